@@ -1,0 +1,168 @@
+package collider
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/site"
+)
+
+// ErrBlocked is wrapped by the error for a walk that can't be made.
+var ErrBlocked = errors.New("blocked")
+
+// A Space is where the centre of an agent of one radius may be, in one
+// snapshot. It never changes. Its questions are indexed, and allocate nothing
+// but the slices and errors that they return.
+//
+// Inside it every obstacle wears a skin, some 1e-8 of the world's diagonal,
+// which welds contacts and gives thin walls a body. Points that the space makes
+// up lie outside the skin, so they know their side of a wall. Points that it is
+// given may lie in it, up to the [Space.Tolerance].
+type Space struct {
+	holder
+	site     *site.Site[ID]
+	snapshot *Snapshot
+	frame    *lattice.Frame
+	radius   float64
+	rim      *rim
+	// cheapest has the least cost of each kind of ground.
+	cheapest []site.Terrain
+	// blur is how far, in lattice units, a skin may have moved a region's border.
+	blur    float64
+	patched bool
+}
+
+type holder = site.Holder[ID]
+
+// footing is room for the spots that one point stands on.
+type footing [4]mesh.Spot
+
+func (s *Space) footing(room *footing, p geom.Vec) []mesh.Spot {
+	if !p.IsFinite() {
+		return nil
+	}
+	return s.site.Footing(room[:0], s.frame.In(p))
+}
+
+func (s *Space) position(spot mesh.Spot) geom.Vec { return s.frame.Out(spot.At.Vec()) }
+
+func (s *Space) line(a, b geom.Vec) geom.Segment {
+	return geom.Segment{A: s.frame.In(a), B: s.frame.In(b)}
+}
+
+// Snapshot returns the version of the world that the space belongs to.
+func (s *Space) Snapshot() *Snapshot { return s.snapshot }
+
+// Radius returns the radius of the agents.
+func (s *Space) Radius() float64 { return s.radius }
+
+// Tolerance returns how far from free ground a point still counts as on its
+// outline: about 1e-7 of the world's diagonal. It never opens a way through a wall.
+func (s *Space) Tolerance() float64 { return s.snapshot.tolerance() }
+
+func (b *basis) tolerance() float64 { return float64(lattice.Tolerance * b.frame.Step) }
+
+// Walkable reports whether an agent can stand at p. An outline is walkable.
+func (s *Space) Walkable(p geom.Vec) bool {
+	var room footing
+	return len(s.footing(&room, p)) > 0
+}
+
+// OnThinWall reports whether free ground touches p from two separate sides, as
+// on a wall of no width or where two colliders meet at a point. From such a
+// point a walk may leave to either side.
+func (s *Space) OnThinWall(p geom.Vec) bool {
+	var room footing
+	return len(s.footing(&room, p)) > 1
+}
+
+// Nearest returns p if it is walkable, and else the nearest point that is. It
+// is false if nothing is.
+func (s *Space) Nearest(p geom.Vec) (geom.Vec, bool) {
+	if s.Walkable(p) {
+		return p, true
+	}
+	return s.nearestAmong(p, nil)
+}
+
+// NearestConnected returns the point nearest to p that can be walked to from
+// another, links aside. It is false if that other point is blocked.
+func (s *Space) NearestConnected(from, p geom.Vec) (geom.Vec, bool) {
+	var room footing
+	start := s.footing(&room, from)
+	if len(start) == 0 {
+		return geom.Vec{}, false
+	}
+	if s.Connected(from, p) {
+		return p, true
+	}
+	return s.nearestAmong(p, start)
+}
+
+func (s *Space) nearestAmong(p geom.Vec, among []mesh.Spot) (geom.Vec, bool) {
+	if p.IsFinite() {
+		var room [8]mesh.Spot
+		if spots := s.site.Nearest(room[:0], s.frame.In(p), among); len(spots) > 0 {
+			return s.position(spots[0]), true
+		}
+	}
+	return geom.Vec{}, false
+}
+
+// Clear reports whether the straight walk from a to b can be made.
+func (s *Space) Clear(a, b geom.Vec) bool {
+	var from, to footing
+	return b.IsFinite() && len(s.site.Walk(to[:0], s.footing(&from, a), s.line(a, b))) > 0
+}
+
+// Check returns nil if the walk through the points can be made, and else an
+// error that wraps [ErrBlocked] and names the first step that can't. It asks
+// more than [Space.Clear] of each step: a walk that stops on a thin wall must
+// leave to the side that it came from.
+func (s *Space) Check(points []geom.Vec) error {
+	if len(points) == 0 {
+		return nil
+	}
+	return s.CheckFrom(points[0], points[1:])
+}
+
+// CheckFrom is [Space.Check] for a walk whose first point stands apart from the rest.
+func (s *Space) CheckFrom(start geom.Vec, rest []geom.Vec) error {
+	var rooms [2]footing
+	at := s.footing(&rooms[1], start)
+	if len(at) == 0 {
+		return fmt.Errorf("collider: the walk is %w at its start, %v", ErrBlocked, start)
+	}
+	for i, next := range rest {
+		if next.IsFinite() {
+			at = s.site.Walk(rooms[i%2][:0], at, s.line(start, next))
+		}
+		if len(at) == 0 || !next.IsFinite() {
+			return fmt.Errorf("collider: the walk is %w between %v and %v", ErrBlocked, start, next)
+		}
+		start = next
+	}
+	return nil
+}
+
+// Tidy cleans, in place, a walk that was made along [Wallside] segments: their
+// corners become the user's own vertices, and points that repeat or lie in line
+// go. The first and the last point stay.
+func (s *Space) Tidy(points []geom.Vec) []geom.Vec {
+	points = slices.Compact(points)
+	var before geom.Vec
+	for i, p := range points {
+		at := s.frame.In(p)
+		if i > 0 && i+1 < len(points) {
+			if corner := s.site.CornerAt(at); corner != mesh.None {
+				points[i] = s.site.Turn(corner, before, s.frame.In(points[i+1]))
+			}
+		}
+		before = at
+	}
+	return s.site.Straighten(points)
+}

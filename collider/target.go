@@ -1,0 +1,90 @@
+package collider
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/contour"
+	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/pool"
+)
+
+var (
+	pens      pool.Of[pen]
+	stretches pool.Of[[]mesh.Stretch]
+)
+
+// Gap returns how far an agent at p is from touching a collider: 0 if it does
+// or overlaps it, and +Inf if the handle names no collider within the bounds.
+func (s *Space) Gap(p geom.Vec, collider ID) float64 {
+	it := s.snapshot.item(collider, colliderRole)
+	if it == nil || !p.IsFinite() {
+		return math.Inf(1)
+	}
+	return it.gap(s.frame, p, s.radius)
+}
+
+func (it *item) gap(frame *lattice.Frame, p geom.Vec, radius float64) float64 {
+	pen := pens.Get()
+	defer pens.Put(pen)
+	at, least, winding := frame.In(p), math.Inf(1), 0
+	for i := range it.strokes {
+		curve := pen.draw(frame, &it.strokes[i], radius, lattice.Skin)
+		least, winding = min(least, distToCurve(curve, at)), winding+windingOf(curve, at)
+	}
+	if winding > 0 || least <= lattice.Tolerance {
+		return 0
+	}
+	return float64(least * frame.Step)
+}
+
+func distToCurve(curve []contour.Vertex, p geom.Vec) float64 {
+	least := math.Inf(1)
+	for i, v := range curve {
+		offset := geom.Segment{A: v.At, B: curve[(i+1)%len(curve)].At}.Nearest(p).Sub(p)
+		least = min(least, offset.Dot(offset))
+	}
+	return math.Sqrt(least)
+}
+
+func windingOf(curve []contour.Vertex, p geom.Vec) (winding int) {
+	for i, v := range curve {
+		a, b := v.At.Sub(p), curve[(i+1)%len(curve)].At.Sub(p)
+		if a.Y <= 0 && b.Y > 0 && a.Cross(b) > 0 {
+			winding++
+		} else if b.Y <= 0 && a.Y > 0 && a.Cross(b) < 0 {
+			winding--
+		}
+	}
+	return winding
+}
+
+// AppendApproaches appends the stretches of the outline along which an agent
+// touches a collider: where a walk to that building may end.
+func (s *Space) AppendApproaches(dst []geom.Segment, collider ID) []geom.Segment {
+	list := stretches.Get()
+	defer stretches.Put(list)
+	*list = s.approaches(*list, collider)
+	for _, stretch := range *list {
+		dst = append(dst, geom.Segment{A: s.frame.Out(stretch.A), B: s.frame.Out(stretch.B)})
+	}
+	return dst
+}
+
+func (s *Space) approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
+	dst = dst[:0]
+	it := s.snapshot.item(collider, colliderRole)
+	if it == nil {
+		return dst
+	}
+	pen := pens.Get()
+	defer pens.Put(pen)
+	for i := range it.strokes {
+		curve := pen.draw(s.frame, &it.strokes[i], s.radius, lattice.Skin)
+		for j, v := range curve {
+			dst = s.site.AppendAlong(dst, geom.Segment{A: v.At, B: curve[(j+1)%len(curve)].At})
+		}
+	}
+	return s.site.JoinStretches(dst)
+}

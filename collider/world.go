@@ -1,0 +1,252 @@
+package collider
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/contour"
+	"github.com/gridless/gridless/internal/lattice"
+)
+
+// ErrStale is wrapped by the error for an [ID] whose item is not in the world.
+var ErrStale = errors.New("stale handle")
+
+// A World is a level as it changes. It has one owner, and is not safe for
+// several goroutines; hand them its [Snapshot]. An edit that returns an error
+// leaves the world as it was.
+type World struct {
+	contents
+	// snapshot shares the contents' tables until the next edit.
+	snapshot *Snapshot
+	lineage  *lineage
+}
+
+type contents struct {
+	*basis
+	tables [roles]table
+	trees  [linkRole]*quad
+	// thin counts the colliders that have a wall of no width.
+	thin int
+}
+
+// A basis is the part of a world that can't be changed locally.
+type basis struct {
+	bounds   geom.Rect
+	frame    *lattice.Frame
+	err      error
+	floor    []Shape
+	offFloor []contour.Stroke
+}
+
+// NewWorld returns an empty world. If the bounds are unfit, [World.Err], every
+// edit and [Snapshot.Space] say why.
+func NewWorld(bounds geom.Rect) *World {
+	frame, err := lattice.NewFrame(bounds)
+	if err != nil {
+		err = fmt.Errorf("collider: %w", err)
+	}
+	return &World{contents: contents{basis: &basis{bounds: bounds, frame: &frame, err: err}}, lineage: &lineage{}}
+}
+
+// Err says what, if anything, is wrong with the world's bounds.
+func (w *World) Err() error {
+	if w.basis == nil {
+		return errors.New("collider: the world has no bounds; make it with NewWorld")
+	}
+	return w.err
+}
+
+// Snapshot returns the world as it is now. It is cheap, and the same until the next edit.
+func (w *World) Snapshot() *Snapshot {
+	if w.basis == nil {
+		return NewWorld(geom.Rect{}).Snapshot()
+	}
+	if w.snapshot == nil {
+		w.snapshot = &Snapshot{contents: w.contents, lineage: w.lineage}
+	}
+	return w.snapshot
+}
+
+// SetFloor confines walking to the union of the shapes; with none, to the bounds
+// alone. A shared edge joins two shapes, and a point contact does not. Unlike
+// other edits, this one makes planners start over.
+func (w *World) SetFloor(shapes ...Shape) error {
+	if err := w.Err(); err != nil {
+		return err
+	}
+	for i, shape := range shapes {
+		if err := checkShape(w.frame, shape); err != nil {
+			return fmt.Errorf("collider: floor shape %d: %w", i, err)
+		}
+	}
+	offFloor, err := areaOf(w.frame, Union(shapes...).parts).Outside()
+	if err != nil {
+		return fmt.Errorf("collider: floor: %w", err)
+	}
+	w.detach()
+	w.basis = &basis{bounds: w.bounds, frame: w.frame, floor: slices.Clone(shapes), offFloor: offFloor}
+	return nil
+}
+
+// Add makes a shape solid. It may overlap others and stick out of the bounds.
+func (w *World) Add(shape Shape) (ID, error) {
+	return w.store(ID{role: colliderRole}, Region{Shape: shape}, nil)
+}
+
+// AddRegion lays a region over those that are there.
+func (w *World) AddRegion(region Region) (ID, error) {
+	return w.store(ID{role: regionRole}, region, nil)
+}
+
+// AddLink adds a link.
+func (w *World) AddLink(link Link) (ID, error) { return w.store(ID{role: linkRole}, Region{}, &link) }
+
+// Replace gives a collider another shape.
+func (w *World) Replace(id ID, shape Shape) error {
+	return w.replace(id, colliderRole, Region{Shape: shape}, nil)
+}
+
+// ReplaceRegion changes a region, which keeps its place in the order.
+func (w *World) ReplaceRegion(id ID, region Region) error {
+	return w.replace(id, regionRole, region, nil)
+}
+
+// ReplaceLink changes a link.
+func (w *World) ReplaceLink(id ID, link Link) error { return w.replace(id, linkRole, Region{}, &link) }
+
+// Move shifts a collider, a region, or both ends of a link.
+func (w *World) Move(id ID, by geom.Vec) error {
+	it, err := w.lookUp(id)
+	if err != nil {
+		return err
+	}
+	if !by.IsFinite() {
+		return fmt.Errorf("collider: can't move %v by %v; coordinates must be finite", id, by)
+	}
+	if it.link != nil {
+		link := *it.link
+		link.From, link.To = link.From.Add(by), link.To.Add(by)
+		return w.ReplaceLink(id, link)
+	}
+	region := it.region
+	region.Shape = region.Shape.Moved(by)
+	return w.replace(id, id.role, region, nil)
+}
+
+// Remove takes a collider, a region or a link away.
+func (w *World) Remove(id ID) error {
+	it, err := w.lookUp(id)
+	if err != nil {
+		return err
+	}
+	w.detach()
+	w.takeOut(it)
+	t := &w.tables[id.role]
+	t.free = &freeSlot{id.slot, t.free}
+	return nil
+}
+
+func (w *World) lookUp(id ID) (*item, error) {
+	if err := w.Err(); err != nil {
+		return nil, err
+	}
+	it := w.item(id, id.role)
+	if it == nil {
+		return nil, fmt.Errorf("collider: %w: %v was removed, or never was in this world", ErrStale, id)
+	}
+	return it, nil
+}
+
+func (c *contents) item(id ID, want role) *item {
+	if it := c.tables[want].items.Get(id.slot); it != nil && it.id == id {
+		return it
+	}
+	return nil
+}
+
+func (w *World) replace(id ID, want role, region Region, link *Link) error {
+	if _, err := w.lookUp(id); err != nil {
+		return err
+	}
+	if id.role != want {
+		return fmt.Errorf("collider: %v is not a %v", id, want)
+	}
+	_, err := w.store(id, region, link)
+	return err
+}
+
+// store puts an item in the place of id, or in a new one if id has only a role.
+func (w *World) store(id ID, region Region, link *Link) (ID, error) {
+	if err := w.Err(); err != nil {
+		return ID{}, err
+	}
+	it, err := w.prepare(id.role, region, link)
+	if err != nil && id.serial == 0 {
+		return ID{}, fmt.Errorf("collider: new %v: %w", id.role, err)
+	} else if err != nil {
+		return ID{}, fmt.Errorf("collider: %v: %w", id, err)
+	}
+	w.detach()
+	if id.serial == 0 {
+		id.serial, id.slot = serials.Add(1), w.tables[id.role].takeSlot()
+	} else {
+		w.takeOut(w.item(id, id.role))
+	}
+	it.id = id
+	w.putIn(it)
+	return id, nil
+}
+
+func (w *World) prepare(role role, region Region, link *Link) (*item, error) {
+	if role == linkRole {
+		return &item{link: link}, link.validate()
+	}
+	if err := region.validate(); role == regionRole && err != nil {
+		return nil, err
+	}
+	return newShaped(w.frame, region)
+}
+
+// detach stops sharing the tables with the last snapshot.
+func (w *World) detach() {
+	if w.snapshot != nil {
+		for i := range w.tables {
+			w.tables[i].items = w.tables[i].items.Fork()
+		}
+		w.snapshot = nil
+	}
+}
+
+func (w *World) putIn(it *item) {
+	role := it.id.role
+	*w.tables[role].items.Edit(it.id.slot) = it
+	w.tables[role].count++
+	if role == regionRole {
+		w.trees[role].search(it.bounds.Grow(float64(-lattice.Tolerance*w.frame.Step)), func(under *item) bool {
+			if under.id.serial < it.id.serial {
+				it.depth = min(max(it.depth, under.depth+1), maxDepth)
+			}
+			return it.depth < maxDepth
+		})
+	}
+	if role != linkRole {
+		w.trees[role] = w.trees[role].with(it, w.bounds, 0)
+	}
+	if role == colliderRole && it.thin {
+		w.thin++
+	}
+}
+
+func (w *World) takeOut(it *item) {
+	role := it.id.role
+	*w.tables[role].items.Edit(it.id.slot) = nil
+	w.tables[role].count--
+	if role != linkRole {
+		w.trees[role] = w.trees[role].without(it, w.bounds)
+	}
+	if role == colliderRole && it.thin {
+		w.thin--
+	}
+}

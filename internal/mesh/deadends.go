@@ -1,0 +1,55 @@
+package mesh
+
+// WayOutOf returns the half-edge that leads out of a face in a dead end, or None.
+func (m *Mesh) WayOutOf(face int32) int32 {
+	for i, edge := range m.Sides(face) {
+		if edge.Flags&WayOut != 0 {
+			return face + int32(i)
+		}
+	}
+	return None
+}
+
+// markDeadEnds peels off those of the faces that have one way out, then any
+// that this leaves with one.
+func (m *Mesh) markDeadEnds(faces []int32) {
+	for _, face := range faces {
+		for {
+			ways, way := 0, int32(None)
+			for i, edge := range m.Sides(face) {
+				if edge.Twin != None && edge.Flags&DeadEnd == 0 {
+					ways, way = ways+1, face+int32(i)
+				}
+			}
+			if ways != 1 || m.Edge(way).Flags&WayOut != 0 {
+				break
+			}
+			twin := m.Edge(way).Twin
+			m.edges.Edit(way).Flags |= WayOut
+			m.edges.Edit(twin).Flags |= DeadEnd
+			face = m.FaceOf(twin)
+		}
+	}
+}
+
+// reopenDeadEnds takes back the marks that a patch behind the portals may have
+// made false, and returns the faces that must be looked at again.
+func (m *Mesh) reopenDeadEnds(portals []int32) (faces []int32) {
+	for _, e := range portals {
+		m.edges.Edit(e).Flags &^= DeadEnd | WayOut
+	}
+	for _, e := range portals {
+		for face := m.FaceOf(e); ; {
+			faces = append(faces, face)
+			way := m.WayOutOf(face)
+			if way == None {
+				break
+			}
+			twin := m.Edge(way).Twin
+			m.edges.Edit(way).Flags &^= WayOut
+			m.edges.Edit(twin).Flags &^= DeadEnd
+			face = m.FaceOf(twin)
+		}
+	}
+	return faces
+}

@@ -1,0 +1,132 @@
+package gridless
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/paulmach/orb"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// A Path is a planner's answer, and remembers how far it has been followed.
+// Reuse one for many queries: it keeps its memory. The zero Path is ready.
+type Path struct {
+	Status Status
+	// Points run from the start to the end. There is one if those are the same,
+	// and none if the search failed.
+	Points []geom.Vec
+	// Jumps lists, in order, the segments that are links.
+	Jumps []Jump
+	// Goal is the query's To, or its target's centroid.
+	Goal geom.Vec
+	// Length is the distance walked, links left out. Cost weighs that by the
+	// terrain and adds the links, even if the planner paid them no heed.
+	Length, Cost float64
+	// Expanded counts the steps of the search, as Query.Budget does.
+	Expanded int
+
+	// passed is the index of the last point that a follower has reached. standing
+	// is where it was left or, until it has moved, the query's From.
+	passed   int
+	standing geom.Vec
+	moved    bool
+}
+
+// A Jump says that the segment from Points[Index] to Points[Index+1] is a link.
+type Jump struct {
+	Index int
+	Link  collider.ID
+}
+
+// LineString returns a copy of the points for use with orb.
+func (p *Path) LineString() orb.LineString { return geom.LineString(p.Points) }
+
+// Begin is the first call of a planner's FindPath. It empties the path, checks
+// the query, sets Goal, and returns the start on walkable ground. If nothing is
+// walkable it is false, and the path is left as Failed.
+func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, err error) {
+	if p == nil {
+		return start, false, fmt.Errorf("gridless: the path is nil; pass a pointer to a Path")
+	}
+	*p = Path{Points: p.Points[:0], Jumps: p.Jumps[:0], Goal: q.To, standing: q.From}
+	if q.Target != (collider.ID{}) {
+		if p.Goal, ok = space.Snapshot().Centroid(q.Target); !ok {
+			return start, false, fmt.Errorf("gridless: %w: the query's Target, %v, is no collider of the planner's snapshot; if it is new, call Sync", collider.ErrStale, q.Target)
+		}
+	}
+	switch {
+	case !q.From.IsFinite():
+		err = fmt.Errorf("gridless: the query's From is %v; coordinates must be finite", q.From)
+	case !p.Goal.IsFinite():
+		err = fmt.Errorf("gridless: the query's To is %v; coordinates must be finite", q.To)
+	case q.Budget < 0:
+		err = fmt.Errorf("gridless: the query's Budget is %d; it must be over 0, or 0 for no limit", q.Budget)
+	default:
+		err = q.Rules.Validate()
+	}
+	if err != nil {
+		return start, false, err
+	}
+	start, ok = space.Nearest(q.From)
+	return start, ok, nil
+}
+
+// Finish is the last call of a planner's FindPath. It sets the status, and
+// works out Length and Cost from Points and Jumps.
+func (p *Path) Finish(space *collider.Space, q Query, status Status) {
+	p.Status, p.Length, p.Cost = status, 0, 0
+	jumps, plain := p.Jumps, q.Rules == nil && !space.Snapshot().HasRegions()
+	for i := 0; i+1 < len(p.Points); i++ {
+		a, b := p.Points[i], p.Points[i+1]
+		if len(jumps) > 0 && jumps[0].Index == i {
+			link, _ := space.Snapshot().Link(jumps[0].Link)
+			p.Cost, jumps = p.Cost+q.Rules.Price(link.Kind, link.Price()), jumps[1:]
+		} else if length := a.Dist(b); plain {
+			p.Length, p.Cost = p.Length+length, p.Cost+length
+		} else {
+			p.Length, p.Cost = p.Length+length, p.Cost+space.Cost(a, b, q.Rules)
+		}
+	}
+}
+
+// Check returns nil if a space, perhaps newer than the path, still lets through
+// what is left of it: no wall in the way, each link there and as it was, no
+// kind that the rules forbid. Otherwise its error wraps [collider.ErrBlocked].
+// It looks only along the path, and doesn't say whether a better one has opened.
+func (p *Path) Check(space *collider.Space, rules *collider.Rules) error {
+	if p.passed >= len(p.Points) {
+		return nil
+	}
+	at, next := p.position(), p.passed+1
+	for _, jump := range p.Jumps {
+		if jump.Index < p.passed || jump.Index+1 >= len(p.Points) {
+			continue
+		}
+		if err := checkWalk(space, rules, at, p.Points[next:jump.Index+1]); err != nil {
+			return err
+		}
+		from, to := p.Points[jump.Index], p.Points[jump.Index+1]
+		link, ok := space.Snapshot().Link(jump.Link)
+		joins := func(a, b geom.Vec) bool { return max(from.Dist(a), to.Dist(b)) <= 2*space.Tolerance() }
+		if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || math.IsInf(rules.Price(link.Kind, 0), 1) {
+			return fmt.Errorf("gridless: the path is %w: %v no longer leads from %v to %v", collider.ErrBlocked, jump.Link, from, to)
+		}
+		at, next = to, jump.Index+2
+	}
+	return checkWalk(space, rules, at, p.Points[next:])
+}
+
+func checkWalk(space *collider.Space, rules *collider.Rules, at geom.Vec, rest []geom.Vec) error {
+	if err := space.CheckFrom(at, rest); err != nil || !rules.Forbids() {
+		return err
+	}
+	for _, next := range rest {
+		if math.IsInf(space.Cost(at, next, rules), 1) {
+			return fmt.Errorf("gridless: the path is %w: it enters forbidden ground between %v and %v", collider.ErrBlocked, at, next)
+		}
+		at = next
+	}
+	return nil
+}

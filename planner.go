@@ -1,0 +1,75 @@
+package gridless
+
+import (
+	"fmt"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// A Planner finds paths in one world, for agents of one radius.
+type Planner interface {
+	// FindPath replaces the path with the answer to a query. An error means bad
+	// input, never that there is no way: the path's Status tells that. It is safe
+	// from any number of goroutines, and allocates nothing once it is warm and
+	// the path is reused.
+	FindPath(path *Path, q Query) error
+	// Sync brings the planner up to a snapshot, doing again only what changed.
+	// Queries under way finish on the version that they began with. After an
+	// error the planner is as it was.
+	Sync(snapshot *collider.Snapshot) error
+}
+
+// A Query asks for a way from one point to another, or to a building.
+type Query struct {
+	// From is moved to the nearest walkable point if it is blocked.
+	From, To geom.Vec
+	// Target, if set, takes the place of To: the walk ends on touching that
+	// collider, where the way there and on to its centroid is shortest.
+	Target collider.ID
+	// Rules, if set, reprice or forbid kinds of regions and links.
+	Rules *collider.Rules
+	// Budget, if over 0, is the most expansions that the search may make. If
+	// they run out, the status is OutOfBudget.
+	Budget int
+}
+
+// Status tells how a search ended.
+type Status uint8
+
+const (
+	// Failed: there is no path, as when nothing is walkable or the planner gave up.
+	Failed Status = iota
+	// Reached: the path ends at the goal, or touches the target.
+	Reached
+	// Nearest: the goal is blocked or cut off, and the path ends at the reachable
+	// point nearest to it in a straight line.
+	Nearest
+	// OutOfBudget: the search was stopped, and the path leads to the most
+	// promising point that it had found.
+	OutOfBudget
+)
+
+var statusNames = [...]string{Failed: "failed", Reached: "reached", Nearest: "nearest", OutOfBudget: "out-of-budget"}
+
+// String returns "failed", "reached", "nearest" or "out-of-budget".
+func (s Status) String() string {
+	if int(s) < len(statusNames) {
+		return statusNames[s]
+	}
+	return fmt.Sprintf("Status(%d)", s)
+}
+
+// MarshalText gives what String does.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what String gives.
+func (s *Status) UnmarshalText(text []byte) error {
+	for status, name := range statusNames {
+		if name == string(text) {
+			*s = Status(status)
+			return nil
+		}
+	}
+	return fmt.Errorf("gridless: %q is not a status; use one of %q", text, statusNames)
+}
