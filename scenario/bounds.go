@@ -1,0 +1,99 @@
+package scenario
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// settleBounds gives bounds to a scenario that states none: the level's, else
+// the floor's, else everything's with a margin.
+func (l *loader) settleBounds(at source.Spot) {
+	switch {
+	case l.hasBounds:
+	case l.level != nil && l.level.Bounds != geom.Rect{}:
+		l.Bounds = l.level.Bounds
+		if len(l.Floor) == 0 {
+			l.Floor = l.level.Extent
+		}
+	case len(l.Floor) > 0:
+		l.Bounds = collider.Union(l.Floor...).Bounds()
+	default:
+		all := l.extent()
+		margin := max(all.Size().X, all.Size().Y) / 10
+		if margin == 0 {
+			margin = 5
+		}
+		l.Bounds = all.Grow(margin + 2*l.Radius)
+	}
+	if err := collider.NewWorld(l.Bounds).Err(); err != nil {
+		at.Fail(`%w; give "bounds" that hold some ground`, err)
+	}
+}
+
+// extent returns the least rectangle that holds everything.
+func (s *Scenario) extent() geom.Rect {
+	var points []geom.Vec
+	hold := func(r geom.Rect) { points = append(points, r.Min, r.Max) }
+	for _, c := range s.Colliders {
+		hold(c.Shape.Bounds())
+	}
+	for _, region := range s.Regions {
+		hold(region.Shape.Bounds())
+	}
+	for _, link := range s.Links {
+		points = append(points, link.From, link.To)
+	}
+	for _, place := range s.Places {
+		points = append(points, place.At)
+	}
+	for _, trip := range s.Trips {
+		points = append(points, trip.From, trip.To)
+	}
+	for _, group := range s.Groups {
+		huddle := float64(group.Radius * 2 * (1 + math.Sqrt(float64(group.Count))))
+		hold(geom.BoundsOf(group.From, group.To).Grow(huddle))
+	}
+	for _, event := range s.Events {
+		switch {
+		case event.Add != nil:
+			hold(event.Add.Shape.Bounds())
+		case event.AddRegion != nil:
+			hold(event.AddRegion.Shape.Bounds())
+		case event.AddLink != nil:
+			points = append(points, event.AddLink.From, event.AddLink.To)
+		}
+	}
+	if s.Waypoints != nil {
+		for _, node := range s.Waypoints.Nodes {
+			if points = append(points, node.At); node.Shape != nil {
+				hold(node.Shape.Bounds())
+			}
+		}
+	}
+	return geom.BoundsOf(points...)
+}
+
+// warnOfStrays catches the usual sign of mixed units: pixels among tiles.
+func (l *loader) warnOfStrays() {
+	strays := 0
+	for _, c := range l.Colliders {
+		if !c.Shape.Bounds().Intersects(l.Bounds) {
+			strays++
+		}
+	}
+	if strays > 0 {
+		l.job.Warn("wholly outside the bounds %v: %s", l.Bounds, source.Count(strays, "collider"))
+	}
+	if l.level == nil {
+		return
+	}
+	for i, trip := range l.Trips {
+		if !l.Bounds.Contains(trip.From) || !l.Bounds.Contains(trip.To) {
+			l.job.Warn("trip %d has an end outside the bounds %v; positions are on the ground, not in the map's pixels or degrees", i+1, l.Bounds)
+			return
+		}
+	}
+}

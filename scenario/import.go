@@ -1,0 +1,249 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/cells"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// An importer picks shapes from a level.
+type importer struct {
+	*level.Level
+	at source.Spot
+	// objects holds the level's objects by ID.
+	objects map[string]landmark
+	// listing caches the inventory.
+	listing string
+}
+
+// A picking says, for each piece that is picked, why.
+type picking map[*level.Piece]string
+
+// A drawing is one shape from a level; thing is nil unless it is an object's.
+type drawing struct {
+	thing *level.Thing
+	shape collider.Shape
+}
+
+func (d drawing) name() string {
+	if d.thing == nil {
+		return ""
+	}
+	return d.thing.Name
+}
+
+func (l *loader) importLevel(file *source.File, format Format, from *level.Level) {
+	if l.job.Failed() {
+		return
+	}
+	im := &importer{Level: from, at: file.Whole(), objects: map[string]landmark{}}
+	l.level, l.View = im, View{from.Isometric, from.Tile, from.Origin}
+
+	role, solid := "solid", im.pickSome("solid", l.options.Solid)
+	floor := im.pickSome("floor", l.options.Floor)
+	regions := make([]picking, len(l.options.Regions))
+	for i, region := range l.options.Regions {
+		regions[i] = im.pick("region", []Selector{region.Selector})
+	}
+	if l.options.Solid == nil {
+		role, solid = "solid (guessed)", im.guess(format, append(slices.Clone(regions), floor))
+	}
+
+	colliderOf := map[*level.Thing]int{}
+	for _, d := range im.draw(role, solid) {
+		colliderOf[d.thing] = len(l.Colliders)
+		l.Colliders = append(l.Colliders, Collider{d.name(), d.shape})
+	}
+	for _, d := range im.draw("floor", floor) {
+		l.Floor = append(l.Floor, d.shape)
+	}
+	if len(floor) > 0 && len(l.Floor) == 0 {
+		im.at.Fail("what was picked as floor has no area")
+	}
+	for i, region := range l.options.Regions {
+		cost := cmp.Or(region.Cost, 1)
+		for _, d := range im.draw(fmt.Sprintf("region of cost %g", cost), regions[i]) {
+			l.Regions = append(l.Regions, Region{d.name(), collider.Region{Shape: d.shape, Cost: cost, Kind: region.Kind}})
+		}
+	}
+	l.Places = im.listObjects(colliderOf)
+	for _, note := range im.Notes {
+		l.Notes = append(l.Notes, source.Printable(note))
+	}
+}
+
+// pickSome is pick for a role that is pointless unless something matches.
+func (im *importer) pickSome(role string, selectors []Selector) picking {
+	picked := im.pick(role, selectors)
+	if len(selectors) > 0 && len(picked) == 0 {
+		im.at.Fail("nothing matches the %s selector %v; %s", role, selectors[0], im.inventory())
+	}
+	return picked
+}
+
+func (im *importer) pick(role string, selectors []Selector) picking {
+	picked := picking{}
+	for _, selector := range selectors {
+		folded, why, matched := selector.folded(), selector.String(), false
+		im.checkLayers(role, selector)
+		for _, layer := range im.Layers {
+			matches := folded.matcher(layer)
+			if matches == nil {
+				continue
+			}
+			for c := range candidates(layer) {
+				if matches(c) {
+					picked[c.piece], matched = cmp.Or(picked[c.piece], why), true
+				}
+			}
+		}
+		if !matched {
+			im.at.Job().Warn("nothing matches the %s selector %v; %s", role, selector, im.inventory())
+		}
+	}
+	return picked
+}
+
+// checkLayers refuses a selector whose layers all are missing: that is a slip,
+// whereas a class that one level lacks may be in the next.
+func (im *importer) checkLayers(role string, selector Selector) {
+	var names []string
+	patterns := selector.folded().Layer
+	for _, layer := range im.Layers {
+		if layerAllowed(patterns, layer) {
+			return
+		}
+		names = append(names, layer.Name)
+	}
+	if len(patterns) > 0 {
+		hint := ""
+		if suggestion := source.Suggest(selector.Layer[0], names); strings.HasSuffix(suggestion, "?") {
+			hint = " (" + suggestion + ")"
+		}
+		im.at.Fail("the %s selector names the layer %s, which the level lacks%s; %s", role, source.List(selector.Layer), hint, im.inventory())
+	}
+}
+
+// draw returns the shapes of what is picked, and notes the counts. An object is
+// one shape, and so is each patch of whole cells.
+func (im *importer) draw(role string, picked picking) []drawing {
+	var drawings []drawing
+	var counts tally
+	for _, layer := range im.Layers {
+		var whole []cells.Run
+		for i := range layer.Things {
+			thing := &layer.Things[i]
+			var draws []func(x, y int) collider.Shape
+			why, fills := "", false
+			for j := range thing.Pieces {
+				piece := &thing.Pieces[j]
+				if reason, ok := picked[piece]; ok && piece.Draw != nil {
+					why, draws = cmp.Or(why, reason), append(draws, piece.Draw)
+				} else if ok {
+					why, fills = cmp.Or(why, reason), true
+				}
+			}
+			if why == "" {
+				continue
+			}
+			counts.add(layer, why, thing, len(draws) > 0)
+			if fills {
+				whole = append(whole, thing.Cells...)
+			}
+			drawings = drawThing(drawings, thing, draws)
+		}
+		if len(whole) > 0 && !im.at.Job().Failed() {
+			for _, shape := range layer.Outline(whole) {
+				drawings = append(drawings, drawing{shape: inRange(im.at, shape)})
+			}
+		}
+	}
+	counts.report(im, role)
+	return drawings
+}
+
+func drawThing(drawings []drawing, thing *level.Thing, draws []func(x, y int) collider.Shape) []drawing {
+	if len(draws) == 0 {
+		return drawings
+	}
+	drawAt := func(x, y int) collider.Shape {
+		var shapes []collider.Shape
+		for _, draw := range draws {
+			if shape := draw(x, y); thing.Spot.Spend(source.Vertices, vertices(shape)) {
+				shapes = append(shapes, shape)
+			}
+		}
+		return inRange(thing.Spot, collider.Union(shapes...))
+	}
+	if thing.Cells == nil && !thing.Spot.Job().Failed() {
+		return append(drawings, drawing{thing, drawAt(0, 0)})
+	}
+	for _, run := range thing.Cells {
+		for x := run.From; x < run.To && !thing.Spot.Job().Failed(); x++ {
+			drawings = append(drawings, drawing{shape: drawAt(int(x), int(run.Y))})
+		}
+	}
+	return drawings
+}
+
+func vertices(shape collider.Shape) (count int) {
+	for _, part := range shape.Parts() {
+		if part.Form == collider.CircleForm {
+			count += circleVertices - 1
+		}
+		count += len(part.Points)
+		for _, hole := range part.Holes {
+			count += len(hole)
+		}
+	}
+	return count
+}
+
+// inRange fails the load if scaling has taken a shape past the limit on numbers.
+func inRange(at source.Spot, shape collider.Shape) collider.Shape {
+	if err := shape.Validate(); err != nil {
+		at.Fail("%w", err)
+	} else if r := shape.Bounds(); !level.InRange(r.Min, r.Max) {
+		at.Fail("a shape spans %v on the ground, past the limit of ±1e15", r)
+	}
+	return shape
+}
+
+// listObjects indexes the objects by ID, and returns as places those that have a name and are not solid.
+func (im *importer) listObjects(colliderOf map[*level.Thing]int) (places []Place) {
+	for _, layer := range im.Layers {
+		for i := range layer.Things {
+			thing := &layer.Things[i]
+			mark := landmark{noCollider, thing.At}
+			if !level.InRange(thing.At) {
+				thing.Spot.Fail("this lies at %v on the ground, past the limit of ±1e15", thing.At)
+			} else if index, solid := colliderOf[thing]; solid {
+				mark.collider = index
+			} else if thing.Name != "" {
+				places = append(places, Place{thing.Name, thing.At})
+			}
+			if thing.ID != "" {
+				im.objects[thing.ID] = mark
+			}
+		}
+	}
+	return places
+}
+
+func (im *importer) idsNamed(name string) (ids []string) {
+	name = source.Fold(name)
+	for _, layer := range im.Layers {
+		for _, thing := range layer.Things {
+			if thing.ID != "" && source.Fold(thing.Name) == name {
+				ids = append(ids, "#"+thing.ID)
+			}
+		}
+	}
+	return ids
+}

@@ -1,0 +1,142 @@
+package ldtk
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/cells"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+type reader struct {
+	definitions
+	level level.Level
+}
+
+func (r *reader) toGround(pixel geom.Vec) geom.Vec {
+	return level.Tidy(geom.V(pixel.X/r.unit, pixel.Y/r.unit))
+}
+
+// readRoom adds a room as a group of layers.
+func (r *reader) readRoom(room room) {
+	o := room.Object
+	if external := o.Get("externalRelPath"); external.Text() != "" && !o.Has("layerInstances") {
+		o = tree.ParseJSON(external.Open(external.Text())).Object()
+	}
+	if !o.Has("layerInstances") {
+		o.Fail(`the level %s has no "layerInstances"`, source.Quote(room.name))
+	}
+	group := &level.Layer{Name: room.name, Properties: readFields(o), Decor: true}
+	r.level.Layers = append(r.level.Layers, group)
+	for v := range o.Get("layerInstances").Items() {
+		v.Spend(source.Layers, 1)
+		r.readLayer(v.Object(), group, room.box.Min)
+	}
+}
+
+func (r *reader) readLayer(o tree.Object, group *level.Layer, roomCorner geom.Vec) {
+	definition := r.layers[o.Get("layerDefUid").IntOr(0)]
+	corner, cell := roomCorner.Add(o.Vec("__pxTotalOffsetX", "__pxTotalOffsetY")), o.Get("__gridSize").PositiveOr(r.unit)
+	layer := &level.Layer{Name: o.Get("__identifier").Text(), Group: group}
+	layer.Outline = func(runs []cells.Run) []collider.Shape {
+		return cells.Shapes(o.Spot, runs, func(ring []geom.Vec) []geom.Vec {
+			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(corner.Add(p.Scale(cell))) })
+		})
+	}
+	if definition.parallax {
+		layer.Caveat = level.Parallax
+	}
+	r.level.Layers = append(r.level.Layers, layer)
+	switch kind := o.Get("__type").Text(); source.Fold(kind) {
+	case "intgrid":
+		readIntGrid(o, layer, definition)
+	case "entities":
+		for v := range o.Get("entityInstances").Items() {
+			layer.Add(v.Spot, r.entity(v.Object(), corner))
+		}
+	case "tiles":
+		r.readTiles(o, o.Get("gridTiles"), layer, cell)
+	case "autolayer":
+		layer.Decor = true // It is drawn by rules from an IntGrid, which holds the truth.
+		r.readTiles(o, o.Get("autoLayerTiles"), layer, cell)
+	default:
+		o.Job().Warn("the layer %s is of the type %s, which is not supported, and was left out", source.Quote(layer.Name), source.Quote(kind))
+	}
+}
+
+func readIntGrid(o tree.Object, layer *level.Layer, definition layerDefinition) {
+	width, height := o.Get("__cWid").Int(), o.Get("__cHei").Int()
+	if !o.Has("intGridCsv") {
+		o.Fail(`the layer %s has no "intGridCsv"; save the project with LDtk 0.8 or later`, source.Quote(layer.Name))
+	}
+	o.SpendGrid(width, height)
+	paint, count := layer.Painter(o.Spot, func(value uint32) level.Thing {
+		names := definition.names[int(value)]
+		return level.Thing{Values: append([]string{strconv.Itoa(int(value))}, names...), Pieces: make([]level.Piece, 1)}
+	}), 0
+	for v := range o.Get("intGridCsv").Items() {
+		if value := v.Int(); value > 0 && count < width*height {
+			paint(count%width, count/width, uint32(value))
+		}
+		count++
+	}
+	if count != width*height {
+		o.Get("intGridCsv").Fail("the layer %s has data for %s, but is %d × %d", source.Quote(layer.Name), source.Count(count, "cell"), width, height)
+	}
+}
+
+func (r *reader) readTiles(o tree.Object, tiles tree.Value, layer *level.Layer, cell float64) {
+	set := r.tilesets[o.Get("__tilesetDefUid").IntOr(0)]
+	paint := layer.Painter(o.Spot, func(id uint32) level.Thing {
+		return level.Thing{
+			Tile: &level.Tile{Tileset: set.name, ID: int(id)}, Classes: set.tags[int(id)],
+			Properties: []*level.Properties{set.data[int(id)]}, Pieces: make([]level.Piece, 1),
+		}
+	})
+	for v := range tiles.Items() {
+		tile := v.Object()
+		at := tile.Get("px").Point()
+		x, y := math.Round(at.X/cell), math.Round(at.Y/cell)
+		if max(math.Abs(x), math.Abs(y)) > 1<<28 {
+			v.Fail("this tile lies past the limit of ±268435456 cells")
+		} else if v.Spend(source.Cells, 1) {
+			paint(int(x), int(y), uint32(max(0, tile.Get("t").Int())))
+		}
+	}
+}
+
+// entity is named by its field "name" if it has one, and else by its identifier.
+func (r *reader) entity(o tree.Object, corner geom.Vec) level.Thing {
+	identifier, fields := o.Get("__identifier").Text(), readFields(o)
+	name, _ := fields.Get("name")
+	size := geom.V(o.Get("width").FloatOr(r.unit), o.Get("height").FloatOr(r.unit))
+	topLeft := corner.Add(o.Get("px").Point())
+	if o.Has("__pivot") {
+		pivot := o.Get("__pivot").Point()
+		topLeft = topLeft.Sub(geom.V(float64(pivot.X*size.X), float64(pivot.Y*size.Y)))
+	}
+	box := geom.BoundsOf(r.toGround(topLeft), r.toGround(topLeft.Add(size)))
+	thing := level.Thing{
+		Name: cmp.Or(source.Clean(name), identifier), ID: o.Get("iid").Text(), At: box.Center(),
+		Classes: append([]string{identifier}, o.Get("__tags").Texts()...), Properties: []*level.Properties{fields},
+		Pieces: make([]level.Piece, 1),
+	}
+	if size != (geom.Vec{}) {
+		thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return collider.Box(box) }
+	}
+	return thing
+}
+
+func readFields(o tree.Object) *level.Properties {
+	fields := &level.Properties{}
+	for v := range o.Get("fieldInstances").Items() {
+		field := v.Object()
+		fields.Read(field.Get("__value"), field.Get("__identifier").Text())
+	}
+	return fields
+}

@@ -1,0 +1,104 @@
+// Package ldtk reads the projects of the LDtk editor.
+package ldtk
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+// A room is one of LDtk's levels.
+type room struct {
+	tree.Object
+	name, worldName string
+	// world and depth tell apart rooms that may lie on top of each other.
+	world, depth int
+	// box is in the world's pixels.
+	box geom.Rect
+}
+
+// Read reads the levels of a project whose name, or whose world's, fits a
+// pattern; for "", all. One level has its own pixels, and several the world's.
+func Read(root tree.Value, pattern string) *level.Level {
+	project := root.Object()
+	r := reader{definitions: readDefinitions(project)}
+	r.level.Tile = geom.V(r.unit, r.unit)
+	rooms := choose(root.Spot, listRooms(project, r.unit), pattern)
+	var names []string
+	for _, room := range rooms {
+		if len(rooms) == 1 {
+			room.box = geom.Rect{Max: room.box.Size()}
+		}
+		names = append(names, room.name)
+		r.level.Extent = append(r.level.Extent, collider.Box(geom.Rect{Min: r.toGround(room.box.Min), Max: r.toGround(room.box.Max)}))
+		r.readRoom(room)
+	}
+	r.level.Bounds = collider.Union(r.level.Extent...).Bounds()
+	if len(rooms) == 1 {
+		r.level.Extent = nil
+	}
+	r.level.Notes = []string{fmt.Sprintf("%s: %s", source.Count(len(rooms), "level"), source.List(names))}
+	return &r.level
+}
+
+// listRooms places every level. A linear layout gives no positions, so there
+// they are set in a row, a gap apart.
+func listRooms(project tree.Object, gap float64) []room {
+	worlds := []tree.Object{project}
+	for v := range project.Get("worlds").Items() {
+		worlds = append(worlds, v.Object())
+	}
+	var rooms []room
+	for i, world := range worlds {
+		layout := world.Get("worldLayout").Choice("Free", "GridVania", "LinearHorizontal", "LinearVertical")
+		var next geom.Vec
+		for v := range world.Get("levels").Items() {
+			v.Spend(source.Layers, 1)
+			o := v.Object()
+			corner, size := o.Vec("worldX", "worldY"), geom.V(o.Get("pxWid").Positive(), o.Get("pxHei").Positive())
+			switch layout {
+			case "LinearHorizontal":
+				corner, next.X = next, next.X+size.X+gap
+			case "LinearVertical":
+				corner, next.Y = next, next.Y+size.Y+gap
+			}
+			rooms = append(rooms, room{
+				Object: o, name: o.Get("identifier").Text(), worldName: world.Get("identifier").Text(),
+				world: i, depth: o.Get("worldDepth").IntOr(0), box: geom.Rect{Min: corner, Max: corner.Add(size)},
+			})
+		}
+	}
+	return rooms
+}
+
+// choose returns the rooms that fit the pattern, and lie on one plane with the first of them.
+func choose(at source.Spot, rooms []room, pattern string) []room {
+	var chosen []room
+	var all, elsewhere []string
+	folded := source.Fold(cmp.Or(pattern, "*"))
+	fits := func(name string) bool { return source.Matches(folded, source.Fold(name)) }
+	for _, room := range rooms {
+		switch all = append(all, room.name); {
+		case !slices.ContainsFunc([]string{room.name, room.worldName, room.worldName + "/" + room.name}, fits):
+		case len(chosen) > 0 && (room.world != chosen[0].world || room.depth != chosen[0].depth):
+			elsewhere = append(elsewhere, room.name)
+		default:
+			chosen = append(chosen, room)
+		}
+	}
+	switch {
+	case len(rooms) == 0:
+		at.Fail("the LDtk project has no levels")
+	case len(chosen) == 0:
+		at.Fail("no level is named %s; %s", source.Quote(pattern), source.Suggest(pattern, all))
+	case len(elsewhere) > 0:
+		at.Job().Warn("left out the levels at another depth or in another world, which can be picked by name: %s", source.List(elsewhere))
+	}
+	return chosen
+}

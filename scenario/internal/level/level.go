@@ -1,0 +1,143 @@
+// Package level is what every editor's file is read into: layers of things,
+// with all that a selector may ask about them. Nothing is solid yet, and no
+// shape is drawn until it is picked.
+package level
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/cells"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// A Level is a map on the ground.
+type Level struct {
+	// Bounds is the map's extent; the zero Rect if it has none of its own.
+	Bounds geom.Rect
+	// Extent is the part of Bounds that the map covers, where that is not all.
+	Extent []collider.Shape
+	// Isometric, Tile and Origin are the view.
+	Isometric    bool
+	Tile, Origin geom.Vec
+	// Layers holds the groups too, each before its members.
+	Layers []*Layer
+	Notes  []string
+}
+
+// A Layer is a layer or a group of layers.
+type Layer struct {
+	Name, Class string
+	Properties  *Properties
+	Group       *Layer
+	Things      []Thing
+	// Outline returns the ground that whole cells of the layer cover.
+	Outline func([]cells.Run) []collider.Shape
+	// Decor marks a layer that is only art, whatever its name says.
+	Decor bool
+	// Caveat is a warning to give if anything is taken from the layer.
+	Caveat string
+}
+
+// Path returns the layer's name after those of its groups, with slashes.
+func (l *Layer) Path() string {
+	if l.Group == nil {
+		return l.Name
+	}
+	return l.Group.Path() + "/" + l.Name
+}
+
+// Parallax is the caveat of a layer that scrolls at its own pace.
+const Parallax = "scrolls with parallax, which was ignored"
+
+// Add adds a thing that stands at a spot of its file, within the limit on objects.
+func (l *Layer) Add(at source.Spot, thing Thing) {
+	thing.Spot = at
+	at.Spend(source.Objects, len(thing.Pieces))
+	l.Things = append(l.Things, thing)
+}
+
+// Painter returns a function that puts a tile or value in a cell. The first
+// time that it meets one, it adds the thing that describe makes of it.
+func (l *Layer) Painter(at source.Spot, describe func(key uint32) Thing) func(x, y int, key uint32) {
+	thingOf := map[uint32]int{}
+	return func(x, y int, key uint32) {
+		if at.Job().Failed() {
+			return
+		}
+		i, known := thingOf[key]
+		if !known {
+			i, thingOf[key] = len(l.Things), len(l.Things)
+			l.Add(at, describe(key))
+		}
+		l.Things[i].Cells = cells.Append(l.Things[i].Cells, x, y)
+	}
+}
+
+// A Thing is an object, or all the cells of a layer that hold the same tile or value.
+type Thing struct {
+	Spot source.Spot
+	// Name, ID and At are an object's. At stands for it as the end of a trip.
+	Name, ID string
+	At       geom.Vec
+	// Cells is nil for an object.
+	Cells []cells.Run
+
+	// Classes and Properties hold the object's own first, then its template's and tile's.
+	Classes    []string
+	Properties []*Properties
+	Tile       *Tile
+	// Values are the number, name and group of an IntGrid value.
+	Values []string
+	// Pieces has each collision shape of a tile, or else one piece for the whole thing.
+	Pieces []Piece
+}
+
+// A Tile is a tile of a tileset.
+type Tile struct {
+	Tileset string
+	ID      int
+}
+
+// A Piece is the least that can be picked.
+type Piece struct {
+	// IsTileShape marks a tile's collision shape, which alone has a name, class and properties.
+	IsTileShape bool
+	Name, Class string
+	Properties  []*Properties
+	// Draw returns the piece on the ground, in the given cell if it is in any.
+	// It is nil for a piece that fills its cell, and for an object with no area.
+	Draw func(x, y int) collider.Shape
+}
+
+// Tidy rounds a point of the ground to ten decimals, which undoes the
+// rounding errors of projecting it there and back.
+func Tidy(p geom.Vec) geom.Vec {
+	round := func(x float64) float64 {
+		if math.Abs(x) > 1e5 {
+			return x
+		}
+		return math.Round(x*1e10)/1e10 + 0 // Adding 0 makes −0 plain 0.
+	}
+	return geom.V(round(p.X), round(p.Y))
+}
+
+// InRange reports whether all coordinates are within the limit on numbers.
+func InRange(points ...geom.Vec) bool {
+	for _, p := range points {
+		if !(math.Abs(p.X) <= source.MaxNumber && math.Abs(p.Y) <= source.MaxNumber) {
+			return false
+		}
+	}
+	return true
+}
+
+// Mapped returns the points, each taken through a function.
+func Mapped(points []geom.Vec, to func(geom.Vec) geom.Vec) []geom.Vec {
+	out := make([]geom.Vec, len(points))
+	for i, p := range points {
+		out[i] = to(p)
+	}
+	return out
+}

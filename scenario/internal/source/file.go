@@ -1,0 +1,187 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A File is a file's text, as UTF-8 with LF line ends.
+type File struct {
+	// Name is the path, with forward slashes.
+	Name string
+	Text string
+	job  *Job
+}
+
+// disk is a file system. Without an fs.FS it is the operating system's, where
+// a path may be absolute or lead upward.
+type disk struct{ fsys fs.FS }
+
+func (d disk) stat(name string) (fs.FileInfo, error) {
+	if d.fsys == nil {
+		return os.Stat(name)
+	}
+	return fs.Stat(d.fsys, name)
+}
+
+func (d disk) open(name string) (fs.File, error) {
+	if d.fsys == nil {
+		return os.Open(name)
+	}
+	return d.fsys.Open(name)
+}
+
+func (d disk) list(name string) ([]fs.DirEntry, error) {
+	if d.fsys == nil {
+		return os.ReadDir(name)
+	}
+	return fs.ReadDir(d.fsys, name)
+}
+
+// Open starts a job with its first file, from fsys or, if that is nil, from
+// the operating system. If that fails, the file is empty and the job has failed.
+func Open(fsys fs.FS, name string) *File {
+	name = filepath.ToSlash(name)
+	if fsys != nil {
+		name = path.Clean(name)
+	}
+	file := &File{Name: name, job: &Job{disk: disk{fsys}}}
+	if err := file.read(); err != nil {
+		file.Whole().Fail("%w", err)
+	}
+	return file
+}
+
+// Open reads a file that the spot refers to, by a path relative to the spot's
+// own file. If that fails, the file is empty and the job has failed.
+func (s Spot) Open(reference string) *File {
+	file := &File{Name: s.find(reference), job: s.Job()}
+	if !s.Spend(Files, 1) {
+		return file
+	}
+	switch err := file.read(); {
+	case err == nil:
+	case file.job.disk.fsys != nil && !fs.ValidPath(file.Name):
+		s.Fail("%q lies outside the file system that was given; load from a folder that holds both files", reference)
+	default:
+		s.Fail("can't read %q (looked for %s): %w", reference, file.Name, err)
+	}
+	return file
+}
+
+// find resolves a reference. Files made on Windows and macOS get away with
+// backslashes, another letter case and other forms of accents, so they do here.
+func (s Spot) find(reference string) string {
+	job, folder := s.Job(), path.Dir(s.File.Name)
+	reference = strings.ReplaceAll(reference, `\`, "/")
+	name := path.Join(folder, reference)
+	absolute := path.IsAbs(reference) || strings.Index(reference, ":/") == 1
+	if absolute {
+		name = path.Clean(reference)
+	}
+	if _, err := job.disk.stat(name); err == nil {
+		return name
+	}
+	found, ok := job.disk.respell(name, MaxDepth)
+	if !ok && absolute {
+		found, ok = job.disk.respell(path.Join(folder, path.Base(name)), MaxDepth)
+	}
+	if !ok {
+		return name
+	}
+	job.Warn("there is no file %q; took %q", reference, found)
+	return found
+}
+
+// respell finds the one file whose path differs from name only by [Fold].
+func (d disk) respell(name string, depth int) (string, bool) {
+	if _, err := d.stat(name); err == nil {
+		return name, true
+	}
+	if path.Dir(name) == name || depth == 0 {
+		return "", false
+	}
+	folder, ok := d.respell(path.Dir(name), depth-1)
+	if !ok {
+		return "", false
+	}
+	entries, _ := d.list(folder) // A folder that can't be listed has no match.
+	var matches []string
+	for _, entry := range entries {
+		if Fold(entry.Name()) == Fold(path.Base(name)) {
+			matches = append(matches, path.Join(folder, entry.Name()))
+		}
+	}
+	if len(matches) != 1 {
+		return "", false
+	}
+	return matches[0], true
+}
+
+var errTooLarge = errors.New("the file passes the limit of 64 MiB")
+
+func (f *File) read() error {
+	info, err := f.job.disk.stat(f.Name)
+	switch {
+	case err != nil:
+		return withoutPath(err)
+	case info.IsDir():
+		return errors.New("it is a folder")
+	case !info.Mode().IsRegular(): // Opening a pipe could wait for ever.
+		return errors.New("it is not a regular file")
+	case info.Size() > MaxFileBytes:
+		return errTooLarge
+	}
+	opened, err := f.job.disk.open(f.Name)
+	if err != nil {
+		return withoutPath(err)
+	}
+	defer opened.Close()
+	data, err := io.ReadAll(io.LimitReader(opened, MaxFileBytes+1))
+	switch {
+	case err != nil:
+		return withoutPath(err)
+	case len(data) > MaxFileBytes:
+		return errTooLarge
+	case !f.Whole().Spend(Bytes, len(data)):
+		return nil
+	}
+	if !slices.Contains(f.job.files, f.Name) {
+		f.job.files = append(f.job.files, f.Name)
+	}
+	return f.decode(data)
+}
+
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+// Job returns the load that the file belongs to.
+func (f *File) Job() *Job { return f.job }
+
+// At returns the spot at a byte offset.
+func (f *File) At(offset int) Spot { return Spot{f, offset} }
+
+// Whole returns the spot that stands for all the file.
+func (f *File) Whole() Spot { return Spot{f, -1} }
+
+// Extension returns the name's extension in lower case, with its dot.
+func (f *File) Extension() string { return strings.ToLower(path.Ext(f.Name)) }
+
+// IsXML reports whether the text starts as XML does.
+func (f *File) IsXML() bool { return strings.HasPrefix(strings.TrimSpace(f.Text), "<") }
+
+func (f *File) position(offset int) (line, column int) {
+	before := f.Text[:min(offset, len(f.Text))]
+	return 1 + strings.Count(before, "\n"), 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+}

@@ -1,0 +1,215 @@
+package tiled
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/cells"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+const (
+	orthogonal = "orthogonal"
+	isometric  = "isometric"
+	staggered  = "staggered"
+	hexagonal  = "hexagonal"
+	oblique    = "oblique"
+)
+
+// A layout relates a map's cells, its pixels on the screen, and the ground.
+type layout struct {
+	orientation string
+	tile        geom.Vec
+	// origin is where the ground's (0, 0) is on the screen.
+	origin geom.Vec
+
+	// The rest is for staggered and hexagonal maps, and speaks of rows that are
+	// shifted sideways. If staggerX, those are the map's columns.
+	staggerX, shiftEven bool
+	// cap is the height of a cell's pointed top, and pitch the distance between rows.
+	cap, pitch float64
+}
+
+func readLayout(o tree.Object) layout {
+	l := layout{orientation: orthogonal, tile: geom.V(o.Get("tilewidth").Positive(), o.Get("tileheight").Positive())}
+	if l.tile.X < 1 || l.tile.Y < 1 {
+		o.Get("tilewidth").Fail("a tile must be at least a pixel wide and high, but is %g × %g", l.tile.X, l.tile.Y)
+	}
+	switch orientation := o.Get("orientation").Choice(orthogonal, isometric, staggered, hexagonal, oblique); orientation {
+	case oblique:
+		o.Job().Warn("the skew of an oblique map is not supported: it was read as an orthogonal one")
+	case isometric:
+		l.orientation = isometric
+		l.origin.X = float64(float64(o.Get("height").Int())*l.tile.X) / 2
+	case staggered, hexagonal:
+		l.orientation = orientation
+		l.readStagger(o)
+	}
+	return l
+}
+
+func (l *layout) readStagger(o tree.Object) {
+	l.staggerX, l.shiftEven = o.Get("staggeraxis").Choice("x", "y") == "x", o.Get("staggerindex").Choice("odd", "even") == "even"
+	l.tile = geom.V(float64(max(o.Get("tilewidth").Int()&^1, 2)), float64(max(o.Get("tileheight").Int()&^1, 2)))
+	height, side := int(l.swap(l.tile).Y), 0
+	if l.orientation == hexagonal {
+		if side = o.Get("hexsidelength").IntOr(0); side < 0 || side > height {
+			o.Get("hexsidelength").Want("a length from 0 to the tile's size")
+		}
+	}
+	l.cap = float64((height - side) / 2)
+	l.pitch = l.cap + float64(side)
+	if l.orientation == staggered {
+		l.origin = l.cellCorner(0, 0).Add(geom.V(l.tile.X/2, 0))
+	}
+}
+
+func (l layout) isDiamond() bool { return l.orientation == isometric || l.orientation == staggered }
+func (l layout) isShifted() bool { return l.orientation == hexagonal || l.orientation == staggered }
+
+// unit returns the size on the screen of the ground's unit square. Hexagons are
+// seldom as high as wide, so both axes take the width, to keep distances true.
+func (l layout) unit() geom.Vec {
+	if l.orientation == hexagonal {
+		return geom.V(l.tile.X, l.tile.X)
+	}
+	return l.tile
+}
+
+func (l layout) iso() geom.Iso {
+	return geom.Iso{TileWidth: l.tile.X, TileHeight: l.tile.Y, Origin: l.origin}
+}
+
+func (l layout) toGround(screen geom.Vec) geom.Vec {
+	if l.isDiamond() {
+		return level.Tidy(l.iso().ToGround(screen))
+	}
+	return level.Tidy(over(screen, l.unit()))
+}
+
+// project takes an object's coordinates to the screen. On an isometric map
+// both of them count in tile heights.
+func (l layout) project(p geom.Vec) geom.Vec {
+	if l.orientation == isometric {
+		return l.iso().ToScreen(geom.V(p.X/l.tile.Y, p.Y/l.tile.Y))
+	}
+	return p
+}
+
+// cellCorner returns the top left of a cell's bounding box on the screen.
+func (l layout) cellCorner(x, y int) geom.Vec {
+	cell := geom.V(float64(x), float64(y))
+	switch {
+	case l.orientation == isometric:
+		return l.iso().ToScreen(cell).Sub(geom.V(l.tile.X/2, 0))
+	case l.isShifted():
+		cell = l.swap(cell)
+		halves := float64(2*int(cell.X) + l.shift(int(cell.Y)))
+		return l.swap(times(geom.V(halves, cell.Y), geom.V(l.swap(l.tile).X/2, l.pitch)))
+	}
+	return times(cell, l.tile)
+}
+
+func (l layout) swap(p geom.Vec) geom.Vec {
+	if l.staggerX {
+		return geom.V(p.Y, p.X)
+	}
+	return p
+}
+
+// shift returns 1 for a row that is shifted by half a cell, and else 0.
+func (l layout) shift(row int) int {
+	if l.shiftEven {
+		return ^row & 1
+	}
+	return row & 1
+}
+
+// outline returns the ground that cells cover, when their layer is offset on the screen.
+func (l layout) outline(at source.Spot, runs []cells.Run, offset geom.Vec) []collider.Shape {
+	if l.isShifted() {
+		return l.outlineBricks(at, l.bricks(runs), offset)
+	}
+	by := l.toGround(l.origin.Add(offset))
+	return cells.Shapes(at, runs, func(ring []geom.Vec) []geom.Vec {
+		return level.Mapped(ring, func(p geom.Vec) geom.Vec { return level.Tidy(p.Add(by)) })
+	})
+}
+
+// bricks lays shifted cells out as a brick wall, each two squares long. Bricks
+// have the same neighbours as hexagons, so their outline has only to be bent.
+func (l layout) bricks(runs []cells.Run) []cells.Run {
+	var bricks []cells.Run
+	for _, run := range runs {
+		if !l.staggerX {
+			bricks = append(bricks, l.brickRow(run.Y, run.From, run.To))
+			continue
+		}
+		for x := run.From; x < run.To; x++ {
+			bricks = append(bricks, l.brickRow(x, run.Y, run.Y+1))
+		}
+	}
+	return bricks
+}
+
+func (l layout) brickRow(row, from, to int32) cells.Run {
+	shift := int32(l.shift(int(row)))
+	return cells.Run{Y: row, From: 2*from + shift, To: 2*to + shift}
+}
+
+func (l layout) outlineBricks(at source.Spot, bricks []cells.Run, offset geom.Vec) []collider.Shape {
+	return cells.Shapes(at, bricks, func(ring []geom.Vec) []geom.Vec {
+		var bent []geom.Vec
+		for i, from := range ring {
+			to := ring[(i+1)%len(ring)]
+			for p, step := from, to.Sub(from).Unit(); p != to && len(bent) <= at.Job().Left(source.Vertices); p = p.Add(step) {
+				corner := times(p, geom.V(l.swap(l.tile).X/2, l.pitch))
+				if (int(p.X)+l.shift(int(p.Y)))&1 == 0 { // Between two cells of the row below.
+					corner.Y += l.cap
+				}
+				bent = append(bent, l.swap(corner))
+			}
+		}
+		if len(bent) <= at.Job().Left(source.Vertices) {
+			bent = corners(bent)
+		}
+		return level.Mapped(bent, func(p geom.Vec) geom.Vec { return l.toGround(p.Add(offset)) })
+	})
+}
+
+// corners drops a ring's repeated points, and those in line with their neighbours.
+func corners(ring []geom.Vec) []geom.Vec {
+	ring = slices.Compact(ring)
+	if last := len(ring) - 1; last > 0 && ring[0] == ring[last] {
+		ring = ring[:last]
+	}
+	var kept []geom.Vec
+	for i, p := range ring {
+		before, after := ring[(i+len(ring)-1)%len(ring)], ring[(i+1)%len(ring)]
+		if p.Sub(before).Cross(after.Sub(p)) != 0 {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// extent returns the bounds of a block of cells on the ground and, if its
+// edges zigzag, the ground that it covers.
+func (l layout) extent(at source.Spot, block geom.Rect) (geom.Rect, []collider.Shape) {
+	if !l.isShifted() {
+		return block, nil
+	}
+	var bricks []cells.Run
+	first, last := l.swap(block.Min), l.swap(block.Max)
+	for row := int32(first.Y); row < int32(last.Y) && len(bricks) <= at.Job().Left(source.Vertices); row++ {
+		bricks = append(bricks, l.brickRow(row, int32(first.X), int32(last.X)))
+	}
+	ground := l.outlineBricks(at, bricks, geom.Vec{})
+	return collider.Union(ground...).Bounds(), ground
+}
+
+func times(a, b geom.Vec) geom.Vec { return geom.V(float64(a.X*b.X), float64(a.Y*b.Y)) }
+func over(a, b geom.Vec) geom.Vec  { return geom.V(a.X/b.X, a.Y/b.Y) }

@@ -1,0 +1,118 @@
+package scenario
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/scenario/internal/cells"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// inventory lists what a selector could name.
+func (im *importer) inventory() string {
+	if im.listing != "" {
+		return im.listing
+	}
+	var layers []string
+	classes, properties, tilesets, values := nameSet{}, nameSet{}, nameSet{}, nameSet{}
+	seen := map[*level.Properties]bool{}
+	for _, layer := range im.Layers {
+		layers = append(layers, layer.Path())
+		for c := range candidates(layer) {
+			classes.add(c.classes()...)
+			values.add(c.thing.Values...)
+			if c.thing.Tile != nil {
+				tilesets.add(c.thing.Tile.Tileset)
+			}
+			for set := range c.properties {
+				if !seen[set] {
+					seen[set] = true
+					properties.add(set.Names()...)
+				}
+			}
+		}
+	}
+	im.listing = "the level has the layers: " + source.List(layers) + "; classes: " + classes.list()
+	for i, set := range []nameSet{properties, tilesets, values} {
+		if len(set) > 0 {
+			im.listing += fmt.Sprintf("; %s: %s", [...]string{"properties", "tilesets", "IntGrid values"}[i], set.list())
+		}
+	}
+	return im.listing
+}
+
+type nameSet map[string]bool
+
+func (s nameSet) add(names ...string) {
+	for _, name := range names {
+		s[name] = true
+	}
+}
+
+func (s nameSet) list() string { return source.List(slices.Sorted(maps.Keys(s))) }
+
+// A tally counts what was taken from each layer, for each reason.
+type tally struct {
+	rows  []*tallyRow
+	rowOf map[[2]string]*tallyRow
+	paths map[*level.Layer]string
+}
+
+type tallyRow struct {
+	layer, why, caveat       string
+	objects, cells, arealess int
+}
+
+func (t *tally) add(layer *level.Layer, why string, thing *level.Thing, drawn bool) {
+	if t.rowOf == nil {
+		t.rowOf, t.paths = map[[2]string]*tallyRow{}, map[*level.Layer]string{}
+	}
+	if _, known := t.paths[layer]; !known {
+		t.paths[layer] = layer.Path()
+	}
+	key := [2]string{t.paths[layer], why}
+	row := t.rowOf[key]
+	if row == nil {
+		row = &tallyRow{layer: key[0], why: why, caveat: layer.Caveat}
+		t.rowOf[key], t.rows = row, append(t.rows, row)
+	}
+	switch {
+	case thing.Cells != nil:
+		row.cells += cells.Count(thing.Cells)
+	case drawn:
+		row.objects++
+	default:
+		row.arealess++
+	}
+}
+
+func (t *tally) report(im *importer, role string) {
+	const mostNotes = 40
+	for i, row := range t.rows {
+		where := "the file"
+		if row.layer != "" {
+			where = "layer " + source.Quote(row.layer)
+		}
+		var counts []string
+		if row.objects > 0 {
+			counts = append(counts, source.Count(row.objects, "object"))
+		}
+		if row.cells > 0 {
+			counts = append(counts, source.Count(row.cells, "cell"))
+		}
+		if i == mostNotes {
+			im.Notes = append(im.Notes, fmt.Sprintf("%s: and %d more like these", role, len(t.rows)-i))
+		} else if i < mostNotes && len(counts) > 0 {
+			im.Notes = append(im.Notes, fmt.Sprintf("%s: %s of %s, by %s", role, strings.Join(counts, " and "), where, row.why))
+		}
+		if row.arealess > 0 {
+			im.at.Job().Warn("%s: left out %s of %s with no area (a point, a text, or a shape of size 0)", role, source.Count(row.arealess, "object"), where)
+		}
+		if row.caveat != "" {
+			im.at.Job().Warn("%s %s", where, row.caveat)
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/geojson"
+	"github.com/gridless/gridless/scenario/internal/ldtk"
+	"github.com/gridless/gridless/scenario/internal/movingai"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tiled"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+// Options say what to take from a level. The zero value takes what a scenario
+// file says, and guesses what is solid where it says nothing. Each field that
+// is set replaces the file's. An empty list that is not nil means none.
+type Options struct {
+	// Solid picks the obstacles.
+	Solid []Selector
+	// Floor picks the ground, outside which nobody walks.
+	Floor []Selector
+	// Regions pick ground with a cost of its own. Later ones lie on top.
+	Regions []RegionSelector
+	// Level picks levels of an LDtk project by name, in which * stands for any
+	// text. Without it, all are taken.
+	Level string
+	// Coordinates says how to read the positions of GeoJSON.
+	Coordinates Coordinates
+}
+
+// Coordinates is what the positions in a GeoJSON file stand for. The zero
+// value takes them for longitude and latitude if they can be.
+type Coordinates string
+
+const (
+	// LonLat positions are degrees. They become metres, with north up.
+	LonLat Coordinates = "lonlat"
+	// Plane positions are on the ground as they stand.
+	Plane Coordinates = "plane"
+)
+
+// ErrNotScenario is wrapped by the error for a file that is sound, but is
+// something else: a tileset, a template, a JSON Schema or a report.
+var ErrNotScenario = errors.New("not a scenario or a level")
+
+var extensions = []string{".json", ".jsonc", ".tmx", ".tmj", ".ldtk", ".geojson", ".map", ".scen"}
+
+// HasExtension reports whether a file's name ends as those of scenarios and
+// levels do. It serves to scan a folder; [Load] tries a file of any name.
+func HasExtension(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
+
+// Load reads a scenario or a level, and the files that it refers to, from a
+// file system. The format is told from the content.
+func Load(fsys fs.FS, name string, options Options) (*Scenario, error) {
+	if fsys == nil {
+		return nil, errors.New("scenario: the file system is nil")
+	}
+	return load(source.Open(fsys, name), options)
+}
+
+// LoadFile is [Load] from disk. References may lead anywhere that the process
+// can read; to confine a stranger's file, give Load the FS of an [os.Root].
+func LoadFile(path string, options Options) (*Scenario, error) {
+	return load(source.Open(nil, path), options)
+}
+
+// A loader builds one scenario. Its errors go to the job.
+type loader struct {
+	*Scenario
+	job     *source.Job
+	options Options
+	// hasBounds is whether Bounds is settled.
+	hasBounds bool
+	// level is what has been imported from an editor's file, or nil.
+	level *importer
+}
+
+func load(file *source.File, options Options) (*Scenario, error) {
+	if err := options.validate(); err != nil {
+		return nil, fmt.Errorf("scenario: %w", err)
+	}
+	l := loader{Scenario: &Scenario{Name: baseName(file.Name)}, job: file.Job(), options: options}
+	format, root := identify(file)
+	l.Format = format
+	if format == JSON {
+		l.readScenario(root)
+	} else {
+		l.readLevel(file, format, root)
+	}
+	if !l.job.Failed() {
+		l.settleBounds(file.Whole())
+		l.fillGroupRadii()
+		l.warnOfStrays()
+	}
+	if err := l.job.Err(); err != nil {
+		return nil, fmt.Errorf("scenario: %w", err)
+	}
+	l.Files, l.Warnings = l.job.Files(), l.job.Warnings()
+	return l.Scenario, nil
+}
+
+func (o Options) validate() error {
+	if o.Coordinates != "" && o.Coordinates != LonLat && o.Coordinates != Plane {
+		return fmt.Errorf("coordinates can't be %q; they are %q or %q", o.Coordinates, LonLat, Plane)
+	}
+	for _, region := range o.Regions {
+		if err := region.validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func baseName(name string) string {
+	name = path.Base(name)
+	for range 2 { // A .map.scen has two extensions.
+		if short := strings.TrimSuffix(name, path.Ext(name)); HasExtension(name) && short != "" {
+			name = short
+		}
+	}
+	return source.Clean(name)
+}
+
+// identify tells a file's format, and parses it if it is XML or JSON.
+func identify(file *source.File) (Format, tree.Value) {
+	if isMovingAI(file) {
+		return MovingAI, tree.Value{}
+	}
+	root := tiled.Parse(file)
+	if root.Kind != tree.Map {
+		root.Want("an object in { }")
+	}
+	object := root.Object()
+	kind := source.Fold(object.Get("type").Raw)
+	var other string
+	switch {
+	case kind == "tileset" || kind == "template":
+		other = "a Tiled " + kind + "; load the map that uses it"
+	case object.Has("layerInstances"):
+		other = "one level of an LDtk project; load the .ldtk file, and pick the level by name"
+	case object.Has("scenarios"):
+		other = "a report"
+	case object.Has("$schema") && object.Has("properties"):
+		other = "a JSON Schema"
+	case kind == "map" || object.Has("tilewidth") || file.Extension() == ".tmj":
+		return Tiled, root
+	case object.Has("jsonVersion") || object.Has("defs") || file.Extension() == ".ldtk":
+		return LDtk, root
+	case geojson.IsType(kind) || file.Extension() == ".geojson":
+		return GeoJSON, root
+	}
+	if other != "" {
+		file.Whole().Fail("%w, but %s", ErrNotScenario, other)
+	}
+	return JSON, root
+}
+
+func isMovingAI(file *source.File) bool {
+	head := strings.ToLower(fmt.Sprintf("%.8s", strings.TrimSpace(file.Text)))
+	if strings.HasPrefix(head, "{") || strings.HasPrefix(head, "<") {
+		return false
+	}
+	return file.Extension() == ".map" || strings.HasPrefix(head, "type ") || isScen(file)
+}
+
+func isScen(file *source.File) bool {
+	return file.Extension() == ".scen" || strings.HasPrefix(strings.TrimSpace(file.Text), "version ")
+}
+
+// readLevel adds what a file in another's format holds.
+func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
+	if l.options.Level != "" && format != LDtk {
+		l.job.Warn("the level name %q was not used: only an LDtk project has several levels", l.options.Level)
+	}
+	switch {
+	case l.job.Failed():
+	case format == Tiled:
+		l.importLevel(file, format, tiled.Read(root))
+	case format == LDtk:
+		l.importLevel(file, format, ldtk.Read(root, l.options.Level))
+	case format == GeoJSON:
+		l.importLevel(file, format, geojson.Read(root, string(l.options.Coordinates)))
+	case format == MovingAI:
+		l.readMovingAI(file)
+	default:
+		file.Whole().Fail("this is not a level from Tiled, LDtk, GeoJSON or Moving AI; one scenario can't include another")
+	}
+}
+
+func (l *loader) warnOfUnusedSelectors() {
+	if len(l.options.Solid)+len(l.options.Floor)+len(l.options.Regions) > 0 {
+		l.job.Warn("the selectors were not used: there are no layers to pick from")
+	}
+}
+
+func (l *loader) readMovingAI(file *source.File) {
+	l.warnOfUnusedSelectors()
+	var grid movingai.Map
+	var rows []movingai.Row
+	if isScen(file) {
+		grid, rows = movingai.ReadScen(file)
+	} else {
+		grid = movingai.ReadMap(file)
+	}
+	if !l.hasBounds {
+		l.Bounds, l.hasBounds = geom.R(0, 0, float64(grid.Width), float64(grid.Height)), true
+	}
+	for _, shape := range grid.Blocked {
+		l.Colliders = append(l.Colliders, Collider{Shape: shape})
+	}
+	for _, row := range rows {
+		l.Trips = append(l.Trips, Trip{From: row.From, To: row.To, GridLength: row.Length})
+	}
+	l.MultiAgent = movingai.AreAgents(rows)
+}

@@ -1,0 +1,214 @@
+package scenario
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+const formatVersion = 1
+
+// The keys of each object of the format. A test holds the JSON Schema to them.
+var (
+	scenarioKeys = []string{
+		"$schema", "version", "name", "description", "bounds", "view", "tile", "origin", "radius", "level",
+		"floor", "colliders", "regions", "links", "places", "waypoints", "trips", "groups", "events", "duration",
+	}
+	levelKeys    = []string{"file", "solid", "floor", "regions", "name", "coordinates"}
+	formKeys     = []string{"polygon", "box", "circle", "wall", "parts"}
+	shapeKeys    = slices.Concat(formKeys, []string{"holes", "angle", "width"})
+	colliderKeys = slices.Concat([]string{"name"}, shapeKeys)
+	regionKeys   = slices.Concat(colliderKeys, []string{"cost", "kind"})
+	linkKeys     = []string{"name", "from", "to", "cost", "oneWay", "kind"}
+	placeKeys    = []string{"name", "at"}
+)
+
+// readScenario reads the project's own format. What has a name is read before
+// what may refer to it.
+func (l *loader) readScenario(root tree.Value) {
+	if version := root.Object().Get("version"); version.FloatOr(formatVersion) != formatVersion {
+		version.Fail("this file is of version %s, and this program reads version %d", version.Raw, formatVersion)
+	}
+	o := root.Strict(scenarioKeys...)
+	o.Get("$schema").Text()
+	if name := o.Get("name").Text(); name != "" {
+		l.Name = name
+	}
+	l.Description = o.Get("description").Text()
+	l.Radius = o.Get("radius").NonNegative()
+	l.Duration = o.Get("duration").PositiveOr(0)
+	if bounds := o.Get("bounds"); bounds.Given() {
+		l.Bounds, l.hasBounds = readRect(bounds), true
+		if size := l.Bounds.Size(); size.X == 0 || size.Y == 0 {
+			bounds.Fail(`"bounds" needs a width and a height over 0, but is %v`, l.Bounds)
+		}
+	}
+	if o.Has("level") {
+		l.readLevelReference(o.Get("level").Strict(levelKeys...))
+	} else {
+		l.warnOfUnusedSelectors()
+	}
+	l.readView(o)
+	l.readGround(o)
+
+	points := l.nameBook()
+	for v := range objects(o.Get("links")) {
+		l.Links = append(l.Links, readLink(v, points))
+	}
+	if o.Has("waypoints") {
+		l.Waypoints = readGraph(o.Get("waypoints"), points)
+	}
+	for v := range objects(o.Get("groups")) {
+		l.Groups = append(l.Groups, l.readGroup(v, points))
+	}
+	l.readEvents(o.Get("events"), points)
+	kinds := l.kinds()
+	for v := range objects(o.Get("trips")) {
+		l.Trips = append(l.Trips, readTrip(v, points, kinds))
+	}
+}
+
+// objects yields the items of a list of objects, or a lone object, within the limit.
+func objects(list tree.Value) iter.Seq[tree.Value] {
+	return func(yield func(tree.Value) bool) {
+		for v := range list.OneOrMore() {
+			if !v.Spend(source.Objects, 1) || !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+func (l *loader) readLevelReference(o tree.Object) {
+	given := &l.options
+	if solid := readSelectors(o.Get("solid")); given.Solid == nil {
+		given.Solid = solid
+	}
+	if floor := readSelectors(o.Get("floor")); given.Floor == nil {
+		given.Floor = floor
+	}
+	if regions := readRegionSelectors(o.Get("regions")); given.Regions == nil {
+		given.Regions = regions
+	}
+	if name := o.Get("name").Text(); given.Level == "" {
+		given.Level = name
+	}
+	if coordinates := o.Get("coordinates").Choice(string(LonLat), string(Plane)); given.Coordinates == "" {
+		given.Coordinates = Coordinates(coordinates)
+	}
+	name := o.Get("file")
+	if name.Text() == "" {
+		name.Want("the path of the level's file")
+	}
+	file := name.Open(name.Text())
+	format, root := identify(file)
+	l.readLevel(file, format, root)
+}
+
+func (l *loader) readView(o tree.Object) {
+	if view := o.Get("view").Choice("top", "isometric"); view != "" && l.View.Isometric != (view == "isometric") {
+		l.View = View{Isometric: view == "isometric"}
+	}
+	if tile := o.Get("tile"); tile.Given() {
+		l.View.Tile = tile.Point()
+		if size := l.View.Tile; size.X <= 0 || size.Y == 0 || size.Y < 0 && l.View.Isometric {
+			tile.Fail(`"tile" needs a width and a height over 0, but is %v`, size)
+		}
+	}
+	if origin := o.Get("origin"); origin.Given() {
+		l.View.Origin = origin.Point()
+	}
+}
+
+func (l *loader) readGround(o tree.Object) {
+	for v := range objects(o.Get("floor")) {
+		l.Floor = append(l.Floor, readCollider(v).Shape)
+	}
+	for v := range objects(o.Get("colliders")) {
+		l.Colliders = append(l.Colliders, readCollider(v))
+	}
+	for v := range objects(o.Get("regions")) {
+		l.Regions = append(l.Regions, readRegion(v))
+	}
+	for v := range objects(o.Get("places")) {
+		place := v.Strict(placeKeys...)
+		if place.Get("name").Text() == "" {
+			place.Get("name").Want("a name")
+		}
+		l.Places = append(l.Places, Place{place.Get("name").Text(), place.Get("at").Point()})
+	}
+}
+
+func readCollider(v tree.Value) Collider {
+	o := v.Strict(colliderKeys...)
+	return Collider{o.Get("name").Text(), readShape(o)}
+}
+
+func readRegion(v tree.Value) Region {
+	o := v.Strict(regionKeys...)
+	return Region{o.Get("name").Text(), collider.Region{
+		Shape: readShape(o), Cost: o.Get("cost").PositiveOr(1), Kind: collider.Kind(o.Get("kind").Text()),
+	}}
+}
+
+func readLink(v tree.Value, points *nameBook) Link {
+	o := v.Strict(linkKeys...)
+	cost := o.Get("cost").NonNegative()
+	return Link{o.Get("name").Text(), collider.Link{
+		From: points.point(o.Get("from")), To: points.point(o.Get("to")),
+		Cost: cost, Free: o.Has("cost") && cost == 0,
+		OneWay: o.Get("oneWay").Bool(), Kind: collider.Kind(o.Get("kind").Text()),
+	}}
+}
+
+func readRect(v tree.Value) geom.Rect {
+	n := v.Floats("min x", "min y", "max x", "max y")
+	if n[2] < n[0] || n[3] < n[1] {
+		v.Fail("%q needs [min x, min y, max x, max y], but in %g a max is under its min; if those are a width and a height, add x and y to them", v.Key, n)
+	}
+	return geom.R(n[0], n[1], n[2], n[3])
+}
+
+func readShape(o tree.Object) collider.Shape {
+	form := o.OneOf("a shape", formKeys...)
+	for _, pair := range [][2]string{{"holes", "polygon"}, {"angle", "box"}, {"width", "wall"}} {
+		if extra := o.Get(pair[0]); extra.Given() && form.Key != pair[1] {
+			extra.Fail("%q goes only with %q, not with %q", pair[0], pair[1], form.Key)
+		}
+	}
+	var shape collider.Shape
+	switch form.Key {
+	case "polygon":
+		var holes [][]geom.Vec
+		for hole := range objects(o.Get("holes")) {
+			holes = append(holes, hole.Points())
+		}
+		shape = collider.Polygon(form.Points(), holes...)
+	case "box":
+		form.Spend(source.Vertices, 4)
+		shape = collider.TurnedBox(readRect(form), o.Get("angle").FloatOr(0))
+	case "circle":
+		form.Spend(source.Vertices, circleVertices)
+		n := form.Floats("x", "y", "radius")
+		shape = collider.Circle(geom.V(n[0], n[1]), n[2])
+	case "wall":
+		shape = collider.Wall(form.Points(), o.Get("width").NonNegative())
+	case "parts":
+		var parts []collider.Shape
+		for part := range objects(form) {
+			parts = append(parts, readShape(part.Strict(shapeKeys...)))
+		}
+		shape = collider.Union(parts...)
+	}
+	if err := shape.Validate(); err != nil {
+		form.Fail("%w", err)
+	}
+	return shape
+}
+
+// circleVertices is what a circle counts toward the limit on vertices.
+const circleVertices = 16

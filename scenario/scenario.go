@@ -1,0 +1,177 @@
+// Package scenario turns files into worlds. It reads its own JSON format,
+// Tiled maps, LDtk projects, GeoJSON, and the .map and .scen files of the
+// Moving AI benchmarks, and it writes any of them out as its own format.
+//
+// [Load] reads from any file system, an embedded one included, and [LoadFile]
+// from disk. [Scenario.World] builds the world that planners work in, and
+// [Scenario.View] converts between the ground and a map's pixels.
+//
+// An error names the file, the line and what to do. Whatever a file holds that
+// was not understood is named in [Scenario.Warnings].
+package scenario
+
+import (
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// A Scenario is a world and what happens in it, as plain data. All positions
+// are on the ground. Names are the file's own text, and may hold any character.
+type Scenario struct {
+	// Name is the file's base name, unless the file gives one.
+	Name        string
+	Description string
+	Bounds      geom.Rect
+	View        View
+	// Radius is the radius of the agent that makes the trips.
+	Radius float64
+
+	// Floor is where one may walk at all; if it is empty, all of Bounds.
+	Floor     []collider.Shape
+	Colliders []Collider
+	Regions   []Region
+	Links     []Link
+	// Places are named points, such as a level's spawn points. They block nothing.
+	Places []Place
+	// Waypoints is the authored waypoint graph, or nil.
+	Waypoints *Graph
+
+	Trips  []Trip
+	Groups []Group
+	// Events are in order of time.
+	Events []Event
+	// Duration is the most simulated seconds that a run may take; 0 if not given.
+	Duration float64
+
+	// Format is the kind of file that was loaded.
+	Format Format
+	// Files are the paths of all files that were read, the loaded one first.
+	Files []string
+	// MultiAgent marks a Moving AI .scen whose trips look meant to be made at
+	// once, by [Scenario.Swarm]: no two share a start or a goal, and they are
+	// not in order of length.
+	MultiAgent bool
+	// Notes say what was taken from a level, with counts.
+	Notes []string
+	// Warnings name what was left out, or may not be what the author meant.
+	Warnings []string
+}
+
+// Format is a kind of file.
+type Format string
+
+// The formats that can be loaded.
+const (
+	JSON     Format = "scenario"
+	Tiled    Format = "Tiled"
+	LDtk     Format = "LDtk"
+	GeoJSON  Format = "GeoJSON"
+	MovingAI Format = "Moving AI"
+)
+
+// A Collider is an obstacle. Its name may be empty.
+type Collider struct {
+	Name  string
+	Shape collider.Shape
+}
+
+// A Region is ground with a cost of its own. Its name may be empty.
+type Region struct {
+	Name string
+	collider.Region
+}
+
+// A Link joins two points. Its name may be empty.
+type Link struct {
+	Name string
+	collider.Link
+}
+
+// A Place is a named point.
+type Place struct {
+	Name string
+	At   geom.Vec
+}
+
+// A Trip is one walk to plan.
+type Trip struct {
+	Name     string
+	From, To geom.Vec
+	// Target names the collider to walk up to, if any. To is then its centroid.
+	Target string
+	// Rules reprice or forbid kinds of ground and links for this trip, or are nil.
+	Rules  *collider.Rules
+	Expect Expectation
+	// GridLength is the length that a Moving AI benchmark publishes for the
+	// trip, on a grid of spacing 1 with eight directions; 0 if there is none.
+	GridLength float64
+}
+
+// An Expectation says what a trip's result must be. The zero value expects nothing.
+type Expectation struct {
+	// Status is "reached", "nearest" or "failed"; "" allows any.
+	Status string
+	// MaxTravel, MaxCost and MaxExcess (in percent) are upper limits; nil sets none.
+	MaxTravel, MaxCost, MaxExcess *float64
+	// Planners names the planners that are held to it; if empty, all are.
+	Planners []string
+}
+
+// A Group is a number of like agents that appear together and share a goal.
+// Loading fills in Count, Speed and Radius where a file leaves them out.
+type Group struct {
+	Name     string
+	Count    int
+	From, To geom.Vec
+	Speed    float64
+	Radius   float64
+	// At is when the group appears, in simulated seconds.
+	At float64
+	// Leave takes each agent away as it arrives.
+	Leave bool
+}
+
+// An Event is one edit of the world during a run. Just one of Add, AddRegion,
+// AddLink, Remove and Move is set. [World.Apply] carries it out.
+type Event struct {
+	// At is the time, in simulated seconds.
+	At        float64
+	Add       *Collider
+	AddRegion *Region
+	AddLink   *Link
+	// Remove names a collider, region or link to take away.
+	Remove string
+	// Move names a collider, region or link to shift by By.
+	Move string
+	By   geom.Vec
+}
+
+// A Graph is a set of authored waypoints. Two nodes are joined by an edge, or
+// by boundary points that coincide.
+type Graph struct {
+	Nodes []Node
+	Edges []Edge
+}
+
+// A Node is one waypoint.
+type Node struct {
+	Name string
+	// At is where a character stands.
+	At geom.Vec
+	// Shape is the area in which a click picks the node, or nil.
+	Shape *collider.Shape
+	// Cost is the cost to cross the node. Loading makes it 1 if it is left out.
+	Cost     float64
+	Boundary []geom.Vec
+	Disabled bool
+	// Estimate is the author's guess at the cost from here to the goal, or nil.
+	Estimate *float64
+}
+
+// An Edge joins two nodes, given by their indexes in [Graph.Nodes].
+type Edge struct {
+	From, To int
+	// Cost is what it costs to take the edge; 0 leaves that to the planner.
+	Cost   float64
+	OneWay bool
+}

@@ -1,0 +1,133 @@
+package scenario
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// A World is a [collider.World] that knows its things by name.
+type World struct {
+	*collider.World
+	ids map[string]collider.ID
+}
+
+// World builds a new world as it stands before the first event.
+func (s *Scenario) World() (*World, error) {
+	w := &World{World: collider.NewWorld(s.Bounds), ids: map[string]collider.ID{}}
+	if err := w.Err(); err != nil {
+		return nil, fmt.Errorf("scenario: %w", err)
+	}
+	if len(s.Floor) > 0 {
+		if err := w.SetFloor(s.Floor...); err != nil {
+			return nil, fmt.Errorf("scenario: the floor: %w", err)
+		}
+	}
+	for i, c := range s.Colliders {
+		if err := w.edit(Event{Add: &c}); err != nil {
+			return nil, culprit("collider", i, c.Name, err)
+		}
+	}
+	for i, region := range s.Regions {
+		if err := w.edit(Event{AddRegion: &region}); err != nil {
+			return nil, culprit("region", i, region.Name, err)
+		}
+	}
+	for i, link := range s.Links {
+		if err := w.edit(Event{AddLink: &link}); err != nil {
+			return nil, culprit("link", i, link.Name, err)
+		}
+	}
+	return w, nil
+}
+
+func culprit(what string, i int, name string, err error) error {
+	if name == "" {
+		return fmt.Errorf("scenario: %s %d: %w", what, i, err)
+	}
+	return fmt.Errorf("scenario: %s %q: %w", what, name, err)
+}
+
+// ID returns the collider, region or link that has a name. Of several, it is the first.
+func (w *World) ID(name string) (collider.ID, bool) {
+	id, ok := w.ids[name]
+	return id, ok
+}
+
+// Query returns the query that asks a planner of this world for a trip's path.
+func (w *World) Query(trip Trip) (gridless.Query, error) {
+	query := gridless.Query{From: trip.From, To: trip.To, Rules: trip.Rules}
+	if trip.Target != "" {
+		var ok bool
+		if query.Target, ok = w.ids[trip.Target]; !ok {
+			return gridless.Query{}, fmt.Errorf("scenario: no collider is named %q", trip.Target)
+		}
+	}
+	return query, nil
+}
+
+// Apply carries out an event, whatever its time.
+func (w *World) Apply(event Event) error {
+	if err := w.edit(event); err != nil {
+		return fmt.Errorf("scenario: the event at %g s: %w", event.At, err)
+	}
+	return nil
+}
+
+func (w *World) edit(e Event) (err error) {
+	var name string
+	var id collider.ID
+	switch {
+	case e.Add != nil:
+		name = e.Add.Name
+		id, err = w.Add(e.Add.Shape)
+	case e.AddRegion != nil:
+		name = e.AddRegion.Name
+		id, err = w.AddRegion(e.AddRegion.Region)
+	case e.AddLink != nil:
+		name = e.AddLink.Name
+		id, err = w.AddLink(e.AddLink.Link)
+	case e.Move != "":
+		return w.withID(e.Move, func(id collider.ID) error { return w.Move(id, e.By) })
+	case e.Remove != "":
+		defer delete(w.ids, e.Remove)
+		return w.withID(e.Remove, w.Remove)
+	default:
+		return errors.New("it has no edit")
+	}
+	if _, taken := w.ids[name]; err == nil && name != "" && !taken {
+		w.ids[name] = id
+	}
+	return err
+}
+
+func (w *World) withID(name string, edit func(collider.ID) error) error {
+	id, ok := w.ids[name]
+	if !ok {
+		return fmt.Errorf("nothing is named %q", name)
+	}
+	return edit(id)
+}
+
+// Swarm returns the first n trips, or all for 0, as groups of one agent each,
+// which is how a multi-agent benchmark is meant. An agent covers one unit a
+// second and has the scenario's radius, or else 0.25, which suits unit cells.
+func (s *Scenario) Swarm(n int) ([]Group, error) {
+	if n == 0 {
+		n = len(s.Trips)
+	}
+	if n < 1 || n > len(s.Trips) {
+		return nil, fmt.Errorf("scenario: can't make %d agents of %s", n, source.Count(len(s.Trips), "trip"))
+	} else if n > source.MaxAgents {
+		return nil, fmt.Errorf("scenario: %d agents pass the limit of %d", n, source.MaxAgents)
+	}
+	groups := make([]Group, n)
+	for i, trip := range s.Trips[:n] {
+		groups[i] = Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
+	}
+	return groups, nil
+}

@@ -1,0 +1,295 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// WriteJSON writes s as a scenario file that refers to no other, and reads back
+// to the same world, trips and events, bit for bit. On an error in s, such as a
+// number that is not finite, nothing is written.
+func (s *Scenario) WriteJSON(w io.Writer) error {
+	var out document
+	out.value("version", formatVersion)
+	optional(&out, "name", s.Name)
+	optional(&out, "description", s.Description)
+	out.value("bounds", rectJSON(s.Bounds))
+	if s.View.Isometric {
+		out.value("view", "isometric")
+	}
+	optional(&out, "tile", pointJSON(s.View.Tile))
+	optional(&out, "origin", pointJSON(s.View.Origin))
+	optional(&out, "radius", s.Radius)
+	list(&out, "floor", s.Floor, toShapeJSON)
+	list(&out, "colliders", s.Colliders, toColliderJSON)
+	list(&out, "regions", s.Regions, toRegionJSON)
+	list(&out, "links", s.Links, toLinkJSON)
+	list(&out, "places", s.Places, func(p Place) placeJSON { return placeJSON{p.Name, pointJSON(p.At)} })
+	if s.Waypoints != nil {
+		out.open("waypoints", '{')
+		list(&out, "nodes", s.Waypoints.Nodes, toNodeJSON)
+		list(&out, "edges", s.Waypoints.Edges, func(e Edge) edgeJSON { return edgeJSON(e) })
+		out.close('}')
+	}
+	list(&out, "trips", s.Trips, toTripJSON)
+	list(&out, "groups", s.Groups, toGroupJSON)
+	list(&out, "events", s.Events, toEventJSON)
+	optional(&out, "duration", s.Duration)
+	if out.err == nil {
+		_, out.err = fmt.Fprintf(w, "{%s\n}\n", out.text)
+	}
+	if out.err != nil {
+		return fmt.Errorf("scenario: writing %q: %w", s.Name, out.err)
+	}
+	return nil
+}
+
+// A document is the inside of a JSON object, laid out with one thing to a line.
+type document struct {
+	text  []byte
+	depth int
+	// needsComma is whether the innermost list or object has a member yet.
+	needsComma bool
+	err        error
+}
+
+func (d *document) line(key string) {
+	if d.needsComma {
+		d.text = append(d.text, ',')
+	}
+	d.text = fmt.Appendf(d.text, "\n%*s", 2*d.depth+2, "")
+	if key != "" {
+		d.text = fmt.Appendf(d.text, "%q: ", key)
+	}
+}
+
+func (d *document) value(key string, value any) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil && d.err == nil {
+		d.err = err
+	}
+	d.line(key)
+	d.text, d.needsComma = append(d.text, bytes.TrimSpace(text.Bytes())...), true
+}
+
+func (d *document) open(key string, bracket byte) {
+	d.line(key)
+	d.text, d.depth, d.needsComma = append(d.text, bracket), d.depth+1, false
+}
+
+func (d *document) close(bracket byte) {
+	d.depth, d.needsComma = d.depth-1, false
+	d.line("")
+	d.text, d.needsComma = append(d.text, bracket), true
+}
+
+func optional[T comparable](d *document, key string, value T) {
+	if value != *new(T) {
+		d.value(key, value)
+	}
+}
+
+func list[T, J any](d *document, key string, items []T, toJSON func(T) J) {
+	if len(items) == 0 {
+		return
+	}
+	d.open(key, '[')
+	for _, item := range items {
+		d.value("", toJSON(item))
+	}
+	d.close(']')
+}
+
+type pointJSON geom.Vec
+
+func (p pointJSON) MarshalJSON() ([]byte, error) { return json.Marshal([2]float64{p.X, p.Y}) }
+
+func pointsJSON(points []geom.Vec) [][2]float64 {
+	out := make([][2]float64, len(points))
+	for i, p := range points {
+		out[i] = p.Point()
+	}
+	return out
+}
+
+func rectJSON(r geom.Rect) []float64 { return []float64{r.Min.X, r.Min.Y, r.Max.X, r.Max.Y} }
+
+type shapeJSON struct {
+	Name    string         `json:"name,omitempty"`
+	Box     []float64      `json:"box,omitempty"`
+	Circle  []float64      `json:"circle,omitempty"`
+	Polygon [][2]float64   `json:"polygon,omitempty"`
+	Holes   [][][2]float64 `json:"holes,omitempty"`
+	Wall    [][2]float64   `json:"wall,omitempty"`
+	Width   float64        `json:"width,omitempty"`
+	Parts   []shapeJSON    `json:"parts,omitempty"`
+	Cost    float64        `json:"cost,omitempty"`
+	Kind    collider.Kind  `json:"kind,omitempty"`
+}
+
+func toShapeJSON(shape collider.Shape) shapeJSON {
+	var whole shapeJSON
+	for _, part := range shape.Parts() {
+		whole.Parts = append(whole.Parts, toPartJSON(part))
+	}
+	if len(whole.Parts) == 1 {
+		return whole.Parts[0]
+	}
+	return whole
+}
+
+func toPartJSON(part collider.Part) shapeJSON {
+	switch part.Form {
+	case collider.CircleForm:
+		return shapeJSON{Circle: []float64{part.Points[0].X, part.Points[0].Y, part.Radius}}
+	case collider.WallForm:
+		return shapeJSON{Wall: pointsJSON(part.Points), Width: 2 * part.Radius}
+	}
+	box := geom.BoundsOf(part.Points...)
+	if corners := box.Corners(); len(part.Holes) == 0 && slices.Equal(part.Points, corners[:]) {
+		return shapeJSON{Box: rectJSON(box)}
+	}
+	polygon := shapeJSON{Polygon: pointsJSON(part.Points)}
+	for _, hole := range part.Holes {
+		polygon.Holes = append(polygon.Holes, pointsJSON(hole))
+	}
+	return polygon
+}
+
+func toColliderJSON(c Collider) shapeJSON {
+	out := toShapeJSON(c.Shape)
+	out.Name = c.Name
+	return out
+}
+
+func toRegionJSON(r Region) shapeJSON {
+	out := toShapeJSON(r.Shape)
+	out.Name, out.Cost, out.Kind = r.Name, r.Cost, r.Kind
+	return out
+}
+
+type linkJSON struct {
+	Name   string        `json:"name,omitempty"`
+	From   pointJSON     `json:"from"`
+	To     pointJSON     `json:"to"`
+	Cost   *float64      `json:"cost,omitempty"`
+	OneWay bool          `json:"oneWay,omitempty"`
+	Kind   collider.Kind `json:"kind,omitempty"`
+}
+
+func toLinkJSON(l Link) linkJSON {
+	out := linkJSON{Name: l.Name, From: pointJSON(l.From), To: pointJSON(l.To), OneWay: l.OneWay, Kind: l.Kind}
+	if l.Free || l.Cost != 0 {
+		out.Cost = new(l.Price())
+	}
+	return out
+}
+
+type placeJSON struct {
+	Name string    `json:"name"`
+	At   pointJSON `json:"at"`
+}
+
+type nodeJSON struct {
+	Name     string       `json:"name,omitempty"`
+	At       pointJSON    `json:"at"`
+	Shape    *shapeJSON   `json:"shape,omitempty"`
+	Cost     float64      `json:"cost,omitempty"`
+	Boundary [][2]float64 `json:"boundary,omitempty"`
+	Disabled bool         `json:"disabled,omitempty"`
+	Estimate *float64     `json:"estimate,omitempty"`
+}
+
+func toNodeJSON(n Node) nodeJSON {
+	out := nodeJSON{Name: n.Name, At: pointJSON(n.At), Cost: n.Cost, Boundary: pointsJSON(n.Boundary), Disabled: n.Disabled, Estimate: n.Estimate}
+	if n.Shape != nil {
+		out.Shape = new(toShapeJSON(*n.Shape))
+	}
+	return out
+}
+
+type edgeJSON struct {
+	From   int     `json:"from"`
+	To     int     `json:"to"`
+	Cost   float64 `json:"cost,omitempty"`
+	OneWay bool    `json:"oneWay,omitempty"`
+}
+
+type tripJSON struct {
+	Name string    `json:"name,omitempty"`
+	From pointJSON `json:"from"`
+	// To is a point or a name.
+	To         any                       `json:"to"`
+	Costs      map[collider.Kind]float64 `json:"costs,omitempty"`
+	Forbid     []collider.Kind           `json:"forbid,omitempty"`
+	Only       []collider.Kind           `json:"only,omitempty"`
+	Expect     expectJSON                `json:"expect,omitzero"`
+	GridLength float64                   `json:"gridLength,omitempty"`
+}
+
+type expectJSON struct {
+	Status    string   `json:"status,omitempty"`
+	MaxTravel *float64 `json:"maxTravel,omitempty"`
+	MaxCost   *float64 `json:"maxCost,omitempty"`
+	MaxExcess *float64 `json:"maxExcess,omitempty"`
+	Planners  []string `json:"planners,omitempty"`
+}
+
+func toTripJSON(t Trip) tripJSON {
+	out := tripJSON{Name: t.Name, From: pointJSON(t.From), To: pointJSON(t.To), Expect: expectJSON(t.Expect), GridLength: t.GridLength}
+	if t.Target != "" {
+		out.To = t.Target
+	}
+	if t.Rules != nil {
+		out.Costs, out.Forbid, out.Only = t.Rules.Costs, t.Rules.Forbid, t.Rules.Only
+	}
+	return out
+}
+
+type groupJSON struct {
+	Name   string    `json:"name,omitempty"`
+	Count  int       `json:"count"`
+	From   pointJSON `json:"from"`
+	To     pointJSON `json:"to"`
+	Speed  float64   `json:"speed,omitempty"`
+	Radius float64   `json:"radius,omitempty"`
+	At     float64   `json:"at,omitempty"`
+	Leave  bool      `json:"leave,omitempty"`
+}
+
+func toGroupJSON(g Group) groupJSON {
+	return groupJSON{g.Name, g.Count, pointJSON(g.From), pointJSON(g.To), g.Speed, g.Radius, g.At, g.Leave}
+}
+
+type eventJSON struct {
+	At        float64    `json:"at"`
+	Add       *shapeJSON `json:"add,omitempty"`
+	AddRegion *shapeJSON `json:"addRegion,omitempty"`
+	AddLink   *linkJSON  `json:"addLink,omitempty"`
+	Remove    string     `json:"remove,omitempty"`
+	Move      string     `json:"move,omitempty"`
+	By        *pointJSON `json:"by,omitempty"`
+}
+
+func toEventJSON(e Event) eventJSON {
+	out := eventJSON{At: e.At, Remove: e.Remove, Move: e.Move}
+	switch {
+	case e.Add != nil:
+		out.Add = new(toColliderJSON(*e.Add))
+	case e.AddRegion != nil:
+		out.AddRegion = new(toRegionJSON(*e.AddRegion))
+	case e.AddLink != nil:
+		out.AddLink = new(toLinkJSON(*e.AddLink))
+	case e.Move != "":
+		out.By = new(pointJSON(e.By))
+	}
+	return out
+}
