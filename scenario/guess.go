@@ -40,6 +40,7 @@ var (
 	walkingWords = wordSet("walkable passable")
 	// passableWords name what is walked on or through, though it often shares a layer with obstacles.
 	passableWords = wordSet("road path floor ground bridge ladder stair sensor trigger spawn navmesh highway")
+	fillerWords   = wordSet("area zone point layer tile")
 	// artWords take away the meaning of "wall", as in "wall shadows".
 	artWords    = wordSet("top shadow decor decoration deco detail background bg")
 	denialWords = wordSet("no non not without prevent ignore disable disabled")
@@ -48,6 +49,9 @@ var (
 	// tuningWords make a property a setting of collisions, such as collisionMask, and no mark of them.
 	tuningWords = wordSet("mask offset color colour sound damage")
 )
+
+// compounds frees the words that are sure enough to be found inside others.
+var compounds = strings.NewReplacer("collisions", " collision ", "collision", " collision ", "colliders", " collider ", "collider", " collider ")
 
 // words splits a name such as "hasCollider2" or "NON_SOLID tiles" into lower-case singulars.
 func words(name string) []string {
@@ -61,7 +65,7 @@ func words(name string) []string {
 			spaced.WriteRune(unicode.ToLower(r))
 		}
 	}
-	found := strings.Fields(spaced.String())
+	found := strings.Fields(compounds.Replace(spaced.String()))
 	for i, word := range found {
 		found[i] = strings.TrimSuffix(word, "s")
 	}
@@ -84,7 +88,10 @@ func judgeName(name string) verdict {
 		return certain
 	case likelyWords.holdsAny(found) && !artWords.holdsAny(found):
 		return likely
-	case passableWords.holdsAny(found):
+	}
+	// The last word says what a thing is: a "dirt road" is passable, a "bridge rail" is not.
+	found = slices.DeleteFunc(found, func(word string) bool { return fillerWords[word] })
+	if len(found) > 0 && passableWords[found[len(found)-1]] {
 		return passable
 	}
 	return silent
@@ -108,11 +115,13 @@ func judgeProperty(name, value string) verdict {
 type guesser struct {
 	ofProperties map[*level.Properties]clue
 	ofName       map[string]verdict
+	// spared counts what lies in a solid layer, yet was left out.
+	spared *tally
 }
 
-// guess picks what looks solid, but nothing that was picked for another role.
-func (im *importer) guess(format Format, otherRoles []picking) picking {
-	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}}
+// guess picks what looks solid, but nothing that was picked as floor or as a region.
+func (im *importer) guess(format Format, floor picking, regions []picking) picking {
+	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}}
 	picked := picking{}
 	for _, layer := range im.Layers {
 		if format == GeoJSON {
@@ -121,13 +130,13 @@ func (im *importer) guess(format Format, otherRoles []picking) picking {
 			g.guessLayer(layer, picked)
 		}
 	}
-	hasFloor := len(otherRoles[len(otherRoles)-1]) > 0
-	for _, other := range otherRoles {
+	g.spared.report(im, "not solid (guessed)")
+	for _, other := range append(slices.Clip(regions), floor) {
 		for piece := range other {
 			delete(picked, piece)
 		}
 	}
-	if len(picked) == 0 && !hasFloor {
+	if len(picked) == 0 && len(floor) == 0 {
 		im.at.Job().Warn(`nothing in the level looks solid; pick the obstacles with a "solid" selector; %s`, im.inventory())
 	}
 	return picked
@@ -150,6 +159,8 @@ func (g guesser) guessLayer(layer *level.Layer, picked picking) {
 			picked[c.piece], marked = own.why, marked || own.verdict == certain && c.thing.Cells != nil
 		case own.verdict == silent:
 			undecided = append(undecided, c.piece)
+		case whole.verdict >= likely:
+			g.spared.add(layer, own.why, c.thing, true)
 		}
 	}
 	if whole.verdict == certain || whole.verdict == likely && !marked {
@@ -238,6 +249,8 @@ func (g guesser) guessFeatures(layer *level.Layer, picked picking) {
 			picked[c.piece] = "the property " + source.Quote(tag)
 		case !tagged && own.verdict != passable && !c.hasProperty("highway"):
 			picked[c.piece] = "being a polygon or a line"
+		default:
+			g.spared.add(layer, cmp.Or(own.why, "the map's tags"), c.thing, true)
 		}
 	}
 }

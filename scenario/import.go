@@ -3,7 +3,6 @@ package scenario
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
@@ -52,7 +51,7 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 		regions[i] = im.pick("region", []Selector{region.Selector})
 	}
 	if l.options.Solid == nil {
-		role, solid = "solid (guessed)", im.guess(format, append(slices.Clone(regions), floor))
+		role, solid = "solid (guessed)", im.guess(format, floor, regions)
 	}
 
 	colliderOf := map[*level.Thing]int{}

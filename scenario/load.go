@@ -88,9 +88,11 @@ func load(file *source.File, options Options) (*Scenario, error) {
 		return nil, fmt.Errorf("scenario: %w", err)
 	}
 	l := loader{Scenario: &Scenario{Name: baseName(file.Name)}, job: file.Job(), options: options}
-	format, root := identify(file)
+	format, root, other := identify(file)
 	l.Format = format
-	if format == JSON {
+	if other != "" {
+		file.Whole().Fail("%w, but %s", ErrNotScenario, other)
+	} else if format == JSON {
 		l.readScenario(root)
 	} else {
 		l.readLevel(file, format, root)
@@ -129,38 +131,35 @@ func baseName(name string) string {
 	return source.Clean(name)
 }
 
-// identify tells a file's format, and parses it if it is XML or JSON.
-func identify(file *source.File) (Format, tree.Value) {
+// identify tells a file's format, and parses it if it is XML or JSON. Of a
+// known kind of file that can't be loaded, it says what it is.
+func identify(file *source.File) (format Format, root tree.Value, other string) {
 	if isMovingAI(file) {
-		return MovingAI, tree.Value{}
+		return MovingAI, root, ""
 	}
-	root := tiled.Parse(file)
+	root = tiled.Parse(file)
 	if root.Kind != tree.Map {
 		root.Want("an object in { }")
 	}
 	object := root.Object()
 	kind := source.Fold(object.Get("type").Raw)
-	var other string
 	switch {
 	case kind == "tileset" || kind == "template":
 		other = "a Tiled " + kind + "; load the map that uses it"
 	case object.Has("layerInstances"):
 		other = "one level of an LDtk project; load the .ldtk file, and pick the level by name"
-	case object.Has("scenarios"):
+	case object.Has("scenarios") && !object.Has("trips") && !object.Has("colliders"):
 		other = "a report"
 	case object.Has("$schema") && object.Has("properties"):
 		other = "a JSON Schema"
-	case kind == "map" || object.Has("tilewidth") || file.Extension() == ".tmj":
-		return Tiled, root
-	case object.Has("jsonVersion") || object.Has("defs") || file.Extension() == ".ldtk":
-		return LDtk, root
+	case kind == "map" || object.Has("tilewidth") && object.Has("layers") || file.Extension() == ".tmj":
+		return Tiled, root, ""
+	case object.Has("jsonVersion") || object.Has("defs") && object.Has("levels") || file.Extension() == ".ldtk":
+		return LDtk, root, ""
 	case geojson.IsType(kind) || file.Extension() == ".geojson":
-		return GeoJSON, root
+		return GeoJSON, root, ""
 	}
-	if other != "" {
-		file.Whole().Fail("%w, but %s", ErrNotScenario, other)
-	}
-	return JSON, root
+	return JSON, root, other
 }
 
 func isMovingAI(file *source.File) bool {
@@ -188,10 +187,8 @@ func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
 		l.importLevel(file, format, ldtk.Read(root, l.options.Level))
 	case format == GeoJSON:
 		l.importLevel(file, format, geojson.Read(root, string(l.options.Coordinates)))
-	case format == MovingAI:
-		l.readMovingAI(file)
 	default:
-		file.Whole().Fail("this is not a level from Tiled, LDtk, GeoJSON or Moving AI; one scenario can't include another")
+		l.readMovingAI(file)
 	}
 }
 

@@ -130,10 +130,19 @@ func (s Selector) matcher(layer *level.Layer) func(candidate) bool {
 	}
 	return func(c candidate) bool {
 		return s.matchesTile(c.thing.Tile) && (!s.Shapes || c.piece.IsTileShape) &&
-			allows(s.Class, c.classes()...) && allows(s.Value, c.thing.Values...) && allows(s.Name, c.names()...) &&
-			(len(s.Property) == 0 || slices.ContainsFunc(s.Property, c.hasProperty)) &&
+			allows(s.Class, c.classes()...) && allows(s.Name, c.names()...) && s.matchesValues(c) &&
 			!slices.ContainsFunc(exceptions, func(matches func(candidate) bool) bool { return matches(c) })
 	}
+}
+
+// matchesValues takes Value for an IntGrid's where there is one, and else for the property's.
+func (s Selector) matchesValues(c candidate) bool {
+	if len(s.Property) > 0 && len(s.Value) > 0 && c.thing.Values == nil {
+		return slices.ContainsFunc(s.Property, func(name string) bool {
+			return slices.ContainsFunc(s.Value, func(value string) bool { return c.hasProperty(name + "=" + value) })
+		})
+	}
+	return allows(s.Value, c.thing.Values...) && (len(s.Property) == 0 || slices.ContainsFunc(s.Property, c.hasProperty))
 }
 
 func (c candidate) names() []string {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -18,7 +19,7 @@ var (
 		"$schema", "version", "name", "description", "bounds", "view", "tile", "origin", "radius", "level",
 		"floor", "colliders", "regions", "links", "places", "waypoints", "trips", "groups", "events", "duration",
 	}
-	levelKeys    = []string{"file", "solid", "floor", "regions", "name", "coordinates"}
+	levelKeys    = []string{"file", "solid", "floor", "regions", "level", "coordinates"}
 	formKeys     = []string{"polygon", "box", "circle", "wall", "parts"}
 	shapeKeys    = slices.Concat(formKeys, []string{"holes", "angle", "width"})
 	colliderKeys = slices.Concat([]string{"name"}, shapeKeys)
@@ -38,7 +39,7 @@ func (l *loader) readScenario(root tree.Value) {
 	if name := o.Get("name").Text(); name != "" {
 		l.Name = name
 	}
-	l.Description = o.Get("description").Text()
+	l.Description = o.Get("description").LongText()
 	l.Radius = o.Get("radius").NonNegative()
 	l.Duration = o.Get("duration").PositiveOr(0)
 	if bounds := o.Get("bounds"); bounds.Given() {
@@ -48,7 +49,7 @@ func (l *loader) readScenario(root tree.Value) {
 		}
 	}
 	if o.Has("level") {
-		l.readLevelReference(o.Get("level").Strict(levelKeys...))
+		l.readLevelReference(o.Get("level"))
 	} else {
 		l.warnOfUnusedSelectors()
 	}
@@ -83,8 +84,12 @@ func objects(list tree.Value) iter.Seq[tree.Value] {
 	}
 }
 
-func (l *loader) readLevelReference(o tree.Object) {
-	given := &l.options
+func (l *loader) readLevelReference(v tree.Value) {
+	if v.Kind == tree.String { // Short for {"file": ...}.
+		v.Key = "file"
+		v = tree.Value{Spot: v.Spot, Kind: tree.Map, Children: []tree.Value{v}}
+	}
+	o, given := v.Strict(levelKeys...), &l.options
 	if solid := readSelectors(o.Get("solid")); given.Solid == nil {
 		given.Solid = solid
 	}
@@ -94,7 +99,7 @@ func (l *loader) readLevelReference(o tree.Object) {
 	if regions := readRegionSelectors(o.Get("regions")); given.Regions == nil {
 		given.Regions = regions
 	}
-	if name := o.Get("name").Text(); given.Level == "" {
+	if name := o.Get("level").Text(); given.Level == "" {
 		given.Level = name
 	}
 	if coordinates := o.Get("coordinates").Choice(string(LonLat), string(Plane)); given.Coordinates == "" {
@@ -105,7 +110,10 @@ func (l *loader) readLevelReference(o tree.Object) {
 		name.Want("the path of the level's file")
 	}
 	file := name.Open(name.Text())
-	format, root := identify(file)
+	format, root, other := identify(file)
+	if format == JSON {
+		name.Fail("%q is not a level, but %s", name.Text(), cmp.Or(other, "a scenario or some other JSON"))
+	}
 	l.readLevel(file, format, root)
 }
 

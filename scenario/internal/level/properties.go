@@ -40,11 +40,11 @@ func (p *Properties) Read(value tree.Value, path ...string) {
 		return
 	case tree.List:
 	case tree.Map:
-		for _, member := range value.Object().Members {
+		for member := range value.Members() {
 			p.Read(member, append(slices.Clip(path), member.Key)...)
 		}
 	default:
-		text = value.Raw
+		text = value.Raw[:min(len(value.Raw), source.MaxName)] // No selector is longer.
 	}
 	if len(path) == 0 {
 		return
@@ -53,8 +53,8 @@ func (p *Properties) Read(value tree.Value, path ...string) {
 		p.values = map[string]string{}
 	}
 	name, own := strings.Join(path, "."), source.Fold(path[len(path)-1])
-	if len(name) > maxName {
-		value.Fail("the name of this property passes the limit of %d bytes", maxName)
+	if len(name) > source.MaxName {
+		value.Fail("the name of this property passes the limit of %d bytes", source.MaxName)
 		return
 	}
 	p.names, p.values[source.Fold(name)] = append(p.names, name), text
@@ -62,5 +62,3 @@ func (p *Properties) Read(value tree.Value, path ...string) {
 		p.values[own] = text
 	}
 }
-
-const maxName = 1000

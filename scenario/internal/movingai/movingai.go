@@ -41,15 +41,16 @@ func lines(file *source.File) iter.Seq2[source.Spot, string] {
 			line = strings.TrimLeftFunc(line, unicode.IsSpace)
 			at := file.At(end - len(line))
 			line = strings.TrimSpace(line)
-			if file.Job().Failed() || line != "" && !isComment(line) && !yield(at, line) {
+			if file.Job().Failed() || !isFiller(line) && !yield(at, line) {
 				return
 			}
 		}
 	}
 }
 
-func isComment(line string) bool {
-	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "//")
+// isFiller knows comments, and a spreadsheet's empty rows.
+func isFiller(line string) bool {
+	return strings.Trim(line, `,;"`) == "" || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "//")
 }
 
 func field(at source.Spot, name, text string) tree.Value {
@@ -155,6 +156,9 @@ func splitRow(at source.Spot, line string) (string, []string) {
 	for _, separator := range []string{"\t", ";", ","} {
 		if parts := strings.FieldsFunc(line, func(r rune) bool { return string(r) == separator }); len(parts) >= len(numberColumns)+2 {
 			fields = parts
+			if last := &fields[len(fields)-1]; separator == ";" && !strings.Contains(*last, ".") {
+				*last = strings.Replace(*last, ",", ".", 1) // Semicolons go with decimal commas.
+			}
 			break
 		}
 	}

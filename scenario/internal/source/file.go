@@ -81,7 +81,7 @@ func (s Spot) Open(reference string) *File {
 func (s Spot) find(reference string) string {
 	job, folder := s.Job(), path.Dir(s.File.Name)
 	reference = strings.ReplaceAll(reference, `\`, "/")
-	name := path.Join(folder, reference)
+	name := filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), reference)) // Keeps a Windows share's prefix.
 	absolute := path.IsAbs(reference) || strings.Index(reference, ":/") == 1
 	if absolute {
 		name = path.Clean(reference)

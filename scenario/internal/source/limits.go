@@ -4,6 +4,7 @@ package source
 const (
 	MaxFileBytes = 64 << 20
 	MaxDepth     = 64
+	MaxName      = 1000
 	MaxAgents    = 100_000
 	// MaxNumber keeps every square of a coordinate far from overflow.
 	MaxNumber = 1e15

@@ -22,8 +22,10 @@ type reader struct {
 	level level.Level
 	sets  tilesets
 	// tilesets and templates hold external files by path; nil while one is being read.
-	tilesets  map[string]*tileset
-	templates map[string]*object
+	tilesets      map[string]*tileset
+	templates     map[string]*object
+	templateDepth int
+	infinite      bool
 	// painted is the block of cells that hold any tile; the zero Rect if none does.
 	painted geom.Rect
 }
@@ -32,12 +34,13 @@ type reader struct {
 func Read(root tree.Value) *level.Level {
 	o := root.Object()
 	r := reader{layout: readLayout(o), tilesets: map[string]*tileset{}, templates: map[string]*object{}}
+	r.infinite = o.Get("infinite").Bool()
 	r.level = level.Level{Isometric: r.isDiamond(), Tile: r.unit(), Origin: r.origin}
 	r.sets = r.readTilesets(o.Get("tilesets"))
 	r.readLayers(o.Get("layers"), nil, geom.Vec{})
 
 	block := r.painted
-	if !o.Get("infinite").Bool() {
+	if !r.infinite {
 		block = geom.R(0, 0, float64(o.Get("width").Int()), float64(o.Get("height").Int()))
 		if block.Max.X < 1 || block.Max.Y < 1 {
 			o.Get("width").Fail("the map needs a width and a height over 0")
@@ -95,6 +98,8 @@ func (r *reader) readTileLayer(o tree.Object, layer *level.Layer, offset geom.Ve
 		}
 	} else if o.Has("data") {
 		readCells(o, o, visit)
+	} else if !r.infinite {
+		o.Job().Warn("the tile layer %s has no data", source.Quote(layer.Name))
 	}
 }
 

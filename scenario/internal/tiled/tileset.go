@@ -93,6 +93,11 @@ func follow[T any](read map[string]*T, reference tree.Value, kind string, parse 
 }
 
 func (r *reader) template(reference tree.Value) object {
+	r.templateDepth++
+	defer func() { r.templateDepth-- }()
+	if r.templateDepth > source.MaxDepth {
+		reference.Fail("this passes the limit of %d templates that refer to each other", source.MaxDepth)
+	}
 	return *follow(r.templates, reference, "template", func(o tree.Object) *object {
 		if !o.Has("object") {
 			o.Fail("the template has no object")
@@ -118,7 +123,7 @@ func (r *reader) readTileset(o tree.Object) *tileset {
 	}
 	// Before version 1.2, JSON held tiles and their properties in two objects, keyed by ID.
 	if tiles := o.Get("tiles"); tiles.Kind == tree.Map {
-		for _, v := range tiles.Object().Members {
+		for v := range tiles.Members() {
 			r.readTile(set.tile(keyAsID(v)), v.Object())
 		}
 	} else {
@@ -127,7 +132,7 @@ func (r *reader) readTileset(o tree.Object) *tileset {
 			r.readTile(set.tile(described.Get("id").Int()), described)
 		}
 	}
-	for _, v := range o.Get("tileproperties").Object().Members {
+	for v := range o.Get("tileproperties").Members() {
 		set.tile(keyAsID(v)).properties = readProperties(v)
 	}
 	return set
@@ -153,6 +158,8 @@ func (r *reader) readTile(t *tile, o tree.Object) {
 	for v := range group.Get("objects").Items() {
 		if shape := r.readObject(v, nil); v.Spend(source.Objects, 1) && shape.hasArea() {
 			t.shapes = append(t.shapes, shape)
+		} else if shape.form != "point" {
+			v.Job().Warn("left out collision shapes of size 0 in the tileset %s", source.Quote(t.set.name))
 		}
 	}
 	switch {

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,22 +15,27 @@ type Object struct {
 	Members []Value
 }
 
-// Object returns the members of a map. An absent value has none.
-func (v Value) Object() Object {
-	object := Object{Spot: v.Spot}
+// Members yields the members of a map, as they stand. An absent value has none.
+func (v Value) Members() iter.Seq[Value] {
 	if v.Kind != Map && v.Given() {
 		v.Want("an object in { }")
-		return object
 	}
-	seen := map[string]bool{}
-	for member := range v.children() {
-		if seen[member.Key] {
+	return v.children()
+}
+
+// Object returns the members of a map. A key may be repeated only with the same value.
+func (v Value) Object() Object {
+	object := Object{Spot: v.Spot}
+	seen := map[string]string{}
+	for member := range v.Members() {
+		switch earlier, repeated := seen[member.Key]; {
+		case repeated && (earlier != member.Raw || member.Children != nil):
 			member.failTwice()
-		} else if len(object.Members) == maxMembers {
+		case len(object.Members) == maxMembers:
 			member.Fail("this passes the limit of %d keys in one object", maxMembers)
+		case !repeated:
+			seen[member.Key], object.Members = member.Raw, append(object.Members, member)
 		}
-		seen[member.Key] = true
-		object.Members = append(object.Members, member)
 	}
 	return object
 }

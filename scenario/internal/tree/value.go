@@ -7,6 +7,7 @@ package tree
 
 import (
 	"errors"
+	"fmt"
 	"iter"
 	"math"
 	"strconv"
@@ -100,6 +101,16 @@ func (v Value) children() iter.Seq[Value] {
 
 // Text returns a string or a number as a clean name, or "" if the value is absent.
 func (v Value) Text() string {
+	text := v.LongText()
+	if len(text) > source.MaxName {
+		v.Want(fmt.Sprintf("text within the limit of %d bytes", source.MaxName))
+		return ""
+	}
+	return text
+}
+
+// LongText is Text of any length.
+func (v Value) LongText() string {
 	if v.Kind != String && v.Kind != Number && v.Given() {
 		v.Want("text in quotes")
 		return ""
