@@ -41,6 +41,14 @@ func newSpace(snapshot *Snapshot, radius float64, earlier *Space) (*Space, error
 	s.holder = site.Hold(s.site)
 	s.listTerrains()
 	s.listLinks()
+	for _, terrain := range s.cheapest {
+		s.site.Kinds = append(s.site.Kinds, terrain.Kind)
+	}
+	for _, link := range s.site.Links {
+		s.site.Kinds = append(s.site.Kinds, link.Kind)
+	}
+	slices.Sort(s.site.Kinds)
+	s.site.Kinds = slices.Compact(s.site.Kinds)
 	return s, nil
 }
 

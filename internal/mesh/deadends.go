@@ -24,7 +24,11 @@ func (m *Mesh) markDeadEnds(faces []int32) {
 			if ways != 1 || m.Edge(way).Flags&WayOut != 0 {
 				break
 			}
+			// A detour into a pocket of other terrain may pay.
 			twin := m.Edge(way).Twin
+			if m.Region(face) != m.Region(m.FaceOf(twin)) {
+				break
+			}
 			m.edges.Edit(way).Flags |= WayOut
 			m.edges.Edit(twin).Flags |= DeadEnd
 			face = m.FaceOf(twin)

@@ -7,6 +7,7 @@ package mesh
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/lattice"
@@ -28,7 +29,7 @@ type Flags uint16
 const (
 	// Turning: a shortest path can bend round the edge's first point.
 	Turning Flags = 1 << iota
-	// DeadEnd: beyond the edge lies a tree of faces with no other way out.
+	// DeadEnd: beyond the edge lies a tree of faces, all of this region, with no other way out.
 	DeadEnd
 	// WayOut: the twin is a DeadEnd.
 	WayOut
@@ -191,4 +192,21 @@ func boundsOf(sides []Edge) lattice.Box {
 		box = box.Union(lattice.Box{Min: sides[i].From, Max: sides[i].From})
 	}
 	return box
+}
+
+// AppendFacesAt appends the faces that hold a spot: several if it is on an edge or a vertex.
+func (m *Mesh) AppendFacesAt(dst []int32, spot Spot) []int32 {
+	first := len(dst)
+	dst = append(dst, spot.Face)
+	for i := first; i < len(dst); i++ {
+		sides := m.Sides(dst[i])
+		last := &sides[len(sides)-1]
+		for k := range sides {
+			if last.Twin != None && lattice.Orient(last.From, sides[k].From, spot.At) == 0 && !slices.Contains(dst[first:], m.FaceOf(last.Twin)) {
+				dst = append(dst, m.FaceOf(last.Twin))
+			}
+			last = &sides[k]
+		}
+	}
+	return dst
 }

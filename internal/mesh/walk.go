@@ -15,15 +15,28 @@ const corridor = lattice.Tolerance + 4
 // end, or else None and the wall in the way. A line through a vertex passes
 // just right of it, so one that only grazes may get None for both.
 func (m *Mesh) Trace(from Spot, to lattice.Point) (face, wall int32) {
-	ahead := to.Sub(from.At)
-	if ahead == (lattice.Point{}) {
-		return from.Face, None
+	return m.trace(from, to, nil)
+}
+
+// Passes reports whether Trace gets from one point to another through faces that are all accepted.
+func (m *Mesh) Passes(from, to lattice.Point, accept func(face int32) bool) bool {
+	face := m.Locate(from)
+	if face != None {
+		face, _ = m.trace(Spot{face, from}, to, accept)
 	}
-	for face = from.Face; ; {
+	return face != None
+}
+
+func (m *Mesh) trace(from Spot, to lattice.Point, accept func(face int32) bool) (face, wall int32) {
+	ahead := to.Sub(from.At)
+	for face = from.Face; accept == nil || accept(face); {
 		sides := m.Sides(face)
 		exit, end := len(sides)-1, 0
 		for right := ahead.Cross(sides[exit].From.Sub(from.At)) < 0; ; exit, end = end, end+1 {
 			if end == len(sides) {
+				if m.Holds(face, to) {
+					return face, None
+				}
 				return None, None
 			}
 			left := ahead.Cross(sides[end].From.Sub(from.At)) >= 0
@@ -40,6 +53,7 @@ func (m *Mesh) Trace(from Spot, to lattice.Point) (face, wall int32) {
 		}
 		face = m.FaceOf(sides[exit].Twin)
 	}
+	return None, None
 }
 
 // spread floods through every portal within a width of a line. Faces and the

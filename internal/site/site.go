@@ -16,6 +16,8 @@ type Site[ID comparable] struct {
 	Terrains []Terrain
 	// Links holds each direction of each link that has both ends on free ground.
 	Links []Link[ID]
+	// Kinds lists, once each, the kinds of the terrains and the links.
+	Kinds []string
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches func(dst []mesh.Stretch, collider ID) []mesh.Stretch
 

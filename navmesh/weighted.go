@@ -1,0 +1,326 @@
+package navmesh
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/mesh"
+)
+
+// weightedSearch is the state of the search through terrain.
+//
+// As in Polyanya, windows carry what a turn sees from face to face, so paths run
+// straight over even ground. But a window may also bend at either of its ends,
+// and at a border it refracts by Snell's law. That would breed windows without
+// end, so each edge has a few posts, and a window lives only while it is the
+// cheapest way to one of them.
+type weightedSearch struct {
+	windows []window
+	posts   []post
+	// rows is what the marks on half-edges point to.
+	rows []row
+	// spacing is the distance wanted between posts within focus of the start.
+	spacing, focus float64
+	// everywhere opens all dead ends, and sweep is then told of each window that is expanded.
+	everywhere bool
+	sweep      func(face int32, w *window, price float64)
+}
+
+// A window is the part of an edge that a turn sees across ground of one price.
+// With no edge, it is all round a link's exit.
+type window struct {
+	// gate's end A is to the right, as seen from the turn.
+	gate       geom.Segment
+	price      float64
+	turn, edge int32
+	// posts counts those to which the window is the cheapest way.
+	posts int32
+}
+
+type post struct {
+	at     geom.Vec
+	cost   float64
+	window int32
+}
+
+// A row is the posts of one edge.
+type row struct{ first, end int32 }
+
+const (
+	// postsPerTrip is the number of spacings between the start and the goal.
+	postsPerTrip = 16
+	// onEdge is how near to a line, in lattice steps, a turn counts as on it.
+	onEdge = 1e-3
+)
+
+func (j *job) searchWeighted() {
+	s := &j.weighted
+	s.windows, s.posts, s.rows = s.windows[:0], s.posts[:0], s.rows[:0]
+	if !s.everywhere {
+		from := j.starts[0].At.Vec()
+		s.focus = math.Inf(1)
+		for _, a := range j.aims {
+			s.focus = min(s.focus, max(from.Dist(a.at), a.rest/j.leastPrice))
+		}
+	}
+	s.spacing = max(s.focus/postsPerTrip, 1)
+	for _, start := range j.starts {
+		j.spreadAround(j.addTurn(turn{start.At.Vec(), 0, none, none, none}), start)
+	}
+	for j.open.Len() > 0 {
+		bound, index := j.open.Pop()
+		if bound >= j.best.cost {
+			return
+		}
+		switch w := s.windows[index]; {
+		case w.edge == none:
+			j.spreadAround(w.turn, j.Links[j.trail[w.turn].link].Exit)
+		case w.posts == 0:
+		case !j.spend():
+			return
+		default:
+			if j.budget < math.MaxInt && len(j.aims) > 0 {
+				j.keepHope(w.turn, w.gate, w.price)
+			}
+			j.spread(j.FaceOf(w.edge), &w)
+		}
+	}
+}
+
+func (j *job) spreadAround(turn int32, spot mesh.Spot) {
+	j.exact.fan = j.AppendFacesAt(j.exact.fan[:0], spot)
+	at := spot.At.Vec()
+	for _, face := range j.exact.fan {
+		if j.allows(face) {
+			j.spread(face, &window{gate: geom.Segment{A: at, B: at}, price: j.priceOf(face), turn: turn, edge: none})
+		}
+	}
+}
+
+// A passage is a window on its way into a face.
+type passage struct {
+	*window
+	origin geom.Vec
+	cost   float64
+	// beyond is the price in the face.
+	beyond float64
+	// straight is set if the turn sees into the face, between the rays right and left.
+	straight    bool
+	right, left geom.Vec
+	// bends holds the turns at the gate's ends, once they are needed.
+	bends [2]int32
+}
+
+// spread offers what a window reaches to the goals and posts of its face.
+func (j *job) spread(face int32, w *window) {
+	t := &j.trail[w.turn]
+	p := passage{window: w, origin: t.at, cost: t.cost, beyond: j.priceOf(face), bends: [2]int32{none, none}}
+	p.right, p.left = w.gate.A.Sub(p.origin), w.gate.B.Sub(p.origin)
+	p.straight = p.beyond == w.price && p.right.Cross(p.left) > onEdge*w.gate.Len()
+	if j.watch != nil {
+		j.watch(face)
+	}
+	if s := &j.weighted; s.sweep != nil {
+		s.sweep(face, w, p.beyond)
+	}
+	if j.mayHold(face) {
+		j.tryGoals(face, &p)
+	}
+	sides := j.Sides(face)
+	for i := range sides {
+		edge, e := &sides[i], face+int32(i)
+		if edge.Twin == none || !j.weighted.everywhere && !j.worthCrossing(edge) {
+			continue
+		}
+		// The edge that was crossed is worth another look only to run along its cheaper side.
+		if e == w.edge && p.beyond >= w.price || j.forbidding && !j.allows(j.FaceOf(edge.Twin)) {
+			continue
+		}
+		whole := geom.Segment{A: edge.From.Vec(), B: sides[after(i, sides)].From.Vec()}
+		if posts := j.postsOf(e, whole); p.straight {
+			j.lookThrough(&p, edge.Twin, whole, posts)
+		} else {
+			j.refractThrough(&p, edge.Twin, whole, posts)
+		}
+	}
+}
+
+// lookThrough offers an edge's posts the straight way, or else that round an end of the gate.
+func (j *job) lookThrough(p *passage, twin int32, whole geom.Segment, posts []post) {
+	const right, left, ahead = 0, 1, 2
+	made := [3]int32{none, none, none}
+	seen, sees := p.clip(whole)
+	ends := [2]geom.Vec{p.gate.A, p.gate.B}
+	var reach [2]float64
+	for i := range posts {
+		post := &posts[i]
+		toPost, way := post.at.Sub(p.origin), ahead
+		if p.right.Cross(toPost) < 0 || !sees && p.right.Cross(whole.A.Lerp(whole.B, 0.5).Sub(p.origin)) < 0 {
+			way = right
+		} else if p.left.Cross(toPost) > 0 || !sees {
+			way = left
+		}
+		length := toPost.Len()
+		if p.cost+float64(length*p.price) >= post.cost {
+			continue
+		}
+		if way != ahead {
+			if reach[way] == 0 {
+				reach[way] = p.origin.Dist(ends[way])
+			}
+			length = reach[way] + ends[way].Dist(post.at)
+		}
+		cost := p.cost + float64(length*p.price)
+		if !improves(cost, post.cost) {
+			continue
+		}
+		if made[way] == none && way == ahead {
+			made[way] = j.openWindow(window{gate: seen, price: p.price, turn: p.turn, edge: twin})
+		} else if made[way] == none {
+			made[way] = j.openWindow(window{gate: whole, price: p.price, turn: j.bendAt(p, way), edge: twin})
+		}
+		j.claim(post, cost, made[way])
+	}
+	// A narrow view may pass between two posts, and must not be lost for that.
+	if sees && made[ahead] == none && made[right] != none && made[left] != none {
+		j.openWindow(window{gate: seen, price: p.price, turn: p.turn, edge: twin, posts: 1})
+	}
+}
+
+// clip returns the part of an edge between the passage's rays, if it has any length.
+func (p *passage) clip(s geom.Segment) (geom.Segment, bool) {
+	a, b := s.A.Sub(p.origin), s.B.Sub(p.origin)
+	aRight, bRight, aLeft, bLeft := p.right.Cross(a), p.right.Cross(b), p.left.Cross(a), p.left.Cross(b)
+	if bRight <= 0 || aLeft >= 0 {
+		return s, false
+	}
+	seen := s
+	if aRight < 0 {
+		seen.A = s.A.Lerp(s.B, aRight/(aRight-bRight))
+	}
+	if bLeft > 0 {
+		seen.B = s.A.Lerp(s.B, aLeft/(aLeft-bLeft))
+	}
+	return seen, true
+}
+
+// refractThrough offers each of an edge's posts the way by the best point of the gate.
+func (j *job) refractThrough(p *passage, twin int32, whole geom.Segment, posts []post) {
+	made, last := int32(none), geom.Vec{}
+	for i := range posts {
+		post := &posts[i]
+		if p.cost+float64(p.origin.Dist(post.at)*min(p.price, p.beyond)) >= post.cost {
+			continue
+		}
+		via, cost := p.wayTo(post.at)
+		if !improves(cost, post.cost) {
+			continue
+		}
+		if made == none || via != last {
+			made, last = j.openWindow(window{gate: whole, price: p.beyond, turn: j.turnOnGate(p, via), edge: twin}), via
+		}
+		j.claim(post, cost, made)
+	}
+}
+
+// wayTo returns where the cheapest way to a point of the face passes the gate, and its cost.
+func (p *passage) wayTo(to geom.Vec) (via geom.Vec, cost float64) {
+	via = refract(p.gate, p.origin, to, p.price, p.beyond)
+	return via, p.cost + float64(p.origin.Dist(via)*p.price) + float64(via.Dist(to)*p.beyond)
+}
+
+func (j *job) turnOnGate(p *passage, via geom.Vec) int32 {
+	switch {
+	case via.Dist(p.origin) <= onEdge:
+		return p.turn
+	case via == p.gate.A:
+		return j.bendAt(p, 0)
+	case via == p.gate.B:
+		return j.bendAt(p, 1)
+	}
+	return j.addTurn(turn{via, p.cost + float64(p.origin.Dist(via)*p.price), p.turn, p.edge, none})
+}
+
+func (j *job) bendAt(p *passage, end int) int32 {
+	if p.bends[end] == none {
+		at := [2]geom.Vec{p.gate.A, p.gate.B}[end]
+		p.bends[end] = j.addTurn(turn{at, p.cost + float64(p.origin.Dist(at)*p.price), p.turn, p.edge, none})
+	}
+	return p.bends[end]
+}
+
+// improves ignores gains so small that they would only keep windows chasing each other.
+func improves(cost, known float64) bool { return cost*(1+1e-9) < known }
+
+func (j *job) claim(post *post, cost float64, window int32) {
+	windows := j.weighted.windows
+	if post.window != none {
+		windows[post.window].posts--
+	}
+	windows[window].posts++
+	post.cost, post.window = cost, window
+}
+
+func (j *job) openWindow(w window) int32 {
+	s, t := &j.weighted, &j.trail[w.turn]
+	bound := t.cost + j.estimate(t.at)
+	if w.edge != none {
+		bound = t.cost + j.estimateThrough(t.at, w.gate) + float64((w.price-j.leastPrice)*w.gate.Dist(t.at))
+	}
+	s.windows = append(s.windows, w)
+	if bound < j.best.cost {
+		j.open.Push(bound, int32(len(s.windows)-1))
+	}
+	return int32(len(s.windows) - 1)
+}
+
+// postsOf returns an edge's posts, which both its halves share. They stand at
+// its ends, and between them ever further apart with the distance from the trip.
+func (j *job) postsOf(e int32, whole geom.Segment) []post {
+	s, twin := &j.weighted, j.Edge(e).Twin
+	// The way out of a dead end may bear the mark that opens it, so the other half is used.
+	if flags := j.Edge(e).Flags; flags&mesh.WayOut != 0 || flags&mesh.DeadEnd == 0 && twin < e {
+		e = twin
+	}
+	mark := &j.marks[e]
+	if mark.stamp != j.stamp {
+		first, from, length := int32(len(s.posts)), j.starts[0].At.Vec(), whole.Len()
+		for along := 0.0; along < length; {
+			at := whole.A.Lerp(whole.B, along/length)
+			s.posts = append(s.posts, post{at, math.Inf(1), none})
+			gap := max(s.spacing, (at.Dist(from)-s.focus)/4)
+			along += (length - along) / math.Ceil((length-along)/gap)
+			if length-along < onEdge {
+				break
+			}
+		}
+		s.posts = append(s.posts, post{whole.B, math.Inf(1), none})
+		s.rows = append(s.rows, row{first, int32(len(s.posts))})
+		mark.stamp, mark.value = j.stamp, int32(len(s.rows)-1)
+	}
+	row := s.rows[mark.value]
+	return s.posts[row.first:row.end]
+}
+
+// tryGoals offers a window to the goals in its face.
+func (j *job) tryGoals(face int32, p *passage) {
+	first, end := j.in(face)
+	for index := first; index < end; index++ {
+		g := &j.list[index]
+		at := leastOn(g.Segment, func(at geom.Vec) float64 {
+			_, cost := p.wayTo(at)
+			return cost + j.errorAt(g, at)
+		})
+		via, cost := p.wayTo(at)
+		if cost >= j.best.cost || g.link != none && !improves(cost, g.cost) {
+			continue
+		}
+		from := p.turn
+		if !p.straight || via == p.gate.A || via == p.gate.B {
+			from = j.turnOnGate(p, via)
+		}
+		if exit := j.arrive(index, from, at, cost); exit != none {
+			j.openWindow(window{turn: exit, edge: none})
+		}
+	}
+}
