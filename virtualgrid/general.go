@@ -1,0 +1,144 @@
+package virtualgrid
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/virtualgrid/internal/grid"
+	"github.com/gridless/gridless/virtualgrid/internal/queue"
+)
+
+// generalSearch is every search but jump points, on any lattice and terrain.
+// They are one loop, and differ in the order of the frontier.
+type generalSearch struct {
+	visits []visit
+	// A visit is of this search if its stamp is opened, or opened+1 once expanded.
+	opened uint32
+
+	best queue.Heap  // the frontier of the searches that rank nodes
+	list []grid.Node // that of BreadthFirst, from head on, and of DepthFirst
+	head int
+
+	goal geom.Vec
+}
+
+type visit struct {
+	cost   float64 // from the first node
+	parent grid.Node
+	stamp  uint32
+}
+
+func (e *generalSearch) prepare(g *grid.Grid) {
+	if len(e.visits) != g.Len() {
+		e.visits, e.opened = make([]visit, g.Len()), 0
+	}
+	if e.opened == 0 {
+		clear(e.visits)
+	}
+	if e.opened += 2; e.opened == 0 {
+		e.prepare(g)
+	}
+	e.best, e.list, e.head = e.best[:0], e.list[:0], 0
+}
+
+func (e *generalSearch) search(s *searcher) outcome {
+	e.goal = s.Position(s.Last)
+	e.open(s, s.First, s.First, 0)
+	for {
+		n := e.pop(s.config.Search)
+		switch {
+		case n == grid.None:
+			return exhausted
+		case e.closed(n), s.config.Search == Theta && !e.straighten(s, n):
+			continue
+		case n == s.Last:
+			return found
+		case !s.expand(n):
+			return outOfBudget
+		}
+		e.visits[n].stamp++
+		e.relax(s, n)
+	}
+}
+
+func (e *generalSearch) closed(n grid.Node) bool { return e.visits[n].stamp > e.opened }
+
+// relax offers each neighbour the way through n.
+func (e *generalSearch) relax(s *searcher, n grid.Node) {
+	search := s.config.Search
+	weighs := search == AStar || search == Dijkstra || search == Theta
+	x, y := s.XY(n)
+	unit, even := s.Least, true
+	if !s.Even && (weighs || s.Forbids) {
+		unit, even = s.Unit(x, y)
+	}
+	here := e.visits[n]
+	for steps := s.StepsAt(x, y); steps != 0; steps &= steps - 1 {
+		d := bits.TrailingZeros8(steps) & 7
+		next := n + s.Offsets[d]
+		known := &e.visits[next]
+		seen := known.stamp == e.opened
+		if known.stamp > e.opened || seen && !weighs && search != DepthFirst {
+			continue
+		}
+		step := float64(unit * s.Lengths[d])
+		if !even {
+			step = s.Step(x, y, d)
+		}
+		parent, cost := n, here.cost+float64(step*s.Spacing)
+		if search == Theta && s.Even {
+			parent = here.parent // trusted to be in sight until straighten looks
+			cost = e.visits[parent].cost + s.Walk(s.Position(parent), s.Position(next))
+		}
+		if s.Forbids && math.IsInf(step, 1) || seen && weighs && cost >= known.cost*(1-1e-14) {
+			continue
+		}
+		e.open(s, next, parent, cost)
+	}
+}
+
+// open puts a node on the frontier.
+func (e *generalSearch) open(s *searcher, n, parent grid.Node, cost float64) {
+	e.visits[n] = visit{cost, parent, e.opened}
+	if search := s.config.Search; search == BreadthFirst || search == DepthFirst {
+		e.list = append(e.list, n)
+	} else {
+		e.best.Push(e.rank(s, n, cost))
+	}
+}
+
+func (e *generalSearch) rank(s *searcher, n grid.Node, cost float64) queue.Entry {
+	left := s.config.Heuristic.estimate(s.Position(n).Sub(e.goal))
+	total := cost + float64(left*s.Least)
+	if s.config.Search == Greedy {
+		total = left
+	}
+	// Sums that differ only by rounding tie, and then the node nearer the goal wins.
+	const noise = 1<<12 - 1
+	return queue.Entry{Key: math.Float64bits(total) | noise, Rest: math.Float64bits(left)>>32<<32 | uint64(n)}
+}
+
+func (e *generalSearch) pop(search Search) grid.Node {
+	switch {
+	case len(e.best) > 0:
+		return grid.Node(e.best.Pop().Rest)
+	case e.head == len(e.list):
+		return grid.None
+	case search == BreadthFirst:
+		e.head++
+		return e.list[e.head-1]
+	}
+	n := e.list[len(e.list)-1]
+	e.list = e.list[:len(e.list)-1]
+	return n
+}
+
+func (e *generalSearch) appendBackward(points []geom.Vec, s *searcher, n grid.Node) []geom.Vec {
+	for ; n != s.First; n = e.visits[n].parent {
+		points = append(points, s.Position(n))
+	}
+	return points
+}
+
+func (e *generalSearch) bytes() int { return 16*(cap(e.visits)+cap(e.best)) + 4*cap(e.list) }

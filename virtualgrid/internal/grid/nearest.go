@@ -1,0 +1,149 @@
+package grid
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+)
+
+// sight is how many spacings away a start looks for a node.
+const sight = 32
+
+// Reach is how far from its goal a path may end and have arrived: three
+// spacings, less what rounding might add.
+func (g *Grid) Reach() float64 { return float64(g.Spacing * (3 - 1e-6)) }
+
+// NodeInSight returns the nearest walkable node that p sees, or None.
+func (g *Grid) NodeInSight(p geom.Vec) Node {
+	plain := Pricer{Grid: g}
+	node, _ := plain.nearestBeside([]geom.Segment{{A: p, B: p}}, sight*g.Spacing, p, nil)
+	return node
+}
+
+// nearestBeside returns the accepted node nearest to aim among those that have
+// a passable line, at most reach long, to one of the segments; and where that
+// line ends. It looks in ever wider squares about aim.
+func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.Vec, accept func(Node) bool) (best Node, foot geom.Vec) {
+	best = None
+	nearest, farthest := math.Inf(1), 0.0
+	for _, s := range segments {
+		nearest, farthest = min(nearest, s.Dist(aim)), max(farthest, s.A.Dist(aim), s.B.Dist(aim))
+	}
+	for done, wider := -1.0, 0.75*p.Spacing; best == None && done < farthest+reach && len(segments) > 0; wider *= 2 {
+		limit := max(0, nearest-reach) + wider
+		within, box := limit, p.Cover(geom.Rect{Min: aim, Max: aim}.Grow(limit))
+		for _, s := range segments {
+			if s.Dist(aim) > within+reach {
+				continue
+			}
+			b := p.near(s, reach, box)
+			for y := b.Y0; y <= b.Y1; y++ {
+				for x, last := b.cols(y); x <= last; x++ {
+					if !p.OpenAt(x, y) {
+						continue
+					}
+					at := p.At(x, y)
+					if d := at.Dist(aim); d > done && (d < within || d == within && best == None) {
+						end := s.Nearest(at)
+						if at.Dist(end) <= reach && (accept == nil || accept(p.Node(x, y))) && p.Passes(at, end) {
+							best, foot, within = p.Node(x, y), end, d
+						}
+					}
+				}
+			}
+		}
+		done = limit
+	}
+	return best, foot
+}
+
+// Beside visits each node that has a passable line, at most reach long, to a
+// segment, with the end of that line.
+func (p *Pricer) Beside(s geom.Segment, reach float64, visit func(n Node, foot geom.Vec)) {
+	b := p.near(s, reach, p.all())
+	for y := b.Y0; y <= b.Y1; y++ {
+		for x, last := b.cols(y); x <= last; x++ {
+			at := p.At(x, y)
+			if foot := s.Nearest(at); p.OpenAt(x, y) && at.Dist(foot) <= reach && p.Passes(at, foot) {
+				visit(p.Node(x, y), foot)
+			}
+		}
+	}
+}
+
+// NearestIn returns the node of a component that is nearest to p, or None if
+// accept takes none. A nil accept takes all.
+func (g *Grid) NearestIn(component int32, p geom.Vec, accept func(Node) bool) Node {
+	f := finder{Grid: g, component: component, point: p, best: None, dist: math.Inf(1)}
+	local := g.Local(p)
+	f.column = floor(local.X + 0.5)
+	homeX := min(max(f.column, 0), g.Cols-1) >> TileShift
+	homeY := min(max(floor(local.Y+0.5), 0), g.Rows-1) >> TileShift
+	tiles := Box{0, 0, g.Across - 1, len(g.Tiles)/g.Across - 1}
+	side := float64(tileSide * min(g.pitch.X, g.pitch.Y))
+	for ring := 0; ring <= max(tiles.X1, tiles.Y1) && float64(float64(ring-1)*side)-g.Spacing <= f.dist; ring++ {
+		square := Box{homeX, homeY, homeX, homeY}.grown(ring)
+		for y := max(square.Y0, 0); y <= min(square.Y1, tiles.Y1); y++ {
+			stride := 2 * ring
+			if y == square.Y0 || y == square.Y1 {
+				stride = 1
+			}
+			for x := square.X0; x <= square.X1; x += stride {
+				if tiles.holds(x, y) {
+					f.searchTile(y*g.Across+x, accept)
+				}
+			}
+		}
+	}
+	return f.best
+}
+
+type finder struct {
+	*Grid
+	component int32
+	point     geom.Vec
+	column    int
+	best      Node
+	dist      float64
+}
+
+func (f *finder) searchTile(tile int, accept func(Node) bool) {
+	t, box := f.Tiles[tile], f.tileBox(tile)
+	components := f.components.ofPatch[f.components.firstPatch[tile]:][:t.patches.count]
+	if !slices.Contains(components, f.component) || f.rect(box).Nearest(f.point).Dist(f.point) > f.dist {
+		return
+	}
+	for y := box.Y0; y <= box.Y1; y++ {
+		if math.Abs(f.At(0, y).Y-f.point.Y)-f.Spacing > f.dist {
+			continue
+		}
+		starts, run := t.patches.starts[y&TileMask], int(t.patches.firstRun[y&TileMask])
+		for inside := t.open[y&TileMask] &^ starts; starts != 0; starts, run = starts&(starts-1), run+1 {
+			if components[t.patches.ofRun[run]] != f.component {
+				continue
+			}
+			first := bits.TrailingZeros64(starts)
+			last := first + bits.TrailingZeros64(^(inside >> first >> 1))
+			f.searchRun(box.X0+first, box.X0+last, y, accept)
+		}
+	}
+}
+
+// searchRun tries the nodes of a run outward from the point's column.
+func (f *finder) searchRun(first, last, y int, accept func(Node) bool) {
+	middle := min(max(f.column, first), last)
+	for _, way := range [...]int{-1, 1} {
+		for x := middle + max(way, 0); first <= x && x <= last; x += way {
+			at := f.At(x, y)
+			if d := at.Dist(f.point); d < f.dist || f.best == None {
+				if accept == nil || accept(f.Node(x, y)) {
+					f.best, f.dist = f.Node(x, y), d
+				}
+			} else if (x-middle)*way >= 2 {
+				break // a shifted or zigzag row may come nearer for two nodes, no more
+			}
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package grid
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// A Pricer gives the costs of a grid under one set of rules. What is forbidden
+// costs +Inf.
+type Pricer struct {
+	*Grid
+	Rules *collider.Rules
+	// Least is the lowest cost of a unit of length anywhere.
+	Least float64
+	// Even is set if all ground costs Least, and none is forbidden.
+	Even bool
+	// Forbids is set if some ground may be forbidden.
+	Forbids bool
+}
+
+// Priced returns the grid's costs under rules, which may be nil.
+func (g *Grid) Priced(rules *collider.Rules) Pricer {
+	if rules != nil && len(rules.Costs) == 0 && !rules.Forbids() {
+		rules = nil
+	}
+	p := Pricer{Grid: g, Rules: rules, Least: rules.Price(collider.Ground, 1)}
+	p.Even = !g.Space.Snapshot().HasRegions() && !math.IsInf(p.Least, 1)
+	if !p.Even {
+		p.Least, p.Forbids = g.Space.LeastCost(rules), rules.Forbids()
+	}
+	return p
+}
+
+// Unit returns the cost of a unit of length at a walkable node, and whether all
+// its steps cost just that.
+func (p *Pricer) Unit(x, y int) (cost float64, even bool) {
+	soil := p.Tile(x, y).terrain.at(x, y)
+	switch {
+	case p.Rules == nil:
+		return soil.cost, !soil.mixed
+	case soil.mixed:
+		return p.Space.CostAt(p.At(x, y), p.Rules), false
+	}
+	return p.Rules.Price(soil.kind, soil.cost), true
+}
+
+// Step returns the cost, in spacings, of a step that a node has.
+func (p *Pricer) Step(x, y, direction int) float64 {
+	soil := p.Tile(x, y).terrain.at(x, y)
+	switch {
+	case !soil.mixed:
+		return float64(p.Rules.Price(soil.kind, soil.cost) * p.Lengths[direction])
+	case p.Rules == nil:
+		return float64(soil.steps[direction])
+	}
+	return float64(p.meanCost(p.At(x, y), p.At(x+DX[direction], y+DY[direction]), p.Rules) * p.Lengths[direction])
+}
+
+// Walk returns the cost of a straight walk that is clear.
+func (p *Pricer) Walk(a, b geom.Vec) float64 {
+	if p.Even {
+		return float64(a.Dist(b) * p.Least)
+	}
+	return p.Space.Cost(a, b, p.Rules)
+}
+
+// Passes reports whether a straight walk is clear and allowed.
+func (p *Pricer) Passes(a, b geom.Vec) bool {
+	return p.Space.Clear(a, b) && !(p.Forbids && math.IsInf(p.Walk(a, b), 1))
+}
+
+// Allows reports whether a walkable node lies on ground that is not forbidden.
+func (p *Pricer) Allows(n Node) bool {
+	if !p.Forbids {
+		return true
+	}
+	cost, _ := p.Unit(p.XY(n))
+	return !math.IsInf(cost, 1)
+}
+
+// Smooth drops, in place, the points of a walk that a straight line can skip at
+// no greater cost.
+func (p *Pricer) Smooth(points []geom.Vec) []geom.Vec {
+	// A second pass drops the bends that only looked needed from the point before.
+	for range 2 {
+		if len(points) < 3 {
+			break
+		}
+		kept, spent := points[:1], p.Walk(points[0], points[1])
+		for i := 2; i < len(points); i++ {
+			anchor, step := kept[len(kept)-1], p.Walk(points[i-1], points[i])
+			if p.Space.Clear(anchor, points[i]) {
+				if direct := p.Walk(anchor, points[i]); p.Even || direct <= (spent+step)*(1+1e-12) && !math.IsInf(direct, 1) {
+					spent = direct
+					continue
+				}
+			}
+			kept, spent = append(kept, points[i-1]), step
+		}
+		points = append(kept, points[len(points)-1])
+	}
+	return points
+}

@@ -1,0 +1,220 @@
+package virtualgrid
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/virtualgrid/internal/grid"
+	"github.com/gridless/gridless/virtualgrid/internal/queue"
+)
+
+// jumpSearch is jump point search. Straight scans read 64 nodes at a time. A
+// diagonal scan doesn't stop where a straight one from it finds a jump point:
+// it queues that point at once, and goes on.
+type jumpSearch struct {
+	points []jumpPoint
+	slots  []uint32 // a hash table of indexes into points, plus one
+	best   queue.Heap
+
+	grid         *grid.Grid
+	heuristic    Heuristic
+	ruler        ruler
+	goalX, goalY int
+	from         int32 // the point being expanded
+}
+
+type jumpPoint struct {
+	length uint64
+	node   grid.Node
+	parent int32
+	slot   uint32
+	// The directions to scan from here. Ways of equal length add theirs.
+	wanted, scanned uint8
+}
+
+func (j *jumpSearch) prepare(*grid.Grid) {
+	if j.slots == nil {
+		const room = 2048
+		j.slots, j.points, j.best = make([]uint32, 2*room), make([]jumpPoint, 0, room), make(queue.Heap, 0, room/4)
+	}
+	for i := range j.points {
+		j.slots[j.points[i].slot] = 0
+	}
+	j.points, j.best = j.points[:0], j.best[:0]
+}
+
+func (j *jumpSearch) search(s *searcher) outcome {
+	j.grid, j.heuristic, j.ruler = s.Grid, s.config.Heuristic, s.config.Heuristic.ruler()
+	defer func() { j.grid = nil }()
+	j.goalX, j.goalY = s.XY(s.Last)
+	x, y := s.XY(s.First)
+	j.offer(x, y, 0, 0xff)
+	for {
+		j.from = int32(j.best.Pop().Rest)
+		point := &j.points[j.from]
+		directions, length := point.wanted&^point.scanned, point.length
+		if point.node == s.Last {
+			return found
+		}
+		if directions == 0 {
+			continue
+		}
+		if !s.expand(point.node) {
+			return outOfBudget
+		}
+		point.scanned |= directions
+		for x, y = s.XY(point.node); directions != 0; directions &= directions - 1 {
+			if d := bits.TrailingZeros8(directions); d&1 == 0 {
+				j.scanStraight(s.Tile(x, y), x, y, d, length)
+			} else {
+				j.scanDiagonal(x, y, d, length)
+			}
+		}
+	}
+}
+
+// scanDiagonal starts with a step that the node has.
+func (j *jumpSearch) scanDiagonal(x, y, d int, length uint64) {
+	dx, dy, before, after := grid.DX[d&7], grid.DY[d&7], (d-1)&7, (d+1)&7
+	for {
+		x, y, length = x+dx, y+dy, length+diagonalStep
+		tile := j.grid.Tile(x, y)
+		if tile.Jumps.FullStop(x, y) || x == j.goalX && y == j.goalY {
+			j.offer(x, y, length, 0xff)
+			return
+		}
+		steps := tile.Steps[y&grid.TileMask][x&grid.TileMask]
+		if steps>>before&1 != 0 {
+			j.scanStraight(tile, x, y, before, length)
+		}
+		if steps>>after&1 != 0 {
+			j.scanStraight(tile, x, y, after, length)
+		}
+		if steps>>(d&7)&1 == 0 {
+			return
+		}
+	}
+}
+
+// scanStraight starts with a step that the node has. The tile is the node's.
+func (j *jumpSearch) scanStraight(tile *grid.Tile, x, y, d int, length uint64) {
+	along, across, goalAlong, goalAcross := x, y, j.goalX, j.goalY
+	if d&2 != 0 {
+		along, across, goalAlong, goalAcross = y, x, j.goalY, j.goalX
+	}
+	dx, dy := grid.DX[d&7], grid.DY[d&7]
+	line, offset := &tile.Jumps.Lines[d>>1&3][across&grid.TileMask], along&grid.TileMask
+	var steps, bit int
+	if d < grid.West {
+		halts := line.Halt & (^uint64(1) << offset)
+		for steps = -offset; halts == 0; halts = line.Halt {
+			steps += grid.TileMask + 1
+			line = &j.grid.Tile(x+steps*dx, y+steps*dy).Jumps.Lines[d>>1&3][across&grid.TileMask]
+		}
+		bit = bits.TrailingZeros64(halts)
+		steps += bit
+	} else {
+		halts := line.Halt & (1<<offset - 1)
+		for steps = offset; halts == 0; halts = line.Halt {
+			steps += grid.TileMask + 1
+			line = &j.grid.Tile(x+steps*dx, y+steps*dy).Jumps.Lines[d>>1&3][across&grid.TileMask]
+		}
+		bit = bits.Len64(halts) - 1
+		steps -= bit
+	}
+	if across == goalAcross {
+		if toGoal := (goalAlong - along) * (dx + dy); 0 < toGoal && toGoal <= steps {
+			j.offer(j.goalX, j.goalY, length+uint64(toGoal)*straightStep, 0xff)
+			return
+		}
+	}
+	if line.Turn>>(bit&grid.TileMask)&1 != 0 {
+		x, y = x+steps*dx, y+steps*dy
+		j.offer(x, y, length+uint64(steps)*straightStep, j.turns(x, y, d))
+	}
+}
+
+// turns returns the directions worth trying from a jump point met going straight:
+// onward, and to each side that the node before had no step to.
+func (j *jumpSearch) turns(x, y, d int) uint8 {
+	if j.grid.Tile(x, y).Jumps.FullStop(x, y) {
+		return 0xff
+	}
+	const onward, right, left = 1 << grid.East, 1 << grid.South, 1 << grid.North
+	shut := ^bits.RotateLeft8(j.grid.StepsAt(x-grid.DX[d&7], y-grid.DY[d&7]), -d)
+	return bits.RotateLeft8(onward|shut&(right|left)|shut&right>>1|shut&left<<1, d)
+}
+
+// offer queues a jump point, unless a shorter way to it is known.
+func (j *jumpSearch) offer(x, y int, length uint64, directions uint8) {
+	directions &= j.grid.StepsAt(x, y)
+	index := j.lookUp(j.grid.Node(x, y))
+	switch point := &j.points[index]; {
+	case length < point.length:
+		point.length, point.parent, point.wanted, point.scanned = length, j.from, directions, 0
+	case length > point.length || directions&^point.wanted == 0:
+		return
+	default:
+		queued := point.wanted != point.scanned
+		if point.wanted |= directions; queued {
+			return
+		}
+	}
+	left := j.ruler.measure(x-j.goalX, y-j.goalY)
+	if j.heuristic == Euclidean {
+		left = uint64(geom.V(float64(x-j.goalX), float64(y-j.goalY)).Len() * straightStep)
+	}
+	j.best.Push(queue.Entry{Key: length + left, Rest: left>>8<<32 | uint64(index)})
+}
+
+// lookUp returns the index of a node's point, which it adds if need be.
+func (j *jumpSearch) lookUp(n grid.Node) uint32 {
+	slot := j.slotOf(n)
+	if known := j.slots[slot]; known != 0 {
+		return known - 1
+	}
+	j.points = append(j.points, jumpPoint{length: 1 << 63, node: n, slot: slot})
+	j.slots[slot] = uint32(len(j.points))
+	if 2*len(j.points) > len(j.slots) {
+		j.slots = make([]uint32, 4*len(j.slots))
+		for i := range j.points {
+			j.points[i].slot = j.slotOf(j.points[i].node)
+			j.slots[j.points[i].slot] = uint32(i + 1)
+		}
+	}
+	return uint32(len(j.points) - 1)
+}
+
+func (j *jumpSearch) slotOf(n grid.Node) uint32 {
+	mask := uint32(len(j.slots) - 1)
+	for slot := uint32(uint64(n)*0x9e3779b97f4a7c15>>32) & mask; ; slot = (slot + 1) & mask {
+		if known := j.slots[slot]; known == 0 || j.points[known-1].node == n {
+			return slot
+		}
+	}
+}
+
+// appendBackward lists only the nodes at which the way turns.
+func (j *jumpSearch) appendBackward(points []geom.Vec, s *searcher, n grid.Node) []geom.Vec {
+	var lastX, lastY int // the heading of the leg before, so that legs in line are joined
+	leg := func(x, y, dx, dy int) {
+		if (dx != 0 || dy != 0) && (dx != lastX || dy != lastY) {
+			points, lastX, lastY = append(points, s.At(x, y)), dx, dy
+		}
+	}
+	for point := &j.points[j.slots[j.slotOf(n)]-1]; point.node != s.First; point = &j.points[point.parent] {
+		x, y := s.XY(point.node)
+		fromX, fromY := s.XY(j.points[point.parent].node)
+		dx, dy := cmp.Compare(x, fromX), cmp.Compare(y, fromY)
+		slant := min((x-fromX)*dx, (y-fromY)*dy)
+		bendX, bendY := fromX+slant*dx, fromY+slant*dy
+		leg(x, y, cmp.Compare(x, bendX), cmp.Compare(y, bendY))
+		if slant > 0 {
+			leg(bendX, bendY, dx, dy)
+		}
+	}
+	return points
+}
+
+func (j *jumpSearch) bytes() int { return 24*cap(j.points) + 4*cap(j.slots) + 16*cap(j.best) }
