@@ -1,0 +1,96 @@
+package flowfield
+
+import (
+	"math"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/virtualgrid/internal/grid"
+)
+
+// A scout answers one query at a time with a field of its own.
+type scout struct {
+	trip    grid.Trip
+	flow    flow
+	counted int // the bytes of which the Planner knows
+}
+
+func (s *scout) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, inspecting bool) error {
+	trip, flow := &s.trip, &s.flow
+	if ok, err := trip.Begin(g, path, q, true); !ok {
+		return err
+	}
+	flow.expanded, flow.trail, flow.recording = 0, flow.trail[:0], inspecting || trip.Forbids
+	budget := math.MaxInt
+	if q.Budget > 0 {
+		budget = q.Budget
+	}
+	points := append(path.Points, trip.Start)
+	switch {
+	case !s.search(budget):
+		trip.Status, points = gridless.OutOfBudget, s.appendDash(points)
+	case trip.First == grid.None:
+		points = trip.AppendEnd(points)
+	default:
+		if points, _ = flow.appendDescent(points, trip.First); trip.Status == gridless.Nearest {
+			points = trip.AppendEnd(points)
+		}
+	}
+	path.Points = trip.Smooth(points)
+	path.Finish(g.Space, q, trip.Status)
+	path.Expanded = flow.expanded
+	return nil
+}
+
+// search spreads the field to the first node, and reports false if the budget
+// runs out.
+func (s *scout) search(budget int) bool {
+	trip, flow := &s.trip, &s.flow
+	for settled := false; trip.First != grid.None; settled = true {
+		s.sowGoal()
+		if inBudget := flow.spread(trip.First, budget); !inBudget || flow.times[trip.First] < never {
+			return inBudget
+		}
+		if settled {
+			trip.First, trip.Status = grid.None, gridless.Nearest
+			break
+		}
+		// The rules bar the way. A wave from the start finds what can be got to.
+		before := len(flow.trail)
+		flow.reset(trip.Pricer)
+		flow.offer(trip.First, 0, 0)
+		if !flow.spread(grid.None, budget) {
+			return false
+		}
+		trip.Settle(flow.trail[before:], func(n grid.Node) bool { return flow.times[n] < never })
+	}
+	return true
+}
+
+// sowGoal starts a wave at the trip's goal, or at the node that stands in for it.
+func (s *scout) sowGoal() {
+	trip, flow := &s.trip, &s.flow
+	flow.reset(trip.Pricer)
+	flow.clearDoors()
+	if trip.Status == gridless.Nearest && trip.Last != grid.None {
+		flow.addNode(trip.Last, trip.Goal)
+	} else {
+		for _, place := range trip.Doors {
+			flow.addDoor(door{place, trip.Goal, gridless.Reached})
+		}
+	}
+	flow.sow()
+}
+
+// appendDash appends the end of the straight walk toward the goal.
+func (s *scout) appendDash(points []geom.Vec) []geom.Vec {
+	trip := &s.trip
+	end := trip.Goal
+	if hit, blocked := trip.Space.Raycast(trip.Start, end); blocked {
+		end = hit.Point
+	}
+	if !trip.Passes(trip.Start, end) {
+		return points
+	}
+	return grid.AppendPoint(points, end)
+}
