@@ -1,0 +1,169 @@
+package crowd
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+)
+
+// A figure is what others see of an agent. It is a copy from before the tick, so
+// the order in which agents move makes no difference.
+type figure struct {
+	velocity, heading, end geom.Vec
+	radius, speed          float64
+	claim                  claim
+	party                  *party
+	slot                   int32
+	resting, shoves, fixed bool
+}
+
+type disc struct {
+	at     geom.Vec
+	radius float64
+}
+
+// index finds the agents near a point. Agents of like size share a hashed grid,
+// so neither a giant among dwarfs nor a vast world slows it.
+type index struct {
+	tiers []tier
+	// discs and figures run in step, sorted by tier and then by bucket.
+	discs   []disc
+	figures []figure
+	starts  []int32 // where each bucket begins in discs
+	buckets []int32 // by slot; -1 for an agent that takes up no room
+	// late holds the agents placed since the index was filled.
+	late  []disc
+	stale bool
+}
+
+type tier struct {
+	class   int
+	count   int
+	radius  float64 // the greatest
+	origin  geom.Vec
+	perCell float64 // the inverse of a cell's side
+	// A cell's bucket is first + (row × stride + column) & mask.
+	first, stride, mask int
+}
+
+// sizeClass is equal for radii within a factor of four.
+func sizeClass(radius float64) int { return int(math.Float64bits(radius) >> 53) }
+
+func (t *tier) cell(p geom.Vec) (column, row int) {
+	p = p.Sub(t.origin).Scale(t.perCell)
+	return int(int64(math.Floor(p.X))), int(int64(math.Floor(p.Y)))
+}
+
+func (x *index) tierOf(a *agent) *tier {
+	class := sizeClass(a.radius)
+	for i := range x.tiers {
+		if x.tiers[i].class == class {
+			return &x.tiers[i]
+		}
+	}
+	x.tiers = append(x.tiers, tier{class: class, origin: a.at})
+	return &x.tiers[len(x.tiers)-1]
+}
+
+// layOut sizes the tiers, and returns the numbers of agents and of buckets.
+func (x *index) layOut(agents []agent) (count, buckets int) {
+	x.tiers = x.tiers[:0]
+	for i := range agents {
+		if a := &agents[i]; a.takesRoom() {
+			t := x.tierOf(a)
+			t.count++
+			if a.radius > t.radius {
+				t.radius = a.radius
+			}
+		}
+	}
+	for i := range x.tiers {
+		t := &x.tiers[i]
+		order := bits.Len(uint(t.count)) + 1
+		t.perCell = 1 / (3 * t.radius)
+		t.first, t.stride, t.mask = buckets, 1<<(order/2)+3, 1<<order-1
+		count, buckets = count+t.count, buckets+t.mask+1
+	}
+	return count, buckets
+}
+
+func (x *index) fill(agents []agent) {
+	count, buckets := x.layOut(agents)
+	x.late, x.stale = x.late[:0], false
+	x.discs, x.figures = resized(x.discs, count), resized(x.figures, count)
+	x.starts, x.buckets = resized(x.starts, buckets+2), resized(x.buckets, len(agents))
+	clear(x.starts)
+	for i := range agents {
+		x.buckets[i] = -1
+		if a := &agents[i]; a.takesRoom() {
+			t := x.tierOf(a)
+			column, row := t.cell(a.at)
+			x.buckets[i] = int32(t.first + (row*t.stride+column)&t.mask)
+			x.starts[x.buckets[i]+2]++
+		}
+	}
+	for b := 2; b < len(x.starts); b++ {
+		x.starts[b] += x.starts[b-1]
+	}
+	for i, b := range x.buckets {
+		if b < 0 {
+			continue
+		}
+		a, at := &agents[i], x.starts[b+1]
+		x.starts[b+1]++
+		x.discs[at] = disc{a.at, a.radius}
+		f := &x.figures[at]
+		f.velocity, f.heading, f.end = a.velocity, a.heading, a.route.end
+		f.radius, f.speed, f.claim, f.party, f.slot = a.radius, a.speed, a.claim, a.party, int32(i)
+		f.resting, f.shoves, f.fixed = a.resting, a.shoves, a.flight.active
+	}
+}
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func (x *index) add(a *agent) { x.late = append(x.late, disc{a.at, a.radius}) }
+
+// A span is a run of the index's discs.
+type span struct{ from, to int32 }
+
+// appendSpans appends runs that hold, once each, all discs whose rims come within reach of p.
+func (x *index) appendSpans(spans []span, p geom.Vec, reach float64) []span {
+	for i := range x.tiers {
+		t := &x.tiers[i]
+		starts := x.starts[t.first : t.first+t.mask+2]
+		corner := geom.V(reach+t.radius, reach+t.radius)
+		// A window that would wrap round onto itself covers the whole tier.
+		if side := float64(2*corner.X*t.perCell) + 2; side > float64(t.stride) || side*float64(t.stride) > float64(t.mask) {
+			spans = append(spans, span{starts[0], starts[t.mask+1]})
+			continue
+		}
+		left, top := t.cell(p.Sub(corner))
+		right, bottom := t.cell(p.Add(corner))
+		for row := top; row <= bottom; row++ {
+			from, to := (row*t.stride+left)&t.mask, (row*t.stride+right)&t.mask
+			if from > to {
+				spans = append(spans, span{starts[from], starts[t.mask+1]})
+				from = 0
+			}
+			spans = append(spans, span{starts[from], starts[to+1]})
+		}
+	}
+	return spans
+}
+
+// isFree reports whether a disc would overlap nobody.
+func (x *index) isFree(agents []agent, d disc) bool {
+	if x.stale || len(x.late)*len(x.late) > 1024+len(x.discs) {
+		x.fill(agents)
+	}
+	overlaps := func(e disc) bool { return d.at.Dist(e.at) < d.radius+e.radius }
+	var buffer [16]span
+	for _, s := range x.appendSpans(buffer[:0], d.at, d.radius) {
+		if slices.ContainsFunc(x.discs[s.from:s.to], overlaps) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(x.late, overlaps)
+}
