@@ -179,6 +179,9 @@ func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
 	if l.options.Level != "" && format != LDtk {
 		l.job.Warn("the level name %q was not used: only an LDtk project has several levels", l.options.Level)
 	}
+	if l.options.Coordinates != "" && format != GeoJSON {
+		l.job.Warn("the coordinates %q were not used: they are only for GeoJSON", l.options.Coordinates)
+	}
 	switch {
 	case l.job.Failed():
 	case format == Tiled:

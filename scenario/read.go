@@ -31,9 +31,7 @@ var (
 // readScenario reads the project's own format. What has a name is read before
 // what may refer to it.
 func (l *loader) readScenario(root tree.Value) {
-	if version := root.Object().Get("version"); version.FloatOr(formatVersion) != formatVersion {
-		version.Fail("this file is of version %s, and this program reads version %d", version.Raw, formatVersion)
-	}
+	checkVersion(root.Object().Get("version"))
 	o := root.Strict(scenarioKeys...)
 	o.Get("$schema").Text()
 	if name := o.Get("name").Text(); name != "" {
@@ -66,10 +64,21 @@ func (l *loader) readScenario(root tree.Value) {
 	for v := range objects(o.Get("groups")) {
 		l.Groups = append(l.Groups, l.readGroup(v, points))
 	}
-	l.readEvents(o.Get("events"), points)
+	edits := l.readEvents(o.Get("events"), points)
 	kinds := l.kinds()
 	for v := range objects(o.Get("trips")) {
 		l.Trips = append(l.Trips, readTrip(v, points, kinds))
+	}
+	l.rehearse(edits) // Last, because a reference by ID may rename a collider.
+}
+
+// checkVersion comes before all else: a later version's new keys are no slips.
+func checkVersion(v tree.Value) {
+	switch version := v.FloatOr(formatVersion); {
+	case version > formatVersion:
+		v.Fail("this file is of format version %g, and this release of gridless reads version %d; update gridless", version, formatVersion)
+	case version != formatVersion:
+		v.Fail(`there is no format version %g; write "version": %d`, version, formatVersion)
 	}
 }
 
@@ -184,7 +193,7 @@ func readRect(v tree.Value) geom.Rect {
 func readShape(o tree.Object) collider.Shape {
 	form := o.OneOf("a shape", formKeys...)
 	for _, pair := range [][2]string{{"holes", "polygon"}, {"angle", "box"}, {"width", "wall"}} {
-		if extra := o.Get(pair[0]); extra.Given() && form.Key != pair[1] {
+		if extra := o.Get(pair[0]); form.Key != pair[1] && !isNeutral(extra) {
 			extra.Fail("%q goes only with %q, not with %q", pair[0], pair[1], form.Key)
 		}
 	}
@@ -216,6 +225,18 @@ func readShape(o tree.Object) collider.Shape {
 		form.Fail("%w", err)
 	}
 	return shape
+}
+
+// isNeutral reports whether a value is absent, 0 or [], as a program that
+// writes every field of every shape leaves those that don't apply.
+func isNeutral(v tree.Value) bool {
+	if v.Kind != tree.List {
+		return v.FloatOr(0) == 0
+	}
+	for range v.Items() {
+		return false
+	}
+	return true
 }
 
 // circleVertices is what a circle counts toward the limit on vertices.

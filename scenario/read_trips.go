@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/scenario/internal/source"
@@ -13,8 +12,6 @@ var (
 	tripKeys   = []string{"name", "from", "to", "costs", "forbid", "only", "expect", "gridLength"}
 	expectKeys = []string{"status", "maxTravel", "maxCost", "maxExcess", "planners"}
 	groupKeys  = []string{"name", "count", "from", "to", "speed", "radius", "at", "leave"}
-	editKeys   = []string{"add", "addRegion", "addLink", "remove", "move"}
-	eventKeys  = slices.Concat([]string{"at", "by"}, editKeys)
 )
 
 func readTrip(v tree.Value, points *nameBook, kinds map[string]collider.Kind) Trip {
@@ -123,65 +120,4 @@ func (l *loader) fillGroupRadii() {
 	for i := range l.Groups {
 		l.Groups[i].Radius = cmp.Or(l.Groups[i].Radius, l.Bounds.Diagonal()/200)
 	}
-}
-
-// readEvents sorts the events by time, and plays through their names so that
-// a run can't fail halfway.
-func (l *loader) readEvents(list tree.Value, points *nameBook) {
-	type placed struct {
-		Event
-		edit tree.Value
-	}
-	var events []placed
-	for v := range objects(list) {
-		o := v.Strict(eventKeys...)
-		edit := o.OneOf("an event", editKeys...)
-		events = append(events, placed{readEvent(o, edit, points), edit})
-	}
-	if len(events) == 0 {
-		return
-	}
-	slices.SortStableFunc(events, func(a, b placed) int { return cmp.Compare(a.At, b.At) })
-	standing := l.standing()
-	for _, e := range events {
-		switch {
-		case l.job.Failed():
-			return
-		case e.Add != nil:
-			standing.add(e.Add.Name)
-		case e.AddRegion != nil:
-			standing.add(e.AddRegion.Name)
-		case e.AddLink != nil:
-			standing.add(e.AddLink.Name)
-		case e.edit.Key == "move":
-			e.Move = standing.find(e.edit, e.Move, e.At)
-		default:
-			e.Remove = standing.find(e.edit, e.Remove, e.At)
-			standing.remove(e.Remove)
-		}
-		if l.Duration > 0 && e.At > l.Duration {
-			l.job.Warn("the event at %g s comes after the duration of %g s", e.At, l.Duration)
-		}
-		l.Events = append(l.Events, e.Event)
-	}
-}
-
-func readEvent(o tree.Object, edit tree.Value, points *nameBook) Event {
-	event := Event{At: o.Get("at").NonNegative()}
-	switch edit.Key {
-	case "add":
-		event.Add = new(readCollider(edit))
-	case "addRegion":
-		event.AddRegion = new(readRegion(edit))
-	case "addLink":
-		event.AddLink = new(readLink(edit, points))
-	case "move":
-		event.Move, event.By = points.editable(edit), o.Get("by").Point()
-	case "remove":
-		event.Remove = points.editable(edit)
-	}
-	if o.Has("by") && edit.Key != "move" {
-		o.Get("by").Fail(`"by" goes only with "move"`)
-	}
-	return event
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,8 +11,18 @@ import (
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
-// String returns the selector as [ParseSelectors] reads it.
+// String returns the selector as [ParseSelectors] reads it. That form has no
+// way to write an exception to an exception.
 func (s Selector) String() string { return strings.Join(s.terms(), ",") }
+
+// String returns the selector as [ParseRegionSelectors] reads it.
+func (r RegionSelector) String() string {
+	text := fmt.Sprintf("%v,cost=%g", r.Selector, cmp.Or(r.Cost, 1))
+	if r.Kind != "" {
+		text += ",kind=" + escaper.Replace(string(r.Kind))
+	}
+	return text
+}
 
 func (s Selector) terms() []string {
 	var tiles, terms []string
@@ -20,7 +31,11 @@ func (s Selector) terms() []string {
 	}
 	for i, names := range [][]string{s.Layer, s.Class, s.Name, s.Property, s.Tileset, tiles, s.Value} {
 		if len(names) > 0 {
-			terms = append(terms, selectorKeys[i]+"="+escaper.Replace(strings.Join(names, "\x00")))
+			escaped := make([]string, len(names))
+			for j, name := range names {
+				escaped[j] = escaper.Replace(name)
+			}
+			terms = append(terms, selectorKeys[i]+"="+strings.Join(escaped, "|"))
 		}
 	}
 	if s.Shapes {
@@ -35,7 +50,7 @@ func (s Selector) terms() []string {
 	return terms
 }
 
-var escaper = strings.NewReplacer("\x00", "|", `\`, `\\`, ",", `\,`, "|", `\|`)
+var escaper = strings.NewReplacer(`\`, `\\`, ",", `\,`, "|", `\|`)
 
 func (r TileRange) text() string {
 	switch r.Last {
@@ -93,18 +108,17 @@ func selectorObject(text tree.Value) tree.Value {
 	clauses := [][]term{nil} // The selector itself, then each exception.
 	var regionTerms []tree.Value
 	for _, word := range splitWords(text.Raw) {
-		key, value, hasKey := strings.Cut(word.text, "=")
 		clause := &clauses[len(clauses)-1]
-		if !hasKey || word.afterBar {
-			key, value, hasKey = "layer", word.text, false
+		item := tree.Value{Spot: text.Spot, Kind: tree.String, Key: "layer", Raw: word.value}
+		if word.hasKey {
+			item.Key = source.Fold(word.key)
 		}
-		item := tree.Value{Spot: text.Spot, Kind: tree.String, Key: source.Fold(key), Raw: value}
 		switch {
-		case !hasKey && !word.afterBar && source.Fold(value) == "except":
+		case !word.hasKey && !word.afterBar && source.Fold(word.value) == "except":
 			clauses = append(clauses, nil)
 		case item.Key == "cost" || item.Key == "kind":
 			regionTerms = append(regionTerms, item)
-		case hasKey || len(*clause) == 0:
+		case word.hasKey || len(*clause) == 0:
 			*clause = append(*clause, term{item.Key, []tree.Value{item}})
 		default:
 			last := &(*clause)[len(*clause)-1]
@@ -134,26 +148,29 @@ func selectorObject(text tree.Value) tree.Value {
 	return whole
 }
 
+// A selectorWord is what stands between two separators. After a bar it has no key.
 type selectorWord struct {
-	text     string
-	afterBar bool
+	key, value       string
+	hasKey, afterBar bool
 }
 
 func splitWords(text string) []selectorWord {
 	var words []selectorWord
-	var word []byte
-	afterBar := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && i+1 < len(text):
+	var word selectorWord
+	var value []byte
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || text[i] == ',' || text[i] == '|':
+			word.value, value = string(value), value[:0]
+			words, word = append(words, word), selectorWord{afterBar: i < len(text) && text[i] == '|'}
+		case text[i] == '=' && !word.hasKey && !word.afterBar:
+			word.key, word.hasKey, value = string(value), true, value[:0]
+		case text[i] == '\\' && i+1 < len(text):
 			i++
-			word = append(word, text[i])
-		case c == ',' || c == '|':
-			words = append(words, selectorWord{string(word), afterBar})
-			word, afterBar = word[:0], c == '|'
+			fallthrough
 		default:
-			word = append(word, c)
+			value = append(value, text[i])
 		}
 	}
-	return append(words, selectorWord{string(word), afterBar})
+	return words
 }

@@ -80,7 +80,7 @@ func Read(root tree.Value, coordinates string) *level.Level {
 
 func (f feature) property(name string) string {
 	value, _ := f.properties.Get(name)
-	return source.Clean(value)
+	return value
 }
 
 func (f feature) thing(ground orb.Geometry) level.Thing {

@@ -122,7 +122,7 @@ func (r *reader) entity(o tree.Object, corner geom.Vec) level.Thing {
 	}
 	box := geom.BoundsOf(r.toGround(topLeft), r.toGround(topLeft.Add(size)))
 	thing := level.Thing{
-		Name: cmp.Or(source.Clean(name), identifier), ID: o.Get("iid").Text(), At: box.Center(),
+		Name: cmp.Or(name, identifier), ID: o.Get("iid").Text(), At: box.Center(),
 		Classes: append([]string{identifier}, o.Get("__tags").Texts()...), Properties: []*level.Properties{fields},
 		Pieces: make([]level.Piece, 1),
 	}

@@ -44,7 +44,7 @@ func (p *Properties) Read(value tree.Value, path ...string) {
 			p.Read(member, append(slices.Clip(path), member.Key)...)
 		}
 	default:
-		text = value.Raw[:min(len(value.Raw), source.MaxName)] // No selector is longer.
+		text = source.Shorten(value.Raw) // No selector or name is longer.
 	}
 	if len(path) == 0 {
 		return

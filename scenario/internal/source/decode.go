@@ -23,6 +23,7 @@ func (f *File) decode(data []byte) error {
 		if bytes.IndexByte(bytes.TrimRight(data, "\x00"), 0) >= 0 {
 			return errors.New("this is not a text file; if it is compressed, unpack it")
 		}
+		data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 		from = f.narrowEncoding(data)
 	}
 	if from != nil {

@@ -34,7 +34,7 @@ var limits = [...]struct {
 	Bytes:     {256 << 20, "bytes in all files"},
 	Cells:     {32 << 20, "cells in all layers (128 MiB decompressed)"},
 	Layers:    {50_000, "layers"},
-	Positions: {4_000_000, "positions"},
+	Positions: {4_000_000, "points in a level"},
 	Objects:   {1_000_000, "objects"},
 	Vertices:  {2_000_000, "vertices"},
 	Agents:    {MaxAgents, "agents"},

@@ -12,6 +12,14 @@ import (
 // Clean returns a name without surrounding space, and with its accents in one form.
 func Clean(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
 
+// Shorten returns a clean name, cut between two characters to the limit on names.
+func Shorten(name string) string {
+	if name = Clean(name); len(name) > MaxName {
+		name = Clean(strings.ToValidUTF8(name[:MaxName], ""))
+	}
+	return name
+}
+
 // Fold returns the form in which names are compared in any letter case.
 func Fold(name string) string { return strings.ToLower(strings.ToUpper(Clean(name))) }
 

@@ -63,6 +63,7 @@ func (r *reader) readObject(v tree.Value, sets tilesets) object {
 			v.Job().Warn("objects marked %s are not supported, and were read as rectangles", source.Quote(member.Key))
 		}
 	}
+	v.Spend(source.Positions, len(ob.points)) // A template's count for each use.
 	return ob
 }
 
