@@ -1,0 +1,99 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+
+	"github.com/gridless/gridless/compare/internal/app"
+	"github.com/gridless/gridless/compare/internal/tables"
+)
+
+// flags holds the command line. What needs no reading goes straight to settings.
+type flags struct {
+	all      *pflag.FlagSet
+	groups   []*pflag.FlagSet
+	settings app.Settings
+
+	planners, spacings      []string
+	solid, floor, regions   []string
+	coordinates, size, view string
+	radius, failIfWorse     float64
+	trips                   int
+	noImages, help, version bool
+}
+
+func newFlags() *flags {
+	f := &flags{all: pflag.NewFlagSet("compare", pflag.ContinueOnError)}
+	s := &f.settings
+	s.Format = tables.Text
+
+	g := f.group("What to run")
+	g.StringSliceVar(&f.planners, "planners", nil, "the planners, as a `LIST` (default ot,astar,navmesh)")
+	g.IntVar(&s.Study, "study", 0, "run the scenarios of study `N`, 1 to 5, with its planners")
+	g.Float64Var(&f.radius, "radius", 0, "the agent's radius `R`, instead of the file's")
+	g.IntVar(&f.trips, "trips", 0, "add `N` random trips (default 5, if the file has nothing to do)")
+	g.Uint64Var(&s.Measure.Seed, "seed", 1, "the seed `S` of random trips and of trials")
+	g.IntVar(&s.Measure.Repeat, "repeat", 0, "time each query `N` times; show the median and the spread")
+
+	g = f.group("Grids")
+	g.StringSliceVar(&f.spacings, "spacing", nil, "the spacings, as a `LIST` (default 0.1,0.2,0.3, scaled to the world)")
+	grid := &s.Measure.Options
+	g.TextVar(&grid.Heuristic, "heuristic", grid.Heuristic, "`NAME`: octile, euclidean, manhattan, chebyshev")
+	g.TextVar(&grid.Lattice, "neighbours", grid.Lattice, "`NAME`: four, eight, hexagonal, triangular")
+	g.TextVar(&grid.EndNode, "end-node", grid.EndNode, "`NAME`: raycast or nearest, for a trip to a building")
+	g.BoolVar(&grid.PointsOnly, "points-only", false, "test only the nodes, not the steps; mark paths that collide")
+	g.BoolVar(&grid.Smooth, "smooth", false, "pull the paths straight")
+	g.BoolVar(&grid.ExactEnd, "exact-end", false, "walk on from the last node to the goal itself")
+
+	g = f.group("Levels from an editor")
+	g.StringArrayVar(&f.solid, "solid", nil, "what blocks, as a `SELECTOR`; repeatable (default: guess)")
+	g.StringArrayVar(&f.floor, "floor", nil, "where one may walk, as a `SELECTOR`; repeatable")
+	g.StringArrayVar(&f.regions, "region", nil, "terrain, as a `SELECTOR` with a cost; repeatable")
+	g.StringVar(&s.Load.Level, "level", "", "the `NAME` of one level of an LDtk project")
+	g.StringVar(&f.coordinates, "coordinates", "", "`KIND` of GeoJSON: lonlat or plane (default: guess)")
+	g.StringVar(&s.Export, "export", "", "only write plain scenarios, to `PATH`: a .json file, a folder, or -")
+
+	g = f.group("Moving agents")
+	g.IntVar(&s.Measure.Agents, "agents", 0, "simulate `N` agents: the groups resized, or else the first N trips")
+	g.IntVar(&s.Measure.Trials, "trials", 1, "simulate `N` times, from spawn points that differ a little")
+	g.BoolVar(&s.Measure.Tracks, "tracks", false, "put every agent's position at every tick in the JSON")
+	g.BoolVar(&s.Pictures.GIF, "gif", false, "also make an animation")
+
+	g = f.group("The report")
+	g.Var(&s.Format, "format", "table, json, csv or markdown")
+	g.BoolVar(&s.Detail.Rows, "rows", false, "print every trip's table, however many there are")
+	g.Float64Var(&s.GoodEnough, "good-enough", 10, "name the coarsest spacing within `PERCENT` of Excess")
+	g.StringVar(&s.Out, "out", "report", "the `FOLDER` for the pictures and index.html")
+	g.BoolVar(&f.noImages, "no-images", false, "write no file")
+	g.StringVar(&f.size, "size", "", "the pictures' `PIXELS`, as 1400 (the default) or 1920x1080")
+	g.StringVar(&f.view, "view", "", "`NAME`: top or isometric (default: as the scenario says)")
+	g.IntVar(&s.Pictures.Trips, "draw", 5, "draw at most `N` trips in an overview")
+
+	g = f.group("While a level changes")
+	g.BoolVar(&s.Watch, "watch", false, "run again whenever a file is saved")
+	g.StringVar(&s.Baseline, "baseline", "", "show what changed since `FILE`, a report made with --format json")
+	g.Float64Var(&f.failIfWorse, "fail-if-worse", 0, "exit 1 if a status fell, or a figure grew by over `PERCENT`")
+
+	g = f.group("About")
+	g.BoolVarP(&f.help, "help", "h", false, "print this")
+	g.BoolVar(&f.version, "version", false, "print the version")
+
+	for _, g := range f.groups {
+		f.all.AddFlagSet(g)
+	}
+	f.all.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if other, ok := otherSpellings[name]; ok {
+			name = other
+		}
+		return pflag.NormalizedName(name)
+	})
+	return f
+}
+
+var otherSpellings = map[string]string{"neighbors": "neighbours", "planner": "planners", "spacings": "spacing"}
+
+func (f *flags) group(title string) *pflag.FlagSet {
+	g := pflag.NewFlagSet(title, pflag.ContinueOnError)
+	g.SortFlags = false
+	f.groups = append(f.groups, g)
+	return g
+}

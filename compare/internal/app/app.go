@@ -1,0 +1,261 @@
+// Package app is the compare command, once its flags are read.
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/gridless/gridless/compare/internal/findings"
+	"github.com/gridless/gridless/compare/internal/input"
+	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/output"
+	"github.com/gridless/gridless/compare/internal/page"
+	"github.com/gridless/gridless/compare/internal/pictures"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/tables"
+	"github.com/gridless/gridless/compare/internal/verdict"
+	"github.com/gridless/gridless/scenario"
+)
+
+// The exit statuses.
+const (
+	ExitOK          = 0
+	ExitExpectation = 1
+	ExitBadInput    = 2
+	ExitInterrupted = 130
+)
+
+// Settings are the flags, checked and typed.
+type Settings struct {
+	// Study, if not 0, runs that study's scenarios before the files.
+	Study int
+	Files []string
+	Load  scenario.Options
+	// Radius, if not nil, overrides the files'.
+	Radius  *float64
+	Measure measure.Settings
+	// GoodEnough is the Excess within which a spacing serves.
+	GoodEnough float64
+
+	Format tables.Format
+	Detail tables.Detail
+	// Out is the folder for the pictures and the page; with "", nothing is written.
+	Out      string
+	Pictures pictures.Settings
+
+	Baseline    string
+	FailIfWorse *float64
+	Export      string
+	Watch       bool
+}
+
+// A session is one call of the command.
+type session struct {
+	Settings
+	stdout  io.Writer
+	console *console
+	gate    output.Gate
+	// watcher is nil unless files are watched.
+	watcher *input.Watcher
+}
+
+// Run does what the settings ask, and returns the exit status. When the context
+// ends it returns at once, with every file either whole or untouched.
+func Run(ctx context.Context, settings Settings, stdout, stderr io.Writer) int {
+	s := &session{Settings: settings, stdout: stdout, console: newConsole(stderr)}
+	s.Measure.Progress, s.Measure.KeepTracks = s.console.progress, s.Out != ""
+	status := make(chan int, 1)
+	go func() { status <- s.work(ctx) }()
+	select {
+	case code := <-status:
+		if ctx.Err() == nil {
+			return code
+		}
+	case <-ctx.Done():
+	}
+	s.gate.Shut()
+	if s.Watch {
+		s.console.close("stopped watching")
+		return ExitOK
+	}
+	s.console.close("interrupted")
+	return ExitInterrupted
+}
+
+func (s *session) work(ctx context.Context) int {
+	if s.Watch {
+		s.watcher = input.Watch(s.Files)
+	}
+	job := s.compare
+	if s.Export != "" {
+		job = s.export
+	}
+	for {
+		status, err := job(ctx, append(input.Study(s.Study), input.Find(s.Files)...))
+		if err != nil && ctx.Err() == nil {
+			s.console.say(err.Error())
+			status = ExitBadInput
+		}
+		if !s.Watch {
+			return status
+		}
+		s.console.say("watching for changes; Ctrl-C stops")
+		if !s.watcher.Wait(ctx) {
+			return ExitOK
+		}
+	}
+}
+
+// load returns nil for a file that is to be passed over.
+func (s *session) load(source input.Source) (*scenario.Scenario, error) {
+	loaded, err := source.Load(s.Load)
+	if loaded == nil {
+		return nil, err
+	}
+	if s.watcher != nil {
+		s.watcher.Add(loaded.Files...)
+	}
+	if s.Radius != nil {
+		loaded.Radius = *s.Radius
+		for i := range loaded.Groups {
+			if *s.Radius > 0 {
+				loaded.Groups[i].Radius = *s.Radius
+			}
+		}
+	}
+	return loaded, nil
+}
+
+func (s *session) complain(source input.Source, err error) report.FileError {
+	message := strings.TrimPrefix(err.Error(), "scenario: ")
+	if !strings.Contains(message, source.Path) {
+		message = source.Path + ": " + message
+	}
+	s.console.say(message)
+	return report.FileError{File: source.Path, Message: message}
+}
+
+// compare makes one report. A file that can't be run is named in it, and the others go on.
+func (s *session) compare(ctx context.Context, sources []input.Source) (int, error) {
+	baseline := &verdict.Baseline{}
+	if s.Baseline != "" {
+		var err error
+		if baseline, err = verdict.ReadBaseline(s.Baseline); err != nil {
+			return 0, fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	r := &report.Report{Version: report.Version}
+	var names output.Names
+	var unwritten error
+	for i, source := range sources {
+		s.console.begin(source.Path, i, len(sources))
+		outcome, err := s.runFile(ctx, source, baseline)
+		switch {
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case err != nil:
+			r.Errors = append(r.Errors, s.complain(source, err))
+		case outcome != nil:
+			if s.Out != "" && unwritten == nil {
+				unwritten = s.writePictures(outcome, names.Claim(outcome.Report.Name))
+			}
+			s.console.remarks(source.Path, outcome.Report.Notes, outcome.Report.Warnings)
+			r.Scenarios = append(r.Scenarios, outcome.Report)
+		}
+	}
+	s.console.clear()
+	if len(r.Scenarios) == 0 {
+		if len(r.Errors) == 0 {
+			s.console.say("none of the files is a scenario or a level")
+		}
+		return ExitBadInput, nil
+	}
+	r.Missing = baseline.Left()
+	return s.deliver(r, unwritten)
+}
+
+func (s *session) runFile(ctx context.Context, source input.Source, baseline *verdict.Baseline) (*measure.Outcome, error) {
+	loaded, err := s.load(source)
+	if loaded == nil {
+		return nil, err
+	}
+	earlier := baseline.Take(loaded.Name, source.Path)
+	outcome, err := measure.Scenario(ctx, loaded, earlier, s.Measure)
+	if err != nil {
+		return nil, err
+	}
+	outcome.Report.File = source.Path
+	s.console.progress("looking for findings", 0, 1)
+	if outcome.Report.Findings, err = findings.Of(ctx, outcome, s.GoodEnough); err != nil {
+		return nil, err
+	}
+	verdict.Expect(outcome.Report, outcome.Scenario.Trips)
+	if s.Baseline != "" {
+		verdict.Compare(outcome.Report, earlier, s.FailIfWorse)
+	}
+	return outcome, nil
+}
+
+// writePictures fails only if the folder does. A picture that can't be drawn is a warning.
+func (s *session) writePictures(o *measure.Outcome, stem string) error {
+	s.console.progress("drawing", 0, 1)
+	files, err := pictures.Draw(o, s.Pictures)
+	if err != nil {
+		o.Report.Warnings = append(o.Report.Warnings, "a picture is missing: "+err.Error())
+	}
+	for _, file := range files {
+		if err := s.gate.WriteFile(filepath.Join(s.Out, stem+file.Suffix), file.Content); err != nil {
+			return err
+		}
+		o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
+	}
+	return nil
+}
+
+// deliver prints the report even if its folder could not be written.
+func (s *session) deliver(r *report.Report, unwritten error) (int, error) {
+	if s.Out != "" && unwritten == nil {
+		unwritten = s.writePage(r)
+	}
+	var text bytes.Buffer
+	if err := s.Format.Write(&text, r, s.Detail); err != nil {
+		return 0, err
+	}
+	if err := s.gate.Write(s.stdout, text.Bytes()); err != nil {
+		return 0, err
+	}
+	if unwritten != nil {
+		return 0, fmt.Errorf("can't write the pictures (%w); choose another folder with --out, or use --no-images", unwritten)
+	}
+	if s.Out != "" {
+		s.console.say("the pictures are in " + s.Out + "; open " + filepath.Join(s.Out, page.IndexFile))
+	}
+	status := ExitOK
+	if failures := r.Failures(); failures > 0 {
+		s.console.failures(r)
+		status = ExitExpectation
+	}
+	if len(r.Errors) > 0 {
+		status = ExitBadInput
+	}
+	return status, nil
+}
+
+func (s *session) writePage(r *report.Report) error {
+	var rows bytes.Buffer
+	if err := tables.CSV.Write(&rows, r, s.Detail); err != nil {
+		return err
+	}
+	if err := s.gate.WriteFile(filepath.Join(s.Out, page.RowsFile), rows.Bytes()); err != nil {
+		return err
+	}
+	index, err := page.Render(r, s.Detail)
+	if err != nil {
+		return err
+	}
+	return s.gate.WriteFile(filepath.Join(s.Out, page.IndexFile), index)
+}

@@ -1,0 +1,120 @@
+// Package findings says in plain words what the figures of a scenario mean for
+// its level: what is blocked, what is cut off, and which gaps are too narrow.
+package findings
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/geom"
+)
+
+// A survey gathers the findings of one outcome.
+type survey struct {
+	*measure.Outcome
+	// bare is the ground as an agent without a body finds it.
+	bare  *collider.Space
+	found []report.Finding
+}
+
+// Of returns an outcome's findings, the gravest kinds first. A spacing serves
+// if it reaches every goal within goodEnough percent of Excess.
+func Of(ctx context.Context, o *measure.Outcome, goodEnough float64) ([]report.Finding, error) {
+	bare, err := o.World.Snapshot().Space(0)
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{Outcome: o, bare: bare}
+	s.badEnds()
+	if err := s.gapsTooNarrow(ctx); err != nil {
+		return nil, err
+	}
+	s.gapsMissed()
+	s.cutOffGround()
+	s.collisions()
+	s.coarsestSpacings(goodEnough)
+	return s.found, nil
+}
+
+func (s *survey) add(kind report.FindingKind, at geom.Vec, text string, trips ...int) *report.Finding {
+	point := report.PointOf(at)
+	s.found = append(s.found, report.Finding{Kind: kind, At: &point, Text: text, Trips: trips})
+	return &s.found[len(s.found)-1]
+}
+
+func (s *survey) place(p geom.Vec) string { return s.Report.Place(report.PointOf(p)) }
+
+// trip names a trip at the start of a sentence.
+func (s *survey) trip(index int) string {
+	name := s.Report.Trips[index].Name
+	if number, unnamed := strings.CutPrefix(name, "trip "); unnamed && number == fmt.Sprint(index+1) {
+		return "Trip " + number
+	}
+	return "Trip " + report.Quote(name)
+}
+
+// collisions finds where each planner first goes through something.
+func (s *survey) collisions() {
+	for column, e := range s.Entrants {
+		var trips []int
+		for i, trip := range s.Report.Trips {
+			if trip.Results[column].Collides {
+				trips = append(trips, i)
+			}
+		}
+		if len(trips) == 0 {
+			continue
+		}
+		points := e.Paths[trips[0]].Points
+		at := points[0]
+		for i := 1; i < len(points); i++ {
+			if hit, blocked := s.Space.Raycast(points[i-1], points[i]); blocked {
+				at = hit.Point
+				break
+			}
+		}
+		text := fmt.Sprintf("%s walks through an obstacle at %s, and collides on %s in all.", e.Label(), s.place(at), report.Count(len(trips), "trip"))
+		if e.Options.PointsOnly {
+			text += " It tests only its nodes, and the obstacle lies between two."
+		}
+		s.add(report.Collision, at, text, trips...)
+	}
+}
+
+// coarsestSpacings speaks for each grid planner that was tried at several spacings.
+func (s *survey) coarsestSpacings(goodEnough float64) {
+	var families []string
+	members := map[string][]report.Summary{}
+	for i, summary := range s.Report.Summaries() {
+		if e := s.Entrants[i]; e.OnGrid {
+			if !slices.Contains(families, e.Family()) {
+				families = append(families, e.Family())
+			}
+			members[e.Family()] = append(members[e.Family()], summary)
+		}
+	}
+	goals := "every goal"
+	if slices.ContainsFunc(s.found, func(f report.Finding) bool { return f.Kind == report.UnreachableGoal || f.Kind == report.BlockedGoal }) {
+		goals += ", or as near as one can get,"
+	}
+	for _, family := range families {
+		if len(members[family]) < 2 {
+			continue
+		}
+		within := fmt.Sprintf("reaches %s within %s%% Excess", goals, report.Number(goodEnough, 6))
+		finding := report.Finding{Kind: report.CoarsestSpacing, Text: fmt.Sprintf("For %s, none of the spacings tried %s.", family, within)}
+		for _, m := range members[family] {
+			if m.Sound == m.Trips && m.WorstExcess <= goodEnough && m.Spacing > finding.Spacing {
+				finding.Spacing = m.Spacing
+				finding.Text = fmt.Sprintf("For %s, %s is the coarsest spacing tried that %s (at worst %s).",
+					family, report.Number(m.Spacing, 6), within, report.Percent(m.WorstExcess))
+			}
+		}
+		s.found = append(s.found, finding)
+	}
+}

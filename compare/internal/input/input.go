@@ -1,0 +1,84 @@
+// Package input finds the files that compare is to run, and watches them.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gridless/gridless/scenario"
+	"github.com/gridless/gridless/testdata"
+)
+
+// A Source is one file to run.
+type Source struct {
+	Path string
+	// embedded is set for a study's scenario, and met for a file met in a folder.
+	embedded, met bool
+	err           error
+}
+
+// Load reads the file. It returns nil and no error for a file in a folder that
+// is something else, such as a tileset.
+func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
+	switch {
+	case s.err != nil:
+		return nil, s.err
+	case s.embedded:
+		return scenario.Load(testdata.Studies, s.Path, options)
+	}
+	loaded, err := scenario.LoadFile(s.Path, options)
+	if s.met && errors.Is(err, scenario.ErrNotScenario) {
+		return nil, nil
+	}
+	return loaded, err
+}
+
+// Study lists the embedded scenarios of a study.
+func Study(number int) []Source {
+	// The pattern is well formed, so there is no error.
+	names, _ := fs.Glob(testdata.Studies, fmt.Sprintf("study%d-*.json", number))
+	var sources []Source
+	for _, name := range names {
+		sources = append(sources, Source{Path: name, embedded: true})
+	}
+	return sources
+}
+
+// Find lists the files, and all scenarios and levels in and below the folders,
+// hidden ones aside. Whatever is wrong with an argument comes out when it is loaded.
+func Find(args []string) []Source {
+	var sources []Source
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+			sources = append(sources, Source{Path: arg})
+		} else if found := walk(arg); len(found) > 0 {
+			sources = append(sources, found...)
+		} else {
+			sources = append(sources, Source{Path: arg, err: fmt.Errorf("%s holds no scenario or level file", arg)})
+		}
+	}
+	return sources
+}
+
+func walk(folder string) (sources []Source) {
+	// Errors become sources, so the walk itself never fails.
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, name)
+		switch {
+		case err != nil:
+			sources = append(sources, Source{Path: path, err: fmt.Errorf("%s: %w", folder, err)})
+		case name != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && scenario.HasExtension(name):
+			sources = append(sources, Source{Path: path, met: true})
+		}
+		return nil
+	})
+	return sources
+}

@@ -1,0 +1,77 @@
+package input
+
+import (
+	"context"
+	"maps"
+	"os"
+	"time"
+)
+
+const pollInterval = 150 * time.Millisecond
+
+// A Watcher notices when the arguments' files, or files that those refer to,
+// change. It polls, which works on every file system and with editors that save
+// by renaming.
+type Watcher struct {
+	args []string
+	// seen is how each file looked when it was last read.
+	seen map[string]stamp
+}
+
+// The zero stamp is that of a file that is not there.
+type stamp struct{ size, modified int64 }
+
+func stampOf(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+// Watch starts from the files as they are now.
+func Watch(args []string) *Watcher {
+	w := &Watcher{args: args}
+	w.seen = w.look()
+	return w
+}
+
+// Add watches more files.
+func (w *Watcher) Add(paths ...string) {
+	for _, path := range paths {
+		if _, known := w.seen[path]; !known {
+			w.seen[path] = stampOf(path)
+		}
+	}
+}
+
+func (w *Watcher) look() map[string]stamp {
+	now := map[string]stamp{}
+	for path := range w.seen {
+		now[path] = stampOf(path)
+	}
+	for _, source := range Find(w.args) {
+		if source.err == nil {
+			now[source.Path] = stampOf(source.Path)
+		}
+	}
+	return now
+}
+
+// Wait returns once something has changed and then kept still for a moment, as a
+// save may take several writes. It reports false if the context ends first.
+func (w *Watcher) Wait(ctx context.Context) bool {
+	for last := w.seen; ; {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(pollInterval):
+		}
+		now := w.look()
+		if maps.Equal(now, last) && !maps.Equal(now, w.seen) {
+			w.seen = now
+			return true
+		}
+		last = now
+	}
+}

@@ -1,0 +1,162 @@
+// Package measure runs planners on a scenario, times them and scores them.
+package measure
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/compare/internal/planners"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/scenario"
+)
+
+// Settings say what to run, and how often.
+type Settings struct {
+	// Planners is nil for the default, which depends on the scenario.
+	Planners []planners.Spec
+	Options  planners.Options
+	// Spacings is nil for the default.
+	Spacings []float64
+	// RandomTrips is how many to add; nil adds some only to a file with nothing to do.
+	RandomTrips *int
+	Seed        uint64
+	// Repeat is how often to time each query; with 0, a few times if that is quick.
+	Repeat int
+	// Agents, if not 0, is how many agents to simulate.
+	Agents int
+	Trials int
+	// Tracks puts the agents' positions in the report.
+	Tracks bool
+	// KeepTracks keeps them in the outcome alone, for the pictures.
+	KeepTracks bool
+	// Progress hears of each step of long work. It must not be nil.
+	Progress func(task string, done, total int)
+}
+
+// An Outcome is a scenario's report, with all that findings and pictures need besides.
+type Outcome struct {
+	Report   *report.Scenario
+	Scenario *scenario.Scenario
+	// World, and Space at the scenario's radius, belong to no planner.
+	World *scenario.World
+	Space *collider.Space
+	// Best is the best possible path of each trip.
+	Best []gridless.Path
+	// Entrants go with Report.Planners, and Simulations with Report.Runs.
+	Entrants []*Entrant
+}
+
+// Scenario measures one scenario. If earlier is not nil, its random trips are
+// made again rather than drawn anew, so that the two reports can be compared.
+func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Scenario, settings Settings) (*Outcome, error) {
+	s := *loaded
+	o := &Outcome{Scenario: &s, Report: &report.Scenario{
+		Name: s.Name, Description: s.Description, Radius: s.Radius,
+		Bounds:   [4]float64{s.Bounds.Min.X, s.Bounds.Min.Y, s.Bounds.Max.X, s.Bounds.Max.Y},
+		Weighted: len(s.Regions)+len(s.Links) > 0 || slices.ContainsFunc(s.Trips, func(t scenario.Trip) bool { return t.Rules != nil }),
+		Notes:    slices.Clone(s.Notes), Warnings: slices.Clone(s.Warnings),
+		Planners: []report.Planner{}, Trips: []report.Trip{}, Runs: []report.Run{},
+	}}
+	var err error
+	settings.Progress("building the world", 0, 1)
+	if o.World, err = s.World(); err != nil {
+		return nil, err
+	}
+	if o.Space, err = o.World.Snapshot().Space(s.Radius); err != nil {
+		return nil, err
+	}
+	if settings.Planners == nil {
+		settings.Planners = planners.Default(settings.Options, s.MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
+	}
+	specs, note := planners.Expand(settings.Planners, settings.Spacings, &s)
+	if note != "" {
+		o.Report.Notes = append(o.Report.Notes, note)
+	}
+
+	authored := len(s.Trips)
+	o.addRandomTrips(earlier, settings)
+	if err := o.runTrips(ctx, specs, settings); err != nil {
+		return nil, err
+	}
+	for i := authored; i < len(o.Report.Trips); i++ {
+		o.Report.Trips[i].Random = true
+	}
+	return o, nil
+}
+
+func (o *Outcome) warn(text string) {
+	if !slices.Contains(o.Report.Warnings, text) {
+		o.Report.Warnings = append(o.Report.Warnings, text)
+	}
+}
+
+func (o *Outcome) runTrips(ctx context.Context, specs []planners.Spec, settings Settings) error {
+	if len(specs) == 0 {
+		o.Scenario.Trips = nil
+	}
+	for _, spec := range specs {
+		entrant := &Entrant{Spec: spec, scenario: o.Scenario}
+		built, err := entrant.enter(ctx, settings.Progress)
+		if err != nil {
+			return err
+		}
+		if built.Problem != "" {
+			o.warn(fmt.Sprintf("%s can't be built: %s", built.Planner, built.Problem))
+		}
+		if entrant.refusal != nil {
+			o.warn(fmt.Sprintf("%s gave no answer: %v", built.Planner, entrant.refusal))
+		}
+		o.Entrants, o.Report.Planners = append(o.Entrants, entrant), append(o.Report.Planners, built)
+	}
+	if err := o.repeat(ctx, settings); err != nil {
+		return err
+	}
+	if err := o.findBest(ctx, settings.Progress); err != nil {
+		return err
+	}
+	for i := range o.Scenario.Trips {
+		o.Report.Trips = append(o.Report.Trips, o.score(i))
+	}
+	return nil
+}
+
+// findBest takes the best paths from an exact planner, and runs one if none was asked for.
+func (o *Outcome) findBest(ctx context.Context, progress func(string, int, int)) error {
+	if i := slices.IndexFunc(o.Entrants, func(e *Entrant) bool { return e.Exact && e.Planner != nil }); i >= 0 {
+		o.Best = o.Entrants[i].Paths
+		return nil
+	}
+	var err error
+	o.Best, err = o.BestPaths(ctx, o.Scenario.Radius, progress)
+	return err
+}
+
+// BestPaths returns the best path of each trip for an agent of any radius.
+func (o *Outcome) BestPaths(ctx context.Context, radius float64, progress func(string, int, int)) ([]gridless.Path, error) {
+	trips := o.Scenario.Trips
+	if len(trips) == 0 {
+		return nil, nil
+	}
+	exact, err := planners.Reference().Build(ctx, planners.Site{World: o.World.Snapshot(), Radius: radius})
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]gridless.Path, len(trips))
+	for i, trip := range trips {
+		progress("finding the best paths", i, len(trips))
+		query, err := o.World.Query(trip)
+		if err == nil {
+			err = exact.FindPath(&paths[i], query)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	return paths, nil
+}

@@ -1,0 +1,19 @@
+const byWords = new Intl.Collator(undefined, { numeric: true }).compare;
+
+function compareCells(a, b) {
+  if (a.dataset.value === undefined) return byWords(a.textContent, b.textContent);
+  return Math.sign(a.dataset.value - b.dataset.value);
+}
+
+document.addEventListener("click", (event) => {
+  const heading = event.target.closest("th");
+  if (!heading) return;
+  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+
+  const body = heading.closest("table").tBodies[0];
+  const cell = (row) => row.cells[heading.cellIndex];
+  const blank = (row) => cell(row).textContent === "–";
+  body.append(...[...body.rows].sort((a, b) => blank(a) - blank(b) || direction * compareCells(cell(a), cell(b))));
+});

@@ -1,0 +1,155 @@
+package pictures
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/tables"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/render"
+)
+
+// tellingTrips orders the trips by how much their picture tells: those that
+// fail or changed, those with a finding, and then those on which planners lose the most.
+func (a artist) tellingTrips() []int {
+	s := a.Report
+	weight := map[string]int{}
+	if s.Baseline != nil {
+		for _, change := range s.Baseline.Changes {
+			weight[change.Trip] = 2
+		}
+	}
+	for _, failure := range s.Failures {
+		weight[failure.Trip] = 3
+	}
+	trips, ranks, losses := make([]int, len(s.Trips)), make([]int, len(s.Trips)), make([]float64, len(s.Trips))
+	for _, headline := range s.Headlines() {
+		if len(headline.Trips) > 0 {
+			ranks[headline.Trips[0]] = 1
+		}
+	}
+	for i, trip := range s.Trips {
+		trips[i], ranks[i], losses[i] = i, max(ranks[i], weight[trip.Name]), a.Best[i].Length/10
+		for _, result := range trip.Results {
+			losses[i] += max(result.Travel-a.Best[i].Length, 0)
+		}
+	}
+	slices.SortStableFunc(trips, func(i, j int) int { return cmp.Or(ranks[j]-ranks[i], cmp.Compare(losses[j], losses[i])) })
+	return trips
+}
+
+// labelPlace is a shape's centroid, or if that lies off it, as with a winding river, a point on it.
+func (a artist) labelPlace(shape collider.Shape) geom.Vec {
+	at, points := shape.Centroid(), shape.Parts()[0].Points
+	if a.Space.Walkable(at) {
+		return slices.MinFunc(points, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(at), q.Dist(at)) })
+	}
+	return at
+}
+
+func (a artist) overview(trips []int) render.Page {
+	s := a.Report
+	panel := render.Panel{Space: a.Space, Labels: a.labels(trips)}
+	page := render.Page{Title: s.Name}
+	for _, i := range trips {
+		ends := render.Trip{From: s.Trips[i].From.Vec(), To: s.Trips[i].To.Vec()}
+		if len(s.Trips) > 1 {
+			ends.Name = s.Trips[i].Name
+		}
+		panel.Trips = append(panel.Trips, ends)
+	}
+	for column, e := range a.Entrants {
+		for _, i := range trips {
+			panel.Routes = append(panel.Routes, render.Route{Path: e.Paths[i], Style: Style(column)})
+		}
+	}
+	switch all := report.Count(len(s.Trips), "trip"); {
+	case len(s.Trips) == 1:
+		page.Subtitle, page.Table = tables.TripCaption(s, 0), legend(tables.Trip(s, 0, false), true)
+	case len(trips) < len(s.Trips):
+		page.Subtitle = fmt.Sprintf("Drawn: %d of %s, those with findings or the longest detours. The table sums up all of them.", len(trips), all)
+		page.Table = legend(tables.Summary(s, false), true)
+	case len(s.Trips) > 1:
+		page.Subtitle, page.Table = "The table sums up the "+all+".", legend(tables.Summary(s, false), true)
+	}
+	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool { return f.Kind != report.Stranded && f.Kind != "" })
+	if panel.Tracks = a.oldPaths(trips); len(panel.Tracks) > 0 {
+		page.Notes = append(page.Notes, render.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
+	}
+	if len(s.Failures) > 0 {
+		text := tables.FailureText(s.Failures[0])
+		if len(s.Failures) > 1 {
+			text += fmt.Sprintf(" (and %d more)", len(s.Failures)-1)
+		}
+		page.Notes = append(page.Notes, render.Note{Tag: "!", Text: text})
+	}
+	page.Panels = []render.Panel{panel}
+	return page
+}
+
+func (a artist) oldPaths(trips []int) (tracks []render.Track) {
+	s := a.Report
+	if s.Baseline == nil {
+		return nil
+	}
+	for _, change := range s.Baseline.Changes {
+		column := slices.IndexFunc(s.Planners, func(p report.Planner) bool { return p.Planner == change.Planner })
+		if len(change.OldPath) > 1 && slices.ContainsFunc(trips, func(i int) bool { return s.Trips[i].Name == change.Trip }) {
+			tracks = append(tracks, render.Track{Points: report.Vecs(change.OldPath), Style: Style(column)})
+		}
+	}
+	return tracks
+}
+
+func (a artist) insides(trip int) render.Page {
+	s := a.Report
+	page := render.Page{Title: s.Name + ": inside each planner", Subtitle: tables.TripCaption(s, trip)}
+	area := a.closeUp(trip)
+	marks, notes := a.headlines(func(f report.Finding) bool { return slices.Contains(f.Trips, trip) })
+	page.Notes = notes
+	for column, e := range a.Entrants {
+		result := s.Trips[trip].Results[column]
+		panel := render.Panel{
+			Title: result.Planner, Caption: "not built: " + s.Planners[column].Problem, Space: a.Space, Area: area, Marks: marks,
+			Trips:  []render.Trip{{From: s.Trips[trip].From.Vec(), To: s.Trips[trip].To.Vec()}},
+			Routes: []render.Route{{Path: e.Paths[trip], Style: Style(column)}},
+		}
+		if e.Planner != nil {
+			var err error
+			panel.Caption = captionOf(s, result)
+			if panel.Insides, err = e.Planner.Inspect(e.Queries[trip]); err != nil {
+				panel.Caption = err.Error()
+			}
+		}
+		page.Panels = append(page.Panels, panel)
+	}
+	return page
+}
+
+func captionOf(s *report.Scenario, r report.Result) string {
+	caption := fmt.Sprintf("%s · Travel %s", tables.StatusOf(r), s.Length(r.Travel))
+	if !r.Short {
+		caption += " · Excess " + report.Percent(r.Excess)
+	}
+	return fmt.Sprintf("%s · searched %d · %s", caption, r.Expanded, report.Micros(r.Micros))
+}
+
+// closeUp is the ground round a trip that would be lost in its world; otherwise the zero Rect.
+func (a artist) closeUp(trip int) geom.Rect {
+	ends := a.Scenario.Trips[trip]
+	area := geom.BoundsOf(ends.From, ends.To)
+	for _, e := range a.Entrants {
+		if points := e.Paths[trip].Points; len(points) > 0 {
+			area = area.Union(geom.BoundsOf(points...))
+		}
+	}
+	world := a.Scenario.Bounds
+	area = area.Grow(max(area.Diagonal()/6, world.Diagonal()/200))
+	if area.Diagonal() > world.Diagonal()/2 || !area.Intersects(world) {
+		return geom.Rect{}
+	}
+	return area
+}

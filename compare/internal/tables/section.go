@@ -1,0 +1,133 @@
+package tables
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/compare/internal/report"
+)
+
+const (
+	// MostTripTables is how many trips still get a table each, unless all are asked for.
+	MostTripTables = 10
+	mostItems      = 20
+)
+
+// Detail says how much a section holds.
+type Detail struct {
+	// Rows asks for every trip's table and every item of a list, however many.
+	Rows bool
+	// Spread adds how the times varied.
+	Spread bool
+}
+
+// A Section is all that a report says of one scenario.
+type Section struct {
+	Title, File, Description string
+	Tables                   []Table
+	// Omitted says what was summed up, if anything was.
+	Omitted string
+	Lists   []List
+}
+
+// A List is sentences under a heading.
+type List struct {
+	Title string
+	Items []Item
+}
+
+// An Item's Tag, if it has one, marks its place on the pictures.
+type Item struct {
+	Tag, Text string
+	Bad       bool
+}
+
+// SectionOf lays out one scenario.
+func SectionOf(s *report.Scenario, detail Detail) Section {
+	section := Section{Title: s.Name, File: s.File, Description: s.Description}
+	if len(s.Trips) <= MostTripTables || detail.Rows {
+		for i := range s.Trips {
+			section.Tables = append(section.Tables, Trip(s, i, detail.Spread))
+		}
+	} else {
+		section.Omitted = "For each trip's rows, add --rows, or use --format csv or json."
+	}
+	if len(s.Trips) > 1 {
+		section.Tables = append(section.Tables, Summary(s, detail.Spread))
+	}
+	if len(s.Runs) > 0 {
+		section.Tables = append(section.Tables, Runs(s))
+	}
+	for _, list := range []List{findingsOf(s), changesOf(s), expectationsOf(s)} {
+		if left := len(list.Items) - mostItems; left > 0 && !detail.Rows {
+			list.Items = append(list.Items[:mostItems], Item{Text: fmt.Sprintf("And %d more; --rows lists them all.", left)})
+		}
+		if len(list.Items) > 0 {
+			section.Lists = append(section.Lists, list)
+		}
+	}
+	return section
+}
+
+func findingsOf(s *report.Scenario) List {
+	list := List{Title: "Findings"}
+	for _, headline := range s.Headlines() {
+		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: headline.Text})
+	}
+	return list
+}
+
+func changesOf(s *report.Scenario) List {
+	list := List{Title: "Against the baseline"}
+	if s.Baseline == nil {
+		return list
+	}
+	for _, worse := range []bool{true, false} {
+		for _, change := range s.Baseline.Changes {
+			if change.Worse == worse {
+				list.Items = append(list.Items, Item{Text: about(change.Trip, change.Planner, change.Text), Bad: worse})
+			}
+		}
+	}
+	if len(list.Items) == 0 {
+		list.Items = []Item{{Text: "Nothing changed."}}
+	}
+	return list
+}
+
+func expectationsOf(s *report.Scenario) List {
+	list := List{Title: "Expectations"}
+	for _, failure := range s.Failures {
+		list.Items = append(list.Items, Item{Text: FailureText(failure), Bad: true})
+	}
+	if len(list.Items) == 0 && s.Checked > 0 {
+		list.Items = []Item{{Text: "All hold (" + report.Count(s.Checked, "result") + " checked)."}}
+	}
+	return list
+}
+
+// FailureText is a failure as one line.
+func FailureText(f report.Failure) string { return "FAILED " + about(f.Trip, f.Planner, f.Text) }
+
+func about(trip, planner, text string) string {
+	if trip != "" {
+		trip = report.Quote(trip)
+	}
+	if subject := slices.DeleteFunc([]string{trip, planner}, func(s string) bool { return s == "" }); len(subject) > 0 {
+		return strings.Join(subject, ", ") + ": " + text
+	}
+	return text
+}
+
+// Closing lists what concerns the whole report: bad files, and scenarios that are gone.
+func Closing(r *report.Report) []List {
+	bad, missing := List{Title: "Files that could not be run"}, List{Title: "In the baseline, but not in this report"}
+	for _, e := range r.Errors {
+		bad.Items = append(bad.Items, Item{Text: e.Message, Bad: true})
+	}
+	for _, name := range r.Missing {
+		missing.Items = append(missing.Items, Item{Text: name})
+	}
+	return slices.DeleteFunc([]List{bad, missing}, func(l List) bool { return len(l.Items) == 0 })
+}

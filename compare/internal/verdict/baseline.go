@@ -1,0 +1,201 @@
+package verdict
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gridless/gridless/compare/internal/report"
+)
+
+const maxBaselineBytes = 1 << 30
+
+// A Baseline is an earlier report. Each of its scenarios is handed out once.
+type Baseline struct{ left []*report.Scenario }
+
+// ReadBaseline reads the output of --format json, also as UTF-16, which is what
+// Windows PowerShell makes of it.
+func ReadBaseline(path string) (*Baseline, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxBaselineBytes {
+		return nil, fmt.Errorf("%s is over the limit of %s for a baseline; save it without --tracks", path, report.Bytes(maxBaselineBytes))
+	}
+	decoder := json.NewDecoder(transform.NewReader(io.LimitReader(file, maxBaselineBytes), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	var old report.Report
+	switch err = decoder.Decode(&old); {
+	case errors.Is(err, io.EOF):
+		err = errors.New("it is empty")
+	case err != nil:
+	case old.Scenarios == nil || slices.Contains(old.Scenarios, nil):
+		err = errors.New(`it has no list of "scenarios"`)
+	case old.Version != report.Version:
+		err = fmt.Errorf("its version is %d, not %d", old.Version, report.Version)
+	case decoder.More():
+		err = errors.New("more follows the report")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a report of compare (%w); make one with --format json", path, err)
+	}
+	return &Baseline{old.Scenarios}, nil
+}
+
+// Take returns the scenario from the same file, or else of the same name, or nil.
+func (b *Baseline) Take(name, file string) *report.Scenario {
+	for _, matches := range []func(*report.Scenario) bool{
+		func(s *report.Scenario) bool { return filepath.Clean(s.File) == filepath.Clean(file) },
+		func(s *report.Scenario) bool { return s.Name == name && filepath.Base(s.File) == filepath.Base(file) },
+		func(s *report.Scenario) bool { return s.Name == name },
+	} {
+		if old, ok := take(&b.left, matches); ok {
+			return old
+		}
+	}
+	return nil
+}
+
+// Left names the scenarios that were never taken.
+func (b *Baseline) Left() (names []string) {
+	for _, s := range b.left {
+		names = append(names, s.Name)
+	}
+	return names
+}
+
+func take[T any](from *[]T, matches func(T) bool) (item T, ok bool) {
+	i := slices.IndexFunc(*from, matches)
+	if i < 0 {
+		return item, false
+	}
+	item = (*from)[i]
+	if i == 0 {
+		*from = (*from)[1:]
+	} else {
+		*from = slices.Delete(*from, i, i+1)
+	}
+	return item, true
+}
+
+// A comparison gathers the changes of one scenario.
+type comparison struct {
+	*report.Scenario
+	// allowed is by how many percent a figure may get worse without failing.
+	allowed float64
+}
+
+// Compare records in now how it differs from old, which may be nil, and uses
+// old up. If failIfWorse is not nil, a worse status is a failure too, and so is
+// a figure that grew by more than that many percent.
+func Compare(now, old *report.Scenario, failIfWorse *float64) {
+	now.Baseline = &report.Comparison{Changes: []report.Change{}}
+	c := comparison{now, math.NaN()}
+	if failIfWorse != nil {
+		c.allowed = *failIfWorse
+	}
+	if old == nil {
+		c.add(report.Change{Text: "the baseline has no such scenario"}, 0)
+		return
+	}
+	for _, planner := range now.Planners {
+		if !slices.ContainsFunc(old.Planners, func(p report.Planner) bool { return p.Planner == planner.Planner }) {
+			c.add(report.Change{Planner: planner.Planner, Text: "not in the baseline"}, 0)
+		}
+	}
+	for _, trip := range now.Trips {
+		if before, ok := takeTrip(&old.Trips, trip); ok {
+			c.trip(trip, before)
+		} else {
+			c.add(report.Change{Trip: trip.Name, Text: "new"}, 0)
+		}
+	}
+	for _, trip := range old.Trips {
+		c.add(report.Change{Trip: trip.Name, Text: "gone"}, 0)
+	}
+	for _, run := range now.Runs {
+		if before, ok := take(&old.Runs, func(r report.Run) bool { return r.Planner == run.Planner }); ok {
+			c.run(run, before)
+		}
+	}
+}
+
+// takeTrip goes by the ends before the name, as nameless trips are numbered anew after an edit.
+func takeTrip(old *[]report.Trip, trip report.Trip) (report.Trip, bool) {
+	if before, ok := take(old, func(t report.Trip) bool { return t.From == trip.From && t.To == trip.To }); ok {
+		return before, true
+	}
+	return take(old, func(t report.Trip) bool { return t.Name == trip.Name })
+}
+
+// add takes by how many percent the change is for the worse.
+func (c comparison) add(change report.Change, worse float64) {
+	change.Worse = worse > 0
+	c.Baseline.Changes = append(c.Baseline.Changes, change)
+	if !math.IsNaN(c.allowed) && worse > c.allowed {
+		c.Failures = append(c.Failures, report.Failure{Trip: change.Trip, Planner: change.Planner, Text: "worse than the baseline: " + change.Text})
+	}
+}
+
+func (c comparison) trip(trip, before report.Trip) {
+	if trip.From != before.From || trip.To != before.To {
+		c.add(report.Change{Trip: trip.Name, Text: fmt.Sprintf("runs from %s to %s; it ran from %s to %s",
+			c.Place(trip.From), c.Place(trip.To), c.Place(before.From), c.Place(before.To))}, 0)
+	}
+	for _, now := range trip.Results {
+		old, ok := take(&before.Results, func(r report.Result) bool { return r.Planner == now.Planner })
+		if !ok {
+			continue
+		}
+		change := report.Change{Trip: trip.Name, Planner: now.Planner, OldPath: old.Path}
+		differs := func(a, b float64) bool { return math.Abs(a-b) > c.Tolerance() }
+		worse := 0.0
+		switch {
+		case old.Status != now.Status:
+			change.Text, worse = fmt.Sprintf("%s → %s", old.Status, now.Status), math.Inf(old.Status.Rank()-now.Status.Rank())
+		case now.Collides && !old.Collides:
+			change.Text, worse = "the path now collides", math.Inf(1)
+		case old.Collides && !now.Collides:
+			change.Text = "the path no longer collides"
+		case now.Status == report.Nearest && differs(old.Error, now.Error):
+			change.Text, worse = growth("Error", old.Error, now.Error, c.Length)
+		case c.Weighted && differs(old.Cost, now.Cost):
+			change.Text, worse = growth("Cost", old.Cost, now.Cost, c.Length)
+		case differs(old.Travel, now.Travel):
+			change.Text, worse = growth("Travel", old.Travel, now.Travel, c.Length)
+		default:
+			continue
+		}
+		c.add(change, worse)
+	}
+}
+
+func (c comparison) run(now, old report.Run) {
+	change := report.Change{Planner: now.Planner}
+	switch lost := (now.Agents - now.Arrived) - (old.Agents - old.Arrived); {
+	case lost != 0:
+		change.Text = fmt.Sprintf("arrived %d of %d → %d of %d", old.Arrived, old.Agents, now.Arrived, now.Agents)
+		c.add(change, math.Inf(lost))
+	case math.Abs(now.Last-old.Last) > now.Tick/2:
+		var worse float64
+		change.Text, worse = growth("last arrival", old.Last, now.Last, report.Seconds)
+		c.add(change, worse)
+	}
+}
+
+func growth(figure string, old, now float64, write func(float64) string) (text string, percent float64) {
+	text, percent = fmt.Sprintf("%s %s → %s", figure, write(old), write(now)), 100*(now/old-1)
+	if old > 0 {
+		text += fmt.Sprintf(" (%+.1f%%)", percent)
+	}
+	return text, percent
+}

@@ -1,0 +1,66 @@
+// Package verdict holds results against what a scenario expects, and against an earlier report.
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/scenario"
+)
+
+// Expect records in s the expectations of its trips that do not hold.
+func Expect(s *report.Scenario, trips []scenario.Trip) {
+	for i, trip := range s.Trips {
+		want := trips[i].Expect
+		if want.Status == "" && want.MaxTravel == nil && want.MaxCost == nil && want.MaxExcess == nil {
+			continue
+		}
+		checked := s.Checked
+		for _, result := range trip.Results {
+			if len(want.Planners) > 0 && !slices.ContainsFunc(want.Planners, func(name string) bool { return names(name, result.Planner) }) {
+				continue
+			}
+			s.Checked++
+			if faults := faultsOf(s, want, result); len(faults) > 0 {
+				s.Failures = append(s.Failures, report.Failure{Trip: trip.Name, Planner: result.Planner, Text: strings.Join(faults, "; ")})
+			}
+		}
+		if s.Checked == checked {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("what %s expects was not checked: it is meant for %s, which --planners leaves out",
+				report.Quote(trip.Name), report.List(want.Planners)))
+		}
+	}
+}
+
+// names reports whether a name such as "astar" or "astar:0.1" covers a planner's label.
+func names(name, label string) bool {
+	return strings.HasPrefix(label+":", strings.ToLower(strings.TrimSpace(name))+":")
+}
+
+// faultsOf lets no result meet a limit by giving up, or by going through a wall.
+func faultsOf(s *report.Scenario, want scenario.Expectation, r report.Result) []string {
+	switch {
+	case want.Status != "" && report.Status(want.Status) != r.Status:
+		return []string{fmt.Sprintf("the status is %s, not %s", r.Status, want.Status)}
+	case r.Collides:
+		return []string{"the path collides"}
+	case want.Status == "" && r.Status != report.Reached:
+		return []string{fmt.Sprintf("the status is %s, and a limit without a status asks for reached", r.Status)}
+	}
+	var faults []string
+	limit := func(figure string, value float64, most *float64, slack float64, unit string) {
+		if most != nil && value > *most+slack {
+			digits := 4
+			for report.Round(value, digits) <= *most {
+				digits++
+			}
+			faults = append(faults, fmt.Sprintf("%s is %s%s, over the limit of %s%[3]s", figure, report.Number(value, digits), unit, report.Number(*most, 12)))
+		}
+	}
+	limit("Travel", r.Travel, want.MaxTravel, s.Tolerance(), "")
+	limit("Cost", r.Cost, want.MaxCost, s.Tolerance(), "")
+	limit("Excess", r.Excess, want.MaxExcess, 100*s.Tolerance()/max(r.Cost+r.Error, s.Tolerance()), "%")
+	return faults
+}

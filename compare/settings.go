@@ -1,0 +1,163 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gridless/gridless/compare/internal/app"
+	"github.com/gridless/gridless/compare/internal/planners"
+	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/scenario"
+)
+
+// studies holds the flags that go with each study's scenarios. Those given on the command line win.
+var studies = map[int]map[string]string{
+	1: {},
+	2: {"planners": "bfs,dfs,dijkstra,astar,greedy", "spacing": "1", "neighbours": "four"},
+	3: {"planners": "swarm-astar,swarm-bfs,swarm", "spacing": "1"},
+	4: {"planners": "flowfield,astar,navmesh", "spacing": "0.5", "trials": "10"},
+	5: {"planners": "waypoint,navmesh"},
+}
+
+// parse reads the command line. An error names the flag at fault.
+func (f *flags) parse(args []string) (app.Settings, error) {
+	if err := f.all.Parse(args); err != nil {
+		return app.Settings{}, err
+	}
+	for _, read := range []func() error{f.checkRanges, f.readSources, f.readPlanners, f.readLevel, f.readPictures} {
+		if err := read(); err != nil {
+			return app.Settings{}, err
+		}
+	}
+	s := f.settings
+	s.Radius, s.Measure.RandomTrips = ifGiven(f, "radius", f.radius), ifGiven(f, "trips", f.trips)
+	s.FailIfWorse, s.Detail.Spread = ifGiven(f, "fail-if-worse", f.failIfWorse), s.Measure.Repeat > 1
+	return s, nil
+}
+
+func ifGiven[T any](f *flags, name string, value T) *T {
+	if !f.all.Changed(name) {
+		return nil
+	}
+	return &value
+}
+
+func blame(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--%s: %w", flag, err)
+}
+
+func (f *flags) checkRanges() error {
+	count := func(name string, value, least, most int) error {
+		if f.all.Changed(name) && (value < least || value > most) {
+			return fmt.Errorf("--%s: %d is outside the limits, %d to %d", name, value, least, most)
+		}
+		return nil
+	}
+	amount := func(name string, value float64) error {
+		if !(value >= 0) || math.IsInf(value, 0) {
+			return fmt.Errorf("--%s: it must be a finite number, 0 or more, not %g", name, value)
+		}
+		return nil
+	}
+	s := f.settings
+	return cmp.Or(
+		count("study", s.Study, 1, len(studies)), count("trips", f.trips, 0, 100_000), count("repeat", s.Measure.Repeat, 1, 10_000),
+		count("agents", s.Measure.Agents, 1, 100_000), count("trials", s.Measure.Trials, 1, 1000), count("draw", s.Pictures.Trips, 1, 1000),
+		amount("radius", f.radius), amount("good-enough", s.GoodEnough), amount("fail-if-worse", f.failIfWorse),
+	)
+}
+
+func (f *flags) readSources() error {
+	s := &f.settings
+	switch s.Files = f.all.Args(); {
+	case s.Watch && len(s.Files) == 0:
+		return errors.New("--watch: name a file or folder to watch")
+	case f.all.Changed("fail-if-worse") && s.Baseline == "":
+		return errors.New("--fail-if-worse: it needs a --baseline to be worse than")
+	case f.all.Changed("export") && s.Export == "":
+		return errors.New("--export: name a .json file, a folder, or -")
+	case len(s.Files) == 0:
+		s.Study = cmp.Or(s.Study, 1)
+	}
+	for name, value := range studies[s.Study] {
+		if !f.all.Changed(name) {
+			if err := f.all.Set(name, value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *flags) readPlanners() error {
+	m := &f.settings.Measure
+	for _, text := range f.spacings {
+		spacing, err := planners.ParseSpacing(text)
+		if err != nil {
+			return blame("spacing", err)
+		}
+		m.Spacings = append(m.Spacings, spacing)
+	}
+	if !f.all.Changed("planners") {
+		return m.Options.Validate()
+	}
+	var err error
+	m.Planners, err = planners.Parse(f.planners, m.Options)
+	return blame("planners", err)
+}
+
+func (f *flags) readLevel() error {
+	load := &f.settings.Load
+	var solidErr, floorErr, regionErr error
+	load.Solid, solidErr = scenario.ParseSelectors(f.solid...)
+	load.Floor, floorErr = scenario.ParseSelectors(f.floor...)
+	load.Regions, regionErr = scenario.ParseRegionSelectors(f.regions...)
+	load.Coordinates = scenario.Coordinates(strings.ToLower(f.coordinates))
+	if c := load.Coordinates; c != "" && c != "lonlat" && c != "plane" {
+		return fmt.Errorf("--coordinates: choose lonlat or plane, not %q", f.coordinates)
+	}
+	return cmp.Or(blame("solid", solidErr), blame("floor", floorErr), blame("region", regionErr))
+}
+
+func (f *flags) readPictures() error {
+	s := &f.settings
+	switch {
+	case f.noImages && s.Pictures.GIF:
+		return errors.New("--gif: with --no-images nothing is written")
+	case f.noImages:
+		s.Out = ""
+	case s.Out == "":
+		return errors.New("--out: name a folder, or use --no-images")
+	}
+	switch strings.ToLower(f.view) {
+	case "":
+	case "top":
+		s.Pictures.Isometric = new(false)
+	case "isometric", "iso":
+		s.Pictures.Isometric = new(true)
+	default:
+		return fmt.Errorf("--view: choose top or isometric, not %q", f.view)
+	}
+	if f.size == "" {
+		return nil
+	}
+	sides := []*int{&s.Pictures.Width, &s.Pictures.Height}
+	for i, text := range strings.SplitN(strings.NewReplacer("X", "x", "×", "x").Replace(f.size), "x", len(sides)) {
+		pixels, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil {
+			return fmt.Errorf("--size: write a width, or a width and a height as in 1920x1080, not %q", f.size)
+		}
+		if pixels < render.MinSize || pixels > render.MaxSize {
+			return fmt.Errorf("--size: %d pixels is outside the limits on picture size, %d to %d", pixels, render.MinSize, render.MaxSize)
+		}
+		*sides[i] = pixels
+	}
+	return nil
+}

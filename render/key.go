@@ -1,0 +1,99 @@
+package render
+
+import (
+	"image/color"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+)
+
+// A keyItem explains one symbol, which it draws about a given point.
+type keyItem struct {
+	text   string
+	symbol func(c *canvas, at geom.Vec)
+}
+
+// keyOf lists the symbols that the panels use, each once.
+func keyOf(panels []Panel) []keyItem {
+	var items []keyItem
+	for _, panel := range panels {
+		for _, item := range panel.key() {
+			if !slices.ContainsFunc(items, func(other keyItem) bool { return other.text == item.text }) {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+func (panel Panel) key() []keyItem {
+	var items []keyItem
+	add := func(used bool, text string, symbol func(*canvas, geom.Vec)) {
+		if used {
+			items = append(items, keyItem{text, symbol})
+		}
+	}
+	add(len(panel.Trips) > 0, "start", (*canvas).drawStart)
+	add(len(panel.Trips) > 0, "goal", (*canvas).drawGoal)
+	add(slices.ContainsFunc(panel.Routes, Route.stopsShort), "stops short", func(c *canvas, at geom.Vec) { c.drawCross(at, mutedInk) })
+
+	world := panel.Space.Snapshot()
+	var solid, cheap, dear bool
+	for range world.Colliders() {
+		solid = true
+		break
+	}
+	for _, region := range world.Regions() {
+		cheap, dear = cheap || region.Cost < 1, dear || region.Cost > 1
+	}
+	add(solid, "obstacle", swatch(solidColor))
+	add(len(world.Floor()) > 0, "off the floor", swatch(voidColor))
+	add(panel.Space.Radius() > 0, "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
+	add(cheap, "quick ground", swatch(terrainColor(0.5)))
+	add(dear, "slow ground", swatch(terrainColor(3)))
+	add(world.HasLinks(), "link", func(c *canvas, at geom.Vec) {
+		from, to := c.across(at)
+		c.drawLink(from, to, true)
+	})
+
+	if in := panel.Insides; in != nil {
+		isField := len(in.Costs) > 0
+		add(len(in.Rays) > 0, "ray", sample(rayPen))
+		add(len(in.Hits) > 0, "hit", (*canvas).drawHit)
+		add(len(in.Nodes) > 0 && !isField, "node", func(c *canvas, at geom.Vec) { c.disc(at, 2.5, meshColor) })
+		add(len(in.Searched) > 0 && !isField, "searched node", func(c *canvas, at geom.Vec) { c.disc(at, 5, searchColor) })
+		add(len(in.Faces)+len(in.Edges) > 0, "edge", sample(meshPen))
+		add(len(in.SearchedFaces) > 0, "searched face", swatch(fade(searchColor, 0.55)))
+		add(len(in.Headings) > 0, "heading", func(c *canvas, at geom.Vec) {
+			from, to := c.across(at)
+			c.arrow(pen{color: ink, width: 1}, from, to, 5)
+		})
+	}
+	heat := panel.heat()
+	add(heat.peak() > 0, heat.Name+", low to high", (*canvas).drawRamp)
+	return items
+}
+
+// across returns the left and the right end of a symbol.
+func (c *canvas) across(at geom.Vec) (from, to geom.Vec) {
+	half := geom.V(11*c.unit, 0)
+	return at.Sub(half), at.Add(half)
+}
+
+func sample(p pen) func(*canvas, geom.Vec) {
+	return func(c *canvas, at geom.Vec) {
+		from, to := c.across(at)
+		c.stroke(p, from, to)
+	}
+}
+
+func swatch(fill color.NRGBA) func(*canvas, geom.Vec) {
+	return func(c *canvas, at geom.Vec) { c.box(geom.BoundsOf(at).Grow(8*c.unit), fill) }
+}
+
+func (c *canvas) drawRamp(at geom.Vec) {
+	from, to := c.across(at)
+	for x := from.X; x < to.X; x++ {
+		c.box(geom.R(x, at.Y-8*c.unit, x+1, at.Y+8*c.unit), heatColor((x-from.X)/(to.X-from.X)))
+	}
+}

@@ -1,0 +1,146 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/fogleman/gg"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/geom"
+)
+
+// The room round a map, in units, for its coordinates and its scale bar.
+const (
+	mapInsetSide   = 34
+	mapInsetTop    = 14
+	mapInsetBottom = 52
+)
+
+func (panel Panel) area() geom.Rect {
+	if panel.Area == (geom.Rect{}) {
+		return panel.Space.Snapshot().Bounds()
+	}
+	return panel.Area
+}
+
+func (panel Panel) validate() error {
+	if panel.Space == nil {
+		return errors.New("it has no Space")
+	}
+	if size := panel.area().Size(); !size.IsFinite() || size.X <= 0 || size.Y <= 0 {
+		return fmt.Errorf("its area %v must be finite, with a width and a height", panel.Area)
+	}
+	if h := panel.heat(); len(h.Points) != len(h.Values) {
+		return fmt.Errorf("its heat map has %d points, but %d values", len(h.Points), len(h.Values))
+	}
+	in := panel.Insides
+	if in == nil {
+		return nil
+	}
+	if len(in.Headings) > 0 && len(in.Headings) != len(in.Nodes) {
+		return fmt.Errorf("its insides have %d nodes, but %d headings", len(in.Nodes), len(in.Headings))
+	}
+	if slices.ContainsFunc(in.SearchedFaces, func(i int) bool { return i < 0 || i >= len(in.Faces) }) {
+		return fmt.Errorf("a searched face is not among its %d faces", len(in.Faces))
+	}
+	return nil
+}
+
+func (p plot) drawPanel(panel Panel, world backdrop) {
+	p.paste(world.ground, image.Point{})
+	p.drawHeat(panel.heat())
+	if panel.Insides != nil {
+		p.drawStructure(panel.Insides)
+	}
+	p.paste(world.obstacles, image.Point{})
+
+	opacity := min(max(2.5/math.Sqrt(float64(len(panel.Tracks))), 0.2), 0.9)
+	for _, track := range panel.Tracks {
+		p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, p.line(track.Points)...)
+	}
+	for _, route := range panel.Routes {
+		p.drawRoute(route)
+	}
+	if panel.Insides != nil {
+		p.drawProbes(panel.Insides)
+	}
+	for _, body := range panel.Bodies {
+		ring := p.line(circle(body.At, max(body.Radius, 1.5/p.pixels(1))))
+		p.fill(body.Style.Color(), gg.FillRuleWinding, ring)
+		p.strokeRing(pen{color: fade(ink, 0.7), width: 0.7}, ring)
+	}
+	p.drawAnnotations(panel)
+	p.drawRulers(panel)
+}
+
+func (p plot) drawRoute(route Route) {
+	points, line := p.line(route.Path.Points), route.Style.pen()
+	from := 0
+	for _, jump := range route.Path.Jumps {
+		if i := jump.Index; i >= from && i+1 < len(points) {
+			p.stroke(line, points[from:i+1]...)
+			p.arrow(pen{color: line.color, width: 1.2}, points[i], points[i+1], 11)
+			from = i + 1
+		}
+	}
+	p.stroke(line, points[from:]...)
+}
+
+func (r Route) stopsShort() bool { return len(r.Path.Points) > 0 && r.Path.Status != gridless.Reached }
+
+func (p plot) drawAnnotations(panel Panel) {
+	for _, route := range panel.Routes {
+		if points := route.Path.Points; route.stopsShort() {
+			p.drawCross(p.at(points[len(points)-1]), route.Style.Color())
+		} else if len(points) > 0 {
+			p.disc(p.at(points[len(points)-1]), 0.6*route.Style.pen().width+1.5, route.Style.Color())
+		}
+	}
+	var labels labelPlacer
+	for _, trip := range panel.Trips {
+		p.drawStart(p.at(trip.From))
+		p.drawGoal(p.at(trip.To))
+		labels.reserve(p.at(trip.From), 9*p.unit)
+		labels.reserve(p.at(trip.To), 9*p.unit)
+	}
+	for _, trip := range panel.Trips {
+		labels.place(p.canvas, strongText, trip.Name, p.at(trip.From))
+		labels.place(p.canvas, strongText, trip.Name, p.at(trip.To))
+	}
+	for _, label := range panel.Labels {
+		labels.place(p.canvas, labelText, label.Text, p.at(label.At))
+	}
+	for _, mark := range panel.Marks {
+		p.drawMark(p.at(mark.At), mark.Tag)
+	}
+}
+
+// A labelPlacer keeps labels off each other and off the trips' ends.
+type labelPlacer struct{ taken []geom.Rect }
+
+func (l *labelPlacer) reserve(at geom.Vec, pixels float64) {
+	l.taken = append(l.taken, geom.BoundsOf(at).Grow(pixels))
+}
+
+func (l *labelPlacer) place(c *canvas, style lettering, text string, near geom.Vec) {
+	if text == "" {
+		return
+	}
+	text = c.shorten(style, text, 180*c.unit)
+	half := geom.V(c.width(style, text)/2, 7*c.unit).Add(geom.V(4, 2).Scale(c.unit))
+	clear := half.Add(geom.V(11, 11).Scale(c.unit))
+	for _, shift := range []geom.Vec{{}, {Y: -clear.Y}, {Y: clear.Y}, {X: clear.X}, {X: -clear.X}} {
+		at := near.Add(shift)
+		plate := geom.Rect{Min: at.Sub(half), Max: at.Add(half)}
+		if c.frame().Union(plate) == c.frame() && !slices.ContainsFunc(l.taken, plate.Intersects) {
+			l.taken = append(l.taken, plate)
+			c.box(plate, fade(paper, 0.72))
+			c.write(style, text, at, alignCenter)
+			return
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package render
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/fogleman/gg"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// A plot is a canvas that shows the ground through a view.
+type plot struct {
+	*canvas
+	view
+}
+
+// A backdrop is a world in two layers. Heat and insides go between them, so
+// that obstacles trim their edges.
+type backdrop struct{ ground, obstacles *image.RGBA }
+
+// With more colliders than this, only their common outline is drawn.
+const maxOutlinedColliders = 300
+
+func drawBackdrop(space *collider.Space, v view, size image.Point, face *typeface) (backdrop, error) {
+	bare, err := space.Snapshot().Space(0)
+	if err != nil {
+		return backdrop{}, err
+	}
+	ground, obstacles := plot{newCanvas(size, face), v}, plot{newCanvas(size, face), v}
+	ground.box(ground.frame(), groundColor)
+	for _, region := range space.Snapshot().Regions() {
+		ground.fillShape(region.Shape, terrainColor(region.Cost))
+	}
+	if space.Radius() > 0 {
+		obstacles.fillAround(space.Outlines(), bandColor)
+	}
+	obstacles.drawObstacles(bare)
+	return backdrop{ground.image, obstacles.image}, nil
+}
+
+func (p plot) drawObstacles(bare *collider.Space) {
+	world, outlines := bare.Snapshot(), bare.Outlines()
+	hasFloor := len(world.Floor()) > 0
+	if hasFloor {
+		p.fillAround(outlines, voidColor)
+	} else {
+		p.fillAround(outlines, solidColor)
+	}
+	var shapes []collider.Shape
+	for _, shape := range world.Colliders() {
+		shapes = append(shapes, shape)
+		if hasFloor {
+			p.fillShape(shape, solidColor)
+		}
+	}
+	for _, shape := range shapes {
+		p.drawEdges(shape, len(shapes) <= maxOutlinedColliders)
+	}
+	p.fillAround([][]geom.Vec{corners(world.Bounds())}, paper)
+
+	edge := pen{color: edgeColor, width: 1.2}
+	if len(outlines) > maxOutlinedColliders {
+		edge.width = 0.7
+	}
+	for _, ring := range outlines {
+		p.strokeRing(edge, p.line(ring))
+	}
+	for _, link := range world.Links() {
+		p.drawLink(p.at(link.From), p.at(link.To), link.OneWay)
+	}
+}
+
+// drawEdges draws the walls that are too thin to show as areas, and if asked,
+// the seams between touching colliders.
+func (p plot) drawEdges(shape collider.Shape, seams bool) {
+	for _, part := range shape.Parts() {
+		switch thin := p.pixels(part.Radius) < 1.4*p.unit; {
+		case part.Form == collider.WallForm && thin:
+			p.stroke(pen{color: wallColor, width: 2.8}, p.line(part.Points)...)
+		case part.Form == collider.CircleForm && thin:
+			p.disc(p.at(part.Points[0]), 1.4, wallColor)
+		case part.Form == collider.PolygonForm && seams:
+			p.strokeRing(pen{color: fade(edgeColor, 0.3), width: 0.8}, p.line(part.Points))
+		}
+	}
+}
+
+// fillAround paints all but the inside of the rings.
+func (p plot) fillAround(rings [][]geom.Vec, fill color.NRGBA) {
+	p.fill(fill, gg.FillRuleEvenOdd, append(p.lines(rings), corners(p.frame().Grow(2)))...)
+}
+
+func (p plot) fillShape(shape collider.Shape, fill color.NRGBA) {
+	for _, part := range shape.Parts() {
+		switch {
+		case part.Form != collider.PolygonForm:
+			p.fillRounded(part.Points, part.Radius, fill)
+		case len(part.Holes) > 0:
+			p.fill(fill, gg.FillRuleEvenOdd, append(p.lines(part.Holes), p.line(part.Points))...)
+		default:
+			p.fill(fill, gg.FillRuleWinding, p.line(part.Points))
+		}
+	}
+}
+
+// fillRounded paints the ground within a radius of a line, or of one point.
+func (p plot) fillRounded(line []geom.Vec, radius float64, fill color.NRGBA) {
+	for i, b := range line {
+		p.fill(fill, gg.FillRuleWinding, p.line(circle(b, radius)))
+		if i > 0 {
+			a := line[i-1]
+			side := b.Sub(a).Unit().Perp().Scale(radius)
+			p.fill(fill, gg.FillRuleWinding, p.line([]geom.Vec{a.Add(side), b.Add(side), b.Sub(side), a.Sub(side)}))
+		}
+	}
+}
