@@ -15,7 +15,10 @@ func (f *Field) Direction(at geom.Vec) (geom.Vec, bool) {
 		return heading, true
 	}
 	next, ok := f.flow.lookAround(at)
-	return next.point.Sub(at).Unit(), ok
+	if !ok {
+		return geom.Vec{}, false
+	}
+	return next.point.Sub(at).Unit(), true
 }
 
 // Next returns a place further along the flow to which the straight walk is

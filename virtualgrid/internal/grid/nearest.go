@@ -23,8 +23,8 @@ func (g *Grid) NodeInSight(p geom.Vec) Node {
 }
 
 // nearestBeside returns the accepted node nearest to aim among those that have
-// a passable line, at most reach long, to one of the segments; and where that
-// line ends. It looks in ever wider squares about aim.
+// a passable line, at most reach long, to one of the segments; and where the
+// shortest such line ends. It looks in ever wider squares about aim.
 func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.Vec, accept func(Node) bool) (best Node, foot geom.Vec) {
 	best = None
 	nearest, farthest := math.Inf(1), 0.0
@@ -45,11 +45,14 @@ func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.
 						continue
 					}
 					at := p.At(x, y)
-					if d := at.Dist(aim); d > done && (d < within || d == within && best == None) {
-						end := s.Nearest(at)
-						if at.Dist(end) <= reach && (accept == nil || accept(p.Node(x, y))) && p.Passes(at, end) {
-							best, foot, within = p.Node(x, y), end, d
-						}
+					d, n := at.Dist(aim), p.Node(x, y)
+					if d <= done || d > within {
+						continue
+					}
+					end := s.Nearest(at)
+					better := d < within || best == None || n == best && at.Dist(end) < at.Dist(foot)
+					if better && at.Dist(end) <= reach && (accept == nil || accept(n)) && p.Passes(at, end) {
+						best, foot, within = n, end, d
 					}
 				}
 			}

@@ -1,0 +1,35 @@
+package virtualgrid
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/conformance"
+)
+
+func TestConformance(t *testing.T) {
+	for i, c := range []Config{
+		{},
+		{Search: JumpPoint},
+		{Search: Theta, ExactEnd: true},
+		{Search: Dijkstra, EndNode: NearestNode},
+		{Search: BreadthFirst, Lattice: Four},
+		{Search: DepthFirst},
+		{Search: Greedy, Heuristic: Manhattan},
+		{Lattice: Hexagonal, Smooth: true},
+		{Lattice: Triangular, ExactEnd: true},
+	} {
+		t.Run(fmt.Sprintf("%v on %v", c.Search, c.Lattice), func(t *testing.T) {
+			traits := conformance.Traits{Grid: true, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
+			if i > 1 {
+				traits.Worlds = 7
+			}
+			conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {
+				c := c
+				c.Spacing, c.Radius = conformance.Spacing(s), radius
+				return New(s, c)
+			}, traits)
+		})
+	}
+}
