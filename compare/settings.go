@@ -105,6 +105,7 @@ func (f *flags) readPlanners() error {
 		}
 		m.Spacings = append(m.Spacings, spacing)
 	}
+	m.Options.LatticeChosen = f.all.Changed("neighbours")
 	if !f.all.Changed("planners") {
 		return m.Options.Validate()
 	}

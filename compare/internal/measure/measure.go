@@ -46,7 +46,8 @@ type Outcome struct {
 	// Best is the best possible path of each trip.
 	Best []gridless.Path
 	// Entrants go with Report.Planners, and Simulations with Report.Runs.
-	Entrants []*Entrant
+	Entrants    []*Entrant
+	Simulations []Simulation
 }
 
 // Scenario measures one scenario. If earlier is not nil, its random trips are
@@ -73,12 +74,16 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 	}
 	specs, note := planners.Expand(settings.Planners, settings.Spacings, &s)
 	if note != "" {
-		o.Report.Notes = append(o.Report.Notes, note)
+		o.note(note)
 	}
 
 	authored := len(s.Trips)
 	o.addRandomTrips(earlier, settings)
-	if err := o.runTrips(ctx, specs, settings); err != nil {
+	if err := o.simulate(ctx, specs, settings); err != nil {
+		return nil, err
+	}
+	alone := slices.DeleteFunc(slices.Clone(specs), func(spec planners.Spec) bool { return spec.Swarm != nil })
+	if err := o.runTrips(ctx, alone, settings); err != nil {
 		return nil, err
 	}
 	for i := authored; i < len(o.Report.Trips); i++ {
@@ -87,14 +92,22 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 	return o, nil
 }
 
-func (o *Outcome) warn(text string) {
-	if !slices.Contains(o.Report.Warnings, text) {
-		o.Report.Warnings = append(o.Report.Warnings, text)
+func (o *Outcome) warn(text string) { o.Report.Warnings = appendOnce(o.Report.Warnings, text) }
+
+func (o *Outcome) note(text string) { o.Report.Notes = appendOnce(o.Report.Notes, text) }
+
+func appendOnce(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
 	}
+	return append(texts, text)
 }
 
 func (o *Outcome) runTrips(ctx context.Context, specs []planners.Spec, settings Settings) error {
 	if len(specs) == 0 {
+		if len(o.Scenario.Trips) > 0 && len(o.Scenario.Groups) > 0 {
+			o.note("a swarm moves only the groups; for the trips, name another planner too")
+		}
 		o.Scenario.Trips = nil
 	}
 	for _, spec := range specs {

@@ -8,29 +8,52 @@ import (
 )
 
 // Options are a planner's choices beyond its spacing.
-type Options = virtualgrid.Config
-
-// OptionWords lists what may follow the name of a grid search.
-const OptionWords = "a spacing; octile, euclidean, manhattan or chebyshev; four, eight, hexagonal or triangular; " +
-	"raycast or nearest; smooth, exact-end or points-only"
-
-func (s *Spec) set(word string) error {
-	if s.option == nil {
-		return fmt.Errorf("%s takes no option %q", s.Name, word)
-	}
-	return s.option(s, word)
+type Options struct {
+	virtualgrid.Config
+	// LatticeChosen is set if the lattice was asked for. If not, a swarm has four neighbours.
+	LatticeChosen bool
 }
 
-func gridOption(s *Spec, word string) error {
-	switches := map[string]*bool{"smooth": &s.Options.Smooth, "exact-end": &s.Options.ExactEnd, "points-only": &s.Options.PointsOnly}
-	if on := switches[word]; on != nil {
-		*on = true
-		return nil
-	}
-	for _, choice := range []encoding.TextUnmarshaler{&s.Options.Heuristic, &s.Options.Lattice, &s.Options.EndNode} {
-		if choice.UnmarshalText([]byte(word)) == nil {
+// An option takes a word that follows a planner's name, and reports whether it knows it.
+type option struct {
+	words string
+	take  func(o *Options, word string) bool
+}
+
+var (
+	heuristicOption = option{"octile, euclidean, manhattan, chebyshev", func(o *Options, word string) bool { return reads(&o.Heuristic, word) }}
+	endNodeOption   = option{"raycast, nearest", func(o *Options, word string) bool { return reads(&o.EndNode, word) }}
+	latticeOption   = option{"four, eight, hexagonal, triangular", func(o *Options, word string) bool {
+		known := reads(&o.Lattice, word)
+		o.LatticeChosen = o.LatticeChosen || known
+		return known
+	}}
+	switchOption = option{"smooth, exact-end, points-only", func(o *Options, word string) bool {
+		on := map[string]*bool{"smooth": &o.Smooth, "exact-end": &o.ExactEnd, "points-only": &o.PointsOnly}[word]
+		if on != nil {
+			*on = true
+		}
+		return on != nil
+	}}
+)
+
+func reads(choice encoding.TextUnmarshaler, word string) bool {
+	return choice.UnmarshalText([]byte(word)) == nil
+}
+
+func (s *Spec) set(word string) error {
+	known := ""
+	for _, option := range s.options {
+		if option.take(&s.Options, word) {
 			return nil
 		}
+		known += "; " + option.words
 	}
-	return fmt.Errorf("%s takes no option %q; it takes %s", s.Name, word, OptionWords)
+	if s.OnGrid {
+		known = "; a spacing" + known
+	}
+	if known == "" {
+		return fmt.Errorf("%s takes no options", s.Name)
+	}
+	return fmt.Errorf("%s has no option %q. It takes: %s", s.Name, word, known[2:])
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/virtualgrid"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
+	"github.com/gridless/gridless/virtualgrid/swarm"
 )
 
 // A Kind is one entry of the registry.
@@ -16,9 +17,13 @@ type Kind struct {
 	// Exact planners find the best possible path, and Shortest ones the best on their grid.
 	Exact, Shortest bool
 
-	build func(context.Context, Site, Spec) (Planner, error)
-	// option takes a word after the name; nil takes none.
-	option func(*Spec, string) error
+	// Swarm is nil but for planners that only move agents together, by this method.
+	Swarm *swarm.Method
+
+	build   func(context.Context, Site, Spec) (Planner, error)
+	options []option
+	// lattices, unless nil, are the only ones that the planner works on.
+	lattices []virtualgrid.Lattice
 }
 
 var registry = []Kind{
@@ -30,7 +35,13 @@ var registry = []Kind{
 	gridSearch(virtualgrid.BreadthFirst, false, "breadth-first search: the fewest steps"),
 	gridSearch(virtualgrid.DepthFirst, false, "depth-first search: some path"),
 	gridSearch(virtualgrid.Greedy, false, "greedy best-first search: quick, and not shortest"),
-	{Name: "flowfield", About: "one field that leads everyone to a goal", OnGrid: true, Shortest: true, build: buildFlowField},
+	{
+		Name: "flowfield", About: "one field that leads everyone to a goal", OnGrid: true, Shortest: true,
+		build: buildFlowField, lattices: []virtualgrid.Lattice{virtualgrid.Eight},
+	},
+	swarmOf("swarm", swarm.LaCAM, "one agent to a node, all planned together"),
+	swarmOf("swarm-astar", swarm.AStar, "one agent to a node, each planning at every step by A*"),
+	swarmOf("swarm-bfs", swarm.BFS, "the same, by breadth-first search"),
 }
 
 // Reference is the planner whose paths are the best possible.
@@ -42,12 +53,20 @@ func buildNavmesh(_ context.Context, site Site, _ Spec) (Planner, error) {
 
 func gridSearch(search virtualgrid.Search, shortest bool, about string) Kind {
 	return Kind{
-		Name: search.String(), About: about, OnGrid: true, Shortest: shortest, option: gridOption,
+		Name: search.String(), About: about, OnGrid: true, Shortest: shortest,
+		options: []option{heuristicOption, latticeOption, endNodeOption, switchOption},
 		build: func(_ context.Context, site Site, s Spec) (Planner, error) {
-			config := s.Options
+			config := s.Options.Config
 			config.Search, config.Spacing, config.Radius = search, s.Spacing, site.Radius
 			return virtualgrid.New(site.World, config)
 		},
+	}
+}
+
+func swarmOf(name string, method swarm.Method, about string) Kind {
+	return Kind{
+		Name: name, About: about, OnGrid: true, Swarm: &method,
+		options: []option{latticeOption}, lattices: []virtualgrid.Lattice{virtualgrid.Four, virtualgrid.Eight},
 	}
 }
 

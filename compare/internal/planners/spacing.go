@@ -34,7 +34,7 @@ func Expand(specs []Spec, spacings []float64, s *scenario.Scenario) (expanded []
 		case !spec.OnGrid || spec.Spacing > 0:
 			these = []float64{spec.Spacing}
 		case len(these) > 0:
-		case spec.Name == "swarm" && s.Format == scenario.MovingAI:
+		case spec.Swarm != nil && s.Format == scenario.MovingAI:
 			these = []float64{1}
 		default:
 			these, note = scaledDefault(s.Bounds)

@@ -14,6 +14,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario"
+	"github.com/gridless/gridless/virtualgrid"
 )
 
 // A Planner is what every entry of the registry builds.
@@ -54,6 +55,11 @@ func (s Spec) Label() string {
 		parts = append(parts, strconv.FormatFloat(s.Spacing, 'f', -1, 64))
 	}
 	return strings.Join(append(parts, s.words...), ":")
+}
+
+// Diagonals reports whether a swarm's agents may step diagonally.
+func (s Spec) Diagonals() bool {
+	return s.Options.LatticeChosen && s.Options.Lattice == virtualgrid.Eight
 }
 
 // Family is the label without the spacing.
@@ -123,6 +129,12 @@ func parseOne(entry string, common Options) (Spec, error) {
 // try builds the planner in an empty world, so that options that can't work
 // together are refused once, with the planner's own reason.
 func (s Spec) try() error {
+	if s.lattices != nil && !slices.Contains(s.lattices, s.Options.Lattice) {
+		return fmt.Errorf("%s can't have %s neighbours: it works only with %s", s.Name, s.Options.Lattice, strings.Trim(strings.ReplaceAll(fmt.Sprint(s.lattices), " ", " or "), "[]"))
+	}
+	if s.Swarm != nil {
+		return nil
+	}
 	s.Spacing = 1
 	_, err := s.Build(context.Background(), Site{World: collider.NewWorld(geom.R(0, 0, 4, 4)).Snapshot()})
 	return err

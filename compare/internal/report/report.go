@@ -143,6 +143,7 @@ type Run struct {
 type Figures struct {
 	Agents         int     `json:"agents"`
 	Arrived        int     `json:"arrived"`
+	Unreachable    int     `json:"unreachable"`
 	First          float64 `json:"first"`
 	Last           float64 `json:"last"`
 	Mean           float64 `json:"mean"`
