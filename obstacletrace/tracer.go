@@ -1,0 +1,132 @@
+package obstacletrace
+
+import (
+	"math"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/aim"
+	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/site"
+)
+
+// A tracer is one query's state, and keeps its memory for the next. It measures
+// in lattice units.
+type tracer struct {
+	*site.Site[collider.ID]
+	// insides, if set, records the rays.
+	insides *gridless.Insides
+
+	aim aim.Aim
+	// mark is the point at which rays are cast.
+	mark geom.Vec
+	// expanded goes past budget when that runs out.
+	expanded, budget int
+	// walked holds the points of the walk after its start.
+	walked []geom.Vec
+	hands  [2]hand
+}
+
+// A stop is where a ray, or a walk along a wall, has got to.
+type stop struct {
+	at geom.Vec
+	// wall is what is in the way, unless the walk has arrived.
+	wall    int32
+	arrived bool
+}
+
+// answer writes the walk from a walkable start into the path.
+func (t *tracer) answer(path *gridless.Path, q gridless.Query, start geom.Vec) gridless.Status {
+	if !t.takeAim(q.Target, t.Frame.In(start), t.Frame.In(path.Goal)) {
+		return gridless.Failed
+	}
+	if t.expanded, t.budget = 0, q.Budget; t.budget == 0 {
+		t.budget = math.MaxInt
+	}
+	t.walked = t.walked[:0]
+	arrived := t.aim.StartsThere() || t.trace(t.Frame.In(start))
+	path.Expanded, path.Points = min(t.expanded, t.budget), append(path.Points, start)
+	for _, p := range t.walked {
+		path.Points = append(path.Points, t.Frame.Out(p))
+	}
+	if arrived && t.aim.AsGiven {
+		path.Points[len(path.Points)-1] = path.Goal
+	}
+	switch {
+	case arrived && t.aim.Reaches:
+		return gridless.Reached
+	case arrived:
+		return gridless.Nearest
+	case t.spent():
+		return gridless.OutOfBudget
+	}
+	path.Points = path.Points[:0]
+	return gridless.Failed
+}
+
+// takeAim sets the mark: the goal, a building's centre, or else the nearest
+// point that will do.
+func (t *tracer) takeAim(target collider.ID, start, goal geom.Vec) (ok bool) {
+	if target == (collider.ID{}) {
+		ok = t.aim.AtPoint(t.Mesh, start, goal)
+	} else {
+		t.aim.Stretches = t.Approaches(t.aim.Stretches, target)
+		ok = t.aim.AtBuilding(t.Mesh, start, goal)
+	}
+	// A centre on open ground, as that of a U, would draw the walk past the walls.
+	solidCenter := len(t.aim.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
+	if t.mark = goal; ok && !t.aim.AsGiven && !solidCenter {
+		t.mark = t.aim.Ends[0].At.Vec()
+	}
+	return ok
+}
+
+// trace walks from the start until it arrives, and reports whether it did.
+func (t *tracer) trace(start geom.Vec) bool {
+	for {
+		last, ok := t.cast(t.aim.Starts, start)
+		for ok {
+			if t.walked = append(t.walked, last.at); last.arrived {
+				return true
+			}
+			last, ok = t.round(last)
+		}
+		sure := t.aim.Ends[0].At.Vec()
+		if t.spent() || t.mark == sure {
+			return false
+		}
+		// The centre lies in a part of the building that can't be walked up to.
+		t.mark, t.walked = sure, t.walked[:0]
+	}
+}
+
+// spend counts an expansion, and reports whether the budget allows it.
+func (t *tracer) spend() bool {
+	t.expanded++
+	return !t.spent()
+}
+
+func (t *tracer) spent() bool { return t.expanded > t.budget }
+
+// cast sends a ray at the mark. It is false if the ray gets nowhere of use.
+func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (stop, bool) {
+	if !t.spend() {
+		return stop{}, false
+	}
+	end, wall := t.Cast(footing, geom.Segment{A: from, B: t.mark})
+	s := stop{at: end.At.Vec(), wall: wall}
+	if wall != mesh.None {
+		s.arrived = t.aim.Touches(wall, s.at)
+	} else {
+		s.arrived = s.at.Dist(t.mark) <= 2*lattice.Tolerance
+	}
+	if t.insides != nil {
+		t.insides.Rays = append(t.insides.Rays, geom.Segment{A: t.Frame.Out(from), B: t.Frame.Out(s.at)})
+		if wall != mesh.None {
+			t.insides.Hits = append(t.insides.Hits, t.Frame.Out(s.at))
+		}
+	}
+	return s, s.arrived || wall != mesh.None
+}
