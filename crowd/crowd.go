@@ -43,12 +43,13 @@ type Crowd struct {
 
 	agents  []agent
 	vacant  []int32 // slots of agents that can be used again
+	leavers []ID    // those to take away in the next Step
 	serial  uint32  // of the last agent added
 	parties map[Goal]*party
-	tickets int64 // how many have been handed out
 
-	tick     int // counts the parts of Steps
-	nextPlan int // the slot at which the search for agents to plan goes on
+	now      float64 // in seconds
+	tick     int     // counts the parts of Steps
+	nextPlan int     // the slot at which the search for agents to plan goes on
 	path     gridless.Path
 	index    index
 	team     team
@@ -117,6 +118,7 @@ func (c *Crowd) Step(dt float64) error {
 	if !(dt >= 0) || math.IsInf(dt, 0) {
 		return fmt.Errorf("crowd: the time step is %g; it must be finite, and 0 or more", dt)
 	}
+	c.dropLeavers()
 	longest, err := c.planSome()
 	if dt == 0 {
 		return err
@@ -124,6 +126,7 @@ func (c *Crowd) Step(dt float64) error {
 	parts := max(1, min(math.Ceil(dt/max(longest, shortestPart)-0.1), mostParts))
 	for range int(parts) {
 		c.tick++
+		c.now += dt / parts
 		c.index.fill(c.agents)
 		c.team.moveAll(c, dt/parts)
 		c.index.stale = true
@@ -137,6 +140,9 @@ func (c *Crowd) followUp(dt float64) {
 	for i := range c.agents {
 		if a := &c.agents[i]; a.id.serial != 0 {
 			a.party.count(a, c.tick, dt)
+			if a.hasLeft() {
+				c.leavers = append(c.leavers, a.id)
+			}
 			if a.flight.active {
 				c.fly(a, dt)
 			}

@@ -26,8 +26,8 @@ func (w *worker) goRound(a *agent, wish geom.Vec) geom.Vec {
 		return wish
 	}
 	ahead, reach := wish.Scale(1/speed), min(a.toGo(), farthestSight*a.radius)
-	if a.hasArrived && a.toGo() <= a.spread() || w.standerInWay(a, ahead, reach) == nil {
-		if d.keep -= w.dt / a.beat(w.dt); d.keep <= 0 {
+	if first := w.standerInWay(a, ahead, reach); first == nil || a.willSettleBy(first) {
+		if d.keep -= w.beats; d.keep <= 0 {
 			*d = detour{}
 		}
 		return wish
@@ -56,13 +56,13 @@ func (w *worker) goRound(a *agent, wish geom.Vec) geom.Vec {
 	return wish
 }
 
-// standerInWay returns the nearest stranger at rest whom a would touch by going
+// standerInWay returns the nearest agent at rest whom a would touch by going
 // reach along a unit vector, or nil.
 func (w *worker) standerInWay(a *agent, along geom.Vec, reach float64) *neighbour {
 	for i := range w.near {
 		n := &w.near[i]
 		if ahead := n.toward.Dot(along) * n.dist; n.resting && ahead > 0 && ahead < reach &&
-			math.Abs(n.toward.Cross(along))*n.dist < a.radius+n.radius && !a.sharesGoal(n.figure) {
+			math.Abs(n.toward.Cross(along))*n.dist < a.radius+n.radius {
 			return n
 		}
 	}
@@ -86,4 +86,9 @@ func (w *worker) wayPast(a *agent, ahead geom.Vec, reach, side float64) (geom.Ve
 		}
 	}
 	return ahead, false
+}
+
+// willSettleBy reports whether the agent may come to rest where it meets one who stands.
+func (a *agent) willSettleBy(n *neighbour) bool {
+	return a.sharesGoal(n.figure) && a.mayRest(a.toGo()-n.gap)
 }

@@ -67,7 +67,7 @@ func (c *Crowd) alight(a *agent) {
 // moveTo gives an agent a new place, and has it seen to go there.
 func (c *Crowd) moveTo(a *agent, room geom.Vec, seconds float64) {
 	from := a.body().At
-	a.at, a.velocity, a.heading, a.clearance = room, geom.Vec{}, geom.Vec{}, 0
+	a.at, a.velocity, a.intent, a.clearance = room, geom.Vec{}, geom.Vec{}, 0
 	a.flight = flight{active: room != from, at: from, to: room, secondsToFly: seconds}
 	c.index.add(a)
 	if a.idle {

@@ -7,145 +7,166 @@ import (
 )
 
 // Avoidance alone jams wherever someone must go backward for another to pass.
-// So an agent that is held up shoves: whoever is in its way, and has a weaker
-// claim, moves off, and borrows its claim to clear the way for itself in turn.
-// The oldest order thus always gets through, and every order is the oldest in time.
+// So at close quarters each agent shows the velocity that it intends, and those
+// with weaker claims keep out of its way. One who must move for that borrows the
+// claim, for just that move, and so clears its own way in turn.
 
-// A claim is a right of way.
-type claim struct {
-	ticket int64
-	toGo   float64
-}
-
-// lastTicket is held by those who have arrived.
-const lastTicket = math.MaxInt64
-
-func (c claim) beats(d claim) bool {
-	return c.ticket < d.ticket || c.ticket == d.ticket && c.toGo < d.toGo
+// A stance is what an agent shows to its neighbours.
+type stance struct {
+	claim  claim
+	intent geom.Vec
+	// loan is the claim for which it is giving way, and retreat the least velocity
+	// that does so.
+	loan    claim
+	retreat geom.Vec
+	pace    float64 // the share of its wish that it has lately got
+	shoves  bool    // even those at rest must make way
 }
 
 // manners is an agent's standing with its neighbours. Times are in beats.
 type manners struct {
-	ticket  int64
-	claim   claim    // its own, or a better one that it has borrowed
-	heading geom.Vec // the unit vector along which it means to go
-	shoves  bool
+	stance
+	since float64 // the time, in seconds, from which its claim counts
 
-	pace      float64 // the share of its wish that it has lately got
 	least     float64 // the least that it has had to go
 	fruitless float64 // the time since then
 	insists   float64 // the time for which it goes on shoving
 	deference float64 // the time for which it goes on giving way unshoved
 	cornered  float64 // the time for which it has had no way to give
+	revolts   float64 // how often it has taken the right of way for that reason
 	detour    detour
 }
 
-const (
+func newManners(since float64) manners {
+	return manners{stance: stance{claim: noClaim, loan: noClaim, pace: 1}, since: since, least: math.Inf(1)}
+}
+
+var (
 	// heldUpPace is the pace below which an agent is held up.
 	heldUpPace = 0.4
-	// yieldingGap is the widest gap across which one gives way, in radii.
-	yieldingGap = 1.5
+	// yieldingGap is the gap, in radii, at which one begins to give way.
+	yieldingGap = float64(1.5)
+	// queueGap is the gap, in radii, that one leaves to those who go first. It is
+	// the slack in which a throng can give way.
+	queueGap = float64(0.4)
 	// corneredBeats is how long one tries in vain to give way before it takes it.
-	corneredBeats = 16
+	corneredBeats = float64(12)
 )
 
-// giveWay changes the wish so as to get out of the way of a better claim.
-func (w *worker) giveWay(a *agent, wish geom.Vec) geom.Vec {
-	beats := w.dt / a.beat(w.dt)
-	a.claim = claim{a.ticket, a.toGo()}
-	if a.resting {
-		a.claim.toGo = math.Inf(1)
-	}
-	pusher := w.strongestPusher(a)
-	if pusher == nil {
-		a.cornered = max(0, a.cornered-beats)
-		if a.deference = max(0, a.deference-beats); a.deference > 0 && a.hasArrived {
-			return geom.Vec{}
-		}
-		return wish
-	}
-	a.claim = claim{pusher.claim.ticket, pusher.claim.toGo + float64(a.speed*w.dt)}
-	away := pusher.toward.Scale(-1)
-	haste := min(1, 2-float64(2*pusher.gap/(yieldingGap*a.radius))) * min(a.speed, pusher.speed)
-	least := haste * max(0.3, pusher.heading.Dot(away))
-	if wish.Dot(away) >= least {
-		return wish
-	}
-	a.resting, a.deference = false, 2
-	w.noteCornered(a, pusher, beats)
-
-	aside := pusher.heading.Perp()
-	if aside.Dot(away) <= 0 {
-		aside = aside.Scale(-1)
-	}
-	wish = wish.Add(aside.Scale(haste))
-	// Walls may leave no way to give that fast; any way is then better than none.
-	for range 3 {
-		w.planes = append(w.planes[:maxWalls], halfPlane{away, least})
-		if v := w.solve(a, maxWalls, wish); v.Dot(away) > least/2 {
-			return v
-		}
-		least /= 3
-	}
-	return away.Scale(haste)
+// A duty is the velocities that keep an agent out of the way of a better claim.
+type duty struct {
+	halfPlane
+	claim claim
+	to    *neighbour
 }
 
-// strongestPusher returns the neighbour with the best claim of those that beat
-// a's own and are about to walk into it, or nil.
-func (w *worker) strongestPusher(a *agent) *neighbour {
-	var pusher *neighbour
-	best := a.claim
+// listDuties fills w.duties, best claim first.
+func (w *worker) listDuties(a *agent) {
+	duties := w.duties[:0]
 	for i := range w.near {
 		n := &w.near[i]
-		if n.gap >= yieldingGap*a.radius {
+		if n.gap >= 2*yieldingGap*a.radius {
 			break
 		}
-		if (n.shoves || a.deference > 0 && !a.hasArrived) && n.claim.beats(best) && n.heading.Dot(n.toward) < -0.05 &&
-			math.Abs(n.heading.Cross(n.toward))*n.dist < a.radius+n.radius {
-			pusher, best = n, n.claim
+		claim, v := n.claim, n.intent
+		if n.loan.beats(a.claim) && n.loan.owner != a.id.slot {
+			if !claim.beats(a.claim) {
+				v = n.retreat
+			}
+			claim = n.loan
+		} else if !claim.beats(a.claim) || a.resting && !n.shoves {
+			continue
 		}
+		urgency := min(n.speed/(yieldingGap*a.radius), 0.5/w.dt)
+		normal, least := escape(n, a.radius+n.radius, v.Scale(-1), urgency)
+		if least < 0 {
+			least = min(0, least+float64(queueGap*a.radius*urgency))
+		}
+		if least <= -a.speed {
+			continue
+		}
+		place := len(duties)
+		duties = append(duties, duty{})
+		for ; place > 0 && claim.beats(duties[place-1].claim); place-- {
+			duties[place] = duties[place-1]
+		}
+		duties[place] = duty{halfPlane{normal, least}, claim, n}
 	}
-	return pusher
+	w.duties = duties
 }
 
-// noteCornered lets an agent that can't give way, as in a dead end, go first instead.
-func (w *worker) noteCornered(a *agent, pusher *neighbour, beats float64) {
-	if a.pace > 0.1 {
-		a.cornered = max(0, a.cornered-beats)
+// giveWay sets the agent's stance: its intent is as near its wish as better claims allow.
+func (w *worker) giveWay(a *agent, wish geom.Vec) {
+	a.claim, a.loan, a.retreat = a.ownClaim(), noClaim, geom.Vec{}
+	a.deference = max(0, a.deference-w.beats)
+	w.listDuties(a)
+	for i := range w.duties {
+		if d := &w.duties[i]; d.least > a.speed/100 {
+			w.retreat(a, d, wish)
+			break
+		}
+	}
+	if a.resting {
 		return
 	}
-	if a.cornered += beats; a.cornered > corneredBeats && !a.hasArrived {
-		a.ticket, a.cornered = pusher.claim.ticket-1, 0
+	w.planes = w.planes[:maxWalls]
+	for i := range w.duties {
+		w.planes = append(w.planes, w.duties[i].halfPlane)
+	}
+	a.intent = w.solve(a, maxWalls, wish)
+}
+
+// retreat works out the least move that does a duty, or as much of it as walls allow.
+func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
+	w.planes = w.planes[:maxWalls]
+	v := w.solve(a, maxWalls, d.normal.Scale(a.speed))
+	most := v.Dot(d.normal)
+	if most > 0 {
+		d.least = min(d.least, 0.99*most)
+		a.retreat = v.Scale(d.least / most)
+	}
+	a.loan = d.claim.borrowed()
+	a.resting, a.deference = false, 2
+	a.madeRoom = a.sharesGoal(d.to.figure)
+
+	// One who can't give way, as in a dead end, goes first instead. It waits longer
+	// each time, so two who can never pass come to stand nearly still.
+	if a.velocity.Dot(d.normal) > 0.05*a.speed || wish.Dot(d.normal) >= 0 {
+		return
+	}
+	if a.cornered += float64(2 * w.beats); a.cornered > corneredBeats*(1+a.revolts) && !a.hasArrived {
+		a.outbid(d.claim)
+		a.cornered = 0
+		a.revolts++
 	}
 }
 
 // takeStock notes how well the agent's step met its wish, and whether it must shove.
 func (w *worker) takeStock(a *agent, wish geom.Vec) {
-	beats, speed := w.dt/a.beat(w.dt), wish.Len()
-	a.heading = wish.Scale(1 / speed)
-	a.pace += float64((a.velocity.Dot(a.heading)/speed - a.pace) * beats)
-	if toGo := a.toGo(); toGo < a.least-a.radius {
+	a.cornered = max(0, a.cornered-w.beats)
+	if squared := wish.Dot(wish); squared > 0 {
+		a.pace += float64((max(0, a.velocity.Dot(wish)/squared) - a.pace) * w.beats)
+	}
+	toGo := a.toGo()
+	if toGo < a.least-a.radius {
 		a.least, a.fruitless = toGo, 0
 	} else {
-		a.fruitless += beats
+		a.fruitless += w.beats
 	}
-	if a.insists -= beats; a.pace < heldUpPace || a.fruitless > fruitlessBeats {
+	if a.insists -= w.beats; a.pace < heldUpPace || a.fruitless > fruitlessBeats {
 		a.insists = 4
 	}
-	a.shoves = a.insists > 0 || a.pressing
-	if a.deference == 0 && !a.pressing && a.mayRest(a.toGo()) && w.isAmongOwn(a) {
-		a.shoves = false
-	}
+	a.shoves = a.insists > 0 && !(a.mayRest(toGo) && (a.hasArrived || w.isAmongOwn(a, wish)))
 }
 
 // isAmongOwn reports whether all who touch a, ahead of it, share its goal.
-func (w *worker) isAmongOwn(a *agent) bool {
+func (w *worker) isAmongOwn(a *agent, wish geom.Vec) bool {
 	for i := range w.near {
 		n := &w.near[i]
 		if n.gap > a.radius/2 {
 			break
 		}
-		if n.toward.Dot(a.heading) > 0 && !a.sharesGoal(n.figure) {
+		if n.toward.Dot(wish) > 0 && !a.sharesGoal(n.figure) {
 			return false
 		}
 	}

@@ -20,6 +20,9 @@ type Goal struct {
 	// the room. With 0 it is radius × (2 + 2√n) for n like agents. It is
 	// exceeded only where the ground can't hold them all.
 	Spread float64
+	// Leave takes an agent out of the crowd in the Step after it arrives. It must
+	// come Within the goal itself, so Spread plays no part.
+	Leave bool
 }
 
 // errand is how far an agent has got with its goal.
@@ -31,12 +34,12 @@ type errand struct {
 	idle       bool // it has no goal but to keep its place
 	hasArrived bool // though it may have been pushed off since
 	resting    bool // it stands still
+	madeRoom   bool // it was last pushed by one who shares its goal
 	pressing   bool // others at rest keep it from coming near enough
 }
 
 // Send gives agents a goal. They set off as their routes are planned, in the next
-// Steps. Of two that are in each other's way, the one that was sent earlier goes
-// first. On error, nobody's goal changes.
+// Steps. On error, nobody's goal changes.
 func (c *Crowd) Send(goal Goal, ids ...ID) error {
 	if err := c.checkGoal(goal); err != nil {
 		return fmt.Errorf("crowd: %w", err)
@@ -57,7 +60,7 @@ func (c *Crowd) Send(goal Goal, ids ...ID) error {
 		underWay := !a.resting && a.route.need != needsFirst
 		c.leaveParty(a)
 		a.errand = errand{party: c.joinParty(a, goal), maxSpread: spread}
-		a.manners = manners{ticket: a.party.ticket, pace: 1, least: math.Inf(1)}
+		a.manners = newManners(c.now)
 		a.route.cutOff = false
 		if a.route.need = needsMending; !underWay {
 			a.route.need = needsFirst
@@ -102,4 +105,16 @@ func (c *Crowd) halt(a *agent) {
 	a.route.stayAt(a.at)
 	a.velocity = geom.Vec{}
 	a.rest()
+}
+
+func (a *agent) hasLeft() bool { return a.party.goal.Leave && a.resting && !a.route.cutOff }
+
+// dropLeavers takes away those who leave on arrival, unless they have been sent on.
+func (c *Crowd) dropLeavers() {
+	for _, id := range c.leavers {
+		if a := &c.agents[id.slot]; a.id == id && a.hasLeft() {
+			c.vacate(a)
+		}
+	}
+	c.leavers = c.leavers[:0]
 }

@@ -16,14 +16,15 @@ func (h halfPlane) excludes(v geom.Vec) bool { return v.Dot(h.normal) < h.least 
 
 // nearestAllowed returns the velocity nearest to wish that is no faster than
 // speed and lies in the half-planes. They come in order of importance, and one
-// that can't be met along with those before it is struck out. If that befalls
+// that can't be met along with those before it is eased so as to allow standing
+// still, or else struck out. If that befalls
 // one of the first hard ones, which all allow standing still, the result is zero.
 func nearestAllowed(planes []halfPlane, hard int, wish geom.Vec, speed float64) geom.Vec {
 	v := wish
 	if squared := v.Dot(v); squared > speed*speed {
 		v = v.Scale(speed / math.Sqrt(squared))
 	}
-	for i := range planes {
+	for i := 0; i < len(planes); i++ {
 		if !planes[i].excludes(v) {
 			continue
 		}
@@ -31,6 +32,9 @@ func nearestAllowed(planes []halfPlane, hard int, wish geom.Vec, speed float64) 
 			v = onEdge
 		} else if i < hard {
 			return geom.Vec{}
+		} else if planes[i].least > 0 {
+			planes[i].least = 0
+			i--
 		} else {
 			planes[i].least = -2 * speed
 		}

@@ -11,12 +11,12 @@ import (
 // A figure is what others see of an agent. It is a copy from before the tick, so
 // the order in which agents move makes no difference.
 type figure struct {
-	velocity, heading, end geom.Vec
-	radius, speed          float64
-	claim                  claim
-	party                  *party
-	slot                   int32
-	resting, shoves, fixed bool
+	stance
+	velocity, end  geom.Vec
+	radius, speed  float64
+	party          *party
+	slot           int32
+	resting, fixed bool
 }
 
 type disc struct {
@@ -115,9 +115,9 @@ func (x *index) fill(agents []agent) {
 		x.starts[b+1]++
 		x.discs[at] = disc{a.at, a.radius}
 		f := &x.figures[at]
-		f.velocity, f.heading, f.end = a.velocity, a.heading, a.route.end
-		f.radius, f.speed, f.claim, f.party, f.slot = a.radius, a.speed, a.claim, a.party, int32(i)
-		f.resting, f.shoves, f.fixed = a.resting, a.shoves, a.flight.active
+		f.stance, f.velocity, f.end = a.stance, a.velocity, a.route.end
+		f.radius, f.speed, f.party, f.slot = a.radius, a.speed, a.party, int32(i)
+		f.resting, f.fixed = a.resting, a.flight.active
 	}
 }
 

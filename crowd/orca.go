@@ -8,9 +8,9 @@ import (
 
 // How far ahead a collision is avoided, in beats: as a rule, and where the two
 // mean to come close.
-const (
-	horizonBeats      = 6
-	closeHorizonBeats = 1
+var (
+	horizonBeats      = float64(6)
+	closeHorizonBeats = float64(1)
 )
 
 // escape returns the least change to the relative velocity v of two discs that
@@ -29,12 +29,12 @@ func escape(n *neighbour, radii float64, v geom.Vec, urgency float64) (normal ge
 	return normal, -v.Dot(normal)
 }
 
-// avoid returns the velocity nearest to wish that keeps a clear of walls and neighbours.
+// avoid returns the velocity nearest to its intent that keeps a clear of walls and neighbours.
 //
 // ORCA's half-planes can contradict each other in a throng, so they are only
 // advice. What makes overlap impossible is a harder limit: in one tick, nobody
 // closes more than half of any gap.
-func (w *worker) avoid(a *agent, wish geom.Vec) geom.Vec {
+func (w *worker) avoid(a *agent) geom.Vec {
 	w.planes = w.planes[:maxWalls]
 	for i := range w.near {
 		n := &w.near[i]
@@ -45,11 +45,16 @@ func (w *worker) avoid(a *agent, wish geom.Vec) geom.Vec {
 		w.planes = append(w.planes, halfPlane{n.toward.Scale(-1), -closing})
 	}
 	hard := len(w.planes)
+	for i := range w.duties {
+		w.planes = append(w.planes, w.duties[i].halfPlane)
+	}
 	for i := range w.near[:min(len(w.near), heeded)] {
 		n := &w.near[i]
-		radii, share, beats := a.radius+n.radius, 0.5, float64(horizonBeats)
+		radii, share, beats := a.radius+n.radius, 0.5, closeHorizonBeats
 		if n.resting || n.fixed {
-			share, beats = 1, closeHorizonBeats
+			share = 1
+		} else if n.velocity.Dot(a.velocity) < 0.7*a.speed*n.speed*a.pace*n.pace {
+			beats += float64((horizonBeats - closeHorizonBeats) * min(a.pace, n.pace))
 		}
 		urgency := min((a.speed+n.speed)/(beats*radii), 0.5/w.dt)
 		normal, change := escape(n, radii, a.velocity.Sub(n.velocity), urgency)
@@ -57,7 +62,7 @@ func (w *worker) avoid(a *agent, wish geom.Vec) geom.Vec {
 			w.planes = append(w.planes, halfPlane{normal, least})
 		}
 	}
-	return w.solve(a, hard, wish)
+	return w.solve(a, hard, a.intent)
 }
 
 // keepRight turns the wish a little to the right if someone comes the other way.

@@ -95,7 +95,7 @@ func (c *Crowd) plan(a *agent) error {
 	}
 	stays := a.resting && cutOff == a.route.cutOff && end.Dist(a.route.end) < a.radius
 	if a.route.cutOff && !stays {
-		a.hasArrived, a.ticket = false, a.party.ticket
+		a.hasArrived, a.manners = false, newManners(c.now)
 	}
 	a.route.set(path)
 	a.route.short, a.route.cutOff = short, cutOff

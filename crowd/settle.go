@@ -14,9 +14,6 @@ type party struct {
 	fields  []*sharedField
 	members int
 	bulk    float64 // the sum of the members' squared radii
-	// ticket is shared by the members that were sent at one tick.
-	ticket int64
-	sentAt int
 
 	// strain counts the beats for which members have pressed with no more of them
 	// coming to rest. The huddle may grow looser with it.
@@ -27,7 +24,7 @@ type party struct {
 
 const (
 	// snug × √bulk is the radius of a huddle that has room on all sides.
-	snug = 1.3
+	snug = 1.4
 	// After looseningBeats of strain a huddle may fill its whole spread, and
 	// after crammedBeats it is taken to have no room even there.
 	looseningBeats = 24
@@ -37,12 +34,8 @@ const (
 func (c *Crowd) joinParty(a *agent, goal Goal) *party {
 	p := c.parties[goal]
 	if p == nil {
-		p = &party{goal: goal, sentAt: -1}
+		p = &party{goal: goal}
 		c.parties[goal] = p
-	}
-	if p.sentAt != c.tick {
-		c.tickets++
-		p.ticket, p.sentAt = c.tickets, c.tick
 	}
 	p.admit(a)
 	return p
@@ -94,23 +87,40 @@ func (a *agent) spread() float64 {
 // mayRest reports whether the agent is near enough to settle against others.
 func (a *agent) mayRest(toGo float64) bool {
 	p, loose := a.party, a.spread()
+	if !a.route.cutOff {
+		if p.goal.Leave {
+			return false
+		}
+		toGo += a.route.short
+	}
+	if toGo > loose {
+		return p.strain >= crammedBeats
+	}
 	tight := min(loose, p.goal.Within+a.radius+float64(snug*math.Sqrt(p.bulk)))
-	return toGo <= tight+float64((loose-tight)*p.slack) || p.strain >= crammedBeats
+	return a.hasArrived || toGo <= tight+float64((loose-tight)*max(p.slack, a.fruitless/looseningBeats))
 }
 
 func (a *agent) rest() {
 	a.resting, a.hasArrived, a.pressing = true, true, false
-	a.manners = manners{ticket: lastTicket, pace: 1, least: math.Inf(1)}
+	a.manners = newManners(afterAll)
 }
 
 // settle brings the agent to rest if it is at its goal, or as near as others let it.
 func (w *worker) settle(a *agent, wish geom.Vec) {
 	a.pressing = false
-	if a.route.obsolete || a.deference > 0 {
+	if a.route.obsolete {
 		return
 	}
 	toGo := a.toGo()
-	if a.isThere(toGo) {
+	if a.isThere(toGo) && (a.deference == 0 || a.party.goal.Leave) {
+		a.rest()
+		return
+	}
+	if a.deference > 0 {
+		return
+	}
+	mayRest := a.mayRest(toGo)
+	if mayRest && a.hasArrived && (a.madeRoom || a.fruitless > fruitlessBeats) {
 		a.rest()
 		return
 	}
@@ -119,8 +129,8 @@ func (w *worker) settle(a *agent, wish geom.Vec) {
 		if n.gap > a.radius/2 {
 			return
 		}
-		if n.resting && n.toward.Dot(wish) > 0 && a.sharesGoal(n.figure) {
-			if a.pressing = !a.mayRest(toGo); !a.pressing && a.pace < heldUpPace {
+		if n.resting && n.toward.Dot(wish) > 0 && (a.sharesGoal(n.figure) || mayRest && a.fruitless > looseningBeats) {
+			if a.pressing = !mayRest; mayRest && a.pace < heldUpPace {
 				a.rest()
 			}
 			return

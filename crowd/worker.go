@@ -26,12 +26,14 @@ type worker struct {
 	agents []agent
 	tick   int
 	dt     float64
+	beats  float64 // dt in the beats of the agent in hand
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run func()
 
 	spans     []span
 	seen      []sighting
 	near      []neighbour
+	duties    []duty
 	planes    []halfPlane
 	walls     int // how many of the first maxWalls planes are in use, from the back
 	wallsNear []collider.Wallside
@@ -64,7 +66,7 @@ func (t *team) hire(x *index) {
 	const ample = 64
 	w := &worker{
 		index: x, spans: make([]span, 0, ample), seen: make([]sighting, 0, ample), near: make([]neighbour, 0, ample),
-		planes: make([]halfPlane, maxWalls, ample), wallsNear: make([]collider.Wallside, 0, ample),
+		duties: make([]duty, 0, ample), planes: make([]halfPlane, maxWalls, ample), wallsNear: make([]collider.Wallside, 0, ample),
 	}
 	w.run = func() {
 		defer t.busy.Done()
@@ -89,6 +91,7 @@ func (w *worker) move(a *agent, self int32) {
 	if a.flight.active {
 		return
 	}
+	w.beats = w.dt / a.beat(w.dt)
 	var wish geom.Vec
 	if a.resting {
 		w.look(a, self, yieldingGap*a.radius)
@@ -101,19 +104,19 @@ func (w *worker) move(a *agent, self int32) {
 		w.settle(a, wish)
 	}
 	w.walls, a.grazing = 0, false
-	if a.resting {
+	if a.resting || a.hasArrived && a.deference > 0 {
 		wish = geom.Vec{}
 	} else {
 		wish = w.keepRight(a, w.goRound(a, wish))
 	}
-	if wish = w.giveWay(a, wish); wish == (geom.Vec{}) {
-		a.velocity, a.heading = wish, wish
-		return
-	}
-	if a.clearance <= a.speed*w.dt && w.isDue(a, 8) {
+	if !a.resting && a.clearance <= a.speed*w.dt && w.isDue(a, 8) {
 		w.measureClearance(a)
 	}
-	a.velocity = w.avoid(a, wish)
+	if w.giveWay(a, wish); a.resting {
+		a.velocity = geom.Vec{}
+		return
+	}
+	a.velocity = w.avoid(a)
 	a.at = a.at.Add(a.velocity.Scale(w.dt))
 	a.clearance -= float64(a.speed * w.dt)
 	w.takeStock(a, wish)

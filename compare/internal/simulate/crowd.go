@@ -82,7 +82,7 @@ func (t *crowdTrial) spawn(group int) error {
 
 func goalOf(g scenario.Group) crowd.Goal {
 	if g.Leave {
-		return crowd.Goal{To: g.To, Within: g.Radius, Spread: g.Radius / 2}
+		return crowd.Goal{To: g.To, Within: g.Radius, Leave: true}
 	}
 	return crowd.Goal{To: g.To, Spread: g.Radius * (2 + 2*math.Sqrt(float64(g.Count)))}
 }
@@ -99,7 +99,7 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 
 		arrived := body.State == crowd.Arrived
 		if g.Leave {
-			arrived = onFoot && body.At.Dist(g.To) <= 2*g.Radius
+			arrived = arrived || onFoot && body.At.Dist(g.To) <= 2*g.Radius
 		}
 		if arrived && track.Arrival == never {
 			track.Arrival = t.time()
@@ -113,10 +113,6 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 		case body.State == crowd.Unreachable:
 			t.Unreachable++
 			track.Arrival = never
-		case g.Leave && body.State == crowd.Arrived: // it has settled for less than will do
-			if err := t.crowd.Send(goalOf(g), w.id); err != nil {
-				return false, err
-			}
 		}
 		if body.Velocity != (geom.Vec{}) || body.State == crowd.Moving || body.State == crowd.Waiting {
 			t.lastStir = t.now
