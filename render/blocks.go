@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -81,6 +82,9 @@ func (col column) table(t Table) block {
 		return col.gap(0)
 	}
 	pitch, indent, pad := 28*col.unit, 78*col.unit, 8*col.unit
+	if !slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Style != 0 }) {
+		indent = pad
+	}
 	widths, aligns := col.measureColumns(t)
 	spare := col.pixels - indent - pad
 	for _, width := range widths {
@@ -98,18 +102,23 @@ func (col column) table(t Table) block {
 		writeRow(c, mutedText, t.Header, corner)
 		for _, row := range t.Rows {
 			corner.Y += pitch
-			l := bodyText
 			if row.Bold {
-				l = strongText
 				c.box(geom.Rect{Min: corner, Max: corner.Add(geom.V(col.pixels, pitch))}, bestRow)
 			}
 			c.box(geom.Rect{Min: corner, Max: corner.Add(geom.V(col.pixels, 1))}, ruleColor)
 			if row.Style != 0 {
 				c.stroke(row.Style.pen(), corner.Add(geom.V(pad, pitch/2)), corner.Add(geom.V(indent-2*pad, pitch/2)))
 			}
-			writeRow(c, l, row.Cells, corner)
+			writeRow(c, row.lettering(), row.Cells, corner)
 		}
 	}}
+}
+
+func (r Row) lettering() lettering {
+	if r.Bold {
+		return strongText
+	}
+	return bodyText
 }
 
 func (col column) measureColumns(t Table) (widths, aligns []float64) {
@@ -124,7 +133,7 @@ func (col column) measureColumns(t Table) (widths, aligns []float64) {
 	}
 	measure(mutedText, t.Header, func(string) float64 { return alignRight })
 	for _, row := range t.Rows {
-		measure(strongText, row.Cells, func(cell string) float64 {
+		measure(row.lettering(), row.Cells, func(cell string) float64 {
 			if strings.IndexFunc(cell, unicode.IsLetter) == 0 {
 				return alignLeft
 			}

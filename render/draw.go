@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -40,14 +39,8 @@ func (c Config) Validate() error {
 // and the frames of an animation mostly show one world.
 type painter struct {
 	Config
-	lastSeen seen
+	lastSeen sight
 	backdrop backdrop
-}
-
-type seen struct {
-	space *collider.Space
-	view  view
-	size  image.Point
 }
 
 // A layout is a page measured at one scale.
@@ -157,9 +150,9 @@ func (p *painter) drawPanel(c *canvas, l layout, panel Panel, corner geom.Vec) e
 		Min: geom.V(mapInsetSide, mapInsetTop).Scale(l.unit),
 		Max: l.mapSize.Sub(geom.V(mapInsetSide, mapInsetBottom).Scale(l.unit)),
 	}
-	now := seen{panel.Space, fitView(panel.area(), p.Iso, within), pixelSize(l.mapSize)}
+	now := sight{panel.Space, fitView(panel.area(), p.Iso, within), pixelSize(l.mapSize), panel.Area == geom.Rect{} && panel.Insides == nil}
 	if now != p.lastSeen {
-		world, err := drawBackdrop(now.space, now.view, now.size, l.typeface)
+		world, err := now.drawBackdrop(l.typeface)
 		if err != nil {
 			return err
 		}

@@ -16,8 +16,12 @@ type keyItem struct {
 // keyOf lists the symbols that the panels use, each once.
 func keyOf(panels []Panel) []keyItem {
 	var items []keyItem
+	peak := 0.0
 	for _, panel := range panels {
-		for _, item := range panel.key() {
+		peak = max(peak, panel.heat().peak())
+	}
+	for _, panel := range panels {
+		for _, item := range panel.key(peak) {
 			if !slices.ContainsFunc(items, func(other keyItem) bool { return other.text == item.text }) {
 				items = append(items, item)
 			}
@@ -26,7 +30,7 @@ func keyOf(panels []Panel) []keyItem {
 	return items
 }
 
-func (panel Panel) key() []keyItem {
+func (panel Panel) key(peak float64) []keyItem {
 	var items []keyItem
 	add := func(used bool, text string, symbol func(*canvas, geom.Vec)) {
 		if used {
@@ -47,6 +51,10 @@ func (panel Panel) key() []keyItem {
 		cheap, dear = cheap || region.Cost < 1, dear || region.Cost > 1
 	}
 	add(solid, "obstacle", swatch(solidColor))
+	add(len(panel.Passing) > 0, "there part of the time", func(c *canvas, at geom.Vec) {
+		swatch(passingColor)(c, at)
+		c.strokeRing(passingPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
+	})
 	add(len(world.Floor()) > 0, "off the floor", swatch(voidColor))
 	add(panel.Space.Radius() > 0, "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
 	add(cheap, "quick ground", swatch(terrainColor(0.5)))
@@ -70,7 +78,7 @@ func (panel Panel) key() []keyItem {
 		})
 	}
 	heat := panel.heat()
-	add(heat.peak() > 0, heat.Name+", low to high", (*canvas).drawRamp)
+	add(len(heat.Points) > 0, heat.Name+": from 0, pale, to "+number(peak, 2)+", dark", (*canvas).drawRamp)
 	return items
 }
 

@@ -29,7 +29,9 @@ type Panel struct {
 	Title, Caption string
 	Space          *collider.Space
 	// Area is the ground to zoom in on. The zero Rect shows the whole world.
-	Area    geom.Rect
+	Area geom.Rect
+	// Passing are obstacles that are there only part of the time. They are drawn see-through.
+	Passing []collider.Shape
 	Insides *gridless.Insides
 	Heat    Heat
 	Routes  []Route

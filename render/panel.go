@@ -57,10 +57,13 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		p.drawStructure(panel.Insides)
 	}
 	p.paste(world.obstacles, image.Point{})
+	for _, shape := range panel.Passing {
+		p.drawPassing(shape)
+	}
 
 	opacity := min(max(2.5/math.Sqrt(float64(len(panel.Tracks))), 0.2), 0.9)
 	for _, track := range panel.Tracks {
-		p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, p.line(track.Points)...)
+		p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, thinned(p.line(track.Points))...)
 	}
 	for _, route := range panel.Routes {
 		p.drawRoute(route)
@@ -75,6 +78,17 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 	}
 	p.drawAnnotations(panel)
 	p.drawRulers(panel)
+}
+
+// thinned drops the points that lie within a pixel of the one before.
+func thinned(pixels []geom.Vec) []geom.Vec {
+	kept := pixels[:0]
+	for i, p := range pixels {
+		if i == 0 || i == len(pixels)-1 || p.Dist(kept[len(kept)-1]) > 1 {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 func (p plot) drawRoute(route Route) {

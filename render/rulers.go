@@ -9,29 +9,56 @@ import (
 // drawRulers adds the scale bar, and to a whole world the coordinates along two edges.
 func (p plot) drawRulers(panel Panel) {
 	frame, area := p.frame(), panel.area()
-	if panel.Area != (geom.Rect{}) {
+	switch {
+	case panel.Area != geom.Rect{}:
 		strip := frame
 		strip.Min.Y = frame.Max.Y - 26*p.unit
 		p.box(strip, paper)
 		p.strokeRing(pen{color: ruleColor, width: 2}, corners(geom.Rect{Max: geom.V(frame.Max.X, strip.Min.Y)}))
-	} else if p.drawTicks(geom.V(0, area.Max.Y), geom.V(1, 0), geom.V(0, 1), area); p.isTopDown() {
-		p.drawTicks(geom.V(area.Min.X, 0), geom.V(0, 1), geom.V(-1, 0), area)
-	} else {
-		p.drawTicks(geom.V(area.Max.X, 0), geom.V(0, 1), geom.V(1, 0), area)
+	case p.isTopDown():
+		p.drawTicks("x", geom.V(0, area.Max.Y), east, south, area)
+		p.drawTicks("y", geom.V(area.Min.X, 0), south, east.Scale(-1), area)
+	default:
+		p.drawTicks("x", geom.V(0, area.Max.Y), east, south, area)
+		p.drawTicks("y", geom.V(area.Max.X, 0), south, east, area)
 	}
 	p.drawScaleBar(area)
 }
 
-// drawTicks numbers the edge on which base + t × axis lies.
-func (p plot) drawTicks(base, axis, outward geom.Vec, area geom.Rect) {
-	low, high := area.Min.Dot(axis), area.Max.Dot(axis)
-	room := max(110*p.unit, 5*p.width(tickText, number(high, 12)))
-	step, out := roundStep(room/p.along(axis).Len()), p.along(outward).Unit().Scale(p.unit)
+var east, south = geom.V(1, 0), geom.V(0, 1)
+
+// ticks returns the round coordinates along an axis that there is room to write.
+func (p plot) ticks(axis geom.Vec, area geom.Rect) (values []float64) {
+	widest := max(p.width(tickText, number(area.Max.X, 4)), p.width(tickText, number(area.Max.Y, 4)))
+	step := roundStep(max(130*p.unit, 5*widest) / p.along(east).Len())
+	first := math.Ceil(area.Min.Dot(axis) / step)
+	for i := range int(math.Floor(area.Max.Dot(axis)/step)-first) + 1 {
+		values = append(values, (first+float64(i))*step)
+	}
+	return values
+}
+
+func (p plot) drawGraticule(area geom.Rect) {
+	line := pen{color: graticuleColor, width: 1}
+	for _, x := range p.ticks(east, area) {
+		p.stroke(line, p.at(geom.V(x, area.Min.Y)), p.at(geom.V(x, area.Max.Y)))
+	}
+	for _, y := range p.ticks(south, area) {
+		p.stroke(line, p.at(geom.V(area.Min.X, y)), p.at(geom.V(area.Max.X, y)))
+	}
+}
+
+// drawTicks numbers the edge on which base + t × axis lies. In an isometric
+// view, where it is not plain which axis is which, the first number says.
+func (p plot) drawTicks(name string, base, axis, outward geom.Vec, area geom.Rect) {
+	out := p.along(outward).Unit().Scale(p.unit)
 	align := alignCenter - math.Round(out.Unit().X)/2
-	first := math.Ceil(low / step)
-	for i := range int(math.Floor(high/step)-first) + 1 {
-		value := (first + float64(i)) * step
+	values := p.ticks(axis, area)
+	for i, value := range values {
 		at, text := p.at(base.Add(axis.Scale(value))), number(value, 12)
+		if i == min(1, len(values)-1) && !p.isTopDown() {
+			text = name + " = " + text
+		}
 		p.stroke(pen{color: edgeColor, width: 1}, at, at.Add(out.Scale(5)))
 		anchor := at.Add(out.Scale(9 + 5*math.Abs(out.Unit().Y)))
 		if left := anchor.X - float64(align*p.width(tickText, text)); left >= 0 && left+p.width(tickText, text) <= p.frame().Max.X {

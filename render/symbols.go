@@ -11,8 +11,9 @@ import (
 // The symbols here stand both on the maps and in the key.
 
 var (
-	rayPen  = pen{color: rayColor, width: 1.2, dashes: []float64{3, 4}}
-	meshPen = pen{color: meshColor, width: 0.9}
+	rayPen     = pen{color: rayColor, width: 1.2, dashes: []float64{3, 4}}
+	passingPen = pen{color: wallColor, width: 1.4, dashes: []float64{5, 4}}
+	meshPen    = pen{color: meshColor, width: 0.9}
 )
 
 func (c *canvas) drawStart(at geom.Vec) {

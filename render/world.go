@@ -23,7 +23,17 @@ type backdrop struct{ ground, obstacles *image.RGBA }
 // With more colliders than this, only their common outline is drawn.
 const maxOutlinedColliders = 300
 
-func drawBackdrop(space *collider.Space, v view, size image.Point, face *typeface) (backdrop, error) {
+// A sight is all that a backdrop depends on.
+type sight struct {
+	space *collider.Space
+	view  view
+	size  image.Point
+	// ruled draws lines on the ground at the rulers' numbers.
+	ruled bool
+}
+
+func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
+	space, v, size, ruled := s.space, s.view, s.size, s.ruled
 	bare, err := space.Snapshot().Space(0)
 	if err != nil {
 		return backdrop{}, err
@@ -32,6 +42,9 @@ func drawBackdrop(space *collider.Space, v view, size image.Point, face *typefac
 	ground.box(ground.frame(), groundColor)
 	for _, region := range space.Snapshot().Regions() {
 		ground.fillShape(region.Shape, terrainColor(region.Cost))
+	}
+	if ruled {
+		ground.drawGraticule(space.Snapshot().Bounds())
 	}
 	if space.Radius() > 0 {
 		obstacles.fillAround(space.Outlines(), bandColor)
@@ -83,6 +96,20 @@ func (p plot) drawEdges(shape collider.Shape, seams bool) {
 			p.disc(p.at(part.Points[0]), 1.4, wallColor)
 		case part.Form == collider.PolygonForm && seams:
 			p.strokeRing(pen{color: fade(edgeColor, 0.3), width: 0.8}, p.line(part.Points))
+		}
+	}
+}
+
+func (p plot) drawPassing(shape collider.Shape) {
+	p.fillShape(shape, passingColor)
+	for _, part := range shape.Parts() {
+		switch part.Form {
+		case collider.PolygonForm:
+			p.strokeRing(passingPen, p.line(part.Points))
+		case collider.CircleForm:
+			p.strokeRing(passingPen, p.line(circle(part.Points[0], part.Radius)))
+		case collider.WallForm:
+			p.stroke(passingPen, p.line(part.Points)...)
 		}
 	}
 }

@@ -6,11 +6,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/simulate"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -18,8 +19,11 @@ import (
 type survey struct {
 	*measure.Outcome
 	// bare is the ground as an agent without a body finds it.
-	bare  *collider.Space
-	found []report.Finding
+	bare *collider.Space
+	// exact holds an exact planner for each radius that was asked about.
+	exact    map[float64]planners.Planner
+	journeys []journey
+	found    []report.Finding
 }
 
 // Of returns an outcome's findings, the gravest kinds first. A spacing serves
@@ -29,7 +33,10 @@ func Of(ctx context.Context, o *measure.Outcome, goodEnough float64) ([]report.F
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Outcome: o, bare: bare}
+	s := &survey{Outcome: o, bare: bare, exact: map[float64]planners.Planner{}}
+	if err := s.gatherJourneys(ctx); err != nil {
+		return nil, err
+	}
 	s.badEnds()
 	if err := s.gapsTooNarrow(ctx); err != nil {
 		return nil, err
@@ -37,6 +44,7 @@ func Of(ctx context.Context, o *measure.Outcome, goodEnough float64) ([]report.F
 	s.gapsMissed()
 	s.cutOffGround()
 	s.collisions()
+	s.stranded()
 	s.coarsestSpacings(goodEnough)
 	return s.found, nil
 }
@@ -49,13 +57,29 @@ func (s *survey) add(kind report.FindingKind, at geom.Vec, text string, trips ..
 
 func (s *survey) place(p geom.Vec) string { return s.Report.Place(report.PointOf(p)) }
 
-// trip names a trip at the start of a sentence.
-func (s *survey) trip(index int) string {
-	name := s.Report.Trips[index].Name
-	if number, unnamed := strings.CutPrefix(name, "trip "); unnamed && number == fmt.Sprint(index+1) {
-		return "Trip " + number
+// stranded speaks of each run in which some agents never arrive, and points to where one of them stands.
+func (s *survey) stranded() {
+	for i, run := range s.Report.Runs {
+		sim := s.Simulations[i]
+		if sim.Run == nil || run.Arrived == run.Agents {
+			continue
+		}
+		finding := report.Finding{Kind: report.Stranded, Text: fmt.Sprintf("With %s, %d of %s did not arrive", run.Planner, run.Agents-run.Arrived, report.Count(run.Agents, "agent"))}
+		if len(run.Trials) > 0 {
+			finding.Text += " in the worst trial"
+		}
+		if run.Unreachable > 0 {
+			finding.Text += fmt.Sprintf("; for %d it finds no way to the goal.", run.Unreachable)
+		} else {
+			finding.Text += "; they were stuck, or the duration ran out."
+		}
+		if k := slices.IndexFunc(sim.Tracks, func(t simulate.Track) bool { return t.Arrival < 0 && len(t.Points) > 0 }); k >= 0 {
+			points := sim.Tracks[k].Points
+			finding.At = new(report.PointOf(points[len(points)-1]))
+			finding.Text += " One stands at " + s.Report.Place(*finding.At) + "."
+		}
+		s.found = append(s.found, finding)
 	}
-	return "Trip " + report.Quote(name)
 }
 
 // collisions finds where each planner first goes through something.

@@ -22,50 +22,48 @@ const (
 	mostProbes       = 60
 )
 
-// joinKnown adds a trip to the finding about a gap, if there is one already.
-func (s *survey) joinKnown(kind report.FindingKind, gap passage, trip int) bool {
+// joinKnown adds trips to the finding about a gap, if there is one already.
+func (s *survey) joinKnown(kind report.FindingKind, gap passage, trips ...int) bool {
 	for i, known := range s.found {
 		if known.Kind == kind && known.At.Vec().Dist(gap.middle()) <= 2*gap.Len() {
-			if !slices.Contains(known.Trips, trip) {
-				s.found[i].Trips = append(known.Trips, trip)
-			}
+			s.found[i].Trips = append(slices.Clip(known.Trips), trips...)
 			return true
 		}
 	}
 	return false
 }
 
-func (s *survey) addGap(kind report.FindingKind, gap passage, trip int, consequence string) {
+func (s *survey) addGap(kind report.FindingKind, gap passage, consequence string, trips ...int) {
 	text := fmt.Sprintf("The gap at %s is %s wide, so %s", s.place(gap.middle()), report.Number(gap.Len(), 3), consequence)
-	s.add(kind, gap.middle(), text, trip).Width = gap.Len()
+	s.add(kind, gap.middle(), text, trips...).Width = gap.Len()
 }
 
-// gapsTooNarrow finds the gaps that a trip would take if the agent had no body.
+// gapsTooNarrow finds the gaps that a journey would take if the agent had no body.
 func (s *survey) gapsTooNarrow(ctx context.Context) error {
-	radius := s.Scenario.Radius
-	if radius == 0 {
-		return nil
-	}
-	slim, err := s.BestPaths(ctx, 0, func(string, int, int) {})
-	if err != nil {
-		return err
-	}
-	for i, best := range s.Best {
+	for _, j := range s.journeys {
+		radius := j.space.Radius()
+		if radius == 0 || len(j.best.Points) == 0 {
+			continue
+		}
+		slim, _, err := s.bestPath(ctx, j.Trip, 0)
+		if err != nil {
+			return err
+		}
 		var loss string
 		switch {
-		case len(best.Points) == 0 || slim[i].Status != gridless.Reached:
+		case slim.Status != gridless.Reached:
 			continue
-		case best.Status != gridless.Reached:
-			loss = "would get through there."
-		case best.Cost > slim[i].Cost+2*radius:
-			loss = fmt.Sprintf("goes round, and walks %s instead of %s.", report.Number(best.Length, 3), report.Number(slim[i].Length, 3))
+		case j.best.Status != gridless.Reached:
+			loss = "would get through there without a body."
+		case j.best.Cost > slim.Cost+2*radius:
+			loss = fmt.Sprintf("goes round, and walks %s instead of %s.", report.Number(j.best.Length, 3), report.Number(slim.Length, 3))
 		default:
 			continue
 		}
-		gaps := passagesOn(s.bare, slim[i], 2*radius*radiusSlack)
-		gaps = slices.DeleteFunc(gaps, func(gap passage) bool { return s.Space.Walkable(gap.middle()) })
-		if len(gaps) > 0 && !s.joinKnown(report.GapTooNarrow, gaps[0], i) {
-			s.addGap(report.GapTooNarrow, gaps[0], i, fmt.Sprintf("an agent of radius %s doesn't fit. %s %s", report.Number(radius, 4), s.trip(i), loss))
+		gaps := passagesOn(s.bare, slim, 2*radius*radiusSlack)
+		gaps = slices.DeleteFunc(gaps, func(gap passage) bool { return j.space.Walkable(gap.middle()) })
+		if len(gaps) > 0 && !s.joinKnown(report.GapTooNarrow, gaps[0], j.trips...) {
+			s.addGap(report.GapTooNarrow, gaps[0], fmt.Sprintf("an agent of radius %s doesn't fit. %s %s", report.Number(radius, 4), j.subject, loss), j.trips...)
 		}
 	}
 	return nil
@@ -98,7 +96,7 @@ func (s *survey) gapsMissed() {
 			}
 			if len(missing) > 0 {
 				if !s.joinKnown(report.GapMissed, gap, trip) {
-					s.addGap(report.GapMissed, gap, trip, s.whyMissed(gap, trip, missing, grids))
+					s.addGap(report.GapMissed, gap, s.whyMissed(gap, trip, missing, grids), trip)
 				}
 				break
 			}

@@ -6,45 +6,48 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/geom"
 )
 
 // badEnds finds the starts that are blocked, and the goals that are blocked or cut off.
 func (s *survey) badEnds() {
-	for i, trip := range s.Scenario.Trips {
-		best := s.Best[i]
-		if len(best.Points) == 0 {
-			s.add(report.BlockedStart, trip.From, s.trip(i)+" has no ground to start on.", i)
+	for _, j := range s.journeys {
+		say := func(kind report.FindingKind, at geom.Vec, text string) {
+			s.add(kind, at, j.subject+" "+text, j.trips...)
+		}
+		if len(j.best.Points) == 0 {
+			say(report.BlockedStart, j.From, "has no ground to start on.")
 			continue
 		}
-		if !s.Space.Walkable(trip.From) {
-			s.add(report.BlockedStart, trip.From, fmt.Sprintf("%s starts %s, at %s, so its paths begin at %s.",
-				s.trip(i), s.whatBlocks(trip.From), s.place(trip.From), s.place(best.Points[0])), i)
+		start := j.best.Points[0]
+		if !j.space.Walkable(j.From) {
+			say(report.BlockedStart, j.From, fmt.Sprintf("starts %s, at %s, so it sets out from %s.", s.whatBlocks(j.From, j.space), s.place(j.From), s.place(start)))
 		}
-		if best.Status == gridless.Reached {
+		if j.best.Status == gridless.Reached {
 			continue
 		}
-		nearest := "The nearest one can get is " + s.place(best.Points[len(best.Points)-1]) + "."
+		nearest := " The nearest one can get is " + s.place(j.best.Points[len(j.best.Points)-1]) + "."
 		switch {
-		case trip.Target != "":
-			s.add(report.UnreachableGoal, trip.To, fmt.Sprintf("%s can't reach %s: no way leads up to it. %s", s.trip(i), report.Quote(trip.Target), nearest), i)
-		case !s.Space.Walkable(trip.To):
-			s.add(report.BlockedGoal, trip.To, fmt.Sprintf("%s ends %s, at %s. %s", s.trip(i), s.whatBlocks(trip.To), s.place(trip.To), nearest), i)
-		case trip.Rules.Forbids() && s.Space.Reachable(best.Points[0], trip.To):
-			s.add(report.UnreachableGoal, trip.To, fmt.Sprintf("%s can't reach %s: its rules forbid every way there. %s", s.trip(i), s.place(trip.To), nearest), i)
+		case j.Target != "":
+			say(report.UnreachableGoal, j.To, "can't reach "+report.Quote(j.Target)+": no way leads up to it."+nearest)
+		case !j.space.Walkable(j.To):
+			say(report.BlockedGoal, j.To, fmt.Sprintf("ends %s, at %s.%s", s.whatBlocks(j.To, j.space), s.place(j.To), nearest))
+		case j.Rules.Forbids() && j.space.Reachable(start, j.To):
+			say(report.UnreachableGoal, j.To, "can't reach "+s.place(j.To)+": its rules forbid every way there."+nearest)
 		default:
-			s.add(report.UnreachableGoal, trip.To, fmt.Sprintf("%s can't reach %s: that ground is cut off from its start. %s", s.trip(i), s.place(trip.To), nearest), i)
+			say(report.UnreachableGoal, j.To, "can't reach "+s.place(j.To)+": that ground is cut off from its start."+nearest)
 		}
 	}
 }
 
 // whatBlocks says why a point is not walkable.
-func (s *survey) whatBlocks(p geom.Vec) string {
+func (s *survey) whatBlocks(p geom.Vec, space *collider.Space) string {
 	world := s.World.Snapshot()
 	switch ids := world.CollidersAt(p); {
 	case s.bare.Walkable(p):
-		return "too near an edge for radius " + report.Number(s.Scenario.Radius, 4)
+		return "too near an edge for radius " + report.Number(space.Radius(), 4)
 	case len(ids) > 0:
 		for _, c := range s.Scenario.Colliders {
 			if id, named := s.World.ID(c.Name); named && slices.Contains(ids, id) {
@@ -70,17 +73,12 @@ type yard struct {
 // wants to go there. Where events change the world, a gate may yet open.
 func (s *survey) cutOffGround() {
 	var starts, goals []geom.Vec
-	for i, best := range s.Best {
-		if len(best.Points) > 0 && !slices.ContainsFunc(starts, func(p geom.Vec) bool { return s.Space.Connected(p, best.Points[0]) }) {
-			starts = append(starts, best.Points[0])
+	for _, j := range s.journeys {
+		if len(j.best.Points) > 0 && !slices.ContainsFunc(starts, func(p geom.Vec) bool { return s.Space.Connected(p, j.best.Points[0]) }) {
+			starts = append(starts, j.best.Points[0])
 		}
-		if best.Status != gridless.Reached {
-			goals = append(goals, s.Scenario.Trips[i].To)
-		}
-	}
-	for _, group := range s.Scenario.Groups {
-		if start, ok := s.Space.Nearest(group.From); ok {
-			starts = append(starts, start)
+		if j.best.Status != gridless.Reached {
+			goals = append(goals, j.To)
 		}
 	}
 	if len(starts) == 0 || len(s.Scenario.Events) > 0 {

@@ -2,7 +2,9 @@
 package measure
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -142,34 +144,14 @@ func (o *Outcome) findBest(ctx context.Context, progress func(string, int, int))
 		o.Best = o.Entrants[i].Paths
 		return nil
 	}
-	var err error
-	o.Best, err = o.BestPaths(ctx, o.Scenario.Radius, progress)
-	return err
-}
-
-// BestPaths returns the best path of each trip for an agent of any radius.
-func (o *Outcome) BestPaths(ctx context.Context, radius float64, progress func(string, int, int)) ([]gridless.Path, error) {
-	trips := o.Scenario.Trips
-	if len(trips) == 0 {
-		return nil, nil
+	if len(o.Scenario.Trips) == 0 {
+		return nil
 	}
-	exact, err := planners.Reference().Build(ctx, planners.Site{World: o.World.Snapshot(), Radius: radius})
-	if err != nil {
-		return nil, err
+	reference := &Entrant{Spec: planners.Reference(), scenario: o.Scenario}
+	built, err := reference.enter(ctx, progress)
+	if err == nil && built.Problem != "" {
+		err = errors.New(built.Problem)
 	}
-	paths := make([]gridless.Path, len(trips))
-	for i, trip := range trips {
-		progress("finding the best paths", i, len(trips))
-		query, err := o.World.Query(trip)
-		if err == nil {
-			err = exact.FindPath(&paths[i], query)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	return paths, nil
+	o.Best = reference.Paths
+	return cmp.Or(err, reference.refusal)
 }

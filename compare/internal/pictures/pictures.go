@@ -33,6 +33,9 @@ type File struct {
 	Content       []byte
 }
 
+// With more names than this, a picture labels only the goals.
+const mostLabels = 24
+
 // An artist draws one outcome.
 type artist struct {
 	*measure.Outcome
@@ -60,9 +63,22 @@ func Draw(o *measure.Outcome, settings Settings) ([]File, error) {
 	if len(telling) > 0 {
 		shown := slices.Sorted(slices.Values(telling[:min(len(telling), settings.Trips)]))
 		add(".png", "Every planner's path", func() (render.Page, error) { return a.overview(shown), nil })
-	}
-	if len(telling) > 0 {
 		add(".insides.png", "Inside each planner", func() (render.Page, error) { return a.insides(telling[0]), nil })
+	}
+	if a.played() {
+		add(".tracks.png", "Where the agents went", a.tracks)
+		add(".congestion.png", "Where they queued", a.congestion)
+		if settings.GIF {
+			jobs = append(jobs, func() (File, error) {
+				content, err := a.animation()
+				return File{".gif", "The agents on the move", content}, err
+			})
+		}
+	} else if settings.GIF {
+		o.Report.Notes = append(o.Report.Notes, "there is no animation, as no agents move; add groups, or use --agents")
+	}
+	if len(jobs) == 0 {
+		add(".png", "The level", func() (render.Page, error) { return a.overview(nil), nil })
 	}
 
 	files, errs := make([]File, len(jobs)), make([]error, len(jobs))
@@ -113,7 +129,6 @@ func (a artist) headlines(about func(report.Finding) bool) (marks []render.Mark,
 
 // labels names the trips' targets and, while they are few, all else that has a name.
 func (a artist) labels(trips []int) []render.Label {
-	const mostLabels = 24
 	var targets, others []render.Label
 	for _, c := range a.Scenario.Colliders {
 		if slices.ContainsFunc(trips, func(i int) bool { return c.Name != "" && a.Scenario.Trips[i].Target == c.Name }) {

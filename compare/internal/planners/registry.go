@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/obstacletrace"
 	"github.com/gridless/gridless/virtualgrid"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
 	"github.com/gridless/gridless/virtualgrid/swarm"
@@ -28,6 +29,7 @@ type Kind struct {
 
 var registry = []Kind{
 	{Name: "navmesh", About: "exact shortest paths, at any angle", Exact: true, build: buildNavmesh},
+	{Name: "ot", About: "Obstacle Tracing: walk up to what is in the way, and round it", build: buildTracer},
 	gridSearch(virtualgrid.AStar, true, "A* on a virtual grid"),
 	gridSearch(virtualgrid.JumpPoint, true, "jump point search: A*'s lengths, sooner; heeds no costs"),
 	gridSearch(virtualgrid.Theta, true, "Theta*: a grid search whose paths run at any angle"),
@@ -49,6 +51,10 @@ func Reference() Spec { return Spec{Kind: Find("navmesh")} }
 
 func buildNavmesh(_ context.Context, site Site, _ Spec) (Planner, error) {
 	return navmesh.New(site.World, navmesh.Config{Radius: site.Radius})
+}
+
+func buildTracer(_ context.Context, site Site, _ Spec) (Planner, error) {
+	return obstacletrace.New(site.World, obstacletrace.Config{Radius: site.Radius})
 }
 
 func gridSearch(search virtualgrid.Search, shortest bool, about string) Kind {

@@ -76,9 +76,7 @@ func Default(common Options, together bool) (specs []Spec) {
 		names = []string{"swarm"}
 	}
 	for _, name := range names {
-		if kind := Find(name); kind != nil {
-			specs = append(specs, Spec{Kind: kind, Options: common})
-		}
+		specs = append(specs, Spec{Kind: Find(name), Options: common})
 	}
 	return specs
 }
