@@ -37,8 +37,8 @@ type Heuristic uint8
 // The heuristics.
 const (
 	// Tightest is the best guide that never overestimates: Octile on Eight,
-	// Manhattan on Four, the count of steps on Hexagonal, and Euclidean on
-	// Triangular or for Theta.
+	// Manhattan on Four, the count of steps on Hexagonal and Triangular, and
+	// Euclidean for Theta.
 	Tightest Heuristic = iota
 	// Octile overestimates on Hexagonal and Triangular, and for Theta.
 	Octile
@@ -50,6 +50,7 @@ const (
 	Chebyshev
 
 	hexSteps
+	triangleSteps
 	noEstimate
 )
 

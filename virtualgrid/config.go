@@ -58,14 +58,16 @@ func (c Config) resolved() Config {
 	case c.Search == Dijkstra || c.Search == BreadthFirst || c.Search == DepthFirst:
 		c.Heuristic = noEstimate
 	case c.Heuristic != Tightest:
-	case c.Search == Theta || c.Lattice == Triangular:
+	case c.Search == Theta:
 		c.Heuristic = Euclidean
 	case c.Lattice == Eight:
 		c.Heuristic = Octile
 	case c.Lattice == Four:
 		c.Heuristic = Manhattan
-	default:
+	case c.Lattice == Hexagonal:
 		c.Heuristic = hexSteps
+	default:
+		c.Heuristic = triangleSteps
 	}
 	return c
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/gridless/gridless/virtualgrid/internal/queue"
 )
 
-// generalSearch is every search but jump points, on any lattice and terrain.
+// generalSearch is any search but jump points, on any lattice and terrain.
 // They are one loop, and differ in the order of the frontier.
 type generalSearch struct {
 	visits []visit
@@ -20,7 +20,7 @@ type generalSearch struct {
 	list []grid.Node // that of BreadthFirst, from head on, and of DepthFirst
 	head int
 
-	goal geom.Vec
+	guide guide
 }
 
 type visit struct {
@@ -43,7 +43,7 @@ func (e *generalSearch) prepare(g *grid.Grid) {
 }
 
 func (e *generalSearch) search(s *searcher) outcome {
-	e.goal = s.Position(s.Last)
+	e.guide = newGuide(s.config.Heuristic, s.Grid, s.Last)
 	e.open(s, s.First, s.First, 0)
 	for {
 		n := e.pop(s.config.Search)
@@ -69,9 +69,9 @@ func (e *generalSearch) relax(s *searcher, n grid.Node) {
 	search := s.config.Search
 	weighs := search == AStar || search == Dijkstra || search == Theta
 	x, y := s.XY(n)
-	unit, even := s.Least, true
-	if !s.Even && (weighs || s.Forbids) {
-		unit, even = s.Unit(x, y)
+	prices := grid.Prices{Unit: s.Least}
+	if weighs || s.Forbids {
+		prices = s.PricesAt(x, y)
 	}
 	here := e.visits[n]
 	for steps := s.StepsAt(x, y); steps != 0; steps &= steps - 1 {
@@ -82,10 +82,7 @@ func (e *generalSearch) relax(s *searcher, n grid.Node) {
 		if known.stamp > e.opened || seen && !weighs && search != DepthFirst {
 			continue
 		}
-		step := float64(unit * s.Lengths[d])
-		if !even {
-			step = s.Step(x, y, d)
-		}
+		step := float64(s.Mean(prices, x, y, d) * s.Lengths[d])
 		parent, cost := n, here.cost+float64(step*s.Spacing)
 		if search == Theta && s.Even {
 			parent = here.parent // trusted to be in sight until straighten looks
@@ -109,7 +106,8 @@ func (e *generalSearch) open(s *searcher, n, parent grid.Node, cost float64) {
 }
 
 func (e *generalSearch) rank(s *searcher, n grid.Node, cost float64) queue.Entry {
-	left := s.config.Heuristic.estimate(s.Position(n).Sub(e.goal))
+	x, y := s.XY(n)
+	left := float64(e.guide.distance(&s.Layout, x, y) * s.Spacing)
 	total := cost + float64(left*s.Least)
 	if s.config.Search == Greedy {
 		total = left

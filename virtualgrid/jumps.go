@@ -45,7 +45,7 @@ func (j *jumpSearch) prepare(*grid.Grid) {
 }
 
 func (j *jumpSearch) search(s *searcher) outcome {
-	j.grid, j.heuristic, j.ruler = s.Grid, s.config.Heuristic, s.config.Heuristic.ruler()
+	j.grid, j.heuristic, j.ruler = s.Grid, s.config.Heuristic, rulers[s.config.Heuristic]
 	defer func() { j.grid = nil }()
 	j.goalX, j.goalY = s.XY(s.Last)
 	x, y := s.XY(s.First)
@@ -80,7 +80,7 @@ func (j *jumpSearch) scanDiagonal(x, y, d int, length uint64) {
 	for {
 		x, y, length = x+dx, y+dy, length+diagonalStep
 		tile := j.grid.Tile(x, y)
-		if tile.Jumps.FullStop(x, y) || x == j.goalX && y == j.goalY {
+		if tile.Irregular(x, y) || x == j.goalX && y == j.goalY {
 			j.offer(x, y, length, 0xff)
 			return
 		}
@@ -138,7 +138,7 @@ func (j *jumpSearch) scanStraight(tile *grid.Tile, x, y, d int, length uint64) {
 // turns returns the directions worth trying from a jump point met going straight:
 // onward, and to each side that the node before had no step to.
 func (j *jumpSearch) turns(x, y, d int) uint8 {
-	if j.grid.Tile(x, y).Jumps.FullStop(x, y) {
+	if j.grid.Tile(x, y).Irregular(x, y) {
 		return 0xff
 	}
 	const onward, right, left = 1 << grid.East, 1 << grid.South, 1 << grid.North
@@ -194,6 +194,8 @@ func (j *jumpSearch) slotOf(n grid.Node) uint32 {
 		}
 	}
 }
+
+func (j *jumpSearch) closed(grid.Node) bool { return false }
 
 // appendBackward lists only the nodes at which the way turns.
 func (j *jumpSearch) appendBackward(points []geom.Vec, s *searcher, n grid.Node) []geom.Vec {

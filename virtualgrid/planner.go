@@ -43,7 +43,6 @@ func New(snapshot *collider.Snapshot, c Config) (*Planner, error) {
 	p.versions.Store(g)
 	// The first query of a game should be as quick as any other.
 	s := p.borrow(false)
-	s.Pricer = g.Priced(nil)
 	s.engine().prepare(g)
 	p.release(s)
 	return p, nil

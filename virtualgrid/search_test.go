@@ -168,7 +168,7 @@ func TestBreadthFirstTakesTheFewestSteps(t *testing.T) {
 
 func TestTightestHeuristicWastesNothingInTheOpen(t *testing.T) {
 	open, q := collider.NewWorld(geom.R(0, 0, 80, 80)).Snapshot(), gridless.Query{From: geom.V(3.5, 70.5), To: geom.V(71.5, 31.5)}
-	for _, lattice := range []Lattice{Eight, Four, Hexagonal} {
+	for _, lattice := range []Lattice{Eight, Four, Hexagonal, Triangular} {
 		path := find(t, planner(t, open, Config{Spacing: 1, Lattice: lattice}), q)
 		assert.Less(t, path.Expanded, len(path.Points), "%v", lattice)
 	}
@@ -178,14 +178,14 @@ func TestTightestHeuristicWastesNothingInTheOpen(t *testing.T) {
 func TestMarksOutliveTheirAges(t *testing.T) {
 	maze := testworld.Maze(3, 1).Snapshot()
 	q := gridless.Query{From: geom.V(1.5, 1.5), To: geom.V(5.5, 5.5)}
-	for _, heuristic := range []Heuristic{Octile, Euclidean} {
+	for _, heuristic := range []Heuristic{Octile, Manhattan} {
 		p := planner(t, maze, Config{Spacing: 1, Heuristic: heuristic})
 		path := find(t, p, q)
 		want := path.Length
 		s := p.searchers.Get()
 		s.general.opened = math.MaxUint32 - 9
 		p.searchers.Put(s)
-		for range oldest + 10 {
+		for range 1<<16/markDirections + 10 {
 			q.From, q.To = q.To, q.From
 			if err := p.FindPath(path, q); err != nil || path.Length != want {
 				t.Fatalf("%v: length %g, not %g; error %v", heuristic, path.Length, want, err)

@@ -15,6 +15,8 @@ type engine interface {
 	prepare(g *grid.Grid)
 	// search looks for a way from s.First to s.Last.
 	search(s *searcher) outcome
+	// closed reports whether a search that was exhausted got to a node.
+	closed(n grid.Node) bool
 	// appendBackward appends the way to a node that the last search got to, from
 	// that node back to s.First, which it leaves out.
 	appendBackward(points []geom.Vec, s *searcher, n grid.Node) []geom.Vec
@@ -26,6 +28,7 @@ const (
 	found outcome = iota
 	outOfBudget
 	exhausted // only rules can cause this, since steps join the two nodes
+	tooDear   // costs lie too far apart for the engine, and generalSearch must take over
 )
 
 // A searcher runs one query at a time.
@@ -37,18 +40,18 @@ type searcher struct {
 	recording        bool
 	trail            []grid.Node // the nodes expanded, if recording
 
-	lanes   laneSearch
-	general generalSearch
-	jumps   jumpSearch
-	counted int // the bytes of which the Planner knows
+	cheapest cheapestSearch
+	general  generalSearch
+	jumps    jumpSearch
+	counted  int // the bytes of which the Planner knows
 }
 
 func (s *searcher) engine() engine {
 	switch c := s.config; {
 	case c.Search == JumpPoint:
 		return &s.jumps
-	case s.Even && suitsLanes(c):
-		return &s.lanes
+	case c.findsCheapest():
+		return &s.cheapest
 	}
 	return &s.general
 }
@@ -98,11 +101,17 @@ func (s *searcher) appendRoute(points []geom.Vec) []geom.Vec {
 	}
 	e := s.engine()
 	e.prepare(s.Grid)
-	switch e.search(s) {
+	outcome := e.search(s)
+	if outcome == tooDear {
+		e, s.trail, s.expanded = &s.general, s.trail[:0], 0
+		e.prepare(s.Grid)
+		outcome = e.search(s)
+	}
+	switch outcome {
 	case outOfBudget:
 		s.Last, s.Status = s.NearestOf(s.trail, s.Position(s.Last)), gridless.OutOfBudget
 	case exhausted:
-		if s.Settle(s.trail, s.general.closed); s.First == grid.None {
+		if s.Settle(s.trail, e.closed); s.First == grid.None {
 			return points
 		}
 	}
@@ -114,5 +123,5 @@ func (s *searcher) appendRoute(points []geom.Vec) []geom.Vec {
 }
 
 func (s *searcher) bytes() int {
-	return 4*cap(s.trail) + s.lanes.bytes() + s.general.bytes() + s.jumps.bytes()
+	return 4*cap(s.trail) + s.cheapest.bytes() + s.general.bytes() + s.jumps.bytes()
 }

@@ -83,7 +83,7 @@ func (f *flow) slope(at geom.Vec) (heading geom.Vec, time float64, ok bool) {
 	fall := geom.V(top+float64(v*(bottom-top)), upper-lower)
 	unit := f.Least
 	if !f.Even {
-		unit, _ = f.Unit(x, y)
+		unit = f.PricesAt(x, y).Unit
 	}
 	steepness := fall.Len()
 	if !(steepness > 0.9*unit*f.scale && steepness < never) {

@@ -28,17 +28,8 @@ func stride(d int) geom.Vec { return geom.V(float64(grid.DX[d]), float64(grid.DY
 func (w *wave) bestWay(n grid.Node, directions uint8) way {
 	x, y := w.XY(n)
 	steps, best := w.StepsAt(x, y), way{time: never}
-	unit, even := w.Least, true
-	if !w.Even {
-		unit, even = w.Unit(x, y)
-	}
-	unit = max(1, w.whole(unit))
-	stepTime := func(d int) float64 {
-		if even {
-			return math.Floor(unit * w.Lengths[d])
-		}
-		return max(1, w.whole(w.Step(x, y, d)))
-	}
+	prices := w.PricesAt(x, y)
+	stepTime := func(d int) float64 { return math.Floor(max(1, w.whole(w.Mean(prices, x, y, d))) * w.Lengths[d]) }
 	for directions &= steps; directions != 0; directions &= directions - 1 {
 		d := bits.TrailingZeros8(directions) & 7
 		time := w.times[n+w.Offsets[d]]
@@ -59,7 +50,7 @@ func (w *wave) bestWay(n grid.Node, directions uint8) way {
 				continue
 			}
 			lead, cost := time-w.times[n+w.Offsets[slant]], step
-			if lead > 0 && !even {
+			if lead > 0 && prices.Mixed != 0 {
 				cost = max(step, math.Ceil(stepTime(slant)/math.Sqrt2))
 			}
 			if square := float64(cost * cost); lead > 0 && float64(2*lead*lead) < square {

@@ -32,11 +32,20 @@ type Tile struct {
 	// Jumps is there if the Config asks for it.
 	Jumps *Jumps
 
-	open    plane
-	brink   *plane // the cells, right of and below each node, with a wall near
-	terrain *terrain
-	patches patches
+	open      plane
+	irregular *plane
+	brink     *plane // the cells, right of and below each node, with a wall near
+	terrain   *terrain
+	patches   patches
 }
+
+// StepsAt returns the steps of one of the tile's nodes.
+func (t *Tile) StepsAt(x, y int) uint8 { return t.Steps[y&TileMask][x&TileMask] }
+
+// Irregular reports that, between a node's neighbours, a wall cuts a step or the
+// ground may change. Anywhere else all ways of one length cost the same, and which
+// of them there are follows from the nodes that are walkable.
+func (t *Tile) Irregular(x, y int) bool { return t.irregular != nil && t.irregular.has(x, y) }
 
 // A Grid is one version of a world, sampled.
 type Grid struct {
@@ -70,7 +79,7 @@ func (g *Grid) OpenAt(x, y int) bool { return g.Tile(x, y).open.has(x, y) }
 func (g *Grid) Steps(n Node) uint8 { return g.StepsAt(g.XY(n)) }
 
 // StepsAt is Steps by column and row.
-func (g *Grid) StepsAt(x, y int) uint8 { return g.Tile(x, y).Steps[y&TileMask][x&TileMask] }
+func (g *Grid) StepsAt(x, y int) uint8 { return g.Tile(x, y).StepsAt(x, y) }
 
 // AppendNeighbors appends the nodes that are one step from n.
 func (g *Grid) AppendNeighbors(dst []Node, n Node) []Node {
@@ -130,8 +139,10 @@ func (g *Grid) Bytes() int {
 		if t.Jumps != nil {
 			total += int(unsafe.Sizeof(*t.Jumps))
 		}
-		if t.brink != nil {
-			total += int(unsafe.Sizeof(*t.brink))
+		for _, p := range [...]*plane{t.brink, t.irregular} {
+			if p != nil {
+				total += int(unsafe.Sizeof(*p))
+			}
 		}
 	}
 	return total

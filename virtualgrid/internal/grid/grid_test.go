@@ -162,7 +162,7 @@ func TestNearestNodes(t *testing.T) {
 }
 
 func TestStepsCostWhatTheSpaceSays(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(24) {
 		w := testworld.Small(seed)
 		w.AddRegions(4)
 		for _, shape := range []collider.Shape{
@@ -172,14 +172,15 @@ func TestStepsCostWhatTheSpaceSays(t *testing.T) {
 			_, err := w.AddRegion(collider.Region{Shape: shape, Cost: 1, Kind: "lawn"})
 			require.NoError(t, err)
 		}
-		g := sampled(t, w.Snapshot(), Config{Spacing: w.Unit() / float64(1+seed%6), Lattice: Lattice(seed % 4), Terrain: true})
+		// At two thirds of a unit, steps run along the borders of the regions.
+		g := sampled(t, w.Snapshot(), Config{Spacing: w.Unit() / []float64{1.5, 1.5, 1, 2, 3, 5}[seed%6], Lattice: Lattice(seed % 4), Terrain: true})
 		for _, rules := range []*collider.Rules{nil, {Costs: map[collider.Kind]float64{testworld.Mud: 0.25}, Forbid: []collider.Kind{"lawn"}}} {
 			prices := g.Priced(rules)
 			for n := range g.OpenNodes {
 				x, y := g.XY(n)
 				for steps := g.Steps(n); steps != 0; steps &= steps - 1 {
 					d := bits.TrailingZeros8(steps)
-					want, got := g.Space.Cost(g.Position(n), g.Position(n+g.Offsets[d]), rules), prices.Step(x, y, d)*g.Spacing
+					want, got := g.Space.Cost(g.Position(n), g.Position(n+g.Offsets[d]), rules), prices.Mean(prices.PricesAt(x, y), x, y, d)*g.Lengths[d]*g.Spacing
 					if got != want && !(math.Abs(got/want-1) < 1e-5) {
 						t.Fatalf("%s, rules %v: step %d from %v costs %g, not %g", w.Name, rules, d, g.Position(n), got, want)
 					}

@@ -9,7 +9,6 @@ type Jumps struct {
 	// Lines holds, by direction/2, the tile's rows (East, West) or its columns
 	// (South, North).
 	Lines [4][tileSide]Line
-	full  plane
 }
 
 // A Line has a bit for each node of a row or column.
@@ -17,9 +16,6 @@ type Line struct {
 	Halt uint64 // a scan ends here
 	Turn uint64 // and the node is a jump point, not a dead end
 }
-
-// FullStop reports whether every direction must be tried from a node.
-func (j *Jumps) FullStop(x, y int) bool { return j.full.has(x, y) }
 
 func (s *sampler) findJumps() *Jumps {
 	var west, here, east [tileSide + 2]uint64 // is that node open, from the row above the tile on
@@ -40,7 +36,7 @@ func (s *sampler) findJumps() *Jumps {
 			halt[i][y] = turn[i][y] | ^ahead
 		}
 	}
-	j := &Jumps{full: s.uneven}
+	j := new(Jumps)
 	for i := range j.Lines {
 		if i&1 == 1 {
 			halt[i].transpose()

@@ -84,7 +84,7 @@ func newLayout(bounds geom.Rect, c Config) (Layout, error) {
 		return Layout{}, fmt.Errorf("spacing %g needs %.6g × %.6g nodes, past the limit of %d in all or %d a side; spacing %g fits",
 			spacing, cols, rows, limit, mostPerSide, spacingFor(bounds, c.Lattice, limit))
 	}
-	l := Layout{Lattice: c.Lattice, Spacing: spacing, Cols: int(cols), Rows: int(rows), origin: bounds.Min, pitch: pitchOf(c.Lattice, spacing)}
+	l := Layout{Lattice: c.Lattice, Spacing: spacing, Cols: int(cols), Rows: int(rows), origin: bounds.Min, pitch: pitches[c.Lattice].Scale(spacing)}
 	l.perRow = 1<<47/uint64(l.Cols) + 1
 	for d := range l.Offsets {
 		l.Offsets[d], l.Lengths[d] = l.Node(DX[d], DY[d]), 1
@@ -95,19 +95,12 @@ func newLayout(bounds geom.Rect, c Config) (Layout, error) {
 	return l, nil
 }
 
-func pitchOf(lattice Lattice, spacing float64) geom.Vec {
-	switch lattice {
-	case Hexagonal:
-		return geom.V(1, halfSqrt3).Scale(spacing)
-	case Triangular:
-		return geom.V(halfSqrt3, 1.5).Scale(spacing)
-	}
-	return geom.V(spacing, spacing)
-}
+// pitches has the width of a column and the height of a row, in spacings.
+var pitches = [...]geom.Vec{Eight: {X: 1, Y: 1}, Four: {X: 1, Y: 1}, Hexagonal: {X: 1, Y: halfSqrt3}, Triangular: {X: halfSqrt3, Y: 1.5}}
 
 // extent counts the columns and rows that may have a node within the bounds.
 func extent(bounds geom.Rect, lattice Lattice, spacing float64) (cols, rows float64) {
-	size, pitch := bounds.Size(), pitchOf(lattice, spacing)
+	size, pitch := bounds.Size(), pitches[lattice].Scale(spacing)
 	_, slack := lattice.slack()
 	return max(1, math.Floor(size.X/pitch.X+0.500001)), max(1, math.Floor(size.Y/pitch.Y+0.500001+slack))
 }
@@ -185,6 +178,12 @@ func (l *Layout) Position(n Node) geom.Vec { return l.At(l.XY(n)) }
 func (l *Layout) At(x, y int) geom.Vec {
 	u := l.site(x, y)
 	return geom.V(l.origin.X+float64((u.X+0.5)*l.pitch.X), l.origin.Y+float64((u.Y+0.5)*l.pitch.Y))
+}
+
+// Between returns the way from one node to another, in spacings.
+func (l *Layout) Between(x, y, toX, toY int) geom.Vec {
+	way, pitch := l.site(toX, toY).Sub(l.site(x, y)), pitches[l.Lattice&3]
+	return geom.V(float64(way.X*pitch.X), float64(way.Y*pitch.Y))
 }
 
 // site is a node's place, measured in columns and rows.

@@ -18,6 +18,8 @@ type Pricer struct {
 	Even bool
 	// Forbids is set if some ground may be forbidden.
 	Forbids bool
+
+	ground float64 // the cost of open ground
 }
 
 // Priced returns the grid's costs under rules, which may be nil.
@@ -25,7 +27,8 @@ func (g *Grid) Priced(rules *collider.Rules) Pricer {
 	if rules != nil && len(rules.Costs) == 0 && !rules.Forbids() {
 		rules = nil
 	}
-	p := Pricer{Grid: g, Rules: rules, Least: rules.Price(collider.Ground, 1)}
+	p := Pricer{Grid: g, Rules: rules, ground: rules.Price(collider.Ground, 1)}
+	p.Least = p.ground
 	p.Even = !g.Space.Snapshot().HasRegions() && !math.IsInf(p.Least, 1)
 	if !p.Even {
 		p.Least, p.Forbids = g.Space.LeastCost(rules), rules.Forbids()
@@ -33,29 +36,43 @@ func (g *Grid) Priced(rules *collider.Rules) Pricer {
 	return p
 }
 
-// Unit returns the cost of a unit of length at a walkable node, and whether all
-// its steps cost just that.
-func (p *Pricer) Unit(x, y int) (cost float64, even bool) {
-	soil := p.Tile(x, y).terrain.at(x, y)
-	switch {
-	case p.Rules == nil:
-		return soil.cost, !soil.mixed
-	case soil.mixed:
-		return p.Space.CostAt(p.At(x, y), p.Rules), false
-	}
-	return p.Rules.Price(soil.kind, soil.cost), true
+// Prices are what a node's steps cost.
+type Prices struct {
+	// Unit is the cost of a unit of length along the steps that are not Mixed.
+	Unit float64
+	// Mixed has a bit for each step that runs over other ground.
+	Mixed uint8
+	soil  *soil
 }
 
-// Step returns the cost, in spacings, of a step that a node has.
-func (p *Pricer) Step(x, y, direction int) float64 {
+// PricesAt returns the prices at a walkable node.
+func (p *Pricer) PricesAt(x, y int) Prices {
 	soil := p.Tile(x, y).terrain.at(x, y)
-	switch {
-	case !soil.mixed:
-		return float64(p.Rules.Price(soil.kind, soil.cost) * p.Lengths[direction])
-	case p.Rules == nil:
-		return float64(soil.steps[direction])
+	if soil == &openGround {
+		return Prices{Unit: p.ground}
 	}
-	return float64(p.meanCost(p.At(x, y), p.At(x+DX[direction], y+DY[direction]), p.Rules) * p.Lengths[direction])
+	return Prices{p.Rules.Price(soil.kind, soil.cost), soil.mixed, soil}
+}
+
+// OnCheapest reports that all steps of a tile's node run over open ground, and
+// that no ground is cheaper.
+func (p *Pricer) OnCheapest(t *Tile, x, y int) bool {
+	return p.ground == p.Least && (t.terrain == nil || t.terrain.index[y&TileMask][x&TileMask] == 0)
+}
+
+// Mean returns the cost of a unit of length along a step that a node has.
+func (p *Pricer) Mean(prices Prices, x, y, direction int) float64 {
+	if prices.Mixed>>(direction&7)&1 == 0 {
+		return prices.Unit
+	}
+	return p.mixedMean(prices.soil, x, y, direction)
+}
+
+func (p *Pricer) mixedMean(soil *soil, x, y, direction int) float64 {
+	if p.Rules == nil {
+		return float64(soil.means[direction])
+	}
+	return p.meanCost(p.At(x, y), p.At(x+DX[direction], y+DY[direction]), p.Rules)
 }
 
 // Walk returns the cost of a straight walk that is clear.
@@ -76,8 +93,11 @@ func (p *Pricer) Allows(n Node) bool {
 	if !p.Forbids {
 		return true
 	}
-	cost, _ := p.Unit(p.XY(n))
-	return !math.IsInf(cost, 1)
+	prices := p.PricesAt(p.XY(n))
+	if prices.Mixed != 0 {
+		prices.Unit = p.Space.CostAt(p.Position(n), p.Rules)
+	}
+	return !math.IsInf(prices.Unit, 1)
 }
 
 // Smooth drops, in place, the points of a walk that a straight line can skip at

@@ -40,7 +40,8 @@ type sampler struct {
 	open      sheet // 0xff or 0
 	steps     sheet
 	tested    sheet           // the steps that the Space was asked about
-	uneven    plane           // the nodes that have a cut step among their neighbours
+	suspect   sheet           // the steps that may meet a border
+	uneven    plane           // the nodes found irregular so far
 	soils     map[soil]uint16 // where each is in the tile's list
 }
 
@@ -81,6 +82,10 @@ func (s *sampler) tile(index int) *Tile {
 	}
 	if s.regions != nil {
 		s.findTerrain(t, index)
+	}
+	if s.uneven != (plane{}) {
+		t.irregular = new(plane)
+		*t.irregular = s.uneven
 	}
 	return t
 }

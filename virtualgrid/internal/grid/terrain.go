@@ -13,14 +13,14 @@ import (
 type soil struct {
 	kind  collider.Kind
 	cost  float64    // of a unit of length
-	mixed bool       // some step leaves that kind or cost
-	steps [8]float32 // if mixed: the cost of each, in spacings
+	mixed uint8      // the steps that leave that kind or cost
+	means [8]float32 // for those: the mean cost of a unit of length
 }
 
 var openGround = soil{kind: collider.Ground, cost: 1}
 
 // surelyEquals is false for mixed soils, which other rules may price apart.
-func (s *soil) surelyEquals(other *soil) bool { return !s.mixed && *s == *other }
+func (s *soil) surelyEquals(other *soil) bool { return s.mixed == 0 && *s == *other }
 
 // terrain gives a soil to each walkable node of a tile. Nil is all open ground.
 type terrain struct {
@@ -29,7 +29,7 @@ type terrain struct {
 }
 
 func (t *terrain) at(x, y int) *soil {
-	if t == nil {
+	if t == nil || t.index[y&TileMask][x&TileMask] == 0 {
 		return &openGround
 	}
 	return &t.soils[t.index[y&TileMask][x&TileMask]]
@@ -56,16 +56,18 @@ type regions struct {
 	// Both are by tile, and only for those to be made.
 	reached map[int]bool
 	near    map[int][]border
-	// Under probe, ground of kinds[i] costs i+1, so a cost tells the kind.
-	kinds []collider.Kind
-	probe collider.Rules
+	// Under probe, ground of kinds[i] costs i+1, so a cost tells the kind. Along a
+	// border that is the earlier of two, and under reverse the later.
+	kinds          []collider.Kind
+	probe, reverse collider.Rules
 }
 
 func (g *Grid) surveyRegions() *regions {
 	if !g.config.Terrain || !g.Space.Snapshot().HasRegions() {
 		return nil
 	}
-	r := &regions{reached: map[int]bool{}, near: map[int][]border{}, probe: collider.Rules{Costs: map[collider.Kind]float64{}}}
+	r := &regions{reached: map[int]bool{}, near: map[int][]border{}}
+	r.probe.Costs, r.reverse.Costs = map[collider.Kind]float64{}, map[collider.Kind]float64{}
 	r.learn(collider.Ground)
 	for _, region := range g.Space.Snapshot().Regions() {
 		bounds, wanted := region.Shape.Bounds(), false
@@ -92,7 +94,7 @@ func (g *Grid) surveyRegions() *regions {
 func (r *regions) learn(kind collider.Kind) {
 	if _, known := r.probe.Costs[kind]; !known {
 		r.kinds = append(r.kinds, kind)
-		r.probe.Costs[kind] = float64(len(r.kinds))
+		r.probe.Costs[kind], r.reverse.Costs[kind] = float64(len(r.kinds)), 1/float64(len(r.kinds))
 	}
 }
 
@@ -109,28 +111,35 @@ func bordersOf(shape collider.Shape) (borders []border) {
 	return borders
 }
 
-// findTerrain asks the Space about each step near a border, and about one node
-// of each stretch of a row between borders.
+// findTerrain asks the Space about each step that may meet a border, and about one
+// node of each stretch of a row between borders.
 func (s *sampler) findTerrain(t *Tile, index int) {
 	if !s.regions.reached[index] {
 		return
 	}
-	suspects := s.nearBorders(s.regions.near[index])
+	s.suspect = sheet{}
+	for _, b := range s.regions.near[index] {
+		s.markBorder(b)
+	}
 	t.terrain, s.soils = &terrain{soils: []soil{openGround}}, map[soil]uint16{openGround: 0}
 	for y := s.box.Y0; y <= s.box.Y1; y++ {
-		var stretch uint16
+		var stretch soil
+		var listed uint16
 		known := false
 		for x := s.box.X0; x <= s.box.X1; x++ {
-			suspect := suspects.has(x, y)
-			if t.open.has(x, y) {
-				if suspect {
-					stretch = s.enlist(t.terrain, s.examine(t, x, y))
-				} else if !known {
-					stretch, known = s.enlist(t.terrain, s.soilAt(s.At(x, y))), true
-				}
-				t.terrain.index[y&TileMask][x&TileMask] = stretch
+			suspect := s.suspect[y-s.top][x-s.left]
+			if known = known && suspect&(1<<West) == 0; !t.open.has(x, y) {
+				continue
 			}
-			known = known && !suspect
+			if !known {
+				stretch, known = s.soilAt(s.At(x, y)), true
+				listed = s.enlist(t.terrain, stretch)
+			}
+			index := listed
+			if suspect &= t.StepsAt(x, y); suspect != 0 {
+				index = s.enlist(t.terrain, s.examine(t, x, y, stretch, suspect))
+			}
+			t.terrain.index[y&TileMask][x&TileMask] = index
 		}
 	}
 	if len(t.terrain.soils) == 1 {
@@ -138,24 +147,42 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 	}
 }
 
-// nearBorders marks the nodes from which a step may meet a border.
-func (s *sampler) nearBorders(borders []border) (suspects plane) {
-	step := float64(s.Spacing*s.Lengths[SouthEast]) + s.doubt()
-	for _, b := range borders {
-		nodes := s.near(b.Segment, float64(b.radius*(1+curveSwell))+step, s.box)
-		if b.radius <= step {
-			s.setBand(&suspects, nodes)
-			continue
-		}
-		for y := nodes.Y0; y <= nodes.Y1; y++ {
-			for x, last := nodes.cols(y); x <= last; x++ {
-				if d := b.Dist(s.At(x, y)); d >= b.radius-step && d <= float64(b.radius*(1+curveSwell))+step {
-					s.set(&suspects, Box{x, y, x, y})
+// markBorder marks the nodes near a border as irregular, and their steps that may
+// meet it as suspect.
+func (s *sampler) markBorder(b border) {
+	doubt, step := s.doubt(), float64(s.Spacing*math.Sqrt2)
+	inner, outer := b.radius-doubt, float64(b.radius*(1+curveSwell))+doubt
+	nodes := s.near(b.Segment, outer+step, s.box)
+	for y := nodes.Y0; y <= nodes.Y1; y++ {
+		for x, last := nodes.cols(y); x <= last; x++ {
+			from := s.At(x, y)
+			dist := b.Dist(from)
+			if dist < inner-step || dist > outer+step {
+				continue
+			}
+			s.uneven[y&TileMask] |= 1 << (x & TileMask)
+			for steps := s.Lattice.directions(x, y); steps != 0; steps &= steps - 1 {
+				d := bits.TrailingZeros8(steps)
+				to := s.At(x+DX[d], y+DY[d])
+				if (dist >= inner || b.Dist(to) >= inner) && (dist <= outer || within(b.Segment, geom.Segment{A: from, B: to}, outer)) {
+					s.suspect[y-s.top][x-s.left] |= 1 << d
 				}
 			}
 		}
 	}
-	return suspects
+}
+
+// within reports whether two segments come within a distance of each other.
+func within(s, t geom.Segment, dist float64) bool {
+	along, across := s.B.Sub(s.A), t.B.Sub(t.A)
+	a, b := along.Cross(t.A.Sub(s.A)), along.Cross(t.B.Sub(s.A))
+	switch {
+	case oneSide(a, b, float64(dist*along.Len())):
+		return false
+	case (a < 0) != (b < 0) && (across.Cross(s.A.Sub(t.A)) < 0) != (across.Cross(s.B.Sub(t.A)) < 0):
+		return true
+	}
+	return min(s.Dist(t.A), s.Dist(t.B), t.Dist(s.A), t.Dist(s.B)) <= dist
 }
 
 func (s *sampler) enlist(t *terrain, found soil) uint16 {
@@ -175,23 +202,22 @@ func (s *sampler) soilAt(p geom.Vec) soil {
 	return soil{kind: s.regions.kinds[int(number)-1], cost: s.Space.CostAt(p, nil)}
 }
 
-// examine prices every step of a node.
-func (s *sampler) examine(t *Tile, x, y int) soil {
+// examine prices some steps of a node that stands on a soil.
+func (s *sampler) examine(t *Tile, x, y int, found soil, steps uint8) soil {
 	from := s.At(x, y)
-	found := s.soilAt(from)
-	even := found
-	for steps := t.Steps[y&TileMask][x&TileMask]; steps != 0; steps &= steps - 1 {
+	for ; steps != 0; steps &= steps - 1 {
 		d := bits.TrailingZeros8(steps)
 		to := s.At(x+DX[d], y+DY[d])
-		unit := s.meanCost(from, to, nil)
-		found.steps[d] = float32(min(max(unit*s.Lengths[d], math.SmallestNonzeroFloat32), math.MaxFloat32))
-		found.mixed = found.mixed || s.differ(unit, found.cost) ||
-			s.differ(s.meanCost(from, to, &s.regions.probe), s.regions.probe.Costs[found.kind])
+		mean := s.meanCost(from, to, nil)
+		leavesKind := func(probe *collider.Rules) bool {
+			return s.differ(s.meanCost(from, to, probe), probe.Costs[found.kind])
+		}
+		if s.differ(mean, found.cost) || leavesKind(&s.regions.probe) || leavesKind(&s.regions.reverse) {
+			found.mixed |= 1 << d
+			found.means[d] = float32(min(max(mean, math.SmallestNonzeroFloat32), math.MaxFloat32))
+		}
 	}
-	if !found.mixed {
-		return even
-	}
-	if s.config.Brinks {
+	if found.mixed != 0 && s.config.Brinks {
 		if t.brink == nil {
 			t.brink = new(plane)
 		}

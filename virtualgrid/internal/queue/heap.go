@@ -1,4 +1,4 @@
-// Package queue holds the priority queue of the searches on a grid.
+// Package queue holds the priority queues of the searches on a grid.
 package queue
 
 import "math/bits"
