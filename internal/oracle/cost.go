@@ -22,16 +22,27 @@ func (o *Oracle) stepCost(step edge) float64 {
 	total := 0.0
 	for _, piece := range step.cut(o.borders, o.give) {
 		left, right := piece.beside(piece.at(0.5), o.give)
-		onLeft, onRight := o.costAt(left), o.costAt(right)
-		if onLeft > onRight {
-			left, right, onLeft, onRight = right, left, onRight, onLeft
+		if cost := o.costAt(left); cost == o.costAt(right) {
+			total += cost * piece.length()
+			continue
 		}
-		if onLeft != onRight && !o.free(left) && o.free(right) {
-			onLeft = onRight
+		for _, part := range piece.cut(o.walls, o.give) {
+			total += o.borderCost(part) * part.length()
 		}
-		total += onLeft * piece.length()
 	}
 	return total
+}
+
+// borderCost is that of a border's cheaper side, unless only the other is free.
+func (o *Oracle) borderCost(part edge) float64 {
+	cheap, dear := part.beside(part.at(0.5), o.give)
+	if o.costAt(cheap) > o.costAt(dear) {
+		cheap, dear = dear, cheap
+	}
+	if !o.free(cheap) && o.free(dear) {
+		return o.costAt(dear)
+	}
+	return o.costAt(cheap)
 }
 
 func (o *Oracle) costAt(p Point) float64 {
