@@ -9,19 +9,17 @@ import (
 	"github.com/gridless/gridless/virtualgrid/internal/queue"
 )
 
-// jumpSearch is jump point search. Straight scans read 64 nodes at a time. A
-// diagonal scan doesn't stop where a straight one from it finds a jump point:
-// it queues that point at once, and goes on.
+// jumpSearch is jump point search. Scans read 64 nodes at a time, and those that
+// the grid knows to end in a wall are not made. A diagonal scan doesn't stop where
+// a straight one from it finds a jump point: it queues that point, and goes on.
 type jumpSearch struct {
 	points []jumpPoint
 	slots  []uint32 // a hash table of indexes into points, plus one
 	best   queue.Heap
 
-	grid         *grid.Grid
-	heuristic    Heuristic
-	ruler        ruler
-	goalX, goalY int
-	from         int32 // the point being expanded
+	grid *grid.Grid
+	goal guide
+	from int32 // the point being expanded
 }
 
 type jumpPoint struct {
@@ -45,9 +43,8 @@ func (j *jumpSearch) prepare(*grid.Grid) {
 }
 
 func (j *jumpSearch) search(s *searcher) outcome {
-	j.grid, j.heuristic, j.ruler = s.Grid, s.config.Heuristic, rulers[s.config.Heuristic]
+	j.grid, j.goal = s.Grid, newGuide(s.config.Heuristic, s.Grid, s.Last)
 	defer func() { j.grid = nil }()
-	j.goalX, j.goalY = s.XY(s.Last)
 	x, y := s.XY(s.First)
 	j.offer(x, y, 0, 0xff)
 	for {
@@ -66,7 +63,7 @@ func (j *jumpSearch) search(s *searcher) outcome {
 		point.scanned |= directions
 		for x, y = s.XY(point.node); directions != 0; directions &= directions - 1 {
 			if d := bits.TrailingZeros8(directions); d&1 == 0 {
-				j.scanStraight(s.Tile(x, y), x, y, d, length)
+				j.scanStraight(s.Jumps[s.TileIndex(x, y)], x, y, d, length)
 			} else {
 				j.scanDiagonal(x, y, d, length)
 			}
@@ -76,20 +73,26 @@ func (j *jumpSearch) search(s *searcher) outcome {
 
 // scanDiagonal starts with a step that the node has.
 func (j *jumpSearch) scanDiagonal(x, y, d int, length uint64) {
-	dx, dy, before, after := grid.DX[d&7], grid.DY[d&7], (d-1)&7, (d+1)&7
+	g, dx, dy := j.grid, grid.DX[d&7], grid.DY[d&7]
+	level, upright := grid.East+(1-dx)*2, grid.South+(1-dy)*2
 	for {
-		x, y, length = x+dx, y+dy, length+diagonalStep
-		tile := j.grid.Tile(x, y)
-		if tile.Irregular(x, y) || x == j.goalX && y == j.goalY {
+		x, y = x+dx, y+dy
+		index := g.TileIndex(x, y)
+		tile, jumps := g.Tiles[index], g.Jumps[index]
+		stops := jumps.Slants[d>>1&3][grid.Slant(x, y, d)] >> grid.Ahead(y, dy)
+		// The goal's row and column are stops too, unless they lie behind.
+		skip := min(uint(bits.TrailingZeros64(stops)), uint((j.goal.x-x)*dx), uint((j.goal.y-y)*dy))
+		x, y, length = x+int(skip)*dx, y+int(skip)*dy, length+uint64(skip+1)*diagonalStep
+		if tile.Irregular(x, y) || x == j.goal.x && y == j.goal.y {
 			j.offer(x, y, length, 0xff)
 			return
 		}
-		steps := tile.Steps[y&grid.TileMask][x&grid.TileMask]
-		if steps>>before&1 != 0 {
-			j.scanStraight(tile, x, y, before, length)
+		steps := tile.StepsAt(x, y)
+		if jumps.Lines[level>>1&3][y&grid.TileMask].Leads>>grid.Ahead(x, dx)&1 != 0 || y == j.goal.y && steps>>level&1 != 0 {
+			j.scanStraight(jumps, x, y, level, length)
 		}
-		if steps>>after&1 != 0 {
-			j.scanStraight(tile, x, y, after, length)
+		if jumps.Lines[upright>>1&3][x&grid.TileMask].Leads>>grid.Ahead(y, dy)&1 != 0 || x == j.goal.x && steps>>upright&1 != 0 {
+			j.scanStraight(jumps, x, y, upright, length)
 		}
 		if steps>>(d&7)&1 == 0 {
 			return
@@ -97,58 +100,40 @@ func (j *jumpSearch) scanDiagonal(x, y, d int, length uint64) {
 	}
 }
 
-// scanStraight starts with a step that the node has. The tile is the node's.
-func (j *jumpSearch) scanStraight(tile *grid.Tile, x, y, d int, length uint64) {
-	along, across, goalAlong, goalAcross := x, y, j.goalX, j.goalY
+// scanStraight starts with a step that the node has. The jumps are its tile's.
+func (j *jumpSearch) scanStraight(jumps *grid.Jumps, x, y, d int, length uint64) {
+	along, across, goalAlong, goalAcross := x, y, j.goal.x, j.goal.y
 	if d&2 != 0 {
-		along, across, goalAlong, goalAcross = y, x, j.goalY, j.goalX
+		along, across, goalAlong, goalAcross = y, x, j.goal.y, j.goal.x
 	}
-	dx, dy := grid.DX[d&7], grid.DY[d&7]
-	line, offset := &tile.Jumps.Lines[d>>1&3][across&grid.TileMask], along&grid.TileMask
-	var steps, bit int
-	if d < grid.West {
-		halts := line.Halt & (^uint64(1) << offset)
-		for steps = -offset; halts == 0; halts = line.Halt {
-			steps += grid.TileMask + 1
-			line = &j.grid.Tile(x+steps*dx, y+steps*dy).Jumps.Lines[d>>1&3][across&grid.TileMask]
-		}
-		bit = bits.TrailingZeros64(halts)
-		steps += bit
-	} else {
-		halts := line.Halt & (1<<offset - 1)
-		for steps = offset; halts == 0; halts = line.Halt {
-			steps += grid.TileMask + 1
-			line = &j.grid.Tile(x+steps*dx, y+steps*dy).Jumps.Lines[d>>1&3][across&grid.TileMask]
-		}
-		bit = bits.Len64(halts) - 1
-		steps -= bit
+	g, dx, dy := j.grid, grid.DX[d&7], grid.DY[d&7]
+	line, bit := &jumps.Lines[d>>1&3][across&grid.TileMask], grid.Ahead(along, dx+dy)
+	leads := line.Leads>>bit&1 != 0
+	if !leads && across != goalAcross {
+		return
 	}
-	if across == goalAcross {
-		if toGoal := (goalAlong - along) * (dx + dy); 0 < toGoal && toGoal <= steps {
-			j.offer(j.goalX, j.goalY, length+uint64(toGoal)*straightStep, 0xff)
-			return
-		}
+	steps, halts := -bit, line.Halt&(^uint64(1)<<bit)
+	for halts == 0 {
+		steps += grid.TileMask + 1
+		halts = g.Jumps[g.TileIndex(x+steps*dx, y+steps*dy)].Lines[d>>1&3][across&grid.TileMask].Halt
 	}
-	if line.Turn>>(bit&grid.TileMask)&1 != 0 {
+	steps += bits.TrailingZeros64(halts)
+	if toGoal := (goalAlong - along) * (dx + dy); across == goalAcross && 0 < toGoal && toGoal <= steps {
+		j.offer(j.goal.x, j.goal.y, length+uint64(toGoal)*straightStep, 0xff)
+	} else if leads {
 		x, y = x+steps*dx, y+steps*dy
-		j.offer(x, y, length+uint64(steps)*straightStep, j.turns(x, y, d))
+		turns := prunings[grid.Eight][0].after[g.StepsAt(x-dx, y-dy)][d&7]
+		j.offer(x, y, length+uint64(steps)*straightStep, turns)
 	}
-}
-
-// turns returns the directions worth trying from a jump point met going straight:
-// onward, and to each side that the node before had no step to.
-func (j *jumpSearch) turns(x, y, d int) uint8 {
-	if j.grid.Tile(x, y).Irregular(x, y) {
-		return 0xff
-	}
-	const onward, right, left = 1 << grid.East, 1 << grid.South, 1 << grid.North
-	shut := ^bits.RotateLeft8(j.grid.StepsAt(x-grid.DX[d&7], y-grid.DY[d&7]), -d)
-	return bits.RotateLeft8(onward|shut&(right|left)|shut&right>>1|shut&left<<1, d)
 }
 
 // offer queues a jump point, unless a shorter way to it is known.
 func (j *jumpSearch) offer(x, y int, length uint64, directions uint8) {
-	directions &= j.grid.StepsAt(x, y)
+	tile := j.grid.Tile(x, y)
+	if tile.Irregular(x, y) {
+		directions = 0xff
+	}
+	directions &= tile.StepsAt(x, y)
 	index := j.lookUp(j.grid.Node(x, y))
 	switch point := &j.points[index]; {
 	case length < point.length:
@@ -161,10 +146,7 @@ func (j *jumpSearch) offer(x, y int, length uint64, directions uint8) {
 			return
 		}
 	}
-	left := j.ruler.measure(x-j.goalX, y-j.goalY)
-	if j.heuristic == Euclidean {
-		left = uint64(geom.V(float64(x-j.goalX), float64(y-j.goalY)).Len() * straightStep)
-	}
+	left := j.goal.measure(x, y)
 	j.best.Push(queue.Entry{Key: length + left, Rest: left>>8<<32 | uint64(index)})
 }
 

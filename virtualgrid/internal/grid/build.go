@@ -21,7 +21,7 @@ type Config struct {
 	PointsOnly bool // steps are not tested against the outlines
 
 	Terrain bool // keep the costs that a Pricer needs
-	Jumps   bool // keep Tile.Jumps; Eight only
+	Jumps   bool // keep Grid.Jumps; Eight only
 	Brinks  bool // keep what Grid.Roomy needs; Eight only
 }
 
@@ -81,6 +81,9 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	}
 	next.Across = (next.Cols + TileMask) >> TileShift
 	next.Tiles = make([]*Tile, next.Across*((next.Rows+TileMask)>>TileShift))
+	if g.config.Jumps {
+		next.Jumps = make([]*Jumps, len(next.Tiles))
+	}
 	if g.Space != nil && next.Layout == g.Layout {
 		next.keepTiles(g)
 	}
@@ -92,6 +95,9 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	}
 	next.sample(stale)
 	next.connect(g, stale)
+	if g.config.Jumps {
+		next.linkJumps(stale)
+	}
 	return next, nil
 }
 
@@ -102,6 +108,7 @@ func (g *Grid) keepTiles(old *Grid) {
 		return
 	}
 	copy(g.Tiles, old.Tiles)
+	copy(g.Jumps, old.Jumps)
 	for _, area := range areas {
 		g.tilesNear(area, func(tile int) { g.Tiles[tile] = nil })
 	}

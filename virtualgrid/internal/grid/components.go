@@ -71,7 +71,7 @@ type seam struct {
 func (g *Grid) Component(n Node) int32 { return g.componentAt(g.XY(n)) }
 
 func (g *Grid) componentAt(x, y int) int32 {
-	tile := (y>>TileShift)*g.Across + x>>TileShift
+	tile := g.TileIndex(x, y)
 	return g.components.ofPatch[g.components.firstPatch[tile]+int32(g.Tiles[tile].patches.at(x, y))]
 }
 
@@ -113,7 +113,7 @@ func (g *Grid) findSeams(tile int) (seams []seam) {
 		for steps := t.Steps[y&TileMask][x&TileMask] & directions; steps != 0; steps &= steps - 1 {
 			d := bits.TrailingZeros8(steps)
 			toX, toY := x+DX[d], y+DY[d]
-			if other := (toY>>TileShift)*g.Across + toX>>TileShift; other > tile {
+			if other := g.TileIndex(toX, toY); other > tile {
 				s := seam{t.patches.at(x, y), g.Tiles[other].patches.at(toX, toY), int32(other)}
 				if !slices.Contains(seams, s) {
 					seams = append(seams, s)

@@ -29,8 +29,6 @@ func (p *plane) has(x, y int) bool { return p[y&TileMask]>>(x&TileMask)&1 != 0 }
 type Tile struct {
 	// Steps has, by row and column, a bit for each direction that can be taken.
 	Steps [tileSide][tileSide]uint8
-	// Jumps is there if the Config asks for it.
-	Jumps *Jumps
 
 	open      plane
 	irregular *plane
@@ -54,13 +52,18 @@ type Grid struct {
 	// Tiles run row by row, Across to a row.
 	Tiles  []*Tile
 	Across int
+	// Jumps has one for each tile, if the Config asks for them.
+	Jumps []*Jumps
 
 	config     Config
 	components components
 }
 
 // Tile returns the tile that holds a column and row.
-func (g *Grid) Tile(x, y int) *Tile { return g.Tiles[(y>>TileShift)*g.Across+x>>TileShift] }
+func (g *Grid) Tile(x, y int) *Tile { return g.Tiles[g.TileIndex(x, y)] }
+
+// TileIndex returns where in Tiles that tile is.
+func (g *Grid) TileIndex(x, y int) int { return (y>>TileShift)*g.Across + x>>TileShift }
 
 // tileBox returns the nodes of a tile.
 func (g *Grid) tileBox(tile int) Box {
@@ -133,12 +136,9 @@ func (g *Grid) Changed(since *Grid, yield func(Node)) {
 
 // Bytes is the memory that the grid holds beyond its Space.
 func (g *Grid) Bytes() int {
-	total := g.components.bytes()
+	total := g.components.bytes() + len(g.Jumps)*int(unsafe.Sizeof(Jumps{})+unsafe.Sizeof(&Jumps{}))
 	for _, t := range g.Tiles {
 		total += int(unsafe.Sizeof(*t)+unsafe.Sizeof(t)) + 2*cap(t.patches.ofRun) + t.terrain.bytes()
-		if t.Jumps != nil {
-			total += int(unsafe.Sizeof(*t.Jumps))
-		}
 		for _, p := range [...]*plane{t.brink, t.irregular} {
 			if p != nil {
 				total += int(unsafe.Sizeof(*p))

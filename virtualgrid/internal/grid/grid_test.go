@@ -207,6 +207,7 @@ func TestSyncEqualsAFreshGrid(t *testing.T) {
 			for i, tile := range fresh.Tiles {
 				require.True(t, assert.ObjectsAreEqual(tile, g.Tiles[i]), "%s, round %d: tile %d differs", w.Name, round, i)
 			}
+			require.True(t, assert.ObjectsAreEqual(fresh.Jumps, g.Jumps), "%s, round %d: the jumps differ", w.Name, round)
 			require.Equal(t, fresh.components, g.components, "%s, round %d", w.Name, round)
 		}
 	}

@@ -75,7 +75,7 @@ func (s *sampler) tile(index int) *Tile {
 	}
 	t.patches = s.findPatches(t)
 	if s.config.Jumps {
-		t.Jumps = s.findJumps()
+		s.Jumps[index] = s.findJumps()
 	}
 	if s.config.Brinks {
 		t.brink = s.findBrinks()
