@@ -124,8 +124,7 @@ func (p *painter) measure(page Page, width, unit float64) layout {
 		l.heading = 54 * unit
 	}
 
-	area := page.Panels[0].area()
-	extent := unscaledView(area, p.Iso).extent(area)
+	_, extent := unscaledView(page.Panels[0].framing(p.Iso).points, p.Iso)
 	count, aspect := len(page.Panels), extent.Y/extent.X
 	l.across = min(count, 2)
 	if count > 8 || count > 2 && count != 4 && aspect > 0.8 {
@@ -150,7 +149,8 @@ func (p *painter) drawPanel(c *canvas, l layout, panel Panel, corner geom.Vec) e
 		Min: geom.V(mapInsetSide, mapInsetTop).Scale(l.unit),
 		Max: l.mapSize.Sub(geom.V(mapInsetSide, mapInsetBottom).Scale(l.unit)),
 	}
-	now := sight{panel.Space, fitView(panel.area(), p.Iso, within), pixelSize(l.mapSize), panel.Area == geom.Rect{} && panel.Insides == nil}
+	framed := panel.framing(p.Iso)
+	now := sight{panel.Space, fitView(framed.points, p.Iso, within), pixelSize(l.mapSize), framed.whole, panel.Insides == nil}
 	if now != p.lastSeen {
 		world, err := now.drawBackdrop(l.typeface)
 		if err != nil {
@@ -160,6 +160,7 @@ func (p *painter) drawPanel(c *canvas, l layout, panel Panel, corner geom.Vec) e
 	}
 	m := plot{newCanvas(now.size, l.typeface), now.view}
 	m.drawPanel(panel, p.backdrop)
+	m.drawRulers(panel.Space.Snapshot().Bounds(), framed.whole)
 	c.paste(m.image, pixelSize(corner.Add(geom.V(0, l.heading))))
 	return nil
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,8 +14,11 @@ import (
 	"time"
 )
 
+const maxAnimationPixels = 1 << 29
+
 // WriteGIF writes the pages as an animation that loops, showing each for the
-// delay and resting on the last. All have the size of the first.
+// delay and resting on the last. All have the size of the first, and together
+// at most 2²⁹ pixels.
 func WriteGIF(w io.Writer, frames []Page, delay time.Duration, config Config) error {
 	if len(frames) == 0 {
 		return errors.New("render: the animation has no frame")
@@ -32,6 +36,10 @@ func WriteGIF(w io.Writer, frames []Page, delay time.Duration, config Config) er
 			colors, p.Height = paletteOf(frame), max(frame.Rect.Dy(), MinSize)
 			if frame, err = p.draw(page); err != nil {
 				return err
+			}
+			if size := frame.Rect.Size(); size.X*size.Y > maxAnimationPixels/len(frames) {
+				return fmt.Errorf("render: %d frames of %d × %d pixels are over the limit on picture size, %d pixels in all; make them smaller",
+					len(frames), size.X, size.Y, maxAnimationPixels)
 			}
 		}
 		animation.Image = append(animation.Image, colors.changes(previous, frame))
@@ -71,8 +79,11 @@ func paletteOf(frame *image.RGBA) *palette {
 // changes returns the pixels of frame that differ from previous, which may be nil.
 func (p *palette) changes(previous, frame *image.RGBA) *image.Paletted {
 	area := frame.Rect
-	out := image.NewPaletted(area, p.colors)
+	out, changed := image.NewPaletted(area, p.colors), image.Rectangle{}
 	for y := range area.Dy() {
+		if from, to := y*frame.Stride, (y+1)*frame.Stride; previous != nil && bytes.Equal(previous.Pix[from:to], frame.Pix[from:to]) {
+			continue
+		}
 		for x := range area.Dx() {
 			pixel := frame.RGBAAt(x, y)
 			if previous != nil && previous.RGBAAt(x, y) == pixel {
@@ -82,7 +93,8 @@ func (p *palette) changes(previous, frame *image.RGBA) *image.Paletted {
 				p.index[pixel] = uint8(1 + p.colors[1:].Index(pixel))
 			}
 			out.SetColorIndex(x, y, p.index[pixel])
+			changed = changed.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
-	return out
+	return out.SubImage(cmp.Or(changed, image.Rect(0, 0, 1, 1))).(*image.Paletted)
 }

@@ -97,9 +97,6 @@ func (p plot) drawProbes(in *gridless.Insides) {
 	for _, ray := range in.Rays {
 		p.stroke(rayPen, p.at(ray.A), p.at(ray.B))
 	}
-	for _, hit := range in.Hits {
-		p.drawHit(p.at(hit))
-	}
 }
 
 // drawHeadings draws one arrow to each square of the ground that has room for it.

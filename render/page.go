@@ -64,7 +64,9 @@ type Body struct {
 // A Trip marks a start and a goal. A short name, if given, stands beside both.
 type Trip struct {
 	From, To geom.Vec
-	Name     string
+	// Target, if set, is the collider that the trip leads to. It is tinted.
+	Target collider.ID
+	Name   string
 }
 
 // A Label names a place. It is left out where it would cover another.

@@ -57,19 +57,41 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		p.drawStructure(panel.Insides)
 	}
 	p.paste(world.obstacles, image.Point{})
+	for _, trip := range panel.Trips {
+		if shape, ok := panel.Space.Snapshot().Collider(trip.Target); ok {
+			p.fillShape(shape, targetColor)
+			p.strokeShape(shape, pen{color: wallColor, width: 1.2})
+		}
+	}
 	for _, shape := range panel.Passing {
-		p.drawPassing(shape)
+		p.fillShape(shape, passingColor)
+		p.strokeShape(shape, passingPen)
 	}
 
 	opacity := min(max(2.5/math.Sqrt(float64(len(panel.Tracks))), 0.2), 0.9)
 	for _, track := range panel.Tracks {
 		p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, thinned(p.line(track.Points))...)
 	}
-	for _, route := range panel.Routes {
-		p.drawRoute(route)
-	}
 	if panel.Insides != nil {
 		p.drawProbes(panel.Insides)
+	}
+	for _, route := range panel.Routes {
+		if panel.Insides == nil {
+			p.drawRoute(route, route.Style.pen())
+			continue
+		}
+		// Dashes would be lost among the nodes.
+		p.drawRoute(route, pen{color: fade(paper, 0.8), width: 4.4})
+		line := pen{color: route.Style.Color(), width: 2.6}
+		if len(panel.Insides.Costs) > 0 {
+			line.color = ink
+		}
+		p.drawRoute(route, line)
+	}
+	if panel.Insides != nil {
+		for _, hit := range panel.Insides.Hits {
+			p.drawHit(p.at(hit))
+		}
 	}
 	for _, body := range panel.Bodies {
 		ring := p.line(circle(body.At, max(body.Radius, 1.5/p.pixels(1))))
@@ -77,7 +99,6 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		p.strokeRing(pen{color: fade(ink, 0.7), width: 0.7}, ring)
 	}
 	p.drawAnnotations(panel)
-	p.drawRulers(panel)
 }
 
 // thinned drops the points that lie within a pixel of the one before.
@@ -91,9 +112,8 @@ func thinned(pixels []geom.Vec) []geom.Vec {
 	return kept
 }
 
-func (p plot) drawRoute(route Route) {
-	points, line := p.line(route.Path.Points), route.Style.pen()
-	from := 0
+func (p plot) drawRoute(route Route, line pen) {
+	points, from := p.line(route.Path.Points), 0
 	for _, jump := range route.Path.Jumps {
 		if i := jump.Index; i >= from && i+1 < len(points) {
 			p.stroke(line, points[from:i+1]...)
@@ -115,6 +135,13 @@ func (p plot) drawAnnotations(panel Panel) {
 		}
 	}
 	var labels labelPlacer
+	for _, route := range panel.Routes {
+		labels.lines = append(labels.lines, p.line(route.Path.Points))
+	}
+	for _, mark := range panel.Marks {
+		labels.reserve(p.at(mark.At), 14*p.unit)
+		labels.reserve(p.badgeOf(p.at(mark.At)), 11*p.unit)
+	}
 	for _, trip := range panel.Trips {
 		p.drawStart(p.at(trip.From))
 		p.drawGoal(p.at(trip.To))
@@ -130,31 +157,5 @@ func (p plot) drawAnnotations(panel Panel) {
 	}
 	for _, mark := range panel.Marks {
 		p.drawMark(p.at(mark.At), mark.Tag)
-	}
-}
-
-// A labelPlacer keeps labels off each other and off the trips' ends.
-type labelPlacer struct{ taken []geom.Rect }
-
-func (l *labelPlacer) reserve(at geom.Vec, pixels float64) {
-	l.taken = append(l.taken, geom.BoundsOf(at).Grow(pixels))
-}
-
-func (l *labelPlacer) place(c *canvas, style lettering, text string, near geom.Vec) {
-	if text == "" {
-		return
-	}
-	text = c.shorten(style, text, 180*c.unit)
-	half := geom.V(c.width(style, text)/2, 7*c.unit).Add(geom.V(4, 2).Scale(c.unit))
-	clear := half.Add(geom.V(11, 11).Scale(c.unit))
-	for _, shift := range []geom.Vec{{}, {Y: -clear.Y}, {Y: clear.Y}, {X: clear.X}, {X: -clear.X}} {
-		at := near.Add(shift)
-		plate := geom.Rect{Min: at.Sub(half), Max: at.Add(half)}
-		if c.frame().Union(plate) == c.frame() && !slices.ContainsFunc(l.taken, plate.Intersects) {
-			l.taken = append(l.taken, plate)
-			c.box(plate, fade(paper, 0.72))
-			c.write(style, text, at, alignCenter)
-			return
-		}
 	}
 }

@@ -7,10 +7,10 @@ import (
 )
 
 // drawRulers adds the scale bar, and to a whole world the coordinates along two edges.
-func (p plot) drawRulers(panel Panel) {
-	frame, area := p.frame(), panel.area()
+func (p plot) drawRulers(area geom.Rect, whole bool) {
+	frame := p.frame()
 	switch {
-	case panel.Area != geom.Rect{}:
+	case !whole:
 		strip := frame
 		strip.Min.Y = frame.Max.Y - 26*p.unit
 		p.box(strip, paper)
@@ -22,10 +22,8 @@ func (p plot) drawRulers(panel Panel) {
 		p.drawTicks("x", geom.V(0, area.Max.Y), east, south, area)
 		p.drawTicks("y", geom.V(area.Max.X, 0), south, east, area)
 	}
-	p.drawScaleBar(area)
+	p.drawScaleBar(area, whole)
 }
-
-var east, south = geom.V(1, 0), geom.V(0, 1)
 
 // ticks returns the round coordinates along an axis that there is room to write.
 func (p plot) ticks(axis geom.Vec, area geom.Rect) (values []float64) {
@@ -69,10 +67,13 @@ func (p plot) drawTicks(name string, base, axis, outward geom.Vec, area geom.Rec
 
 // drawScaleBar lays the bar across the picture. In an isometric view it is true
 // for that direction alone, and says so.
-func (p plot) drawScaleBar(area geom.Rect) {
+func (p plot) drawScaleBar(area geom.Rect, whole bool) {
 	perPixel := p.ground(p.middle.Add(geom.V(100, 0))).Dist(p.center) / 100
 	length := roundStep(perPixel * min(160*p.unit, p.frame().Max.X/4))
-	left := geom.BoundsOf(p.line(corners(area))...).Min.X
+	left := 0.0
+	if whole {
+		left = geom.BoundsOf(p.line(corners(area))...).Min.X
+	}
 	from := geom.V(min(max(left, 4*p.unit), p.frame().Max.X/2), p.frame().Max.Y-9*p.unit)
 	to, rise := from.Add(geom.V(length/perPixel, 0)), geom.V(0, -6*p.unit)
 	p.stroke(pen{color: ink, width: 1.6}, from.Add(rise), from, to, to.Add(rise))

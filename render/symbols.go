@@ -11,7 +11,7 @@ import (
 // The symbols here stand both on the maps and in the key.
 
 var (
-	rayPen     = pen{color: rayColor, width: 1.2, dashes: []float64{3, 4}}
+	rayPen     = pen{color: fade(searchColor, 0.75), width: 8}
 	passingPen = pen{color: wallColor, width: 1.4, dashes: []float64{5, 4}}
 	meshPen    = pen{color: meshColor, width: 0.9}
 )
@@ -64,14 +64,21 @@ func (c *canvas) drawTag(at geom.Vec, tag string) {
 	c.write(tagText, tag, at, alignCenter)
 }
 
-// drawMark rings a place and leaves it in sight, with the tag off to one side.
-func (c *canvas) drawMark(at geom.Vec, tag string) {
+// badgeOf is where a mark's tag stands: off to one side, so that the place stays in sight.
+func (c *canvas) badgeOf(at geom.Vec) geom.Vec {
 	away := geom.V(0.6, -0.8)
 	if at.Y < 50*c.unit {
-		away.Y = 0.8
+		away.Y = -away.Y
 	}
-	line, badge := pen{color: alertColor, width: 2}, at.Add(away.Scale(34*c.unit))
+	if at.X > c.frame().Max.X-50*c.unit {
+		away.X = -away.X
+	}
+	return at.Add(away.Scale(34 * c.unit))
+}
+
+func (c *canvas) drawMark(at geom.Vec, tag string) {
+	line, badge := pen{color: alertColor, width: 2}, c.badgeOf(at)
 	c.strokeRing(line, circle(at, 14*c.unit))
-	c.stroke(line, at.Add(away.Scale(14*c.unit)), badge)
+	c.stroke(line, at.Lerp(badge, 14.0/34), badge)
 	c.drawTag(badge, tag)
 }

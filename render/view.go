@@ -8,6 +8,8 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
+var east, south = geom.V(1, 0), geom.V(0, 1)
+
 // A view maps the ground to the pixels of one panel.
 type view struct {
 	// center on the ground appears at middle, and its axes as xAxis and yAxis.
@@ -15,26 +17,61 @@ type view struct {
 	xAxis, yAxis   geom.Vec
 }
 
-// unscaledView looks at an area, at no particular scale.
-func unscaledView(area geom.Rect, iso *geom.Iso) view {
-	v := view{center: area.Center(), xAxis: geom.V(1, 0), yAxis: geom.V(0, 1)}
+// unscaledView looks at some points of the ground, at no particular scale. It
+// also returns the width and the height that they take up.
+func unscaledView(ground []geom.Vec, iso *geom.Iso) (view, geom.Vec) {
+	v := view{center: ground[0], xAxis: east, yAxis: south}
 	if iso != nil {
 		tile := geom.Iso{TileWidth: iso.TileWidth, TileHeight: iso.TileHeight}
-		v.xAxis, v.yAxis = tile.ToScreen(v.xAxis), tile.ToScreen(v.yAxis)
+		v.xAxis, v.yAxis = tile.ToScreen(east), tile.ToScreen(south)
 	}
-	return v
+	seen := geom.BoundsOf(v.line(ground)...)
+	v.center = v.ground(seen.Center())
+	return v, seen.Size()
 }
 
-// fitView makes an area as large as it can be within some pixels.
-func fitView(area geom.Rect, iso *geom.Iso, within geom.Rect) view {
-	v := unscaledView(area, iso)
-	extent, room := v.extent(area), within.Size()
-	scale := min(room.X/extent.X, room.Y/extent.Y)
+// fitView spreads points of the ground as wide as can be within some pixels.
+func fitView(ground []geom.Vec, iso *geom.Iso, within geom.Rect) view {
+	v, extent := unscaledView(ground, iso)
+	scale := min(within.Size().X/extent.X, within.Size().Y/extent.Y)
 	v.middle, v.xAxis, v.yAxis = within.Center(), v.xAxis.Scale(scale), v.yAxis.Scale(scale)
 	return v
 }
 
-func (v view) extent(area geom.Rect) geom.Vec { return geom.BoundsOf(v.line(corners(area))...).Size() }
+// A framing is the ground that a panel must show.
+type framing struct {
+	points []geom.Vec
+	// whole is set if that is all within the bounds, whose edges can then carry rulers.
+	whole bool
+}
+
+// framing crops an isometric view to a floor that stands upright on the screen,
+// as that of a staggered map does: its bounds are a diamond twice as large.
+func (panel Panel) framing(iso *geom.Iso) framing {
+	if panel.Area != (geom.Rect{}) {
+		return framing{corners(panel.Area), false}
+	}
+	world := panel.Space.Snapshot()
+	whole := framing{corners(world.Bounds()), true}
+	if iso == nil || len(world.Floor()) == 0 {
+		return whole
+	}
+	var floor []geom.Vec
+	for _, shape := range world.Floor() {
+		for _, part := range shape.Parts() {
+			for _, p := range part.Points {
+				for _, corner := range geom.BoundsOf(p).Grow(part.Radius).Corners() {
+					floor = append(floor, world.Bounds().Nearest(corner))
+				}
+			}
+		}
+	}
+	_, all := unscaledView(whole.points, iso)
+	if _, used := unscaledView(floor, iso); used.X*used.Y > 0 && used.X*used.Y < 0.45*all.X*all.Y {
+		return framing{floor, false}
+	}
+	return whole
+}
 
 func (v view) along(step geom.Vec) geom.Vec { return v.xAxis.Scale(step.X).Add(v.yAxis.Scale(step.Y)) }
 

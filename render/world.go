@@ -28,12 +28,12 @@ type sight struct {
 	space *collider.Space
 	view  view
 	size  image.Point
-	// ruled draws lines on the ground at the rulers' numbers.
-	ruled bool
+	// whole is as in framing, and plain is set if the ground has room for the rulers' lines.
+	whole, plain bool
 }
 
 func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
-	space, v, size, ruled := s.space, s.view, s.size, s.ruled
+	space, v, size := s.space, s.view, s.size
 	bare, err := space.Snapshot().Space(0)
 	if err != nil {
 		return backdrop{}, err
@@ -43,17 +43,17 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 	for _, region := range space.Snapshot().Regions() {
 		ground.fillShape(region.Shape, terrainColor(region.Cost))
 	}
-	if ruled {
+	if s.whole && s.plain {
 		ground.drawGraticule(space.Snapshot().Bounds())
 	}
 	if space.Radius() > 0 {
 		obstacles.fillAround(space.Outlines(), bandColor)
 	}
-	obstacles.drawObstacles(bare)
+	obstacles.drawObstacles(bare, s.whole)
 	return backdrop{ground.image, obstacles.image}, nil
 }
 
-func (p plot) drawObstacles(bare *collider.Space) {
+func (p plot) drawObstacles(bare *collider.Space, whole bool) {
 	world, outlines := bare.Snapshot(), bare.Outlines()
 	hasFloor := len(world.Floor()) > 0
 	if hasFloor {
@@ -71,8 +71,13 @@ func (p plot) drawObstacles(bare *collider.Space) {
 	for _, shape := range shapes {
 		p.drawEdges(shape, len(shapes) <= maxOutlinedColliders)
 	}
-	p.fillAround([][]geom.Vec{corners(world.Bounds())}, paper)
+	if whole || !hasFloor {
+		p.fillAround([][]geom.Vec{corners(world.Bounds())}, paper)
+	}
 
+	if !hasFloor {
+		p.strokeRing(pen{color: edgeColor, width: 1}, p.line(corners(world.Bounds())))
+	}
 	edge := pen{color: edgeColor, width: 1.2}
 	if len(outlines) > maxOutlinedColliders {
 		edge.width = 0.7
@@ -100,16 +105,15 @@ func (p plot) drawEdges(shape collider.Shape, seams bool) {
 	}
 }
 
-func (p plot) drawPassing(shape collider.Shape) {
-	p.fillShape(shape, passingColor)
+func (p plot) strokeShape(shape collider.Shape, line pen) {
 	for _, part := range shape.Parts() {
 		switch part.Form {
 		case collider.PolygonForm:
-			p.strokeRing(passingPen, p.line(part.Points))
+			p.strokeRing(line, p.line(part.Points))
 		case collider.CircleForm:
-			p.strokeRing(passingPen, p.line(circle(part.Points[0], part.Radius)))
+			p.strokeRing(line, p.line(circle(part.Points[0], part.Radius)))
 		case collider.WallForm:
-			p.stroke(passingPen, p.line(part.Points)...)
+			p.stroke(line, p.line(part.Points)...)
 		}
 	}
 }

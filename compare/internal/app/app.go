@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -59,6 +61,8 @@ type session struct {
 	stdout  io.Writer
 	console *console
 	gate    output.Gate
+	// exported holds the files that this call has written.
+	exported []string
 	// watcher is nil unless files are watched.
 	watcher *input.Watcher
 }
@@ -88,14 +92,14 @@ func Run(ctx context.Context, settings Settings, stdout, stderr io.Writer) int {
 
 func (s *session) work(ctx context.Context) int {
 	if s.Watch {
-		s.watcher = input.Watch(s.Files)
+		s.watcher = input.Watch(s.find)
 	}
 	job := s.compare
 	if s.Export != "" {
 		job = s.export
 	}
 	for {
-		status, err := job(ctx, append(input.Study(s.Study), input.Find(s.Files)...))
+		status, err := job(ctx, append(input.Study(s.Study), s.find()...))
 		if err != nil && ctx.Err() == nil {
 			s.console.say(err.Error())
 			status = ExitBadInput
@@ -110,9 +114,21 @@ func (s *session) work(ctx context.Context) int {
 	}
 }
 
+// find leaves out the file that the report is being written to.
+func (s *session) find() []input.Source {
+	var own fs.FileInfo
+	if file, ok := s.stdout.(*os.File); ok {
+		own, _ = file.Stat()
+	}
+	return input.Find(s.Files, own)
+}
+
 // load returns nil for a file that is to be passed over.
 func (s *session) load(source input.Source) (*scenario.Scenario, error) {
 	loaded, err := source.Load(s.Load)
+	if err != nil && s.watcher != nil {
+		s.watcher.AddNeighbours(source.Path)
+	}
 	if loaded == nil {
 		return nil, err
 	}
@@ -161,7 +177,7 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 			r.Errors = append(r.Errors, s.complain(source, err))
 		case outcome != nil:
 			if s.Out != "" && unwritten == nil {
-				unwritten = s.writePictures(outcome, names.Claim(outcome.Report.Name))
+				unwritten = s.writePictures(outcome, &names)
 			}
 			s.console.remarks(source.Path, outcome.Report.Notes, outcome.Report.Warnings)
 			r.Scenarios = append(r.Scenarios, outcome.Report)
@@ -200,22 +216,6 @@ func (s *session) runFile(ctx context.Context, source input.Source, baseline *ve
 	return outcome, nil
 }
 
-// writePictures fails only if the folder does. A picture that can't be drawn is a warning.
-func (s *session) writePictures(o *measure.Outcome, stem string) error {
-	s.console.progress("drawing", 0, 1)
-	files, err := pictures.Draw(o, s.Pictures)
-	if err != nil {
-		o.Report.Warnings = append(o.Report.Warnings, "a picture is missing: "+err.Error())
-	}
-	for _, file := range files {
-		if err := s.gate.WriteFile(filepath.Join(s.Out, stem+file.Suffix), file.Content); err != nil {
-			return err
-		}
-		o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
-	}
-	return nil
-}
-
 // deliver prints the report even if its folder could not be written.
 func (s *session) deliver(r *report.Report, unwritten error) (int, error) {
 	if s.Out != "" && unwritten == nil {
@@ -229,7 +229,7 @@ func (s *session) deliver(r *report.Report, unwritten error) (int, error) {
 		return 0, err
 	}
 	if unwritten != nil {
-		return 0, fmt.Errorf("can't write the pictures (%w); choose another folder with --out, or use --no-images", unwritten)
+		return 0, fmt.Errorf("can't write the report's files (%w); choose another folder with --out, or use --no-images", unwritten)
 	}
 	if s.Out != "" {
 		s.console.say("the pictures are in " + s.Out + "; open " + filepath.Join(s.Out, page.IndexFile))
@@ -243,19 +243,4 @@ func (s *session) deliver(r *report.Report, unwritten error) (int, error) {
 		status = ExitBadInput
 	}
 	return status, nil
-}
-
-func (s *session) writePage(r *report.Report) error {
-	var rows bytes.Buffer
-	if err := tables.CSV.Write(&rows, r, s.Detail); err != nil {
-		return err
-	}
-	if err := s.gate.WriteFile(filepath.Join(s.Out, page.RowsFile), rows.Bytes()); err != nil {
-		return err
-	}
-	index, err := page.Render(r, s.Detail)
-	if err != nil {
-		return err
-	}
-	return s.gate.WriteFile(filepath.Join(s.Out, page.IndexFile), index)
 }

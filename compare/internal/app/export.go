@@ -47,14 +47,15 @@ func (s *session) export(_ context.Context, sources []input.Source) (int, error)
 		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }) {
 			return 0, fmt.Errorf("--export: %s is one of the files that were read; name another", path)
 		}
-		if err := s.exportOne(loaded, path); err != nil {
+		if err := s.exportOne(loaded, path, single); err != nil {
 			return 0, fmt.Errorf("--export: %w", err)
 		}
 	}
 	return status, nil
 }
 
-func (s *session) exportOne(loaded *scenario.Scenario, path string) error {
+// exportOne replaces a file only if the command line names it, or this call wrote it.
+func (s *session) exportOne(loaded *scenario.Scenario, path string, named bool) error {
 	var text bytes.Buffer
 	if err := loaded.WriteJSON(&text); err != nil {
 		return err
@@ -62,6 +63,10 @@ func (s *session) exportOne(loaded *scenario.Scenario, path string) error {
 	if path == "-" {
 		return s.gate.Write(s.stdout, text.Bytes())
 	}
+	if !named && !slices.Contains(s.exported, path) && output.Foreign(path, text.String()) {
+		return fmt.Errorf("%s is there already; remove it, or name that very file to replace it", path)
+	}
+	s.exported = append(s.exported, path)
 	if err := s.gate.WriteFile(path, text.Bytes()); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package findings
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -131,7 +132,7 @@ func (s *survey) coarsestSpacings(goodEnough float64) {
 			continue
 		}
 		within := fmt.Sprintf("reaches %s within %s%% Excess", goals, report.Number(goodEnough, 6))
-		finding := report.Finding{Kind: report.CoarsestSpacing, Text: fmt.Sprintf("For %s, none of the spacings tried %s.", family, within)}
+		finding := report.Finding{Kind: report.CoarsestSpacing, Text: fmt.Sprintf("For %s, none of the spacings tried %s%s.", family, within, nextBest(members[family]))}
 		for _, m := range members[family] {
 			if m.Sound == m.Trips && m.WorstExcess <= goodEnough && m.Spacing > finding.Spacing {
 				finding.Spacing = m.Spacing
@@ -140,5 +141,20 @@ func (s *survey) coarsestSpacings(goodEnough float64) {
 			}
 		}
 		s.found = append(s.found, finding)
+	}
+}
+
+// nextBest says how near the best of some spacings comes, if any was built.
+func nextBest(members []report.Summary) string {
+	best := slices.MinFunc(members, func(a, b report.Summary) int {
+		return cmp.Or(b.Sound-a.Sound, cmp.Compare(a.WorstExcess, b.WorstExcess))
+	})
+	switch spacing := report.Number(best.Spacing, 6); best.Sound {
+	case 0:
+		return ""
+	case best.Trips:
+		return fmt.Sprintf("; the best, %s, has up to %s", spacing, report.Percent(best.WorstExcess))
+	default:
+		return fmt.Sprintf("; the best, %s, falls short or collides on %s", spacing, report.Count(best.Trips-best.Sound, "trip"))
 	}
 }

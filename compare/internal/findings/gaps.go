@@ -10,11 +10,10 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/virtualgrid"
 )
 
 const (
-	// Whatever its slant, a passage this many spacings wide holds a line of nodes.
-	safeWidth = 1.5
 	// A radius may act this much larger at corners.
 	radiusSlack = 1.02
 	// The search for missed gaps looks at the worst trips, and stops after so many queries.
@@ -22,10 +21,18 @@ const (
 	mostProbes       = 60
 )
 
+// safeWidth is that of a passage that holds a line of a grid's nodes, whatever its slant.
+func safeWidth(e *measure.Entrant) float64 {
+	if e.Options.Lattice == virtualgrid.Triangular {
+		return 2 * e.Spacing
+	}
+	return 1.5 * e.Spacing
+}
+
 // joinKnown adds trips to the finding about a gap, if there is one already.
 func (s *survey) joinKnown(kind report.FindingKind, gap passage, trips ...int) bool {
 	for i, known := range s.found {
-		if known.Kind == kind && known.At.Vec().Dist(gap.middle()) <= 2*gap.Len() {
+		if known.Kind == kind && known.At.Vec().Dist(gap.center) <= 2*gap.Len() {
 			s.found[i].Trips = append(slices.Clip(known.Trips), trips...)
 			return true
 		}
@@ -34,8 +41,8 @@ func (s *survey) joinKnown(kind report.FindingKind, gap passage, trips ...int) b
 }
 
 func (s *survey) addGap(kind report.FindingKind, gap passage, consequence string, trips ...int) {
-	text := fmt.Sprintf("The gap at %s is %s wide, so %s", s.place(gap.middle()), report.Number(gap.Len(), 3), consequence)
-	s.add(kind, gap.middle(), text, trips...).Width = gap.Len()
+	text := fmt.Sprintf("The gap at %s is %s wide, so %s", s.place(gap.center), report.Number(gap.Len(), 3), consequence)
+	s.add(kind, gap.center, text, trips...).Width = gap.Len()
 }
 
 // gapsTooNarrow finds the gaps that a journey would take if the agent had no body.
@@ -72,10 +79,10 @@ func (s *survey) gapsTooNarrow(ctx context.Context) error {
 // gapsMissed finds the gaps on the best paths that a grid can't get through.
 func (s *survey) gapsMissed() {
 	var grids []int
-	coarsest := 0.0
+	widest := 0.0
 	for column, e := range s.Entrants {
 		if e.OnGrid && e.Planner != nil {
-			grids, coarsest = append(grids, column), max(coarsest, e.Spacing)
+			grids, widest = append(grids, column), max(widest, safeWidth(e))
 		}
 	}
 	if len(grids) == 0 {
@@ -83,11 +90,11 @@ func (s *survey) gapsMissed() {
 	}
 	body, probes := 2*s.Scenario.Radius, 0
 	for _, trip := range s.worstTrips(grids) {
-		for _, gap := range passagesOn(s.bare, s.Best[trip], body+safeWidth*coarsest) {
+		for _, gap := range passagesOn(s.bare, s.Best[trip], body+widest) {
 			var missing []int
 			for _, column := range grids {
 				e := s.Entrants[column]
-				if _, through := crossing(e.Paths[trip], gap.Segment); through || gap.Len() >= body+safeWidth*e.Spacing || probes == mostProbes {
+				if _, through := crossing(e.Paths[trip], gap.Segment); through || gap.Len() >= body+safeWidth(e) || probes == mostProbes {
 					continue
 				}
 				if probes++; s.misses(e, trip, gap) {
@@ -155,7 +162,8 @@ func (s *survey) whyMissed(gap passage, trip int, missing, grids []int) string {
 	if result.Short {
 		loss = "falls short"
 	}
-	fits := (gap.Len() - 2*s.Scenario.Radius) / safeWidth
+	e := s.Entrants[missing[0]]
+	fits := e.Spacing * (gap.Len() - 2*s.Scenario.Radius) / safeWidth(e)
 	text := fmt.Sprintf("%s: no line of nodes runs through it. %s %s.", who, s.trip(trip), loss)
 	if fits > 0 {
 		step := math.Pow10(int(math.Floor(math.Log10(fits))))

@@ -15,6 +15,8 @@ type passage struct {
 	geom.Segment
 	// along is how far a path has come when it goes through.
 	along float64
+	// center is the middle of the narrow place, which may be a long alley.
+	center geom.Vec
 }
 
 func (p passage) middle() geom.Vec { return p.A.Lerp(p.B, 0.5) }
@@ -43,7 +45,7 @@ func passagesOn(space *collider.Space, path gridless.Path, limit float64) []pass
 						continue
 					}
 					if along, ok := crossing(path, across); ok {
-						all = append(all, passage{across, along})
+						all = append(all, passage{Segment: across, along: along})
 					}
 				}
 			}
@@ -53,10 +55,28 @@ func passagesOn(space *collider.Space, path gridless.Path, limit float64) []pass
 	var apart []passage
 	for _, p := range all {
 		if !slices.ContainsFunc(apart, func(q passage) bool { return math.Abs(p.along-q.along) < 2*limit }) {
+			p.center = centerOf(space, p, all)
 			apart = append(apart, p)
 		}
 	}
 	return apart
+}
+
+// centerOf looks for the other end of an alley: a passage as wide, with a wall
+// as near on both sides halfway there.
+func centerOf(space *collider.Space, p passage, all []passage) geom.Vec {
+	center, half := p.middle(), p.B.Sub(p.A).Scale(0.52)
+	for _, q := range all {
+		if q.Len() > 1.02*p.Len() {
+			break
+		}
+		between := p.middle().Lerp(q.middle(), 0.5)
+		if between.Dist(p.middle()) > center.Dist(p.middle()) && space.Clear(p.middle(), q.middle()) &&
+			!space.Clear(between, between.Add(half)) && !space.Clear(between, between.Sub(half)) {
+			center = between
+		}
+	}
+	return center
 }
 
 // isNeck reports whether the disc that has the line as its diameter is free ground.

@@ -49,13 +49,14 @@ func Study(number int) []Source {
 }
 
 // Find lists the files, and all scenarios and levels in and below the folders,
-// hidden ones aside. Whatever is wrong with an argument comes out when it is loaded.
-func Find(args []string) []Source {
+// aside from hidden ones and skip, which may be nil. Whatever is wrong with an
+// argument comes out when it is loaded.
+func Find(args []string, skip fs.FileInfo) []Source {
 	var sources []Source
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 			sources = append(sources, Source{Path: arg})
-		} else if found := walk(arg); len(found) > 0 {
+		} else if found := walk(arg, skip); len(found) > 0 {
 			sources = append(sources, found...)
 		} else {
 			sources = append(sources, Source{Path: arg, err: fmt.Errorf("%s holds no scenario or level file", arg)})
@@ -64,7 +65,7 @@ func Find(args []string) []Source {
 	return sources
 }
 
-func walk(folder string) (sources []Source) {
+func walk(folder string, skip fs.FileInfo) (sources []Source) {
 	// Errors become sources, so the walk itself never fails.
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(folder, name)
@@ -76,7 +77,9 @@ func walk(folder string) (sources []Source) {
 				return fs.SkipDir
 			}
 		case !entry.IsDir() && scenario.HasExtension(name):
-			sources = append(sources, Source{Path: path, met: true})
+			if info, err := os.Stat(path); err != nil || skip == nil || !os.SameFile(info, skip) {
+				sources = append(sources, Source{Path: path, met: true})
+			}
 		}
 		return nil
 	})

@@ -2,8 +2,12 @@ package input
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,7 +17,7 @@ const pollInterval = 150 * time.Millisecond
 // change. It polls, which works on every file system and with editors that save
 // by renaming.
 type Watcher struct {
-	args []string
+	find func() []Source
 	// seen is how each file looked when it was last read.
 	seen map[string]stamp
 }
@@ -30,8 +34,8 @@ func stampOf(path string) stamp {
 }
 
 // Watch starts from the files as they are now.
-func Watch(args []string) *Watcher {
-	w := &Watcher{args: args}
+func Watch(find func() []Source) *Watcher {
+	w := &Watcher{find: find}
 	w.seen = w.look()
 	return w
 }
@@ -45,12 +49,28 @@ func (w *Watcher) Add(paths ...string) {
 	}
 }
 
+// AddNeighbours watches the levels and tilesets in and just below a file's folder.
+// It is for a file that failed to load, and so could not say what it refers to.
+func (w *Watcher) AddNeighbours(path string) {
+	folder := filepath.Dir(path)
+	for _, pattern := range []string{"*.*", "*/*.*"} {
+		names, _ := fs.Glob(os.DirFS(folder), pattern)
+		for _, name := range names {
+			if slices.Contains(referredTo, strings.ToLower(filepath.Ext(name))) {
+				w.Add(filepath.Join(folder, name))
+			}
+		}
+	}
+}
+
+var referredTo = strings.Fields(".tmx .tmj .tsx .tsj .tx .tj .ldtk .ldtkl .geojson .map")
+
 func (w *Watcher) look() map[string]stamp {
 	now := map[string]stamp{}
 	for path := range w.seen {
 		now[path] = stampOf(path)
 	}
-	for _, source := range Find(w.args) {
+	for _, source := range w.find() {
 		if source.err == nil {
 			now[source.Path] = stampOf(source.Path)
 		}

@@ -79,6 +79,13 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 		o.note(note)
 	}
 
+	if slices.ContainsFunc(specs, func(spec planners.Spec) bool { return spec.OnGrid }) {
+		o.Report.GridOptions = settings.Options.Words()
+	}
+	if len(s.Links) > 0 && slices.ContainsFunc(specs, func(spec planners.Spec) bool { return !spec.Exact }) {
+		o.note("only the navmesh takes links; the other planners go on foot")
+	}
+
 	authored := len(s.Trips)
 	o.addRandomTrips(earlier, settings)
 	if err := o.simulate(ctx, specs, settings); err != nil {

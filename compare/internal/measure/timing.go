@@ -23,6 +23,12 @@ const (
 	quickRound    = 200 * time.Millisecond
 )
 
+// A warm-up ends after this many queries, or this long.
+const (
+	warmUpQueries = 20
+	warmUpTime    = 20 * time.Millisecond
+)
+
 // An Entrant is one planner in its own copy of the world, with its answers.
 type Entrant struct {
 	planners.Spec
@@ -75,12 +81,15 @@ func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (r
 	return built, e.round(ctx, func(trip int) { progress(built.Planner, trip, len(e.Queries)) })
 }
 
-// warmUp makes the planner's scratch memory exist, by a query that is none of the trips.
+// warmUp lets the planner's scratch memory grow, by a few queries that are none of the trips.
 func (e *Entrant) warmUp() {
 	e.scratch.Points = make([]geom.Vec, 0, 4096)
-	if from, to, ok := randomEnds(e.Planner.Space(), rand.New(rand.NewPCG(0, 1))); ok && len(e.Queries) > 0 {
-		// An error here would come again with the trips, and be reported there.
-		_ = e.Planner.FindPath(&e.scratch, gridless.Query{From: from, To: to})
+	rng, start := rand.New(rand.NewPCG(0, 1)), time.Now()
+	for i := 0; i < warmUpQueries && len(e.Queries) > 0 && (i == 0 || time.Since(start) < warmUpTime); i++ {
+		if from, to, ok := randomEnds(e.Planner.Space(), rng); ok {
+			// An error here would come again with the trips, and be reported there.
+			_ = e.Planner.FindPath(&e.scratch, gridless.Query{From: from, To: to})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -22,15 +23,15 @@ func (o *Outcome) addRandomTrips(earlier *report.Scenario, settings Settings) {
 			s.Trips[i].Name = fmt.Sprint("trip ", i+1)
 		}
 	}
-	count := 0
-	if settings.RandomTrips != nil {
-		count = *settings.RandomTrips
-	} else if len(s.Trips)+len(s.Groups) == 0 {
-		count = max(defaultRandomTrips, settings.Agents)
-	}
 	var again []report.Trip
 	if earlier != nil {
 		again = slices.DeleteFunc(slices.Clone(earlier.Trips), func(t report.Trip) bool { return !t.Random })
+	}
+	count := len(again)
+	if settings.RandomTrips != nil {
+		count = *settings.RandomTrips
+	} else if count == 0 && len(s.Trips)+len(s.Groups) == 0 {
+		count = cmp.Or(settings.Agents, defaultRandomTrips)
 	}
 	rng := rand.New(rand.NewPCG(settings.Seed, 0))
 	for i := range count {

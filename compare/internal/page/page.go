@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"net/url"
 
+	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/pictures"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
@@ -17,6 +18,8 @@ import (
 const (
 	IndexFile = "index.html"
 	RowsFile  = "results.csv"
+	// EditionFile tells an open page when to load itself again.
+	EditionFile = "edition.js"
 )
 
 // Beyond this many trips in a scenario, their rows are only in RowsFile.
@@ -38,15 +41,16 @@ var (
 )
 
 type content struct {
-	Title, Lead string
-	RowsFile    string
-	Failures    int
-	Overall     []tables.Table
-	Charts      []chart
-	Sections    []section
-	Closing     []tables.List
-	Style       template.CSS
-	Script      template.JS
+	Title, Lead           string
+	RowsFile, EditionFile string
+	Generator, Edition    string
+	Failures              int
+	Overall               []tables.Table
+	Charts                []chart
+	Sections              []section
+	Closing               []tables.List
+	Style                 template.CSS
+	Script                template.JS
 }
 
 type section struct {
@@ -57,9 +61,11 @@ type section struct {
 }
 
 // Render returns index.html. Its pictures are those that the scenarios list.
-func Render(r *report.Report, detail tables.Detail) ([]byte, error) {
+// With an edition, the page loads itself again once EditionFile names another.
+func Render(r *report.Report, detail tables.Detail, edition string) ([]byte, error) {
 	c := content{
 		Title: "Pathfinding report", RowsFile: RowsFile, Failures: r.Failures(), Charts: chartsOf(r), Closing: tables.Closing(r),
+		EditionFile: EditionFile, Generator: output.Signature, Edition: edition,
 		Style: template.CSS(style), Script: template.JS(script),
 	}
 	if len(r.Scenarios) == 1 {
@@ -85,6 +91,11 @@ func Render(r *report.Report, detail tables.Detail) ([]byte, error) {
 	var page bytes.Buffer
 	err := layout.Execute(&page, c)
 	return page.Bytes(), err
+}
+
+// Edition returns the content of EditionFile.
+func Edition(edition string) []byte {
+	return fmt.Appendf(nil, "editionIs(%q); // %s\n", edition, output.Signature)
 }
 
 func sectionOf(s *report.Scenario, detail tables.Detail) section {

@@ -17,3 +17,20 @@ document.addEventListener("click", (event) => {
   const blank = (row) => cell(row).textContent === "–";
   body.append(...[...body.rows].sort((a, b) => blank(a) - blank(b) || direction * compareCells(cell(a), cell(b))));
 });
+
+// While compare watches, it names each new edition of this page in a script:
+// a page that was opened from disk can load those, and no other file.
+const { edition, editionFile } = document.body.dataset;
+
+function editionIs(latest) {
+  if (latest !== edition) location.reload();
+}
+
+if (edition) {
+  setInterval(() => {
+    const script = document.createElement("script");
+    script.src = `${editionFile}?${Date.now()}`;
+    script.onload = script.onerror = () => script.remove();
+    document.head.append(script);
+  }, 700);
+}

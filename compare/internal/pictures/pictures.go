@@ -11,9 +11,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/render"
 )
 
@@ -96,8 +99,10 @@ func (a artist) encode(page render.Page) ([]byte, error) {
 		return nil, err
 	}
 	var content bytes.Buffer
-	err = png.Encode(&content, img)
-	return content.Bytes(), err
+	if err := png.Encode(&content, img); err != nil {
+		return nil, err
+	}
+	return output.SignPNG(content.Bytes()), nil
 }
 
 // Style is the line of a scenario's planner, by its place among them.
@@ -137,12 +142,25 @@ func (a artist) labels(trips []int) []render.Label {
 			others = append(others, render.Label{At: a.labelPlace(c.Shape), Text: c.Name})
 		}
 	}
-	for _, region := range a.Scenario.Regions {
+	for _, region := range a.Scenario.Regions[:min(len(a.Scenario.Regions), mostLabels+1)] {
 		text := fmt.Sprint(cmp.Or(region.Name, string(region.Kind)), " ×", report.Number(region.Cost, 3))
-		others = append(others, render.Label{At: region.Shape.Centroid(), Text: strings.TrimSpace(text)})
+		others = append(others, render.Label{At: a.regionPlace(region.Region), Text: strings.TrimSpace(text)})
 	}
 	if len(others) > mostLabels {
 		return targets
 	}
 	return append(targets, others...)
+}
+
+// regionPlace is the point nearest a region's middle, of a few, at which nothing lies over it.
+func (a artist) regionPlace(region collider.Region) geom.Vec {
+	middle := region.Shape.Centroid()
+	for _, share := range []float64{0, 0.3, 0.6, 0.9} {
+		for _, corner := range region.Shape.Parts()[0].Points {
+			if at := middle.Lerp(corner, share); a.Space.CostAt(at, nil) == region.Cost && len(a.World.Snapshot().CollidersAt(at)) == 0 {
+				return at
+			}
+		}
+	}
+	return middle
 }

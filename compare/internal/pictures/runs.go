@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/simulate"
 	"github.com/gridless/gridless/compare/internal/tables"
@@ -248,8 +249,10 @@ func (a artist) animation() ([]byte, error) {
 	config := a.config
 	config.Width = cmp.Or(config.Width, gifWidth)
 	var content bytes.Buffer
-	err := render.WriteGIF(&content, frames, frameDelay, config)
-	return content.Bytes(), err
+	if err := render.WriteGIF(&content, frames, frameDelay, config); err != nil {
+		return nil, err
+	}
+	return output.SignGIF(content.Bytes()), nil
 }
 
 func moment(sim measure.Simulation, index int, space *collider.Space, now, trail float64) render.Panel {

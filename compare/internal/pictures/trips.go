@@ -50,14 +50,32 @@ func (a artist) labelPlace(shape collider.Shape) geom.Vec {
 	return at
 }
 
+func (a artist) ends(index int) render.Trip {
+	trip := a.Scenario.Trips[index]
+	ends := render.Trip{From: trip.From, To: trip.To}
+	if trip.Target != "" {
+		ends.Target, _ = a.World.ID(trip.Target)
+	}
+	return ends
+}
+
+// shortName leaves only the number of a name that compare made up, unless two trips would then share it.
+func (a artist) shortName(index int) string {
+	name, number := a.Report.Trips[index].Name, fmt.Sprint(index+1)
+	if name == "trip "+number || name == "random "+number {
+		return number
+	}
+	return name
+}
+
 func (a artist) overview(trips []int) render.Page {
 	s := a.Report
 	panel := render.Panel{Space: a.Space, Labels: a.labels(trips)}
 	page := render.Page{Title: s.Name}
 	for _, i := range trips {
-		ends := render.Trip{From: s.Trips[i].From.Vec(), To: s.Trips[i].To.Vec()}
+		ends := a.ends(i)
 		if len(s.Trips) > 1 {
-			ends.Name = s.Trips[i].Name
+			ends.Name = a.shortName(i)
 		}
 		panel.Trips = append(panel.Trips, ends)
 	}
@@ -114,7 +132,7 @@ func (a artist) insides(trip int) render.Page {
 		result := s.Trips[trip].Results[column]
 		panel := render.Panel{
 			Title: result.Planner, Caption: "not built: " + s.Planners[column].Problem, Space: a.Space, Area: area, Marks: marks,
-			Trips:  []render.Trip{{From: s.Trips[trip].From.Vec(), To: s.Trips[trip].To.Vec()}},
+			Trips:  []render.Trip{a.ends(trip)},
 			Routes: []render.Route{{Path: e.Paths[trip], Style: Style(column)}},
 		}
 		if e.Planner != nil {

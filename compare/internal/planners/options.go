@@ -14,6 +14,22 @@ type Options struct {
 	LatticeChosen bool
 }
 
+// Words lists the choices that are not the default.
+func (o Options) Words() (words []string) {
+	add := func(chosen bool, word string) {
+		if chosen {
+			words = append(words, word)
+		}
+	}
+	add(o.Lattice != virtualgrid.Eight, o.Lattice.String()+" neighbours")
+	add(o.Heuristic != virtualgrid.Tightest, o.Heuristic.String()+" heuristic")
+	add(o.EndNode != virtualgrid.RayCast, o.EndNode.String()+" end node")
+	add(o.Smooth, "smooth")
+	add(o.ExactEnd, "exact end")
+	add(o.PointsOnly, "points only")
+	return words
+}
+
 // An option takes a word that follows a planner's name, and reports whether it knows it.
 type option struct {
 	words string

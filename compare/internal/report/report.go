@@ -35,6 +35,8 @@ type Scenario struct {
 	Radius      float64    `json:"radius"`
 	// Weighted is set where regions, links or rules make cost differ from travel.
 	Weighted bool `json:"weighted"`
+	// GridOptions are those that flags gave to every grid planner.
+	GridOptions []string `json:"gridOptions,omitempty"`
 	// Repeat is how often each query was timed.
 	Repeat   int       `json:"repeat"`
 	Planners []Planner `json:"planners"`

@@ -10,9 +10,12 @@ import (
 	"github.com/gridless/gridless/compare/internal/report"
 )
 
+// CSVStart is how the CSV form begins.
+const CSVStart = "scenario,file,trip,planner"
+
 // A row of a trip leaves the columns of a run empty, and the other way round.
 var (
-	commonColumns = strings.Fields("scenario file trip planner")
+	commonColumns = strings.Split(CSVStart, ",")
 	tripColumns   = strings.Fields("status nodes actual travel cost error difference excess collides short best expanded micros minMicros maxMicros quickest buildMicros bytes")
 	runColumns    = strings.Fields("agents arrived first last mean planningMicros replans closest")
 )

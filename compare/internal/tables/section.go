@@ -46,6 +46,9 @@ type Item struct {
 // SectionOf lays out one scenario.
 func SectionOf(s *report.Scenario, detail Detail) Section {
 	section := Section{Title: s.Name, File: s.File, Description: s.Description}
+	if len(s.GridOptions) > 0 {
+		section.Description = strings.TrimSpace(s.Description + " Grids: " + strings.Join(s.GridOptions, ", ") + ".")
+	}
 	if len(s.Trips) <= MostTripTables || detail.Rows {
 		for i := range s.Trips {
 			section.Tables = append(section.Tables, Trip(s, i, detail.Spread))

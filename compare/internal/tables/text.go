@@ -22,7 +22,7 @@ func plainText(r *report.Report, detail Detail) string {
 		p.paragraph(section.Description)
 		for _, t := range section.Tables {
 			p.table(t)
-			marked = marked || t.Marked()
+			marked = marked || t.Marked() && len(s.Trips) > 0
 		}
 		p.paragraph(section.Omitted)
 		p.lists(section.Lists)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/geom"
 )
 
 const maxBaselineBytes = 1 << 30
@@ -126,6 +127,27 @@ func Compare(now, old *report.Scenario, failIfWorse *float64) {
 		if before, ok := take(&old.Runs, func(r report.Run) bool { return r.Planner == run.Planner }); ok {
 			c.run(run, before)
 		}
+	}
+	c.findings(old.Findings)
+}
+
+// findings lists those about the level itself that have come or gone.
+func (c comparison) findings(old []report.Finding) {
+	aboutLevel := func(f report.Finding) bool {
+		return f.At != nil && (f.Kind == report.CutOffGround || f.Kind == report.GapTooNarrow || f.Kind == report.BlockedStart)
+	}
+	near := geom.R(c.Bounds[0], c.Bounds[1], c.Bounds[2], c.Bounds[3]).Diagonal() / 50
+	old = slices.DeleteFunc(old, func(f report.Finding) bool { return !aboutLevel(f) })
+	for _, now := range c.Findings {
+		if !aboutLevel(now) {
+			continue
+		}
+		if _, ok := take(&old, func(f report.Finding) bool { return f.Kind == now.Kind && f.At.Vec().Dist(now.At.Vec()) < near }); !ok {
+			c.add(report.Change{Text: "New: " + now.Text}, 0)
+		}
+	}
+	for _, gone := range old {
+		c.add(report.Change{Text: "No longer so: " + gone.Text}, 0)
 	}
 }
 

@@ -1,0 +1,70 @@
+package app
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/output"
+	"github.com/gridless/gridless/compare/internal/page"
+	"github.com/gridless/gridless/compare/internal/pictures"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/tables"
+)
+
+// writePictures fails only if the folder does. A picture that can't be drawn is a warning.
+func (s *session) writePictures(o *measure.Outcome, names *output.Names) error {
+	s.console.progress("drawing", 0, 1)
+	files, err := pictures.Draw(o, s.Pictures)
+	if err != nil {
+		o.Report.Warnings = append(o.Report.Warnings, "a picture is missing: "+err.Error())
+	}
+	stem := names.Claim(o.Report.Name)
+	for slices.ContainsFunc(files, func(f pictures.File) bool {
+		return output.Foreign(filepath.Join(s.Out, stem+f.Suffix), output.Signature)
+	}) {
+		stem = names.Claim(o.Report.Name)
+	}
+	for _, file := range files {
+		if err := s.gate.WriteFile(filepath.Join(s.Out, stem+file.Suffix), file.Content); err != nil {
+			return err
+		}
+		o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
+	}
+	return nil
+}
+
+func (s *session) writePage(r *report.Report) error {
+	var rows bytes.Buffer
+	if err := tables.CSV.Write(&rows, r, s.Detail); err != nil {
+		return err
+	}
+	edition := ""
+	if s.Watch {
+		edition = strconv.FormatInt(time.Now().UnixNano(), 36)
+	}
+	index, err := page.Render(r, s.Detail, edition)
+	if err == nil {
+		err = s.replaceOwn(page.RowsFile, tables.CSVStart, rows.Bytes())
+	}
+	if err == nil {
+		err = s.replaceOwn(page.IndexFile, output.Signature, index)
+	}
+	if err == nil && s.Watch {
+		err = s.replaceOwn(page.EditionFile, output.Signature, page.Edition(edition))
+	}
+	return err
+}
+
+// replaceOwn writes a file of the report, unless one without its mark is in the way.
+func (s *session) replaceOwn(name, mark string, content []byte) error {
+	path := filepath.Join(s.Out, name)
+	if output.Foreign(path, mark) {
+		return fmt.Errorf("%s is there already, and compare did not write it", path)
+	}
+	return s.gate.WriteFile(path, content)
+}
