@@ -106,11 +106,11 @@ func (c *Crowd) AddGroup(a Agent, count int) ([]ID, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules := c.keepRules(a.Rules)
+	entrant := agent{radius: a.Radius, speed: a.Speed, build: b, rules: c.keepRules(a.Rules)}
 	ids := []ID{}
-	for at := range c.roomsAbout(a.At, b, rules, math.Inf(1)) {
+	for entrant.at = range c.roomsAbout(a.At, &entrant, math.Inf(1)) {
 		if len(ids) < count {
-			ids = append(ids, c.enter(agent{at: at, radius: a.Radius, speed: a.Speed, build: b, rules: rules}))
+			ids = append(ids, c.enter(entrant))
 		}
 		if len(ids) == count {
 			break
@@ -235,7 +235,7 @@ func (a *agent) state() State {
 		return Moving
 	case a.route.need == needsFirst:
 		return Waiting
-	case a.resting || a.hasArrived && a.toGo() <= a.spread():
+	case a.resting || a.hasArrived && a.isNearEnough(a.toGo()):
 		return Arrived
 	case a.pace < heldUpPace || a.deference > 0:
 		return Waiting

@@ -43,6 +43,9 @@ func (a *agent) ownClaim() claim {
 	if a.resting {
 		return noClaim
 	}
+	if a.dodge.beats > 0 {
+		return claim{due: a.dodge.due, owner: a.id.slot}
+	}
 	return claim{due: a.since + wayWeight*a.toGo()/a.speed, owner: a.id.slot}
 }
 

@@ -139,7 +139,12 @@ func (c *Crowd) Step(dt float64) error {
 func (c *Crowd) followUp(dt float64) {
 	for i := range c.agents {
 		if a := &c.agents[i]; a.id.serial != 0 {
-			a.party.count(a, c.tick, dt)
+			if a.wantsPlace {
+				c.handPlace(a)
+			} else if a.partner != nil {
+				tradePlaces(a, a.partner)
+			}
+			a.wantsPlace, a.partner = false, nil
 			if a.hasLeft() {
 				c.leavers = append(c.leavers, a.id)
 			}

@@ -9,10 +9,14 @@ import (
 // fruitlessBeats is how long an agent seeks a way round before it shoves through.
 const fruitlessBeats = 48
 
+// mostTurns is how often it may find its side closed before it does so.
+const mostTurns = 2
+
 // detour is an agent's memory of going round others who stand.
 type detour struct {
 	side  float64 // 1 for its right, -1 for its left, 0 while it is free to choose
 	keep  float64 // the beats for which it keeps to that side once nobody is in the way
+	spent float64 // the beats since it began
 	turns int     // how often a wall has made it change sides
 }
 
@@ -26,14 +30,18 @@ func (w *worker) goRound(a *agent, wish geom.Vec) geom.Vec {
 		return wish
 	}
 	ahead, reach := wish.Scale(1/speed), min(a.toGo(), farthestSight*a.radius)
-	if first := w.standerInWay(a, ahead, reach); first == nil || a.willSettleBy(first) {
+	if first := w.standerInWay(a, ahead, reach); first == nil || a.walksUpTo(first) {
 		if d.keep -= w.beats; d.keep <= 0 {
 			*d = detour{}
 		}
 		return wish
 	}
 	d.keep = 8
-	if d.turns < 2 && a.fruitless <= fruitlessBeats {
+	// No way round is longer than half a circle about the goal.
+	if d.spent += w.beats; a.fruitless > min(fruitlessBeats, 3*a.toGo()/a.radius) && d.spent > 4 {
+		d.turns = mostTurns
+	}
+	if d.turns < mostTurns {
 		right, rightOpen := w.wayPast(a, ahead, reach, 1)
 		left, leftOpen := w.wayPast(a, ahead, reach, -1)
 		if d.side == 0 {
@@ -88,7 +96,11 @@ func (w *worker) wayPast(a *agent, ahead geom.Vec, reach, side float64) (geom.Ve
 	return ahead, false
 }
 
-// willSettleBy reports whether the agent may come to rest where it meets one who stands.
-func (a *agent) willSettleBy(n *neighbour) bool {
-	return a.sharesGoal(n.figure) && a.mayRest(a.toGo()-n.gap)
+// walksUpTo reports whether the agent has no need to go round one who stands: it
+// may rest beside that one, or trade places with it.
+func (a *agent) walksUpTo(n *neighbour) bool {
+	if n.placed && n.party == a.party && n.radius == a.radius {
+		return true
+	}
+	return a.settlesBy(n) && a.isNearEnough(a.toGo()-n.gap)
 }

@@ -18,6 +18,9 @@ type sharedField struct {
 
 // findPath answers an agent's query in c.path.
 func (c *Crowd) findPath(a *agent, q gridless.Query) error {
+	if a.placed {
+		return a.build.planner.FindPath(&c.path, q)
+	}
 	field, err := c.fieldFor(a)
 	if err != nil {
 		return err

@@ -58,7 +58,7 @@ func (c *Crowd) fly(a *agent, dt float64) {
 
 // alight takes an agent off the end of its link, as soon as there is room near it.
 func (c *Crowd) alight(a *agent) {
-	for room := range c.roomsAbout(a.flight.at, a.build, a.rules, 6*a.radius) {
+	for room := range c.roomsAbout(a.flight.at, a, 6*a.radius) {
 		c.moveTo(a, room, a.flight.at.Dist(room)/a.speed)
 		return
 	}

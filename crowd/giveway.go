@@ -35,6 +35,7 @@ type manners struct {
 	cornered  float64 // the time for which it has had no way to give
 	revolts   float64 // how often it has taken the right of way for that reason
 	detour    detour
+	dodge     dodge
 }
 
 func newManners(since float64) manners {
@@ -58,6 +59,7 @@ type duty struct {
 	halfPlane
 	claim claim
 	to    *neighbour
+	push  geom.Vec // the velocity to make way for
 }
 
 // listDuties fills w.duties, best claim first.
@@ -90,7 +92,7 @@ func (w *worker) listDuties(a *agent) {
 		for ; place > 0 && claim.beats(duties[place-1].claim); place-- {
 			duties[place] = duties[place-1]
 		}
-		duties[place] = duty{halfPlane{normal, least}, claim, n}
+		duties[place] = duty{halfPlane{normal, least}, claim, n, v}
 	}
 	w.duties = duties
 }
@@ -119,7 +121,7 @@ func (w *worker) giveWay(a *agent, wish geom.Vec) {
 // retreat works out the least move that does a duty, or as much of it as walls allow.
 func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
 	w.planes = w.planes[:maxWalls]
-	v := w.solve(a, maxWalls, d.normal.Scale(a.speed))
+	v := w.solve(a, maxWalls, d.normal.Scale(100*a.speed))
 	most := v.Dot(d.normal)
 	if most > 0 {
 		d.least = min(d.least, 0.99*most)
@@ -128,6 +130,9 @@ func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
 	a.loan = d.claim.borrowed()
 	a.resting, a.deference = false, 2
 	a.madeRoom = a.sharesGoal(d.to.figure)
+	if a.dodge.beats <= 0 && wish.Dot(d.push) <= 0 && a.clearance < a.radius+d.to.radius {
+		a.considerDodge(d)
+	}
 
 	// One who can't give way, as in a dead end, goes first instead. It waits longer
 	// each time, so two who can never pass come to stand nearly still.
@@ -144,8 +149,9 @@ func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
 // takeStock notes how well the agent's step met its wish, and whether it must shove.
 func (w *worker) takeStock(a *agent, wish geom.Vec) {
 	a.cornered = max(0, a.cornered-w.beats)
+	a.dodge.hemmedIn -= w.beats
 	if squared := wish.Dot(wish); squared > 0 {
-		a.pace += float64((max(0, a.velocity.Dot(wish)/squared) - a.pace) * w.beats)
+		a.pace = max(0, min(1, a.pace+float64((a.velocity.Dot(wish)/squared-a.pace)*w.beats)))
 	}
 	toGo := a.toGo()
 	if toGo < a.least-a.radius {
@@ -156,19 +162,5 @@ func (w *worker) takeStock(a *agent, wish geom.Vec) {
 	if a.insists -= w.beats; a.pace < heldUpPace || a.fruitless > fruitlessBeats {
 		a.insists = 4
 	}
-	a.shoves = a.insists > 0 && !(a.mayRest(toGo) && (a.hasArrived || w.isAmongOwn(a, wish)))
-}
-
-// isAmongOwn reports whether all who touch a, ahead of it, share its goal.
-func (w *worker) isAmongOwn(a *agent, wish geom.Vec) bool {
-	for i := range w.near {
-		n := &w.near[i]
-		if n.gap > a.radius/2 {
-			break
-		}
-		if n.toward.Dot(wish) > 0 && !a.sharesGoal(n.figure) {
-			return false
-		}
-	}
-	return true
+	a.shoves = a.insists > 0 && !(a.hasArrived && a.isNearEnough(toGo) && !a.placed)
 }

@@ -30,12 +30,19 @@ type errand struct {
 	party *party
 	// maxSpread is its goal's Spread, which those of one party need not share.
 	maxSpread  float64
-	planned    bool // it has had a route to this goal
-	idle       bool // it has no goal but to keep its place
-	hasArrived bool // though it may have been pushed off since
-	resting    bool // it stands still
-	madeRoom   bool // it was last pushed by one who shares its goal
-	pressing   bool // others at rest keep it from coming near enough
+	planned    bool    // it has had a route to this goal
+	idle       bool    // it has no goal but to keep its place
+	hasArrived bool    // though it may have been pushed off since
+	resting    bool    // it stands still
+	madeRoom   bool    // it was last pushed by one who shares its goal
+	strain     float64 // the beats for which others at rest have kept it from coming near enough
+
+	place       geom.Vec
+	placed      bool
+	shunsPlaces bool // it found no place, or no way to it
+	// What a tick asks to have done afterward, since it touches others.
+	wantsPlace bool
+	partner    *agent // to trade places with
 }
 
 // Send gives agents a goal. They set off as their routes are planned, in the next
@@ -102,7 +109,7 @@ func (c *Crowd) halt(a *agent) {
 	own := &party{goal: Goal{To: a.at}}
 	own.admit(a)
 	a.errand = errand{party: own, idle: true}
-	a.route.stayAt(a.at)
+	a.route.goStraightTo(a.at)
 	a.velocity = geom.Vec{}
 	a.rest()
 }

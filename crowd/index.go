@@ -12,17 +12,19 @@ import (
 // the order in which agents move makes no difference.
 type figure struct {
 	stance
-	velocity, end  geom.Vec
-	radius, speed  float64
-	party          *party
-	slot           int32
-	resting, fixed bool
+	velocity, end          geom.Vec
+	radius, speed          float64
+	party                  *party
+	slot                   int32
+	resting, placed, fixed bool
 }
 
 type disc struct {
 	at     geom.Vec
 	radius float64
 }
+
+func (d disc) overlaps(e disc) bool { return d.at.Dist(e.at) < d.radius+e.radius }
 
 // index finds the agents near a point. Agents of like size share a hashed grid,
 // so neither a giant among dwarfs nor a vast world slows it.
@@ -117,7 +119,7 @@ func (x *index) fill(agents []agent) {
 		f := &x.figures[at]
 		f.stance, f.velocity, f.end = a.stance, a.velocity, a.route.end
 		f.radius, f.speed, f.party, f.slot = a.radius, a.speed, a.party, int32(i)
-		f.resting, f.fixed = a.resting, a.flight.active
+		f.resting, f.placed, f.fixed = a.resting, a.placed, a.flight.active
 	}
 }
 
@@ -158,12 +160,11 @@ func (x *index) isFree(agents []agent, d disc) bool {
 	if x.stale || len(x.late)*len(x.late) > 1024+len(x.discs) {
 		x.fill(agents)
 	}
-	overlaps := func(e disc) bool { return d.at.Dist(e.at) < d.radius+e.radius }
 	var buffer [16]span
 	for _, s := range x.appendSpans(buffer[:0], d.at, d.radius) {
-		if slices.ContainsFunc(x.discs[s.from:s.to], overlaps) {
+		if slices.ContainsFunc(x.discs[s.from:s.to], d.overlaps) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(x.late, overlaps)
+	return !slices.ContainsFunc(x.late, d.overlaps)
 }

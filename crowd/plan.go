@@ -62,6 +62,9 @@ func (c *Crowd) plan(a *agent) error {
 		a.giveUp()
 		return nil
 	}
+	if a.placed {
+		goal.To = a.place
+	}
 	began := time.Now()
 	err := c.findPath(a, gridless.Query{From: a.at, To: goal.To, Target: goal.Target, Rules: a.rules})
 	c.stats.Planning += time.Since(began)
@@ -89,6 +92,11 @@ func (c *Crowd) plan(a *agent) error {
 	}
 	// A goal at the foot of a wall is reached by the agent that covers it.
 	cutOff := path.Status != gridless.Reached && short > max(goal.Within, 1.5*a.radius)
+	if a.placed && short > a.radius {
+		a.losePlace()
+		a.shunsPlaces = true
+		return nil
+	}
 	if cutOff && a.idle {
 		c.halt(a)
 		return nil
@@ -119,7 +127,7 @@ func (a *agent) lastBit(end, goal geom.Vec, target collider.ID) (geom.Vec, bool)
 
 // giveUp leaves an agent standing, with a goal to which it knows no way.
 func (a *agent) giveUp() {
-	a.route.stayAt(a.at)
-	a.route.cutOff = true
+	a.route.goStraightTo(a.at)
+	a.route.cutOff, a.placed = true, false
 	a.rest()
 }

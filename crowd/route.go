@@ -40,7 +40,7 @@ type route struct {
 	need     need
 }
 
-func (r *route) stayAt(p geom.Vec) {
+func (r *route) goStraightTo(p geom.Vec) {
 	*r = route{stops: append(r.stops[:0], stop{at: p}), end: p}
 	r.headFor(0)
 }

@@ -32,6 +32,9 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 		return err
 	}
 	c.world = world
+	for _, p := range c.parties {
+		p.vacant = nil // they are laid out again on the new ground
+	}
 	for i, b := range c.builds {
 		e := newEdit(b.space, spaces[i])
 		b.space = spaces[i]
@@ -66,7 +69,10 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]*collider.Space, error
 func (c *Crowd) adapt(a *agent, e *edit) {
 	r := &a.route
 	a.clearance = 0
-	a.party.strain = 0
+	a.strain, a.shunsPlaces = 0, false
+	if a.placed && !a.mayStand(a.place) {
+		a.losePlace()
+	}
 	if a.takesRoom() && e.touches(a.at, a.at) && !a.build.space.Walkable(a.at) {
 		c.stepOut(a, e.before)
 		return
@@ -119,10 +125,10 @@ func (c *Crowd) stepOut(a *agent, before *collider.Space) {
 	if before.Clear(from, nearest) && c.index.isFree(c.agents, disc{nearest, a.radius}) {
 		room, found = nearest, true
 	} else {
-		room, found = c.firstRoom(a, spreadFrom(before, a.at, a.radius, math.Inf(1)))
+		room, found = c.firstRoom(a, spreadFrom(before, nil, a.at, tightSpacing*a.radius, math.Inf(1)))
 	}
 	if !found {
-		room, found = c.firstRoom(a, spreadFrom(space, nearest, a.radius, math.Inf(1)))
+		room, found = c.firstRoom(a, a.groundAbout(nearest, tightSpacing, math.Inf(1)))
 	}
 	if !found {
 		room = nearest

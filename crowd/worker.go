@@ -101,10 +101,15 @@ func (w *worker) move(a *agent, self int32) {
 		if a.flight.active {
 			return
 		}
+		if w.isDue(a, 4) {
+			w.seekPlace(a, wish)
+		}
 		w.settle(a, wish)
 	}
 	w.walls, a.grazing = 0, false
-	if a.resting || a.hasArrived && a.deference > 0 {
+	if a.dodge.beats > 0 {
+		wish = w.followDodge(a)
+	} else if a.resting || a.hasArrived && a.deference > 0 {
 		wish = geom.Vec{}
 	} else {
 		wish = w.keepRight(a, w.goRound(a, wish))
