@@ -116,12 +116,13 @@ type guesser struct {
 	ofProperties map[*level.Properties]clue
 	ofName       map[string]verdict
 	// spared counts what lies in a solid layer, yet was left out.
-	spared *tally
+	spared  *tally
+	floor   picking
+	regions []picking
 }
 
-// guess picks what looks solid, but nothing that was picked as floor or as a region.
 func (im *importer) guess(format Format, floor picking, regions []picking) picking {
-	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}}
+	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}, floor, regions}
 	picked := picking{}
 	for _, layer := range im.Layers {
 		if format == GeoJSON {
@@ -131,15 +132,17 @@ func (im *importer) guess(format Format, floor picking, regions []picking) picki
 		}
 	}
 	g.spared.report(im, "not solid (guessed)")
-	for _, other := range append(slices.Clip(regions), floor) {
-		for piece := range other {
-			delete(picked, piece)
-		}
-	}
 	if len(picked) == 0 && len(floor) == 0 {
 		im.at.Job().Warn(`nothing in the level looks solid; pick the obstacles with a "solid" selector; %s`, im.inventory())
 	}
 	return picked
+}
+
+// isGround reports whether a selector has made the piece a region or floor.
+// A pond that is marked solid stays so, though its whole layer is floor.
+func (g guesser) isGround(c candidate) bool {
+	return slices.ContainsFunc(g.regions, func(region picking) bool { return region[c.piece] != "" }) ||
+		g.floor[c.piece] != "" && g.ownPropertyClue(c).verdict != certain
 }
 
 // guessLayer lets the most particular clue decide: the thing's own, then the
@@ -154,11 +157,12 @@ func (g guesser) guessLayer(layer *level.Layer, picked picking) {
 			own = clue{certain, "tile collision shapes"}
 		}
 		switch {
-		case c.thing.Cells == nil && c.piece.Draw == nil:
-		case own.verdict >= likely:
-			picked[c.piece], marked = own.why, marked || own.verdict == certain && c.thing.Cells != nil
+		case g.isGround(c):
 		case own.verdict == silent:
 			undecided = append(undecided, c.piece)
+		case c.thing.Cells == nil && c.piece.Draw == nil: // A mere marker, such as "wall switch".
+		case own.verdict >= likely:
+			picked[c.piece], marked = own.why, marked || own.verdict == certain && c.thing.Cells != nil
 		case whole.verdict >= likely:
 			g.spared.add(layer, own.why, c.thing, true)
 		}
@@ -186,13 +190,17 @@ func (g guesser) layerClue(layer *level.Layer) clue {
 	return clue{}
 }
 
-func (g guesser) ownClue(c candidate) clue {
+func (g guesser) ownPropertyClue(c candidate) clue {
 	for _, set := range slices.Concat(c.piece.Properties, c.thing.Properties) {
 		if found := g.propertyClue(set); found.verdict != silent {
 			return found
 		}
 	}
-	if found := cmp.Or(g.nameClue("the class", c.piece.Class), g.nameClue("the name", c.piece.Name)); found.verdict != silent {
+	return clue{}
+}
+
+func (g guesser) ownClue(c candidate) clue {
+	if found := cmp.Or(g.ownPropertyClue(c), g.nameClue("the class", c.piece.Class), g.nameClue("the name", c.piece.Name)); found.verdict != silent {
 		return found
 	}
 	found := cmp.Or(g.nameClue("the class", c.thing.Classes...), g.nameClue("the value", c.thing.Values...), g.nameClue("the name", c.thing.Name))
@@ -242,7 +250,7 @@ func (g guesser) guessFeatures(layer *level.Layer, picked picking) {
 	}
 	for c := range candidates(layer) {
 		switch own, tag := g.ownClue(c), mapTag(c); {
-		case c.piece.Draw == nil:
+		case c.piece.Draw == nil, g.isGround(c):
 		case own.verdict == certain, own.verdict == likely && !tagged:
 			picked[c.piece] = own.why
 		case tag != "":

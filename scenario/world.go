@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario/internal/source"
 )
 
@@ -111,6 +112,16 @@ func (w *World) withID(name string, edit func(collider.ID) error) error {
 		return fmt.Errorf("nothing is named %q", name)
 	}
 	return edit(id)
+}
+
+// Place returns where the first place with just that name is, and false if there is none.
+func (s *Scenario) Place(name string) (geom.Vec, bool) {
+	for _, place := range s.Places {
+		if place.Name == name {
+			return place.At, true
+		}
+	}
+	return geom.Vec{}, false
 }
 
 // Swarm returns the first n trips, or all for 0, as groups of one agent each,

@@ -24,7 +24,8 @@ func Shapes(at source.Spot, runs []Run, place func(ring []geom.Vec) []geom.Vec) 
 				return nil
 			}
 		}
-		shapes = append(shapes, collider.Polygon(patch[0], patch[1:]...))
+		holes := append([][]geom.Vec(nil), patch[1:]...) // With none it is nil, as in a shape that was read back.
+		shapes = append(shapes, collider.Polygon(patch[0], holes...))
 	}
 	return shapes
 }

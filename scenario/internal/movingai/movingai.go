@@ -156,9 +156,8 @@ func splitRow(at source.Spot, line string) (string, []string) {
 	for _, separator := range []string{"\t", ";", ","} {
 		if parts := strings.FieldsFunc(line, func(r rune) bool { return string(r) == separator }); len(parts) >= len(numberColumns)+2 {
 			fields = parts
-			if last := &fields[len(fields)-1]; separator == ";" && !strings.Contains(*last, ".") {
-				*last = strings.Replace(*last, ",", ".", 1) // Semicolons go with decimal commas.
-			}
+			last := &fields[len(fields)-1]
+			*last = withDecimalPoint(*last, separator)
 			break
 		}
 	}
@@ -171,6 +170,16 @@ func splitRow(at source.Spot, line string) (string, []string) {
 		return "", nil
 	}
 	return path.Base(strings.ReplaceAll(strings.Join(fields[1:split], " "), `\`, "/")), fields[split:]
+}
+
+// withDecimalPoint mends a decimal comma. It leaves one that may set off
+// thousands, as in 1,234, unless semicolons show that it does not.
+func withDecimalPoint(number, separator string) string {
+	whole, decimals, found := strings.Cut(strings.Trim(number, `" `), ",")
+	if !found || strings.Contains(number, ".") || len(decimals) == 3 && separator != ";" {
+		return number
+	}
+	return whole + "." + decimals
 }
 
 func (m Map) readRow(at source.Spot, numbers []string) Row {

@@ -70,6 +70,8 @@ func (s Spot) Open(reference string) *File {
 	case err == nil:
 	case file.job.disk.fsys != nil && !fs.ValidPath(file.Name):
 		s.Fail("%q lies outside the file system that was given; load from a folder that holds both files", reference)
+	case strings.ContainsAny(reference, "\b\f\n\r\t"):
+		s.Fail("can't read %q, in which a backslash made a control character; write / between folders", reference)
 	default:
 		s.Fail("can't read %q (looked for %s): %w", reference, file.Name, err)
 	}

@@ -20,8 +20,11 @@ func Shorten(name string) string {
 	return name
 }
 
-// Fold returns the form in which names are compared in any letter case.
-func Fold(name string) string { return strings.ToLower(strings.ToUpper(Clean(name))) }
+// Fold returns the form in which names are compared: in any letter case, and
+// with no-break spaces and full-width letters as plain ones.
+func Fold(name string) string {
+	return strings.ToLower(strings.ToUpper(strings.TrimSpace(norm.NFKC.String(name))))
+}
 
 // Squash folds a keyword and drops its separators, so that one_way is oneWay.
 func Squash(word string) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ func Parse(file *source.File) tree.Value {
 	} else if !file.IsXML() {
 		return tree.ParseJSON(file)
 	}
-	p := parser{file: file, decoder: xml.NewDecoder(strings.NewReader(file.Text))}
-	p.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	p := parser{file: file, start: len(declaration.FindString(file.Text))}
+	p.decoder = xml.NewDecoder(strings.NewReader(file.Text[p.start:]))
 	root := tree.Value{Spot: file.Whole()}
 	for token, at := p.next(); token != nil; token, at = p.next() {
 		switch start, ok := token.(xml.StartElement); {
@@ -36,18 +37,25 @@ func Parse(file *source.File) tree.Value {
 	return root
 }
 
+// declaration is skipped: the text is decoded already, and package xml refuses version 1.1.
+var declaration = regexp.MustCompile(`^\s*<\?xml[^>]*\?>`)
+
 type parser struct {
-	file    *source.File
+	file *source.File
+	// decoder reads the file from the offset start.
 	decoder *xml.Decoder
+	start   int
 	// elements counts those that were kept, which bounds the memory.
 	elements int
 }
 
 const maxElements = 2_000_000
 
+func (p *parser) here() source.Spot { return p.file.At(p.start + int(p.decoder.InputOffset())) }
+
 // next returns nil at the end, or after an error.
 func (p *parser) next() (xml.Token, source.Spot) {
-	at := p.file.At(int(p.decoder.InputOffset()))
+	at := p.here()
 	token, err := p.decoder.Token()
 	if err != nil && !errors.Is(err, io.EOF) {
 		cause := err.Error()
@@ -57,7 +65,7 @@ func (p *parser) next() (xml.Token, source.Spot) {
 		if strings.HasPrefix(p.file.Text[at.Offset:], "<<<<<<<") {
 			cause = "resolve the merge conflict"
 		}
-		p.file.At(int(p.decoder.InputOffset())).Fail("the XML is broken: %s", cause)
+		p.here().Fail("the XML is broken: %s", cause)
 	}
 	if p.file.Job().Failed() {
 		return nil, at

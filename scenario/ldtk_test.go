@@ -1,0 +1,106 @@
+package scenario
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+const keep = "keep.ldtk"
+
+func TestLDtkLevelsJoinIntoOneWorld(t *testing.T) {
+	s := samples(t).mustLoad(t, keep, Options{})
+	assert.Equal(t, ".#..### .#..... .....#. ####...", sketch(t, s))
+	assert.True(t, spaceOf(t, s).Connected(geom.V(0.5, 0.5), geom.V(6.5, 3.5)))
+	assert.Equal(t, Collider{"trésor", box(3, 0, 4, 0.5)}, s.Colliders[0])
+	assert.Equal(t, []Place{{"Hero", geom.V(0.5, 2.5)}}, s.Places)
+	assert.Equal(t, geom.V(64, 16), s.View.ToScreen(geom.V(4, 1)))
+	assert.Empty(t, s.Warnings)
+}
+
+func TestLDtkIntGridByValueNameOrGroup(t *testing.T) {
+	for text, want := range map[string]string{
+		"value=1":                  ".#..### .#..... .....#. ####...",
+		"value=Marsh":              "....### ....... ..#.... ####...",
+		"value=wet":                "....### ....... ..#.... ####..#",
+		"layer=Yard/Terrain":       "....### ....... .....#. ####..#",
+		"Terrain,except,value=wet": ".#..### .#..... .....#. ####...",
+	} {
+		assert.Equal(t, want, sketch(t, samples(t).mustLoad(t, keep, solid(t, text))), text)
+	}
+	_, err := samples(t).load(keep, solid(t, "value=lava"))
+	assert.ErrorContains(t, err, `IntGrid values: "1", "2", "3", "marsh", "moat", "wall", "wet"`)
+}
+
+func TestLDtkEntitiesAndTiles(t *testing.T) {
+	hero, barrel := geom.R(0, 2, 1, 3), geom.R(4.25, 3, 4.75, 3.5)
+	for text, want := range map[string]geom.Rect{
+		"class=Hero": hero, "class=actor": hero, "property=solid": geom.R(3, 0, 4, 0.5),
+		"class=Barrel": barrel, "tileset=Castle,tile=4": barrel, "property=data=heavy": geom.R(5.75, 1, 6.25, 1.5),
+	} {
+		assert.Equal(t, want, geom.BoundsOf(onlyPart(t, samples(t).mustLoad(t, keep, solid(t, text))).Points...), text)
+	}
+	s := samples(t).with("s.json", `{"level": "keep.ldtk", "trips": [{"from": "hero", "to": "#a2"}]}`).mustLoad(t, "s.json", Options{})
+	assert.Equal(t, []Trip{{From: geom.V(0.5, 2.5), To: geom.V(3.5, 0.25), Target: "trésor"}}, s.Trips)
+}
+
+func TestLDtkLevelByName(t *testing.T) {
+	s := samples(t).mustLoad(t, keep, Options{Level: "y*"})
+	assert.Equal(t, geom.R(0, 0, 3, 3), s.Bounds)
+	assert.Equal(t, "... .#. ...", sketch(t, s))
+	_, err := samples(t).load(keep, Options{Level: "Yrad"})
+	assert.ErrorContains(t, err, `did you mean "Yard"?`)
+}
+
+func TestLDtkLinearLevelsLieApart(t *testing.T) {
+	for layout, yard := range map[string]collider.Shape{"LinearHorizontal": box(5, 0, 8, 3), "LinearVertical": box(0, 4, 3, 7)} {
+		s := samples(t).edited(t, keep, "Free", layout).mustLoad(t, keep, Options{})
+		assert.Equal(t, []collider.Shape{box(0, 0, 4, 3), yard}, s.Floor)
+	}
+}
+
+func TestLDtkLevelsOnOtherPlanesAreNamed(t *testing.T) {
+	deep := samples(t).edited(t, keep, `"worldY": 16, "worldDepth": 0`, `"worldY": 16, "worldDepth": 1`)
+	worlds := samples(t).edited(t, keep, `, "worlds": []`, "").
+		edited(t, keep, `"levels": [`, `"levels": [], "worlds": [{"identifier": "Upper", "levels": [`).
+		edited(t, keep, `{"identifier": "Yard"`, `]}, {"identifier": "Lower", "levels": [{"identifier": "Yard"`).
+		edited(t, keep, "\n  ]\n}", "]}]}")
+	for _, folder := range []files{deep, worlds} {
+		s := folder.mustLoad(t, keep, Options{})
+		assert.Equal(t, geom.R(0, 0, 4, 3), s.Bounds)
+		assertWarns(t, s, `can be picked by name: "Yard"`)
+	}
+	assert.Equal(t, geom.R(0, 0, 3, 3), worlds.mustLoad(t, keep, Options{Level: "Lower"}).Bounds)
+}
+
+func TestLDtkExternalLevels(t *testing.T) {
+	folder := samples(t)
+	want := written(t, folder.mustLoad(t, keep, Options{}))
+	project, yard, _ := strings.Cut(folder[keep], `{"identifier": "Yard"`)
+	folder[keep] = project + `{"identifier": "Yard", "worldX": 64, "worldY": 16, "pxWid": 48, "pxHei": 48,
+		"externalRelPath": "keep/Yard.ldtkl", "layerInstances": null}]}`
+	_, err := folder.load(keep, Options{})
+	assert.ErrorContains(t, err, `can't read "keep/Yard.ldtkl"`)
+
+	s := folder.with("keep/Yard.ldtkl", `{"identifier": "Yard"`+strings.TrimSuffix(yard, "]\n}\n")).mustLoad(t, keep, Options{})
+	assert.Equal(t, want, written(t, s))
+	assert.Equal(t, []string{keep, "keep/Yard.ldtkl"}, s.Files)
+}
+
+func TestLDtkFaults(t *testing.T) {
+	for want, edit := range map[string][2]string{
+		"has data for 12 cells, but is 5 × 3": {`"__cWid": 4`, `"__cWid": 5`},
+		"LDtk 0.8 or later":                   {"intGridCsv", "intGrid"},
+		"has no levels":                       {`"levels"`, `"rooms"`},
+		`has no "layerInstances"`:             {"layerInstances", "layers"},
+	} {
+		_, err := samples(t).edited(t, keep, edit[0], edit[1]).load(keep, Options{})
+		assert.ErrorContains(t, err, want)
+	}
+	assertWarns(t, samples(t).edited(t, keep, `"Tiles"`, `"Lights"`).mustLoad(t, keep, Options{}), `"Lights", which is not supported`)
+	assertWarns(t, samples(t).edited(t, keep, `"uid": 1, "gridSize"`, `"uid": 1, "parallaxFactorX": 0.5, "gridSize"`).mustLoad(t, keep, Options{}), "parallax")
+}

@@ -1,0 +1,68 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/geom"
+)
+
+const yardMap, yardScen = "yard.map", "yard.map.scen"
+
+func TestScenFindsItsMapBesideIt(t *testing.T) {
+	s := samples(t).mustLoad(t, yardScen, Options{})
+	assert.Equal(t, "yard", s.Name)
+	assert.Equal(t, "...... .###.. ...#.. ....#.", sketch(t, s))
+	assert.Len(t, s.Trips, 3)
+	assert.Equal(t, Trip{From: geom.V(5.5, 0.5), To: geom.V(4.5, 2.5), GridLength: 2.41421356}, s.Trips[2])
+	assert.False(t, spaceOf(t, s).Clear(geom.V(3.5, 3.5), geom.V(4.5, 2.5)), "between cells that meet at a corner")
+	assert.False(t, s.MultiAgent)
+}
+
+func TestRandomMapsKeepEveryCell(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 60 {
+		text := randomMap(rng, 1+rng.IntN(12), 1+rng.IntN(12), rng.Float64())
+		_, rows, _ := strings.Cut(strings.TrimSpace(text), "map\n")
+		require.Equal(t, strings.NewReplacer("\n", " ", "@", "#").Replace(rows), sketch(t, mustParse(t, text, Options{})))
+	}
+}
+
+func TestMultiAgentScenMakesASwarm(t *testing.T) {
+	s := samples(t).with(yardScen, "version 1\n1 yard.map 6 4 0 0 5 3 7.4\n0 yard.map 6 4 1 0 2 0 1").mustLoad(t, yardScen, Options{})
+	assert.True(t, s.MultiAgent)
+	groups, err := s.Swarm(1)
+	require.NoError(t, err)
+	assert.Equal(t, []Group{{Count: 1, From: geom.V(0.5, 0.5), To: geom.V(5.5, 3.5), Speed: 1, Radius: 0.25}}, groups)
+	groups, err = s.Swarm(0)
+	require.NoError(t, err)
+	assert.Len(t, groups, 2)
+	_, err = s.Swarm(3)
+	assert.ErrorContains(t, err, "can't make 3 agents of 2 trips")
+}
+
+func TestMovingAIFaults(t *testing.T) {
+	for want, edit := range map[string][3]string{
+		`yard.map:6:4: unknown cell 'X'`:                     {yardMap, "@T", "@X"},
+		"yard.map:6:1: this row has 5 cells":                 {yardMap, "@T", "@"},
+		"ends after 4 of its 5 rows":                         {yardMap, "height 4", "height 5"},
+		"more rows than its height":                          {yardMap, "height 4", "height 3"},
+		`must come before "map"`:                             {yardMap, "width 6\n", ""},
+		`starts with the lines "type"`:                       {yardMap, "map\n", ""},
+		`can't read "court.map"`:                             {yardScen, "yard", "court"},
+		"yard.map.scen:3:1: this row is on the map":          {yardScen, "1\tmaps/yard", "1\tcourt"},
+		"is for a map of 7 × 4 cells":                        {yardScen, "6\t4", "7\t4"},
+		"the cell (6, 3) is outside":                         {yardScen, "5\t3", "6\t3"},
+		"a row needs 9 columns":                              {yardScen, "\t7.41421356", ""},
+		`a point for decimals and no comma, but has "7,414"`: {yardScen, "7.41421356", "7,414"},
+	} {
+		_, err := samples(t).edited(t, edit[0], edit[1], edit[2]).load(yardScen, Options{})
+		assert.ErrorContains(t, err, want)
+	}
+	_, err := parse("version 1\n", Options{})
+	assert.ErrorContains(t, err, "has no trips")
+}

@@ -1,0 +1,66 @@
+package scenario
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+func TestEventsEditTheWorld(t *testing.T) {
+	s := version1(t, "everything.json")
+	world, err := s.World()
+	require.NoError(t, err)
+	var towers []geom.Rect
+	for _, event := range s.Events {
+		require.NoError(t, world.Apply(event))
+		if id, ok := world.ID("tower"); ok {
+			shape, _ := world.Snapshot().Collider(id)
+			towers = append(towers, shape.Bounds())
+		}
+	}
+	built := geom.R(19, 14, 21, 16)
+	assert.Equal(t, []geom.Rect{built, built, built, geom.R(19, 13, 21, 15)}, towers)
+	flood, _ := world.ID("flood")
+	region, _ := world.Snapshot().Region(flood)
+	assert.Equal(t, 5.0, region.Cost)
+	plank, _ := world.ID("plank")
+	link, _ := world.Snapshot().Link(plank)
+	assert.Equal(t, 4.0, link.Price())
+
+	assert.EqualError(t, world.Apply(Event{At: 10, Remove: "tower"}), `scenario: the event at 10 s: nothing is named "tower"`)
+	assert.ErrorContains(t, world.Apply(Event{}), "no edit")
+	_, err = world.Query(Trip{Target: "tower"})
+	assert.ErrorContains(t, err, `no collider is named "tower"`)
+}
+
+func TestWorldNamesWhatIsWrongWithAScenarioMadeInCode(t *testing.T) {
+	bounds := geom.R(0, 0, 9, 9)
+	for want, s := range map[string]Scenario{
+		"bounds":          {},
+		"the floor":       {Bounds: bounds, Floor: make([]collider.Shape, 1)},
+		`collider "mill"`: {Bounds: bounds, Colliders: []Collider{{Name: "mill"}}},
+		"region 0":        {Bounds: bounds, Regions: make([]Region, 1)},
+		"link 0":          {Bounds: bounds, Links: []Link{{Link: collider.Link{Cost: math.NaN()}}}},
+	} {
+		_, err := s.World()
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestViewConvertsBothWays(t *testing.T) {
+	ground := geom.V(3, 1)
+	for view, screen := range map[View]geom.Vec{
+		{}:                ground,
+		{Isometric: true}: geom.V(2, 2),
+		{Tile: geom.V(16, 8), Origin: geom.V(5, 5)}:                       geom.V(53, 13),
+		{Isometric: true, Tile: geom.V(111, 64), Origin: geom.V(1110, 0)}: geom.V(1221, 128),
+	} {
+		assert.Equal(t, screen, view.ToScreen(ground))
+		assertPoints(t, []geom.Vec{ground}, []geom.Vec{view.ToGround(screen)})
+	}
+}
