@@ -27,7 +27,7 @@ func (j *job) attachToGraph() {
 	if entry != none {
 		j.entries = append(j.entries, entry)
 	}
-	if j.hasVanished(j.mark()) {
+	if j.hasVanished(j.goal) {
 		return
 	}
 	exit := j.nodeFor(j.mark(), func(p *post) bool {
