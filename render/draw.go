@@ -143,7 +143,11 @@ func (p *painter) measure(page Page, width, unit float64) layout {
 
 func (p *painter) drawPanel(c *canvas, l layout, panel Panel, corner geom.Vec) error {
 	c.write(headingText, c.shorten(headingText, panel.Title, l.mapSize.X), corner.Add(geom.V(0, 20*l.unit)), alignLeft)
-	c.write(mutedText, c.shorten(mutedText, panel.Caption, l.mapSize.X), corner.Add(geom.V(0, 42*l.unit)), alignLeft)
+	caption := mutedText
+	if c.width(caption, panel.Caption) > l.mapSize.X {
+		caption = tickText
+	}
+	c.write(caption, c.shorten(caption, panel.Caption, l.mapSize.X), corner.Add(geom.V(0, 42*l.unit)), alignLeft)
 
 	within := geom.Rect{
 		Min: geom.V(mapInsetSide, mapInsetTop).Scale(l.unit),

@@ -94,8 +94,25 @@ func (p plot) drawProbes(in *gridless.Insides) {
 		p.dots(p.line(in.Searched), 1.7*size, edgeColor)
 		p.dots(p.line(in.Searched), 1.4*size, searchColor)
 	}
+	beam := rayPen
+	if len(in.Rays) > mostBoldProbes {
+		beam.width = 1.5
+	}
 	for _, ray := range in.Rays {
-		p.stroke(rayPen, p.at(ray.A), p.at(ray.B))
+		p.stroke(beam, p.at(ray.A), p.at(ray.B))
+	}
+}
+
+// More rays or hits than this are drawn fine, or they would hide the map.
+const mostBoldProbes = 40
+
+func (p plot) drawHits(hits []geom.Vec) {
+	if len(hits) > mostBoldProbes {
+		p.dots(p.line(hits), 1.6*p.unit, rayColor)
+		return
+	}
+	for _, hit := range hits {
+		p.drawHit(p.at(hit))
 	}
 }
 

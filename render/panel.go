@@ -89,9 +89,7 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		p.drawRoute(route, line)
 	}
 	if panel.Insides != nil {
-		for _, hit := range panel.Insides.Hits {
-			p.drawHit(p.at(hit))
-		}
+		p.drawHits(panel.Insides.Hits)
 	}
 	for _, body := range panel.Bodies {
 		ring := p.line(circle(body.At, max(body.Radius, 1.5/p.pixels(1))))

@@ -41,7 +41,7 @@ func (s *survey) joinKnown(kind report.FindingKind, gap passage, trips ...int) b
 }
 
 func (s *survey) addGap(kind report.FindingKind, gap passage, consequence string, trips ...int) {
-	text := fmt.Sprintf("The gap at %s is %s wide, so %s", s.place(gap.center), report.Number(gap.Len(), 3), consequence)
+	text := fmt.Sprintf("The gap at %s is %s wide, %s", s.place(gap.center), report.Number(gap.Len(), 3), consequence)
 	s.add(kind, gap.center, text, trips...).Width = gap.Len()
 }
 
@@ -70,7 +70,7 @@ func (s *survey) gapsTooNarrow(ctx context.Context) error {
 		gaps := passagesOn(s.bare, slim, 2*radius*radiusSlack)
 		gaps = slices.DeleteFunc(gaps, func(gap passage) bool { return j.space.Walkable(gap.middle()) })
 		if len(gaps) > 0 && !s.joinKnown(report.GapTooNarrow, gaps[0], j.trips...) {
-			s.addGap(report.GapTooNarrow, gaps[0], fmt.Sprintf("an agent of radius %s doesn't fit. %s %s", report.Number(radius, 4), j.subject, loss), j.trips...)
+			s.addGap(report.GapTooNarrow, gaps[0], fmt.Sprintf("so an agent of radius %s doesn't fit. %s %s", report.Number(radius, 4), j.subject, loss), j.trips...)
 		}
 	}
 	return nil
@@ -163,8 +163,12 @@ func (s *survey) whyMissed(gap passage, trip int, missing, grids []int) string {
 		loss = "falls short"
 	}
 	e := s.Entrants[missing[0]]
-	fits := e.Spacing * (gap.Len() - 2*s.Scenario.Radius) / safeWidth(e)
-	text := fmt.Sprintf("%s: no line of nodes runs through it. %s %s.", who, s.trip(trip), loss)
+	room := gap.Len() - 2*s.Scenario.Radius
+	fits := e.Spacing * room / safeWidth(e)
+	text := fmt.Sprintf("so %s: no line of nodes runs through it. %s %s.", who, s.trip(trip), loss)
+	if s.Scenario.Radius > 0 {
+		text = "which leaves " + report.Number(room, 2) + " beside the agent's body, " + text
+	}
 	if fits > 0 {
 		step := math.Pow10(int(math.Floor(math.Log10(fits))))
 		text += " A spacing of " + report.Number(step*math.Floor(fits/step), 1) + " or less would find the gap."

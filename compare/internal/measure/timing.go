@@ -18,9 +18,11 @@ import (
 )
 
 // Unless told, queries are timed this often, if one round of them is this quick.
+// So are builds, if one is.
 const (
 	defaultRepeat = 5
 	quickRound    = 200 * time.Millisecond
+	quickBuild    = 10 * time.Millisecond
 )
 
 // A warm-up ends after this many queries, or this long.
@@ -41,6 +43,8 @@ type Entrant struct {
 	scenario *scenario.Scenario
 	// rounds holds the microseconds of each trip, round by round.
 	rounds [][]float64
+	// builds holds the microseconds of each build.
+	builds []float64
 	// refusal is the first error that a query met.
 	refusal error
 	scratch gridless.Path
@@ -48,21 +52,28 @@ type Entrant struct {
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 
-// enter builds the planner and runs its first round. The world is new, so that
-// the time includes the free space, which planners on one world would share.
+// timedBuild makes a new world for the planner, so that the time includes the
+// free space, which planners on one world would share.
+func (e *Entrant) timedBuild(ctx context.Context, progress func(float64)) (world *scenario.World, planner planners.Planner, err error) {
+	start := time.Now()
+	if world, err = e.scenario.World(); err != nil {
+		return nil, nil, err
+	}
+	planner, err = e.Build(ctx, planners.Site{World: world.Snapshot(), Radius: e.scenario.Radius, Waypoints: e.scenario.Waypoints, Progress: progress})
+	e.builds = append(e.builds, micros(time.Since(start)))
+	return world, planner, err
+}
+
+// enter builds the planner and runs its first round.
 func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (report.Planner, error) {
 	built := report.Planner{Planner: e.Label(), Spacing: e.Spacing}
 	building := func(share float64) { progress("building "+built.Planner, int(100*share), 100) }
 	building(0)
 	runtime.GC()
-	start := time.Now()
-	world, err := e.scenario.World()
-	if err != nil {
-		return built, err
+	world, planner, problem := e.timedBuild(ctx, building)
+	if world == nil {
+		return built, problem
 	}
-	planner, problem := e.Build(ctx, planners.Site{World: world.Snapshot(), Radius: e.scenario.Radius, Waypoints: e.scenario.Waypoints, Progress: building})
-	took := time.Since(start)
-
 	for _, trip := range e.scenario.Trips {
 		query, err := world.Query(trip)
 		if err != nil {
@@ -75,7 +86,7 @@ func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (r
 		built.Problem = problem.Error()
 		return built, ctx.Err()
 	}
-	e.Planner, built.BuildMicros, built.Bytes = planner, micros(took), planner.Bytes()
+	e.Planner, built.BuildMicros, built.Bytes = planner, e.builds[0], planner.Bytes()
 	runtime.GC()
 	e.warmUp()
 	return built, e.round(ctx, func(trip int) { progress(built.Planner, trip, len(e.Queries)) })
@@ -130,12 +141,38 @@ func (o *Outcome) repeat(ctx context.Context, settings Settings) error {
 		rounds = 1
 	}
 	o.Report.Repeat = rounds
+	if err := o.repeatQuickBuilds(ctx, min(rounds, defaultRepeat)); err != nil {
+		return err
+	}
 	task := fmt.Sprint("timing ", rounds, " rounds")
 	for round := 1; round < rounds && len(o.Scenario.Trips) > 0; round++ {
 		for _, e := range running {
 			if err := e.round(ctx, func(int) { settings.Progress(task, round, rounds) }); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// repeatQuickBuilds takes the median of several builds, where one is too short to time well.
+func (o *Outcome) repeatQuickBuilds(ctx context.Context, count int) error {
+	for i, e := range o.Entrants {
+		if e.Planner == nil || e.builds[0] > micros(quickBuild) || count == 1 {
+			continue
+		}
+		for len(e.builds) < count {
+			if _, _, err := e.timedBuild(ctx, nil); err != nil {
+				return err
+			}
+		}
+		slices.Sort(e.builds)
+		o.Report.Planners[i].BuildMicros = quantile(e.builds, 0.5)
+	}
+	runtime.GC()
+	for _, e := range o.Entrants {
+		if e.Planner != nil && count > 1 {
+			e.warmUp()
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/report"
 )
@@ -36,32 +37,63 @@ type axis struct {
 	ticks []float64
 }
 
+var noDecimals = strings.NewReplacer(".0%", "%", ".00 ", " ")
+
+// A reading is one planner's figure in one scenario.
+type reading struct {
+	planner string
+	value   float64
+	known   bool
+}
+
+func ofTrips(figure func(report.Summary) (float64, bool)) func(*report.Scenario) []reading {
+	return func(s *report.Scenario) (readings []reading) {
+		for _, sum := range s.Summaries() {
+			value, known := figure(sum)
+			readings = append(readings, reading{sum.Planner.Planner, value, known && sum.Problem == ""})
+		}
+		return readings
+	}
+}
+
+func ofRuns(figure func(report.Run) float64) func(*report.Scenario) []reading {
+	return func(s *report.Scenario) (readings []reading) {
+		for _, run := range s.Runs {
+			readings = append(readings, reading{run.Planner, figure(run), run.Arrived > 0})
+		}
+		return readings
+	}
+}
+
 func chartsOf(r *report.Report) []chart {
-	built := func(sum report.Summary) bool { return sum.Problem == "" }
 	charts := []chart{
 		chartOf(r, "Excess", "Mean over the trips that got there. Less is better.", report.Percent, linearAxis,
-			func(sum report.Summary) (float64, bool) { return sum.MeanExcess, sum.Sound > 0 }),
+			ofTrips(func(sum report.Summary) (float64, bool) { return sum.MeanExcess, sum.Sound > 0 })),
 		chartOf(r, "Query time", "Mean over the trips, on a logarithmic scale.", report.Micros, logAxis,
-			func(sum report.Summary) (float64, bool) { return sum.MeanMicros, built(sum) }),
+			ofTrips(func(sum report.Summary) (float64, bool) { return sum.MeanMicros, true })),
 		chartOf(r, "Build time", "From shapes to a planner, on a logarithmic scale.", report.Micros, logAxis,
-			func(sum report.Summary) (float64, bool) { return sum.BuildMicros, built(sum) }),
+			ofTrips(func(sum report.Summary) (float64, bool) { return sum.BuildMicros, true })),
+		chartOf(r, "Arrival", "Mean over the moving agents that arrived.", report.Seconds, linearAxis,
+			ofRuns(func(run report.Run) float64 { return run.Mean })),
+		chartOf(r, "Planning time", "For a whole run, on a logarithmic scale.", report.Micros, logAxis,
+			ofRuns(func(run report.Run) float64 { return run.PlanningMicros })),
 	}
 	return slices.DeleteFunc(charts, func(c chart) bool { return len(c.Ticks) == 0 })
 }
 
-func chartOf(r *report.Report, title, note string, write func(float64) string, fit func(low, high float64) axis, figure func(report.Summary) (float64, bool)) chart {
+func chartOf(r *report.Report, title, note string, write func(float64) string, fit func(low, high float64) axis, read func(*report.Scenario) []reading) chart {
 	c := chart{Title: title, Note: note}
 	var all []float64
 	for _, s := range r.Scenarios {
-		for column, sum := range s.Summaries() {
-			i := slices.IndexFunc(c.Rows, func(row chartRow) bool { return row.Planner == sum.Planner.Planner })
+		for column, got := range read(s) {
+			i := slices.IndexFunc(c.Rows, func(row chartRow) bool { return row.Planner == got.planner })
 			if i < 0 {
-				i, c.Rows = len(c.Rows), append(c.Rows, chartRow{Planner: sum.Planner.Planner, Color: colorOf(column)})
+				i, c.Rows = len(c.Rows), append(c.Rows, chartRow{Planner: got.planner, Color: colorOf(column)})
 			}
-			if value, known := figure(sum); known {
+			if got.known {
 				row := &c.Rows[i]
-				row.values, row.Dots = append(row.values, value), append(row.Dots, tick{Text: s.Name + ": " + write(value)})
-				all = append(all, value)
+				row.values, row.Dots = append(row.values, got.value), append(row.Dots, tick{Text: s.Name + ": " + write(got.value)})
+				all = append(all, got.value)
 			}
 		}
 	}
@@ -71,7 +103,7 @@ func chartOf(r *report.Report, title, note string, write func(float64) string, f
 	scale := fit(slices.Min(all), slices.Max(all))
 	place := func(value float64) float64 { return report.Round(min(max(100*scale.place(value), 0), 100), 4) }
 	for _, value := range scale.ticks {
-		c.Ticks = append(c.Ticks, tick{place(value), write(value)})
+		c.Ticks = append(c.Ticks, tick{place(value), noDecimals.Replace(write(value))})
 	}
 	for i := range c.Rows {
 		row, mean := &c.Rows[i], 0.0

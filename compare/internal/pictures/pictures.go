@@ -64,7 +64,7 @@ func Draw(o *measure.Outcome, settings Settings) ([]File, error) {
 	}
 	telling := a.tellingTrips()
 	if len(telling) > 0 {
-		shown := slices.Sorted(slices.Values(telling[:min(len(telling), settings.Trips)]))
+		shown := a.fewTrips(telling, settings.Trips)
 		add(".png", "Every planner's path", func() (render.Page, error) { return a.overview(shown), nil })
 		add(".insides.png", "Inside each planner", func() (render.Page, error) { return a.insides(telling[0]), nil })
 	}
@@ -121,7 +121,8 @@ func legend(t tables.Table, styled bool) render.Table {
 
 // headlines returns the findings that a picture is about, as its marks and notes.
 func (a artist) headlines(about func(report.Finding) bool) (marks []render.Mark, notes []render.Note) {
-	for _, headline := range a.Report.Headlines() {
+	headlines, _ := a.Report.Headlines()
+	for _, headline := range headlines {
 		if about(headline.Finding) {
 			notes = append(notes, render.Note{Tag: headline.Tag, Text: headline.Text})
 			if headline.At != nil {

@@ -57,7 +57,7 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 
 func (a artist) tracks() (render.Page, error) {
 	marks, notes := a.headlines(func(f report.Finding) bool {
-		return len(f.Trips) == 0 && f.Kind != report.CoarsestSpacing && f.Kind != ""
+		return len(f.Trips) == 0 && f.Kind != report.CoarsestSpacing
 	})
 	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *render.Panel, sim measure.Simulation, index int) {
 		panel.Marks = marks

@@ -26,7 +26,8 @@ func (a artist) tellingTrips() []int {
 		weight[failure.Trip] = 3
 	}
 	trips, ranks, losses := make([]int, len(s.Trips)), make([]int, len(s.Trips)), make([]float64, len(s.Trips))
-	for _, headline := range s.Headlines() {
+	headlines, _ := s.Headlines()
+	for _, headline := range headlines {
 		if len(headline.Trips) > 0 {
 			ranks[headline.Trips[0]] = 1
 		}
@@ -39,6 +40,25 @@ func (a artist) tellingTrips() []int {
 	}
 	slices.SortStableFunc(trips, func(i, j int) int { return cmp.Or(ranks[j]-ranks[i], cmp.Compare(losses[j], losses[i])) })
 	return trips
+}
+
+// fewTrips picks the most telling trips, but passes over those that begin and end
+// near one already picked, while there are others.
+func (a artist) fewTrips(telling []int, count int) []int {
+	trips, near := a.Scenario.Trips, a.Scenario.Bounds.Diagonal()/8
+	var picked, passed []int
+	for _, i := range telling {
+		alike := func(j int) bool {
+			p, q := trips[i], trips[j]
+			return max(p.From.Dist(q.From), p.To.Dist(q.To)) < near || max(p.From.Dist(q.To), p.To.Dist(q.From)) < near
+		}
+		if len(picked) < count && !slices.ContainsFunc(picked, alike) {
+			picked = append(picked, i)
+		} else {
+			passed = append(passed, i)
+		}
+	}
+	return slices.Sorted(slices.Values(append(picked, passed...)[:min(count, len(telling))]))
 }
 
 // labelPlace is a shape's centroid, or if that lies off it, as with a winding river, a point on it.
@@ -93,7 +113,7 @@ func (a artist) overview(trips []int) render.Page {
 	case len(s.Trips) > 1:
 		page.Subtitle, page.Table = "The table sums up the "+all+".", legend(tables.Summary(s, false), true)
 	}
-	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool { return f.Kind != report.Stranded && f.Kind != "" })
+	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool { return f.Kind != report.Stranded })
 	if panel.Tracks = a.oldPaths(trips); len(panel.Tracks) > 0 {
 		page.Notes = append(page.Notes, render.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
 	}

@@ -1,9 +1,6 @@
 package report
 
-import (
-	"fmt"
-	"strconv"
-)
+import "strconv"
 
 // A Finding is something that a level's designer should know, in plain words.
 type Finding struct {
@@ -41,14 +38,13 @@ type Headline struct {
 	Tag string
 }
 
-// Headlines returns the first few findings of each kind, and says how many more there are.
-func (s *Scenario) Headlines() []Headline {
+// Headlines returns the first few findings of each kind, and then the rest, which have no tags.
+func (s *Scenario) Headlines() (headlines []Headline, rest []Finding) {
 	const mostOfAKind = 3
-	var headlines []Headline
-	seen, tags, left := map[FindingKind]int{}, 0, 0
+	seen, tags := map[FindingKind]int{}, 0
 	for _, finding := range s.Findings {
 		if seen[finding.Kind]++; seen[finding.Kind] > mostOfAKind && finding.Kind != CoarsestSpacing {
-			left++
+			rest = append(rest, finding)
 			continue
 		}
 		headline := Headline{Finding: finding}
@@ -58,9 +54,5 @@ func (s *Scenario) Headlines() []Headline {
 		}
 		headlines = append(headlines, headline)
 	}
-	if left > 0 {
-		text := fmt.Sprintf("With --format json you get %s of these kinds.", Count(left, "more finding"))
-		headlines = append(headlines, Headline{Finding: Finding{Text: text}})
-	}
-	return headlines
+	return headlines, rest
 }

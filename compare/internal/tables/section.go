@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// MostTripTables is how many trips still get a table each, unless all are asked for.
-	MostTripTables = 10
+	// mostTripTables is how many trips still get a table each, unless all are asked for.
+	mostTripTables = 10
 	mostItems      = 20
 )
 
@@ -49,7 +49,7 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	if len(s.GridOptions) > 0 {
 		section.Description = strings.TrimSpace(s.Description + " Grids: " + strings.Join(s.GridOptions, ", ") + ".")
 	}
-	if len(s.Trips) <= MostTripTables || detail.Rows {
+	if len(s.Trips) <= mostTripTables || detail.Rows {
 		for i := range s.Trips {
 			section.Tables = append(section.Tables, Trip(s, i, detail.Spread))
 		}
@@ -62,10 +62,7 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	if len(s.Runs) > 0 {
 		section.Tables = append(section.Tables, Runs(s))
 	}
-	for _, list := range []List{findingsOf(s), changesOf(s), expectationsOf(s)} {
-		if left := len(list.Items) - mostItems; left > 0 && !detail.Rows {
-			list.Items = append(list.Items[:mostItems], Item{Text: fmt.Sprintf("And %d more; --rows lists them all.", left)})
-		}
+	for _, list := range []List{findingsOf(s, detail), changesOf(s).cut(detail), expectationsOf(s).cut(detail)} {
 		if len(list.Items) > 0 {
 			section.Lists = append(section.Lists, list)
 		}
@@ -73,12 +70,31 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	return section
 }
 
-func findingsOf(s *report.Scenario) List {
+func findingsOf(s *report.Scenario, detail Detail) List {
 	list := List{Title: "Findings"}
-	for _, headline := range s.Headlines() {
+	headlines, rest := s.Headlines()
+	for _, headline := range headlines {
 		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: headline.Text})
 	}
+	if len(rest) > 0 && !detail.Rows {
+		list.Items = append(list.Items, more(len(rest)))
+		return list
+	}
+	for _, finding := range rest {
+		list.Items = append(list.Items, Item{Text: finding.Text})
+	}
 	return list
+}
+
+func more(count int) Item {
+	return Item{Text: fmt.Sprintf("And %d more; --rows lists them all.", count)}
+}
+
+func (l List) cut(detail Detail) List {
+	if left := len(l.Items) - mostItems; left > 0 && !detail.Rows {
+		l.Items = append(l.Items[:mostItems], more(left))
+	}
+	return l
 }
 
 func changesOf(s *report.Scenario) List {
