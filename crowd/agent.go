@@ -159,7 +159,7 @@ func (c *Crowd) enter(entrant agent) ID {
 	} else {
 		c.agents = append(c.agents, agent{})
 	}
-	c.serial = max(c.serial+1, 1)
+	c.serial, c.topSpeed = max(c.serial+1, 1), max(c.topSpeed, entrant.speed)
 	entrant.id = ID{slot, c.serial}
 	a := &c.agents[slot]
 	*a = entrant

@@ -12,10 +12,13 @@ type claim struct {
 }
 
 const (
-	// wayWeight is how many seconds of waiting make up for one more second of way.
+	// wayWeight is how many seconds of waiting make up for one more second of way,
+	// at the speed of the fastest agent.
 	wayWeight = 4
-	// afterAll puts those who have once arrived behind all who have not.
-	afterAll = 1 << 32
+	// Those who have once arrived come after all who have not: first the ones that
+	// were pushed too far off, then those that only want their spot back.
+	ousted   = 1 << 32
+	homeward = 2 << 32
 	// mostHands ends a claim that goes round in a circle after its owner has gone.
 	mostHands = 48
 )
@@ -39,17 +42,17 @@ func (c claim) borrowed() claim {
 	return c
 }
 
-func (a *agent) ownClaim() claim {
+func (a *agent) ownClaim(perLength float64) claim {
 	if a.resting {
 		return noClaim
 	}
-	if a.dodge.beats > 0 {
-		return claim{due: a.dodge.due, owner: a.id.slot}
+	if a.dodging > 0 {
+		return claim{due: a.due, owner: a.id.slot}
 	}
-	return claim{due: a.since + wayWeight*a.toGo()/a.speed, owner: a.id.slot}
+	return claim{due: a.since + float64(perLength*a.toGo()), owner: a.id.slot}
 }
 
 // outbid makes the agent's own claim better than another, by a few strides.
-func (a *agent) outbid(c claim) {
-	a.since = c.due - wayWeight*(a.toGo()+float64(8*a.radius))/a.speed
+func (a *agent) outbid(c claim, perLength float64) {
+	a.since = c.due - float64(perLength*(a.toGo()+float64(8*a.radius)))
 }

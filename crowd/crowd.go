@@ -41,11 +41,12 @@ type Crowd struct {
 	rules  []*collider.Rules
 	stats  Stats
 
-	agents  []agent
-	vacant  []int32 // slots of agents that can be used again
-	leavers []ID    // those to take away in the next Step
-	serial  uint32  // of the last agent added
-	parties map[Goal]*party
+	agents   []agent
+	vacant   []int32 // slots of agents that can be used again
+	leavers  []ID    // those to take away in the next Step
+	topSpeed float64 // of any agent so far
+	serial   uint32  // of the last agent added
+	parties  map[Goal]*party
 
 	now      float64 // in seconds
 	tick     int     // counts the parts of Steps

@@ -78,11 +78,13 @@ func (a *agent) findRoute() {
 	if !lost && !a.mindsGround() {
 		return
 	}
-	next, foot := a.nearestLeg()
-	ahead := r.stops[next].at
-	if dist := foot.Dist(ahead); dist > 4*a.radius {
-		ahead = foot.Lerp(ahead, 4*a.radius/dist)
+	first := r.next
+	for first > max(0, r.next-256) && !r.isLink(first-1) {
+		first--
 	}
+	next, foot := nearestLeg(r.stops[first:r.next+1], a.at)
+	next += first
+	ahead := pointAhead(r.stops[next:next+1], foot, 4*a.radius)
 	if !lost {
 		r.via = ahead
 		r.astray = a.cost(a.at, ahead)+a.cost(ahead, r.target) < 0.999*direct
@@ -98,17 +100,4 @@ func (a *agent) findRoute() {
 		}
 	}
 	r.ask(needsMending)
-}
-
-// nearestLeg returns the nearest point of the route as far as the next stop, back
-// to the last link, and the stop that follows that point.
-func (a *agent) nearestLeg() (next int, foot geom.Vec) {
-	r := &a.route
-	next, foot = r.next, r.target
-	for i := r.next; i > max(0, r.next-256) && !r.isLink(i-1); i-- {
-		if p := (geom.Segment{A: r.stops[i-1].at, B: r.stops[i].at}).Nearest(a.at); a.at.Dist(p) < a.at.Dist(foot) {
-			next, foot = i, p
-		}
-	}
-	return next, foot
 }

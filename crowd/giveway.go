@@ -13,8 +13,9 @@ import (
 
 // A stance is what an agent shows to its neighbours.
 type stance struct {
-	claim  claim
-	intent geom.Vec
+	claim   claim
+	intent  geom.Vec
+	heading geom.Vec // the unit vector along its route
 	// loan is the claim for which it is giving way, and retreat the least velocity
 	// that does so.
 	loan    claim
@@ -28,14 +29,15 @@ type manners struct {
 	stance
 	since float64 // the time, in seconds, from which its claim counts
 
-	least     float64 // the least that it has had to go
-	fruitless float64 // the time since then
-	insists   float64 // the time for which it goes on shoving
-	deference float64 // the time for which it goes on giving way unshoved
-	cornered  float64 // the time for which it has had no way to give
-	revolts   float64 // how often it has taken the right of way for that reason
+	least     float64  // the least that it has had to go
+	fruitless float64  // the time since then
+	insists   float64  // the time for which it goes on shoving
+	deference float64  // the time for which it goes on giving way unshoved
+	cornered  float64  // the time for which it has had no way to give
+	anchor    geom.Vec // where that time began
+	revolts   float64  // how often it has taken the right of way for that reason
 	detour    detour
-	dodge     dodge
+	narrows
 }
 
 func newManners(since float64) manners {
@@ -81,6 +83,8 @@ func (w *worker) listDuties(a *agent) {
 		}
 		urgency := min(n.speed/(yieldingGap*a.radius), 0.5/w.dt)
 		normal, least := escape(n, a.radius+n.radius, v.Scale(-1), urgency)
+		// The other can only close half a gap in a tick, so it needs that much more.
+		least += 0.5 * max(0, v.Dot(normal)) * 2 * w.dt * urgency
 		if least < 0 {
 			least = min(0, least+float64(queueGap*a.radius*urgency))
 		}
@@ -99,12 +103,16 @@ func (w *worker) listDuties(a *agent) {
 
 // giveWay sets the agent's stance: its intent is as near its wish as better claims allow.
 func (w *worker) giveWay(a *agent, wish geom.Vec) {
-	a.claim, a.loan, a.retreat = a.ownClaim(), noClaim, geom.Vec{}
+	a.claim, a.loan, a.retreat = a.ownClaim(w.perLength), noClaim, geom.Vec{}
 	a.deference = max(0, a.deference-w.beats)
 	w.listDuties(a)
 	for i := range w.duties {
-		if d := &w.duties[i]; d.least > a.speed/100 {
-			w.retreat(a, d, wish)
+		d := &w.duties[i]
+		if a.dodging <= 0 {
+			w.backOut(a, d)
+		}
+		if d.least > a.speed/100 {
+			w.retreat(a, d)
 			break
 		}
 	}
@@ -119,7 +127,8 @@ func (w *worker) giveWay(a *agent, wish geom.Vec) {
 }
 
 // retreat works out the least move that does a duty, or as much of it as walls allow.
-func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
+func (w *worker) retreat(a *agent, d *duty) {
+	asked := d.least
 	w.planes = w.planes[:maxWalls]
 	v := w.solve(a, maxWalls, d.normal.Scale(100*a.speed))
 	most := v.Dot(d.normal)
@@ -130,17 +139,20 @@ func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
 	a.loan = d.claim.borrowed()
 	a.resting, a.deference = false, 2
 	a.madeRoom = a.sharesGoal(d.to.figure)
-	if a.dodge.beats <= 0 && wish.Dot(d.push) <= 0 && a.clearance < a.radius+d.to.radius {
-		a.considerDodge(d)
+	if asked > a.speed/4 && a.heading.Dot(d.push) < 0 && !a.hasArrived {
+		w.noteCornered(a, d.claim)
 	}
+}
 
-	// One who can't give way, as in a dead end, goes first instead. It waits longer
-	// each time, so two who can never pass come to stand nearly still.
-	if a.velocity.Dot(d.normal) > 0.05*a.speed || wish.Dot(d.normal) >= 0 {
-		return
+// noteCornered lets one who can't give way, as in a dead end, go first instead. It
+// waits longer each time, so two who can never pass come to stand nearly still.
+func (w *worker) noteCornered(a *agent, by claim) {
+	patience := corneredBeats * (1 + a.revolts)
+	if a.hemmedIn <= 0 {
+		patience *= 4
 	}
-	if a.cornered += float64(2 * w.beats); a.cornered > corneredBeats*(1+a.revolts) && !a.hasArrived {
-		a.outbid(d.claim)
+	if a.cornered += w.beats; a.cornered > patience {
+		a.outbid(by, w.perLength)
 		a.cornered = 0
 		a.revolts++
 	}
@@ -148,8 +160,10 @@ func (w *worker) retreat(a *agent, d *duty, wish geom.Vec) {
 
 // takeStock notes how well the agent's step met its wish, and whether it must shove.
 func (w *worker) takeStock(a *agent, wish geom.Vec) {
-	a.cornered = max(0, a.cornered-w.beats)
-	a.dodge.hemmedIn -= w.beats
+	if a.at.Dist(a.anchor) > 1.5*a.radius {
+		a.anchor, a.cornered = a.at, 0
+	}
+	a.hemmedIn -= w.beats
 	if squared := wish.Dot(wish); squared > 0 {
 		a.pace = max(0, min(1, a.pace+float64((a.velocity.Dot(wish)/squared-a.pace)*w.beats)))
 	}

@@ -70,9 +70,8 @@ func (w *worker) avoid(a *agent) geom.Vec {
 func (w *worker) keepRight(a *agent, wish geom.Vec) geom.Vec {
 	for i := range w.near {
 		n := &w.near[i]
-		ahead := n.toward.Dot(wish)
-		if ahead > 0 && n.velocity.Dot(wish) < 0 && math.Abs(n.toward.Cross(wish))*n.dist < (a.radius+n.radius)*a.speed {
-			return wish.Scale(0.98).Add(wish.Perp().Scale(0.198))
+		if n.heading.Dot(a.heading) < -0.5 && n.toward.Dot(a.heading) > 0 && math.Abs(n.toward.Cross(a.heading))*n.dist < a.radius+n.radius {
+			return wish.Add(wish.Perp().Scale(0.2 + 1*(1-a.pace))).Unit().Scale(wish.Len())
 		}
 	}
 	return wish

@@ -72,6 +72,34 @@ func (r *route) walksOn() bool { return r.next+1 < len(r.stops) && !r.isLink(r.n
 
 func (r *route) ask(n need) { r.need = max(r.need, n) }
 
+// nearestLeg returns the point nearest p on a walk through stops, and the index of
+// the stop that follows it. Links are left out.
+func nearestLeg(stops []stop, p geom.Vec) (next int, foot geom.Vec) {
+	next = len(stops) - 1
+	foot = stops[next].at
+	for i := next; i > 0; i-- {
+		near := geom.Segment{A: stops[i-1].at, B: stops[i].at}.Nearest(p)
+		if p.Dist(near) < p.Dist(foot) && stops[i-1].link == (collider.ID{}) {
+			next, foot = i, near
+		}
+	}
+	return next, foot
+}
+
+// pointAhead returns where a walk of some length through stops ends. It takes no link.
+func pointAhead(stops []stop, from geom.Vec, length float64) geom.Vec {
+	for _, s := range stops {
+		dist := from.Dist(s.at)
+		if dist > length {
+			return from.Lerp(s.at, length/dist)
+		}
+		if from, length = s.at, length-dist; s.link != (collider.ID{}) {
+			break
+		}
+	}
+	return from
+}
+
 // toGo returns the length of what is left of the agent's route.
 func (a *agent) toGo() float64 { return a.at.Dist(a.route.target) + a.route.beyond }
 

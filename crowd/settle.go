@@ -79,20 +79,23 @@ func (a *agent) isNearEnough(toGo float64) bool {
 
 func (a *agent) rest() {
 	a.resting, a.hasArrived = true, true
-	a.manners = newManners(afterAll)
+	a.manners = newManners(homeward)
 }
 
 // settle brings the agent to rest if it is at its goal, or as near as others let it.
 func (w *worker) settle(a *agent, wish geom.Vec) {
+	toGo := a.toGo()
+	near := a.isNearEnough(toGo)
+	if !near && a.since == homeward {
+		a.since = ousted
+	}
 	if a.route.obsolete || a.deference > 0 && !a.party.goal.Leave {
 		return
 	}
-	toGo := a.toGo()
 	if a.isThere(toGo) && !a.lacksPlace() {
 		a.rest()
 		return
 	}
-	near := a.isNearEnough(toGo)
 	if near && a.hasArrived && (a.madeRoom && !a.placed || a.fruitless > contentBeats) {
 		a.rest()
 		return

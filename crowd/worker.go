@@ -22,11 +22,12 @@ type team struct {
 // A worker moves agents one at a time. It writes only to that agent, and reads
 // of others only their figures.
 type worker struct {
-	index  *index
-	agents []agent
-	tick   int
-	dt     float64
-	beats  float64 // dt in the beats of the agent in hand
+	index     *index
+	agents    []agent
+	tick      int
+	dt        float64
+	perLength float64 // the seconds by which a unit of way weakens a claim
+	beats     float64 // dt in the beats of the agent in hand
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run func()
 
@@ -52,7 +53,7 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	t.busy.Add(count)
 	for i := count - 1; i >= 0; i-- {
 		w := t.workers[i]
-		w.agents, w.tick, w.dt = c.agents, c.tick, dt
+		w.agents, w.tick, w.dt, w.perLength = c.agents, c.tick, dt, wayWeight/c.topSpeed
 		if i > 0 {
 			go w.run()
 		} else {
@@ -104,10 +105,11 @@ func (w *worker) move(a *agent, self int32) {
 		if w.isDue(a, 4) {
 			w.seekPlace(a, wish)
 		}
+		a.heading = wish.Unit()
 		w.settle(a, wish)
 	}
 	w.walls, a.grazing = 0, false
-	if a.dodge.beats > 0 {
+	if a.dodging > 0 {
 		wish = w.followDodge(a)
 	} else if a.resting || a.hasArrived && a.deference > 0 {
 		wish = geom.Vec{}
