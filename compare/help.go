@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/gridless/gridless/compare/internal/planners"
 )
 
@@ -31,15 +33,23 @@ astar:0.25:four:manhattan, astar:smooth, astar:points-only, astar:nearest. So do
 Exit status: 0 the report was made, 1 an expectation failed, 2 bad usage or input.
 `
 
+// usage takes the name of a flag's value from its text, which begins as "FILE: ".
 func (f *flags) usage() string {
 	var text strings.Builder
 	text.WriteString(introduction)
 	for _, g := range f.groups {
-		fmt.Fprintf(&text, "\n%s:\n%s", g.Name(), g.FlagUsages())
+		fmt.Fprintf(&text, "\n%s:\n", g.Name())
+		g.VisitAll(func(flag *pflag.Flag) {
+			value, about, takesValue := strings.Cut(flag.Usage, ": ")
+			if !takesValue || flag.NoOptDefVal != "" {
+				value, about = "", flag.Usage
+			}
+			fmt.Fprintf(&text, "  %-26s%s\n", "--"+flag.Name+" "+value, about)
+		})
 	}
 	text.WriteString("\nPlanners:\n")
 	for _, name := range planners.Names() {
-		fmt.Fprintf(&text, "  %-15s%s\n", name, planners.Find(name).About)
+		fmt.Fprintf(&text, "  %-26s%s\n", name, planners.Find(name).About)
 	}
 	return text.String() + closing
 }

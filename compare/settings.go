@@ -17,7 +17,7 @@ import (
 // studies holds the flags that go with each study's scenarios. Those given on the command line win.
 var studies = map[int]map[string]string{
 	1: {},
-	2: {"planners": "bfs,dfs,dijkstra,astar,greedy", "spacing": "1", "neighbours": "four"},
+	2: {"planners": "bfs,dfs,dijkstra,astar,greedy", "spacing": "1"},
 	3: {"planners": "swarm-astar,swarm-bfs,swarm", "spacing": "1"},
 	4: {"planners": "flowfield,astar,navmesh", "spacing": "0.5", "trials": "10"},
 	5: {"planners": "waypoint,navmesh"},

@@ -65,7 +65,7 @@ func (s *survey) stranded() {
 		if sim.Run == nil || run.Arrived == run.Agents {
 			continue
 		}
-		finding := report.Finding{Kind: report.Stranded, Text: fmt.Sprintf("With %s, %d of %s did not arrive", run.Planner, run.Agents-run.Arrived, report.Count(run.Agents, "agent"))}
+		finding := report.Finding{Kind: report.Stranded, Planner: run.Planner, Text: fmt.Sprintf("With %s, %d of %s did not arrive", run.Planner, run.Agents-run.Arrived, report.Count(run.Agents, "agent"))}
 		if len(run.Trials) > 0 {
 			finding.Text += " in the worst trial"
 		}
@@ -103,11 +103,14 @@ func (s *survey) collisions() {
 				break
 			}
 		}
-		text := fmt.Sprintf("%s walks through an obstacle at %s, and collides on %s in all.", e.Label(), s.place(at), report.Count(len(trips), "trip"))
+		text := fmt.Sprintf("%s walks through an obstacle at %s.", e.Label(), s.place(at))
 		if e.Options.PointsOnly {
 			text += " It tests only its nodes, and the obstacle lies between two."
 		}
-		s.add(report.Collision, at, text, trips...)
+		if len(trips) > 1 {
+			text += fmt.Sprintf(" It collides on %d trips in all.", len(trips))
+		}
+		s.add(report.Collision, at, text, trips...).Planner = e.Label()
 	}
 }
 

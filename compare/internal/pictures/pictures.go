@@ -133,6 +133,12 @@ func (a artist) headlines(about func(report.Finding) bool) (marks []render.Mark,
 	return marks, notes
 }
 
+// marksFor leaves out the marks that are about another planner.
+func (a artist) marksFor(planner string, about func(report.Finding) bool) []render.Mark {
+	marks, _ := a.headlines(func(f report.Finding) bool { return about(f) && cmp.Or(f.Planner, planner) == planner })
+	return marks
+}
+
 // labels names the trips' targets and, while they are few, all else that has a name.
 func (a artist) labels(trips []int) []render.Label {
 	var targets, others []render.Label

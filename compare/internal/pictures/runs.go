@@ -56,11 +56,10 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 }
 
 func (a artist) tracks() (render.Page, error) {
-	marks, notes := a.headlines(func(f report.Finding) bool {
-		return len(f.Trips) == 0 && f.Kind != report.CoarsestSpacing
-	})
+	aboutRuns := func(f report.Finding) bool { return len(f.Trips) == 0 && f.Kind != report.CoarsestSpacing }
+	_, notes := a.headlines(aboutRuns)
 	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *render.Panel, sim measure.Simulation, index int) {
-		panel.Marks = marks
+		panel.Marks = a.marksFor(sim.Label(), aboutRuns)
 		for _, track := range sim.Tracks {
 			style := agentStyle(sim, index, track)
 			panel.Tracks = append(panel.Tracks, render.Track{Points: track.Points, Style: style})

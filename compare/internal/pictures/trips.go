@@ -146,12 +146,13 @@ func (a artist) insides(trip int) render.Page {
 	s := a.Report
 	page := render.Page{Title: s.Name + ": inside each planner", Subtitle: tables.TripCaption(s, trip)}
 	area := a.closeUp(trip)
-	marks, notes := a.headlines(func(f report.Finding) bool { return slices.Contains(f.Trips, trip) })
-	page.Notes = notes
+	aboutTrip := func(f report.Finding) bool { return slices.Contains(f.Trips, trip) }
+	_, page.Notes = a.headlines(aboutTrip)
 	for column, e := range a.Entrants {
 		result := s.Trips[trip].Results[column]
 		panel := render.Panel{
-			Title: result.Planner, Caption: "not built: " + s.Planners[column].Problem, Space: a.Space, Area: area, Marks: marks,
+			Title: result.Planner, Caption: "not built: " + s.Planners[column].Problem, Space: a.Space, Area: area,
+			Marks:  a.marksFor(result.Planner, aboutTrip),
 			Trips:  []render.Trip{a.ends(trip)},
 			Routes: []render.Route{{Path: e.Paths[trip], Style: Style(column)}},
 		}

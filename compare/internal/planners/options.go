@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gridless/gridless/virtualgrid"
+	"github.com/gridless/gridless/waypoint"
 )
 
 // Options are a planner's choices beyond its spacing.
@@ -12,6 +13,8 @@ type Options struct {
 	virtualgrid.Config
 	// LatticeChosen is set if the lattice was asked for. If not, a swarm has four neighbours.
 	LatticeChosen bool
+	// GraphSearch is the waypoint planner's search.
+	GraphSearch waypoint.Search
 }
 
 // Words lists the choices that are not the default.

@@ -30,6 +30,7 @@ type Kind struct {
 var registry = []Kind{
 	{Name: "navmesh", About: "exact shortest paths, at any angle", Exact: true, build: buildNavmesh},
 	{Name: "ot", About: "Obstacle Tracing: walk up to what is in the way, and round it", build: buildTracer},
+	{Name: "waypoint", About: "a graph of authored nodes, or of the obstacles' corners", build: buildWaypoint, options: []option{searchOption}},
 	gridSearch(virtualgrid.AStar, true, "A* on a virtual grid"),
 	gridSearch(virtualgrid.JumpPoint, true, "jump point search: A*'s lengths, sooner; heeds no costs"),
 	gridSearch(virtualgrid.Theta, true, "Theta*: a grid search whose paths run at any angle"),

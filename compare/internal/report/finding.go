@@ -11,6 +11,8 @@ type Finding struct {
 	Width float64 `json:"width,omitempty"`
 	// Spacing is the coarsest that serves; 0 if none does.
 	Spacing float64 `json:"spacing,omitempty"`
+	// Planner is set if the finding is about that one alone.
+	Planner string `json:"planner,omitempty"`
 	// Trips are indexes of the trips concerned.
 	Trips []int `json:"trips,omitempty"`
 }

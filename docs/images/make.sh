@@ -1,0 +1,16 @@
+#!/bin/sh
+# Makes the pictures of the README and the manual. Run it from the repository's root.
+set -eu
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -o "$work/compare" ./compare
+draw() { "$work/compare" --out "$work" "$@" >/dev/null; }
+
+draw docs/images/town.json --planners ot,astar:0.4,flowfield:0.2,navmesh
+draw docs/images/door.json --planners flowfield:0.2,navmesh
+draw --study 1
+draw --study 2
+
+for name in riverside-town.insides door.congestion 3-tight-gap 6-river-crossing 8-rising-diagonal-with-obstacles.insides; do
+	cp "$work/$name.png" docs/images/
+done

@@ -1,0 +1,48 @@
+package render_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/render"
+)
+
+// A path over its navmesh, seen isometrically. Save the image with image/png.
+func Example() {
+	world := collider.NewWorld(geom.R(0, 0, 10, 6))
+	if _, err := world.Add(collider.Box(geom.R(4, 1, 6, 5))); err != nil {
+		log.Fatal(err)
+	}
+	nav, err := navmesh.New(world.Snapshot(), navmesh.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var path gridless.Path
+	query := gridless.Query{From: geom.V(1, 3), To: geom.V(9, 3)}
+	if err := nav.FindPath(&path, query); err != nil {
+		log.Fatal(err)
+	}
+	insides, err := nav.Inspect(query)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	img, err := render.Draw(render.Page{
+		Title: "Round the mill",
+		Panels: []render.Panel{{
+			Space:   nav.Space(),
+			Insides: insides,
+			Routes:  []render.Route{{Path: path, Style: 1}},
+			Trips:   []render.Trip{{From: query.From, To: query.To}},
+		}},
+	}, render.Config{Width: 800, Height: 600, Iso: &geom.Iso{}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(img.Bounds().Size())
+	// Output: (800,600)
+}
