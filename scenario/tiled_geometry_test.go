@@ -164,6 +164,17 @@ func TestHexagonalTilesTurn(t *testing.T) {
 	}
 }
 
+func TestHexagonsOfOddSizesDoNotDrift(t *testing.T) {
+	for attributes, want := range map[string]geom.Rect{
+		`tilewidth="29" tileheight="33" hexsidelength="17"`:                 geom.R(28, 50, 56, 83),
+		`tilewidth="28" tileheight="32" hexsidelength="17"`:                 geom.R(28, 48, 56, 79),
+		`tilewidth="33" tileheight="29" hexsidelength="17" staggeraxis="x"`: geom.R(25, 70, 58, 98),
+	} {
+		s := mustParse(t, `<map orientation="hexagonal" width="4" height="3" `+attributes+`>`+tileLayer("l", 0, 0, 0, 0, 0, 0, 0, 0, 0, 1)+`</map>`, allSolid)
+		assertRect(t, want, geom.BoundsOf(level.Mapped(onlyPart(t, s).Points, s.View.ToScreen)...))
+	}
+}
+
 func TestShapesThatFillTheirCellsMerge(t *testing.T) {
 	s := mustParse(t, tmx(tileset(`<tile id="0"><objectgroup><object width="10" height="10"/></objectgroup></tile>`)+
 		tileLayer("l", 1, 1, 1|1<<31, 0, 1, 1, 1)), Options{})

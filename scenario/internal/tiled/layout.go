@@ -53,15 +53,17 @@ func readLayout(o tree.Object) layout {
 
 func (l *layout) readStagger(o tree.Object) {
 	l.staggerX, l.shiftEven = o.Get("staggeraxis").Choice("x", "y") == "x", o.Get("staggerindex").Choice("odd", "even") == "even"
-	l.tile = geom.V(float64(max(o.Get("tilewidth").Int()&^1, 2)), float64(max(o.Get("tileheight").Int()&^1, 2)))
-	height, side := int(l.swap(l.tile).Y), 0
+	size := l.swap(geom.V(float64(o.Get("tilewidth").Int()), float64(o.Get("tileheight").Int())))
+	width, height, side := max(int(size.X), 2), max(int(size.Y), 2), 0
 	if l.orientation == hexagonal {
 		if side = o.Get("hexsidelength").IntOr(0); side < 0 || side > height {
 			o.Get("hexsidelength").Want("a length from 0 to the tile's size")
 		}
 	}
+	// Tiled drops a pixel wherever it would have to halve one.
 	l.cap = float64((height - side) / 2)
 	l.pitch = l.cap + float64(side)
+	l.tile = l.swap(geom.V(float64(width&^1), l.pitch+l.cap))
 	if l.orientation == staggered {
 		l.origin = l.cellCorner(0, 0).Add(geom.V(l.tile.X/2, 0))
 	}
