@@ -10,8 +10,8 @@ import (
 
 const ringSize = 64
 
-// buckets hold the front of a wave, by time. A bucket is narrower than the least
-// that a step adds, so its nodes can't affect each other and need no order.
+// buckets hold the front of a wave, by time. A bucket is so narrow that its
+// nodes can't affect each other, and need no order.
 type buckets struct {
 	perTime float64
 	current uint64
@@ -27,14 +27,12 @@ func (b *buckets) reset(width float64) {
 	}
 }
 
-// of returns the bucket of a time. Only +Inf has the last one.
+// of returns the bucket of a time.
 func (b *buckets) of(time float64) uint64 {
 	if index := time * b.perTime; index < 1<<62 {
 		return uint64(int64(index))
-	} else if time <= math.MaxFloat64 {
-		return 1 << 62
 	}
-	return math.MaxUint64
+	return 1 << 62
 }
 
 func (b *buckets) push(n grid.Node, bucket uint64) {
@@ -42,8 +40,9 @@ func (b *buckets) push(n grid.Node, bucket uint64) {
 		b.later.Push(queue.Entry{Key: bucket, Rest: uint64(n)})
 		return
 	}
-	b.ring[bucket%ringSize] = append(b.ring[bucket%ringSize], n)
 	b.filled |= 1 << (bucket % ringSize)
+	nodes := &b.ring[bucket%ringSize]
+	*nodes = append(*nodes, n)
 }
 
 // advance makes the first bucket with nodes the current one, and returns it; or

@@ -28,9 +28,10 @@ type Goals struct {
 // world. [Field.Aim] and [Field.Repair] need it to themselves. Between those,
 // any number of goroutines may read it, and reading allocates nothing.
 type Field struct {
-	planner *Planner
-	goals   Goals
-	flow    flow
+	planner  *Planner
+	goals    Goals
+	flow     flow
+	headings []heading // by node
 
 	// Scratch for Aim and Repair.
 	approaches []geom.Segment
@@ -81,10 +82,14 @@ func (g Goals) validate(snapshot *collider.Snapshot) error {
 }
 
 func (f *Field) spreadAnew(g *grid.Grid) {
+	f.flow.touched = g.All() // a repair has narrowed it
 	f.flow.reset(g.Priced(f.goals.Rules))
 	f.findDoors()
 	f.flow.sow()
 	f.flow.spread(grid.None, math.MaxInt)
+	f.headings = slices.Grow(f.headings[:0], g.Len())[:g.Len()]
+	clear(f.headings)
+	f.findHeadings(f.flow.touched)
 }
 
 func (f *Field) findDoors() {
@@ -133,7 +138,7 @@ func (f *Field) Inspect() *gridless.Insides { return f.flow.inspect() }
 
 // Bytes returns the memory that the field holds beyond its planner's.
 func (f *Field) Bytes() int {
-	return f.flow.bytes() + 32*cap(f.approaches) + 16*cap(f.oldSeeds) + 4*cap(f.lost)
+	return f.flow.bytes() + 2*cap(f.headings) + 32*cap(f.approaches) + 16*cap(f.oldSeeds) + 4*cap(f.lost)
 }
 
 // FindPath puts into path the walk down the field from a point, straightened.

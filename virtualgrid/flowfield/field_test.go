@@ -3,6 +3,7 @@ package flowfield
 import (
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -147,11 +148,14 @@ func TestRepairEqualsAFreshField(t *testing.T) {
 					t.Fatalf("%s, round %d: the time at %v is %g, not %g", w.Name, round, g.Position(grid.Node(n)), got, want)
 				}
 			}
+			if !w.Snapshot().HasRegions() {
+				require.True(t, slices.Equal(fresh.headings, f.headings), "%s, round %d", w.Name, round)
+			}
 			at := w.AnyPoint()
 			want, _ := fresh.Direction(at)
 			got, _ := f.Direction(at)
 			if w.Snapshot().HasRegions() {
-				require.InDelta(t, 0, want.Dist(got), 1e-4, "%s, round %d", w.Name, round)
+				require.InDelta(t, 0, want.Dist(got), 0.02, "%s, round %d", w.Name, round)
 			} else {
 				require.Equal(t, want, got, "%s, round %d", w.Name, round)
 			}

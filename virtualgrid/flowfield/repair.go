@@ -18,16 +18,22 @@ func (f *Field) Repair() {
 	if now == was {
 		return
 	}
-	if now.Layout != was.Layout || scaleFor(prices.Least) != flow.scale {
+	if now.Layout != was.Layout || prices.Forbids != flow.Forbids || scaleFor(prices.Least) != flow.scale {
 		f.spreadAnew(now)
 		return
 	}
 	flow.Pricer, flow.mending, f.lost = prices, true, f.lost[:0]
 	flow.resetFront()
-	now.Changed(was, f.forget)
+	flow.touched = grid.NoNodes
+	sampled := now.Changed(was, f.forget)
 	f.oldSeeds = append(f.oldSeeds[:0], flow.seeds...)
 	f.findDoors()
 	flow.sortSeeds()
+	if !slices.Equal(f.oldSeeds, flow.seeds) {
+		for _, old := range f.oldSeeds {
+			flow.touch(flow.XY(old.node))
+		}
+	}
 	for _, old := range f.oldSeeds {
 		if seeds := flow.seedsFrom(old.node); len(seeds) == 0 || seeds[0].node != old.node || seeds[0].time > old.time {
 			f.forget(old.node)
@@ -45,10 +51,12 @@ func (f *Field) Repair() {
 	}
 	flow.sow()
 	flow.spread(grid.None, math.MaxInt)
+	f.findHeadings(flow.touched.Join(sampled))
 }
 
 func (f *Field) forget(n grid.Node) {
 	f.flow.times[n], f.flow.sources[n] = never, 0
+	f.flow.touch(f.flow.XY(n))
 	f.lost = append(f.lost, n)
 }
 

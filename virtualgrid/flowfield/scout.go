@@ -58,7 +58,7 @@ func (s *scout) search(budget int) bool {
 		// The rules bar the way. A wave from the start finds what can be got to.
 		before := len(flow.trail)
 		flow.reset(trip.Pricer)
-		flow.offer(trip.First, 0, 0)
+		flow.plant(trip.First, 0)
 		if !flow.spread(grid.None, budget) {
 			return false
 		}

@@ -70,7 +70,7 @@ func (f *flow) sow() {
 	f.sortSeeds()
 	f.latestSeed, f.seedArea = 0, geom.Rect{}
 	for i, s := range f.seeds {
-		f.offer(s.node, s.time, 0)
+		f.plant(s.node, s.time)
 		around := geom.BoundsOf(f.Position(s.node)).Grow(f.Reach() + f.Spacing)
 		if i > 0 {
 			around = around.Union(f.seedArea)
@@ -134,6 +134,6 @@ func (f *flow) inspect() *gridless.Insides {
 }
 
 // cost turns a time into the cost of walking.
-func (f *flow) cost(time float64) float64 { return float64(time / f.scale * f.Spacing) }
+func (f *flow) cost(time float64) float64 { return float64(time * f.perTime) }
 
 func (f *flow) bytes() int { return f.wave.bytes() + 56*cap(f.doors) + 16*cap(f.seeds) }

@@ -11,8 +11,8 @@ import (
 // angle. It points at [Field.Next], so never into a wall. At a goal it is zero.
 // It reports false if the point is blocked, or no goal can be reached from it.
 func (f *Field) Direction(at geom.Vec) (geom.Vec, bool) {
-	if heading, _, ok := f.flow.slope(at); ok {
-		return heading, true
+	if h := f.headingAt(at); h != (heading{}) {
+		return h.unit(), true
 	}
 	next, ok := f.flow.lookAround(at)
 	if !ok {
@@ -25,8 +25,8 @@ func (f *Field) Direction(at geom.Vec) (geom.Vec, bool) {
 // clear and allowed. It is at least half a spacing away, except at a tight
 // corner or just before a goal. At a goal, and with false, it is the point itself.
 func (f *Field) Next(at geom.Vec) (geom.Vec, bool) {
-	if heading, _, ok := f.flow.slope(at); ok {
-		return at.Add(heading.Scale(f.flow.Spacing / 2)), true
+	if h := f.headingAt(at); h != (heading{}) {
+		return at.Add(h.unit().Scale(f.flow.Spacing / 2)), true
 	}
 	next, ok := f.flow.lookAround(at)
 	return next.point, ok
@@ -55,45 +55,13 @@ func (f *Field) Advance(at geom.Vec, dist float64) (geom.Vec, bool) {
 // field offers no way. It is an estimate, good to about a spacing for each
 // corner on the way.
 func (f *Field) Cost(at geom.Vec) float64 {
-	if _, time, ok := f.flow.slope(at); ok {
-		return f.flow.cost(time)
+	if f.headingAt(at) != (heading{}) {
+		return f.flow.cost(f.flow.timeAt(at))
 	}
 	if next, ok := f.flow.lookAround(at); ok {
 		return next.rest + f.flow.Walk(at, next.point)
 	}
 	return never
-}
-
-// slope interpolates the times of the four nodes about a point, and returns the
-// way down. It reports false near a wall, a border or a goal, and on a ridge,
-// where two routes part.
-func (f *flow) slope(at geom.Vec) (heading geom.Vec, time float64, ok bool) {
-	local := f.Local(at)
-	if !(local.X >= 0 && local.Y >= 0 && local.X < float64(f.Cols-1) && local.Y < float64(f.Rows-1)) {
-		return heading, 0, false
-	}
-	x, y := int(local.X), int(local.Y)
-	above, below := f.times[y*f.Cols+x:][:2], f.times[(y+1)*f.Cols+x:][:2]
-	if !f.Roomy(x, y) || above[0] <= f.latestSeed {
-		return heading, 0, false
-	}
-	u, v := local.X-float64(x), local.Y-float64(y)
-	top, bottom := above[0]-above[1], below[0]-below[1]
-	upper, lower := above[0]-float64(u*top), below[0]-float64(u*bottom)
-	fall := geom.V(top+float64(v*(bottom-top)), upper-lower)
-	unit := f.Least
-	if !f.Even {
-		unit = f.PricesAt(x, y).Unit
-	}
-	steepness := fall.Len()
-	if !(steepness > 0.9*unit*f.scale && steepness < never) {
-		return heading, 0, false
-	}
-	heading = fall.Scale(1 / steepness)
-	if f.Forbids && math.IsInf(f.Walk(at, at.Add(heading.Scale(f.Spacing/2))), 1) {
-		return heading, 0, false
-	}
-	return heading, upper - float64(v*fall.Y), true
 }
 
 // A stop is a node or a door to walk to.
@@ -113,18 +81,17 @@ const eagerness = 0.9
 // lookAround picks the best stop that is in sight of a point.
 func (f *flow) lookAround(at geom.Vec) (best stop, ok bool) {
 	best = stop{point: at, score: never}
-	if !f.Space.Snapshot().Bounds().Grow(f.Space.Tolerance()).Contains(at) {
+	var look grid.Lookout
+	if !f.LookFrom(&look, at) {
 		return best, false
 	}
-	local := f.Local(at)
-	x, y := int(math.Floor(local.X)), int(math.Floor(local.Y))
 	if f.seedArea.Contains(at) {
-		if f.tryDoors(&best, at, x, y); best.door != nil && best.point.Dist(at) <= f.Space.Tolerance() {
+		if f.tryDoors(&best, at, look.Nodes); best.door != nil && best.point.Dist(at) <= f.Space.Tolerance() {
 			best.point = at
 			return best, true
 		}
 	}
-	f.tryNodes(&best, at, x, y)
+	f.tryNodes(&best, at, &look)
 	if best.score == never && !math.IsInf(f.Space.CostAt(at, f.Rules), 1) {
 		if n := f.NodeInSight(at); n != grid.None && f.Position(n) != at {
 			f.try(&best, at, f.stopAt(n, at))
@@ -150,12 +117,12 @@ func (f *flow) try(best *stop, at geom.Vec, s stop) {
 }
 
 // tryDoors tries the doors of the seeds that are in reach.
-func (f *flow) tryDoors(best *stop, at geom.Vec, x, y int) {
-	const around = 3
+func (f *flow) tryDoors(best *stop, at geom.Vec, about grid.Box) {
+	const further = 2
 	tried := int32(-1)
-	for row := max(y-around, 0); row <= min(y+around+1, f.Rows-1); row++ {
-		for _, s := range f.seedsFrom(f.Node(max(x-around, 0), row)) {
-			if s.node > f.Node(min(x+around+1, f.Cols-1), row) {
+	for row := max(about.Y0-further, 0); row <= min(about.Y1+further, f.Rows-1); row++ {
+		for _, s := range f.seedsFrom(f.Node(max(about.X0-further, 0), row)) {
+			if s.node > f.Node(min(about.X1+further, f.Cols-1), row) {
 				break
 			}
 			if d := &f.doors[s.door]; s.door != tried {
@@ -169,32 +136,51 @@ func (f *flow) tryDoors(best *stop, at geom.Vec, x, y int) {
 
 // tryNodes tries the sixteen nodes about a point, the most promising first, so
 // that one line test is usually enough.
-func (f *flow) tryNodes(best *stop, at geom.Vec, x, y int) {
-	var nodes [16]grid.Node
-	var bounds [16]float64
-	count, local, pace := 0, f.Local(at), eagerness*f.Least*f.scale
-	for row := max(y-1, 0); row <= min(y+2, f.Rows-1); row++ {
-		for col := max(x-1, 0); col <= min(x+2, f.Cols-1); col++ {
-			if n := f.Node(col, row); f.times[n] < never {
-				nodes[count&15], bounds[count&15] = n, f.times[n]+float64(pace*local.Dist(geom.V(float64(col), float64(row))))
-				count++
+func (f *flow) tryNodes(best *stop, at geom.Vec, look *grid.Lookout) {
+	// Each is a bound on a node's score as a time, with its place in the low bits.
+	var bounds [16]uint64
+	about, pace := look.Nodes, eagerness*f.Least*f.scale
+	var across [4]float64
+	for i := range across {
+		offset := float64(about.X0+i) - look.Local.X
+		across[i] = float64(offset * offset)
+	}
+	for j := range 4 {
+		times := &[4]float64{never, never, never, never}
+		if y := about.Y0 + j; y <= about.Y1 {
+			if row := f.times[f.Node(about.X0, y) : f.Node(about.X1, y)+1]; len(row) == 4 {
+				times = (*[4]float64)(row)
+			} else {
+				copy(times[:], row)
 			}
 		}
+		down := float64(about.Y0+j) - look.Local.Y
+		down = float64(down * down)
+		for i := range 4 {
+			bounds[4*j+i] = math.Float64bits(times[i]+float64(pace*math.Sqrt(across[i]+down)))&^15 | uint64(4*j+i)
+		}
 	}
-	for ; count > 0; count-- {
-		first := 0
-		for i := 1; i < count; i++ {
-			if bounds[i] < bounds[first] {
-				first = i
+	first := leastOf(&bounds)
+	for f.cost(math.Float64frombits(first&^15)) < best.score {
+		x, y := about.X0+int(first&3), about.Y0+int(first>>2&3)
+		if point := f.At(x, y); point != at && look.Sees(x, y) {
+			n, unit := f.Node(x, y), f.Least
+			if !f.Even {
+				unit = look.Mean(x, y)
+			}
+			rest := f.cost(f.times[n])
+			if score := rest + float64(eagerness*unit*point.Dist(at)); score < best.score {
+				*best = stop{point: point, rest: rest, score: score, node: n}
+			}
+			if unit == f.Least {
+				return
 			}
 		}
-		s := f.stopAt(nodes[first], at)
-		if s.score >= best.score {
-			return
-		}
-		if s.point != at {
-			f.try(best, at, s)
-		}
-		nodes[first], bounds[first] = nodes[count-1], bounds[count-1]
+		bounds[first&15] = math.Float64bits(never)
+		first = leastOf(&bounds)
 	}
+}
+
+func leastOf(b *[16]uint64) uint64 {
+	return min(min(b[0], b[1], b[2], b[3]), min(b[4], b[5], b[6], b[7]), min(b[8], b[9], b[10], b[11]), min(b[12], b[13], b[14], b[15]))
 }

@@ -2,7 +2,6 @@ package flowfield
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
@@ -21,10 +20,15 @@ type wave struct {
 	// sources has a bit for each direction whose node a time was made from.
 	sources []uint8
 	scale   float64 // the time to cross one spacing of ground that costs 1
+	perTime float64 // the cost of walking for one unit of time
+	pace    pace    // of the ground last met
 	front   buckets
 
-	low, high grid.Node // only from low to before high has a node a time
-	mending   bool      // nodes that are not on the front may hold times that are too late
+	// touched holds the nodes planted, expanded or forgotten since a reset or the
+	// start of a repair. Only those and their neighbours have had their times changed.
+	touched   grid.Box
+	cols      int  // of the grid that touched belongs to
+	mending   bool // nodes that are not on the front may hold times that are too late
 	expanded  int
 	recording bool
 	trail     []grid.Node // the nodes expanded, if recording
@@ -55,22 +59,42 @@ func (w *wave) whole(cost float64) float64 {
 
 // reset forgets all times, and takes on a grid and its costs.
 func (w *wave) reset(prices grid.Pricer) {
-	stale := w.times
-	if len(w.times) != prices.Len() {
-		w.times, w.sources = make([]float64, prices.Len()), make([]uint8, prices.Len())
-		stale = w.times
-	} else {
-		stale = stale[min(w.low, w.high):w.high]
+	if len(w.times) != prices.Len() || w.cols != prices.Cols {
+		w.times, w.sources, w.touched = make([]float64, prices.Len()), make([]uint8, prices.Len()), prices.All()
 	}
-	for i := range stale {
-		stale[i] = never
+	stale := w.touched.Grown(1).Meet(prices.All())
+	for y := stale.Y0; y <= stale.Y1; y++ {
+		row := w.times[prices.Node(stale.X0, y) : prices.Node(stale.X1, y)+1]
+		for i := range row {
+			row[i] = never
+		}
 	}
-	w.low, w.high, w.mending = grid.Node(len(w.times)), 0, false
+	w.touched, w.cols, w.mending = grid.NoNodes, prices.Cols, false
 	w.Pricer, w.scale = prices, scaleFor(prices.Least)
+	w.perTime = w.Spacing / w.scale
 	w.resetFront()
 }
 
-func (w *wave) resetFront() { w.front.reset(0.7 * max(1, min(w.whole(w.Least), 1<<24))) }
+// resetFront makes a bucket a little narrower than √2 − 1 steps: the least by which
+// a time that a node offers can exceed its own.
+func (w *wave) resetFront() {
+	w.setPace(w.Least)
+	w.front.reset(0.4 * min(w.pace.straight, 1<<24))
+}
+
+func (w *wave) touch(x, y int) {
+	if b := &w.touched; x < b.X0 || x > b.X1 || y < b.Y0 || y > b.Y1 {
+		b.X0, b.Y0, b.X1, b.Y1 = min(b.X0, x), min(b.Y0, y), max(b.X1, x), max(b.Y1, y)
+	}
+}
+
+// plant starts the wave at a node, unless it is there as soon.
+func (w *wave) plant(n grid.Node, time float64) {
+	if time < w.times[n] {
+		w.touch(w.XY(n))
+		w.offer(n, time, 0)
+	}
+}
 
 // offer gives a node a time, if that is sooner than the one it has.
 func (w *wave) offer(n grid.Node, time float64, sources uint8) {
@@ -79,8 +103,7 @@ func (w *wave) offer(n grid.Node, time float64, sources uint8) {
 		return
 	}
 	w.times[n], w.sources[n] = time, sources
-	w.low, w.high = min(w.low, n), max(w.high, n+1)
-	if bucket := w.front.of(time); w.mending || bucket != w.front.of(old) {
+	if bucket := w.front.of(time); old > math.MaxFloat64 || w.mending || bucket != w.front.of(old) {
 		w.front.push(n, bucket)
 	}
 }
@@ -88,8 +111,6 @@ func (w *wave) offer(n grid.Node, time float64, sources uint8) {
 // spread moves the front on until it has got to a node, which may be None, or
 // until w.expanded is at a limit. It reports false in the second case.
 func (w *wave) spread(until grid.Node, limit int) bool {
-	straight := w.whole(w.Least)
-	diagonal := math.Floor(straight * math.Sqrt2)
 	for bucket := w.front.advance(); bucket != nil; bucket = w.front.advance() {
 		for i := 0; i < len(*bucket); i++ {
 			n := (*bucket)[i]
@@ -104,72 +125,11 @@ func (w *wave) spread(until grid.Node, limit int) bool {
 			if w.expanded++; w.recording {
 				w.trail = append(w.trail, n)
 			}
-			if w.Even {
-				w.expandEven(n, straight, diagonal)
-			} else {
-				w.expand(n)
-			}
+			w.expand(n)
 		}
 		*bucket = (*bucket)[:0]
 	}
 	return true
-}
-
-// expand offers each later neighbour the ways that lead over a node.
-func (w *wave) expand(from grid.Node) {
-	x, y := w.XY(from)
-	for steps := w.StepsAt(x, y); steps != 0; steps &= steps - 1 {
-		d := bits.TrailingZeros8(steps) & 7
-		if n := from + w.Offsets[d]; w.times[n] > w.times[from] {
-			directions := uint8(1) << (d ^ 4)
-			if d&1 == 1 && w.mending {
-				directions |= bits.RotateLeft8(directions, 1) | bits.RotateLeft8(directions, -1)
-			}
-			best := w.bestWay(n, directions)
-			w.offer(n, best.time, best.sources)
-		}
-	}
-}
-
-// expandEven is expand, made quick for ground that costs the same everywhere.
-func (w *wave) expandEven(from grid.Node, straight, diagonal float64) {
-	x, y := w.XY(from)
-	steps, times := w.StepsAt(x, y), w.times
-	time, square := times[from], float64(straight*straight)
-	soonest := time + float64(0.7*straight)
-	for d := 0; d < 8; d += 2 {
-		if steps>>d&1 == 0 {
-			continue
-		}
-		n := from + w.Offsets[d]
-		if times[n] <= soonest {
-			continue
-		}
-		theirs := w.StepsAt(x+grid.DX[d], y+grid.DY[d])
-		lead, sources := 0.0, uint8(1)<<(d^4)
-		for _, turn := range [...]int{1, -1} {
-			side, slant := (d+2*turn)&7, (d+3*turn)&7
-			if steps>>side&(theirs>>slant)&1 != 0 {
-				if ahead := time - times[from+w.Offsets[side]]; ahead > lead && float64(2*ahead*ahead) < square {
-					lead, sources = ahead, 1<<(d^4)|1<<slant
-				}
-			}
-		}
-		w.offer(n, time+math.Floor(math.Sqrt(square-float64(lead*lead))), sources)
-	}
-	for d := 1; d < 8; d += 2 {
-		if steps>>d&1 == 0 {
-			continue
-		}
-		n := from + w.Offsets[d]
-		if times[n] > time+diagonal {
-			w.offer(n, time+diagonal, 1<<(d^4))
-		}
-		if w.mending && times[n] > soonest {
-			best := w.bestWay(n, 1<<((d+3)&7)|1<<((d+5)&7))
-			w.offer(n, best.time, best.sources)
-		}
-	}
 }
 
 func (w *wave) bytes() int {

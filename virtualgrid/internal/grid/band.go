@@ -9,23 +9,34 @@ import (
 // A Box is the nodes from column X0 to X1 and row Y0 to Y1, all included.
 type Box struct{ X0, Y0, X1, Y1 int }
 
-func (b Box) meet(c Box) Box {
+// NoNodes is a box that is empty, however it is grown, and adds nothing to a Join.
+var NoNodes = Box{4 * mostPerSide, 4 * mostPerSide, -4 * mostPerSide, -4 * mostPerSide}
+
+// Join returns the least box that holds both.
+func (b Box) Join(c Box) Box {
+	return Box{min(b.X0, c.X0), min(b.Y0, c.Y0), max(b.X1, c.X1), max(b.Y1, c.Y1)}
+}
+
+// Meet returns what two boxes share.
+func (b Box) Meet(c Box) Box {
 	return Box{max(b.X0, c.X0), max(b.Y0, c.Y0), min(b.X1, c.X1), min(b.Y1, c.Y1)}
 }
 
-func (b Box) grown(by int) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by, b.Y1 + by} }
+// Grown returns the box with more nodes on every side.
+func (b Box) Grown(by int) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by, b.Y1 + by} }
 
 func (b Box) holds(x, y int) bool { return b.X0 <= x && x <= b.X1 && b.Y0 <= y && y <= b.Y1 }
 
 func (b Box) empty() bool { return b.X0 > b.X1 || b.Y0 > b.Y1 }
 
-func (l *Layout) all() Box { return Box{0, 0, l.Cols - 1, l.Rows - 1} }
+// All returns the box of every node.
+func (l *Layout) All() Box { return Box{0, 0, l.Cols - 1, l.Rows - 1} }
 
 // Cover returns a box that holds every node in a rectangle.
 func (l *Layout) Cover(r geom.Rect) Box {
 	lo, hi := l.Local(r.Min), l.Local(r.Max)
 	sx, sy := l.Lattice.slack()
-	return l.all().meet(Box{ceil(lo.X - sx), ceil(lo.Y - sy), floor(hi.X), floor(hi.Y + sy)})
+	return l.All().Meet(Box{ceil(lo.X - sx), ceil(lo.Y - sy), floor(hi.X), floor(hi.Y + sy)})
 }
 
 // rect returns a rectangle that holds every node of a box.

@@ -22,7 +22,7 @@ type Config struct {
 
 	Terrain bool // keep the costs that a Pricer needs
 	Jumps   bool // keep Grid.Jumps; Eight only
-	Brinks  bool // keep what Grid.Roomy needs; Eight only
+	Brinks  bool // keep what Grid.Brinks and a Lookout need; Eight only
 }
 
 // New samples a world. Its errors name no package: the caller adds its own.
@@ -79,6 +79,7 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 			return nil, err
 		}
 	}
+	next.localDoubt = 2 * next.doubt() / next.Spacing
 	next.Across = (next.Cols + TileMask) >> TileShift
 	next.Tiles = make([]*Tile, next.Across*((next.Rows+TileMask)>>TileShift))
 	if g.config.Jumps {

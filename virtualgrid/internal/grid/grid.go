@@ -30,11 +30,12 @@ type Tile struct {
 	// Steps has, by row and column, a bit for each direction that can be taken.
 	Steps [tileSide][tileSide]uint8
 
-	open      plane
-	irregular *plane
-	brink     *plane // the cells, right of and below each node, with a wall near
-	terrain   *terrain
-	patches   patches
+	open           plane
+	irregular      *plane
+	brink          *plane // the cells, right of and below each node, with a wall near
+	terrain        *terrain
+	walls, borders *edges
+	patches        patches
 }
 
 // StepsAt returns the steps of one of the tile's nodes.
@@ -57,6 +58,7 @@ type Grid struct {
 
 	config     Config
 	components components
+	localDoubt float64 // twice the doubt, in spacings
 }
 
 // Tile returns the tile that holds a column and row.
@@ -68,7 +70,7 @@ func (g *Grid) TileIndex(x, y int) int { return (y>>TileShift)*g.Across + x>>Til
 // tileBox returns the nodes of a tile.
 func (g *Grid) tileBox(tile int) Box {
 	x, y := tile%g.Across<<TileShift, tile/g.Across<<TileShift
-	return g.all().meet(Box{x, y, x + TileMask, y + TileMask})
+	return g.All().Meet(Box{x, y, x + TileMask, y + TileMask})
 }
 
 // Open reports whether a node is walkable.
@@ -92,12 +94,14 @@ func (g *Grid) AppendNeighbors(dst []Node, n Node) []Node {
 	return dst
 }
 
-// Roomy reports that no wall comes within half a spacing of the square between
-// (x, y) and (x+1, y+1), and that its corners lie on one kind of ground. It
-// needs Config.Brinks.
-func (g *Grid) Roomy(x, y int) bool {
-	brink := g.Tile(x, y).brink
-	return brink == nil || !brink.has(x, y)
+// Brinks has a bit for the cell right of and below a node, and for each after it in
+// the tile's row. It is 0 if no wall comes within half a spacing of the cell, and
+// its corners lie on one kind of ground. It needs Config.Brinks.
+func (g *Grid) Brinks(x, y int) uint64 {
+	if brink := g.Tile(x, y).brink; brink != nil {
+		return brink[y&TileMask] >> (x & TileMask)
+	}
+	return 0
 }
 
 // OpenNodes yields the walkable nodes in rising order.
@@ -115,13 +119,16 @@ func (g *Grid) OpenNodes(yield func(Node) bool) {
 
 // Changed yields the nodes that differ from those of an earlier version with
 // the same layout: in being walkable, in their steps, or perhaps in their costs.
-func (g *Grid) Changed(since *Grid, yield func(Node)) {
+// It returns a box about all that was sampled again.
+func (g *Grid) Changed(since *Grid, yield func(Node)) (sampled Box) {
+	sampled = NoNodes
 	for i, now := range g.Tiles {
 		was := since.Tiles[i]
 		if was == now {
 			continue
 		}
 		box := g.tileBox(i)
+		sampled = sampled.Join(box)
 		for y := box.Y0; y <= box.Y1; y++ {
 			for x := box.X0; x <= box.X1; x++ {
 				if now.Steps[y&TileMask][x&TileMask] != was.Steps[y&TileMask][x&TileMask] ||
@@ -132,13 +139,14 @@ func (g *Grid) Changed(since *Grid, yield func(Node)) {
 			}
 		}
 	}
+	return sampled
 }
 
 // Bytes is the memory that the grid holds beyond its Space.
 func (g *Grid) Bytes() int {
 	total := g.components.bytes() + len(g.Jumps)*int(unsafe.Sizeof(Jumps{})+unsafe.Sizeof(&Jumps{}))
 	for _, t := range g.Tiles {
-		total += int(unsafe.Sizeof(*t)+unsafe.Sizeof(t)) + 2*cap(t.patches.ofRun) + t.terrain.bytes()
+		total += int(unsafe.Sizeof(*t)+unsafe.Sizeof(t)) + 2*cap(t.patches.ofRun) + t.terrain.bytes() + t.walls.bytes() + t.borders.bytes()
 		for _, p := range [...]*plane{t.brink, t.irregular} {
 			if p != nil {
 				total += int(unsafe.Sizeof(*p))

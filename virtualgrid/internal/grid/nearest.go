@@ -65,7 +65,7 @@ func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.
 // Beside visits each node that has a passable line, at most reach long, to a
 // segment, with the end of that line.
 func (p *Pricer) Beside(s geom.Segment, reach float64, visit func(n Node, foot geom.Vec)) {
-	b := p.near(s, reach, p.all())
+	b := p.near(s, reach, p.All())
 	for y := b.Y0; y <= b.Y1; y++ {
 		for x, last := b.cols(y); x <= last; x++ {
 			at := p.At(x, y)
@@ -87,7 +87,7 @@ func (g *Grid) NearestIn(component int32, p geom.Vec, accept func(Node) bool) No
 	tiles := Box{0, 0, g.Across - 1, len(g.Tiles)/g.Across - 1}
 	side := float64(tileSide * min(g.pitch.X, g.pitch.Y))
 	for ring := 0; ring <= max(tiles.X1, tiles.Y1) && float64(float64(ring-1)*side)-g.Spacing <= f.dist; ring++ {
-		square := Box{homeX, homeY, homeX, homeY}.grown(ring)
+		square := Box{homeX, homeY, homeX, homeY}.Grown(ring)
 		for y := max(square.Y0, 0); y <= min(square.Y1, tiles.Y1); y++ {
 			stride := 2 * ring
 			if y == square.Y0 || y == square.Y1 {

@@ -35,7 +35,8 @@ type sampler struct {
 	box, wide Box // the tile's nodes, and those with the ring around them
 	left, top int // the column and row of a sheet's first byte
 	sides     []collider.Wallside
-	walls     []geom.Segment
+	walls     []border
+	lists     [blocksAside * blocksAside][]uint16
 	marks     sheet
 	open      sheet // 0xff or 0
 	steps     sheet
@@ -51,12 +52,12 @@ const doubtful = 4
 
 func (s *sampler) tile(index int) *Tile {
 	s.box = s.tileBox(index)
-	s.wide = s.all().meet(s.box.grown(1))
+	s.wide = s.All().Meet(s.box.Grown(1))
 	s.left, s.top = s.box.X0-rim, s.box.Y0-rim
-	s.sides = s.Space.AppendWalls(s.sides[:0], s.rect(s.wide).Grow(float64(s.Spacing/2)+s.doubt()))
+	s.sides = s.Space.AppendWalls(s.sides[:0], s.rect(s.wide).Grow(s.Spacing+float64(2*s.doubt())))
 	s.walls = s.walls[:0]
 	for _, side := range s.sides {
-		s.walls = append(s.walls, side.Segment())
+		s.walls = append(s.walls, border{Segment: side.Segment()})
 	}
 	s.marks, s.open, s.tested, s.uneven = sheet{}, sheet{}, sheet{}, plane{}
 
@@ -64,7 +65,7 @@ func (s *sampler) tile(index int) *Tile {
 	s.joinNodes()
 	if !s.config.PointsOnly {
 		for _, wall := range s.walls {
-			s.cutSteps(wall)
+			s.cutSteps(wall.Segment)
 		}
 	}
 
@@ -78,7 +79,7 @@ func (s *sampler) tile(index int) *Tile {
 		s.Jumps[index] = s.findJumps()
 	}
 	if s.config.Brinks {
-		t.brink = s.findBrinks()
+		t.brink, t.walls = s.findBrinks(), s.listEdges(s.walls)
 	}
 	if s.regions != nil {
 		s.findTerrain(t, index)
@@ -94,7 +95,7 @@ func (s *sampler) tile(index int) *Tile {
 func (s *sampler) findNodes() {
 	doubt := s.doubt()
 	for _, wall := range s.walls {
-		s.markWall(wall, doubt)
+		s.markWall(wall.Segment, doubt)
 	}
 	for y := s.wide.Y0; y <= s.wide.Y1; y++ {
 		if s.Lattice == Triangular {
@@ -184,7 +185,7 @@ func (s *sampler) joinNodes() {
 // end, so that two tiles agree about a step between them.
 func (s *sampler) cutSteps(wall geom.Segment) {
 	const forward = 1<<East | 1<<SouthEast | 1<<South | 1<<SouthWest
-	doubt := 2 * s.doubt() / s.Spacing
+	doubt := s.localDoubt
 	b := s.along(wall, geom.R(-1, 0, 1, 1).Grow(doubt), s.wide)
 	run := b.bottom.Sub(b.top)
 	aside := float64(doubt * run.Len())
@@ -224,12 +225,12 @@ func (s *sampler) cut(x, y, d int) {
 	toX, toY := x+DX[d], y+DY[d]
 	s.steps[y-s.top][x-s.left] &^= 1 << d
 	s.steps[toY-s.top][toX-s.left] &^= 1 << (d ^ 4)
-	s.set(&s.uneven, Box{x, y, x, y}.grown(1).meet(Box{toX, toY, toX, toY}.grown(1)))
+	s.set(&s.uneven, Box{x, y, x, y}.Grown(1).Meet(Box{toX, toY, toX, toY}.Grown(1)))
 }
 
 // set raises the bits of the tile's nodes that are in a box.
 func (s *sampler) set(p *plane, b Box) {
-	if b = b.meet(s.box); b.empty() {
+	if b = b.Meet(s.box); b.empty() {
 		return
 	}
 	for y := b.Y0; y <= b.Y1; y++ {
@@ -250,7 +251,7 @@ func (s *sampler) findBrinks() *plane {
 	}
 	brink, window := new(plane), geom.R(0, 0, 1, 1).Grow(0.5+s.doubt()/s.Spacing)
 	for _, wall := range s.walls {
-		s.setBand(brink, s.along(wall, window, s.box))
+		s.setBand(brink, s.along(wall.Segment, window, s.box))
 	}
 	return brink
 }

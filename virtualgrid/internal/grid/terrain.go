@@ -42,7 +42,8 @@ func (t *terrain) bytes() int {
 	return int(unsafe.Sizeof(*t)) + cap(t.soils)*int(unsafe.Sizeof(soil{}))
 }
 
-// A border is the line at a distance round a segment, where a region may end.
+// A border is the line at a distance round a segment, where a region may end or a
+// wall stands.
 type border struct {
 	geom.Segment
 	radius float64
@@ -120,6 +121,9 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 	s.suspect = sheet{}
 	for _, b := range s.regions.near[index] {
 		s.markBorder(b)
+	}
+	if s.config.Brinks {
+		t.borders = s.listEdges(s.regions.near[index])
 	}
 	t.terrain, s.soils = &terrain{soils: []soil{openGround}}, map[soil]uint16{openGround: 0}
 	for y := s.box.Y0; y <= s.box.Y1; y++ {

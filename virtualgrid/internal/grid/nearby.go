@@ -1,0 +1,190 @@
+package grid
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/gridless/gridless/geom"
+)
+
+const (
+	blockShift  = 2
+	blocksAside = tileSide >> blockShift
+	mostListed  = 24 // past this many edges in a block, the Space is as quick
+)
+
+// An edge is a wall or a border, measured in columns and rows.
+type edge struct {
+	geom.Segment
+	normal geom.Vec
+	radius float64
+}
+
+// edges lists, for each block of 4 × 4 cells of a tile, the edges that pass among
+// the nodes about those cells. Nil is none.
+type edges struct {
+	all     []edge
+	first   [blocksAside*blocksAside + 1]uint16
+	listed  []uint16
+	crowded [blocksAside]uint16 // the blocks with too many to list
+}
+
+func (s *sampler) listEdges(borders []border) *edges {
+	if len(borders) == 0 {
+		return nil
+	}
+	e, lists := new(edges), &s.lists
+	for i := range lists {
+		lists[i] = lists[i][:0]
+	}
+	for _, b := range borders {
+		var blocks [blocksAside]uint16
+		band := s.along(b.Segment, geom.R(-1, -1, 2, 2).Grow((float64(b.radius*(1+curveSwell))+2*s.doubt())/s.Spacing), s.box)
+		for y := band.Y0; y <= band.Y1; y++ {
+			if x0, x1 := band.cols(y); x0 <= x1 {
+				blocks[y&TileMask>>blockShift] |= uint16(2<<(x1&TileMask>>blockShift) - 1<<(x0&TileMask>>blockShift))
+			}
+		}
+		wanted := false
+		for row, columns := range blocks {
+			for ; columns != 0; columns &= columns - 1 {
+				if list := &lists[row*blocksAside+bits.TrailingZeros16(columns)]; len(*list) < mostListed {
+					*list, wanted = append(*list, uint16(len(e.all))), true
+				} else {
+					e.crowded[row] |= columns & -columns
+				}
+			}
+		}
+		if wanted {
+			local := geom.Segment{A: s.Local(b.A), B: s.Local(b.B)}
+			e.all = append(e.all, edge{local, local.B.Sub(local.A).Unit().Perp(), b.radius / s.Spacing})
+		}
+	}
+	for i, list := range lists {
+		e.listed = append(e.listed, list...)
+		e.first[i+1] = uint16(len(e.listed))
+	}
+	return e
+}
+
+func (e *edges) bytes() int {
+	if e == nil {
+		return 0
+	}
+	return int(unsafe.Sizeof(*e)) + cap(e.all)*int(unsafe.Sizeof(edge{})) + 2*cap(e.listed)
+}
+
+// A crossing is what the listed edges tell of a short line.
+type crossing uint8
+
+const (
+	crossesNone crossing = iota
+	crossesOne
+	crossesSome
+	unsure
+)
+
+// cross follows a line from a point of a cell to one of the sixteen nodes about
+// it. If it crosses just one edge, it also returns the share that lies before that.
+func (e *edges) cross(x, y int, from, to geom.Vec, doubt float64) (found crossing, share float64) {
+	if e == nil {
+		return crossesNone, 0
+	}
+	row, column := y&TileMask>>blockShift, x&TileMask>>blockShift
+	if e.crowded[row]>>column&1 != 0 {
+		return unsure, 0
+	}
+	block, way := row*blocksAside+column, to.Sub(from)
+	for _, i := range e.listed[e.first[block]:e.first[block+1]] {
+		edge := &e.all[i]
+		if edge.radius > 0 || edge.A == edge.B {
+			inside := max(edge.Dist(from), edge.Dist(to)) < edge.radius-doubt
+			if !inside && within(edge.Segment, geom.Segment{A: from, B: to}, float64(edge.radius*(1+curveSwell))+doubt) {
+				return unsure, 0
+			}
+			continue
+		}
+		start := edge.A.Sub(from)
+		before, after := edge.normal.Dot(start), edge.normal.Dot(edge.A.Sub(to))
+		if oneSide(before, after, doubt) {
+			continue
+		}
+		a, b := way.Cross(start), way.Cross(edge.B.Sub(from))
+		switch aside := 3 * doubt; { // no such line is three cells long
+		case oneSide(a, b, aside):
+		case oneSide(before, -after, doubt) && oneSide(a, -b, aside):
+			found, share = min(found+1, crossesSome), before/(before-after)
+		default:
+			return unsure, 0
+		}
+	}
+	return found, share
+}
+
+// A Lookout is a point from which to look at the sixteen nodes about it. It answers
+// as the Space would, but asks it only where the tile's own lists leave a doubt.
+// It needs Config.Brinks.
+type Lookout struct {
+	// Local is the point in columns and rows.
+	Local geom.Vec
+	// Nodes are those about it.
+	Nodes Box
+
+	prices *Pricer
+	point  geom.Vec
+	tile   *Tile
+	x, y   int
+	unit   float64 // the cost of the ground at the point; 0 until found, NaN if unsure
+}
+
+// LookFrom sets up a Lookout. It reports false for a point far out of bounds.
+func (p *Pricer) LookFrom(l *Lookout, at geom.Vec) bool {
+	local := p.Local(at)
+	if !(local.X > -1 && local.Y > -1 && local.X < float64(p.Cols+1) && local.Y < float64(p.Rows+1)) {
+		return false
+	}
+	x, y := min(int(local.X), p.Cols-1), min(int(local.Y), p.Rows-1)
+	l.Local, l.Nodes = local, p.All().Meet(Box{x - 1, y - 1, x + 2, y + 2})
+	l.prices, l.point, l.tile, l.x, l.y, l.unit = p, at, p.Tile(x, y), x, y, 0
+	return true
+}
+
+func (l *Lookout) cross(e *edges, x, y int) (crossing, float64) {
+	return e.cross(l.x, l.y, l.Local, geom.V(float64(x), float64(y)), l.prices.localDoubt)
+}
+
+// Sees reports whether the straight walk to a walkable node is clear.
+func (l *Lookout) Sees(x, y int) bool {
+	if found, _ := l.cross(l.tile.walls, x, y); found != unsure {
+		return found == crossesNone
+	}
+	return l.prices.Space.Clear(l.point, l.prices.At(x, y))
+}
+
+// Mean returns the cost of a unit of length on the way to a node that it sees.
+func (l *Lookout) Mean(x, y int) float64 {
+	p := l.prices
+	switch found, share := l.cross(l.tile.borders, x, y); {
+	case found == crossesNone:
+		return p.PricesAt(x, y).Unit
+	case found == crossesOne && !math.IsNaN(l.ownUnit()):
+		return float64(share*l.unit) + float64((1-share)*p.PricesAt(x, y).Unit)
+	}
+	return p.meanCost(l.point, p.At(x, y), p.Rules)
+}
+
+// ownUnit takes the cost at the point from a node on the same ground.
+func (l *Lookout) ownUnit() float64 {
+	for i := 0; i < 4 && l.unit == 0; i++ {
+		if x, y := l.x+i&1, l.y+i>>1; l.Nodes.holds(x, y) && l.prices.OpenAt(x, y) {
+			if found, _ := l.cross(l.tile.borders, x, y); found == crossesNone {
+				l.unit = l.prices.PricesAt(x, y).Unit
+			}
+		}
+	}
+	if l.unit == 0 {
+		l.unit = math.NaN()
+	}
+	return l.unit
+}
