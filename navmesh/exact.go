@@ -19,6 +19,8 @@ type exactSearch struct {
 	// spare lists the places in views that may be used again.
 	spare []int32
 	fan   []int32
+	// straightOnly keeps the search from turning.
+	straightOnly bool
 }
 
 // A view is what a turn sees through an edge. With no edge, it is all round a link's exit.
@@ -214,6 +216,9 @@ func (j *job) turnLeft(v *view, face int32, i int) {
 // as cheaply. Ties may go: wherever this way would lead, the other does too, or
 // can be pulled tighter.
 func (j *job) turnAt(edge int32, at lattice.Point, v *view) int32 {
+	if j.exact.straightOnly {
+		return none
+	}
 	corner := j.Corner(edge)
 	cost := j.trail[v.turn].cost + float64(v.origin.Dist(at)*j.leastPrice)
 	mark := &j.marks[corner]
@@ -291,20 +296,27 @@ func (j *job) enter(face int32, v view) {
 	origin := v.origin.Vec()
 	first, end := j.in(face)
 	for index := first; index < end; index++ {
-		g := &j.list[index]
-		seen, ok := v.clip(g.Segment)
+		at, ok := j.endOn(&j.list[index], &v)
 		if !ok {
 			continue
-		}
-		at := seen.Nearest(origin)
-		if j.toCenter && g.link == none {
-			at = bestOn(seen, origin, j.wishes[g.wish].at)
 		}
 		cost := j.trail[v.turn].cost + float64(origin.Dist(at)*j.leastPrice)
 		if exit := j.arrive(index, v.turn, at, cost); exit != none {
 			j.push(view{turn: exit, edge: none}, j.trail[exit].cost+j.estimate(j.trail[exit].at))
 		}
 	}
+}
+
+// endOn returns the best point of a goal that a view takes in, if there is any.
+func (j *job) endOn(g *goal, v *view) (geom.Vec, bool) {
+	seen, ok := v.clip(g.Segment)
+	switch {
+	case !ok:
+		return geom.Vec{}, false
+	case j.toCenter && g.isWall:
+		return bestOn(seen, v.origin.Vec(), j.wishes[g.wish].at), true
+	}
+	return seen.Nearest(v.origin.Vec()), true
 }
 
 // clip returns the part of a segment that is between the view's rays.

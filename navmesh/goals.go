@@ -7,6 +7,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/lattice"
 	"github.com/gridless/gridless/internal/mesh"
 )
 
@@ -17,11 +18,14 @@ type goal struct {
 	geom.Segment
 	// wish is the index of the caller's goal, and link that of a link; one is none.
 	wish, link int32
-	// asGiven is set if the walk ends at the wish's own point.
-	asGiven bool
+	// asGiven is set if the walk ends at the wish's own point, and isWall if on a target.
+	asGiven, isWall bool
 	// cost is the least with which a link's entrance has been reached.
 	cost float64
 }
+
+// spot returns a goal that is a point.
+func (g *goal) spot() mesh.Spot { return mesh.Spot{Face: g.face, At: lattice.Round(g.A)} }
 
 // An aim guides the search: from its point, the rest costs at least so much.
 type aim struct {
@@ -60,7 +64,7 @@ func (g *goals) in(face int32) (first, end int) {
 
 func (g *goals) addPoint(spot mesh.Spot, wish, link int32, asGiven bool) {
 	at := spot.At.Vec()
-	g.list = append(g.list, goal{spot.Face, geom.Segment{A: at, B: at}, wish, link, asGiven, math.Inf(1)})
+	g.list = append(g.list, goal{spot.Face, geom.Segment{A: at, B: at}, wish, link, asGiven, false, math.Inf(1)})
 }
 
 // chooseGoals turns the wishes into goals that can be reached, and returns the
@@ -116,7 +120,7 @@ func (j *job) addApproaches(wish int32, toCenter bool) {
 	j.stretches = j.Approaches(j.stretches, j.wishes[wish].Target)
 	for _, stretch := range j.stretches {
 		if face := j.FaceOf(stretch.Wall); j.mayReach(face) {
-			j.list = append(j.list, goal{face: face, Segment: stretch.Segment, wish: wish, link: none})
+			j.list = append(j.list, goal{face: face, Segment: stretch.Segment, wish: wish, link: none, isWall: true})
 			furthest = max(furthest, center.Dist(stretch.A), center.Dist(stretch.B))
 		}
 	}

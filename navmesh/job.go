@@ -42,6 +42,7 @@ type job struct {
 	exact    exactSearch
 	weighted weightedSearch
 	survey   survey
+	lookup   lookup
 
 	spots     []mesh.Spot
 	stretches []mesh.Stretch
@@ -135,7 +136,7 @@ func (j *job) begin(v *version, path *gridless.Path, q gridless.Query) (start ge
 	if j.forbidding = j.forbidsAnything(); j.forbidding && ok {
 		start = j.leaveForbiddenGround(start)
 	}
-	j.trail = j.trail[:0]
+	j.trail, j.lookup.found = j.trail[:0], false
 	j.best = ending{cost: math.Inf(1), turn: none}
 	j.hope = ending{at: v.Frame.In(start), cost: math.Inf(1), turn: none}
 	return start, ok && len(j.starts) > 0, nil
@@ -163,6 +164,9 @@ func (j *job) readWishes(only Goal, many []Goal) error {
 }
 
 func (j *job) search() {
+	if index := j.baked.Load(); index != nil && j.watch == nil && j.lookUp(index) {
+		return
+	}
 	j.prepare()
 	if j.space.Snapshot().HasRegions() {
 		j.searchWeighted()
@@ -210,6 +214,9 @@ func (j *job) report(path *gridless.Path, start geom.Vec, end ending, finish geo
 		j.polish()
 	}
 	points, leg := append(path.Points, start), 0
+	if j.lookup.found {
+		points = j.appendLookedUp(points, end)
+	}
 	for i := 1; i+1 < len(j.route); i++ {
 		switch t := &j.route[i]; {
 		case t.link != none:

@@ -16,6 +16,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/pool"
 	"github.com/gridless/gridless/internal/site"
+	"github.com/gridless/gridless/navmesh/internal/hubs"
 )
 
 // Config says whom a planner is for. The zero Config is for agents with no body.
@@ -36,6 +37,7 @@ type Planner struct {
 type version struct {
 	space *collider.Space
 	*site.Site[collider.ID]
+	baked atomic.Pointer[hubs.Index]
 }
 
 // New returns a planner for a snapshot.
@@ -66,7 +68,13 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 func (p *Planner) Space() *collider.Space { return p.current.Load().space }
 
 // Bytes returns the memory that the mesh takes, with its baked data.
-func (p *Planner) Bytes() int { return p.current.Load().Bytes() }
+func (p *Planner) Bytes() int {
+	v := p.current.Load()
+	if index := v.baked.Load(); index != nil {
+		return v.Bytes() + index.Bytes()
+	}
+	return v.Bytes()
+}
 
 // FindPath replaces the path with the shortest, or with regions or links the
 // cheapest. An expansion, for Query.Budget, is one view into one face.
@@ -78,7 +86,7 @@ func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 }
 
 func (p *Planner) release(j *job) {
-	j.version, j.rules, j.watch = nil, nil, nil
+	j.version, j.rules, j.watch, j.lookup.Index = nil, nil, nil, nil
 	p.jobs.Put(j)
 }
 

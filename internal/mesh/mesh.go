@@ -186,12 +186,28 @@ func (m *Mesh) Touches(face int32, box lattice.Box) bool {
 	return box.Intersects(boundsOf(sides))
 }
 
+// Bounds returns the least box that holds a face.
+func (m *Mesh) Bounds(face int32) lattice.Box { return boundsOf(m.Sides(face)) }
+
 func boundsOf(sides []Edge) lattice.Box {
 	box := lattice.Box{Min: sides[0].From, Max: sides[0].From}
 	for i := range sides {
 		box = box.Union(lattice.Box{Min: sides[i].From, Max: sides[i].From})
 	}
 	return box
+}
+
+// OnEdge reports whether a spot lies on an edge of its face.
+func (m *Mesh) OnEdge(spot Spot) bool {
+	sides := m.Sides(spot.Face)
+	last := sides[len(sides)-1].From
+	for i := range sides {
+		if lattice.Orient(last, sides[i].From, spot.At) == 0 {
+			return true
+		}
+		last = sides[i].From
+	}
+	return false
 }
 
 // AppendFacesAt appends the faces that hold a spot: several if it is on an edge or a vertex.
