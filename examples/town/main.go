@@ -1,0 +1,97 @@
+// Town is a small isometric town that runs in the browser. This command builds
+// it to WebAssembly and serves it to this computer alone:
+//
+//	go run ./examples/town
+//
+// The part that uses the library is in internal/game.
+package main
+
+import (
+	"bytes"
+	"embed"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+)
+
+//go:embed page
+var embedded embed.FS
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("town: ")
+	port := flag.Int("port", 0, "the port to serve on; 0 picks a free one")
+	if flag.Parse(); flag.NArg() > 0 {
+		log.Fatalf("unexpected argument %q; the only option is -port", flag.Arg(0))
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(*port)))
+	if err != nil {
+		log.Fatalf("%v; choose another -port", err)
+	}
+	log.Print("building for WebAssembly…")
+	site, err := newSite()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("Open http://%s/ in a browser. Ctrl-C stops.\n", listener.Addr())
+	log.Fatal((&http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}).Serve(listener))
+}
+
+// newSite builds the client, and returns a handler that serves all from memory.
+func newSite() (http.Handler, error) {
+	folder, err := os.MkdirTemp("", "town")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	wasm := filepath.Join(folder, "town.wasm")
+	if _, err := goForWasm("build", "-o", wasm, "github.com/gridless/gridless/examples/town/internal/client"); err != nil {
+		return nil, err
+	}
+	root, err := goForWasm("env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	page, err := fs.Sub(embedded, "page")
+	if err != nil {
+		return nil, err
+	}
+	site := http.NewServeMux()
+	site.Handle("GET /", http.FileServerFS(page))
+	// The loader must come from the Go that built the client.
+	for _, file := range []string{wasm, filepath.Join(root, "lib", "wasm", "wasm_exec.js")} {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		site.HandleFunc("GET /"+filepath.Base(file), func(w http.ResponseWriter, r *http.Request) {
+			http.ServeContent(w, r, file, time.Time{}, bytes.NewReader(content))
+		})
+	}
+	return site, nil
+}
+
+// goForWasm runs the go command beside this file or, if the program was built
+// without its paths, in the current folder.
+func goForWasm(args ...string) (string, error) {
+	command := exec.Command("go", args...)
+	if _, source, _, ok := runtime.Caller(0); ok && filepath.IsAbs(source) {
+		command.Dir = filepath.Dir(source)
+	}
+	command.Env, command.Stderr = append(command.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w; the town needs Go and its own source, so start it with go run ./examples/town", args[0], err)
+	}
+	return strings.TrimSpace(string(output)), nil
+}
