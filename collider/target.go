@@ -31,7 +31,7 @@ func (it *item) gap(frame *lattice.Frame, p geom.Vec, radius float64) float64 {
 	at, least, winding := frame.In(p), math.Inf(1), 0
 	for i := range it.strokes {
 		curve := pen.draw(frame, &it.strokes[i], radius, lattice.Skin)
-		least, winding = min(least, distToCurve(curve, at)), winding+windingOf(curve, at)
+		least, winding = min(least, distToCurve(curve, at)), winding+contour.Winding(curve, at)
 	}
 	if winding > 0 || least <= lattice.Tolerance {
 		return 0
@@ -46,18 +46,6 @@ func distToCurve(curve []contour.Vertex, p geom.Vec) float64 {
 		least = min(least, offset.Dot(offset))
 	}
 	return math.Sqrt(least)
-}
-
-func windingOf(curve []contour.Vertex, p geom.Vec) (winding int) {
-	for i, v := range curve {
-		a, b := v.At.Sub(p), curve[(i+1)%len(curve)].At.Sub(p)
-		if a.Y <= 0 && b.Y > 0 && a.Cross(b) > 0 {
-			winding++
-		} else if b.Y <= 0 && a.Y > 0 && a.Cross(b) < 0 {
-			winding--
-		}
-	}
-	return winding
 }
 
 // AppendApproaches appends the stretches of the outline along which an agent

@@ -67,11 +67,15 @@ func (g *goals) addPoint(spot mesh.Spot, wish, link int32, asGiven bool) {
 	g.list = append(g.list, goal{spot.Face, geom.Segment{A: at, B: at}, wish, link, asGiven, false, math.Inf(1)})
 }
 
+func (j *job) forgetGoals() {
+	j.list, j.aims, j.toCenter = j.list[:0], j.aims[:0], false
+	j.leastPrice = j.space.LeastCost(j.rules)
+}
+
 // chooseGoals turns the wishes into goals that can be reached, and returns the
 // status that a path to one of them has.
 func (j *job) chooseGoals(single bool) gridless.Status {
-	j.list, j.aims, j.toCenter = j.list[:0], j.aims[:0], false
-	j.leastPrice = j.space.LeastCost(j.rules)
+	j.forgetGoals()
 	for i := range j.wishes {
 		if j.wishes[i].Target == (collider.ID{}) {
 			j.addWishedPoint(int32(i))
@@ -143,7 +147,7 @@ func (j *job) errorPrice() float64 {
 
 // settleForNearest replaces the goals with the reachable points nearest to a wish.
 func (j *job) settleForNearest() gridless.Status {
-	j.list, j.aims, j.toCenter = j.list[:0], j.aims[:0], false
+	j.forgetGoals()
 	among := len(j.starts)
 	for i := range j.Links {
 		if j.mayReach(j.Links[i].Entry.Face) {
@@ -241,6 +245,9 @@ func (g *goals) boundAims() {
 
 // estimate returns a cost that no way from p to a goal undercuts.
 func (g *goals) estimate(p geom.Vec) float64 {
+	if len(g.aims) == 0 {
+		return 0
+	}
 	if len(g.aims) > maxAims {
 		return max(0, float64(g.aimBox.Nearest(p).Dist(p)*g.leastPrice)+g.leastRest)
 	}

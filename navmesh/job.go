@@ -47,6 +47,8 @@ type job struct {
 	spots     []mesh.Spot
 	stretches []mesh.Stretch
 	route     []turn
+	// scratch is the path of a question that returns none.
+	scratch gridless.Path
 }
 
 // A wish is one of the goals that the caller named.
@@ -86,6 +88,15 @@ const arrival = 4e-6
 
 // run answers a query, or one for the nearest of many goals, and returns the goal's index.
 func (j *job) run(v *version, path *gridless.Path, q gridless.Query, many []Goal) (int, error) {
+	start, status, err := j.solve(v, path, q, many)
+	if status == gridless.Failed {
+		return -1, err
+	}
+	return j.answer(path, q, start, status), nil
+}
+
+// solve begins the path, and finds the best ending unless it fails or runs out of budget.
+func (j *job) solve(v *version, path *gridless.Path, q gridless.Query, many []Goal) (start geom.Vec, status gridless.Status, err error) {
 	if many != nil {
 		q.To, q.Target = geom.Vec{}, collider.ID{}
 	}
@@ -94,33 +105,33 @@ func (j *job) run(v *version, path *gridless.Path, q gridless.Query, many []Goal
 		err = j.readWishes(Goal{path.Goal, q.Target}, many)
 	}
 	if err != nil || !ok {
-		return -1, err
+		return start, gridless.Failed, err
 	}
-	status := j.chooseGoals(many == nil)
-	if status == gridless.Failed {
-		return -1, nil
+	if status = j.chooseGoals(many == nil); status == gridless.Failed || status == gridless.OutOfBudget {
+		return start, status, nil
 	}
+	if j.search(); j.expanded > j.budget {
+		status = gridless.OutOfBudget
+	} else if j.best.turn == none {
+		status = gridless.Failed
+	}
+	return start, status, nil
+}
+
+// answer finishes the path of a query that has been solved, and returns the goal's index.
+func (j *job) answer(path *gridless.Path, q gridless.Query, start geom.Vec, status gridless.Status) int {
+	end, finish, index := j.hope, j.Frame.Out(j.hope.at), -1
 	if status != gridless.OutOfBudget {
-		j.search()
-	}
-	end, index := j.best, -1
-	if j.expanded > j.budget {
-		end, status = j.hope, gridless.OutOfBudget
-	} else if end.turn == none {
-		return -1, nil
-	}
-	path.Expanded = min(j.expanded, j.budget)
-	finish := j.Frame.Out(end.at)
-	if status != gridless.OutOfBudget {
-		goal := &j.list[end.goal]
-		index, path.Goal = int(goal.wish), j.wishes[goal.wish].To
+		goal := &j.list[j.best.goal]
+		end, finish, index, path.Goal = j.best, j.Frame.Out(j.best.at), int(goal.wish), j.wishes[goal.wish].To
 		if goal.asGiven {
 			finish = path.Goal
 		}
 	}
+	path.Expanded = min(j.expanded, j.budget)
 	j.report(path, start, end, finish)
-	path.Finish(v.space, q, status)
-	return index, nil
+	path.Finish(j.space, q, status)
+	return index
 }
 
 // begin checks a query and finds where it starts. It is false if that is nowhere.
@@ -169,7 +180,7 @@ func (j *job) search() {
 	}
 	j.prepare()
 	if j.space.Snapshot().HasRegions() {
-		j.searchWeighted()
+		j.searchWeighted(j.tripLength())
 	} else {
 		j.searchExact()
 	}

@@ -85,6 +85,23 @@ func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 	return err
 }
 
+// Distance returns the Cost and the Status of the path that FindPath would give,
+// and spares the work of tracing it. Without regions, links or rules, that is its Length.
+func (p *Planner) Distance(q gridless.Query) (float64, gridless.Status, error) {
+	j := p.jobs.Get()
+	defer p.release(j)
+	start, status, err := j.solve(p.current.Load(), &j.scratch, q, nil)
+	switch {
+	case status == gridless.Failed:
+		return 0, status, err
+	case status == gridless.OutOfBudget || j.space.Snapshot().HasRegions():
+		// Terrain's last gains come from polishing the path.
+		j.answer(&j.scratch, q, start, status)
+		return j.scratch.Cost, status, nil
+	}
+	return float64(j.best.walk * j.Frame.Step), status, nil
+}
+
 func (p *Planner) release(j *job) {
 	j.version, j.rules, j.watch, j.lookup.Index = nil, nil, nil, nil
 	p.jobs.Put(j)
@@ -125,9 +142,9 @@ func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 		if entered[face] {
 			insides.SearchedFaces = append(insides.SearchedFaces, len(insides.Faces))
 		}
-		ring := make([]geom.Vec, 0, len(v.Sides(face)))
-		for _, edge := range v.Sides(face) {
-			ring = append(ring, v.Frame.Out(edge.From.Vec()))
+		ring := j.appendRing(nil, face)
+		for i, at := range ring {
+			ring[i] = v.Frame.Out(at)
 		}
 		insides.Faces = append(insides.Faces, ring)
 	}

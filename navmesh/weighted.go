@@ -21,9 +21,8 @@ type weightedSearch struct {
 	rows []row
 	// spacing is the distance wanted between posts within focus of the start.
 	spacing, focus float64
-	// everywhere opens all dead ends, and sweep is then told of each window that is expanded.
-	everywhere bool
-	sweep      func(face int32, w *window, price float64)
+	// sweep, if set, opens all dead ends and is told of each window that is expanded.
+	sweep func(face int32, p passage)
 }
 
 // A window is the part of an edge that a turn sees across ground of one price.
@@ -53,17 +52,19 @@ const (
 	onEdge = 1e-3
 )
 
-func (j *job) searchWeighted() {
+// tripLength returns about how far the nearest goal is.
+func (j *job) tripLength() float64 {
+	from, least := j.starts[0].At.Vec(), math.Inf(1)
+	for _, a := range j.aims {
+		least = min(least, max(from.Dist(a.at), a.rest/j.leastPrice))
+	}
+	return least
+}
+
+func (j *job) searchWeighted(focus float64) {
 	s := &j.weighted
 	s.windows, s.posts, s.rows = s.windows[:0], s.posts[:0], s.rows[:0]
-	if !s.everywhere {
-		from := j.starts[0].At.Vec()
-		s.focus = math.Inf(1)
-		for _, a := range j.aims {
-			s.focus = min(s.focus, max(from.Dist(a.at), a.rest/j.leastPrice))
-		}
-	}
-	s.spacing = max(s.focus/postsPerTrip, 1)
+	s.focus, s.spacing = focus, max(focus/postsPerTrip, 1)
 	for _, start := range j.starts {
 		j.spreadAround(j.addTurn(turn{start.At.Vec(), 0, none, none, none}), start)
 	}
@@ -99,7 +100,7 @@ func (j *job) spreadAround(turn int32, spot mesh.Spot) {
 
 // A passage is a window on its way into a face.
 type passage struct {
-	*window
+	window
 	origin geom.Vec
 	cost   float64
 	// beyond is the price in the face.
@@ -114,14 +115,14 @@ type passage struct {
 // spread offers what a window reaches to the goals and posts of its face.
 func (j *job) spread(face int32, w *window) {
 	t := &j.trail[w.turn]
-	p := passage{window: w, origin: t.at, cost: t.cost, beyond: j.priceOf(face), bends: [2]int32{none, none}}
+	p := passage{window: *w, origin: t.at, cost: t.cost, beyond: j.priceOf(face), bends: [2]int32{none, none}}
 	p.right, p.left = w.gate.A.Sub(p.origin), w.gate.B.Sub(p.origin)
 	p.straight = p.beyond == w.price && p.right.Cross(p.left) > onEdge*w.gate.Len()
 	if j.watch != nil {
 		j.watch(face)
 	}
 	if s := &j.weighted; s.sweep != nil {
-		s.sweep(face, w, p.beyond)
+		s.sweep(face, p)
 	}
 	if j.mayHold(face) {
 		j.tryGoals(face, &p)
@@ -129,7 +130,7 @@ func (j *job) spread(face int32, w *window) {
 	sides := j.Sides(face)
 	for i := range sides {
 		edge, e := &sides[i], face+int32(i)
-		if edge.Twin == none || !j.weighted.everywhere && !j.worthCrossing(edge) {
+		if edge.Twin == none || j.weighted.sweep == nil && !j.worthCrossing(edge) {
 			continue
 		}
 		// The edge that was crossed is worth another look only to run along its cheaper side.
@@ -137,7 +138,7 @@ func (j *job) spread(face int32, w *window) {
 			continue
 		}
 		whole := geom.Segment{A: edge.From.Vec(), B: sides[after(i, sides)].From.Vec()}
-		if posts := j.postsOf(e, whole); p.straight {
+		if posts := j.postsOf(e, whole, &p); p.straight {
 			j.lookThrough(&p, edge.Twin, whole, posts)
 		} else {
 			j.refractThrough(&p, edge.Twin, whole, posts)
@@ -276,7 +277,7 @@ func (j *job) openWindow(w window) int32 {
 
 // postsOf returns an edge's posts, which both its halves share. They stand at
 // its ends, and between them ever further apart with the distance from the trip.
-func (j *job) postsOf(e int32, whole geom.Segment) []post {
+func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 	s, twin := &j.weighted, j.Edge(e).Twin
 	// The way out of a dead end may bear the mark that opens it, so the other half is used.
 	if flags := j.Edge(e).Flags; flags&mesh.WayOut != 0 || flags&mesh.DeadEnd == 0 && twin < e {
@@ -288,7 +289,9 @@ func (j *job) postsOf(e int32, whole geom.Segment) []post {
 		for along := 0.0; along < length; {
 			at := whole.A.Lerp(whole.B, along/length)
 			s.posts = append(s.posts, post{at, math.Inf(1), none})
-			gap := max(s.spacing, (at.Dist(from)-s.focus)/4)
+			// Beyond a link, the way there may be shorter than the straight line.
+			away := min(at.Dist(from), p.cost/j.leastPrice+at.Dist(p.origin))
+			gap := max(s.spacing, (away-s.focus)/4)
 			along += (length - along) / math.Ceil((length-along)/gap)
 			if length-along < onEdge {
 				break

@@ -29,6 +29,7 @@ type Kind struct {
 
 var registry = []Kind{
 	{Name: "navmesh", About: "exact shortest paths, at any angle", Exact: true, build: buildNavmesh},
+	{Name: "navmesh:baked", About: "the same paths, looked up in tables made beforehand", Exact: true, build: buildBaked},
 	{Name: "ot", About: "Obstacle Tracing: walk up to what is in the way, and round it", build: buildTracer},
 	{Name: "waypoint", About: "a graph of authored nodes, or of the obstacles' corners", build: buildWaypoint, options: []option{searchOption}},
 	gridSearch(virtualgrid.AStar, true, "A* on a virtual grid"),
@@ -52,6 +53,14 @@ func Reference() Spec { return Spec{Kind: Find("navmesh")} }
 
 func buildNavmesh(_ context.Context, site Site, _ Spec) (Planner, error) {
 	return navmesh.New(site.World, navmesh.Config{Radius: site.Radius})
+}
+
+func buildBaked(ctx context.Context, site Site, _ Spec) (Planner, error) {
+	planner, err := navmesh.New(site.World, navmesh.Config{Radius: site.Radius})
+	if err != nil {
+		return nil, err
+	}
+	return planner, planner.Bake(ctx, navmesh.BakeConfig{Progress: site.Progress})
 }
 
 func buildTracer(_ context.Context, site Site, _ Spec) (Planner, error) {

@@ -40,7 +40,8 @@ type bakery struct {
 // The shares of a bake that are done when sweeping and labelling are.
 const swept, labelled = 0.2, 0.9
 
-var Sample, Keep = 16, 0.5
+// sampledPaths is how many uncovered paths a round looks at, for each corner.
+const sampledPaths = 12
 
 // Bake returns the index of a mesh that has no regions.
 func Bake(m *mesh.Mesh, options Options) (*Index, error) {
@@ -127,7 +128,7 @@ func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
 	}
 	var f forest
 	for all, planted := len(roots), 0; len(roots) > 0 || f.live > 0; {
-		for f.live < Sample*all && len(roots) > 0 {
+		for f.live < sampledPaths*all && len(roots) > 0 {
 			batch := roots[:min(len(roots), 8+planted/8)]
 			roots, planted = roots[len(batch):], planted+len(batch)
 			trees, err := grow(slices.DeleteFunc(batch, func(root int32) bool { return l.ranks[root] != unranked }))
@@ -138,7 +139,7 @@ func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
 				f.plant(t)
 			}
 		}
-		hubs := f.choose(nil, corners, int(float64(f.live)*Keep))
+		hubs := f.choose(nil, corners, f.live/2)
 		for i, hub := range hubs {
 			l.ranks[hub] = int32(len(l.trees) + i)
 		}
@@ -158,7 +159,7 @@ func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
 				b.bytes.Add(int64(t.bytes()))
 			}
 			done := math.Sqrt(float64(len(l.trees)) / float64(all))
-			b.Progress(swept + (labelled-swept)*max(done, float64(b.bytes.Load())/float64(b.MaxBytes)))
+			b.Progress(swept + float64((labelled-swept)*max(done, float64(b.bytes.Load())/float64(b.MaxBytes))))
 		}
 	}
 	return l.trees, true, nil

@@ -119,13 +119,12 @@ func (f *Finder) Meet(limit float64) (Meeting, bool) {
 	return m, true
 }
 
-const fewEntries = 16
-
-var Detour = 0.1
+// A lead is put off if it has more than fewEntries, and adds over this share of its length to the straight line.
+const fewEntries, wideDetour = 16, 0.1
 
 func (f *Finder) putOff(l *lead, index int, other Aim, straight float64) bool {
 	least := l.dist + other.from(f.places[l.onward.corner()])
-	if least-straight <= Detour*l.dist {
+	if least-straight <= wideDetour*l.dist {
 		return false
 	}
 	f.late = append(f.late, lateLead{least, int32(index)})

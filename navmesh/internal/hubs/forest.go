@@ -1,7 +1,6 @@
 package hubs
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gridless/gridless/internal/queue"
@@ -107,31 +106,19 @@ func (f *forest) index(corners int) {
 	}
 }
 
-func (f *forest) stemsOf(corner int32) []int32 { return f.byCorner[f.starts[corner]:f.starts[corner+1]] }
+func (f *forest) stemsOf(corner int32) []int32 {
+	return f.byCorner[f.starts[corner]:f.starts[corner+1]]
+}
 
-var Mode, Damp = 0, 4.0
-
+// worth counts the paths through a corner, less those of the tree in which it
+// has most: near a sampled root every corner would look important.
 func (f *forest) worth(corner int32) float64 {
-	var paths, most, roots, trees float64
+	var paths, most int
 	for _, i := range f.stemsOf(corner) {
-		if n := float64(f.stems[i].paths); n > 0 {
-			paths, most, roots, trees = paths+n, max(most, n), roots+math.Sqrt(n), trees+1
-		}
+		n := int(f.stems[i].paths)
+		paths, most = paths+n, max(most, n)
 	}
-	if trees == 0 {
-		return 0
-	}
-	switch Mode {
-	case 0:
-		return paths - most + 1
-	case 1:
-		return (paths - most + 1) / (trees + Damp)
-	case 2:
-		return roots
-	case 3:
-		return roots * roots / (trees + Damp) / (trees + Damp)
-	}
-	return roots * roots / (trees + Damp)
+	return float64(paths - most + min(most, 1))
 }
 
 func (f *forest) cover(corner int32) {

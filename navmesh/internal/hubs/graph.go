@@ -109,7 +109,9 @@ func (g *graph) tidyFan(w wedge, fan []edge) []edge {
 		}
 		return cmp.Compare(lattice.Orient(at, g.corners[a.onward.corner()].at, g.corners[b.onward.corner()].at), 0)
 	}
-	slices.SortFunc(fan, func(a, b edge) int { return cmp.Or(order(a, b), cmp.Compare(a.length, b.length), cmp.Compare(a.onward, b.onward)) })
+	slices.SortFunc(fan, func(a, b edge) int {
+		return cmp.Or(order(a, b), cmp.Compare(a.length, b.length), cmp.Compare(a.onward, b.onward))
+	})
 	return slices.CompactFunc(fan, func(a, b edge) bool { return order(a, b) == 0 })
 }
 

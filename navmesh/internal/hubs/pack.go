@@ -73,7 +73,7 @@ func (p *packer) packRest(trees []tree) {
 	p.rest = make([][]edge, len(g.core))
 	for w, fan := range g.core {
 		if !isHub[wedge(w).corner()] {
-			p.rest[w] = slices.Clone(slices.DeleteFunc(fan, func(e edge) bool { return isHub[e.onward.corner()] }))
+			p.rest[w] = slices.DeleteFunc(slices.Clone(fan), func(e edge) bool { return isHub[e.onward.corner()] })
 		}
 	}
 	g.countTaut(p.rest)
@@ -158,4 +158,3 @@ func (p *packer) packOpenings(openings [][]edge) {
 		}
 	}
 }
-

@@ -51,7 +51,9 @@ func firstSwing(fan []edge) angle {
 }
 
 // pocketSwing returns the swing under which a path leaves a wedge by no edge of the core and no opening.
-func (g *graph) pocketSwing(w wedge) angle { return min(firstSwing(g.core[w]), firstSwing(g.openings[w])) }
+func (g *graph) pocketSwing(w wedge) angle {
+	return min(firstSwing(g.core[w]), firstSwing(g.openings[w]))
+}
 
 // shades bounds, for each wedge, where a path can end that leaves it under the
 // pocket swing. Such a path takes at most one edge, which no other can follow.
