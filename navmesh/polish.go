@@ -26,7 +26,8 @@ func (j *job) polish() {
 			from, t, to := route[i-1].at, &route[i], &route[i+1]
 			cost := float64(from.Dist(t.at)*t.cost) + float64(t.at.Dist(to.at)*to.cost)
 			if price := min(t.cost, to.cost); j.costsAtMost(from, to.at, price) {
-				to.cost, route, gained = price, slices.Delete(route, i, i+1), true
+				to.cost = price
+				route, gained = slices.Delete(route, i, i+1), true
 				i--
 				continue
 			}

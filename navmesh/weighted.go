@@ -151,12 +151,14 @@ func (j *job) lookThrough(p *passage, twin int32, whole geom.Segment, posts []po
 	const right, left, ahead = 0, 1, 2
 	made := [3]int32{none, none, none}
 	seen, sees := p.clip(whole)
+	// An edge that runs along the right ray is hidden, and is reached round the right end.
+	hiddenRight := !sees && p.right.Cross(whole.B.Sub(p.origin)) <= 0
 	ends := [2]geom.Vec{p.gate.A, p.gate.B}
 	var reach [2]float64
 	for i := range posts {
 		post := &posts[i]
 		toPost, way := post.at.Sub(p.origin), ahead
-		if p.right.Cross(toPost) < 0 || !sees && p.right.Cross(whole.A.Lerp(whole.B, 0.5).Sub(p.origin)) < 0 {
+		if hiddenRight || sees && p.right.Cross(toPost) < 0 {
 			way = right
 		} else if p.left.Cross(toPost) > 0 || !sees {
 			way = left

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -10,7 +11,9 @@ type graph struct {
 	oracle *Oracle
 	nodes  []Point
 	price  func(edge) float64
-	jumps  map[[2]int]float64
+	// cheapest is a price that no unit of length undercuts. It spares hopeless pairs.
+	cheapest float64
+	jumps    map[[2]int]float64
 	// known holds the weight of each pair once it is worked out, and 0 before.
 	known []float64
 }
@@ -18,6 +21,10 @@ type graph struct {
 // newGraph has the given nodes first, and then those of the links' ends.
 func (o *Oracle) newGraph(nodes []Point, links []Link, price func(edge) float64) *graph {
 	g := &graph{oracle: o, nodes: slices.Clone(nodes), price: price, jumps: map[[2]int]float64{}}
+	g.cheapest = min(1, cmp.Or(o.world.GroundCost, 1))
+	for _, r := range o.world.Regions {
+		g.cheapest = min(g.cheapest, r.Cost)
+	}
 	for _, link := range links {
 		first := len(g.nodes)
 		g.nodes = append(g.nodes, o.perches(link.From)...)
@@ -72,6 +79,9 @@ func (g *graph) spread(from Point) []*visit {
 	settle := func(v *visit, weight func(int) float64) {
 		done = append(done, v)
 		for _, i := range waiting {
+			if len(g.jumps) == 0 && v.cost+g.cheapest*v.at.to(g.nodes[i]) >= best[i].cost {
+				continue
+			}
 			if cost := v.cost + weight(i); cost < best[i].cost {
 				best[i].cost, best[i].parent = cost, v
 			}
@@ -105,6 +115,9 @@ func (g *graph) arrive(visits []*visit, to Point) visit {
 		for _, v := range visits {
 			if v.cost >= best.cost {
 				break
+			}
+			if v.cost+g.cheapest*v.at.to(p) >= best.cost {
+				continue
 			}
 			if cost := v.cost + g.walk(v.at, p); cost < best.cost {
 				best.cost, best.parent = cost, v

@@ -72,9 +72,9 @@ func (e edge) farFrom(f edge, margin float64) bool {
 
 // cut divides e wherever one of the others crosses it or ends within weld of it.
 func (e edge) cut(others []edge, weld float64) []edge {
-	shares := []float64{0, 1}
+	shares, margin := append(make([]float64, 0, 16), 0, 1), weld*e.length()
 	for _, f := range others {
-		if e.farFrom(f, weld) {
+		if s, t := e.side(f.a), e.side(f.b); s > margin && t > margin || s < -margin && t < -margin || e.farFrom(f, weld) {
 			continue
 		}
 		if t, crosses := e.crossing(f); crosses {
