@@ -137,9 +137,12 @@ func TestWithinAgainstAPathToEachPoint(t *testing.T) {
 			require.NoError(t, err, w.Name)
 			for range 60 {
 				to := from.Lerp(w.AnyPoint(), min(1, units/5))
+				if len(p.Space().AppendWalls(nil, geom.BoundsOf(to).Grow(slackOf(w.Snapshot())))) > 0 {
+					continue // On the outline, rounding decides.
+				}
 				cost, status, err := p.Distance(gridless.Query{From: from, To: to, Rules: rules})
 				require.NoError(t, err)
-				if status != gridless.Reached || !p.Space().Walkable(to) || cost > limit*(1+slack+1e-5) {
+				if status != gridless.Reached || cost > limit*(1+slack+1e-5) {
 					require.Zero(t, countCovering(polygons, to), "%s: from %v within %g, %v costs %g", w.Name, from, limit, to, cost)
 				} else if cost < 0.99*limit {
 					require.Equal(t, 1, countCovering(polygons, to), "%s: from %v within %g, %v costs %g", w.Name, from, limit, to, cost)

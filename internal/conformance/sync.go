@@ -16,25 +16,6 @@ import (
 	"github.com/gridless/gridless/internal/testworld"
 )
 
-// rebuilt returns a world like the snapshot's that has no history, so that
-// nothing in it is derived from an earlier version.
-func rebuilt(t *testing.T, s *collider.Snapshot) *collider.Snapshot {
-	t.Helper()
-	w := collider.NewWorld(s.Bounds())
-	if floor := s.Floor(); len(floor) > 0 {
-		require.NoError(t, w.SetFloor(floor...))
-	}
-	for _, shape := range s.Colliders() {
-		_, err := w.Add(shape)
-		require.NoError(t, err)
-	}
-	for _, region := range s.Regions() {
-		_, err := w.AddRegion(region)
-		require.NoError(t, err)
-	}
-	return w.Snapshot()
-}
-
 func (s suite) sync(t *testing.T) {
 	for i := range (s.Worlds + 1) / 2 {
 		w := testworld.Small(4000 + uint64(i))
@@ -63,7 +44,7 @@ func (s suite) syncTo(t *testing.T, p Planner, w *testworld.World, snapshot *col
 	t.Helper()
 	require.NoError(t, p.Sync(snapshot), w.Name)
 	require.Same(t, snapshot, p.Space().Snapshot(), w.Name)
-	fresh, slack := s.planner(t, rebuilt(t, snapshot), radius), 1e-5*snapshot.Bounds().Diagonal()
+	fresh, slack := s.planner(t, testworld.Rebuilt(snapshot), radius), 1e-5*snapshot.Bounds().Diagonal()
 	for range 6 {
 		q := gridless.Query{From: w.AnyPoint(), To: w.AnyPoint()}
 		if start, _ := p.Space().Nearest(q.From); p.Space().OnThinWall(start) {

@@ -37,6 +37,26 @@ func Data(s *collider.Snapshot, radius float64, rules *collider.Rules) (oracle.W
 	return data, ids
 }
 
+// Rebuilt returns a world like the snapshot's that has no history, so that
+// nothing in it is derived from an earlier version.
+func Rebuilt(s *collider.Snapshot) *collider.Snapshot {
+	w := collider.NewWorld(s.Bounds())
+	must(w.SetFloor(s.Floor()...))
+	for _, shape := range s.Colliders() {
+		_, err := w.Add(shape)
+		must(err)
+	}
+	for _, region := range s.Regions() {
+		_, err := w.AddRegion(region)
+		must(err)
+	}
+	for _, link := range s.Links() {
+		_, err := w.AddLink(link)
+		must(err)
+	}
+	return w.Snapshot()
+}
+
 // Points copies a walk or a ring for the oracle.
 func Points(points []geom.Vec) []oracle.Point {
 	copied := make([]oracle.Point, len(points))
