@@ -8,7 +8,7 @@ import (
 
 // followRoute returns the velocity with which a would go on if it were alone.
 func (w *worker) followRoute(a *agent) geom.Vec {
-	r, step := &a.route, a.speed*w.dt
+	r, step := &a.route, float64(a.speed*w.dt)
 	if r.need == needsFirst {
 		return geom.Vec{}
 	}

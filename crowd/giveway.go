@@ -44,16 +44,16 @@ func newManners(since float64) manners {
 	return manners{stance: stance{claim: noClaim, loan: noClaim, pace: 1}, since: since, least: math.Inf(1)}
 }
 
-var (
+const (
 	// heldUpPace is the pace below which an agent is held up.
 	heldUpPace = 0.4
 	// yieldingGap is the gap, in radii, at which one begins to give way.
-	yieldingGap = float64(1.5)
+	yieldingGap = 1.5
 	// queueGap is the gap, in radii, that one leaves to those who go first. It is
 	// the slack in which a throng can give way.
-	queueGap = float64(0.4)
+	queueGap = 0.4
 	// corneredBeats is how long one tries in vain to give way before it takes it.
-	corneredBeats = float64(12)
+	corneredBeats = 12
 )
 
 // A duty is the velocities that keep an agent out of the way of a better claim.
@@ -84,7 +84,7 @@ func (w *worker) listDuties(a *agent) {
 		urgency := min(n.speed/(yieldingGap*a.radius), 0.5/w.dt)
 		normal, least := escape(n, a.radius+n.radius, v.Scale(-1), urgency)
 		// The other can only close half a gap in a tick, so it needs that much more.
-		least += 0.5 * max(0, v.Dot(normal)) * 2 * w.dt * urgency
+		least += float64(max(0, v.Dot(normal)) * w.dt * urgency)
 		if least < 0 {
 			least = min(0, least+float64(queueGap*a.radius*urgency))
 		}

@@ -20,7 +20,8 @@ type narrows struct {
 	due     float64
 }
 
-var hemmedBeats = float64(4)
+// hemmedBeats is how long an agent remembers that it had no room to pass.
+const hemmedBeats = 4
 
 // backOut changes a duty to one that leads out of a narrow passage, if a is in one.
 func (w *worker) backOut(a *agent, d *duty) {

@@ -8,9 +8,9 @@ import (
 
 // How far ahead a collision is avoided, in beats: as a rule, and where the two
 // mean to come close.
-var (
-	horizonBeats      = float64(6)
-	closeHorizonBeats = float64(1)
+const (
+	horizonBeats      = 6.0
+	closeHorizonBeats = 1.0
 )
 
 // escape returns the least change to the relative velocity v of two discs that
@@ -71,7 +71,7 @@ func (w *worker) keepRight(a *agent, wish geom.Vec) geom.Vec {
 	for i := range w.near {
 		n := &w.near[i]
 		if n.heading.Dot(a.heading) < -0.5 && n.toward.Dot(a.heading) > 0 && math.Abs(n.toward.Cross(a.heading))*n.dist < a.radius+n.radius {
-			return wish.Add(wish.Perp().Scale(0.2 + 1*(1-a.pace))).Unit().Scale(wish.Len())
+			return wish.Add(wish.Perp().Scale(1.2 - a.pace)).Unit().Scale(wish.Len())
 		}
 	}
 	return wish

@@ -177,7 +177,7 @@ func packPlaces(centre geom.Vec, agents []*agent, spacing float64, taken []disc)
 		}
 		agents = agents[count:]
 		for at := range a.groundAbout(centre, spacing, math.Inf(1)) {
-			if !ground.overlaps(disc{at, float64(0.99*spacing-1) * a.radius}) {
+			if !ground.overlaps(disc{at, float64((float64(0.99*spacing) - 1) * a.radius)}) {
 				ground.add(disc{at, a.radius})
 				places, fit = append(places, place{at, a.breed()}), fit && at.Dist(a.party.goal.To) <= a.spread()
 				if count--; count == 0 {

@@ -53,6 +53,7 @@ func (r Rect) Union(s Rect) Rect {
 
 // Grow returns r with each edge moved outward by margin.
 func (r Rect) Grow(margin float64) Rect {
+	margin = float64(margin) // The caller's product must not fuse with these sums.
 	return Rect{Vec{r.Min.X - margin, r.Min.Y - margin}, Vec{r.Max.X + margin, r.Max.Y + margin}}
 }
 

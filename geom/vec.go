@@ -16,7 +16,7 @@ import (
 type Vec struct{ X, Y float64 }
 
 // V is short for Vec{X: x, Y: y}.
-func V(x, y float64) Vec { return Vec{x, y} }
+func V(x, y float64) Vec { return Vec{float64(x), float64(y)} }
 
 // Add returns v + w.
 func (v Vec) Add(w Vec) Vec { return Vec{v.X + w.X, v.Y + w.Y} }

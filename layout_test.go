@@ -1,0 +1,69 @@
+package gridless_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const module = "github.com/gridless/gridless"
+
+// rows is the stack of docs/architecture.md. A folder that is not listed belongs with its parent.
+var rows = map[string]int{
+	"geom":     0,
+	"internal": 1,
+	"collider": 2,
+	".":        3,
+	// What planners share of the root's types.
+	"internal/aim": 4,
+	"virtualgrid":  5, "obstacletrace": 5, "navmesh": 5, "waypoint": 5,
+	"virtualgrid/flowfield": 6, "virtualgrid/swarm": 6,
+	"crowd":    7,
+	"scenario": 8, "render": 8, "testdata": 8,
+	"compare": 9, "examples": 9,
+	// Only tests may import these.
+	"internal/oracle": 10, "internal/testworld": 11, "internal/conformance": 12,
+}
+
+func unitOf(folder string) string {
+	for top := folder; top != "."; top = path.Dir(top) {
+		if _, listed := rows[top]; listed {
+			return top
+		}
+	}
+	return folder
+}
+
+func TestPackagesImportOnlyFromBelow(t *testing.T) {
+	require.NoError(t, fs.WalkDir(os.DirFS("."), ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		require.NoError(t, err)
+		unit := unitOf(path.Dir(name))
+		require.Contains(t, rows, unit, "%s has no row", name)
+		for _, spec := range file.Imports {
+			imported := strings.Trim(spec.Path.Value, `"`)
+			host, _, _ := strings.Cut(imported, "/")
+			switch folder, ours := strings.CutPrefix(imported, module); {
+			case ours:
+				other := unitOf(path.Join(".", folder))
+				assert.True(t, other == unit || rows[other] < rows[unit], "%s imports %s", name, imported)
+				assert.NotEqual(t, "internal/oracle", unit, "the oracle shares no code with the library")
+			case imported == "github.com/fogleman/gg":
+				assert.Equal(t, "render", unit, "%s imports gg", name)
+			case strings.Contains(host, ".") && imported != "github.com/paulmach/orb":
+				assert.GreaterOrEqual(t, rows[unit], rows["scenario"], "%s makes every game link %s", name, imported)
+			}
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,154 @@
+package gridless_test
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"hash"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/obstacletrace"
+	"github.com/gridless/gridless/virtualgrid"
+	"github.com/gridless/gridless/virtualgrid/flowfield"
+	"github.com/gridless/gridless/virtualgrid/swarm"
+	"github.com/gridless/gridless/waypoint"
+)
+
+// pinnedHash covers every bit of the answers below. A change to an algorithm may
+// change it; a change of platform never may. .ci/run tries four.
+const pinnedHash = "2560bc4989b38c9fd8741eaaa693976a"
+
+func TestSameBitsOnEveryPlatform(t *testing.T) {
+	r := record{sha256.New()}
+	for seed := range uint64(21) {
+		r.play(t, testworld.Small(seed), seed)
+	}
+	r.march(t, testworld.Town(36, 1))
+	assert.Equal(t, pinnedHash, fmt.Sprintf("%x", r.Sum(nil)[:16]))
+}
+
+type record struct{ hash.Hash }
+
+func (r record) numbers(numbers ...float64) {
+	for _, n := range numbers {
+		r.Write(binary.LittleEndian.AppendUint64(nil, math.Float64bits(n)))
+	}
+}
+
+func (r record) points(points ...geom.Vec) {
+	for _, p := range points {
+		r.numbers(p.X, p.Y)
+	}
+}
+
+func planners(t testing.TB, s *collider.Snapshot, radius float64) (*navmesh.Planner, []gridless.Planner) {
+	var all []gridless.Planner
+	add := func(p gridless.Planner, err error) {
+		require.NoError(t, err)
+		all = append(all, p)
+	}
+	spacing := s.Bounds().Size().X / 41
+	nav, err := navmesh.New(s, navmesh.Config{Radius: radius})
+	add(nav, err)
+	add(obstacletrace.New(s, obstacletrace.Config{Radius: radius}))
+	add(waypoint.New(s, waypoint.Config{Radius: radius}))
+	add(flowfield.New(s, flowfield.Config{Radius: radius, Spacing: spacing}))
+	for _, c := range []virtualgrid.Config{{Smooth: true}, {Search: virtualgrid.JumpPoint}, {Search: virtualgrid.Theta}, {Lattice: virtualgrid.Hexagonal, ExactEnd: true}} {
+		c.Radius, c.Spacing = radius, spacing
+		add(virtualgrid.New(s, c))
+	}
+	return nav, all
+}
+
+// play makes 60 edits, with 400 queries and 300 questions between them.
+func (r record) play(t *testing.T, w *testworld.World, seed uint64) {
+	nav, all := planners(t, w.Snapshot(), float64(float64(seed%3)*0.09*w.Unit()))
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for round := range 10 {
+		for range 6 {
+			w.Change()
+			require.NoError(t, nav.Sync(w.Snapshot()))
+		}
+		switch round {
+		case 3:
+			require.NoError(t, nav.Bake(t.Context(), navmesh.BakeConfig{}))
+		case 5:
+			w.AddLinks(2, nav.Space())
+		case 7:
+			w.AddRegions(4)
+		}
+		for _, p := range all {
+			require.NoError(t, p.Sync(w.Snapshot()))
+		}
+		for i := range 5 {
+			q := gridless.Query{From: w.Point(), To: w.Point()}
+			if i == 0 {
+				q.Target, _ = w.AnyCollider()
+			}
+			for _, p := range all {
+				path := find(t, p, q)
+				at, _ := path.Advance(q.From, path.Length/3)
+				r.numbers(float64(path.Status), path.Length, path.Cost, float64(path.Expanded))
+				r.points(append(path.Points, path.Goal, at)...)
+			}
+			r.ask(t, nav, rng, q.From, q.To)
+		}
+	}
+}
+
+func (r record) ask(t *testing.T, nav *navmesh.Planner, rng *rand.Rand, a, b geom.Vec) {
+	space := nav.Space()
+	near, _ := space.Nearest(a)
+	hit, _ := space.Raycast(near, b)
+	random, _ := space.RandomPoint(rng, near, a.Dist(b))
+	r.points(near, hit.Point, hit.Normal, random, space.Slide(a, b.Sub(a)), geom.Iso{TileWidth: 63, TileHeight: 31}.ToGround(a))
+	polygons, err := nav.Within(a, a.Dist(b)/4, nil)
+	require.NoError(t, err)
+	for _, polygon := range polygons {
+		r.points(geom.FromPoints(polygon[0])...)
+	}
+}
+
+// march sends a crowd and a swarm both ways through a town that changes.
+func (r record) march(t *testing.T, w *testworld.World) {
+	c, err := crowd.New(w.Snapshot(), crowd.Config{})
+	require.NoError(t, err)
+	s, err := swarm.New(w.Snapshot(), swarm.Config{Spacing: 0.5})
+	require.NoError(t, err)
+	ends := []geom.Vec{geom.V(4, 4), geom.V(20, 20)}
+	for i, from := range ends {
+		bodies, err := c.AddGroup(crowd.Agent{At: from, Radius: []float64{0.2, 0.3}[i], Speed: 3}, 30)
+		require.NoError(t, err)
+		require.NoError(t, c.Send(crowd.Goal{To: ends[1-i]}, bodies...))
+		members, err := s.AddGroup(from, 30)
+		require.NoError(t, err)
+		require.NoError(t, s.Send(swarm.Goal{To: ends[1-i]}, members...))
+	}
+	for tick := range 500 {
+		if tick%50 == 49 {
+			w.Change()
+			require.NoError(t, c.Sync(w.Snapshot()))
+			require.NoError(t, s.Sync(w.Snapshot()))
+		}
+		require.NoError(t, c.Step(1.0/30))
+		for _, body := range c.Bodies() {
+			r.points(body.At)
+		}
+		_, err := s.Step()
+		require.NoError(t, err)
+		for _, body := range s.Bodies() {
+			r.points(body.At)
+		}
+	}
+}
