@@ -29,7 +29,7 @@ var rows = map[string]int{
 	"scenario": 8, "render": 8, "testdata": 8,
 	"compare": 9, "examples": 9,
 	// Only tests may import these.
-	"internal/oracle": 10, "internal/testworld": 11, "internal/conformance": 12,
+	"internal/oracle": 10, "internal/testworld": 11, "internal/conformance": 12, "internal/workload": 12,
 }
 
 func unitOf(folder string) string {

@@ -27,7 +27,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "2560bc4989b38c9fd8741eaaa693976a"
+const pinnedHash = "9742a0b496c1f44006f610c7625e2db5"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

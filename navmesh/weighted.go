@@ -47,7 +47,10 @@ type row struct{ first, end int32 }
 
 const (
 	// postsPerTrip is the number of spacings between the start and the goal.
-	postsPerTrip = 16
+	postsPerTrip = 40
+	// Close to a goal, a crossing in the wrong place costs most. There posts stand
+	// so many to the distance left, down to the finestShare of a spacing.
+	postsPerApproach, finestShare = 4, 16
 	// onEdge is how near to a line, in lattice steps, a turn counts as on it.
 	onEdge = 1e-3
 )
@@ -278,7 +281,7 @@ func (j *job) openWindow(w window) int32 {
 }
 
 // postsOf returns an edge's posts, which both its halves share. They stand at
-// its ends, and between them ever further apart with the distance from the trip.
+// its ends, and between them the closer the nearer they are to the trip and its goal.
 func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 	s, twin := &j.weighted, j.Edge(e).Twin
 	// The way out of a dead end may bear the mark that opens it, so the other half is used.
@@ -293,7 +296,7 @@ func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 			s.posts = append(s.posts, post{at, math.Inf(1), none})
 			// Beyond a link, the way there may be shorter than the straight line.
 			away := min(at.Dist(from), p.cost/j.leastPrice+at.Dist(p.origin))
-			gap := max(s.spacing, (away-s.focus)/4)
+			gap := min(max(s.spacing, (away-s.focus)/4), max(s.spacing/finestShare, j.toNearestAim(at)/postsPerApproach, 1))
 			along += (length - along) / math.Ceil((length-along)/gap)
 			if length-along < onEdge {
 				break
@@ -305,6 +308,14 @@ func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 	}
 	row := s.rows[mark.value]
 	return s.posts[row.first:row.end]
+}
+
+func (j *job) toNearestAim(at geom.Vec) float64 {
+	least := math.Inf(1)
+	for _, a := range j.aims[:min(len(j.aims), 4*maxAims)] {
+		least = min(least, a.at.Dist(at))
+	}
+	return least
 }
 
 // tryGoals offers a window to the goals in its face.
