@@ -146,7 +146,9 @@ func (c *Crowd) followUp(dt float64) {
 				tradePlaces(a, a.partner)
 			}
 			a.wantsPlace, a.partner = false, nil
-			if a.hasLeft() {
+			if a.idle {
+				c.noteUnrest(a, dt/a.beat(dt))
+			} else if a.hasLeft() {
 				c.leavers = append(c.leavers, a.id)
 			}
 			if a.flight.active {

@@ -35,6 +35,7 @@ type errand struct {
 	hasArrived bool    // though it may have been pushed off since
 	resting    bool    // it stands still
 	madeRoom   bool    // it was last pushed by one who shares its goal
+	restless   float64 // the beats for which it has lately been idle and yet not at rest
 	strain     float64 // the beats for which others at rest have kept it from coming near enough
 
 	place       geom.Vec
@@ -92,7 +93,8 @@ func (c *Crowd) checkGoal(g Goal) error {
 }
 
 // Stop takes agents' goals away. They stand where they are, make way for those
-// who can't get round them, and then go back. One on a link stops at its end.
+// who can't get round them, and then go back, unless that takes too long.
+// One on a link stops at its end.
 func (c *Crowd) Stop(ids ...ID) error {
 	if err := c.checkIDs(ids...); err != nil {
 		return err
@@ -106,12 +108,29 @@ func (c *Crowd) Stop(ids ...ID) error {
 // halt makes the place where an agent stands its goal.
 func (c *Crowd) halt(a *agent) {
 	c.leaveParty(a)
-	own := &party{goal: Goal{To: a.at}}
+	own := a.party
+	if !a.idle {
+		own = new(party)
+	}
+	*own = party{goal: Goal{To: a.at}}
 	own.admit(a)
 	a.errand = errand{party: own, idle: true}
 	a.route.goStraightTo(a.at)
 	a.velocity = geom.Vec{}
 	a.rest()
+}
+
+// restlessBeats is how long an idle agent strives for its spot. In a packed
+// passage, those who go back would otherwise oust each other for ever.
+const restlessBeats = 120
+
+// noteUnrest lets an idle agent that has long been pushed about stay where it is.
+func (c *Crowd) noteUnrest(a *agent, beats float64) {
+	if a.resting {
+		a.restless = max(0, a.restless-float64(beats/4))
+	} else if a.restless += beats; a.restless > restlessBeats && a.deference == 0 && !a.flight.active {
+		c.halt(a)
+	}
 }
 
 func (a *agent) hasLeft() bool { return a.party.goal.Leave && a.resting && !a.route.cutOff }

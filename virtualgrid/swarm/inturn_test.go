@@ -83,12 +83,18 @@ func TestAgentsInTurnKeepTheRulesInAThrong(t *testing.T) {
 		p := scattered(random, 14, 0.15, 30)
 		s, frames := p.solve(t, swarm.Config{Method: inTurn[i%2], Diagonals: i%4 < 2})
 		requireNoStepsBack(t, frames)
-		arrived := 0
-		for _, body := range s.Bodies() {
+		// Nobody makes way, so some are stuck; but only those whom others wall off.
+		for id, body := range s.Bodies() {
 			if body.State == swarm.Arrived {
-				arrived++
+				continue
 			}
+			walled := puzzle{rows: slices.Clone(p.rows)}
+			for other, at := range frames[len(frames)-1] {
+				if row := walled.rows[at.y]; other != id {
+					walled.rows[at.y] = row[:at.x] + "#" + row[at.x+1:]
+				}
+			}
+			assert.NotContains(t, walled.connectedTo(cellAt(body.At)), p.goals[id-1], "puzzle %d, agent %d", i, id)
 		}
-		assert.Greater(t, arrived, 20)
 	}
 }
