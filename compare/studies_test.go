@@ -102,3 +102,31 @@ func TestStudy5MeetsItsExpectations(t *testing.T) {
 	assert.Positive(t, s.Checked)
 	assert.Equal(t, []string{"waypoint", "navmesh"}, labels(s.Trips[0].Results))
 }
+
+func TestStudy3(t *testing.T) {
+	runs := reportOf(t, "--study", "3", "--tracks").Scenarios[0].Runs
+	require.Len(t, runs, 3)
+	for _, run := range runs {
+		assert.Equal(t, 3, run.Arrived, run.Planner)
+		assert.LessOrEqual(t, run.Last, 18.01, run.Planner)
+		for _, track := range run.Tracks {
+			for i, p := range track.Points[1:] {
+				before := track.Points[i]
+				require.True(t, p[0] == before[0] || p[1] == before[1], "%s moves on a diagonal at %v", run.Planner, p)
+			}
+		}
+	}
+}
+
+func TestStudy4(t *testing.T) {
+	scenarios := reportOf(t, "--study", "4").Scenarios
+	require.Len(t, scenarios, 3)
+	for i, s := range scenarios {
+		for _, run := range s.Runs {
+			assert.Len(t, run.Trials, 10)
+			assert.Equal(t, 10, run.Arrived, "%s, %s", s.Name, run.Planner)
+			assert.InEpsilon(t, s.Runs[0].Mean, run.Mean, 0.02, "%s, %s", s.Name, run.Planner)
+			assert.Equal(t, i == 2, run.Replans >= 10, "%s, %s", s.Name, run.Planner)
+		}
+	}
+}

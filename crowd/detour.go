@@ -104,3 +104,12 @@ func (a *agent) walksUpTo(n *neighbour) bool {
 	}
 	return a.settlesBy(n) && a.isNearEnough(a.toGo()-n.gap)
 }
+
+// wriggle turns the wish of one who has long shoved in vain to either side by
+// turns. Bodies can lock into an arch that a steady push only tightens.
+func (a *agent) wriggle(wish geom.Vec) geom.Vec {
+	if a.fruitless < 2*fruitlessBeats || a.deference > 0 || a.hasArrived {
+		return wish
+	}
+	return wish.Turn([...]float64{60, 0, -60, 0, 150, 0}[int(a.fruitless/8)%6])
+}

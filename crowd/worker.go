@@ -114,7 +114,7 @@ func (w *worker) move(a *agent, self int32) {
 	} else if a.resting || a.hasArrived && a.deference > 0 {
 		wish = geom.Vec{}
 	} else {
-		wish = w.keepRight(a, w.goRound(a, wish))
+		wish = a.wriggle(w.keepRight(a, w.goRound(a, wish)))
 	}
 	if !a.resting && a.clearance <= a.speed*w.dt && w.isDue(a, 8) {
 		w.measureClearance(a)

@@ -30,7 +30,7 @@ type Simulation struct {
 // simulate plays the groups with each planner. A file without groups has its
 // trips made at once, if agents are asked for or the planner is a swarm.
 func (o *Outcome) simulate(ctx context.Context, specs []planners.Spec, settings Settings) error {
-	for i, spec := range specs {
+	for _, spec := range specs {
 		play := *o.Scenario
 		var err error
 		switch {
@@ -43,8 +43,11 @@ func (o *Outcome) simulate(ctx context.Context, specs []planners.Spec, settings 
 		default:
 			continue
 		}
-		settings.Progress("simulating "+spec.Label(), i, len(specs))
-		options := simulate.Options{Trials: settings.Trials, Seed: settings.Seed, Tracks: settings.Tracks || settings.KeepTracks}
+		task := "simulating " + spec.Label()
+		options := simulate.Options{
+			Trials: settings.Trials, Seed: settings.Seed, Tracks: settings.Tracks || settings.KeepTracks,
+			Progress: func(share float64) { settings.Progress(task, int(100*share), 100) },
+		}
 		run, err := o.play(ctx, &play, spec, options)
 		if ctx.Err() != nil {
 			return ctx.Err()

@@ -22,6 +22,8 @@ type Options struct {
 	Seed   uint64
 	// Tracks keeps the tracks of the first trial.
 	Tracks bool
+	// Progress, if not nil, hears at each tick how far the trials have come, from 0 to 1.
+	Progress func(share float64)
 }
 
 // Figures are the measurements of one trial.
@@ -111,6 +113,9 @@ func playTrials(s *scenario.Scenario, o Options, play func(*trial) error) (*Run,
 			if err := shiftSpawns(groups, t.world.Snapshot(), random); err != nil {
 				return nil, err
 			}
+		}
+		if o.Progress != nil {
+			t.progress = func(share float64) { o.Progress((float64(i) + share) / float64(max(1, o.Trials))) }
 		}
 		if err := play(t); err != nil {
 			return nil, err

@@ -32,6 +32,7 @@ type trial struct {
 	events   []scenario.Event
 	duration float64
 	seed     uint64
+	progress func(share float64) // may be nil
 
 	tick        float64
 	now         int     // in ticks
@@ -126,6 +127,9 @@ func (t *trial) endTick() error {
 		t.Closest = leastGap(t.discs, t.Closest)
 	}
 	t.discs, t.Elapsed = t.discs[:0], t.time()
+	if t.progress != nil {
+		t.progress(min(1, max(t.time()/t.duration, float64(t.figures().Arrived)/float64(t.Agents))))
+	}
 	if t.pointsLeft < 0 {
 		return fmt.Errorf("the tracks have over %d points by %.4g s; use fewer agents or a shorter duration, or ask for neither tracks nor pictures",
 			maxPoints, t.time())
