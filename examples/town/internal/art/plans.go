@@ -12,13 +12,13 @@ const RouteColor = "#e4372b"
 
 const ink, searched = "#17405c", "#1f6fd0"
 
-// Route draws what the hero has yet to walk.
-func Route(from geom.Vec, ahead []geom.Vec) Sprite {
+// Route draws what the hero has yet to walk, and a halo to go under it.
+func Route(from geom.Vec, ahead []geom.Vec) (route, halo Sprite) {
 	if len(ahead) == 0 {
-		return nil
+		return nil, nil
 	}
 	way, end := pen{}.line(onScreen(append([]geom.Vec{from}, ahead...)...)...), pen{}.disc(ahead[len(ahead)-1], 0, 0.25)
-	return Sprite{way.stroke("#fff", 7), way.stroke(RouteColor, 4), end.fill(RouteColor), end.stroke("#fff", 2)}
+	return Sprite{way.stroke(RouteColor, 4), end.fill(RouteColor)}, Sprite{way.stroke("#fff", 7), end.stroke("#fff", 3)}
 }
 
 // Insides draws whatever a planner has to show.

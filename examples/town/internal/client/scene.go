@@ -53,8 +53,9 @@ func (s *scene) paint(g *game.Game, mark, ghost art.Sprite) {
 	}
 	s.front.fit()
 	s.front.clear()
-	route := stampOf(art.Route(g.Hero, g.Path.Ahead()))
-	s.front.paint(slices.Concat(stampOf(mark), route), geom.Vec{})
+	line, halo := art.Route(g.Hero, g.Path.Ahead())
+	route := stampOf(line)
+	s.front.paint(slices.Concat(stampOf(mark), stampOf(halo), route), geom.Vec{})
 	for _, f := range s.backToFront(g) {
 		s.front.paint(f.stamp, f.shift)
 	}
