@@ -269,9 +269,11 @@ func (j *job) claim(post *post, cost float64, window int32) {
 
 func (j *job) openWindow(w window) int32 {
 	s, t := &j.weighted, &j.trail[w.turn]
-	bound := t.cost + j.estimate(t.at)
-	if w.edge != none {
-		bound = t.cost + j.estimateThrough(t.at, w.gate) + float64((w.price-j.leastPrice)*w.gate.Dist(t.at))
+	bound := t.cost
+	if w.edge == none {
+		bound += j.estimate(t.at)
+	} else {
+		bound += j.estimateThrough(t.at, w.gate) + float64((w.price-j.leastPrice)*w.gate.Dist(t.at))
 	}
 	s.windows = append(s.windows, w)
 	if bound < j.best.cost {
@@ -294,6 +296,9 @@ func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 		for along := 0.0; along < length; {
 			at := whole.A.Lerp(whole.B, along/length)
 			s.posts = append(s.posts, post{at, math.Inf(1), none})
+			if length <= s.spacing/finestShare {
+				break
+			}
 			// Beyond a link, the way there may be shorter than the straight line.
 			away := min(at.Dist(from), p.cost/j.leastPrice+at.Dist(p.origin))
 			gap := min(max(s.spacing, (away-s.focus)/4), max(s.spacing/finestShare, j.toNearestAim(at)/postsPerApproach, 1))

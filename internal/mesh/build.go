@@ -38,6 +38,9 @@ func (m *Mesh) install(d *draft) []int32 {
 			id := faces[i] + int32(index)
 			*m.edges.Edit(id) = Edge{From: d.point(e), Twin: None, Index: index, Sides: sides}
 			*m.details.Edit(id) = detail{unknown, unknown, d.label[e/3]}
+			if d.label[e/3] != 0 {
+				m.edges.Edit(id).Flags = inRegion
+			}
 			placed[e], e = id, d.next[e]
 		}
 	}

@@ -37,6 +37,8 @@ const (
 	given
 	// thin: that point belongs to a wall of no width.
 	thin
+	// inRegion: the face is not open ground. It spares most searches a look at the details.
+	inRegion
 )
 
 // An Edge is what a search reads of a half-edge: four fit a cache line.
@@ -146,7 +148,12 @@ func (m *Mesh) WallBefore(wall int32) int32 {
 func (m *Mesh) Island(face int32) int32 { return m.details.At(face).island }
 
 // Region returns the label of a face.
-func (m *Mesh) Region(face int32) int32 { return m.details.At(face).region }
+func (m *Mesh) Region(face int32) int32 {
+	if m.edges.At(face).Flags&inRegion == 0 {
+		return 0
+	}
+	return m.details.At(face).region
+}
 
 // Faces yields every face.
 func (m *Mesh) Faces() iter.Seq[int32] {
