@@ -27,7 +27,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "9742a0b496c1f44006f610c7625e2db5"
+const pinnedHash = "089b0f1942991da50e1570cb2c77e0d6"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

@@ -133,15 +133,19 @@ func BenchmarkTownCutOff(b *testing.B) {
 }
 
 // BenchmarkTownTerrain makes the same trips on even ground, among 1,000 patches
-// of mud, and with a third of those being roads.
+// of mud, and with a third of those being roads. Short trips are a tenth as long.
 func BenchmarkTownTerrain(b *testing.B) {
 	w := testworld.Town(buildings, 1)
-	load := workload.Generated(b, "town", w, 0, townRadius)
-	b.Run("even", func(b *testing.B) { load.Run(b, build(b, load.Snapshot, townRadius), nil) })
+	long, short := workload.Generated(b, "long", w, 0, townRadius), workload.Load{Name: "short"}
+	for _, trip := range long.Trips {
+		short.Trips = append(short.Trips, gridless.Query{From: trip.From, To: trip.From.Lerp(trip.To, 0.1)})
+	}
+	even := build(b, w.Snapshot(), townRadius)
 	w.AddRegions(buildings / 10)
-	p := build(b, w.Snapshot(), townRadius)
-	b.Run("mud", func(b *testing.B) {
-		load.Run(b, p, &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 3}})
-	})
-	b.Run("mud-and-roads", func(b *testing.B) { load.Run(b, p, nil) })
+	uneven, noRoads := build(b, w.Snapshot(), townRadius), &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 3}}
+	for _, load := range []workload.Load{long, short} {
+		b.Run(load.Name+"/even", func(b *testing.B) { load.Run(b, even, nil) })
+		b.Run(load.Name+"/mud", func(b *testing.B) { load.Run(b, uneven, noRoads) })
+		b.Run(load.Name+"/mud-and-roads", func(b *testing.B) { load.Run(b, uneven, nil) })
+	}
 }

@@ -49,10 +49,31 @@ func (j *job) searchExact() {
 		switch t := &j.trail[v.turn]; {
 		case v.edge == none:
 			j.lookAround(v.turn, j.Links[t.link].Exit)
-		case t.edge == none || j.marks[t.edge].value == v.turn:
+		case (t.edge == none || j.marks[t.edge].value == v.turn) && !j.isOutrun(&v):
 			j.expand(v)
 		}
 	}
+}
+
+// isOutrun reports whether all of a view's gate is reached more cheaply by way of
+// an end of its edge, so that no best path uses it (Xin and Wang's filter).
+func (j *job) isOutrun(v *view) bool {
+	next := j.Next(v.edge)
+	a, b := j.Edge(next).From.Sub(v.origin), j.Edge(v.edge).From.Sub(v.origin)
+	return j.outruns(next, a, v.left, a, b, v.turn) || j.outruns(v.edge, b, v.right, a, b, v.turn)
+}
+
+// outruns tries the start of an edge against the gate's far end, which lies on a ray.
+func (j *job) outruns(edge int32, at, ray, a, b lattice.Point, turn int32) bool {
+	if j.Edge(edge).Flags&mesh.Turning == 0 {
+		return false
+	}
+	mark := j.marks[j.Corner(edge)]
+	if mark.stamp != j.stamp || mark.value == none {
+		return false
+	}
+	far := pointOn(ray, a, b)
+	return j.trail[mark.value].cost+float64((far.Dist(at.Vec())+1)*j.leastPrice) < j.trail[turn].cost+float64(far.Len()*j.leastPrice)
 }
 
 // lookAround starts views in every direction from a spot, which may be on an edge or a vertex.

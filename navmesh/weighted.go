@@ -16,9 +16,8 @@ import (
 // cheapest way to one of them.
 type weightedSearch struct {
 	windows []window
-	posts   []post
-	// rows is what the marks on half-edges point to.
-	rows []row
+	// posts lie edge by edge. The mark on a half-edge points to its first.
+	posts []post
 	// spacing is the distance wanted between posts within focus of the start.
 	spacing, focus float64
 	// sweep, if set, opens all dead ends and is told of each window that is expanded.
@@ -40,10 +39,9 @@ type post struct {
 	at     geom.Vec
 	cost   float64
 	window int32
+	// end, in an edge's first post, is the index after its last.
+	end int32
 }
-
-// A row is the posts of one edge.
-type row struct{ first, end int32 }
 
 const (
 	// postsPerTrip is the number of spacings between the start and the goal.
@@ -66,7 +64,7 @@ func (j *job) tripLength() float64 {
 
 func (j *job) searchWeighted(focus float64) {
 	s := &j.weighted
-	s.windows, s.posts, s.rows = s.windows[:0], s.posts[:0], s.rows[:0]
+	s.windows, s.posts = s.windows[:0], s.posts[:0]
 	s.focus, s.spacing = focus, max(focus/postsPerTrip, 1)
 	for _, start := range j.starts {
 		j.spreadAround(j.addTurn(turn{start.At.Vec(), 0, none, none, none}), start)
@@ -141,12 +139,26 @@ func (j *job) spread(face int32, w *window) {
 			continue
 		}
 		whole := geom.Segment{A: edge.From.Vec(), B: sides[after(i, sides)].From.Vec()}
-		if posts := j.postsOf(e, whole, &p); p.straight {
+		switch posts := j.postsOf(e, edge, whole, &p); {
+		case !p.mayImprove(posts):
+		case p.straight:
 			j.lookThrough(&p, edge.Twin, whole, posts)
-		} else {
+		default:
 			j.refractThrough(&p, edge.Twin, whole, posts)
 		}
 	}
+}
+
+// mayImprove is false if the passage would lose at every post, even by the straight way.
+func (p *passage) mayImprove(posts []post) bool {
+	price := min(p.price, p.beyond)
+	for i := range posts {
+		way, spare := posts[i].at.Sub(p.origin).Scale(price), posts[i].cost-p.cost
+		if spare > 0 && way.Dot(way) < spare*spare {
+			return true
+		}
+	}
+	return false
 }
 
 // lookThrough offers an edge's posts the straight way, or else that round an end of the gate.
@@ -284,10 +296,10 @@ func (j *job) openWindow(w window) int32 {
 
 // postsOf returns an edge's posts, which both its halves share. They stand at
 // its ends, and between them the closer the nearer they are to the trip and its goal.
-func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
-	s, twin := &j.weighted, j.Edge(e).Twin
+func (j *job) postsOf(e int32, edge *mesh.Edge, whole geom.Segment, p *passage) []post {
+	s, twin := &j.weighted, edge.Twin
 	// The way out of a dead end may bear the mark that opens it, so the other half is used.
-	if flags := j.Edge(e).Flags; flags&mesh.WayOut != 0 || flags&mesh.DeadEnd == 0 && twin < e {
+	if flags := edge.Flags; flags&mesh.WayOut != 0 || flags&mesh.DeadEnd == 0 && twin < e {
 		e = twin
 	}
 	mark := &j.marks[e]
@@ -295,7 +307,7 @@ func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 		first, from, length := int32(len(s.posts)), j.starts[0].At.Vec(), whole.Len()
 		for along := 0.0; along < length; {
 			at := whole.A.Lerp(whole.B, along/length)
-			s.posts = append(s.posts, post{at, math.Inf(1), none})
+			s.posts = append(s.posts, post{at: at, cost: math.Inf(1), window: none})
 			if length <= s.spacing/finestShare {
 				break
 			}
@@ -307,12 +319,10 @@ func (j *job) postsOf(e int32, whole geom.Segment, p *passage) []post {
 				break
 			}
 		}
-		s.posts = append(s.posts, post{whole.B, math.Inf(1), none})
-		s.rows = append(s.rows, row{first, int32(len(s.posts))})
-		mark.stamp, mark.value = j.stamp, int32(len(s.rows)-1)
+		s.posts = append(s.posts, post{at: whole.B, cost: math.Inf(1), window: none})
+		s.posts[first].end, mark.stamp, mark.value = int32(len(s.posts)), j.stamp, first
 	}
-	row := s.rows[mark.value]
-	return s.posts[row.first:row.end]
+	return s.posts[mark.value:s.posts[mark.value].end]
 }
 
 func (j *job) toNearestAim(at geom.Vec) float64 {
