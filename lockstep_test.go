@@ -27,7 +27,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "089b0f1942991da50e1570cb2c77e0d6"
+const pinnedHash = "8036c266dc056d9d01f444b673879bb5"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

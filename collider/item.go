@@ -52,8 +52,7 @@ type item struct {
 	bounds  geom.Rect
 	strokes []contour.Stroke
 	thin    bool
-	// depth counts the regions stacked under this one. The deeper, the thicker its
-	// skin, so that it hides those whose borders it shares despite rounding.
+	// depth counts the regions stacked under this one along a shared border.
 	depth int32
 
 	centroidOnce sync.Once
@@ -66,7 +65,14 @@ const (
 	oversize = 1.02
 )
 
-func (it *item) skin() float64 { return float64(lattice.Skin + 2*it.depth) }
+// skin makes each shape hide those under it despite rounding, where they share a
+// border: a region's grows with its depth, and starts thinner than a collider's.
+func (it *item) skin() float64 {
+	if it.id.role == colliderRole {
+		return lattice.Skin
+	}
+	return float64(lattice.Skin/2 + 2*it.depth)
+}
 
 // newShaped checks a shape and prepares its strokes.
 func newShaped(frame *lattice.Frame, region Region) (*item, error) {

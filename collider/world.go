@@ -143,6 +143,7 @@ func (w *World) Remove(id ID) error {
 	}
 	w.detach()
 	w.takeOut(it)
+	w.restack(it)
 	t := &w.tables[id.role]
 	t.free = &freeSlot{id.slot, t.free}
 	return nil
@@ -190,12 +191,15 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 	}
 	w.detach()
 	if id.serial == 0 {
-		id.serial, id.slot = serials.Add(1), w.tables[id.role].takeSlot()
-	} else {
-		w.takeOut(w.item(id, id.role))
+		it.id = ID{serials.Add(1), w.tables[id.role].takeSlot(), id.role}
+		w.putIn(it)
+		return it.id, nil
 	}
+	old := w.item(id, id.role)
+	w.takeOut(old)
 	it.id = id
 	w.putIn(it)
+	w.restack(old, it)
 	return id, nil
 }
 
@@ -224,12 +228,7 @@ func (w *World) putIn(it *item) {
 	*w.tables[role].items.Edit(it.id.slot) = it
 	w.tables[role].count++
 	if role == regionRole {
-		w.trees[role].search(it.bounds.Grow(float64(-lattice.Tolerance*w.frame.Step)), func(under *item) bool {
-			if under.id.serial < it.id.serial {
-				it.depth = min(max(it.depth, under.depth+1), maxDepth)
-			}
-			return it.depth < maxDepth
-		})
+		it.depth = w.depthOf(it)
 	}
 	if role != linkRole {
 		w.trees[role] = w.trees[role].with(it, w.bounds, 0)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testworld"
 )
 
@@ -28,4 +29,26 @@ func TestWeightedSearchOnEvenGround(t *testing.T) {
 			require.InDelta(t, want.Length, got.Cost, 0.01*want.Length+slackOf(w.Snapshot()), "%s, radius %g: %v, not %v", w.Name, radius, got.Points, want.Points)
 		}
 	})
+}
+
+func TestARoadGivesNothingToThoseBeyondAWall(t *testing.T) {
+	for degrees := 0.0; degrees < 90; degrees += 1.7 {
+		turned := func(coordinates ...float64) (points []geom.Vec) {
+			for i := 0; i < len(coordinates); i += 2 {
+				points = append(points, geom.V(6, 6).Add(geom.V(coordinates[i], coordinates[i+1]).Turn(degrees)))
+			}
+			return points
+		}
+		road := collider.Polygon(turned(-3, 0, 3, 0, 3, 2, -3, 2))
+		for _, cover := range []collider.Shape{road, collider.Wall(turned(-3, 0, 3, 0), 0)} {
+			w, _ := yard(t, cover)
+			for _, region := range []collider.Region{{Shape: box(0, 0, 12, 12), Cost: 2}, {Shape: road, Cost: 0.5}} {
+				_, err := w.AddRegion(region)
+				require.NoError(t, err)
+			}
+			ends := turned(-0.2, -0.01, 0.2, -0.01)
+			path := find(t, build(t, w.Snapshot(), 0), gridless.Query{From: ends[0], To: ends[1]})
+			require.InDelta(t, 0.8, path.Cost, 1e-4, "at %g°", degrees)
+		}
+	}
 }

@@ -42,6 +42,28 @@ func Line(frame *lattice.Frame, points []geom.Vec, radius float64) Stroke {
 	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0}
 }
 
+// MayRunAlong is false only if two strokes have no stretch of outline in common
+// with their ground on the same side of it.
+func (s Stroke) MayRunAlong(t Stroke) bool {
+	const worthChecking = 1 << 12
+	if s.Pen > 0 || t.Pen > 0 || len(s.Ring)*len(t.Ring) > worthChecking {
+		return true
+	}
+	for i, from := range s.Ring {
+		side := s.Ring[(i+1)%len(s.Ring)].At.Sub(from.At)
+		along := side.Unit()
+		for k, v := range t.Ring {
+			a, b := v.At.Sub(from.At), t.Ring[(k+1)%len(t.Ring)].At.Sub(from.At)
+			low, high := max(a.Dot(along), 0), min(b.Dot(along), side.Len())
+			other := geom.Segment{A: a, B: b}
+			if high-low > lattice.Tolerance && max(other.Dist(along.Scale(low)), other.Dist(along.Scale(high))) <= lattice.Tolerance {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A fineness says into what turns a corner is broken.
 type fineness struct {
 	// widest is the cosine of the widest turn; twice is that of two of them.

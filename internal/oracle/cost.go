@@ -33,13 +33,14 @@ func (o *Oracle) stepCost(step edge) float64 {
 	return total
 }
 
-// borderCost is that of a border's cheaper side, unless only the other is free.
+// borderCost is that of a border's cheaper side, unless only the other is free,
+// or the walk is beside a thin wall and on the other.
 func (o *Oracle) borderCost(part edge) float64 {
 	cheap, dear := part.beside(part.at(0.5), o.give)
 	if o.costAt(cheap) > o.costAt(dear) {
 		cheap, dear = dear, cheap
 	}
-	if !o.free(cheap) && o.free(dear) {
+	if middle := part.at(0.5); o.free(dear) && (!o.free(cheap) || o.free(middle) && !o.clear(middle, cheap)) {
 		return o.costAt(dear)
 	}
 	return o.costAt(cheap)
