@@ -77,19 +77,6 @@ func spaceOf(t testing.TB, w *collider.World, radius float64) *collider.Space {
 	return space
 }
 
-// yard is a world of 12 × 12 with the given colliders.
-func yard(t testing.TB, shapes ...collider.Shape) (*collider.World, []collider.ID) {
-	t.Helper()
-	w := collider.NewWorld(geom.R(0, 0, 12, 12))
-	ids := make([]collider.ID, len(shapes))
-	for i, shape := range shapes {
-		var err error
-		ids[i], err = w.Add(shape)
-		require.NoError(t, err)
-	}
-	return w, ids
-}
-
 func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0, y0, x1, y1)) }
 
 func line(coordinates ...float64) (points []geom.Vec) {

@@ -107,7 +107,7 @@ func TestRaycastAgainstTheOracle(t *testing.T) {
 }
 
 func TestRaycastNamesWhatItHits(t *testing.T) {
-	w, ids := yard(t, box(4, 4, 6, 6), box(4, 6, 6, 8))
+	w, ids := testworld.Yard(box(4, 4, 6, 6), box(4, 6, 6, 8))
 	space := spaceOf(t, w, 0.5)
 	hit, ok := space.Raycast(geom.V(1, 7), geom.V(1e300, 7))
 	require.True(t, ok)
@@ -146,7 +146,7 @@ func TestSlideAgainstManyTinyPushes(t *testing.T) {
 	center, rng := geom.V(6, 6), rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		degrees := 360 * rng.Float64()
-		w, _ := yard(t, collider.TurnedBox(geom.R(5, 5, 7, 7), degrees))
+		w, _ := testworld.Yard(collider.TurnedBox(geom.R(5, 5, 7, 7), degrees))
 		from := center.Add(geom.V(2, 0).Turn(360 * rng.Float64()))
 		by := center.Sub(from).Scale(1.5).Turn(60*rng.Float64() - 30)
 		// In the box's own frame, each push that ends inside is moved out to the nearest side.
@@ -168,7 +168,7 @@ func TestSlideAgainstManyTinyPushes(t *testing.T) {
 func TestPushingNeverGetsThroughAThinWall(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	pen := line(3, 3, 9, 4.1, 8.3, 9, 6, 6.2, 3.7, 8.8, 3, 3)
-	w, _ := yard(t, collider.Wall(pen, 0))
+	w, _ := testworld.Yard(collider.Wall(pen, 0))
 	space, at := spaceOf(t, w, 0), geom.V(6, 5)
 	for range 500 {
 		push := geom.V(math.Pow(10, 1-8*rng.Float64()), 0).Turn(360 * rng.Float64())
@@ -195,7 +195,7 @@ func TestRandomPointsAreReachable(t *testing.T) {
 func TestRandomPointsAreUniform(t *testing.T) {
 	// The corridor is so little of the world that darts miss it.
 	for _, width := range []float64{3, 0.002} {
-		w, _ := yard(t, box(width, width, 12, 12), box(6, 0, 7, 12))
+		w, _ := testworld.Yard(box(width, width, 12, 12), box(6, 0, 7, 12))
 		space, from := spaceOf(t, w, 0), geom.V(width/2, width/2)
 		for _, within := range []float64{0, 5} {
 			// Rejection sampling from the two arms is the oracle.

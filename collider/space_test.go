@@ -71,13 +71,13 @@ func TestContacts(t *testing.T) {
 		"a polygon with no area":   {[]collider.Shape{collider.Polygon(line(6, 2, 6, 6, 6, 10))}, line(5, 5, 7, 5), false},
 		"a wall against the bound": {[]collider.Shape{collider.Wall(line(6, 0, 6, 5), 0)}, line(5, 0, 7, 0), false},
 	} {
-		w, _ := yard(t, c.shapes...)
+		w, _ := testworld.Yard(c.shapes...)
 		assert.Equal(t, c.clear, spaceOf(t, w, 0).Check(c.walk) == nil, name)
 	}
 }
 
 func TestFloorsJoinAtEdgesAndNotAtPoints(t *testing.T) {
-	w, _ := yard(t)
+	w, _ := testworld.Yard()
 	require.NoError(t, w.SetFloor(box(0, 0, 4, 4), box(4, 0, 8, 4), box(8, 4, 12, 8)))
 	assert.True(t, spaceOf(t, w, 1).Clear(geom.V(1, 2), geom.V(7, 2)))
 	assert.False(t, spaceOf(t, w, 1).Walkable(geom.V(2, 3.5)))
@@ -86,7 +86,7 @@ func TestFloorsJoinAtEdgesAndNotAtPoints(t *testing.T) {
 }
 
 func TestCurvesAreAtMostTwoPercentLarger(t *testing.T) {
-	w, _ := yard(t, collider.Circle(geom.V(6, 6), 2))
+	w, _ := testworld.Yard(collider.Circle(geom.V(6, 6), 2))
 	for _, radius := range []float64{0, 0.001, 1.5} {
 		space := spaceOf(t, w, radius)
 		for degrees := 0.0; degrees < 360; degrees += 0.5 {
@@ -110,7 +110,7 @@ func TestGapAndCollidersAtAgainstTheOracle(t *testing.T) {
 			}
 		}
 	})
-	w, ids := yard(t, box(1, 1, 5, 5), box(8, 8, 9, 9), collider.Circle(geom.V(5, 5), 1))
+	w, ids := testworld.Yard(box(1, 1, 5, 5), box(8, 8, 9, 9), collider.Circle(geom.V(5, 5), 1))
 	assert.Equal(t, []collider.ID{ids[0], ids[2]}, w.Snapshot().CollidersAt(geom.V(4.8, 4.8)))
 }
 
@@ -134,7 +134,7 @@ func TestCostAgainstTheOracle(t *testing.T) {
 }
 
 func TestLaterRegionsAndCheaperSidesCount(t *testing.T) {
-	w, _ := yard(t)
+	w, _ := testworld.Yard()
 	for _, region := range []collider.Region{{Shape: box(2, 2, 10, 6), Cost: 5, Kind: "mud"}, {Shape: box(4, 2, 6, 6), Cost: 3}} {
 		_, err := w.AddRegion(region)
 		require.NoError(t, err)
@@ -148,7 +148,7 @@ func TestLaterRegionsAndCheaperSidesCount(t *testing.T) {
 }
 
 func TestWallsidesLeadRoundTheOutline(t *testing.T) {
-	w, _ := yard(t, box(2, 2, 4, 4), box(4, 2, 6, 4))
+	w, _ := testworld.Yard(box(2, 2, 4, 4), box(4, 2, 6, 4))
 	space := spaceOf(t, w, 0)
 	assert.Len(t, space.Outlines(), 2)
 	walls := space.AppendWalls(nil, geom.R(1, 1, 7, 5))
@@ -165,7 +165,7 @@ func TestWallsidesLeadRoundTheOutline(t *testing.T) {
 }
 
 func TestPointsThatAreNotFiniteAreBlocked(t *testing.T) {
-	w, ids := yard(t, box(2, 2, 4, 4))
+	w, ids := testworld.Yard(box(2, 2, 4, 4))
 	_, err := w.AddRegion(collider.Region{Shape: box(5, 5, 8, 8), Cost: 2})
 	require.NoError(t, err)
 	space, open := spaceOf(t, w, 0.1), geom.V(1, 1)

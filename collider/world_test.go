@@ -17,8 +17,8 @@ import (
 func errorOf(_ collider.ID, err error) error { return err }
 
 func TestBadValuesAreNamedAndChangeNothing(t *testing.T) {
-	w, ids := yard(t, box(1, 1, 2, 2), box(3, 3, 4, 4))
-	_, strangers := yard(t, box(1, 1, 2, 2))
+	w, ids := testworld.Yard(box(1, 1, 2, 2), box(3, 3, 4, 4))
+	_, strangers := testworld.Yard(box(1, 1, 2, 2))
 	require.NoError(t, w.Remove(ids[1]))
 	_, err := w.Add(box(5, 5, 6, 6)) // It takes the slot of the one removed.
 	require.NoError(t, err)
@@ -73,7 +73,7 @@ func TestUnfitBounds(t *testing.T) {
 
 func TestSnapshotsNeverChange(t *testing.T) {
 	ring := line(2, 2, 4, 2, 4, 4, 2, 4)
-	w, ids := yard(t, collider.Polygon(ring))
+	w, ids := testworld.Yard(collider.Polygon(ring))
 	first, center := w.Snapshot(), geom.V(3, 3)
 	ring[2] = geom.V(2, 2)
 	require.NoError(t, w.Move(ids[0], geom.V(5, 0)))
@@ -147,7 +147,7 @@ func TestCentroid(t *testing.T) {
 
 func TestFromOrb(t *testing.T) {
 	square := func(low, high float64) orb.Ring { return geom.R(low, low, high, high).Bound().ToRing() }
-	w, _ := yard(t, collider.FromOrb(orb.Collection{
+	w, _ := testworld.Yard(collider.FromOrb(orb.Collection{
 		orb.MultiPolygon{{square(1, 5), square(2, 4)}},
 		orb.MultiLineString{{{6, 0}, {6, 12}}},
 		orb.MultiPoint{{9, 2}},

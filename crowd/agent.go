@@ -26,6 +26,7 @@ type Agent struct {
 }
 
 // An ID names an agent of one crowd until it is removed. The zero ID names none.
+// The error for an ID that names none wraps [collider.ErrStale].
 type ID struct {
 	slot   int32
 	serial uint32
@@ -191,7 +192,7 @@ func (c *Crowd) has(id ID) bool {
 func (c *Crowd) checkIDs(ids ...ID) error {
 	for _, id := range ids {
 		if !c.has(id) {
-			return fmt.Errorf("crowd: there is no agent %d: it was removed, or never added", id.serial)
+			return fmt.Errorf("crowd: %w: there is no agent %d: it was removed, or never added", collider.ErrStale, id.serial)
 		}
 	}
 	return nil

@@ -95,6 +95,20 @@ func TestThoseWhoBlockAPassageMakeWayAndSettleAgain(t *testing.T) {
 	}
 }
 
+func TestStoppedAgentsStayUntilSentAgain(t *testing.T) {
+	s := newStage(t, crowd.Config{})
+	a := s.send(1, walker(5, 10), stayAt(25, 10))[0]
+	s.wait(2)
+	stoppedAt := a.At
+	require.NoError(t, s.Stop(a.id))
+	s.wait(2)
+	assert.Equal(t, crowd.Body{At: stoppedAt, Radius: 0.25, State: crowd.Arrived}, a.Body)
+	require.NoError(t, s.Send(a.goal, a.id))
+	require.NoError(t, s.finish(13))
+	require.NoError(t, s.Remove(a.id))
+	assert.ErrorIs(t, s.Stop(a.id), collider.ErrStale)
+}
+
 func TestAGateOpensAndShuts(t *testing.T) {
 	s := newStage(t, crowd.Config{}, passage(1, 3)...)
 	gate := s.build(geom.R(14.5, 8, 15.5, 12))

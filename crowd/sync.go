@@ -121,10 +121,8 @@ func (c *Crowd) stepOut(a *agent, before *collider.Space) {
 		a.giveUp()
 		return
 	}
-	room, found := a.at, false
-	if before.Clear(from, nearest) && c.index.isFree(c.agents, disc{nearest, a.radius}) {
-		room, found = nearest, true
-	} else {
+	room, found := nearest, before.Clear(from, nearest) && c.index.isFree(c.agents, disc{nearest, a.radius})
+	if !found {
 		room, found = c.firstRoom(a, spreadFrom(before, nil, a.at, tightSpacing*a.radius, math.Inf(1)))
 	}
 	if !found {

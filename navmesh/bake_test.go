@@ -136,7 +136,7 @@ func TestBakeCanBeStopped(t *testing.T) {
 }
 
 func TestBakedAnswersAreNeverStale(t *testing.T) {
-	w, ids := yard(t, box(5, 2, 6, 10))
+	w, ids := testworld.Yard(box(5, 2, 6, 10))
 	q := gridless.Query{From: geom.V(1, 6), To: geom.V(11, 6)}
 	p := bake(t, w.Snapshot(), 0, navmesh.BakeConfig{})
 	require.NoError(t, p.Sync(w.Snapshot()))

@@ -173,7 +173,7 @@ func (j *job) settleForNearest() gridless.Status {
 	if j.starts = j.starts[:among]; len(j.list) == 0 {
 		return gridless.Failed
 	}
-	if wish := j.wishes[chosen]; least <= arrival*j.Frame.Bounds.Diagonal() && wish.Target == (collider.ID{}) {
+	if wish := j.wishes[chosen]; least <= j.Frame.Arrival() && wish.Target == (collider.ID{}) {
 		// A goal that is itself open, and a hair away, is behind a thin wall.
 		j.spots = j.Footing(j.spots[:0], wish.at)
 		if !slices.ContainsFunc(j.spots, func(spot mesh.Spot) bool { return j.allows(spot.Face) }) {

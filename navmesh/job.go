@@ -82,10 +82,6 @@ type ending struct {
 	turn, goal int32
 }
 
-// arrival is the share of the world's diagonal within which a blocked goal
-// counts as reached. Skins meet well short of the tip of a sharp corner.
-const arrival = 4e-6
-
 // run answers a query, or one for the nearest of many goals, and returns the goal's index.
 func (j *job) run(v *version, path *gridless.Path, q gridless.Query, many []Goal) (int, error) {
 	start, status, err := j.solve(v, path, q, many)

@@ -99,7 +99,7 @@ func TestFindNearestAgainstAskingForEach(t *testing.T) {
 
 func TestFindNearestBuilding(t *testing.T) {
 	// The first is nearest as the crow flies, but behind a wall.
-	w, ids := yard(t, box(4, 5, 5, 6), box(0, 10, 2, 11), box(10, 0, 11, 1), box(3, 0, 3.5, 11))
+	w, ids := testworld.Yard(box(4, 5, 5, 6), box(0, 10, 2, 11), box(10, 0, 11, 1), box(3, 0, 3.5, 11))
 	goals := []navmesh.Goal{{Target: ids[0]}, {Target: ids[1]}, {Target: ids[2]}}
 	for _, p := range []*navmesh.Planner{build(t, w.Snapshot(), 0), bake(t, w.Snapshot(), 0, navmesh.BakeConfig{})} {
 		var path gridless.Path
@@ -170,7 +170,7 @@ func TestWithinAgainstTheOracle(t *testing.T) {
 }
 
 func TestWithinIsADiscWithHolesAndIslands(t *testing.T) {
-	w, _ := yard(t, box(6.5, 5.9, 6.7, 6.1))
+	w, _ := testworld.Yard(box(6.5, 5.9, 6.7, 6.1))
 	_, err := w.AddLink(collider.Link{From: geom.V(6, 5), To: geom.V(1.5, 1.5), Cost: 1})
 	require.NoError(t, err)
 	p := build(t, w.Snapshot(), 0)

@@ -41,7 +41,7 @@ func TestARoadGivesNothingToThoseBeyondAWall(t *testing.T) {
 		}
 		road := collider.Polygon(turned(-3, 0, 3, 0, 3, 2, -3, 2))
 		for _, cover := range []collider.Shape{road, collider.Wall(turned(-3, 0, 3, 0), 0)} {
-			w, _ := yard(t, cover)
+			w, _ := testworld.Yard(cover)
 			for _, region := range []collider.Region{{Shape: box(0, 0, 12, 12), Cost: 2}, {Shape: road, Cost: 0.5}} {
 				_, err := w.AddRegion(region)
 				require.NoError(t, err)

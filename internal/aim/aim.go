@@ -11,10 +11,6 @@ import (
 	"github.com/gridless/gridless/internal/mesh"
 )
 
-// arrival is the share of the world's diagonal within which a blocked goal
-// counts as reached. Skins meet well short of the tip of a sharp corner.
-const arrival = 4e-6
-
 // An Aim holds the two ends of one walk, and keeps its memory for the next.
 type Aim struct {
 	// Starts and Ends lie on one island. There are several of either only on a thin wall.
@@ -41,7 +37,7 @@ func (a *Aim) AtPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
 			return false
 		}
 		a.Ends = a.Ends[:1]
-		a.Reaches = blocked && a.Ends[0].At.Vec().Dist(goal) <= arrival*m.Frame.Bounds.Diagonal()
+		a.Reaches = blocked && a.Ends[0].At.Vec().Dist(goal) <= m.Frame.Arrival()
 	}
 	a.keepToIsland(m)
 	return true

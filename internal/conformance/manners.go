@@ -38,7 +38,7 @@ func (s suite) budget(t *testing.T) {
 }
 
 func (s suite) badInput(t *testing.T) {
-	w, ids := yard(t, box(5, 5, 7, 7), box(1, 8, 2, 9))
+	w, ids := testworld.Yard(box(5, 5, 7, 7), box(1, 8, 2, 9))
 	region, err := w.AddRegion(collider.Region{Shape: box(0, 0, 1, 1), Cost: 2})
 	require.NoError(t, err)
 	require.NoError(t, w.Remove(ids[1]))
@@ -85,7 +85,7 @@ func (s suite) allocations(t *testing.T) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector makes sync.Pool drop items")
 	}
-	w, ids := yard(t, box(8, 5, 10, 7), box(4, 3, 5, 9), line(0, 1, 9, 3, 9, 3, 11, 1, 11, 1, 9))
+	w, ids := testworld.Yard(box(8, 5, 10, 7), box(4, 3, 5, 9), line(0, 1, 9, 3, 9, 3, 11, 1, 11, 1, 9))
 	p := s.planner(t, w.Snapshot(), 0.1)
 	for name, q := range map[string]gridless.Query{
 		"round a wall":  {From: geom.V(1, 6), To: geom.V(11, 6)},

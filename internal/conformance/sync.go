@@ -63,7 +63,7 @@ func (s suite) syncTo(t *testing.T, p Planner, w *testworld.World, snapshot *col
 // queriesDuringSync moves a wall about while goroutines query. Every answer
 // must be that of one whole version.
 func (s suite) queriesDuringSync(t *testing.T) {
-	w, ids := yard(t, box(5, 0, 6, 9), box(8, 5, 9, 7))
+	w, ids := testworld.Yard(box(5, 0, 6, 9), box(8, 5, 9, 7))
 	q := gridless.Query{From: geom.V(1, 5.3), To: geom.V(11, 6.2)}
 	shapes := []collider.Shape{box(5, 0, 6, 9), box(5, 2, 6, 12), box(5, 0, 6, 12)}
 	var answers []*gridless.Path

@@ -23,19 +23,6 @@ func line(width float64, xy ...float64) collider.Shape {
 	return collider.Wall(points, width)
 }
 
-// yard is a world of 12 × 12 with the given colliders.
-func yard(t *testing.T, shapes ...collider.Shape) (*collider.World, []collider.ID) {
-	t.Helper()
-	w := collider.NewWorld(geom.R(0, 0, 12, 12))
-	ids := make([]collider.ID, len(shapes))
-	for i, shape := range shapes {
-		var err error
-		ids[i], err = w.Add(shape)
-		require.NoError(t, err)
-	}
-	return w, ids
-}
-
 // traps are roomy enough that no planner, not even a grid, may fall short.
 func (s suite) traps(t *testing.T) {
 	type shapes = []collider.Shape
@@ -77,7 +64,7 @@ func (s suite) traps(t *testing.T) {
 		{name: "building in a pen", shapes: shapes{box(6, 5, 7.5, 7), pen}, from: west, target: true, want: nearest},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			w, ids := yard(t, c.shapes...)
+			w, ids := testworld.Yard(c.shapes...)
 			q := gridless.Query{From: c.from, To: c.to}
 			if c.target {
 				q.Target = ids[0]
@@ -90,7 +77,7 @@ func (s suite) traps(t *testing.T) {
 }
 
 func (s suite) noGround(t *testing.T) {
-	w, _ := yard(t, box(-1, -1, 13, 13))
+	w, _ := testworld.Yard(box(-1, -1, 13, 13))
 	p, err := s.build(w.Snapshot(), 0)
 	if s.Grid && err != nil {
 		return // A grid with no node may refuse to be built.
@@ -102,7 +89,7 @@ func (s suite) noGround(t *testing.T) {
 }
 
 func (s suite) rules(t *testing.T) {
-	w, _ := yard(t)
+	w, _ := testworld.Yard()
 	_, err := w.AddRegion(collider.Region{Shape: box(4, 2, 8, 10), Cost: 10, Kind: testworld.Mud})
 	require.NoError(t, err)
 	p := s.planner(t, w.Snapshot(), 0)

@@ -84,3 +84,7 @@ func (f *Frame) Holds(v geom.Vec) bool {
 	v = f.In(v)
 	return math.Abs(v.X) < far && math.Abs(v.Y) < far
 }
+
+// Arrival returns how near, in lattice units, one must come to a blocked goal for
+// it to count as reached. Skins meet well short of the tip of a sharp corner.
+func (f *Frame) Arrival() float64 { return 4e-6 * f.Bounds.Diagonal() }

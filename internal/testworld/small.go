@@ -5,6 +5,18 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
+// Yard is a world of 12 × 12 with just the given colliders.
+func Yard(shapes ...collider.Shape) (*collider.World, []collider.ID) {
+	w := collider.NewWorld(geom.R(0, 0, 12, 12))
+	ids := make([]collider.ID, len(shapes))
+	for i, shape := range shapes {
+		var err error
+		ids[i], err = w.Add(shape)
+		must(err)
+	}
+	return w, ids
+}
+
 // Small returns a world that is small enough for the oracle. Seeds in a row go
 // through all the styles below.
 func Small(seed uint64) *World {

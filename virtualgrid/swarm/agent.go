@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -147,7 +148,7 @@ func (s *Swarm) Remove(id ID) error {
 func (s *Swarm) find(id ID) (int, error) {
 	i, ok := slices.BinarySearchFunc(s.agents, id, func(a *agent, id ID) int { return cmp.Compare(a.id, id) })
 	if !ok || s.agents[i].at == nowhere {
-		return 0, fmt.Errorf("swarm: there is no agent %d: it has left, was removed, or was never added", id)
+		return 0, fmt.Errorf("swarm: %w: there is no agent %d: it has left, was removed, or was never added", collider.ErrStale, id)
 	}
 	return i, nil
 }

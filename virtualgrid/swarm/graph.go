@@ -11,10 +11,9 @@ import (
 // A node is the number of a walkable grid node among all the walkable ones.
 type node int32
 
-const (
-	nowhere   node = -1
-	maxDegree      = 8
-)
+const nowhere node = -1
+
+const maxDegree = 8
 
 // graph is a grid's walkable nodes and steps, packed for searching.
 type graph struct {

@@ -85,7 +85,8 @@ func wall(a, b geom.Vec, gabled bool, color string) Sprite {
 	opening := func(p pen, middle, half, low, high float64) pen {
 		return p.upright(a.Lerp(b, middle-half), a.Lerp(b, middle+half), low, high)
 	}
-	face, door, windows := pen{}.upright(a, b, 0, eaves), pen{}, pen{}
+	var door, windows pen
+	face := pen{}.upright(a, b, 0, eaves)
 	if gabled {
 		face = face.polygon(Raised(a, eaves-0.02), Raised(b, eaves-0.02), Raised(a.Lerp(b, 0.5), ridge))
 		windows = opening(opening(nil, 0.5, 0.12, 0.42, 0.85), 0.5, 0.06, 1.2, 1.45)
