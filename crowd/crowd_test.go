@@ -109,6 +109,21 @@ func TestStoppedAgentsStayUntilSentAgain(t *testing.T) {
 	assert.ErrorIs(t, s.Stop(a.id), collider.ErrStale)
 }
 
+func TestThoseWhoQueueLongTakeTheNextDoor(t *testing.T) {
+	s := newStage(t, crowd.Config{}, geom.R(14.5, -1, 15.5, 9.7), geom.R(14.5, 10.3, 15.5, 14), geom.R(14.5, 15, 15.5, 21))
+	group, byNextDoor := s.send(120, walker(5, 10), leaveAt(25, 10)), map[crowd.ID]bool{}
+	for s.Len() > 0 && s.now < 90 {
+		s.wait(tick)
+		for _, a := range group {
+			if geom.R(14.5, 14, 15.5, 15).Contains(a.At) {
+				byNextDoor[a.id] = true
+			}
+		}
+	}
+	assert.Zero(t, s.Len())
+	assert.Greater(t, len(byNextDoor), 10)
+}
+
 func TestAGateOpensAndShuts(t *testing.T) {
 	s := newStage(t, crowd.Config{}, passage(1, 3)...)
 	gate := s.build(geom.R(14.5, 8, 15.5, 12))

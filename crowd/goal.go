@@ -38,6 +38,8 @@ type errand struct {
 	restless   float64 // the beats for which it has lately been idle and yet not at rest
 	strain     float64 // the beats for which others at rest have kept it from coming near enough
 
+	bypass bypass
+
 	place       geom.Vec
 	placed      bool
 	shunsPlaces bool // it found no place, or no way to it

@@ -87,6 +87,17 @@ var jams = map[string]func(d director) *stage{
 		}
 		return s
 	},
+	"lanes between pillars": func(d director) *stage {
+		var pillars []geom.Rect
+		for i := range 60 {
+			corner := geom.V(float64(10+i%6*2), float64(i/6*2))
+			pillars = append(pillars, geom.Rect{Min: corner, Max: corner.Add(geom.V(1, 1))})
+		}
+		s := d.stage(pillars...)
+		s.send(40, crowd.Agent{At: geom.V(4, d.between(9, 11)), Radius: 0.2, Speed: 2}, d.goal(26, 10))
+		s.send(40, crowd.Agent{At: geom.V(26, d.between(9, 11)), Radius: 0.3, Speed: 1.5}, d.goal(4, 10))
+		return s
+	},
 	"out of a dead end": func(d director) *stage {
 		h := d.between(0.37, 0.48)
 		s := d.stage(geom.R(20, -1, 31, 10-h), geom.R(20, 10+h, 31, 21))
@@ -131,7 +142,7 @@ func TestJamsClear(t *testing.T) {
 	for name, direct := range jams {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			longest := 0.0
+			longest, total := 0.0, 0.0
 			for seed := range uint64(4 * *soak) {
 				d := director{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, leave: seed%2 == 0}
 				if seed%4 >= 2 {
@@ -139,9 +150,9 @@ func TestJamsClear(t *testing.T) {
 				}
 				s := direct(d)
 				assert.NoError(t, s.finish(150), "variant %d", seed)
-				longest = max(longest, s.now)
+				longest, total = max(longest, s.now), total+s.now
 			}
-			t.Logf("the longest took %.0f s", longest)
+			t.Logf("they took %.1f s on average, and at most %.0f s", total/float64(4**soak), longest)
 		})
 	}
 }

@@ -56,50 +56,59 @@ func (c *Crowd) planSome() (longestTick float64, err error) {
 
 // plan gives an agent a new route to its goal.
 func (c *Crowd) plan(a *agent) error {
-	goal, path, space := a.party.goal, &c.path, a.build.space
-	toPoint := goal.Target == collider.ID{}
-	if _, stands := c.world.Collider(goal.Target); !toPoint && !stands {
+	goal, path := a.party.goal, &c.path
+	if _, stands := c.world.Collider(goal.Target); goal.Target != (collider.ID{}) && !stands {
 		a.giveUp()
 		return nil
 	}
 	if a.placed {
 		goal.To = a.place
 	}
-	began := time.Now()
-	err := c.findPath(a, gridless.Query{From: a.at, To: goal.To, Target: goal.Target, Rules: a.rules})
-	c.stats.Planning += time.Since(began)
+	defer func(began time.Time) { c.stats.Planning += time.Since(began) }(time.Now())
+	q := gridless.Query{From: a.at, To: goal.To, Target: goal.Target, Rules: a.rules}
+	bypassing := a.bypass.wanted && a.route.need == needsReview
+	if a.bypass.wanted = false; bypassing {
+		return c.planBypass(a, q)
+	}
+	err := c.findPath(a, q)
 	if c.stats.Plans++; a.planned {
 		c.stats.Replans++
 	}
 	a.planned = true
-	if err != nil || path.Status == gridless.Failed || len(path.Points) == 0 {
-		if a.idle {
-			c.halt(a)
-		} else {
-			a.giveUp()
-		}
-		return err
+	switch {
+	case err == nil && path.Status != gridless.Failed && len(path.Points) > 0:
+		c.take(a, path)
+	case a.idle:
+		c.halt(a)
+	default:
+		a.giveUp()
 	}
+	return err
+}
+
+// take makes a path to an agent's goal, or to its place, its route.
+func (c *Crowd) take(a *agent, path *gridless.Path) {
+	goal := a.party.goal
 	// A grid's path ends at a node; the last bit is walked straight.
 	end, short := path.Points[len(path.Points)-1], 0.0
 	if last, ok := a.lastBit(end, path.Goal, goal.Target); ok && path.Status == gridless.Reached && last != end {
 		path.Points, end = append(path.Points, last), last
 	}
-	if toPoint {
-		short = end.Dist(goal.To)
+	if goal.Target == (collider.ID{}) {
+		short = end.Dist(path.Goal)
 	} else {
-		short = space.Gap(end, goal.Target)
+		short = a.build.space.Gap(end, goal.Target)
 	}
 	// A goal at the foot of a wall is reached by the agent that covers it.
 	cutOff := path.Status != gridless.Reached && short > max(goal.Within, 1.5*a.radius)
 	if a.placed && short > a.radius {
 		a.losePlace()
 		a.shunsPlaces = true
-		return nil
+		return
 	}
 	if cutOff && a.idle {
 		c.halt(a)
-		return nil
+		return
 	}
 	stays := a.resting && cutOff == a.route.cutOff && end.Dist(a.route.end) < a.radius
 	if a.route.cutOff && !stays {
@@ -108,7 +117,6 @@ func (c *Crowd) plan(a *agent) error {
 	a.route.set(path)
 	a.route.short, a.route.cutOff = short, cutOff
 	a.resting, a.least = stays, math.Inf(1)
-	return nil
 }
 
 // lastBit returns how far a can walk straight on from the end of a path toward its goal.

@@ -69,7 +69,7 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]*collider.Space, error
 func (c *Crowd) adapt(a *agent, e *edit) {
 	r := &a.route
 	a.clearance = 0
-	a.strain, a.shunsPlaces = 0, false
+	a.strain, a.shunsPlaces, a.bypass.wanted = 0, false, false
 	if a.placed && !a.mayStand(a.place) {
 		a.losePlace()
 	}

@@ -127,4 +127,5 @@ func (w *worker) move(a *agent, self int32) {
 	a.at = a.at.Add(a.velocity.Scale(w.dt))
 	a.clearance -= float64(a.speed * w.dt)
 	w.takeStock(a, wish)
+	a.noteHoldUp(w.beats)
 }
