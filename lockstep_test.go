@@ -27,7 +27,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "8036c266dc056d9d01f444b673879bb5"
+const pinnedHash = "3c9bd89118dfb1fe85c376d4c3b6d1a6"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

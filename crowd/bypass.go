@@ -9,13 +9,13 @@ import (
 )
 
 // Planners know nothing of agents, so all take one lane and leave the next empty.
-// One who has long got nowhere tries the routes from a point to either side.
+// One who has long been held up tries the routes from a point to either side.
 
 // bypass is an agent's memory of that. Times are in beats.
 type bypass struct {
 	wanted bool
 	tries  int
-	// lost is the time for which it has got nowhere since its last try.
+	// lost is the time for which it has been held up since its last try.
 	lost float64
 }
 
@@ -24,7 +24,7 @@ const bypassBeats = 24
 
 func (a *agent) noteHoldUp(beats float64) {
 	b := &a.bypass
-	if a.fruitless < contentBeats || a.hasArrived || a.placed || a.route.need != needsNothing || !a.route.walksOn() {
+	if a.fruitless < contentBeats && a.pace >= heldUpPace || a.hasArrived || a.placed || a.route.need != needsNothing || !a.route.walksOn() {
 		return
 	}
 	if b.lost += beats; b.lost > bypassBeats {
