@@ -27,7 +27,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "3c9bd89118dfb1fe85c376d4c3b6d1a6"
+const pinnedHash = "616422426abcdd32986f4760ee48df2c"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

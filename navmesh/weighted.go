@@ -18,6 +18,9 @@ type weightedSearch struct {
 	windows []window
 	// posts lie edge by edge. The mark on a half-edge points to its first.
 	posts []post
+	// queued counts the windows that have been queued or followed, and followed
+	// those that in a row have skipped the queue.
+	queued, followed int
 	// spacing is the distance wanted between posts within focus of the start.
 	spacing, focus float64
 	// sweep, if set, opens all dead ends and is told of each window that is expanded.
@@ -49,6 +52,7 @@ const (
 	// Close to a goal, a crossing in the wrong place costs most. There posts stand
 	// so many to the distance left, down to the finestShare of a spacing.
 	postsPerApproach, finestShare = 4, 16
+	mostFollowed                  = 6
 	// onEdge is how near to a line, in lattice steps, a turn counts as on it.
 	onEdge = 1e-3
 )
@@ -69,11 +73,8 @@ func (j *job) searchWeighted(focus float64) {
 	for _, start := range j.starts {
 		j.spreadAround(j.addTurn(turn{start.At.Vec(), 0, none, none, none}), start)
 	}
-	for j.open.Len() > 0 {
-		bound, index := j.open.Pop()
-		if bound >= j.best.cost {
-			return
-		}
+	s.queued, s.followed = 0, 0
+	for index := j.nextWindow(); index != none; index = j.nextWindow() {
 		switch w := s.windows[index]; {
 		case w.edge == none:
 			j.spreadAround(w.turn, j.Links[j.trail[w.turn].link].Exit)
@@ -87,6 +88,27 @@ func (j *job) searchWeighted(focus float64) {
 			j.spread(j.FaceOf(w.edge), &w)
 		}
 	}
+}
+
+// nextWindow queues the new windows and returns the most promising, or none. A
+// lone successor goes on at once, for a few faces: that is quicker than the queue.
+func (j *job) nextWindow() int32 {
+	s := &j.weighted
+	if s.queued+1 == len(s.windows) && s.followed < mostFollowed && s.windows[s.queued].edge != none && s.sweep == nil {
+		s.queued, s.followed = s.queued+1, s.followed+1
+		return int32(s.queued - 1)
+	}
+	for s.followed = 0; s.queued < len(s.windows); s.queued++ {
+		if bound := j.boundOf(&s.windows[s.queued]); bound < j.best.cost {
+			j.open.Push(bound, int32(s.queued))
+		}
+	}
+	if j.open.Len() > 0 {
+		if bound, index := j.open.Pop(); bound < j.best.cost {
+			return index
+		}
+	}
+	return none
 }
 
 func (j *job) spreadAround(turn int32, spot mesh.Spot) {
@@ -280,18 +302,17 @@ func (j *job) claim(post *post, cost float64, window int32) {
 }
 
 func (j *job) openWindow(w window) int32 {
-	s, t := &j.weighted, &j.trail[w.turn]
-	bound := t.cost
+	j.weighted.windows = append(j.weighted.windows, w)
+	return int32(len(j.weighted.windows) - 1)
+}
+
+// boundOf returns a cost that no path through a window undercuts.
+func (j *job) boundOf(w *window) float64 {
+	t := &j.trail[w.turn]
 	if w.edge == none {
-		bound += j.estimate(t.at)
-	} else {
-		bound += j.estimateThrough(t.at, w.gate) + float64((w.price-j.leastPrice)*w.gate.Dist(t.at))
+		return t.cost + j.estimate(t.at)
 	}
-	s.windows = append(s.windows, w)
-	if bound < j.best.cost {
-		j.open.Push(bound, int32(len(s.windows)-1))
-	}
-	return int32(len(s.windows) - 1)
+	return t.cost + j.estimateThrough(t.at, w.gate) + float64((w.price-j.leastPrice)*w.gate.Dist(t.at))
 }
 
 // postsOf returns an edge's posts, which both its halves share. They stand at
