@@ -14,13 +14,15 @@ type graph struct {
 	// cheapest is a price that no unit of length undercuts. It spares hopeless pairs.
 	cheapest float64
 	jumps    map[[2]int]float64
+	// firstOfLinks is the first node that is an end of a link.
+	firstOfLinks int
 	// known holds the weight of each pair once it is worked out, and 0 before.
 	known []float64
 }
 
 // newGraph has the given nodes first, and then those of the links' ends.
 func (o *Oracle) newGraph(nodes []Point, links []Link, price func(edge) float64) *graph {
-	g := &graph{oracle: o, nodes: slices.Clone(nodes), price: price, jumps: map[[2]int]float64{}}
+	g := &graph{oracle: o, nodes: slices.Clone(nodes), price: price, firstOfLinks: len(nodes), jumps: map[[2]int]float64{}}
 	g.cheapest = min(1, cmp.Or(o.world.GroundCost, 1))
 	for _, r := range o.world.Regions {
 		g.cheapest = min(g.cheapest, r.Cost)
@@ -55,6 +57,9 @@ func (g *graph) weight(i, j int) float64 {
 	if *known == 0 {
 		*known = g.walk(g.nodes[i], g.nodes[j])
 	}
+	if min(i, j) < g.firstOfLinks {
+		return *known
+	}
 	if jump, ok := g.jumps[[2]int{i, j}]; ok {
 		return min(jump, *known)
 	}
@@ -79,7 +84,7 @@ func (g *graph) spread(from Point) []*visit {
 	settle := func(v *visit, weight func(int) float64) {
 		done = append(done, v)
 		for _, i := range waiting {
-			if len(g.jumps) == 0 && v.cost+g.cheapest*v.at.to(g.nodes[i]) >= best[i].cost {
+			if i < g.firstOfLinks && v.cost+g.cheapest*v.at.to(g.nodes[i]) >= best[i].cost {
 				continue
 			}
 			if cost := v.cost + weight(i); cost < best[i].cost {
