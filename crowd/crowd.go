@@ -26,8 +26,9 @@ type Config struct {
 	// each radius, and the crowd keeps the result in sync. Nil makes a navmesh.
 	// With a [flowfield.Planner], agents that share a goal share one field.
 	Planner func(world *collider.Snapshot, radius float64) (gridless.Planner, error)
-	// PlansPerStep is the most routes that one Step plans; other agents wait their
-	// turn. With 0 it is a thirtieth of the agents, and at least 32.
+	// PlansPerStep is the most agents that one Step plans for; others wait their
+	// turn. With 0 it is a thirtieth of the agents, and at least 32. A plan is
+	// one search, or up to three for an agent that seeks a way round a jam.
 	PlansPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int
