@@ -1,10 +1,6 @@
 package virtualgrid
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "github.com/gridless/gridless/internal/choice"
 
 // A Search is a way to look for a path among the nodes.
 type Search uint8
@@ -82,77 +78,44 @@ const (
 )
 
 var (
-	searches   = choices[Search]{"search", []string{"astar", "dijkstra", "bfs", "dfs", "greedy", "jps", "theta"}}
-	heuristics = choices[Heuristic]{"heuristic", []string{"tightest", "octile", "euclidean", "manhattan", "chebyshev"}}
-	lattices   = choices[Lattice]{"lattice", []string{"eight", "four", "hexagonal", "triangular"}}
-	endNodes   = choices[EndNode]{"end node", []string{"raycast", "nearest"}}
+	searches   = choice.Of[Search]("virtualgrid", "search", "astar", "dijkstra", "bfs", "dfs", "greedy", "jps", "theta")
+	heuristics = choice.Of[Heuristic]("virtualgrid", "heuristic", "tightest", "octile", "euclidean", "manhattan", "chebyshev")
+	lattices   = choice.Of[Lattice]("virtualgrid", "lattice", "eight", "four", "hexagonal", "triangular")
+	endNodes   = choice.Of[EndNode]("virtualgrid", "end node", "raycast", "nearest")
 )
 
 // String returns astar, dijkstra, bfs, dfs, greedy, jps or theta.
-func (s Search) String() string { return searches.name(s) }
+func (s Search) String() string { return searches.Name(s) }
 
 // MarshalText returns what String does.
-func (s Search) MarshalText() ([]byte, error) { return []byte(s.String()), searches.check(s) }
+func (s Search) MarshalText() ([]byte, error) { return []byte(s.String()), searches.Check(s) }
 
 // UnmarshalText reads what String returns, in any letter case.
-func (s *Search) UnmarshalText(text []byte) error { return searches.parse(s, text) }
+func (s *Search) UnmarshalText(text []byte) error { return searches.Parse(s, text) }
 
 // String returns tightest, octile, euclidean, manhattan or chebyshev.
-func (h Heuristic) String() string { return heuristics.name(h) }
+func (h Heuristic) String() string { return heuristics.Name(h) }
 
 // MarshalText returns what String does.
-func (h Heuristic) MarshalText() ([]byte, error) { return []byte(h.String()), heuristics.check(h) }
+func (h Heuristic) MarshalText() ([]byte, error) { return []byte(h.String()), heuristics.Check(h) }
 
 // UnmarshalText reads what String returns, in any letter case.
-func (h *Heuristic) UnmarshalText(text []byte) error { return heuristics.parse(h, text) }
+func (h *Heuristic) UnmarshalText(text []byte) error { return heuristics.Parse(h, text) }
 
 // String returns eight, four, hexagonal or triangular.
-func (l Lattice) String() string { return lattices.name(l) }
+func (l Lattice) String() string { return lattices.Name(l) }
 
 // MarshalText returns what String does.
-func (l Lattice) MarshalText() ([]byte, error) { return []byte(l.String()), lattices.check(l) }
+func (l Lattice) MarshalText() ([]byte, error) { return []byte(l.String()), lattices.Check(l) }
 
 // UnmarshalText reads what String returns, in any letter case.
-func (l *Lattice) UnmarshalText(text []byte) error { return lattices.parse(l, text) }
+func (l *Lattice) UnmarshalText(text []byte) error { return lattices.Parse(l, text) }
 
 // String returns raycast or nearest.
-func (e EndNode) String() string { return endNodes.name(e) }
+func (e EndNode) String() string { return endNodes.Name(e) }
 
 // MarshalText returns what String does.
-func (e EndNode) MarshalText() ([]byte, error) { return []byte(e.String()), endNodes.check(e) }
+func (e EndNode) MarshalText() ([]byte, error) { return []byte(e.String()), endNodes.Check(e) }
 
 // UnmarshalText reads what String returns, in any letter case.
-func (e *EndNode) UnmarshalText(text []byte) error { return endNodes.parse(e, text) }
-
-// choices names the values of one type.
-type choices[T ~uint8] struct {
-	what  string
-	names []string
-}
-
-func (c choices[T]) name(value T) string {
-	if int(value) < len(c.names) {
-		return c.names[value]
-	}
-	return fmt.Sprintf("%s %d", c.what, uint8(value))
-}
-
-func (c choices[T]) check(value T) error {
-	if int(value) < len(c.names) {
-		return nil
-	}
-	return c.unknown(c.name(value))
-}
-
-func (c choices[T]) parse(value *T, text []byte) error {
-	i := slices.Index(c.names, strings.ToLower(string(text)))
-	if i < 0 {
-		return c.unknown(fmt.Sprintf("%s %q", c.what, text))
-	}
-	*value = T(i)
-	return nil
-}
-
-func (c choices[T]) unknown(culprit string) error {
-	return fmt.Errorf("virtualgrid: there is no %s; choose from %s", culprit, strings.Join(c.names, ", "))
-}
+func (e *EndNode) UnmarshalText(text []byte) error { return endNodes.Parse(e, text) }

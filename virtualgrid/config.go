@@ -39,7 +39,7 @@ type Config struct {
 
 // Validate says what, if anything, is wrong with the choices, whatever the world.
 func (c Config) Validate() error {
-	err := errors.Join(searches.check(c.Search), heuristics.check(c.Heuristic), lattices.check(c.Lattice), endNodes.check(c.EndNode))
+	err := errors.Join(searches.Check(c.Search), heuristics.Check(c.Heuristic), lattices.Check(c.Lattice), endNodes.Check(c.EndNode))
 	switch {
 	case err != nil:
 		return err

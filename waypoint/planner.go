@@ -47,7 +47,7 @@ type Planner struct {
 
 // New returns a planner for a snapshot.
 func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
-	if err := config.Search.validate(); err != nil {
+	if err := searches.Check(config.Search); err != nil {
 		return nil, err
 	}
 	if config.Estimates = maps.Clone(config.Estimates); len(config.Estimates) > 0 {

@@ -47,7 +47,7 @@ func (g *Graph) FindRoute(route *Route, q RouteQuery) error {
 	if q.Budget < 0 {
 		return fmt.Errorf("waypoint: the query's Budget is %d; it must be over 0, or 0 for no limit", q.Budget)
 	}
-	err := cmp.Or(g.check(q.From), g.check(q.To), q.Search.validate(), g.checkEstimates(q.Estimates))
+	err := cmp.Or(g.check(q.From), g.check(q.To), searches.Check(q.Search), g.checkEstimates(q.Estimates))
 	if err != nil || !g.enabled(q.From) {
 		return err
 	}

@@ -1,10 +1,6 @@
 package waypoint
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "github.com/gridless/gridless/internal/choice"
 
 // A Search is a way to look for a route among the nodes. Each remembers where it
 // has been, so each ends, and finds a route if there is one.
@@ -24,39 +20,16 @@ const (
 	Greedy
 )
 
-var searchNames = []string{"astar", "dijkstra", "bfs", "dfs", "greedy"}
+var searches = choice.Of[Search]("waypoint", "search", "astar", "dijkstra", "bfs", "dfs", "greedy")
 
 // String returns astar, dijkstra, bfs, dfs or greedy.
-func (s Search) String() string {
-	if int(s) >= len(searchNames) {
-		return fmt.Sprintf("search %d", uint8(s))
-	}
-	return searchNames[s]
-}
+func (s Search) String() string { return searches.Name(s) }
 
 // MarshalText returns what String does.
-func (s Search) MarshalText() ([]byte, error) { return []byte(s.String()), s.validate() }
+func (s Search) MarshalText() ([]byte, error) { return []byte(s.String()), searches.Check(s) }
 
 // UnmarshalText reads what String returns, in any letter case.
-func (s *Search) UnmarshalText(text []byte) error {
-	i := slices.Index(searchNames, strings.ToLower(string(text)))
-	if i < 0 {
-		return unknownSearch(fmt.Sprintf("search %q", text))
-	}
-	*s = Search(i)
-	return nil
-}
-
-func (s Search) validate() error {
-	if int(s) >= len(searchNames) {
-		return unknownSearch(s.String())
-	}
-	return nil
-}
-
-func unknownSearch(culprit string) error {
-	return fmt.Errorf("waypoint: there is no %s; choose from %s", culprit, strings.Join(searchNames, ", "))
-}
+func (s *Search) UnmarshalText(text []byte) error { return searches.Parse(s, text) }
 
 // weighs reports whether the search looks for the cheapest route.
 func (s Search) weighs() bool { return s == AStar || s == Dijkstra }
