@@ -29,7 +29,7 @@ var rows = map[string]int{
 	"scenario": 8, "render": 8, "testdata": 8,
 	"compare": 9, "examples": 9,
 	// Only tests may import these.
-	"internal/oracle": 10, "internal/testworld": 11, "internal/conformance": 12, "internal/workload": 12,
+	"internal/testkit/oracle": 10, "internal/testkit/testworld": 11, "internal/testkit/conformance": 12, "internal/testkit/workload": 12,
 }
 
 func unitOf(folder string) string {
@@ -57,7 +57,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 			case ours:
 				other := unitOf(path.Join(".", folder))
 				assert.True(t, other == unit || rows[other] < rows[unit], "%s imports %s", name, imported)
-				assert.NotEqual(t, "internal/oracle", unit, "the oracle shares no code with the library")
+				assert.NotEqual(t, "internal/testkit/oracle", unit, "the oracle shares no code with the library")
 			case imported == "github.com/fogleman/gg":
 				assert.Equal(t, "render", unit, "%s imports gg", name)
 			case strings.Contains(host, ".") && imported != "github.com/paulmach/orb":

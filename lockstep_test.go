@@ -16,7 +16,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/obstacletrace"
 	"github.com/gridless/gridless/virtualgrid"

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/contour"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
-	"github.com/gridless/gridless/internal/overlay"
-	"github.com/gridless/gridless/internal/site"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/overlay"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // solidLayer holds all that blocks. A region's layer, and its label, is its slot plus one.

@@ -2,8 +2,8 @@ package collider
 
 import (
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/contour"
-	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
 // Centroid returns the centre of the shape's area or, if it has none, of its

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // Changes returns rectangles outside which the ground and its costs are as they

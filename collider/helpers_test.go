@@ -9,8 +9,8 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/oracle"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/oracle"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
 var soak = flag.Int("soak", 1, "try so many times more worlds")

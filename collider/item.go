@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/contour"
-	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/paged"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A Hit is where a ray meets an obstacle.
@@ -110,7 +110,7 @@ func (s *Space) Slide(from, by geom.Vec) geom.Vec {
 		if push.Dot(along) < 0 {
 			corner = side.A
 		}
-		// Turning back would mean a corner that holds the agent.
+		// Reflex back would mean a corner that holds the agent.
 		if bounce > 0 && step.Dot(line.B.Sub(line.A)) <= 0 {
 			break
 		}

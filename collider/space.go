@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
-	"github.com/gridless/gridless/internal/site"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // ErrBlocked is wrapped by the error for a walk that can't be made.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/oracle"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/oracle"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
 func TestWalkableAndNearestAgainstTheOracle(t *testing.T) {

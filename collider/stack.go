@@ -3,7 +3,7 @@ package collider
 import (
 	"slices"
 
-	"github.com/gridless/gridless/internal/contour"
+	"github.com/gridless/gridless/internal/geometry/contour"
 )
 
 // depthOf counts the regions stacked under one along a shared border.

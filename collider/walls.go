@@ -2,8 +2,8 @@ package collider
 
 import (
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A Wallside is one straight piece of the outline of a [Space]. It is

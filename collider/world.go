@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/contour"
-	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
 // ErrStale is wrapped by the error for an [ID] whose item is not in the world.

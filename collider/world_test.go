@@ -11,7 +11,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
 func errorOf(_ collider.ID, err error) error { return err }

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/internal/conformance"
+	"github.com/gridless/gridless/internal/testkit/conformance"
 	"github.com/gridless/gridless/navmesh"
 )
 

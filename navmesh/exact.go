@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // exactSearch is the state of Polyanya, with which all ground costs the same.
@@ -65,7 +65,7 @@ func (j *job) isOutrun(v *view) bool {
 
 // outruns tries the start of an edge against the gate's far end, which lies on a ray.
 func (j *job) outruns(edge int32, at, ray, a, b lattice.Point, turn int32) bool {
-	if j.Edge(edge).Flags&mesh.Turning == 0 {
+	if j.Edge(edge).Flags&mesh.Reflex == 0 {
 		return false
 	}
 	mark := j.marks[j.Corner(edge)]
@@ -108,10 +108,10 @@ func (j *job) expand(v view) {
 		i := after(index, sides)
 		a := sides[i].From.Sub(v.origin)
 		aOffRight := v.right.Cross(a)
-		if aOffRight == 0 && sides[i].Flags&mesh.Turning != 0 {
+		if aOffRight == 0 && sides[i].Flags&mesh.Reflex != 0 {
 			j.turnRight(&v, face, i)
 		}
-		if v.left.Cross(sides[index].From.Sub(v.origin)) == 0 && sides[index].Flags&mesh.Turning != 0 {
+		if v.left.Cross(sides[index].From.Sub(v.origin)) == 0 && sides[index].Flags&mesh.Reflex != 0 {
 			j.turnLeft(&v, face, index)
 		}
 		var (

@@ -9,7 +9,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
 // changeTerrain moves, replaces or removes the oldest region and link, or adds some.

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/pool"
-	"github.com/gridless/gridless/internal/site"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
 // polish removes the last slack from a route through terrain: each turn in its

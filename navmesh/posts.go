@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A post is a point of an edge, with the cheapest window that has reached it.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A survey floods faces where islands can't tell what is reachable, because a

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // weightedSearch is the state of the search through terrain.

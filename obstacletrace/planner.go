@@ -19,8 +19,8 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/pool"
-	"github.com/gridless/gridless/internal/site"
 )
 
 // Config says whom a planner is for. The zero Config is for agents with no body.

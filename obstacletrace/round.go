@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // An obstacle is left in one of two ways:
@@ -140,7 +140,7 @@ func (t *tracer) opensOnMark(h *hand) bool {
 	if h.backward {
 		before, after = after, before
 	}
-	return t.Edge(after).Flags&mesh.Turning != 0 && (t.facesMark(before) || t.facesMark(after))
+	return t.Edge(after).Flags&mesh.Reflex != 0 && (t.facesMark(before) || t.facesMark(after))
 }
 
 func (t *tracer) facesMark(wall int32) bool {

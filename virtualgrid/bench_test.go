@@ -9,8 +9,8 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
-	"github.com/gridless/gridless/internal/workload"
+	"github.com/gridless/gridless/internal/testkit/testworld"
+	"github.com/gridless/gridless/internal/testkit/workload"
 	"github.com/gridless/gridless/virtualgrid"
 )
 

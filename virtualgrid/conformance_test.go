@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/internal/conformance"
+	"github.com/gridless/gridless/internal/testkit/conformance"
 )
 
 func TestConformance(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
 

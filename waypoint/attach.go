@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // attachToCorners gets on and off at every corner in sight.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
-	"github.com/gridless/gridless/internal/site"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // A corner juts out into free ground.
@@ -55,7 +55,7 @@ func (n *network) findCorners() {
 	var walls []int32
 	for face := range n.Faces() {
 		for i, edge := range n.Sides(face) {
-			if edge.Twin == mesh.None && edge.Flags&mesh.Turning != 0 {
+			if edge.Twin == mesh.None && edge.Flags&mesh.Reflex != 0 {
 				walls = append(walls, face+int32(i))
 			}
 		}

@@ -3,8 +3,8 @@ package waypoint
 import (
 	"slices"
 
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // An eye finds the corners in sight of a point by following cones of view from
@@ -80,7 +80,7 @@ func (e *eye) lookThrough(n *network, edge int32, right, left lattice.Point) {
 
 // see notes the first point of a half-edge, if it is a corner that can be grazed from here.
 func (e *eye) see(n *network, edge int32) {
-	if half := n.Edge(edge); half.Flags&mesh.Turning != 0 {
+	if half := n.Edge(edge); half.Flags&mesh.Reflex != 0 {
 		if id := n.postOf[n.Corner(edge)]; n.corners[id].grazes(half.From.Sub(e.at)) {
 			e.found = append(e.found, NodeID(id))
 		}

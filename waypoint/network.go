@@ -6,8 +6,8 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/mesh"
-	"github.com/gridless/gridless/internal/site"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // A network is the planner's view of one snapshot. It never changes.

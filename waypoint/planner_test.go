@@ -11,8 +11,8 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/conformance"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/conformance"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/waypoint"
 )
 

@@ -1,6 +1,6 @@
 package hubs
 
-import "github.com/gridless/gridless/internal/lattice"
+import "github.com/gridless/gridless/internal/geometry/lattice"
 
 // An angle is a direction, measured along a diamond so that it needs no
 // trigonometry. It wraps round after a whole turn. Its order never contradicts

@@ -15,7 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // ErrTooLarge says that the index would take more than Options.MaxBytes.

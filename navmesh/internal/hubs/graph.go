@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 const none = mesh.None
@@ -54,7 +54,7 @@ func newGraph(m *mesh.Mesh) *graph {
 	for face := range m.Faces() {
 		g.rooms[roomOf(face)] = newRoom(m, face)
 		for i, side := range m.Sides(face) {
-			if side.Twin != none || side.Flags&mesh.Turning == 0 {
+			if side.Twin != none || side.Flags&mesh.Reflex == 0 {
 				continue
 			}
 			wall := face + int32(i)

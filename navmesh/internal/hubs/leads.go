@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A lead is a corner that one end of a path sees, or gets to by an opening.

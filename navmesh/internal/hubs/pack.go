@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gridless/gridless/internal/lattice"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
 // A packer lays a graph and its labels out as an index.

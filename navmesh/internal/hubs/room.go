@@ -3,8 +3,8 @@ package hubs
 import (
 	"math"
 
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A room lists the cones in which corners see into one face.

@@ -3,8 +3,8 @@ package hubs
 import (
 	"slices"
 
-	"github.com/gridless/gridless/internal/lattice"
-	"github.com/gridless/gridless/internal/mesh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A sight is the directions in which a corner sees into a face.
@@ -60,7 +60,7 @@ func (s *sweeper) cross(w wedge, origin lattice.Point, v view) {
 		if v.left.Cross(a) > 0 {
 			return
 		}
-		if sides[i].Flags&mesh.Turning != 0 && v.right.Cross(a) >= 0 {
+		if sides[i].Flags&mesh.Reflex != 0 && v.right.Cross(a) >= 0 {
 			s.meet(w, s.numbers[s.mesh.Corner(face+int32(i))], a)
 		}
 		if i == entry || v.left.Cross(a) == 0 {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/testworld"
+	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
 func sampled(t *testing.T, s *collider.Snapshot, c Config) *Grid {

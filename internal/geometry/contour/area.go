@@ -1,0 +1,171 @@
+package contour
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/overlay"
+)
+
+// A Sheet collects curves for an overlay, and remembers the user's points.
+type Sheet struct {
+	overlay.Rings
+	// Given has one entry for each of the rings' points.
+	Given []*geom.Vec
+}
+
+// Add rounds a curve to the lattice and makes it a ring of a layer.
+func (s *Sheet) Add(curve []Vertex, layer int32) {
+	for _, v := range curve {
+		s.Points, s.Given = append(s.Points, lattice.Round(v.At)), append(s.Given, v.Given)
+	}
+	s.Close(layer)
+}
+
+// Vertex returns a vertex of the sheet's overlay.
+func (s *Sheet) Vertex(m *overlay.Map, vertex int32) Vertex {
+	v := Vertex{At: m.Vertices[vertex].Vec()}
+	if source := m.Source[vertex]; source != overlay.NoSource {
+		v.Given = s.Given[source]
+	}
+	return v
+}
+
+// An Area is a union of polygons and strokes, as users give them.
+type Area struct {
+	Frame *lattice.Frame
+	sheet Sheet
+	// outerOf has one entry a layer: its own number, or for a hole its polygon's.
+	outerOf      []int32
+	parts        int
+	curve, spare []Vertex
+}
+
+// AddPolygon adds what is inside outer and in none of the holes, by the non-zero rule.
+func (a *Area) AddPolygon(outer []geom.Vec, holes [][]geom.Vec) {
+	layer := int32(len(a.outerOf))
+	for _, ring := range append([][]geom.Vec{outer}, holes...) {
+		a.curve = a.curve[:0]
+		for i := range ring {
+			a.curve = append(a.curve, Vertex{a.Frame.In(ring[i]), &ring[i]})
+		}
+		a.addCurve(layer)
+	}
+	a.parts++
+}
+
+// AddStroke adds what a stroke's pen covers.
+func (a *Area) AddStroke(s Stroke) {
+	a.curve = s.Grow(a.curve[:0], 0, 0)
+	a.addCurve(int32(len(a.outerOf)))
+	a.parts++
+}
+
+func (a *Area) addCurve(outer int32) {
+	a.curve = Clip(a.curve, a.Frame.Guard, &a.spare)
+	a.sheet.Add(a.curve, int32(len(a.outerOf)))
+	a.outerOf = append(a.outerOf, outer)
+}
+
+const (
+	outside = iota
+	inside
+)
+
+// Inside returns strokes that cover the area. Where an outer ring has no
+// width, they are thin lines.
+func (a *Area) Inside() ([]Stroke, error) {
+	if ring := a.convexRing(); ring != nil {
+		return []Stroke{{Ring: ring}}, nil
+	}
+	isHole := func(w overlay.Winding) bool { return a.outerOf[w.Layer] != w.Layer }
+	m, err := a.sheet.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {
+		return label == outside && !slices.ContainsFunc(beside, isHole) && !slices.ContainsFunc(steps, isHole)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	strokes := a.strokes(m)
+	for _, seam := range m.Seams {
+		strokes = append(strokes, Stroke{Ring: []Vertex{a.sheet.Vertex(m, seam.A), a.sheet.Vertex(m, seam.B)}, Thin: true})
+	}
+	return strokes, nil
+}
+
+// Outside returns strokes that cover all but the area, once 1 is added to
+// their winding. Parts that share an edge, or all but do, are joined first.
+func (a *Area) Outside() ([]Stroke, error) {
+	if a.parts > 1 {
+		welded, source := a.sheet.Weld()
+		given := make([]*geom.Vec, len(source))
+		for i, old := range source {
+			given[i] = a.sheet.Given[old]
+		}
+		a.sheet = Sheet{*welded, given}
+	}
+	m, err := a.sheet.Overlay(overlay.Options{Label: func(w []overlay.Winding) int32 { return inside - a.label(w) }})
+	if err != nil {
+		return nil, err
+	}
+	return a.strokes(m), nil
+}
+
+func (a *Area) label(windings []overlay.Winding) int32 {
+	for _, w := range windings {
+		isItsHole := func(h overlay.Winding) bool { return h.Layer != w.Layer && a.outerOf[h.Layer] == w.Layer }
+		if a.outerOf[w.Layer] == w.Layer && !slices.ContainsFunc(windings, isItsHole) {
+			return inside
+		}
+	}
+	return outside
+}
+
+func (a *Area) strokes(m *overlay.Map) (strokes []Stroke) {
+	for _, loop := range m.Loops() {
+		ring := make([]Vertex, len(loop))
+		for i, vertex := range loop {
+			ring[i] = a.sheet.Vertex(m, vertex)
+		}
+		strokes = append(strokes, Stroke{Ring: ring})
+	}
+	return strokes
+}
+
+// convexRing returns the area's one ring if that is strictly convex, as most
+// are, and so needs no overlay.
+func (a *Area) convexRing() []Vertex {
+	points := a.sheet.Points
+	if n := len(points); n > 1 && points[0] == points[n-1] {
+		points = points[:n-1]
+	}
+	n := len(points)
+	if len(a.outerOf) != 1 || n < 3 {
+		return nil
+	}
+	// A convex ring turns one way throughout, and has one least point.
+	lefts, rights, lows := 0, 0, 0
+	less := func(p, q lattice.Point) bool { return p.Y < q.Y || p.Y == q.Y && p.X < q.X }
+	for i, p := range points {
+		before, after := points[(i+n-1)%n], points[(i+1)%n]
+		if turn := lattice.Orient(before, p, after); turn > 0 {
+			lefts++
+		} else if turn < 0 {
+			rights++
+		}
+		if less(p, before) && less(p, after) {
+			lows++
+		}
+	}
+	if lows != 1 || lefts != n && rights != n {
+		return nil
+	}
+	ring := make([]Vertex, n)
+	for i, p := range points {
+		ring[i] = Vertex{p.Vec(), a.sheet.Given[i]}
+	}
+	if rights == n {
+		slices.Reverse(ring)
+	}
+	return ring
+}
