@@ -18,7 +18,7 @@ const module = "github.com/gridless/gridless"
 // rows is the stack of docs/architecture.md. A folder that is not listed belongs with its parent.
 var rows = map[string]int{
 	"geom":     0,
-	"internal": 1,
+	"internal": 1, // with geometry, wire and the containers
 	"collider": 2,
 	".":        3,
 	// What planners share of the root's types.
@@ -30,6 +30,7 @@ var rows = map[string]int{
 	"compare": 9, "examples": 9,
 	// Only tests may import these.
 	"internal/testkit/oracle": 10, "internal/testkit/testworld": 11, "internal/testkit/conformance": 12, "internal/testkit/workload": 12,
+	"internal/testkit/browser": 12,
 }
 
 func unitOf(folder string) string {
