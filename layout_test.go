@@ -22,8 +22,8 @@ var rows = map[string]int{
 	"collider": 2,
 	".":        3,
 	// What planners share of the root's types.
-	"internal/aim": 4,
-	"virtualgrid":  5, "obstacletrace": 5, "navmesh": 5, "waypoint": 5,
+	"internal/resolve": 4,
+	"virtualgrid":      5, "obstacletrace": 5, "navmesh": 5, "waypoint": 5,
 	"virtualgrid/flowfield": 6, "virtualgrid/swarm": 6,
 	"crowd":    7,
 	"scenario": 8, "render": 8, "testdata": 8,

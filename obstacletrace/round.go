@@ -107,7 +107,7 @@ func (t *tracer) castOff(h *hand, from mesh.Spot, within float64) (stop, bool) {
 // firstTouch returns where a hand's side first meets the building.
 func (t *tracer) firstTouch(h *hand) (at geom.Vec, ok bool) {
 	least := math.Inf(1)
-	for _, stretch := range t.aim.On(h.wall) {
+	for _, stretch := range t.goal.On(h.wall) {
 		if p := stretch.Nearest(h.side.A); h.side.Dist(p) <= lattice.Skin && p.Dist(h.side.A) < least {
 			at, least, ok = p, p.Dist(h.side.A), true
 		}

@@ -6,10 +6,10 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/aim"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/resolve"
 )
 
 // A tracer is one query's state, and keeps its memory for the next. It measures
@@ -19,7 +19,7 @@ type tracer struct {
 	// insides, if set, records the rays.
 	insides *gridless.Insides
 
-	aim aim.Aim
+	goal resolve.Goal
 	// mark is the point at which rays are cast.
 	mark geom.Vec
 	// expanded goes past budget when that runs out.
@@ -39,23 +39,23 @@ type stop struct {
 
 // answer writes the walk from a walkable start into the path.
 func (t *tracer) answer(path *gridless.Path, q gridless.Query, start geom.Vec) gridless.Status {
-	if !t.takeAim(q.Target, t.Frame.In(start), t.Frame.In(path.Goal)) {
+	if !t.resolve(q.Target, t.Frame.In(start), t.Frame.In(path.Goal)) {
 		return gridless.Failed
 	}
 	if t.expanded, t.budget = 0, q.Budget; t.budget == 0 {
 		t.budget = math.MaxInt
 	}
 	t.walked = t.walked[:0]
-	arrived := t.aim.StartsThere() || t.trace(t.Frame.In(start))
+	arrived := t.goal.StartsThere() || t.trace(t.Frame.In(start))
 	path.Expanded, path.Points = min(t.expanded, t.budget), append(path.Points, start)
 	for _, p := range t.walked {
 		path.Points = append(path.Points, t.Frame.Out(p))
 	}
-	if arrived && t.aim.AsGiven {
+	if arrived && t.goal.AsGiven {
 		path.Points[len(path.Points)-1] = path.Goal
 	}
 	switch {
-	case arrived && t.aim.Reaches:
+	case arrived && t.goal.Reaches:
 		return gridless.Reached
 	case arrived:
 		return gridless.Nearest
@@ -66,19 +66,19 @@ func (t *tracer) answer(path *gridless.Path, q gridless.Query, start geom.Vec) g
 	return gridless.Failed
 }
 
-// takeAim sets the mark: the goal, a building's centre, or else the nearest
+// resolve sets the mark: the goal, a building's centre, or else the nearest
 // point that will do.
-func (t *tracer) takeAim(target collider.ID, start, goal geom.Vec) (ok bool) {
+func (t *tracer) resolve(target collider.ID, start, goal geom.Vec) (ok bool) {
 	if target == (collider.ID{}) {
-		ok = t.aim.AtPoint(t.Mesh, start, goal)
+		ok = t.goal.AtPoint(t.Mesh, start, goal)
 	} else {
-		t.aim.Stretches = t.Approaches(t.aim.Stretches, target)
-		ok = t.aim.AtBuilding(t.Mesh, start, goal)
+		t.goal.Stretches = t.Approaches(t.goal.Stretches, target)
+		ok = t.goal.AtBuilding(t.Mesh, start, goal)
 	}
 	// A centre on open ground, as that of a U, would draw the walk past the walls.
-	solidCenter := len(t.aim.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
-	if t.mark = goal; ok && !t.aim.AsGiven && !solidCenter {
-		t.mark = t.aim.Ends[0].At.Vec()
+	solidCenter := len(t.goal.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
+	if t.mark = goal; ok && !t.goal.AsGiven && !solidCenter {
+		t.mark = t.goal.Ends[0].At.Vec()
 	}
 	return ok
 }
@@ -86,14 +86,14 @@ func (t *tracer) takeAim(target collider.ID, start, goal geom.Vec) (ok bool) {
 // trace walks from the start until it arrives, and reports whether it did.
 func (t *tracer) trace(start geom.Vec) bool {
 	for {
-		last, ok := t.cast(t.aim.Starts, start)
+		last, ok := t.cast(t.goal.Starts, start)
 		for ok {
 			if t.walked = append(t.walked, last.at); last.arrived {
 				return true
 			}
 			last, ok = t.round(last)
 		}
-		sure := t.aim.Ends[0].At.Vec()
+		sure := t.goal.Ends[0].At.Vec()
 		if t.spent() || t.mark == sure {
 			return false
 		}
@@ -118,7 +118,7 @@ func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (stop, bool) {
 	end, wall := t.Cast(footing, geom.Segment{A: from, B: t.mark})
 	s := stop{at: end.At.Vec(), wall: wall}
 	if wall != mesh.None {
-		s.arrived = t.aim.Touches(wall, s.at)
+		s.arrived = t.goal.Touches(wall, s.at)
 	} else {
 		s.arrived = s.at.Dist(t.mark) <= 2*lattice.Tolerance
 	}

@@ -9,12 +9,12 @@ import (
 
 // attachToCorners gets on and off at every corner in sight.
 func (j *job) attachToCorners() {
-	j.entries, j.exits = j.cornersInSight(j.entries[:0], j.aim.Starts), j.cornersInSight(j.exits[:0], j.aim.Ends)
+	j.entries, j.exits = j.cornersInSight(j.entries[:0], j.ends.Starts), j.cornersInSight(j.exits[:0], j.ends.Ends)
 }
 
 func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
 	for _, spot := range footing {
-		dst = append(dst, j.eye.look(j.network, spot)...)
+		dst = append(dst, j.tangents.find(j.network, spot)...)
 	}
 	slices.Sort(dst)
 	return dst
@@ -23,14 +23,14 @@ func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
 // attachToGraph gets on at one node and off at one, if there are such.
 func (j *job) attachToGraph() {
 	j.entries, j.exits = j.entries[:0], j.exits[:0]
-	entry := j.nodeFor(j.start, func(p *post) bool { return j.clear(j.aim.Starts, j.start, p.at) })
+	entry := j.nodeFor(j.start, func(p *vertex) bool { return j.clear(j.ends.Starts, j.start, p.at) })
 	if entry != none {
 		j.entries = append(j.entries, entry)
 	}
 	if j.hasVanished(j.goal) {
 		return
 	}
-	exit := j.nodeFor(j.mark(), func(p *post) bool {
+	exit := j.nodeFor(j.mark(), func(p *vertex) bool {
 		_, ok := j.lastLeg([]mesh.Spot{p.spot}, p.at)
 		return ok
 	})
@@ -50,19 +50,19 @@ func (j *job) hasVanished(p geom.Vec) bool {
 
 // nodeFor returns the node under a point or else the nearest, of those that are
 // in use and in sight.
-func (j *job) nodeFor(p geom.Vec, inSight func(*post) bool) NodeID {
-	if id := pick(j.nodes, p, false); id != none && j.posts[id].inUse() && inSight(&j.posts[id]) {
+func (j *job) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
+	if id := pick(j.nodes, p, false); id != none && j.vertices[id].inUse() && inSight(&j.vertices[id]) {
 		return id
 	}
 	j.nearby.Clear()
-	island := j.Island(j.aim.Starts[0].Face)
-	for id := range j.posts {
-		if post := &j.posts[id]; post.inUse() && j.Island(post.spot.Face) == island {
-			j.nearby.Push(post.at.Dist(p), int32(id))
+	island := j.Island(j.ends.Starts[0].Face)
+	for id := range j.vertices {
+		if vertex := &j.vertices[id]; vertex.inUse() && j.Island(vertex.spot.Face) == island {
+			j.nearby.Push(vertex.at.Dist(p), int32(id))
 		}
 	}
 	for j.nearby.Len() > 0 {
-		if _, id := j.nearby.Pop(); inSight(&j.posts[id]) {
+		if _, id := j.nearby.Pop(); inSight(&j.vertices[id]) {
 			return NodeID(id)
 		}
 	}

@@ -19,9 +19,9 @@ type corner struct {
 	seen lattice.Box
 }
 
-// grazes reports whether a line through the corner keeps both walls to one side.
+// isTangent reports whether a line through the corner keeps both walls to one side.
 // A shortest path uses no other.
-func (c *corner) grazes(direction lattice.Point) bool {
+func (c *corner) isTangent(direction lattice.Point) bool {
 	return cmp.Compare(direction.Cross(c.before), 0)*cmp.Compare(direction.Cross(c.after), 0) >= 0
 }
 
@@ -31,20 +31,20 @@ func cornerNetwork(space *collider.Space, old *network) *network {
 	n := &network{space: space, Site: site.Of[collider.ID](space), leastPrice: 1}
 	n.findCorners()
 	kept := n.inherit(old)
-	var eye eye
+	var tangents tangentFinder
 	var arcs []arc
-	for i := range n.posts {
+	for i := range n.vertices {
 		if kept[i] {
 			continue
 		}
-		p, c := &n.posts[i], &n.corners[i]
+		p, c := &n.vertices[i], &n.corners[i]
 		arcs = arcs[:0]
-		for _, to := range eye.look(n, p.spot) {
-			if other := &n.posts[to]; int(to) != i && c.grazes(other.spot.At.Sub(p.spot.At)) {
+		for _, to := range tangents.find(n, p.spot) {
+			if other := &n.vertices[to]; int(to) != i && c.isTangent(other.spot.At.Sub(p.spot.At)) {
 				arcs = append(arcs, arc{to, p.at.Dist(other.at)})
 			}
 		}
-		p.arcs, c.seen = slices.Clone(arcs), eye.seen
+		p.arcs, c.seen = slices.Clone(arcs), tangents.seen
 	}
 	return n
 }
@@ -61,12 +61,12 @@ func (n *network) findCorners() {
 		}
 	}
 	slices.SortFunc(walls, func(a, b int32) int { return byPlace(n.Edge(a).From, n.Edge(b).From) })
-	n.posts, n.corners = make([]post, len(walls)), make([]corner, len(walls))
-	n.postOf = slices.Repeat([]int32{int32(none)}, n.Size())
+	n.vertices, n.corners = make([]vertex, len(walls)), make([]corner, len(walls))
+	n.vertexOf = slices.Repeat([]int32{int32(none)}, n.Size())
 	for i, wall := range walls {
 		at, next := n.Ends(wall)
-		n.postOf[wall] = int32(i)
-		n.posts[i] = post{at: n.Frame.Out(at.Vec()), spot: mesh.Spot{Face: n.FaceOf(wall), At: at}}
+		n.vertexOf[wall] = int32(i)
+		n.vertices[i] = vertex{at: n.Frame.Out(at.Vec()), spot: mesh.Spot{Face: n.FaceOf(wall), At: at}}
 		n.corners[i] = corner{before: n.Edge(n.WallBefore(wall)).From.Sub(at), after: next.Sub(at)}
 	}
 }
@@ -75,7 +75,7 @@ func byPlace(a, b lattice.Point) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.
 
 // inherit copies the arcs of the corners that see nothing new, and says which those are.
 func (n *network) inherit(old *network) []bool {
-	kept := make([]bool, len(n.posts))
+	kept := make([]bool, len(n.vertices))
 	if old == nil {
 		return kept
 	}
@@ -83,34 +83,34 @@ func (n *network) inherit(old *network) []bool {
 	if !ok {
 		return kept
 	}
-	heirs := n.heirsOf(old)
-	for i, heir := range heirs {
+	matches := n.matchCorners(old)
+	for i, match := range matches {
 		seen := old.corners[i].seen
 		area := n.Frame.RectOut(seen.Grow(lattice.Tolerance).Rect())
-		if heir == none || slices.ContainsFunc(changes, func(r geom.Rect) bool { return r.Intersects(area) }) {
+		if match == none || slices.ContainsFunc(changes, func(r geom.Rect) bool { return r.Intersects(area) }) {
 			continue
 		}
-		arcs := slices.Clone(old.posts[i].arcs)
+		arcs := slices.Clone(old.vertices[i].arcs)
 		for k := range arcs {
-			arcs[k].to = heirs[arcs[k].to]
+			arcs[k].to = matches[arcs[k].to]
 		}
-		n.posts[heir].arcs, n.corners[heir].seen = arcs, seen
-		kept[heir] = !n.posts[heir].leadsTo(none)
+		n.vertices[match].arcs, n.corners[match].seen = arcs, seen
+		kept[match] = !n.vertices[match].leadsTo(none)
 	}
 	return kept
 }
 
-// heirsOf returns for each corner of an older network the same one here, or none.
-func (n *network) heirsOf(old *network) []NodeID {
-	heirs, next := slices.Repeat([]NodeID{none}, len(old.posts)), 0
-	for i := range old.posts {
-		at, c := old.posts[i].spot.At, &old.corners[i]
-		for next < len(n.posts) && byPlace(n.posts[next].spot.At, at) < 0 {
+// matchCorners returns for each corner of an older network the same one here, or none.
+func (n *network) matchCorners(old *network) []NodeID {
+	matches, next := slices.Repeat([]NodeID{none}, len(old.vertices)), 0
+	for i := range old.vertices {
+		at, c := old.vertices[i].spot.At, &old.corners[i]
+		for next < len(n.vertices) && byPlace(n.vertices[next].spot.At, at) < 0 {
 			next++
 		}
-		if next < len(n.posts) && n.posts[next].spot.At == at && n.corners[next].before == c.before && n.corners[next].after == c.after {
-			heirs[i] = NodeID(next)
+		if next < len(n.vertices) && n.vertices[next].spot.At == at && n.corners[next].before == c.before && n.corners[next].after == c.after {
+			matches[i] = NodeID(next)
 		}
 	}
-	return heirs
+	return matches
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/aim"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/internal/resolve"
 )
 
 // A job is one query's state, and keeps its memory for the next. It measures in
@@ -18,14 +18,14 @@ type job struct {
 	// insides, if set, records the nodes that are expanded.
 	insides *gridless.Insides
 
-	aim aim.Aim
+	ends resolve.Goal
 	// goal is the query's; end is a point at which the walk can surely end.
 	start, goal, end geom.Vec
 	// entries and exits are the nodes at which to get on and off, in order.
 	entries, exits []NodeID
 
 	frontier frontier
-	eye      eye
+	tangents tangentFinder
 	nearby   queue.Queue
 	spots    []mesh.Spot
 	way      []NodeID
@@ -33,12 +33,12 @@ type job struct {
 
 // answer writes the walk from a walkable start into the path.
 func (j *job) answer(path *gridless.Path, q gridless.Query, start geom.Vec, config *Config) gridless.Status {
-	if !j.takeAim(q.Target, start, path.Goal) {
+	if !j.resolve(q.Target, start, path.Goal) {
 		return gridless.Failed
 	}
 	j.way = j.way[:0]
 	end, status := start, gridless.Reached
-	if !j.aim.StartsThere() {
+	if !j.ends.StartsThere() {
 		if j.authored {
 			j.attachToGraph()
 		}
@@ -55,27 +55,27 @@ func (j *job) answer(path *gridless.Path, q gridless.Query, start geom.Vec, conf
 		}
 	}
 	j.report(path, end)
-	if status == gridless.Reached && !j.aim.Reaches {
+	if status == gridless.Reached && !j.ends.Reaches {
 		return gridless.Nearest
 	}
 	return status
 }
 
-func (j *job) takeAim(target collider.ID, start, goal geom.Vec) (ok bool) {
+func (j *job) resolve(target collider.ID, start, goal geom.Vec) (ok bool) {
 	from, to := j.Frame.In(start), j.Frame.In(goal)
 	if target == (collider.ID{}) {
-		ok = j.aim.AtPoint(j.Mesh, from, to)
+		ok = j.ends.AtPoint(j.Mesh, from, to)
 	} else {
-		j.aim.Stretches = j.Approaches(j.aim.Stretches, target)
-		ok = j.aim.AtBuilding(j.Mesh, from, to)
+		j.ends.Stretches = j.Approaches(j.ends.Stretches, target)
+		ok = j.ends.AtBuilding(j.Mesh, from, to)
 	}
-	if j.start, j.goal, j.end = start, goal, goal; ok && !j.aim.AsGiven {
-		j.end = j.Frame.Out(j.aim.Ends[0].At.Vec())
+	if j.start, j.goal, j.end = start, goal, goal; ok && !j.ends.AsGiven {
+		j.end = j.Frame.Out(j.ends.Ends[0].At.Vec())
 	}
 	return ok
 }
 
-func (j *job) toBuilding() bool { return len(j.aim.Stretches) > 0 }
+func (j *job) toBuilding() bool { return len(j.ends.Stretches) > 0 }
 
 // mark is what the search steers by: a building's centre, or else the end.
 func (j *job) mark() geom.Vec {
@@ -90,7 +90,7 @@ func (j *job) shortcut() (geom.Vec, bool) {
 	if j.authored && (len(j.exits) == 0 || !slices.Equal(j.entries, j.exits)) {
 		return geom.Vec{}, false
 	}
-	return j.lastLeg(j.aim.Starts, j.start)
+	return j.lastLeg(j.ends.Starts, j.start)
 }
 
 // lastLeg returns where a straight walk from a point can end the trip, if it can.
@@ -107,7 +107,7 @@ func (j *job) touch(footing []mesh.Spot, from geom.Vec) (geom.Vec, bool) {
 		return geom.Vec{}, false
 	}
 	end, wall := j.Cast(footing, j.line(from, j.goal))
-	return j.Frame.Out(end.At.Vec()), j.aim.Touches(wall, end.At.Vec())
+	return j.Frame.Out(end.At.Vec()), j.ends.Touches(wall, end.At.Vec())
 }
 
 func (j *job) clear(footing []mesh.Spot, from, to geom.Vec) bool {
@@ -121,31 +121,31 @@ func (j *job) line(a, b geom.Vec) geom.Segment {
 
 // search fills in the way, and returns where the walk ends.
 func (j *job) search(config *Config, budget int) (end geom.Vec, status gridless.Status) {
-	f, guide := &j.frontier, newGuide(j.mark(), j.leastPrice, config.Estimates)
-	guide.note(none, j.start)
-	f.begin(config.Search, len(j.posts), budget)
+	f, h := &j.frontier, newHeuristic(j.mark(), j.leastPrice, config.Estimates)
+	h.note(none, j.start)
+	f.begin(config.Search, len(j.vertices), budget)
 	for _, node := range j.entries {
-		f.offer(none, arc{node, j.start.Dist(j.posts[node].at)}, guide.estimate(node, j.posts[node].at))
+		f.offer(none, arc{node, j.start.Dist(j.vertices[node].at)}, h.estimate(node, j.vertices[node].at))
 	}
 	for node, ok := f.next(); ok; node, ok = f.next() {
-		p := &j.posts[node]
-		if guide.note(node, p.at); j.insides != nil {
+		p := &j.vertices[node]
+		if h.note(node, p.at); j.insides != nil {
 			j.insides.Searched = append(j.insides.Searched, p.at)
 		}
-		if at, ok := j.leave(node); ok && f.finish(node, p.at.Dist(at)+at.Dist(guide.goal)) {
+		if at, ok := j.leave(node); ok && f.finish(node, p.at.Dist(at)+at.Dist(h.goal)) {
 			if end = at; j.authored {
 				break
 			}
 		}
 		for _, step := range p.arcs {
-			f.offer(node, step, guide.estimate(step.to, j.posts[step.to].at))
+			f.offer(node, step, h.estimate(step.to, j.vertices[step.to].at))
 		}
 	}
-	last, status := guide.outcome(f)
+	last, status := h.outcome(f)
 	if j.way = f.appendWay(j.way, last); status == gridless.Reached {
 		return end, status
 	} else if last != none {
-		return j.posts[last].at, status
+		return j.vertices[last].at, status
 	}
 	return j.start, status
 }
@@ -153,7 +153,7 @@ func (j *job) search(config *Config, budget int) (end geom.Vec, status gridless.
 // leave returns where the walk ends if it gets off at a node, and whether it may.
 func (j *job) leave(node NodeID) (geom.Vec, bool) {
 	_, isExit := slices.BinarySearch(j.exits, node)
-	if p := &j.posts[node]; isExit || !j.authored {
+	if p := &j.vertices[node]; isExit || !j.authored {
 		if at, ok := j.touch([]mesh.Spot{p.spot}, p.at); ok {
 			return at, true
 		}
@@ -165,7 +165,7 @@ func (j *job) leave(node NodeID) (geom.Vec, bool) {
 func (j *job) report(path *gridless.Path, end geom.Vec) {
 	points := append(path.Points, j.start)
 	for _, node := range j.way {
-		points = append(points, j.posts[node].at)
+		points = append(points, j.vertices[node].at)
 	}
 	if points = append(points, end); j.authored {
 		path.Points = j.withoutSpurs(slices.Compact(points))

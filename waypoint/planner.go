@@ -102,13 +102,13 @@ func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 	if err := p.find(n, new(gridless.Path), q, insides); err != nil {
 		return nil, err
 	}
-	for from, post := range n.posts {
-		if post.inUse() {
-			insides.Nodes = append(insides.Nodes, post.at)
+	for from, vertex := range n.vertices {
+		if vertex.inUse() {
+			insides.Nodes = append(insides.Nodes, vertex.at)
 		}
-		for _, step := range post.arcs {
-			if NodeID(from) < step.to || !n.posts[step.to].leadsTo(NodeID(from)) {
-				insides.Edges = append(insides.Edges, geom.Segment{A: post.at, B: n.posts[step.to].at})
+		for _, step := range vertex.arcs {
+			if NodeID(from) < step.to || !n.vertices[step.to].leadsTo(NodeID(from)) {
+				insides.Edges = append(insides.Edges, geom.Segment{A: vertex.at, B: n.vertices[step.to].at})
 			}
 		}
 	}

@@ -103,21 +103,21 @@ func TestAPathKeepsToTheAuthoredGraph(t *testing.T) {
 		"...")
 	across := gridless.Query{From: geom.V(0, 0), To: geom.V(2, 0)}
 	short, long := points(0, 0, 1, 0, 2, 0), points(0, 0, 0, 1, 0, 2, 1, 2, 2, 2, 2, 1, 2, 0)
-	post := collider.Box(geom.R(0.4, 0.2, 0.6, 0.3))
+	vertex := collider.Box(geom.R(0.4, 0.2, 0.6, 0.3))
 	for name, c := range map[string]struct {
 		shapes []collider.Shape
 		radius float64
 		q      gridless.Query
 		want   []geom.Vec
 	}{
-		"through every node":     {q: across, want: short},
-		"on and off":             {q: gridless.Query{From: geom.V(0.1, 0.2), To: geom.V(5, 0)}, want: points(0.1, 0.2, 0, 0, 1, 0, 2, 0, 5, 0)},
-		"within one node":        {q: gridless.Query{From: geom.V(0.1, 0.2), To: geom.V(-0.3, 0.3)}, want: points(0.1, 0.2, -0.3, 0.3)},
-		"from and to mid-step":   {q: gridless.Query{From: geom.V(0.25, 0), To: geom.V(1.75, 0)}, want: points(0.25, 0, 1, 0, 1.75, 0)},
-		"a wall across a join":   {shapes: []collider.Shape{collider.Wall(points(0.5, -1, 0.5, 1), 0)}, q: across, want: long},
-		"a wall through a node":  {shapes: []collider.Shape{collider.Wall(points(1, -1, 1, 1), 0)}, q: across, want: long},
-		"a post beside a join":   {shapes: []collider.Shape{post}, radius: 0.1, q: across, want: short},
-		"too wide for that post": {shapes: []collider.Shape{post}, radius: 0.25, q: across, want: long},
+		"through every node":       {q: across, want: short},
+		"on and off":               {q: gridless.Query{From: geom.V(0.1, 0.2), To: geom.V(5, 0)}, want: points(0.1, 0.2, 0, 0, 1, 0, 2, 0, 5, 0)},
+		"within one node":          {q: gridless.Query{From: geom.V(0.1, 0.2), To: geom.V(-0.3, 0.3)}, want: points(0.1, 0.2, -0.3, 0.3)},
+		"from and to mid-step":     {q: gridless.Query{From: geom.V(0.25, 0), To: geom.V(1.75, 0)}, want: points(0.25, 0, 1, 0, 1.75, 0)},
+		"a wall across a join":     {shapes: []collider.Shape{collider.Wall(points(0.5, -1, 0.5, 1), 0)}, q: across, want: long},
+		"a wall through a node":    {shapes: []collider.Shape{collider.Wall(points(1, -1, 1, 1), 0)}, q: across, want: long},
+		"a vertex beside a join":   {shapes: []collider.Shape{vertex}, radius: 0.1, q: across, want: short},
+		"too wide for that vertex": {shapes: []collider.Shape{vertex}, radius: 0.25, q: across, want: long},
 	} {
 		p, _ := level(t, d, c.radius, c.shapes...)
 		path := find(t, p, c.q)

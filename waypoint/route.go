@@ -52,20 +52,20 @@ func (g *Graph) FindRoute(route *Route, q RouteQuery) error {
 		return err
 	}
 
-	f, guide := &route.frontier, newGuide(g.nodes[q.To].At, g.leastPrice, q.Estimates)
+	f, h := &route.frontier, newHeuristic(g.nodes[q.To].At, g.leastPrice, q.Estimates)
 	f.begin(q.Search, len(g.nodes), q.Budget)
 	f.offer(none, arc{to: q.From}, 0)
 	for node, ok := f.next(); ok; node, ok = f.next() {
-		if guide.note(node, g.nodes[node].At); node == q.To {
+		if h.note(node, g.nodes[node].At); node == q.To {
 			f.finish(node, 0)
 			break
 		}
 		route.arcs = g.appendArcs(route.arcs[:0], node)
 		for _, step := range route.arcs {
-			f.offer(node, step, guide.estimate(step.to, g.nodes[step.to].At))
+			f.offer(node, step, h.estimate(step.to, g.nodes[step.to].At))
 		}
 	}
-	last, status := guide.outcome(f)
+	last, status := h.outcome(f)
 	route.Status, route.Nodes, route.Expanded = status, f.appendWay(route.Nodes, last), f.expanded
 	for i := 1; i < len(route.Nodes); i++ {
 		route.Cost += g.cheapestStep(route, route.Nodes[i-1], route.Nodes[i])
@@ -101,8 +101,8 @@ func (g *Graph) checkEstimates(estimates map[NodeID]float64) (first error) {
 	return first
 }
 
-// A guide knows where a search is going, and how near it has come.
-type guide struct {
+// A heuristic knows where a search is going, and how near it has come.
+type heuristic struct {
 	goal  geom.Vec
 	price float64
 	given map[NodeID]float64
@@ -111,25 +111,25 @@ type guide struct {
 	gap     float64
 }
 
-func newGuide(goal geom.Vec, price float64, given map[NodeID]float64) guide {
-	return guide{goal, price, given, none, math.Inf(1)}
+func newHeuristic(goal geom.Vec, price float64, given map[NodeID]float64) heuristic {
+	return heuristic{goal, price, given, none, math.Inf(1)}
 }
 
-func (g *guide) estimate(node NodeID, at geom.Vec) float64 {
+func (g *heuristic) estimate(node NodeID, at geom.Vec) float64 {
 	if estimate, ok := g.given[node]; ok {
 		return estimate
 	}
 	return float64(at.Dist(g.goal) * g.price)
 }
 
-func (g *guide) note(node NodeID, at geom.Vec) {
+func (g *heuristic) note(node NodeID, at geom.Vec) {
 	if gap := at.Dist(g.goal); gap < g.gap {
 		g.nearest, g.gap = node, gap
 	}
 }
 
 // outcome returns the last node of a search that is over, and how it ended.
-func (g *guide) outcome(f *frontier) (NodeID, gridless.Status) {
+func (g *heuristic) outcome(f *frontier) (NodeID, gridless.Status) {
 	switch {
 	case f.ranOut:
 		return g.nearest, gridless.OutOfBudget

@@ -1,0 +1,106 @@
+// Package aim works out where a walk on foot must end, by the rules that all
+// planners share. Positions are in lattice units.
+package resolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+)
+
+// A Goal holds the two ends of one walk, and keeps its memory for the next.
+type Goal struct {
+	// Starts and Ends lie on one island. There are several of either only on a thin wall.
+	Starts, Ends []mesh.Spot
+	// Stretches are a building's walls on that island, in order of wall. A walk
+	// may end on any; Ends holds their point nearest to the goal.
+	Stretches []mesh.Stretch
+	// Reaches is set if ending so counts as arriving, and AsGiven if Ends are the goal itself.
+	Reaches, AsGiven bool
+}
+
+// AtPoint aims at a goal, or else at the nearest point that can be walked to.
+// It is false if the start is blocked.
+func (g *Goal) AtPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
+	if g.Starts, g.Stretches = m.Footing(g.Starts[:0], start), g.Stretches[:0]; len(g.Starts) == 0 {
+		return false
+	}
+	g.Ends = m.Footing(g.Ends[:0], goal)
+	blocked := len(g.Ends) == 0
+	g.Ends = slices.DeleteFunc(g.Ends, func(end mesh.Spot) bool { return !g.leadsTo(m, end.Face) })
+	g.Reaches, g.AsGiven = len(g.Ends) > 0, len(g.Ends) > 0
+	if !g.AsGiven {
+		if g.Ends = m.Nearest(g.Ends, goal, g.Starts); len(g.Ends) == 0 {
+			return false
+		}
+		g.Ends = g.Ends[:1]
+		g.Reaches = blocked && g.Ends[0].At.Vec().Dist(goal) <= m.Frame.Arrival()
+	}
+	g.keepToIsland(m)
+	return true
+}
+
+// AtBuilding aims at the building whose walls the caller has put in Stretches
+// or, if none can be walked to, as near to its centre as can be.
+func (g *Goal) AtBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
+	g.Starts = m.Footing(g.Starts[:0], start)
+	best := mesh.Foot{Edge: mesh.None, Dist: math.Inf(1)}
+	for _, stretch := range g.Stretches {
+		if at := stretch.Nearest(center); at.Dist(center) < best.Dist && g.leadsTo(m, m.FaceOf(stretch.Wall)) {
+			best = mesh.Foot{Edge: stretch.Wall, At: at, Dist: at.Dist(center)}
+		}
+	}
+	if best.Edge == mesh.None {
+		ok := g.AtPoint(m, start, center)
+		g.Reaches = false
+		return ok
+	}
+	g.Ends, g.Reaches, g.AsGiven = append(g.Ends[:0], m.Settle(best)), true, false
+	g.keepToIsland(m)
+	return true
+}
+
+func (g *Goal) leadsTo(m *mesh.Mesh, face int32) bool {
+	return slices.ContainsFunc(g.Starts, func(start mesh.Spot) bool { return m.Island(start.Face) == m.Island(face) })
+}
+
+// keepToIsland settles on which side of a thin wall the walk is made.
+func (g *Goal) keepToIsland(m *mesh.Mesh) {
+	island := m.Island(g.Ends[0].Face)
+	elsewhere := func(spot mesh.Spot) bool { return m.Island(spot.Face) != island }
+	g.Starts, g.Ends = slices.DeleteFunc(g.Starts, elsewhere), slices.DeleteFunc(g.Ends, elsewhere)
+	g.Stretches = slices.DeleteFunc(g.Stretches, func(s mesh.Stretch) bool { return m.Island(m.FaceOf(s.Wall)) != island })
+}
+
+// On returns the stretches of one wall.
+func (g *Goal) On(wall int32) []mesh.Stretch {
+	first, _ := slices.BinarySearchFunc(g.Stretches, wall, func(s mesh.Stretch, wall int32) int { return int(s.Wall - wall) })
+	end := first
+	for end < len(g.Stretches) && g.Stretches[end].Wall == wall {
+		end++
+	}
+	return g.Stretches[first:end]
+}
+
+// Touches reports whether a point of a wall lies on the building.
+func (g *Goal) Touches(wall int32, p geom.Vec) bool {
+	return wall != mesh.None && anyHolds(g.On(wall), p)
+}
+
+// StartsThere reports whether the start already touches the building.
+func (g *Goal) StartsThere() bool {
+	for _, start := range g.Starts {
+		if anyHolds(g.Stretches, start.At.Vec()) {
+			return true
+		}
+	}
+	return false
+}
+
+// anyHolds allows for rounding, and not for the width of a thin wall's skin.
+func anyHolds(stretches []mesh.Stretch, p geom.Vec) bool {
+	return slices.ContainsFunc(stretches, func(s mesh.Stretch) bool { return s.Dist(p) <= lattice.Skin })
+}
