@@ -1,80 +1,114 @@
 package collider
 
 import (
-	"slices"
+	"iter"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/paged"
 )
 
 // Changes returns rectangles outside which the ground and its costs are as they
 // were in another space. It is false if the two differ in bounds, floor or
-// radius, or come from different worlds. Links are not looked at.
+// mover, or come from different worlds. Links are not looked at.
 func (s *Space) Changes(since *Space) (areas []geom.Rect, ok bool) {
-	if since == nil || since.snapshot.basis != s.snapshot.basis || since.radius != s.radius {
+	if since == nil || since.snapshot == nil || since.snapshot.basis != s.snapshot.basis || since.ground.mover.compare(s.ground.mover) != 0 {
 		return nil, false
 	}
-	for _, box := range s.changedBoxes(since) {
+	c := cover{frame: s.frame, mesh: s.ground.mesh}
+	c.addGround(s.ground, since.ground, func(now, before *item) bool { return now.terrain() == before.terrain() })
+	for _, box := range c.boxes {
 		areas = append(areas, s.frame.RectOut(box.Rect().Grow(2*max(s.blur, since.blur))))
 	}
 	return areas, true
 }
 
-// changedBoxes bounds each curve that one of the spaces has and the other lacks.
-func (s *Space) changedBoxes(since *Space) (boxes []lattice.Box) {
-	var p pen
-	for role := range s.snapshot.trees {
-		for now, before := range s.snapshot.tables[role].items.Differences(&since.snapshot.tables[role].items) {
-			for _, it := range [2]*item{now, before} {
-				if it == nil {
-					continue
-				}
-				var bounds []geom.Vec
-				for i := range it.strokes {
-					if curve := p.draw(s.frame, &it.strokes[i], s.marginOf(it), it.skin()); len(curve) > 0 {
-						r := boundsOfCurve(curve)
-						bounds = append(bounds, r.Min, r.Max)
-					}
-				}
-				if len(bounds) > 0 {
-					boxes = append(boxes, lattice.Around(geom.BoundsOf(bounds...)).Grow(lattice.Skin))
-				}
-			}
-		}
-	}
-	return boxes
+// differences yields, slot by slot, the items of a role that two versions don't share. One may be nil.
+func (c *contents) differences(since *contents, role role) iter.Seq2[*item, *item] {
+	return paged.Differences(&c.tables[role].items, &since.tables[role].items)
 }
 
-// patch brings an earlier space's mesh up to date, one cavity after another,
-// always from the original shapes. It returns nil if a full build is better.
-func (s *Space) patch(earlier *Space) *mesh.Mesh {
-	m, pending := earlier.site.Mesh, s.changedBoxes(earlier)
-	if len(pending) > 16+m.Size()/2048 {
-		return nil
+// changedGround covers each curve of the outline that only one of two grounds has.
+func (g *ground) changedGround(since *ground) []lattice.Box {
+	c := cover{frame: g.frame, mesh: since.mesh}
+	c.addGround(g, since, g.barsAlike)
+	return c.boxes
+}
+
+// changedBanks is changedGround for the outline of the banks.
+func (g *ground) changedBanks(since *ground) []lattice.Box {
+	c := cover{frame: g.frame, mesh: since.banks}
+	c.addItems(g, since, regionRole, g.barsAlike)
+	return c.boxes
+}
+
+func (g *ground) barsAlike(now, before *item) bool {
+	return g.mover.bars(now.kind()) == g.mover.bars(before.kind())
+}
+
+// A cover is boxes that hold curves and all within them, fitted to the faces of a mesh.
+type cover struct {
+	frame *lattice.Frame
+	mesh  *mesh.Mesh
+	boxes []lattice.Box
+	pen
+}
+
+// addGround covers what differs between two grounds. Of a region that kept its
+// curves, alike tells whether it counts as unchanged.
+func (c *cover) addGround(g, since *ground, alike func(now, before *item) bool) {
+	c.addItems(g, since, colliderRole, func(_, _ *item) bool { return true })
+	c.addItems(g, since, regionRole, alike)
+	if g.banks != nil {
+		changedBankWalls(g.banks, since.banks, func(wall geom.Segment) {
+			// A neighbour may turn the band's corner into any arc that fits a slightly wider one.
+			c.add([]contour.Stroke{{Ring: []contour.Vertex{{At: wall.A}, {At: wall.B}}}}, contour.Reach(g.growth(), bankSkin), 0)
+		})
 	}
-	for len(pending) > 0 {
-		cavity := m.Dig(pending[0])
-		pending = pending[1:]
-		// Within the window all must be new at once, or lines would not meet.
-		for {
-			i := slices.IndexFunc(pending, cavity.Window.Intersects)
-			if i < 0 {
-				break
+}
+
+func (c *cover) addItems(g, since *ground, role role, alike func(now, before *item) bool) {
+	for now, before := range g.differences(&since.contents, role) {
+		if g.mover.heeds(now) && g.mover.heeds(before) && now.id == before.id && now.skin() == before.skin() &&
+			alike(now, before) && now.region.Shape.equal(before.region.Shape) {
+			continue
+		}
+		for _, it := range [2]*item{now, before} {
+			if g.mover.heeds(it) {
+				c.add(it.figure.Strokes, g.growthOf(it), it.skin())
 			}
-			cavity.Widen(pending[i])
-			pending = slices.Delete(pending, i, i+1)
-		}
-		if cavity.IsVast() {
-			return nil
-		}
-		outline, err := s.outline(&cavity.Window)
-		if err == nil {
-			m, err = cavity.Fill(outline)
-		}
-		if err != nil {
-			return nil
 		}
 	}
-	return m
+}
+
+func (c *cover) add(strokes []contour.Stroke, growth, skin float64) {
+	var bounds geom.Rect
+	drawn := false
+	for i := range strokes {
+		if curve := c.draw(c.frame, &strokes[i], growth, skin); len(curve) > 0 && drawn {
+			bounds = bounds.Union(contour.Bounds(curve))
+		} else if len(curve) > 0 {
+			bounds, drawn = contour.Bounds(curve), true
+		}
+	}
+	first := len(c.boxes)
+	switch box := lattice.Around(bounds); {
+	case !drawn:
+	case c.mesh.IsSmall(box):
+		c.boxes = append(c.boxes, box)
+	default:
+		var edges []geom.Segment
+		for i := range strokes {
+			curve := c.draw(c.frame, &strokes[i], growth, skin)
+			for k, v := range curve {
+				edges = append(edges, geom.Segment{A: v.At, B: curve[(k+1)%len(curve)].At})
+			}
+		}
+		c.boxes = c.mesh.AppendCover(c.boxes, edges)
+	}
+	for i := first; i < len(c.boxes); i++ {
+		c.boxes[i] = c.boxes[i].Grow(lattice.Skin)
+	}
 }

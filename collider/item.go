@@ -2,68 +2,34 @@ package collider
 
 import (
 	"fmt"
-	"sync"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/wire"
 )
-
-// An ID is the handle of a collider, a region or a link. It is comparable, and
-// the zero ID is none. Once its item is removed an ID is stale for good: it
-// never comes to mean another item, in this world or any other.
-type ID struct {
-	serial uint64
-	slot   int32
-	role   role
-}
-
-// serials counts handles across all worlds. Only their order is ever used, so
-// what other worlds do changes no answer.
-var serials atomic.Uint64
-
-// String names the item in messages, as in "collider 12".
-func (id ID) String() string {
-	if id == (ID{}) {
-		return "the zero ID"
-	}
-	return fmt.Sprintf("%v %d", id.role, id.slot)
-}
-
-type role uint8
-
-const (
-	colliderRole role = iota
-	regionRole
-	linkRole
-	roles
-)
-
-func (r role) String() string { return [roles]string{"collider", "region", "link"}[r] }
 
 // An item never changes once it is in a world; an edit puts another in its place.
 type item struct {
 	id     ID
-	region Region // A collider uses only the Shape.
+	region Region // A collider has no Cost.
 	link   *Link
+	// digest is a hash of the region or the link.
+	digest wire.Hash
 	// bounds holds the shape even where its curves act larger.
-	bounds  geom.Rect
-	strokes []contour.Stroke
-	thin    bool
+	bounds geom.Rect
+	figure contour.Figure
+	thin   bool
 	// depth counts the regions stacked under this one along a shared border.
 	depth int32
 
-	centroidOnce sync.Once
-	centroid     geom.Vec
+	centroid atomic.Pointer[geom.Vec]
 }
 
-const (
-	maxDepth = 32
-	// oversize is the most by which a curve acts larger than stated.
-	oversize = 1.02
-)
+const maxDepth = 32
 
 // skin makes each shape hide those under it despite rounding, where they share a
 // border: a region's grows with its depth, and starts thinner than a collider's.
@@ -71,31 +37,40 @@ func (it *item) skin() float64 {
 	if it.id.role == colliderRole {
 		return lattice.Skin
 	}
-	return float64(lattice.Skin/2 + 2*it.depth)
+	return regionSkin(it.depth)
 }
 
-// newShaped checks a shape and prepares its strokes.
-func newShaped(frame *lattice.Frame, region Region) (*item, error) {
+func regionSkin(depth int32) float64 { return float64(lattice.Skin/2 + 2*depth) }
+
+// newItem checks a region, a link or a collider, and prepares it for a world.
+func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item, error) {
+	if role == linkRole {
+		return &item{link: link, digest: link.digest(), bounds: geom.BoundsOf(link.From, link.To)}, link.validate()
+	}
+	if role == regionRole {
+		if err := region.validate(); err != nil {
+			return nil, err
+		}
+	}
 	shape := region.Shape
 	if err := checkShape(frame, shape); err != nil {
 		return nil, err
 	}
-	it := &item{region: region, bounds: shape.Bounds()}
+	it := &item{region: region, digest: shape.digest().Float(region.Cost).Text(string(region.Kind)), bounds: shape.Bounds()}
+	var strokes []contour.Stroke
 	for i, part := range shape.parts {
 		if part.Form != PolygonForm {
-			it.strokes = append(it.strokes, contour.Line(frame, part.Points, part.Radius))
-			it.bounds = it.bounds.Union(geom.BoundsOf(part.Points...).Grow(float64(part.Radius * oversize)))
+			strokes = append(strokes, contour.Line(frame, part.Points, part.Radius))
+			it.bounds = it.bounds.Union(geom.BoundsOf(part.Points...).Grow(float64(part.Radius * contour.Oversize)))
 			continue
 		}
-		strokes, err := areaOf(frame, shape.parts[i:i+1]).Inside()
+		inside, err := areaOf(frame, shape.parts[i:i+1]).Inside()
 		if err != nil {
 			return nil, err
 		}
-		it.strokes = append(it.strokes, strokes...)
+		strokes = append(strokes, inside...)
 	}
-	for _, stroke := range it.strokes {
-		it.thin = it.thin || stroke.Thin
-	}
+	it.figure, it.thin = contour.NewFigure(strokes), slices.ContainsFunc(strokes, func(s contour.Stroke) bool { return s.Thin })
 	return it, nil
 }
 
@@ -109,6 +84,18 @@ func checkShape(frame *lattice.Frame, shape Shape) error {
 	return nil
 }
 
+func (it *item) kind() Kind {
+	if it.link != nil {
+		return it.link.Kind
+	}
+	return it.region.Kind
+}
+
+// signature is the item's share of a checksum.
+func (it *item) signature() uint64 {
+	return uint64(it.digest.Word(it.id.serial).Word(uint64(it.id.slot)<<8 | uint64(it.id.role)))
+}
+
 // A table holds the items of one role by slot.
 type table struct {
 	items paged.Array[*item]
@@ -120,6 +107,19 @@ type table struct {
 type freeSlot struct {
 	slot int32
 	next *freeSlot
+	// digest is a hash of the list from here on.
+	digest wire.Hash
+}
+
+func (f *freeSlot) hash() wire.Hash {
+	if f == nil {
+		return 0
+	}
+	return f.digest
+}
+
+func (t *table) freeSlot(slot int32) {
+	t.free = &freeSlot{slot, t.free, t.free.hash().Word(uint64(slot))}
 }
 
 func (t *table) takeSlot() int32 {

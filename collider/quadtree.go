@@ -2,17 +2,22 @@ package collider
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/gridless/gridless/geom"
 )
 
 // A quad is a node of a tree that files items by their centres. Nodes never
-// change, so snapshots share all but the branches that an edit copied.
+// change, so snapshots share all but the branches that an edit copied. The tree's
+// shape, and so the order of a search, depends on the items and not on their history.
 type quad struct {
 	// bounds holds all the items below.
 	bounds geom.Rect
+	count  int
+	// items is sorted by slot. A node has either items or kids.
 	items  []*item
 	kids   *[4]*quad
+	summed atomic.Pointer[summary]
 }
 
 const (
@@ -36,52 +41,77 @@ func quarter(cell geom.Rect, it *item) (int, geom.Rect) {
 	return index, cell
 }
 
-func (q *quad) with(it *item, cell geom.Rect, depth int) *quad {
-	if q == nil {
-		return &quad{bounds: it.bounds, items: []*item{it}}
+// newQuad makes a tree of items that are sorted by slot. It may keep the list.
+func newQuad(items []*item, cell geom.Rect, depth int) *quad {
+	if len(items) == 0 {
+		return nil
 	}
-	grown := &quad{bounds: q.bounds.Union(it.bounds)}
-	adding := []*item{it}
-	if grown.kids = new([4]*quad); q.kids != nil {
-		*grown.kids = *q.kids
-	} else if adding = slices.Concat(q.items, adding); len(adding) <= quadItems || depth == quadDepth {
-		grown.items, grown.kids = adding, nil
-		return grown
+	if len(items) <= quadItems || depth == quadDepth {
+		leaf := &quad{bounds: items[0].bounds, count: len(items), items: slices.Clip(items)}
+		for _, it := range items[1:] {
+			leaf.bounds = leaf.bounds.Union(it.bounds)
+		}
+		return leaf
 	}
-	for _, it := range adding {
+	var (
+		groups [4][]*item
+		cells  [4]geom.Rect
+		kids   [4]*quad
+	)
+	for _, it := range items {
 		index, inner := quarter(cell, it)
-		grown.kids[index] = grown.kids[index].with(it, inner, depth+1)
+		groups[index], cells[index] = append(groups[index], it), inner
 	}
-	return grown
+	for i := range kids {
+		kids[i] = newQuad(groups[i], cells[i], depth+1)
+	}
+	return newBranch(kids)
 }
 
-func (q *quad) without(it *item, cell geom.Rect) *quad {
-	var rest *quad
-	cover := func(bounds geom.Rect) {
-		if rest == nil {
-			rest = &quad{bounds: bounds}
+func newBranch(kids [4]*quad) *quad {
+	q := &quad{kids: &kids}
+	for _, kid := range kids {
+		if kid == nil {
+			continue
 		}
-		rest.bounds = rest.bounds.Union(bounds)
+		if q.count == 0 {
+			q.bounds = kid.bounds
+		}
+		q.bounds, q.count = q.bounds.Union(kid.bounds), q.count+kid.count
+	}
+	return q
+}
+
+func (q *quad) with(it *item, cell geom.Rect, depth int) *quad {
+	if q == nil {
+		return newQuad([]*item{it}, cell, depth)
 	}
 	if q.kids == nil {
-		for _, other := range q.items {
-			if other != it {
-				cover(other.bounds)
-				rest.items = append(rest.items, other)
-			}
-		}
-		return rest
+		i, _ := slices.BinarySearchFunc(q.items, it, bySlot)
+		return newQuad(slices.Concat(q.items[:i], []*item{it}, q.items[i:]), cell, depth)
 	}
 	kids := *q.kids
 	index, inner := quarter(cell, it)
-	kids[index] = kids[index].without(it, inner)
-	for _, kid := range kids {
-		if kid != nil {
-			cover(kid.bounds)
-			rest.kids = &kids
-		}
+	kids[index] = kids[index].with(it, inner, depth+1)
+	return newBranch(kids)
+}
+
+func (q *quad) without(it *item, cell geom.Rect, depth int) *quad {
+	if q.kids == nil || q.count == quadItems+1 {
+		rest := make([]*item, 0, q.count-1)
+		q.search(q.bounds, func(other *item) bool {
+			if other != it {
+				rest = append(rest, other)
+			}
+			return true
+		})
+		slices.SortFunc(rest, bySlot)
+		return newQuad(rest, cell, depth)
 	}
-	return rest
+	kids := *q.kids
+	index, inner := quarter(cell, it)
+	kids[index] = kids[index].without(it, inner, depth+1)
+	return newBranch(kids)
 }
 
 // search visits the items whose bounds touch r, until visit returns false.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
@@ -16,7 +17,7 @@ type Hit struct {
 	Normal geom.Vec
 	// Dist is the distance from the ray's start to Point.
 	Dist float64
-	// Collider is what was hit, or zero for the bounds and the floor's edge.
+	// Collider is what was hit, or zero for the bounds, the floor's edge and barred ground.
 	Collider ID
 	// Wall is the piece of the outline that was hit.
 	Wall Wallside
@@ -47,10 +48,15 @@ func (s *Space) ray(from, by geom.Vec) geom.Segment {
 	return s.line(from, from.Add(by))
 }
 
+// reach bounds, in world units, how far from its bounds a collider can be touched.
+func (s *Space) reach() float64 {
+	return float64((contour.Reach(s.ground.growth(), regionSkin(maxDepth)) + lattice.Tolerance) * s.frame.Step)
+}
+
 // colliderOver returns a collider that blocks p, if any does.
 func (s *Space) colliderOver(p geom.Vec) (id ID) {
 	s.snapshot.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.reach()), func(it *item) bool {
-		if it.gap(s.frame, p, s.radius) == 0 {
+		if s.ground.mover.heeds(it) && it.gap(s.frame, p, s.ground.growth()) == 0 {
 			id = it.id
 		}
 		return id == ID{}
@@ -63,9 +69,12 @@ func (s *Space) colliderOver(p geom.Vec) (id ID) {
 func (s *Space) colliderBeside(p geom.Vec) (id ID) {
 	at, least := s.frame.In(p), math.Inf(1)
 	s.snapshot.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.reach()), func(it *item) bool {
-		for _, stroke := range it.strokes {
-			margin := stroke.Pen + float64(s.radius/s.frame.Step)
-			if dist := distToCurve(stroke.Ring, at); dist <= float64(margin*oversize)+lattice.Tolerance && dist-margin < least {
+		if !s.ground.mover.heeds(it) {
+			return true
+		}
+		for _, stroke := range it.figure.Strokes {
+			margin := stroke.Pen + s.ground.growth()
+			if dist := distToCurve(stroke.Ring, at); dist <= float64(margin*contour.Oversize)+lattice.Tolerance && dist-margin < least {
 				id, least = it.id, dist-margin
 			}
 		}

@@ -55,7 +55,7 @@ func (s *Space) Reachable(a, b geom.Vec) bool { return s.Locate(a).Reaches(s.Loc
 func (s *Space) Connected(a, b geom.Vec) bool { return s.Locate(a).leadsTo(s.Locate(b), false) }
 
 // WouldCut reports whether b is reachable from a now, and would not be with one
-// more collider. Covering either point cuts it off. The world is not changed.
+// more collider, of no kind. Covering either point cuts it off. The world is not changed.
 func (s *Space) WouldCut(shape Shape, a, b geom.Vec) (bool, error) {
 	if !a.IsFinite() || !b.IsFinite() {
 		return false, fmt.Errorf("collider: the way from %v to %v: coordinates must be finite", a, b)
@@ -64,6 +64,6 @@ func (s *Space) WouldCut(shape Shape, a, b geom.Vec) (bool, error) {
 	if _, err := trial.Add(shape); err != nil || !s.Reachable(a, b) {
 		return false, err
 	}
-	after, err := newSpace(trial.Snapshot(), s.radius, s)
-	return err == nil && !after.Reachable(a, b), err
+	after, err := newGround(&trial.contents, s.ground.mover, s.ground)
+	return err == nil && !newSpace(trial.Snapshot(), after).Reachable(a, b), err
 }

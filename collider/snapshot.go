@@ -3,9 +3,7 @@ package collider
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 
@@ -16,72 +14,76 @@ import (
 type Snapshot struct {
 	contents
 	lineage *lineage
+	// inherited is the lineage when the snapshot was taken, and its own grounds since. The lineage guards it.
+	inherited heritage
 
-	mutex  sync.Mutex
-	spaces map[float64]func() (*Space, error)
+	mutex sync.Mutex
+	// spaces is keyed by radius.
+	spaces map[float64][]*spaceOnce
 }
 
-// A lineage remembers a world's latest spaces, from which the next are derived.
-type lineage struct {
-	mutex  sync.Mutex
-	latest []*Space
+type spaceOnce struct {
+	mover *Mover
+	once  sync.Once
+	space *Space
+	err   error
 }
 
-const rememberedRadii = 16
+// Space is [Snapshot.SpaceFor] a plain mover, to whom every collider is solid and no ground is.
+func (s *Snapshot) Space(radius float64) (*Space, error) { return s.SpaceFor(Mover{Radius: radius}) }
 
-func (l *lineage) last(radius float64) *Space {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if i := slices.IndexFunc(l.latest, func(s *Space) bool { return s.radius == radius }); i >= 0 {
-		return l.latest[i]
-	}
-	return nil
-}
-
-func (l *lineage) remember(space *Space) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.latest = slices.DeleteFunc(l.latest, func(s *Space) bool { return s.radius == space.radius })
-	l.latest = append(slices.Delete(l.latest, 0, max(0, len(l.latest)+1-rememberedRadii)), space)
-}
-
-// Space returns the free ground for agents of a radius. It is built once for
-// each radius and shared by all who ask. If an earlier snapshot of the world
-// was asked for that radius, only what has changed since is done again.
-func (s *Snapshot) Space(radius float64) (*Space, error) {
-	switch {
-	case s == nil || s.basis == nil:
-		return nil, errors.New("collider: there is no snapshot; take one with World.Snapshot")
-	case s.err != nil:
-		return nil, s.err
-	case !(radius >= 0) || math.IsInf(radius, 0):
-		return nil, fmt.Errorf("collider: the radius is %g; it must be a finite number, 0 or more", radius)
+// SpaceFor returns the free ground of a mover. It is built once, and shared by
+// all who ask with an equal mover. If an earlier snapshot of the world was asked
+// for that mover, only what has changed since is done again.
+func (s *Snapshot) SpaceFor(mover Mover) (*Space, error) {
+	if err := cmp.Or(s.usable(), mover.validate()); err != nil {
+		return nil, err
 	}
 	s.mutex.Lock()
-	get := s.spaces[radius]
-	if get == nil {
+	alike := s.spaces[mover.Radius]
+	i := slices.IndexFunc(alike, func(o *spaceOnce) bool { return o.mover.Equal(mover) })
+	if i < 0 {
 		if s.spaces == nil {
-			s.spaces = map[float64]func() (*Space, error){}
+			s.spaces = map[float64][]*spaceOnce{}
 		}
-		get = sync.OnceValues(func() (*Space, error) {
-			space, err := newSpace(s, radius, s.lineage.last(radius))
-			if err == nil {
-				s.lineage.remember(space)
-			}
-			return space, err
-		})
-		s.spaces[radius] = get
+		i, alike = len(alike), append(alike, &spaceOnce{mover: new(mover.canonical())})
+		s.spaces[mover.Radius] = alike
 	}
+	o := alike[i]
 	s.mutex.Unlock()
-	return get()
+	o.once.Do(func() { o.space, o.err = s.derive(o.mover) })
+	return o.space, o.err
+}
+
+func (s *Snapshot) usable() error {
+	if s == nil || s.basis == nil {
+		return errors.New("collider: there is no snapshot; take one with World.Snapshot")
+	}
+	return s.err
+}
+
+func (s *Snapshot) derive(mover *Mover) (*Space, error) {
+	var earlier *ground
+	h := s.heritage()
+	if i, known := h.find(mover); known {
+		earlier = h[i].ground
+	}
+	g, err := newGround(&s.contents, mover, earlier)
+	if err != nil {
+		return nil, err
+	}
+	s.bequeath(h, g)
+	return newSpace(s, g), nil
 }
 
 // Edit returns a new world that starts as this snapshot, with the same handles.
-// It is cheap, and suits trying an edit out.
+// It is cheap, and suits trying an edit out, or a rollback: nothing that was done
+// after the snapshot leaves a trace in it.
 func (s *Snapshot) Edit() *World {
-	s.lineage.mutex.Lock()
-	defer s.lineage.mutex.Unlock()
-	return &World{contents: s.contents, snapshot: s, lineage: &lineage{latest: slices.Clone(s.lineage.latest)}}
+	if s.basis == nil {
+		return &World{}
+	}
+	return &World{contents: s.contents, snapshot: s, lineage: &lineage{latest: s.heritage()}}
 }
 
 // Bounds returns the world's bounds.
@@ -96,6 +98,14 @@ func (s *Snapshot) Collider(id ID) (Shape, bool) {
 		return it.region.Shape, true
 	}
 	return Shape{}, false
+}
+
+// Kind returns the kind of a collider, a region or a link, or false if the handle names none here.
+func (s *Snapshot) Kind(id ID) (Kind, bool) {
+	if it := s.item(id, id.role); it != nil {
+		return it.kind(), true
+	}
+	return "", false
 }
 
 // Region returns a region, or false if the handle names none here.
@@ -120,8 +130,10 @@ func (s *Snapshot) Centroid(id ID) (geom.Vec, bool) {
 	if it == nil {
 		return geom.Vec{}, false
 	}
-	it.centroidOnce.Do(func() { it.centroid = it.region.Shape.Centroid() })
-	return it.centroid, true
+	if it.centroid.Load() == nil {
+		it.centroid.Store(new(it.region.Shape.Centroid()))
+	}
+	return *it.centroid.Load(), true
 }
 
 // Colliders yields the colliders: in the order added, if none was removed.

@@ -14,7 +14,7 @@ import (
 // ErrBlocked is wrapped by the error for a walk that can't be made.
 var ErrBlocked = errors.New("blocked")
 
-// A Space is where the centre of an agent of one radius may be, in one
+// A Space is where the centre of a [Mover] may be, in one
 // snapshot. It never changes. Its questions are indexed, and allocate nothing
 // but the slices and errors that they return.
 //
@@ -26,14 +26,24 @@ type Space struct {
 	holder
 	site     *site.Site[ID]
 	snapshot *Snapshot
+	ground   *ground
 	frame    *lattice.Frame
-	radius   float64
-	rim      *rim
 	// cheapest has the least cost of each kind of ground.
 	cheapest []site.Terrain
 	// blur is how far, in lattice units, a skin may have moved a region's border.
-	blur    float64
-	patched bool
+	blur float64
+}
+
+func newSpace(snapshot *Snapshot, g *ground) *Space {
+	s := &Space{snapshot: snapshot, ground: g, frame: g.frame, blur: g.blur()}
+	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].summary().kinds)
+	s.site = &site.Site[ID]{Mesh: g.mesh, Source: source{s}, Labels: g.terrains}
+	s.holder = site.Hold(s.site)
+	return s
+}
+
+func (c *contents) blur() float64 {
+	return lattice.Tolerance + float64(2*max(lattice.Skin, regionSkin(c.trees[regionRole].summary().depth)))
 }
 
 type holder = site.Holder[ID]
@@ -58,7 +68,11 @@ func (s *Space) line(a, b geom.Vec) geom.Segment {
 func (s *Space) Snapshot() *Snapshot { return s.snapshot }
 
 // Radius returns the radius of the agents.
-func (s *Space) Radius() float64 { return s.radius }
+func (s *Space) Radius() float64 { return s.ground.mover.Radius }
+
+// Mover returns whom the space is for, with each list sorted. The lists are
+// the space's own, for reading only.
+func (s *Space) Mover() Mover { return *s.ground.mover }
 
 // Tolerance returns how far from free ground a point still counts as on its
 // outline: about 1e-7 of the world's diagonal. It never opens a way through a wall.

@@ -8,6 +8,9 @@ import (
 
 // depthOf counts the regions stacked under one along a shared border.
 func (w *World) depthOf(region *item) (depth int32) {
+	if region.id.role != regionRole {
+		return 0
+	}
 	w.regionsAbout(region, func(under *item) bool {
 		if under.id.serial < region.id.serial && under.depth >= depth && region.mayShareBorder(under) {
 			depth = under.depth + 1
@@ -40,7 +43,7 @@ func (w *World) restack(changed ...*item) {
 		it := pending[0]
 		if pending = pending[1:]; w.depthOf(it) != it.depth {
 			w.takeOut(it)
-			w.putIn(&item{id: it.id, region: it.region, bounds: it.bounds, strokes: it.strokes, thin: it.thin})
+			w.putIn(&item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin})
 			addThoseOver(it)
 		}
 	}
@@ -51,5 +54,5 @@ func (w *World) regionsAbout(it *item, visit func(*item) bool) {
 }
 
 func (it *item) mayShareBorder(other *item) bool {
-	return slices.ContainsFunc(it.strokes, func(s contour.Stroke) bool { return slices.ContainsFunc(other.strokes, s.MayRunAlong) })
+	return slices.ContainsFunc(it.figure.Strokes, func(s contour.Stroke) bool { return slices.ContainsFunc(other.figure.Strokes, s.MayRunAlong) })
 }

@@ -22,15 +22,15 @@ func (s *Space) Gap(p geom.Vec, collider ID) float64 {
 	if it == nil || !p.IsFinite() {
 		return math.Inf(1)
 	}
-	return it.gap(s.frame, p, s.radius)
+	return it.gap(s.frame, p, s.ground.growth())
 }
 
-func (it *item) gap(frame *lattice.Frame, p geom.Vec, radius float64) float64 {
+func (it *item) gap(frame *lattice.Frame, p geom.Vec, growth float64) float64 {
 	pen := pens.Get()
 	defer pens.Put(pen)
 	at, least, winding := frame.In(p), math.Inf(1), 0
-	for i := range it.strokes {
-		curve := pen.draw(frame, &it.strokes[i], radius, lattice.Skin)
+	for i := range it.figure.Strokes {
+		curve := pen.draw(frame, &it.figure.Strokes[i], growth, it.skin())
 		least, winding = min(least, distToCurve(curve, at)), winding+contour.Winding(curve, at)
 	}
 	if winding > 0 || least <= lattice.Tolerance {
@@ -68,8 +68,8 @@ func (s *Space) approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 	}
 	pen := pens.Get()
 	defer pens.Put(pen)
-	for i := range it.strokes {
-		curve := pen.draw(s.frame, &it.strokes[i], s.radius, lattice.Skin)
+	for i := range it.figure.Strokes {
+		curve := pen.draw(s.frame, &it.figure.Strokes[i], s.ground.growth(), it.skin())
 		for j, v := range curve {
 			dst = s.site.AppendAlong(dst, geom.Segment{A: v.At, B: curve[(j+1)%len(curve)].At})
 		}

@@ -6,14 +6,17 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// Kind names a class of regions and links, such as "road" or "door", so that a
-// query's [Rules] can reprice or forbid them.
+// Kind names a class of regions, links or colliders, such as "road" or "red gate".
+// A query's [Rules] can reprice or forbid it, and a [Mover] pass or keep off it.
 type Kind string
 
 // Ground is the kind of open ground, which lies outside every region and costs 1.
 const Ground Kind = "ground"
+
+var openGround = site.Terrain{Kind: string(Ground), Cost: 1}
 
 // A Region is ground where a unit of length has a cost of its own. Of
 // overlapping regions the one added later counts; along a border, the cheaper
@@ -141,12 +144,17 @@ func (s *Space) Cost(a, b geom.Vec, rules *Rules) float64 {
 func (s *Space) LeastCost(rules *Rules) float64 {
 	least := math.Inf(1)
 	for _, terrain := range s.cheapest {
-		least = min(least, rules.Price(Kind(terrain.Kind), terrain.Cost))
+		if !s.ground.mover.bars(Kind(terrain.Kind)) {
+			least = min(least, rules.Price(Kind(terrain.Kind), terrain.Cost))
+		}
+	}
+	if math.IsInf(least, 1) && !rules.Forbids() {
+		return 1 // The mover has no ground at all.
 	}
 	return least
 }
 
 func (s *Space) price(region int32, rules *Rules) float64 {
-	terrain := &s.site.Terrains[region]
+	terrain := s.site.Terrain(region)
 	return rules.Price(Kind(terrain.Kind), terrain.Cost)
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/wire"
 )
 
 // ErrStale is wrapped by the error for an [ID] whose item is not in the world.
@@ -26,9 +29,15 @@ type World struct {
 type contents struct {
 	*basis
 	tables [roles]table
-	trees  [linkRole]*quad
+	trees  [roles]*quad
+	// terrains is indexed by a region's label.
+	terrains paged.Array[site.Terrain]
 	// thin counts the colliders that have a wall of no width.
 	thin int
+	// edits counts the edits, and made those that added an item.
+	edits, made uint64
+	// signatures is the sum of the items'.
+	signatures uint64
 }
 
 // A basis is the part of a world that can't be changed locally.
@@ -37,7 +46,8 @@ type basis struct {
 	frame    *lattice.Frame
 	err      error
 	floor    []Shape
-	offFloor []contour.Stroke
+	offFloor contour.Figure
+	digest   wire.Hash
 }
 
 // NewWorld returns an empty world. If the bounds are unfit, [World.Err], every
@@ -47,7 +57,9 @@ func NewWorld(bounds geom.Rect) *World {
 	if err != nil {
 		err = fmt.Errorf("collider: %w", err)
 	}
-	return &World{contents: contents{basis: &basis{bounds: bounds, frame: &frame, err: err}}, lineage: &lineage{}}
+	w := &World{contents: contents{basis: &basis{bounds: bounds, frame: &frame, err: err, digest: digestOfBounds(bounds)}}, lineage: &lineage{}}
+	*w.terrains.Edit(0) = openGround
+	return w
 }
 
 // Err says what, if anything, is wrong with the world's bounds.
@@ -64,7 +76,9 @@ func (w *World) Snapshot() *Snapshot {
 		return NewWorld(geom.Rect{}).Snapshot()
 	}
 	if w.snapshot == nil {
-		w.snapshot = &Snapshot{contents: w.contents, lineage: w.lineage}
+		w.lineage.mutex.Lock()
+		defer w.lineage.mutex.Unlock()
+		w.snapshot = &Snapshot{contents: w.contents, lineage: w.lineage, inherited: w.lineage.latest}
 	}
 	return w.snapshot
 }
@@ -86,13 +100,35 @@ func (w *World) SetFloor(shapes ...Shape) error {
 		return fmt.Errorf("collider: floor: %w", err)
 	}
 	w.detach()
-	w.basis = &basis{bounds: w.bounds, frame: w.frame, floor: slices.Clone(shapes), offFloor: offFloor}
+	w.basis = &basis{bounds: w.bounds, frame: w.frame, floor: slices.Clone(shapes), offFloor: contour.NewFigure(offFloor), digest: digestOfBounds(w.bounds)}
+	for _, shape := range shapes {
+		w.digest = w.digest.Word(uint64(shape.digest()))
+	}
 	return nil
 }
 
 // Add makes a shape solid. It may overlap others and stick out of the bounds.
-func (w *World) Add(shape Shape) (ID, error) {
-	return w.store(ID{role: colliderRole}, Region{Shape: shape}, nil)
+func (w *World) Add(shape Shape) (ID, error) { return w.AddKind(shape, "") }
+
+// AddKind is [World.Add] for a collider of a kind, which a [Mover] may pass.
+func (w *World) AddKind(shape Shape, kind Kind) (ID, error) {
+	return w.store(ID{role: colliderRole}, Region{Shape: shape, Kind: kind}, nil)
+}
+
+// SetKind gives a collider, a region or a link another kind, as when a gate changes hands.
+func (w *World) SetKind(id ID, kind Kind) error {
+	it, err := w.lookUp(id)
+	if err != nil {
+		return err
+	}
+	if it.link != nil {
+		link := *it.link
+		link.Kind = kind
+		return w.ReplaceLink(id, link)
+	}
+	region := it.region
+	region.Kind = kind
+	return w.replace(id, id.role, region, nil)
 }
 
 // AddRegion lays a region over those that are there.
@@ -103,9 +139,13 @@ func (w *World) AddRegion(region Region) (ID, error) {
 // AddLink adds a link.
 func (w *World) AddLink(link Link) (ID, error) { return w.store(ID{role: linkRole}, Region{}, &link) }
 
-// Replace gives a collider another shape.
+// Replace gives a collider another shape. It keeps its kind.
 func (w *World) Replace(id ID, shape Shape) error {
-	return w.replace(id, colliderRole, Region{Shape: shape}, nil)
+	it, err := w.lookUp(id)
+	if err != nil {
+		return err
+	}
+	return w.replace(id, colliderRole, Region{Shape: shape, Kind: it.kind()}, nil)
 }
 
 // ReplaceRegion changes a region, which keeps its place in the order.
@@ -144,8 +184,7 @@ func (w *World) Remove(id ID) error {
 	w.detach()
 	w.takeOut(it)
 	w.restack(it)
-	t := &w.tables[id.role]
-	t.free = &freeSlot{id.slot, t.free}
+	w.tables[id.role].freeSlot(id.slot)
 	return nil
 }
 
@@ -183,7 +222,7 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 	if err := w.Err(); err != nil {
 		return ID{}, err
 	}
-	it, err := w.prepare(id.role, region, link)
+	it, err := newItem(w.frame, id.role, region, link)
 	if err != nil && id.serial == 0 {
 		return ID{}, fmt.Errorf("collider: new %v: %w", id.role, err)
 	} else if err != nil {
@@ -191,7 +230,9 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 	}
 	w.detach()
 	if id.serial == 0 {
-		it.id = ID{serials.Add(1), w.tables[id.role].takeSlot(), id.role}
+		w.made++
+		tag := uint64(digestOfBounds(w.bounds).Word(uint64(it.digest))) >> (64 - tagBits)
+		it.id = ID{w.made<<tagBits | tag, w.tables[id.role].takeSlot(), id.role}
 		w.putIn(it)
 		return it.id, nil
 	}
@@ -203,49 +244,50 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 	return id, nil
 }
 
-func (w *World) prepare(role role, region Region, link *Link) (*item, error) {
-	if role == linkRole {
-		return &item{link: link}, link.validate()
-	}
-	if err := region.validate(); role == regionRole && err != nil {
-		return nil, err
-	}
-	return newShaped(w.frame, region)
-}
-
-// detach stops sharing the tables with the last snapshot.
+// detach begins an edit: it stops sharing the tables with the last snapshot.
 func (w *World) detach() {
-	if w.snapshot != nil {
-		for i := range w.tables {
-			w.tables[i].items = w.tables[i].items.Fork()
-		}
+	if w.edits++; w.snapshot != nil {
+		w.fork()
 		w.snapshot = nil
 	}
 }
 
+func (c *contents) fork() {
+	for i := range c.tables {
+		c.tables[i].items = c.tables[i].items.Fork()
+	}
+	c.terrains = c.terrains.Fork()
+}
+
 func (w *World) putIn(it *item) {
-	role := it.id.role
-	*w.tables[role].items.Edit(it.id.slot) = it
-	w.tables[role].count++
-	if role == regionRole {
-		it.depth = w.depthOf(it)
-	}
-	if role != linkRole {
-		w.trees[role] = w.trees[role].with(it, w.bounds, 0)
-	}
-	if role == colliderRole && it.thin {
-		w.thin++
-	}
+	it.depth = w.depthOf(it)
+	w.enter(it)
+	w.trees[it.id.role] = w.trees[it.id.role].with(it, w.bounds, 0)
 }
 
 func (w *World) takeOut(it *item) {
-	role := it.id.role
-	*w.tables[role].items.Edit(it.id.slot) = nil
-	w.tables[role].count--
-	if role != linkRole {
-		w.trees[role] = w.trees[role].without(it, w.bounds)
+	w.strike(it)
+	w.trees[it.id.role] = w.trees[it.id.role].without(it, w.bounds, 0)
+}
+
+// enter puts an item in its table, and in all that follows from that but its tree.
+func (c *contents) enter(it *item) {
+	t := &c.tables[it.id.role]
+	*t.items.Edit(it.id.slot), t.count, c.signatures = it, t.count+1, c.signatures+it.signature()
+	if it.id.role == regionRole {
+		*c.terrains.Edit(it.id.slot + 1) = it.terrain()
+	} else if it.thin {
+		c.thin++
 	}
-	if role == colliderRole && it.thin {
-		w.thin--
+}
+
+// strike undoes enter.
+func (c *contents) strike(it *item) {
+	t := &c.tables[it.id.role]
+	*t.items.Edit(it.id.slot), t.count, c.signatures = nil, t.count-1, c.signatures-it.signature()
+	if it.id.role == regionRole {
+		*c.terrains.Edit(it.id.slot + 1) = site.Terrain{}
+	} else if it.thin {
+		c.thin--
 	}
 }

@@ -18,11 +18,11 @@ func errorOf(_ collider.ID, err error) error { return err }
 
 func TestBadValuesAreNamedAndChangeNothing(t *testing.T) {
 	w, ids := testworld.Yard(box(1, 1, 2, 2), box(3, 3, 4, 4))
-	_, strangers := testworld.Yard(box(1, 1, 2, 2))
+	_, strangers := testworld.Yard(box(1, 1, 2, 3))
 	require.NoError(t, w.Remove(ids[1]))
 	_, err := w.Add(box(5, 5, 6, 6)) // It takes the slot of the one removed.
 	require.NoError(t, err)
-	before, nan, square := w.Snapshot(), math.NaN(), box(1, 1, 2, 2)
+	before, nan, square, name := w.Snapshot(), math.NaN(), box(1, 1, 2, 2), ids[0].String()
 
 	for want, err := range map[string]error{
 		"the shape is empty":        errorOf(w.Add(collider.Shape{})),
@@ -37,8 +37,8 @@ func TestBadValuesAreNamedAndChangeNothing(t *testing.T) {
 		"is Free and also":          errorOf(w.AddLink(collider.Link{Cost: 1, Free: true})),
 		"runs from (NaN, 0)":        errorOf(w.AddLink(collider.Link{From: geom.V(nan, 0)})),
 		"can't move collider 0":     w.Move(ids[0], geom.V(0, nan)),
-		"collider 0: the shape is":  w.Replace(ids[0], collider.Shape{}),
-		"collider 0 is not a link":  w.ReplaceLink(ids[0], collider.Link{}),
+		name + ": the shape is":     w.Replace(ids[0], collider.Shape{}),
+		name + " is not a link":     w.ReplaceLink(ids[0], collider.Link{}),
 		"floor shape 1":             w.SetFloor(square, collider.Shape{}),
 	} {
 		assert.ErrorContains(t, err, want)

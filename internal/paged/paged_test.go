@@ -15,5 +15,5 @@ func TestAForkSharesWhatItLeavesAlone(t *testing.T) {
 
 	assert.Equal(t, []int{10, 0, 0}, []int{first.Get(1), first.Get(PageSize), first.Get(5 * PageSize)})
 	assert.Same(t, first.Page(3*PageSize), second.Page(3*PageSize))
-	assert.Equal(t, map[int]int{11: 10, 30: 0}, maps.Collect(second.Differences(&first)))
+	assert.Equal(t, map[int]int{11: 10, 30: 0}, maps.Collect(Differences(&second, &first)))
 }

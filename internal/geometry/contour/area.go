@@ -77,7 +77,7 @@ const (
 // width, they are thin lines.
 func (a *Area) Inside() ([]Stroke, error) {
 	if ring := a.convexRing(); ring != nil {
-		return []Stroke{{Ring: ring}}, nil
+		return []Stroke{{Ring: ring, Convex: true}}, nil
 	}
 	isHole := func(w overlay.Winding) bool { return a.outerOf[w.Layer] != w.Layer }
 	m, err := a.sheet.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
@@ -24,6 +25,11 @@ type Stroke struct {
 	Pen  float64
 	// Thin is set where only the skin will give the stroke a body.
 	Thin bool
+	// Convex is set where the stroke alone covers all within its curve, which is convex.
+	Convex bool
+
+	// runs bounds the stretches of a long ring, once that is in a Figure.
+	runs *bvh.Tree
 }
 
 // Line returns the stroke of a wall, or of a circle if there is one point.
@@ -39,7 +45,7 @@ func Line(frame *lattice.Frame, points []geom.Vec, radius float64) Stroke {
 	for i := len(ring) - 2; i > 0; i-- {
 		ring = append(ring, ring[i])
 	}
-	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0}
+	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0, Convex: len(ring) <= 2}
 }
 
 // MayRunAlong is false only if two strokes have no stretch of outline in common

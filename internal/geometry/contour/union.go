@@ -126,12 +126,7 @@ func (l loop) ring(frame *lattice.Frame) orb.Ring {
 // Winding returns how often a closed curve runs to the left round a point.
 func Winding(curve []Vertex, p geom.Vec) (winding int) {
 	for i, v := range curve {
-		a, b := v.At.Sub(p), curve[(i+1)%len(curve)].At.Sub(p)
-		if a.Y <= 0 && b.Y > 0 && a.Cross(b) > 0 {
-			winding++
-		} else if b.Y <= 0 && a.Y > 0 && a.Cross(b) < 0 {
-			winding--
-		}
+		winding += lattice.Winds(v.At.Sub(p), curve[(i+1)%len(curve)].At.Sub(p))
 	}
 	return winding
 }

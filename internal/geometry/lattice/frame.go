@@ -15,6 +15,8 @@ const (
 	// Tolerance is how far a point may lie from free ground and yet count as
 	// on it: the skin at its sharpest corner, and room for tidying a path.
 	Tolerance = 32
+	// GuardMargin is how far beyond the bounds shapes are cut off: far more than any skin.
+	GuardMargin = 1 << 16
 	// span is the most that the longer side of a world may measure.
 	span = 1 << 29
 	// far is where a distant point is held, so that squares stay finite.
@@ -55,7 +57,7 @@ func NewFrame(bounds geom.Rect) (Frame, error) {
 	f := Frame{Step: step, perStep: 1 / step}
 	f.origin = geom.V(math.Round(center.X/step), math.Round(center.Y/step)).Scale(step)
 	f.Bounds = f.RectIn(bounds)
-	f.Guard = Around(f.Bounds.Grow(1 << 16)).Rect()
+	f.Guard = Around(f.Bounds.Grow(GuardMargin)).Rect()
 	return f, nil
 }
 

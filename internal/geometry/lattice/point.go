@@ -116,3 +116,15 @@ func MeetsPixel(a, b, p Point) bool {
 func opposite(a, b int64) bool { return a < 0 && b > 0 || a > 0 && b < 0 }
 
 func abs(n int64) int64 { return max(n, -n) }
+
+// Winds returns what an edge adds to the winding number of its curve round the
+// origin: ±1 if it crosses the ray toward +X, and else 0.
+func Winds(a, b geom.Vec) int {
+	switch {
+	case a.Y <= 0 && b.Y > 0 && a.Cross(b) > 0:
+		return 1
+	case b.Y <= 0 && a.Y > 0 && a.Cross(b) < 0:
+		return -1
+	}
+	return 0
+}

@@ -6,19 +6,25 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/paged"
 )
 
 // An index lists the faces that touch each cell of a grid. The grid's lines lie
 // at quantiles of the vertices, so a village in a vast world gets small cells.
 type index struct {
 	x, y *axis
-	// A page starts with cellsPerPage+1 offsets into the rest of itself.
-	pages [][]int32
+	// A tile is a square of cells. It starts with cellsPerTile+1 offsets into the rest of itself.
+	tiles paged.Array[[]int32]
+	// across is the number of tiles in a row.
+	across int
 	// faces is how many there were when the lines were drawn.
 	faces int32
 }
 
-const cellsPerPage = 64
+const (
+	tileSide     = 8
+	cellsPerTile = tileSide * tileSide
+)
 
 type axis struct {
 	// Strip i runs from cuts[i] up to, and without, cuts[i+1].
@@ -84,7 +90,7 @@ func newIndex(m *Mesh) index {
 	for cells := float64(m.faces); ; cells /= 16 {
 		ix := index{faces: m.faces}
 		ix.x, ix.y = newAxis(xs, int(math.Sqrt(cells*aspect))+1), newAxis(ys, int(math.Sqrt(cells/aspect))+1)
-		entries = entries[:0]
+		ix.across, entries = tilesAlong(ix.x), entries[:0]
 		fits := func() bool { return len(entries) <= 32*int(m.faces) }
 		for face := range m.Faces() {
 			if entries = ix.appendCells(entries, m, face); !fits() {
@@ -110,7 +116,7 @@ func (ix *index) appendCells(entries []entry, m *Mesh, face int32) []entry {
 			first, last = max(left, ix.x.strip(low)), min(right, ix.x.strip(high))
 		}
 		for column := first; column <= last; column++ {
-			entries = append(entries, entry{int32(row*ix.x.strips() + column), face})
+			entries = append(entries, entry{int32(ix.number(column, row)), face})
 		}
 	}
 	return entries
@@ -140,86 +146,94 @@ func spanBetween(sides []Edge, top, bottom int32) (low, high int32) {
 	return low, high
 }
 
+func tilesAlong(a *axis) int { return (a.strips() + tileSide - 1) / tileSide }
+
+func (ix *index) tileCount() int32 { return int32(ix.across * tilesAlong(ix.y)) }
+
 func (ix *index) fill(entries []entry) {
-	ix.pages = make([][]int32, ix.x.strips()*ix.y.strips()/cellsPerPage+1)
-	starts := make([]int32, len(ix.pages)+1)
+	const head = cellsPerTile + 1
+	// ends has a place for each cell, and one more before each tile.
+	ends := make([]int32, head*ix.tileCount())
 	for _, e := range entries {
-		starts[e.cell/cellsPerPage+1]++
+		ends[e.cell/cellsPerTile*head+e.cell%cellsPerTile+1]++
 	}
-	for i := range ix.pages {
-		starts[i+1] += starts[i]
-	}
-	sorted, next := make([]entry, len(entries)), slices.Clone(starts)
-	for _, e := range entries {
-		sorted[next[e.cell/cellsPerPage]] = e
-		next[e.cell/cellsPerPage]++
-	}
-	for i := range ix.pages {
-		ix.pages[i] = newPage(sorted[starts[i]:starts[i+1]])
-	}
-}
-
-func newPage(entries []entry) []int32 {
-	page := make([]int32, cellsPerPage+1+len(entries))
-	for _, e := range entries {
-		page[e.cell%cellsPerPage]++
-	}
-	end := int32(cellsPerPage + 1)
-	for i := range cellsPerPage + 1 {
-		end += page[i]
-		page[i] = end
-	}
-	for _, e := range slices.Backward(entries) {
-		page[e.cell%cellsPerPage]--
-		page[page[e.cell%cellsPerPage]] = e.face
-	}
-	return page
-}
-
-// patched returns the index with faces of the old mesh gone and some of the new added.
-func (ix index) patched(old *Mesh, gone *Set, m *Mesh, added []int32) index {
-	var entries []entry
-	for _, face := range gone.List {
-		entries = ix.appendCells(entries, old, face)
-	}
-	lost := len(entries)
-	for _, face := range added {
-		entries = ix.appendCells(entries, m, face)
-	}
-	gains := map[int32][]entry{}
-	for i, e := range entries {
-		gain := gains[e.cell/cellsPerPage]
-		if i >= lost {
-			gain = append(gain, e)
+	for number := range ix.tileCount() {
+		offsets := ends[number*head:][:head]
+		offsets[0] = head
+		for i := range cellsPerTile {
+			offsets[i+1] += offsets[i]
 		}
-		gains[e.cell/cellsPerPage] = gain
+		tile := make([]int32, offsets[cellsPerTile])
+		copy(tile, offsets)
+		*ix.tiles.Edit(number) = tile
 	}
-	ix.pages = slices.Clone(ix.pages)
-	for number, gain := range gains {
-		entries = append(entries[:0], gain...)
-		for cell := number * cellsPerPage; cell < (number+1)*cellsPerPage; cell++ {
-			for _, face := range ix.cell(int(cell)) {
-				if !gone.Has(face) {
-					entries = append(entries, entry{cell, face})
+	for _, e := range entries {
+		next := &ends[e.cell/cellsPerTile*head+e.cell%cellsPerTile]
+		(*ix.tiles.At(e.cell / cellsPerTile))[*next] = e.face
+		*next++
+	}
+}
+
+// patch takes out the faces that are gone, from the cells that were theirs, and enters others.
+func (ix *index) patch(gone *Set, lost, gained []entry) {
+	// A key holds a cell, and under it 0 for a loss, or the place of a gain from 1 on.
+	keys := make([]uint64, 0, len(lost)+len(gained))
+	for _, e := range lost {
+		keys = append(keys, uint64(e.cell)<<32)
+	}
+	for i, e := range gained {
+		keys = append(keys, uint64(e.cell)<<32|uint64(i+1))
+	}
+	slices.Sort(keys)
+	for len(keys) > 0 {
+		number, count, growth := int32(keys[0]>>32)/cellsPerTile, 0, 0
+		for ; count < len(keys) && int32(keys[count]>>32)/cellsPerTile == number; count++ {
+			if growth++; uint32(keys[count]) == 0 {
+				growth -= 2
+			}
+		}
+		old := *ix.tiles.At(number)
+		tile := make([]int32, cellsPerTile+1, max(cellsPerTile+1, len(old)+growth))
+		for i := range int32(cellsPerTile) {
+			tile[i] = int32(len(tile))
+			cell := uint64(number*cellsPerTile + i)
+			loses := len(keys) > 0 && keys[0] == cell<<32
+			for _, face := range old[old[i]:old[i+1]] {
+				if !loses || !gone.Has(face) {
+					tile = append(tile, face)
+				}
+			}
+			for ; len(keys) > 0 && keys[0]>>32 == cell; keys = keys[1:] {
+				if gain := uint32(keys[0]); gain > 0 {
+					tile = append(tile, gained[gain-1].face)
 				}
 			}
 		}
-		ix.pages[number] = newPage(entries)
+		tile[cellsPerTile] = int32(len(tile))
+		*ix.tiles.Edit(number) = tile
 	}
-	return ix
 }
 
-func (ix *index) cell(number int) []int32 {
-	page, i := ix.pages[uint(number)/cellsPerPage], uint(number)%cellsPerPage
-	return page[page[i]:page[i+1]]
+func (ix *index) number(column, row int) uint {
+	x, y := uint(column), uint(row)
+	return (y/tileSide*uint(ix.across)+x/tileSide)*cellsPerTile + y%tileSide*tileSide + x%tileSide
 }
 
-func (ix *index) at(column, row int) []int32 { return ix.cell(row*ix.x.strips() + column) }
+func (ix *index) at(column, row int) []int32 {
+	cell := ix.number(column, row)
+	tile, i := *ix.tiles.At(int32(cell / cellsPerTile)), cell%cellsPerTile
+	return tile[tile[i]:tile[i+1]]
+}
+
+// span returns over how many columns and rows a box lies.
+func (ix *index) span(box lattice.Box) (columns, rows int) {
+	return ix.x.strip(box.Max.X) - ix.x.strip(box.Min.X) + 1, ix.y.strip(box.Max.Y) - ix.y.strip(box.Min.Y) + 1
+}
 
 func (ix *index) bytes() int {
-	total := 4*(len(ix.x.cuts)+len(ix.y.cuts)) + 4*len(ix.x.hints) + 24*len(ix.pages)
-	for _, page := range ix.pages {
-		total += 4 * len(page)
+	total := 4*(len(ix.x.cuts)+len(ix.y.cuts)) + 4*len(ix.x.hints) + ix.tiles.Bytes()
+	for number := range ix.tileCount() {
+		total += 4 * len(*ix.tiles.At(number))
 	}
 	return total
 }

@@ -2,49 +2,118 @@ package mesh
 
 import (
 	"errors"
-	"slices"
 
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/overlay"
 )
 
-// A Cavity is the faces of a mesh that touch the places where shapes changed.
-// Only lines that touch those places can differ in the next version.
-type Cavity struct {
-	mesh    *Mesh
-	changed []lattice.Box
+// An Outliner returns an outline that is right within a window, or everywhere if that is nil.
+type Outliner func(window *bvh.Tree) (Outline, error)
+
+// ErrVast says that a full build would be as quick as a patch.
+var ErrVast = errors.New("too much has changed")
+
+// Patched returns a version of the mesh that follows a new outline, which differs
+// from the old only in lines that touch the changed boxes. It digs out the faces
+// there and fills each cavity anew. It fails if they are too many, or if rounding
+// carried a change out of its window; a full build then serves.
+func (m *Mesh) Patched(changed []lattice.Box, outliner Outliner) (*Mesh, error) {
+	if len(changed) == 0 {
+		return m, nil
+	}
+	// A face costs about three times as much in a patch as in a build, and a box digs some ten.
+	budget := 1024 + int(m.faces)/3
+	if len(changed) > budget/4 {
+		return nil, ErrVast
+	}
+	rects := make([]geom.Rect, len(changed))
+	for i, box := range changed {
+		rects[i] = box.Rect()
+	}
+	c := cavity{mesh: m.fork(), places: bvh.Sorted(rects), dug: make([]bool, len(changed))}
+	for first := range changed {
+		if c.dug[first] {
+			continue
+		}
+		if !c.dig(first, budget) {
+			return nil, ErrVast
+		}
+		budget -= len(c.faces.List)
+		outline, err := outliner(&c.window)
+		if err == nil {
+			err = c.fill(outline)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return c.mesh, nil
+}
+
+func (m *Mesh) fork() *Mesh {
+	next := *m
+	next.edges, next.details, next.given, next.index.tiles = m.edges.Fork(), m.details.Fork(), m.given.Fork(), m.index.tiles.Fork()
+	return &next
+}
+
+// A cavity is the faces that touch some of the places where shapes changed. Only
+// lines that touch those places can differ in the next version.
+type cavity struct {
+	mesh *Mesh
+	// places holds all of an edit's, and dug tells which a cavity has taken.
+	places bvh.Tree
+	dug    []bool
+
+	changed bvh.Tree
 	faces   Set
 	// stale holds the walls and borders that touch a changed place.
-	stale []int32
-	// Window holds those lines whole. An outline that is right within it can fill the cavity.
-	Window lattice.Box
+	stale Set
+	// window holds those lines whole. An outline that is right within it can fill the cavity.
+	window bvh.Tree
 }
 
-// Dig starts a cavity at a changed place.
-func (m *Mesh) Dig(changed lattice.Box) *Cavity {
-	c := &Cavity{mesh: m, Window: changed}
-	c.Widen(changed)
-	return c
+func boxOf(r geom.Rect) lattice.Box {
+	return lattice.Box{Min: lattice.Round(r.Min), Max: lattice.Round(r.Max)}
 }
 
-// Widen adds another changed place.
-func (c *Cavity) Widen(changed lattice.Box) {
-	m := c.mesh
-	c.changed, c.Window = append(c.changed, changed), c.Window.Union(changed.Grow(lattice.Skin))
-	for face := range m.FacesNear(changed) {
-		if m.Touches(face, changed) {
-			c.faces.Add(face)
-		}
-	}
-	c.stale = c.stale[:0]
-	for _, face := range c.faces.List {
-		for i := range m.Sides(face) {
-			e := face + int32(i)
-			if a, b := m.Ends(e); m.Region(face) > m.labelBeyond(e) && c.touches(a, b) {
-				c.stale, c.Window = append(c.stale, e), c.Window.Union(lattice.BoxOf(a, b).Grow(lattice.Skin))
+// dig starts at one place, and is false if it takes more than so many faces.
+func (c *cavity) dig(first, most int) bool {
+	m, changed, window := c.mesh, append(c.changed.Leaves[:0], c.places.Leaves[first]), c.window.Leaves[:0]
+	c.faces.Clear()
+	c.stale.Clear()
+	c.dug[first] = true
+	for i := 0; i < len(changed); i++ {
+		box, known := boxOf(changed[i]), len(window)
+		window = append(window, changed[i].Grow(lattice.Skin))
+		for face := range m.FacesNear(box) {
+			if !m.Touches(face, box) {
+				continue
+			}
+			if c.faces.Add(face); len(c.faces.List) > most {
+				return false
+			}
+			for k := range m.Sides(face) {
+				if e := face + int32(k); m.Region(face) > m.labelBeyond(e) && box.Meets(m.Ends(e)) && c.stale.Add(e) {
+					if a, b := m.Ends(e); !box.Contains(a) || !box.Contains(b) {
+						window = m.appendAlong(window, m.Segment(e))
+					}
+				}
 			}
 		}
+		// Within the window all must be new at once, or lines would not meet.
+		for _, part := range window[known:] {
+			c.places.Search(part.Intersects, func(place int) bool {
+				if !c.dug[place] {
+					c.dug[place], changed = true, append(changed, c.places.Leaves[place])
+				}
+				return true
+			})
+		}
 	}
+	c.changed, c.window = bvh.Sorted(changed), bvh.Sorted(window)
+	return true
 }
 
 func (m *Mesh) labelBeyond(e int32) int32 {
@@ -54,25 +123,20 @@ func (m *Mesh) labelBeyond(e int32) int32 {
 	return Solid
 }
 
-func (c *Cavity) touches(a, b lattice.Point) bool {
-	return slices.ContainsFunc(c.changed, func(box lattice.Box) bool { return box.Meets(a, b) })
-}
-
-// Fill returns a mesh in which the cavity follows a new outline. It fails if
-// rounding carried the change out of the window; a full build then serves.
-func (c *Cavity) Fill(outline Outline) (*Mesh, error) {
+// fill makes the cavity follow a new outline.
+func (c *cavity) fill(outline Outline) error {
 	rim, err := c.rim(outline)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d, err := newDraft(rim)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	old := c.mesh
-	m := *old
-	m.edges, m.details, m.given = old.edges.Fork(), old.details.Fork(), old.given.Fork()
+	m := c.mesh
+	var lost, gained []entry
 	for _, face := range c.faces.List {
+		lost = m.index.appendCells(lost, m, face)
 		m.release(face)
 	}
 	faces := m.install(d)
@@ -87,18 +151,21 @@ func (c *Cavity) Fill(outline Outline) (*Mesh, error) {
 	m.mendIslands(portals)
 	m.markDeadEnds(append(m.reopenDeadEnds(portals), faces...))
 	if m.faces > 2*m.index.faces+64 {
-		m.index = newIndex(&m)
-	} else {
-		m.index = m.index.patched(old, &c.faces, &m, faces)
+		m.index = newIndex(m)
+		return nil
 	}
-	return &m, nil
+	for _, face := range faces {
+		gained = m.index.appendCells(gained, m, face)
+	}
+	m.index.patch(&c.faces, lost, gained)
+	return nil
 }
 
 // rim joins what stays of the cavity's lines, and its portals, to the new lines.
-func (c *Cavity) rim(outline Outline) (Outline, error) {
+func (c *cavity) rim(outline Outline) (Outline, error) {
 	m := c.mesh
 	var rim Outline
-	numbers := map[lattice.Point]int32{}
+	numbers := make(map[lattice.Point]int32, 4*len(c.faces.List))
 	add := func(a, b lattice.Point, line Line) {
 		for i, p := range [2]lattice.Point{a, b} {
 			number, known := numbers[p]
@@ -117,36 +184,33 @@ func (c *Cavity) rim(outline Outline) (Outline, error) {
 			line := Line{Border: overlay.Border{Left: m.Region(face), Right: m.labelBeyond(e)}}
 			if edge.Twin != None && !c.faces.Has(m.FaceOf(edge.Twin)) {
 				line.Right, line.portal, line.beyond = Solid, true, edge.Twin
-			} else if line.Left <= line.Right || c.touches(a, b) {
+			} else if line.Left <= line.Right || c.stale.Has(e) {
 				continue
 			} else if edge.Flags&given != 0 {
-				line.Given, line.Thin = m.given.At(e), edge.Flags&thin != 0
+				line.Given, line.Thin = new(*m.given.At(e)), edge.Flags&thin != 0
 			}
 			add(a, b, line)
 		}
 	}
+	bounds := make([]geom.Rect, len(c.stale.List))
+	for i, e := range c.stale.List {
+		bounds[i] = lattice.BoxOf(m.Ends(e)).Rect()
+	}
+	stale := bvh.New(bounds)
 	for _, line := range outline.Lines {
 		a, b := outline.Vertices[line.A], outline.Vertices[line.B]
-		within := c.Window.Contains(a) && c.Window.Contains(b)
-		touches := c.touches(a, b)
-		if touches && !within {
+		near := lattice.BoxOf(a, b).Rect().Intersects
+		touches := !c.changed.Search(near, func(i int) bool { return !boxOf(c.changed.Leaves[i]).Meets(a, b) })
+		if touches && !(c.window.Intersects(geom.BoundsOf(a.Vec())) && c.window.Intersects(geom.BoundsOf(b.Vec()))) {
 			return Outline{}, errors.New("a new line leaves the window")
 		}
-		if touches || within && c.wasStale(a, b) {
+		// A stale line may have been joined from several that go straight on.
+		if touches || !stale.Search(near, func(i int) bool {
+			from, to := m.Ends(c.stale.List[i])
+			return !lattice.OnSegment(from, to, a) || !lattice.OnSegment(from, to, b)
+		}) {
 			add(a, b, line)
 		}
 	}
 	return rim, nil
 }
-
-// wasStale reports whether ab is a piece of a stale line, which may have been
-// joined from several that go straight on.
-func (c *Cavity) wasStale(a, b lattice.Point) bool {
-	return slices.ContainsFunc(c.stale, func(e int32) bool {
-		from, to := c.mesh.Ends(e)
-		return lattice.OnSegment(from, to, a) && lattice.OnSegment(from, to, b)
-	})
-}
-
-// IsVast reports whether a full build would be as quick as filling the cavity.
-func (c *Cavity) IsVast() bool { return len(c.faces.List) > 1024+int(c.mesh.faces)/4 }

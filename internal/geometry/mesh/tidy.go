@@ -83,3 +83,12 @@ func near(chord geom.Segment, p geom.Vec, slack float64) bool {
 	}
 	return chord.Dist(p) <= slack
 }
+
+// Given returns the user's point, in world units, that a wall starts at, or nil.
+// It also tells whether that belongs to a wall of no width.
+func (m *Mesh) Given(wall int32) (point *geom.Vec, isThin bool) {
+	if flags := m.Edge(wall).Flags; flags&given != 0 {
+		return m.given.At(wall), flags&thin != 0
+	}
+	return nil, false
+}

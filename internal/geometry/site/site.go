@@ -3,28 +3,56 @@
 package site
 
 import (
+	"iter"
+	"slices"
 	"sync"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/paged"
 )
 
 // A Site is a mesh with its terrain and links. ID is the world's handle type.
 type Site[ID comparable] struct {
 	*mesh.Mesh
+	Source[ID]
+	// Labels holds the terrain of each region, and of open ground at 0.
+	Labels paged.Array[Terrain]
+
 	// Terrains is indexed by a face's region. Unused entries have no cost.
 	Terrains []Terrain
 	// Links holds each direction of each link that has both ends on free ground.
 	Links []Link[ID]
 	// Kinds lists, once each, the kinds of the terrains and the links.
-	Kinds []string
-	// Approaches replaces dst with the stretches of wall that touch a collider.
-	Approaches func(dst []mesh.Stretch, collider ID) []mesh.Stretch
+	Kinds  []string
+	listed sync.Once
 
-	once sync.Once
-	// number and reach cover only the islands that links touch; reach has a bit for each.
-	number map[int32]int
-	reach  [][]uint64
+	linked sync.Once
+	reach  reachability
+}
+
+// A Source is the version of a world that a site was made from.
+type Source[ID comparable] interface {
+	// Approaches replaces dst with the stretches of wall that touch a collider.
+	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
+	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.
+	Strokes(collider ID) []contour.Stroke
+	// AppendLink appends each direction of a link between each two spots that its
+	// ends stand on: none if one is blocked, or the link is not in this version.
+	AppendLink(dst []Link[ID], link ID) []Link[ID]
+	// ChangedLinks yields once each link that was added, removed or changed since
+	// another version, or every link if that is nil. The order is the same on every
+	// peer. Between versions of one world the time goes by the edits.
+	ChangedLinks(since *Site[ID]) iter.Seq[ID]
+	// Repriced yields each label that both versions use, with different terrain, and
+	// a box that holds its faces in both. Those need not differ in the mesh.
+	Repriced(since *Site[ID]) iter.Seq2[int32, lattice.Box]
+	// RegionKinds lists each kind of region, and open ground, with its least cost.
+	// LinkKinds does so for links. Both are sorted, shared, and cheap to ask for.
+	RegionKinds() []Terrain
+	LinkKinds() []Terrain
 }
 
 // Terrain is the kind of a region and the cost of a unit of length in it.
@@ -32,6 +60,9 @@ type Terrain struct {
 	Kind string
 	Cost float64
 }
+
+// Terrain returns, for reading only, the terrain of the faces with some label.
+func (s *Site[ID]) Terrain(region int32) *Terrain { return s.Labels.At(region) }
 
 // A Link leads one way. From, To and Price are in world units.
 type Link[ID comparable] struct {
@@ -51,54 +82,44 @@ func Hold[ID comparable](s *Site[ID]) Holder[ID] { return Holder[ID]{s} }
 func (h Holder[ID]) held() *Site[ID] { return h.site }
 
 // Of returns the site of whatever embeds a Holder.
-func Of[ID comparable](holder interface{ held() *Site[ID] }) *Site[ID] { return holder.held() }
-
-// Reaches reports, in constant time, whether links lead from one island to another.
-func (s *Site[ID]) Reaches(from, to int32) bool {
-	if from == to || len(s.Links) == 0 {
-		return from == to
-	}
-	s.once.Do(s.closeLinks)
-	a, leaves := s.number[from]
-	b, arrives := s.number[to]
-	return leaves && arrives && s.reach[a][b/64]>>(b%64)&1 != 0
+func Of[ID comparable](holder interface{ held() *Site[ID] }) *Site[ID] {
+	s := holder.held()
+	s.listed.Do(s.list)
+	return s
 }
 
-func (s *Site[ID]) closeLinks() {
-	s.number = map[int32]int{}
-	var onward [][]int
-	numberOf := func(spot mesh.Spot) int {
-		island := s.Island(spot.Face)
-		if _, known := s.number[island]; !known {
-			s.number[island], onward = len(onward), append(onward, nil)
-		}
-		return s.number[island]
+func (s *Site[ID]) list() {
+	for region := range int32(s.Labels.Len()) {
+		s.Terrains = append(s.Terrains, s.Labels.Get(region))
 	}
-	for _, link := range s.Links {
-		if from, to := numberOf(link.Entry), numberOf(link.Exit); from != to {
-			onward[from] = append(onward[from], to)
-		}
+	for id := range s.ChangedLinks(nil) {
+		s.Links = s.AppendLink(s.Links, id)
 	}
-	s.reach = make([][]uint64, len(onward))
-	var queue []int
-	for from := range onward {
-		reach := make([]uint64, len(onward)/64+1)
-		for queue = append(queue[:0], from); len(queue) > 0; {
-			at := queue[len(queue)-1]
-			queue = queue[:len(queue)-1]
-			if s.reach[at] != nil {
-				for i, word := range s.reach[at] {
-					reach[i] |= word
-				}
-				continue
-			}
-			for _, to := range onward[at] {
-				if reach[to/64]>>(to%64)&1 == 0 {
-					reach[to/64] |= 1 << (to % 64)
-					queue = append(queue, to)
+	for _, terrain := range slices.Concat(s.RegionKinds(), s.LinkKinds()) {
+		s.Kinds = append(s.Kinds, terrain.Kind)
+	}
+	slices.Sort(s.Kinds)
+	s.Kinds = slices.Compact(s.Kinds)
+}
+
+// Reaches reports whether links lead from one island to another. The first call
+// that needs them looks at every link.
+func (s *Site[ID]) Reaches(from, to int32) bool {
+	if from == to {
+		return true
+	}
+	s.linked.Do(func() {
+		var arcs []arc
+		var links []Link[ID]
+		for id := range s.ChangedLinks(nil) {
+			links = s.AppendLink(links[:0], id)
+			for _, link := range links {
+				if a := (arc{s.Island(link.Entry.Face), s.Island(link.Exit.Face)}); a.from != a.to {
+					arcs = append(arcs, a)
 				}
 			}
 		}
-		s.reach[from] = reach
-	}
+		s.reach = newReachability(arcs)
+	})
+	return s.reach.leads(from, to)
 }

@@ -1,0 +1,85 @@
+package collider
+
+import (
+	"iter"
+
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
+)
+
+// A source is a space as its [site.Source], whose methods users are not to see.
+type source struct{ space *Space }
+
+func contentsOf(s *site.Site[ID]) *contents {
+	if s == nil {
+		return &contents{}
+	}
+	return &s.Source.(source).space.ground.contents
+}
+
+func (s source) Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
+	return s.space.approaches(dst, collider)
+}
+
+func (s source) Strokes(collider ID) []contour.Stroke {
+	if it := s.space.snapshot.item(collider, colliderRole); it != nil {
+		return it.figure.Strokes
+	}
+	return nil
+}
+
+func (s source) AppendLink(dst []site.Link[ID], id ID) []site.Link[ID] {
+	it := s.space.snapshot.item(id, linkRole)
+	if it == nil {
+		return dst
+	}
+	var from, to footing
+	entries, exits := s.space.footing(&from, it.link.From), s.space.footing(&to, it.link.To)
+	for _, entry := range entries {
+		for _, exit := range exits {
+			link := site.Link[ID]{
+				ID: it.id, Kind: string(it.link.Kind), Price: it.link.Price(),
+				From: it.link.From, To: it.link.To, Entry: entry, Exit: exit,
+			}
+			if dst = append(dst, link); !it.link.OneWay {
+				link.From, link.To, link.Entry, link.Exit = link.To, link.From, exit, entry
+				dst = append(dst, link)
+			}
+		}
+	}
+	return dst
+}
+
+func (s source) ChangedLinks(since *site.Site[ID]) iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		for now, before := range s.space.ground.differences(contentsOf(since), linkRole) {
+			kept := now != nil && before != nil && now.id == before.id
+			if kept && *now.link == *before.link {
+				continue
+			}
+			if before != nil && !kept && !yield(before.id) || now != nil && !yield(now.id) {
+				return
+			}
+		}
+	}
+}
+
+func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
+	return func(yield func(int32, lattice.Box) bool) {
+		for now, before := range s.space.ground.differences(contentsOf(since), regionRole) {
+			if now == nil || before == nil || now.terrain() == before.terrain() {
+				continue
+			}
+			bounds := s.space.frame.RectIn(now.bounds.Union(before.bounds)).Grow(contour.Reach(0, regionSkin(maxDepth)))
+			if !yield(now.id.slot+1, lattice.Around(bounds)) {
+				return
+			}
+		}
+	}
+}
+
+func (s source) RegionKinds() []site.Terrain { return s.space.cheapest }
+
+func (s source) LinkKinds() []site.Terrain { return s.space.ground.trees[linkRole].summary().kinds }

@@ -1,0 +1,85 @@
+package mesh
+
+import (
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+)
+
+// Sizes in cells of the index, each of which holds about one face.
+const (
+	// plainCells is the most for which one box is as good as a closer fit.
+	plainCells = 128
+	// grainCells is the most in one box of a closer fit.
+	grainCells = 12
+)
+
+// IsSmall reports whether so few faces lie in a box that [Mesh.AppendCover] would save nothing.
+func (m *Mesh) IsSmall(box lattice.Box) bool {
+	columns, rows := m.index.span(box)
+	return columns*rows <= plainCells
+}
+
+// AppendCover appends boxes that hold the edges of some closed curves and all that
+// they wind round, and few faces besides: a long slanted wall gets a chain of them.
+func (m *Mesh) AppendCover(dst []lattice.Box, edges []geom.Segment) []lattice.Box {
+	bounds := make([]geom.Rect, len(edges))
+	for i, edge := range edges {
+		bounds[i] = geom.BoundsOf(edge.A, edge.B)
+	}
+	c := coverer{&m.index, edges, bvh.New(bounds), dst}
+	c.cover(lattice.Around(c.tree.Bounds()))
+	return c.boxes
+}
+
+type coverer struct {
+	index *index
+	edges []geom.Segment
+	tree  bvh.Tree
+	boxes []lattice.Box
+}
+
+func (c *coverer) cover(box lattice.Box) {
+	// Rounding moves an edge by less than one step.
+	near := box.Grow(1)
+	uncrossed := c.tree.Search(near.Grow(1).Rect().Intersects, func(i int) bool {
+		return !near.Meets(lattice.Round(c.edges[i].A), lattice.Round(c.edges[i].B))
+	})
+	columns, rows := c.index.span(box)
+	if uncrossed && c.winding(box.Min.Vec()) == 0 {
+		return
+	}
+	if uncrossed || columns*rows <= grainCells {
+		c.boxes = append(c.boxes, box)
+		return
+	}
+	one, other := box, box
+	if columns > rows {
+		other.Min.X = c.index.x.cuts[c.index.x.strip(box.Min.X)+columns/2]
+		one.Max.X = other.Min.X - 1
+	} else {
+		other.Min.Y = c.index.y.cuts[c.index.y.strip(box.Min.Y)+rows/2]
+		one.Max.Y = other.Min.Y - 1
+	}
+	c.cover(one)
+	c.cover(other)
+}
+
+func (c *coverer) winding(p geom.Vec) (winding int) {
+	c.tree.Search(geom.R(p.X, p.Y, lattice.Limit, p.Y).Intersects, func(i int) bool {
+		winding += lattice.Winds(c.edges[i].A.Sub(p), c.edges[i].B.Sub(p))
+		return true
+	})
+	return winding
+}
+
+// appendAlong appends boxes that hold a line and a skin about it, and few faces besides.
+func (m *Mesh) appendAlong(dst []geom.Rect, line geom.Segment) []geom.Rect {
+	box := lattice.Around(geom.BoundsOf(line.A, line.B))
+	size := box.Max.Sub(box.Min)
+	if columns, rows := m.index.span(box); min(columns, rows) <= 3 || min(size.X, size.Y) <= 2*lattice.Skin {
+		return append(dst, box.Grow(lattice.Skin).Rect())
+	}
+	middle := line.A.Lerp(line.B, 0.5)
+	return m.appendAlong(m.appendAlong(dst, geom.Segment{A: line.A, B: middle}), geom.Segment{A: middle, B: line.B})
+}
