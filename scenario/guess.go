@@ -230,7 +230,7 @@ func (g guesser) propertyClue(set *level.Properties) clue {
 		return found
 	}
 	for _, name := range set.Names() {
-		value, _ := set.Get(source.Fold(name))
+		value := set.Text(source.Fold(name))
 		if says := judgeProperty(name, value); says != silent {
 			found = clue{says, "the property " + source.Quote(name)}
 			break

@@ -3,6 +3,8 @@ package scenario
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
@@ -26,6 +28,7 @@ type picking map[*level.Piece]string
 
 // A drawing is one shape from a level; thing is nil unless it is an object's.
 type drawing struct {
+	layer *level.Layer
 	thing *level.Thing
 	shape collider.Shape
 }
@@ -50,14 +53,20 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 	for i, region := range l.options.Regions {
 		regions[i] = im.pick("region", []Selector{region.Selector})
 	}
+	links := make([]picking, len(l.options.Links))
+	for i, link := range l.options.Links {
+		links[i] = im.pick("link", []Selector{link.Selector})
+	}
 	if l.options.Solid == nil {
-		role, solid = "solid (guessed)", im.guess(format, floor, regions)
+		role, solid = "solid (guessed)", im.guess(format, floor, slices.Concat(regions, links))
 	}
 
 	colliderOf := map[*level.Thing]int{}
-	for _, d := range im.draw(role, solid) {
-		colliderOf[d.thing] = len(l.Colliders)
-		l.Colliders = append(l.Colliders, Collider{d.name(), d.shape})
+	for _, kind := range im.byKind(solid, l.options.Solid) {
+		for _, d := range im.draw(role, kind.picked) {
+			colliderOf[d.thing] = len(l.Colliders)
+			l.Colliders = append(l.Colliders, Collider{d.name(), d.shape, kind.Kind, solidRole(d.thing), objectOf(d.layer, d.thing)})
+		}
 	}
 	for _, d := range im.draw("floor", floor) {
 		l.Floor = append(l.Floor, d.shape)
@@ -68,13 +77,37 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 	for i, region := range l.options.Regions {
 		cost := cmp.Or(region.Cost, 1)
 		for _, d := range im.draw(fmt.Sprintf("region of cost %g", cost), regions[i]) {
-			l.Regions = append(l.Regions, Region{d.name(), collider.Region{Shape: d.shape, Cost: cost, Kind: region.Kind}})
+			l.Regions = append(l.Regions, Region{d.name(), collider.Region{Shape: d.shape, Cost: cost, Kind: cmp.Or(region.Kind, region.Selector.Kind)}})
 		}
 	}
-	l.Places = im.listObjects(colliderOf)
+	for i, link := range l.options.Links {
+		l.Links = append(l.Links, im.link(link, links[i])...)
+	}
+	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid)
 	for _, note := range im.Notes {
 		l.Notes = append(l.Notes, source.Printable(note))
 	}
+}
+
+type kindPicking struct {
+	collider.Kind
+	picked picking
+}
+
+// byKind parts the solids by the kinds that their selectors give them, those with none first.
+func (im *importer) byKind(solid picking, selectors []Selector) []kindPicking {
+	kinds := []kindPicking{{picked: maps.Clone(solid)}}
+	for _, selector := range selectors {
+		if selector.Kind == "" {
+			continue
+		}
+		picked := im.pick("solid", []Selector{selector})
+		for _, earlier := range kinds {
+			maps.DeleteFunc(earlier.picked, func(piece *level.Piece, _ string) bool { return picked[piece] != "" })
+		}
+		kinds = append(kinds, kindPicking{selector.Kind, picked})
+	}
+	return kinds
 }
 
 // pickSome is pick for a role that is pointless unless something matches.
@@ -155,11 +188,11 @@ func (im *importer) draw(role string, picked picking) []drawing {
 			if fills {
 				whole = append(whole, thing.Cells...)
 			}
-			drawings = drawThing(drawings, thing, draws)
+			drawings = drawThing(drawings, layer, thing, draws)
 		}
 		if len(whole) > 0 && !im.at.Job().Failed() {
 			for _, shape := range layer.Outline(whole) {
-				drawings = append(drawings, drawing{shape: inRange(im.at, shape)})
+				drawings = append(drawings, drawing{layer: layer, shape: inRange(im.at, shape)})
 			}
 		}
 	}
@@ -167,7 +200,7 @@ func (im *importer) draw(role string, picked picking) []drawing {
 	return drawings
 }
 
-func drawThing(drawings []drawing, thing *level.Thing, draws []func(x, y int) collider.Shape) []drawing {
+func drawThing(drawings []drawing, layer *level.Layer, thing *level.Thing, draws []func(x, y int) collider.Shape) []drawing {
 	if len(draws) == 0 {
 		return drawings
 	}
@@ -181,11 +214,11 @@ func drawThing(drawings []drawing, thing *level.Thing, draws []func(x, y int) co
 		return inRange(thing.Spot, collider.Union(shapes...))
 	}
 	if thing.Cells == nil && !thing.Spot.Job().Failed() {
-		return append(drawings, drawing{thing, drawAt(0, 0)})
+		return append(drawings, drawing{layer, thing, drawAt(0, 0)})
 	}
 	for _, run := range thing.Cells {
 		for x := run.From; x < run.To && !thing.Spot.Job().Failed(); x++ {
-			drawings = append(drawings, drawing{shape: drawAt(int(x), int(run.Y))})
+			drawings = append(drawings, drawing{layer: layer, shape: drawAt(int(x), int(run.Y))})
 		}
 	}
 	return drawings
@@ -212,27 +245,6 @@ func inRange(at source.Spot, shape collider.Shape) collider.Shape {
 		at.Fail("a shape spans %v on the ground, past the limit of ±1e15", r)
 	}
 	return shape
-}
-
-// listObjects indexes the objects by ID, and returns as places those that have a name and are not solid.
-func (im *importer) listObjects(colliderOf map[*level.Thing]int) (places []Place) {
-	for _, layer := range im.Layers {
-		for i := range layer.Things {
-			thing := &layer.Things[i]
-			mark := landmark{noCollider, thing.At}
-			if !level.InRange(thing.At) {
-				thing.Spot.Fail("this lies at %v on the ground, past the limit of ±1e15", thing.At)
-			} else if index, solid := colliderOf[thing]; solid {
-				mark.collider = index
-			} else if thing.Name != "" {
-				places = append(places, Place{thing.Name, thing.At})
-			}
-			if thing.ID != "" {
-				im.objects[thing.ID] = mark
-			}
-		}
-	}
-	return places
 }
 
 func (im *importer) idsNamed(name string) (ids []string) {

@@ -16,8 +16,11 @@ func TestLDtkLevelsJoinIntoOneWorld(t *testing.T) {
 	s := samples(t).mustLoad(t, keep, Options{})
 	assert.Equal(t, ".#..### .#..... .....#. ####...", sketch(t, s))
 	assert.True(t, spaceOf(t, s).Connected(geom.V(0.5, 0.5), geom.V(6.5, 3.5)))
-	assert.Equal(t, Collider{"trésor", box(3, 0, 4, 0.5)}, s.Colliders[0])
-	assert.Equal(t, []Place{{"Hero", geom.V(0.5, 2.5)}}, s.Places)
+	assert.Equal(t, box(3, 0, 4, 0.5), s.Colliders[0].Shape)
+	assert.Equal(t, "trésor", s.Colliders[0].Name)
+	assert.Equal(t, []Place{{
+		Name: "Hero", At: geom.V(0.5, 2.5), Area: geom.R(0, 2, 1, 3), Role: Spawn, Object: Object{ID: "a1", Name: "Hero", Class: "Hero", Layer: "Hall/Things"},
+	}}, s.Places)
 	assert.Equal(t, geom.V(64, 16), s.View.ToScreen(geom.V(4, 1)))
 	assert.Empty(t, s.Warnings)
 }

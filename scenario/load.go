@@ -27,6 +27,8 @@ type Options struct {
 	Floor []Selector
 	// Regions pick ground with a cost of its own. Later ones lie on top.
 	Regions []RegionSelector
+	// Links pick warps and teleports between objects.
+	Links []LinkSelector
 	// Level picks levels of an LDtk project by name, in which * stands for any
 	// text. Without it, all are taken.
 	Level string
@@ -48,6 +50,18 @@ const (
 // ErrNotScenario is wrapped by the error for a file that is sound, but is
 // something else: a tileset, a template, a JSON Schema or a report.
 var ErrNotScenario = errors.New("not a scenario or a level")
+
+// A LoadError is the error for a fault in a file, or for one that can't be read.
+type LoadError struct {
+	// Files are the paths that the load read or tried to read: a change to one may mend it.
+	Files []string
+	err   error
+}
+
+func (e *LoadError) Error() string { return fmt.Sprintf("scenario: %v", e.err) }
+
+// Unwrap returns the cause.
+func (e *LoadError) Unwrap() error { return e.err }
 
 var extensions = []string{".json", ".jsonc", ".tmx", ".tmj", ".ldtk", ".geojson", ".map", ".scen"}
 
@@ -103,7 +117,7 @@ func load(file *source.File, options Options) (*Scenario, error) {
 		l.warnOfStrays()
 	}
 	if err := l.job.Err(); err != nil {
-		return nil, fmt.Errorf("scenario: %w", err)
+		return nil, &LoadError{Files: l.job.Tried(), err: err}
 	}
 	l.Files, l.Warnings = l.job.Files(), l.job.Warnings()
 	return l.Scenario, nil
@@ -114,8 +128,18 @@ func (o Options) validate() error {
 		return fmt.Errorf("coordinates can't be %q; they are %q or %q", o.Coordinates, LonLat, Plane)
 	}
 	for _, region := range o.Regions {
-		if err := region.validate(); err != nil {
-			return err
+		if !(region.Cost >= 0 && region.Cost <= source.MaxNumber) {
+			return fmt.Errorf("the region %v has the cost %g; it must be finite and over 0", region.Selector, region.Cost)
+		}
+	}
+	for _, link := range o.Links {
+		if !(link.Cost >= 0 && link.Cost <= source.MaxNumber) {
+			return fmt.Errorf("the link %v has the cost %g; it must be finite, and 0 or more", link.Selector, link.Cost)
+		}
+	}
+	for _, floor := range o.Floor {
+		if floor.Kind != "" {
+			return fmt.Errorf("the floor %v has a kind, which only solids, regions and links can have", floor)
 		}
 	}
 	return nil
@@ -196,7 +220,7 @@ func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
 }
 
 func (l *loader) warnOfUnusedSelectors() {
-	if len(l.options.Solid)+len(l.options.Floor)+len(l.options.Regions) > 0 {
+	if len(l.options.Solid)+len(l.options.Floor)+len(l.options.Regions)+len(l.options.Links) > 0 {
 		l.job.Warn("the selectors were not used: there are no layers to pick from")
 	}
 }

@@ -67,10 +67,10 @@ func (c candidate) properties(yield func(*level.Properties) bool) {
 func (c candidate) hasProperty(term string) bool {
 	name, want, hasValue := strings.Cut(term, "=")
 	for set := range c.properties {
-		if value, ok := set.Get(strings.TrimSpace(name)); ok && hasValue {
-			return sameValue(strings.TrimSpace(want), source.Fold(value))
+		if property, ok := set.Get(strings.TrimSpace(name)); ok && hasValue {
+			return slices.ContainsFunc(property.Values, func(value string) bool { return sameValue(strings.TrimSpace(want), source.Fold(value)) })
 		} else if ok {
-			return source.Fold(value) != "false"
+			return property.IsTrue()
 		}
 	}
 	return false

@@ -18,14 +18,18 @@ var (
 	scenarioKeys = []string{
 		"$schema", "version", "name", "description", "bounds", "view", "tile", "origin", "radius", "level",
 		"floor", "colliders", "regions", "links", "places", "waypoints", "trips", "groups", "events", "duration",
+		"passes", "keepsOff", "keepsTo", "expect",
 	}
-	levelKeys    = []string{"file", "solid", "floor", "regions", "level", "coordinates"}
-	formKeys     = []string{"polygon", "box", "circle", "wall", "parts"}
-	shapeKeys    = slices.Concat(formKeys, []string{"holes", "angle", "width"})
-	colliderKeys = slices.Concat([]string{"name"}, shapeKeys)
-	regionKeys   = slices.Concat(colliderKeys, []string{"cost", "kind"})
-	linkKeys     = []string{"name", "from", "to", "cost", "oneWay", "kind"}
-	placeKeys    = []string{"name", "at"}
+	levelKeys       = []string{"file", "solid", "floor", "regions", "links", "level", "coordinates"}
+	formKeys        = []string{"polygon", "box", "circle", "wall", "parts"}
+	shapeKeys       = slices.Concat(formKeys, []string{"holes", "angle", "width"})
+	floorKeys       = slices.Concat([]string{"name"}, shapeKeys)
+	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role", "object"})
+	regionKeys      = slices.Concat(floorKeys, []string{"cost", "kind"})
+	linkKeys        = []string{"name", "from", "to", "cost", "oneWay", "kind"}
+	placeKeys       = []string{"name", "at", "area", "role", "object"}
+	objectKeys      = []string{"id", "name", "class", "layer"}
+	levelExpectKeys = []string{"reachable"}
 )
 
 // readScenario reads the project's own format. What has a name is read before
@@ -46,6 +50,9 @@ func (l *loader) readScenario(root tree.Value) {
 			bounds.Fail(`"bounds" needs a width and a height over 0, but is %v`, l.Bounds)
 		}
 	}
+	if o.Has("expect") {
+		l.ExpectReachable = o.Get("expect").Strict(levelExpectKeys...).Get("reachable").Bool()
+	}
 	if o.Has("level") {
 		l.readLevelReference(o.Get("level"))
 	} else {
@@ -61,13 +68,15 @@ func (l *loader) readScenario(root tree.Value) {
 	if o.Has("waypoints") {
 		l.Waypoints = readGraph(o.Get("waypoints"), points)
 	}
-	for v := range objects(o.Get("groups")) {
-		l.Groups = append(l.Groups, l.readGroup(v, points))
-	}
 	edits := l.readEvents(o.Get("events"), points)
-	kinds := l.kinds()
+	solid, ground := l.kinds()
+	mover := readMover(o, collider.Mover{}, solid, ground)
+	l.Passes, l.KeepsOff, l.KeepsTo = mover.Passes, mover.KeepsOff, mover.KeepsTo
+	for v := range objects(o.Get("groups")) {
+		l.Groups = append(l.Groups, l.readGroup(v, points, solid, ground))
+	}
 	for v := range objects(o.Get("trips")) {
-		l.Trips = append(l.Trips, readTrip(v, points, kinds))
+		l.Trips = append(l.Trips, readTrip(v, points, ground))
 	}
 	l.rehearse(edits) // Last, because a reference by ID may rename a collider.
 }
@@ -93,13 +102,21 @@ func objects(list tree.Value) iter.Seq[tree.Value] {
 	}
 }
 
-func (l *loader) readLevelReference(v tree.Value) {
-	if v.Kind == tree.String { // Short for {"file": ...}.
-		v.Key = "file"
-		v = tree.Value{Spot: v.Spot, Kind: tree.Map, Children: []tree.Value{v}}
+// longForm makes an object of text that is short for one with just one key.
+func longForm(v tree.Value, key string) tree.Value {
+	if v.Kind != tree.String {
+		return v
 	}
-	o, given := v.Strict(levelKeys...), &l.options
-	if solid := readSelectors(o.Get("solid")); given.Solid == nil {
+	v.Key = key
+	return tree.Value{Spot: v.Spot, Kind: tree.Map, Children: []tree.Value{v}}
+}
+
+func (l *loader) readLevelReference(v tree.Value) {
+	o, given := longForm(v, "file").Strict(levelKeys...), &l.options
+	if links := readLinkSelectors(o.Get("links")); given.Links == nil {
+		given.Links = links
+	}
+	if solid := readSolidSelectors(o.Get("solid")); given.Solid == nil {
 		given.Solid = solid
 	}
 	if floor := readSelectors(o.Get("floor")); given.Floor == nil {
@@ -143,7 +160,7 @@ func (l *loader) readView(o tree.Object) {
 
 func (l *loader) readGround(o tree.Object) {
 	for v := range objects(o.Get("floor")) {
-		l.Floor = append(l.Floor, readCollider(v).Shape)
+		l.Floor = append(l.Floor, readShape(v.Strict(floorKeys...)))
 	}
 	for v := range objects(o.Get("colliders")) {
 		l.Colliders = append(l.Colliders, readCollider(v))
@@ -152,17 +169,38 @@ func (l *loader) readGround(o tree.Object) {
 		l.Regions = append(l.Regions, readRegion(v))
 	}
 	for v := range objects(o.Get("places")) {
-		place := v.Strict(placeKeys...)
-		if place.Get("name").Text() == "" {
-			place.Get("name").Want("a name")
-		}
-		l.Places = append(l.Places, Place{place.Get("name").Text(), place.Get("at").Point()})
+		l.Places = append(l.Places, readPlace(v.Strict(placeKeys...)))
 	}
+}
+
+func readPlace(o tree.Object) Place {
+	if o.Get("name").Text() == "" && !o.Has("object") {
+		o.Get("name").Want("a name")
+	}
+	place := Place{
+		Name: o.Get("name").Text(), At: o.Get("at").Point(), Object: readObject(o.Get("object")),
+		Role: Role(o.Get("role").Choice(string(Destination), string(Spawn), string(Scenery))),
+	}
+	if o.Has("area") {
+		place.Area = readRect(o.Get("area"))
+	}
+	return place
+}
+
+func readObject(v tree.Value) Object {
+	if !v.Given() {
+		return Object{}
+	}
+	o := v.Strict(objectKeys...)
+	return Object{o.Get("id").LongText(), o.Get("name").Text(), o.Get("class").Text(), o.Get("layer").LongText()}
 }
 
 func readCollider(v tree.Value) Collider {
 	o := v.Strict(colliderKeys...)
-	return Collider{o.Get("name").Text(), readShape(o)}
+	return Collider{
+		Name: o.Get("name").Text(), Shape: readShape(o), Kind: collider.Kind(o.Get("kind").Text()),
+		Role: Role(o.Get("role").Choice(string(Destination))), Object: readObject(o.Get("object")),
+	}
 }
 
 func readRegion(v tree.Value) Region {

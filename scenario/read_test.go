@@ -70,7 +70,6 @@ func TestFaultsNameThePlaceAndTheCure(t *testing.T) {
 		`{"trips": [{"from": {"x": 0}, "to": [1, 1]}]}`:                                                       `"y" needs a number`,
 		`{"trips": [{"from": "1, 2", "to": [1, 1]}]}`:                                                         "write a point as [x, y], without quotes",
 		`{` + mill + `"trips": [{"from": [0, 0], "to": "mil"}]}`:                                              `no collider or place is named "mil"; did you mean "mill"?`,
-		`{` + mill + `"groups": [{"from": [0, 0], "to": "mill"}]}`:                                            "give a point before its door",
 		`{"groups": [{"from": [0, 0], "to": [1, 1], "count": 2.5}]}`:                                          "a whole number",
 		`{` + mill + `"events": [{"remove": "mill"}, {"at": 2, "move": "mill", "by": [1, 1]}]}`:               `nothing named "mill" is in the world at 2 s`,
 		`{` + mill + `"events": [{"add": {"name": "mill", "circle": [0, 0, 1]}}, {"remove": "mill"}]}`:        `2 things are named "mill" at 0 s`,

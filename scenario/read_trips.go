@@ -11,10 +11,9 @@ import (
 var (
 	tripKeys   = []string{"name", "from", "to", "costs", "forbid", "only", "expect", "gridLength"}
 	expectKeys = []string{"status", "maxTravel", "maxCost", "maxExcess", "planners"}
-	groupKeys  = []string{"name", "count", "from", "to", "speed", "radius", "at", "leave"}
 )
 
-func readTrip(v tree.Value, points *nameBook, kinds map[string]collider.Kind) Trip {
+func readTrip(v tree.Value, points *nameBook, kinds kindBook) Trip {
 	o := v.Strict(tripKeys...)
 	trip := Trip{
 		Name: o.Get("name").Text(), From: points.point(o.Get("from")),
@@ -41,39 +40,58 @@ func optionalNumber(v tree.Value) *float64 {
 	return new(v.NonNegative())
 }
 
-// kinds returns every kind of ground and link in the scenario, by its own name and its folded one.
-func (l *loader) kinds() map[string]collider.Kind {
-	kinds := map[string]collider.Kind{}
-	all := []collider.Kind{collider.Ground}
-	for _, region := range l.Regions {
-		all = append(all, region.Kind)
-	}
-	for _, link := range l.Links {
-		all = append(all, link.Kind)
-	}
-	for _, event := range l.Events {
-		if event.AddRegion != nil {
-			all = append(all, event.AddRegion.Kind)
-		} else if event.AddLink != nil {
-			all = append(all, event.AddLink.Kind)
-		}
+// A kindBook holds kinds by their own names and their folded ones.
+type kindBook map[string]collider.Kind
+
+func newKindBook(all []collider.Kind) kindBook {
+	book := kindBook{}
+	for _, kind := range all {
+		book[source.Fold(string(kind))] = kind
 	}
 	for _, kind := range all {
-		kinds[source.Fold(string(kind))] = kind
+		book[string(kind)] = kind
 	}
-	for _, kind := range all {
-		kinds[string(kind)] = kind
-	}
-	return kinds
+	return book
 }
 
-func readRules(trip tree.Object, kinds map[string]collider.Kind) *collider.Rules {
+// find returns the kind as its owner spells it or, with false, the name itself.
+func (b kindBook) find(name string) (collider.Kind, bool) {
+	known := cmp.Or(b[name], b[source.Fold(name)])
+	return cmp.Or(known, collider.Kind(name)), known != ""
+}
+
+// kinds returns every kind of collider in the scenario, and every kind of ground and link.
+func (l *loader) kinds() (solid, ground kindBook) {
+	ofSolids, ofGround := []collider.Kind{}, []collider.Kind{collider.Ground}
+	for _, c := range l.Colliders {
+		ofSolids = append(ofSolids, c.Kind)
+	}
+	for _, region := range l.Regions {
+		ofGround = append(ofGround, region.Kind)
+	}
+	for _, link := range l.Links {
+		ofGround = append(ofGround, link.Kind)
+	}
+	for _, event := range l.Events {
+		switch {
+		case event.Add != nil:
+			ofSolids = append(ofSolids, event.Add.Kind)
+		case event.AddRegion != nil:
+			ofGround = append(ofGround, event.AddRegion.Kind)
+		case event.AddLink != nil:
+			ofGround = append(ofGround, event.AddLink.Kind)
+		}
+	}
+	return newKindBook(ofSolids), newKindBook(ofGround)
+}
+
+func readRules(trip tree.Object, kinds kindBook) *collider.Rules {
 	kind := func(name string) collider.Kind {
-		known := cmp.Or(kinds[name], kinds[source.Fold(name)])
-		if known == "" {
+		kind, ok := kinds.find(name)
+		if !ok {
 			trip.Job().Warn(`a trip's rule has no effect: no region or link has the "kind" %s`, source.Quote(name))
 		}
-		return cmp.Or(known, collider.Kind(name))
+		return kind
 	}
 	var rules collider.Rules
 	for _, cost := range trip.Get("costs").Object().Members {
@@ -95,29 +113,4 @@ func readRules(trip tree.Object, kinds map[string]collider.Kind) *collider.Rules
 		trip.Fail("%w", err)
 	}
 	return &rules
-}
-
-func (l *loader) readGroup(v tree.Value, points *nameBook) Group {
-	o := v.Strict(groupKeys...)
-	group := Group{
-		Name: o.Get("name").Text(), Count: o.Get("count").IntOr(1), From: points.point(o.Get("from")),
-		Speed: o.Get("speed").PositiveOr(1), Radius: o.Get("radius").PositiveOr(l.Radius),
-		At: o.Get("at").NonNegative(), Leave: o.Get("leave").Bool(),
-	}
-	var target string
-	if group.To, target = points.goal(o.Get("to")); target != "" {
-		o.Get("to").Fail("a group walks to a point or a place, and %q is a collider; give a point before its door", target)
-	}
-	if group.Count < 1 {
-		o.Get("count").Want("a whole number over 0")
-	}
-	o.Get("count").Spend(source.Agents, group.Count)
-	return group
-}
-
-// fillGroupRadii gives a body to agents that neither group nor scenario gave one.
-func (l *loader) fillGroupRadii() {
-	for i := range l.Groups {
-		l.Groups[i].Radius = cmp.Or(l.Groups[i].Radius, l.Bounds.Diagonal()/200)
-	}
 }

@@ -25,13 +25,17 @@ type Scenario struct {
 	View        View
 	// Radius is the radius of the agent that makes the trips.
 	Radius float64
+	// Passes, KeepsOff and KeepsTo say what is solid to that agent; see [Scenario.Mover].
+	Passes, KeepsOff, KeepsTo []collider.Kind
+	// ExpectReachable asks a review to fail unless all the level can be reached from its starts.
+	ExpectReachable bool
 
 	// Floor is where one may walk at all; if it is empty, all of Bounds.
 	Floor     []collider.Shape
 	Colliders []Collider
 	Regions   []Region
 	Links     []Link
-	// Places are named points, such as a level's spawn points. They block nothing.
+	// Places are points of note, such as a level's spawn points. They block nothing.
 	Places []Place
 	// Waypoints is the authored waypoint graph, or nil.
 	Waypoints *Graph
@@ -45,6 +49,8 @@ type Scenario struct {
 
 	// Format is the kind of file that was loaded.
 	Format Format
+	// Editor leads back to the level that was loaded; it is nil if there was none.
+	Editor *Editor
 	// Files are the paths of all files that were read, the loaded one first.
 	Files []string
 	// MultiAgent marks a Moving AI .scen whose trips look meant to be made at
@@ -73,6 +79,11 @@ const (
 type Collider struct {
 	Name  string
 	Shape collider.Shape
+	// Kind lets movers pass it. It may be empty.
+	Kind collider.Kind
+	// Role is Destination for what one should be able to walk up to, and else empty.
+	Role   Role
+	Object Object
 }
 
 // A Region is ground with a cost of its own. Its name may be empty.
@@ -87,10 +98,15 @@ type Link struct {
 	collider.Link
 }
 
-// A Place is a named point.
+// A Place is a point of note. Only one from a level can lack a name.
 type Place struct {
 	Name string
 	At   geom.Vec
+	// Area bounds the ground that the place covers; it is zero for a mere point.
+	Area geom.Rect
+	// Role is guessed for a level's objects. Empty counts as Destination.
+	Role   Role
+	Object Object
 }
 
 // A Trip is one walk to plan.
@@ -129,6 +145,28 @@ type Group struct {
 	At float64
 	// Leave takes each agent away as it arrives.
 	Leave bool
+	// Target names the collider to walk up to, if any. To is then its centroid.
+	Target string
+	// Mover is nil if the same is solid to the group as to anyone. Loading fills in
+	// its Radius, and the scenario's lists where the group gives none of its own.
+	Mover *collider.Mover
+	// Formation is how the group marches, or nil.
+	Formation *Formation
+	// Priority gives right of way over groups with a lower one.
+	Priority int
+}
+
+// A Formation is the order in which a group marches and stands.
+type Formation struct {
+	// Shape is "line", "box" or "column"; "" if there are Slots.
+	Shape string
+	// Slots are the members' places about the goal: x ahead, and y to the right.
+	// A file has at least one for each member.
+	Slots []geom.Vec
+	// Spacing is the distance between neighbours in a Shape; 0 leaves that to the crowd.
+	Spacing float64
+	// Facing is the direction to face at the goal; zero keeps that of the march.
+	Facing geom.Vec
 }
 
 // An Event is one edit of the world during a run. Just one of Add, AddRegion,

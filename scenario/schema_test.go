@@ -22,7 +22,8 @@ var keysOf = map[string][]string{
 	"": scenarioKeys, "level": levelKeys, "selector": selectorKeys, "regionSelector": regionSelectorKeys,
 	"shape": shapeKeys, "collider": colliderKeys, "region": regionKeys, "link": linkKeys, "place": placeKeys,
 	"trip": tripKeys, "expectation": expectKeys, "group": groupKeys, "event": eventKeys,
-	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys,
+	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "object": objectKeys, "formation": formationKeys,
+	"solidSelector": solidSelectorKeys, "linkSelector": linkSelectorKeys, "levelExpectation": levelExpectKeys,
 }
 
 func TestSchemaHasTheReadersKeys(t *testing.T) {
@@ -110,7 +111,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	require.NoError(t, err)
 	beyondASchema := []string{
 		"named", "a max is under its min", "a width and a height over 0", "there is no waypoint", "can't read", `"tile" needs IDs`,
-		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area",
+		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area", "give each a slot", "which [0, 0] is not",
 	}
 	folder, refused := samples(t), 0
 	for _, name := range version1Names {

@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -39,6 +38,9 @@ type Selector struct {
 	Shapes bool
 	// Except leaves out whatever any of these selectors picks.
 	Except []Selector
+	// Kind is no test: it is given to the colliders or links that are picked. Where
+	// several selectors pick one thing, the last that has a kind counts.
+	Kind collider.Kind
 }
 
 // A TileRange is the tile IDs from First to Last, both included.
@@ -52,15 +54,9 @@ type RegionSelector struct {
 	Kind collider.Kind
 }
 
-func (r RegionSelector) validate() error {
-	if !(r.Cost >= 0 && r.Cost <= source.MaxNumber) {
-		return fmt.Errorf("the region %v has the cost %g; it must be finite and over 0", r.Selector, r.Cost)
-	}
-	return nil
-}
-
 var (
 	selectorKeys       = []string{"layer", "class", "name", "property", "tileset", "tile", "value", "shapes", "except"}
+	solidSelectorKeys  = slices.Concat(selectorKeys, []string{"kind"})
 	regionSelectorKeys = slices.Concat(selectorKeys, []string{"cost", "kind"})
 )
 
@@ -69,13 +65,19 @@ func readSelectors(list tree.Value) []Selector {
 	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(selectorKeys...)) })
 }
 
+func readSolidSelectors(list tree.Value) []Selector {
+	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(solidSelectorKeys...)) })
+}
+
 func readRegionSelectors(list tree.Value) []RegionSelector {
 	return readEach(list, func(v tree.Value) RegionSelector {
 		o := v.Strict(regionSelectorKeys...)
 		if !o.Has("cost") && !o.Has("kind") {
 			o.Fail(`a region needs a "cost" or a "kind"`)
 		}
-		return RegionSelector{readSelector(o), o.Get("cost").PositiveOr(1), collider.Kind(o.Get("kind").Text())}
+		region := RegionSelector{Selector: readSelector(o), Cost: o.Get("cost").PositiveOr(1)}
+		region.Kind, region.Selector.Kind = region.Selector.Kind, ""
+		return region
 	})
 }
 
@@ -108,6 +110,7 @@ func readSelector(o tree.Object) Selector {
 	s := Selector{
 		Layer: names("layer"), Class: names("class"), Name: names("name"), Property: names("property"),
 		Tileset: names("tileset"), Value: names("value"), Shapes: o.Get("shapes").Bool(), Except: readSelectors(o.Get("except")),
+		Kind: collider.Kind(o.Get("kind").Text()),
 	}
 	for _, text := range names("tile") {
 		tiles, err := parseTileRange(text)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ func (s Selector) String() string { return strings.Join(s.terms(), ",") }
 
 // String returns the selector as [ParseRegionSelectors] reads it.
 func (r RegionSelector) String() string {
+	r.Kind, r.Selector.Kind = cmp.Or(r.Kind, r.Selector.Kind), ""
 	text := fmt.Sprintf("%v,cost=%g", r.Selector, cmp.Or(r.Cost, 1))
 	if r.Kind != "" {
 		text += ",kind=" + escaper.Replace(string(r.Kind))
@@ -47,6 +49,9 @@ func (s Selector) terms() []string {
 	for _, except := range s.Except {
 		terms = append(terms, "except", except.String())
 	}
+	if s.Kind != "" {
+		terms = append(terms, "kind="+escaper.Replace(string(s.Kind)))
+	}
 	return terms
 }
 
@@ -70,15 +75,16 @@ func (r TileRange) text() string {
 //	tileset=cliffs,tile=4,16-31
 //	property=CollisionType=Fixed
 //	layer=Colliders,except,class=ROAD
+//	class=Gate,kind=blue gate
 //
 // Values are set apart by "," or "|", and a backslash takes the next character
 // as it is. No texts give nil. The text "none" gives no selector, so that alone
 // it makes an empty list.
 func ParseSelectors(texts ...string) ([]Selector, error) {
-	return parseEach(texts, readSelectors)
+	return parseEach(texts, readSolidSelectors)
 }
 
-// ParseRegionSelectors is [ParseSelectors] with the further keys cost and kind,
+// ParseRegionSelectors is [ParseSelectors] with the further key cost,
 // as in "class=ROAD,cost=0.5,kind=road".
 func ParseRegionSelectors(texts ...string) ([]RegionSelector, error) {
 	return parseEach(texts, readRegionSelectors)
@@ -106,7 +112,7 @@ func selectorObject(text tree.Value) tree.Value {
 		values []tree.Value
 	}
 	clauses := [][]term{nil} // The selector itself, then each exception.
-	var regionTerms []tree.Value
+	var settings []tree.Value
 	for _, word := range splitWords(text.Raw) {
 		clause := &clauses[len(clauses)-1]
 		item := tree.Value{Spot: text.Spot, Kind: tree.String, Key: "layer", Raw: word.value}
@@ -116,8 +122,8 @@ func selectorObject(text tree.Value) tree.Value {
 		switch {
 		case !word.hasKey && !word.afterBar && source.Fold(word.value) == "except":
 			clauses = append(clauses, nil)
-		case item.Key == "cost" || item.Key == "kind":
-			regionTerms = append(regionTerms, item)
+		case slices.Contains([]string{"cost", "kind", "to", "bothways"}, source.Squash(item.Key)):
+			settings = append(settings, item)
 		case word.hasKey || len(*clause) == 0:
 			*clause = append(*clause, term{item.Key, []tree.Value{item}})
 		default:
@@ -141,7 +147,7 @@ func selectorObject(text tree.Value) tree.Value {
 		}
 	}
 	whole := objects[0]
-	whole.Children = append(whole.Children, regionTerms...)
+	whole.Children = append(whole.Children, settings...)
 	if len(objects) > 1 {
 		whole.Children = append(whole.Children, tree.Value{Spot: text.Spot, Kind: tree.List, Key: "except", Children: objects[1:]})
 	}

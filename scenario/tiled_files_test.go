@@ -87,7 +87,7 @@ func TestXMLAndJSONGiveTheSameTown(t *testing.T) {
 	assert.Equal(t, written(t, fromXML), written(t, fromJSON))
 	assert.Equal(t, fromXML.Notes, fromJSON.Notes)
 	assert.Equal(t, "........ ...##.## ...##.## ........ .#...... ..#.....", sketch(t, fromXML))
-	assert.Equal(t, Collider{"well", collider.Circle(geom.V(1.5, 1), 0.5)}, fromXML.Colliders[5])
+	assert.Equal(t, Collider{Name: "well", Shape: collider.Circle(geom.V(1.5, 1), 0.5), Object: Object{"3", "well", "WATER", "Logic/Colliders"}}, fromXML.Colliders[5])
 	assert.Equal(t, []string{"town.tmx", "town.tsx"}, fromXML.Files)
 	assert.Equal(t, Tiled, fromJSON.Format)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json"}
+var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json", "movers.json"}
 
 func version1(t testing.TB, name string) *Scenario {
 	s, err := LoadFile("testdata/version1/"+name, Options{})
@@ -28,11 +28,11 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 		View: View{Isometric: true, Tile: v(64, 32), Origin: v(640, 0)}, Radius: 0.25,
 		Floor: []collider.Shape{box(0, 0, 40, 18)},
 		Colliders: []Collider{
-			{"keep", collider.Polygon(points(2, 2, 8, 2, 8, 8, 2, 8), points(4, 4, 6, 4, 6, 6, 4, 6))},
-			{"mill", collider.Polygon(points(13, 1, 13, 5, 11, 5, 11, 1))},
-			{"", collider.Circle(v(18, 4), 1.5)},
-			{"fence", collider.Wall(points(22, 0, 22, 6, 26, 6), 0.5)},
-			{"arch", collider.Union(box(30, 2, 31, 3), collider.Circle(v(34, 2.5), 0.5))},
+			{Name: "keep", Shape: collider.Polygon(points(2, 2, 8, 2, 8, 8, 2, 8), points(4, 4, 6, 4, 6, 6, 4, 6))},
+			{Name: "mill", Shape: collider.Polygon(points(13, 1, 13, 5, 11, 5, 11, 1))},
+			{Name: "", Shape: collider.Circle(v(18, 4), 1.5)},
+			{Name: "fence", Shape: collider.Wall(points(22, 0, 22, 6, 26, 6), 0.5)},
+			{Name: "arch", Shape: collider.Union(box(30, 2, 31, 3), collider.Circle(v(34, 2.5), 0.5))},
 		},
 		Regions: []Region{
 			{"mud", collider.Region{Shape: box(0, 10, 10, 14), Cost: 3, Kind: "soft"}},
@@ -42,7 +42,7 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 			{"tunnel", collider.Link{From: v(1, 1), To: v(5, 5), Free: true, OneWay: true, Kind: "secret"}},
 			{"", collider.Link{From: v(20, 9), To: v(24, 9)}},
 		},
-		Places: []Place{{"well", v(5, 5)}, {"camp", v(36, 16)}},
+		Places: []Place{{Name: "well", At: v(5, 5)}, {Name: "camp", At: v(36, 16)}},
 		Waypoints: &Graph{
 			Nodes: []Node{
 				{Name: "west", At: v(1, 16), Shape: new(box(0, 15, 2, 17)), Cost: 2, Boundary: points(2, 16), Estimate: new(35.0)},
@@ -66,7 +66,7 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 			{Count: 1, From: v(30, 9), To: v(3, 9), Speed: 1, Radius: 0.25},
 		},
 		Events: []Event{
-			{At: 2, Add: &Collider{"tower", box(19, 14, 21, 16)}},
+			{At: 2, Add: &Collider{Name: "tower", Shape: box(19, 14, 21, 16)}},
 			{At: 3, AddRegion: &Region{"flood", collider.Region{Shape: collider.Circle(v(28, 14), 2), Cost: 5}}},
 			{At: 3, AddLink: &Link{"plank", collider.Link{From: v(25, 14), To: v(31, 14), Cost: 4}}},
 			{At: 5, Move: "tower", By: v(0, -1)},

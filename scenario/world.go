@@ -85,7 +85,7 @@ func (w *World) edit(e Event) (err error) {
 	switch {
 	case e.Add != nil:
 		name = e.Add.Name
-		id, err = w.Add(e.Add.Shape)
+		id, err = w.AddKind(e.Add.Shape, e.Add.Kind)
 	case e.AddRegion != nil:
 		name = e.AddRegion.Name
 		id, err = w.AddRegion(e.AddRegion.Region)
@@ -114,10 +114,15 @@ func (w *World) withID(name string, edit func(collider.ID) error) error {
 	return edit(id)
 }
 
+// Mover returns the agent that makes the trips.
+func (s *Scenario) Mover() collider.Mover {
+	return collider.Mover{Radius: s.Radius, Passes: s.Passes, KeepsOff: s.KeepsOff, KeepsTo: s.KeepsTo}
+}
+
 // Place returns where the first place with just that name is, and false if there is none.
 func (s *Scenario) Place(name string) (geom.Vec, bool) {
 	for _, place := range s.Places {
-		if place.Name == name {
+		if place.Name == name && name != "" {
 			return place.At, true
 		}
 	}
@@ -139,6 +144,9 @@ func (s *Scenario) Swarm(n int) ([]Group, error) {
 	groups := make([]Group, n)
 	for i, trip := range s.Trips[:n] {
 		groups[i] = Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
+		if mover := s.Mover(); len(s.Passes)+len(s.KeepsOff)+len(s.KeepsTo) > 0 {
+			mover.Radius, groups[i].Mover = groups[i].Radius, &mover
+		}
 	}
 	return groups, nil
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -26,11 +27,19 @@ func (s *Scenario) WriteJSON(w io.Writer) error {
 	optional(&out, "tile", pointJSON(s.View.Tile))
 	optional(&out, "origin", pointJSON(s.View.Origin))
 	optional(&out, "radius", s.Radius)
+	for i, kinds := range [][]collider.Kind{s.Passes, s.KeepsOff, s.KeepsTo} {
+		if len(kinds) > 0 {
+			out.value(moverKeys[i], kinds)
+		}
+	}
+	if s.ExpectReachable {
+		out.value("expect", map[string]bool{"reachable": true})
+	}
 	list(&out, "floor", s.Floor, toShapeJSON)
 	list(&out, "colliders", s.Colliders, toColliderJSON)
 	list(&out, "regions", s.Regions, toRegionJSON)
 	list(&out, "links", s.Links, toLinkJSON)
-	list(&out, "places", s.Places, func(p Place) placeJSON { return placeJSON{p.Name, pointJSON(p.At)} })
+	list(&out, "places", s.Places, toPlaceJSON)
 	if s.Waypoints != nil {
 		out.open("waypoints", '{')
 		list(&out, "nodes", s.Waypoints.Nodes, toNodeJSON)
@@ -38,7 +47,7 @@ func (s *Scenario) WriteJSON(w io.Writer) error {
 		out.close('}')
 	}
 	list(&out, "trips", s.Trips, toTripJSON)
-	list(&out, "groups", s.Groups, toGroupJSON)
+	list(&out, "groups", s.Groups, s.toGroupJSON)
 	list(&out, "events", s.Events, toEventJSON)
 	optional(&out, "duration", s.Duration)
 	if out.err == nil {
@@ -69,15 +78,22 @@ func (d *document) line(key string) {
 	}
 }
 
-func (d *document) value(key string, value any) {
+// encode is [json.Marshal] that leaves <, > and & as they are.
+func encode(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil && d.err == nil {
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
+}
+
+func (d *document) value(key string, value any) {
+	text, err := encode(value)
+	if d.err == nil {
 		d.err = err
 	}
 	d.line(key)
-	d.text, d.needsComma = append(d.text, bytes.TrimSpace(text.Bytes())...), true
+	d.text, d.needsComma = append(d.text, text...), true
 }
 
 func (d *document) open(key string, bracket byte) {
@@ -133,6 +149,15 @@ type shapeJSON struct {
 	Parts   []shapeJSON    `json:"parts,omitempty"`
 	Cost    float64        `json:"cost,omitempty"`
 	Kind    collider.Kind  `json:"kind,omitempty"`
+	Role    Role           `json:"role,omitempty"`
+	Object  objectJSON     `json:"object,omitzero"`
+}
+
+type objectJSON struct {
+	ID    string `json:"id,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Class string `json:"class,omitempty"`
+	Layer string `json:"layer,omitempty"`
 }
 
 func toShapeJSON(shape collider.Shape) shapeJSON {
@@ -166,7 +191,7 @@ func toPartJSON(part collider.Part) shapeJSON {
 
 func toColliderJSON(c Collider) shapeJSON {
 	out := toShapeJSON(c.Shape)
-	out.Name = c.Name
+	out.Name, out.Kind, out.Role, out.Object = c.Name, c.Kind, c.Role, objectJSON(c.Object)
 	return out
 }
 
@@ -194,8 +219,19 @@ func toLinkJSON(l Link) linkJSON {
 }
 
 type placeJSON struct {
-	Name string    `json:"name"`
-	At   pointJSON `json:"at"`
+	Name   string     `json:"name,omitempty"`
+	At     pointJSON  `json:"at"`
+	Area   []float64  `json:"area,omitempty"`
+	Role   Role       `json:"role,omitempty"`
+	Object objectJSON `json:"object,omitzero"`
+}
+
+func toPlaceJSON(p Place) placeJSON {
+	out := placeJSON{Name: p.Name, At: pointJSON(p.At), Role: p.Role, Object: objectJSON(p.Object)}
+	if p.Area != (geom.Rect{}) {
+		out.Area = rectJSON(p.Area)
+	}
+	return out
 }
 
 type nodeJSON struct {
@@ -223,11 +259,23 @@ type edgeJSON struct {
 	OneWay bool    `json:"oneWay,omitempty"`
 }
 
+// A goalJSON is written as its target's name or, if it has none, as a point.
+type goalJSON struct {
+	at     geom.Vec
+	target string
+}
+
+func (g goalJSON) MarshalJSON() ([]byte, error) {
+	if g.target != "" {
+		return encode(g.target)
+	}
+	return pointJSON(g.at).MarshalJSON()
+}
+
 type tripJSON struct {
-	Name string    `json:"name,omitempty"`
-	From pointJSON `json:"from"`
-	// To is a point or a name.
-	To         any                       `json:"to"`
+	Name       string                    `json:"name,omitempty"`
+	From       pointJSON                 `json:"from"`
+	To         goalJSON                  `json:"to"`
 	Costs      map[collider.Kind]float64 `json:"costs,omitempty"`
 	Forbid     []collider.Kind           `json:"forbid,omitempty"`
 	Only       []collider.Kind           `json:"only,omitempty"`
@@ -244,10 +292,7 @@ type expectJSON struct {
 }
 
 func toTripJSON(t Trip) tripJSON {
-	out := tripJSON{Name: t.Name, From: pointJSON(t.From), To: pointJSON(t.To), Expect: expectJSON(t.Expect), GridLength: t.GridLength}
-	if t.Target != "" {
-		out.To = t.Target
-	}
+	out := tripJSON{Name: t.Name, From: pointJSON(t.From), To: goalJSON{t.To, t.Target}, Expect: expectJSON(t.Expect), GridLength: t.GridLength}
 	if t.Rules != nil {
 		out.Costs, out.Forbid, out.Only = t.Rules.Costs, t.Rules.Forbid, t.Rules.Only
 	}
@@ -255,18 +300,46 @@ func toTripJSON(t Trip) tripJSON {
 }
 
 type groupJSON struct {
-	Name   string    `json:"name,omitempty"`
-	Count  int       `json:"count"`
-	From   pointJSON `json:"from"`
-	To     pointJSON `json:"to"`
-	Speed  float64   `json:"speed,omitempty"`
-	Radius float64   `json:"radius,omitempty"`
-	At     float64   `json:"at,omitempty"`
-	Leave  bool      `json:"leave,omitempty"`
+	Name      string          `json:"name,omitempty"`
+	Count     int             `json:"count"`
+	From      pointJSON       `json:"from"`
+	To        goalJSON        `json:"to"`
+	Speed     float64         `json:"speed,omitempty"`
+	Radius    float64         `json:"radius,omitempty"`
+	At        float64         `json:"at,omitempty"`
+	Leave     bool            `json:"leave,omitempty"`
+	Passes    []collider.Kind `json:"passes,omitzero"`
+	KeepsOff  []collider.Kind `json:"keepsOff,omitzero"`
+	KeepsTo   []collider.Kind `json:"keepsTo,omitzero"`
+	Formation *formationJSON  `json:"formation,omitempty"`
+	Priority  int             `json:"priority,omitempty"`
 }
 
-func toGroupJSON(g Group) groupJSON {
-	return groupJSON{g.Name, g.Count, pointJSON(g.From), pointJSON(g.To), g.Speed, g.Radius, g.At, g.Leave}
+type formationJSON struct {
+	Shape   string       `json:"shape,omitempty"`
+	Slots   [][2]float64 `json:"slots,omitempty"`
+	Spacing float64      `json:"spacing,omitempty"`
+	Facing  pointJSON    `json:"facing,omitzero"`
+}
+
+func (s *Scenario) toGroupJSON(g Group) groupJSON {
+	// A list is written, even if empty, where it is not the one that the group would inherit.
+	differing := func(own, inherited []collider.Kind) []collider.Kind {
+		if slices.Equal(own, inherited) {
+			return nil
+		}
+		return append([]collider.Kind{}, own...)
+	}
+	mover := cmp.Or(g.Mover, &collider.Mover{})
+	out := groupJSON{
+		Name: g.Name, Count: g.Count, From: pointJSON(g.From), To: goalJSON{g.To, g.Target},
+		Speed: g.Speed, Radius: g.Radius, At: g.At, Leave: g.Leave, Priority: g.Priority,
+		Passes: differing(mover.Passes, s.Passes), KeepsOff: differing(mover.KeepsOff, s.KeepsOff), KeepsTo: differing(mover.KeepsTo, s.KeepsTo),
+	}
+	if f := g.Formation; f != nil {
+		out.Formation = &formationJSON{f.Shape, pointsJSON(f.Slots), f.Spacing, pointJSON(f.Facing)}
+	}
+	return out
 }
 
 type eventJSON struct {

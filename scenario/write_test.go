@@ -17,6 +17,7 @@ import (
 func content(s *Scenario) Scenario {
 	c := *s
 	c.Format, c.Files, c.MultiAgent, c.Notes, c.Warnings = "", nil, false, nil, nil
+	c.Editor = nil
 	return c
 }
 

@@ -4,6 +4,7 @@ package cells
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -36,7 +37,7 @@ type Patch [][]geom.Vec
 // in line with its neighbours. Time and memory follow the runs, not the area.
 // It gives up, with false, once there are more corners than most.
 func Trace(runs []Run, most int) ([]Patch, bool) {
-	t := tracer{runs: merged(runs)}
+	t := tracer{runs: Merged(runs)}
 	t.up, t.down, t.parent = make([]int32, 2*len(t.runs)), make([]int32, 2*len(t.runs)), make([]int32, len(t.runs))
 	for i := range t.parent {
 		t.parent[i] = int32(i)
@@ -61,7 +62,14 @@ func Trace(runs []Run, most int) ([]Patch, bool) {
 	return t.patches(), true
 }
 
-func merged(runs []Run) []Run {
+// Holds reports whether merged runs hold a cell.
+func Holds(runs []Run, x, y int) bool {
+	i := sort.Search(len(runs), func(i int) bool { return int(runs[i].Y) > y || int(runs[i].Y) == y && int(runs[i].To) > x })
+	return i < len(runs) && int(runs[i].Y) == y && int(runs[i].From) <= x
+}
+
+// Merged sorts runs and joins those that touch, in place.
+func Merged(runs []Run) []Run {
 	slices.SortFunc(runs, func(a, b Run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.From, b.From)) })
 	out := runs[:0]
 	for _, run := range runs {

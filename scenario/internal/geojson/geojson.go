@@ -59,7 +59,7 @@ func Read(root tree.Value, coordinates string) *level.Level {
 		return nil
 	}
 	view := r.survey.view(o, coordinates)
-	out := &level.Level{Tile: view.scale, Origin: view.origin, Notes: view.notes}
+	out := &level.Level{Tile: view.scale, Origin: view.origin, Notes: view.notes, Globe: view.globe, Sheets: []*level.Sheet{{Grid: view}}}
 	layers, fileName := map[string]*level.Layer{}, o.Get("name").Raw
 	if o.Get("name").Kind != tree.String {
 		fileName = ""
@@ -79,14 +79,13 @@ func Read(root tree.Value, coordinates string) *level.Level {
 }
 
 func (f feature) property(name string) string {
-	value, _ := f.properties.Get(name)
-	return value
+	return f.properties.Text(name)
 }
 
 func (f feature) thing(ground orb.Geometry) level.Thing {
 	thing := level.Thing{
 		Name: f.property("name"), ID: cmp.Or(f.id, f.property("id")), At: geom.FromPoint(ground.Bound().Center()),
-		Properties: []*level.Properties{f.properties}, Pieces: make([]level.Piece, 1),
+		Properties: []*level.Properties{f.properties}, Pieces: make([]level.Piece, 1), FormClasses: 1,
 	}
 	for _, class := range []string{f.property("class"), f.property("type"), ground.GeoJSONType()} {
 		if class != "" {
@@ -117,7 +116,7 @@ func (r *reader) readFeature(v tree.Value) {
 	o := v.Object()
 	f := feature{at: v.Spot, properties: &level.Properties{}}
 	if o.Has("geometry") || o.Get("type").Choice(allTypes...) == "Feature" {
-		f.id = o.Get("id").Text()
+		f.id = o.Get("id").ID()
 		f.properties.Read(o.Get("properties"))
 		v = o.Get("geometry")
 	}

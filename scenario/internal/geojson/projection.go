@@ -43,8 +43,25 @@ type view struct {
 	scale, origin geom.Vec
 	// wraps is whether the data straddles the 180th meridian.
 	wraps bool
+	// globe is whether the file's coordinates are longitude and latitude.
+	globe bool
 	notes []string
 }
+
+// Pixel is [level.Grid.Pixel].
+func (v view) Pixel(ground geom.Vec) geom.Vec {
+	if v.scale == (geom.Vec{}) {
+		return ground
+	}
+	p := v.origin.Add(geom.V(ground.X*v.scale.X, ground.Y*v.scale.Y))
+	if v.globe {
+		p.X = math.Remainder(p.X, 360)
+	}
+	return p
+}
+
+// Cell is [level.Grid.Cell]; there are none.
+func (view) Cell(geom.Vec) (x, y int) { return 0, 0 }
 
 func (v view) toGround(point orb.Point) orb.Point {
 	p := geom.FromPoint(point)
@@ -103,7 +120,7 @@ func (s survey) inMetres() view {
 	north := metresPerDegree * (1 - eccentricitySquare) / (squash * math.Sqrt(squash))
 	origin := geom.V(bounds.Min.X, bounds.Max.Y)
 	return view{
-		scale: geom.V(1/east, -1/north), origin: origin, wraps: wraps,
+		scale: geom.V(1/east, -1/north), origin: origin, wraps: wraps, globe: true,
 		notes: []string{fmt.Sprintf("positions are metres east and south of longitude %.7f, latitude %.7f", origin.X, origin.Y)},
 	}
 }

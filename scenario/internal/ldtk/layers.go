@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -113,7 +114,7 @@ func (r *reader) readTiles(o tree.Object, tiles tree.Value, layer *level.Layer, 
 // entity is named by its field "name" if it has one, and else by its identifier.
 func (r *reader) entity(o tree.Object, corner geom.Vec) level.Thing {
 	identifier, fields := o.Get("__identifier").Text(), readFields(o)
-	name, _ := fields.Get("name")
+	name := fields.Text("name")
 	size := geom.V(o.Get("width").FloatOr(r.unit), o.Get("height").FloatOr(r.unit))
 	topLeft := corner.Add(o.Get("px").Point())
 	if o.Has("__pivot") {
@@ -136,7 +137,17 @@ func readFields(o tree.Object) *level.Properties {
 	fields := &level.Properties{}
 	for v := range o.Get("fieldInstances").Items() {
 		field := v.Object()
-		fields.Read(field.Get("__value"), field.Get("__identifier").Text())
+		name, value := field.Get("__identifier").Text(), field.Get("__value")
+		if !strings.Contains(field.Get("__type").Text(), "EntityRef") {
+			fields.Read(value, name)
+			continue
+		}
+		for reference := range value.OneOrMore() {
+			if property := fields.At(v.Spot, []string{name}); reference.Given() {
+				property.IsReference = true
+				property.Add(reference.Object().Get("entityIid").Text())
+			}
+		}
 	}
 	return fields
 }

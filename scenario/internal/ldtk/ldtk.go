@@ -36,7 +36,9 @@ func Read(root tree.Value, pattern string) *level.Level {
 			room.box = geom.Rect{Max: room.box.Size()}
 		}
 		names = append(names, room.name)
-		r.level.Extent = append(r.level.Extent, collider.Box(geom.Rect{Min: r.toGround(room.box.Min), Max: r.toGround(room.box.Max)}))
+		box := geom.Rect{Min: r.toGround(room.box.Min), Max: r.toGround(room.box.Max)}
+		r.level.Extent = append(r.level.Extent, collider.Box(box))
+		r.level.Sheets = append(r.level.Sheets, &level.Sheet{Name: room.name, Box: box, Grid: level.Squares{Corner: box.Min, Pixels: r.level.Tile}})
 		r.readRoom(room)
 	}
 	r.level.Bounds = collider.Union(r.level.Extent...).Bounds()

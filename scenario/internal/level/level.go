@@ -23,6 +23,9 @@ type Level struct {
 	Tile, Origin geom.Vec
 	// Layers holds the groups too, each before its members.
 	Layers []*Layer
+	// Sheets has at least one. Globe is whether its pixels are longitude and latitude.
+	Sheets []*Sheet
+	Globe  bool
 	Notes  []string
 }
 
@@ -32,6 +35,11 @@ type Layer struct {
 	Properties  *Properties
 	Group       *Layer
 	Things      []Thing
+	// Painted is the cells of the Sheet that hold any of the layer's tiles.
+	Painted []cells.Run
+	Sheet   *Sheet
+	// IDPrefix makes a reference from the layer into a Thing's ID.
+	IDPrefix string
 	// Outline returns the ground that whole cells of the layer cover.
 	Outline func([]cells.Run) []collider.Shape
 	// Decor marks a layer that is only art, whatever its name says.
@@ -81,13 +89,19 @@ type Thing struct {
 	// Name, ID and At are an object's. At stands for it as the end of a trip.
 	Name, ID string
 	At       geom.Vec
+	// Ends are a polyline's first and last points.
+	Ends [2]geom.Vec
+	// Annotation marks what only names or explains something, as a text does.
+	Annotation bool
 	// Cells is nil for an object.
 	Cells []cells.Run
 
 	// Classes and Properties hold the object's own first, then its template's and tile's.
 	Classes    []string
 	Properties []*Properties
-	Tile       *Tile
+	// FormClasses counts the last of the Classes, which only tell the thing's form.
+	FormClasses int
+	Tile        *Tile
 	// Values are the number, name and group of an IntGrid value.
 	Values []string
 	// Pieces has each collision shape of a tile, or else one piece for the whole thing.

@@ -8,22 +8,51 @@ import (
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
-// Properties are the custom properties of one owner, as text. A nil pointer has none.
+// A Property is a custom property of any type, in any format.
+type Property struct {
+	// Values holds a plain value as text, or the items of a list or of a set of flags.
+	// A class has none: its members are properties of their own.
+	Values []string
+	// IsClass marks a class that holds members.
+	IsClass bool
+	// IsReference marks values that are the IDs of objects.
+	IsReference bool
+}
+
+// IsTrue reports whether the property is a class, or has a value other than false. An empty list has none.
+func (p Property) IsTrue() bool {
+	return p.IsClass || slices.ContainsFunc(p.Values, func(value string) bool { return source.Fold(value) != "false" })
+}
+
+// Properties are the custom properties of one owner. A nil pointer has none.
 type Properties struct {
-	names  []string
-	values map[string]string
+	names []string
+	// byPath holds each by its folded path with dots, and byName the nested ones by their own names.
+	byPath, byName map[string]*Property
 }
 
-// Get returns the value of the property with a folded name.
-func (p *Properties) Get(folded string) (string, bool) {
+// Get returns the property with a folded name or path.
+func (p *Properties) Get(folded string) (Property, bool) {
 	if p == nil {
-		return "", false
+		return Property{}, false
 	}
-	value, ok := p.values[folded]
-	return value, ok
+	for _, among := range [...]map[string]*Property{p.byPath, p.byName} {
+		if found := among[folded]; found != nil {
+			return *found, true
+		}
+	}
+	return Property{}, false
 }
 
-// Names returns the names as the file has them.
+// Text returns the first value of the property with a folded name, or "".
+func (p *Properties) Text(folded string) string {
+	if found, _ := p.Get(folded); len(found.Values) > 0 {
+		return found.Values[0]
+	}
+	return ""
+}
+
+// Names returns the paths as the file has them.
 func (p *Properties) Names() []string {
 	if p == nil {
 		return nil
@@ -31,34 +60,51 @@ func (p *Properties) Names() []string {
 	return p.names
 }
 
-// Read adds a property, and those nested in it. A nested one can be found by
-// its path with dots, or by its own name. A null is no property.
+// At returns the property at a path, which it adds if need be.
+func (p *Properties) At(at source.Spot, path []string) *Property {
+	name := strings.Join(path, ".")
+	if len(name) > source.MaxName {
+		at.Fail("the name of this property passes the limit of %d bytes", source.MaxName)
+	}
+	if len(path) == 0 || at.Job().Failed() {
+		return &Property{}
+	}
+	folded := source.Fold(name)
+	if known := p.byPath[folded]; known != nil {
+		return known
+	}
+	if p.byPath == nil {
+		p.byPath = map[string]*Property{}
+	}
+	added := &Property{}
+	p.names, p.byPath[folded] = append(p.names, name), added
+	if own := source.Fold(path[len(path)-1]); len(path) > 1 && p.byName[own] == nil {
+		if p.byName == nil {
+			p.byName = map[string]*Property{}
+		}
+		p.byName[own] = added
+	}
+	return added
+}
+
+// Add adds a value, cut to the length of the longest selector.
+func (p *Property) Add(value string) { p.Values = append(p.Values, source.Shorten(value)) }
+
+// Read adds plain JSON: an object is a class, and an array a list. A null is no property.
 func (p *Properties) Read(value tree.Value, path ...string) {
-	text := ""
 	switch value.Kind {
 	case tree.Absent:
-		return
 	case tree.List:
+		p.At(value.Spot, path)
+		for item := range value.Items() {
+			p.Read(item, path...)
+		}
 	case tree.Map:
 		for member := range value.Members() {
 			p.Read(member, append(slices.Clip(path), member.Key)...)
 		}
+		p.At(value.Spot, path).IsClass = true
 	default:
-		text = source.Shorten(value.Raw) // No selector or name is longer.
-	}
-	if len(path) == 0 {
-		return
-	}
-	if p.values == nil {
-		p.values = map[string]string{}
-	}
-	name, own := strings.Join(path, "."), source.Fold(path[len(path)-1])
-	if len(name) > source.MaxName {
-		value.Fail("the name of this property passes the limit of %d bytes", source.MaxName)
-		return
-	}
-	p.names, p.values[source.Fold(name)] = append(p.names, name), text
-	if _, taken := p.values[own]; !taken {
-		p.values[own] = text
+		p.At(value.Spot, path).Add(value.Raw)
 	}
 }

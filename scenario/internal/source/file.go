@@ -130,6 +130,9 @@ func (d disk) respell(name string, depth int) (string, bool) {
 var errTooLarge = errors.New("the file passes the limit of 64 MiB")
 
 func (f *File) read() error {
+	if !slices.Contains(f.job.tried, f.Name) {
+		f.job.tried = append(f.job.tried, f.Name)
+	}
 	info, err := f.job.disk.stat(f.Name)
 	switch {
 	case err != nil:

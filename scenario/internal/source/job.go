@@ -10,11 +10,11 @@ import (
 // A Job is one load. It keeps the first error and ignores later ones, so a
 // reader may go on with zero values and ask Failed only where it matters.
 type Job struct {
-	disk     disk
-	err      error
-	warnings []string
-	files    []string
-	spent    [len(limits)]int
+	disk         disk
+	err          error
+	warnings     []string
+	files, tried []string
+	spent        [len(limits)]int
 }
 
 // Err returns the first error, or nil.
@@ -28,6 +28,9 @@ func (j *Job) Warnings() []string { return j.warnings }
 
 // Files returns the paths of the files that were read, each once.
 func (j *Job) Files() []string { return j.files }
+
+// Tried returns the paths of the files that were read or looked for, each once.
+func (j *Job) Tried() []string { return j.tried }
 
 const mostWarnings = 50
 

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
@@ -99,6 +100,36 @@ func (l layout) project(p geom.Vec) geom.Vec {
 		return l.iso().ToScreen(geom.V(p.X/l.tile.Y, p.Y/l.tile.Y))
 	}
 	return p
+}
+
+// Pixel is [level.Grid.Pixel].
+func (l layout) Pixel(ground geom.Vec) geom.Vec {
+	if l.orientation == isometric {
+		return level.Tidy(ground.Scale(l.tile.Y))
+	}
+	return level.Tidy(l.toScreen(ground))
+}
+
+// Cell is [level.Grid.Cell].
+func (l layout) Cell(ground geom.Vec) (x, y int) {
+	if !l.isShifted() {
+		return level.Floor(ground)
+	}
+	// The point is in the cell of its row's band, unless that one's pointed top leaves it to the row above.
+	p, width := l.swap(l.toScreen(ground)), l.swap(l.tile).X
+	_, row := level.Floor(geom.V(0, p.Y/l.pitch))
+	across := func() float64 { return p.X/width - float64(float64(l.shift(row))/2) }
+	if offCentre := math.Abs(across() - math.Floor(across()) - 0.5); p.Y-float64(float64(row)*l.pitch) < 2*offCentre*l.cap {
+		row--
+	}
+	return level.Floor(l.swap(geom.V(across(), float64(row))))
+}
+
+func (l layout) toScreen(ground geom.Vec) geom.Vec {
+	if l.isDiamond() {
+		return l.iso().ToScreen(ground)
+	}
+	return times(ground, l.unit())
 }
 
 // cellCorner returns the top left of a cell's bounding box on the screen.

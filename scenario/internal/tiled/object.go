@@ -36,7 +36,7 @@ func (r *reader) readObject(v tree.Value, sets tilesets) object {
 	if reference := o.Get("template"); reference.Text() != "" {
 		ob = r.template(reference)
 	}
-	ob.id = o.Get("id").Text()
+	ob.id = o.Get("id").ID()
 	if o.Has("name") {
 		ob.name = o.Get("name").Text()
 	}
@@ -113,6 +113,7 @@ func addProperties(to *level.Properties, v tree.Value, path []string) {
 		property := item.Object()
 		inner := append(slices.Clip(path), property.Get("name").Text())
 		to.Read(property.Get("value"), inner...)
+		to.At(item.Spot, inner).IsReference = property.Get("type").Raw == "object"
 		addProperties(to, property.Get("properties"), inner)
 	}
 }

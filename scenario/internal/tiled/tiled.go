@@ -20,6 +20,7 @@ import (
 type reader struct {
 	layout
 	level level.Level
+	sheet *level.Sheet
 	sets  tilesets
 	// tilesets and templates hold external files by path; nil while one is being read.
 	tilesets      map[string]*tileset
@@ -36,6 +37,8 @@ func Read(root tree.Value) *level.Level {
 	r := reader{layout: readLayout(o), tilesets: map[string]*tileset{}, templates: map[string]*object{}}
 	r.infinite = o.Get("infinite").Bool()
 	r.level = level.Level{Isometric: r.isDiamond(), Tile: r.unit(), Origin: r.origin}
+	r.sheet = &level.Sheet{Grid: r.layout}
+	r.level.Sheets = []*level.Sheet{r.sheet}
 	r.sets = r.readTilesets(o.Get("tilesets"))
 	r.readLayers(o.Get("layers"), nil, geom.Vec{})
 
@@ -58,7 +61,7 @@ func (r *reader) readLayers(list tree.Value, group *level.Layer, groupOffset geo
 		o := v.Object()
 		offset := groupOffset.Add(o.Vec("offsetx", "offsety"))
 		layer := &level.Layer{
-			Name: o.Get("name").Text(), Class: o.Get("class").Text(), Properties: readProperties(o.Get("properties")), Group: group,
+			Name: o.Get("name").Text(), Class: o.Get("class").Text(), Properties: readProperties(o.Get("properties")), Group: group, Sheet: r.sheet,
 		}
 		if o.Get("parallaxx").FloatOr(1) != 1 || o.Get("parallaxy").FloatOr(1) != 1 {
 			layer.Caveat = level.Parallax
@@ -76,6 +79,7 @@ func (r *reader) readLayers(list tree.Value, group *level.Layer, groupOffset geo
 				layer.Add(v.Spot, r.objectThing(r.readObject(v, r.sets), offset))
 			}
 		case "imagelayer":
+			r.sheet.Pictured = true
 		default:
 			v.Job().Warn("the layer %s is of the type %s, which is not supported, and was left out", source.Quote(layer.Name), source.Quote(kind))
 		}
@@ -89,6 +93,7 @@ func (r *reader) readTileLayer(o tree.Object, layer *level.Layer, offset geom.Ve
 	})
 	visit := func(x, y int, number gid) {
 		paint(x, y, uint32(number))
+		layer.Painted = cells.Append(layer.Painted, x, y)
 		cell := geom.R(float64(x), float64(y), float64(x+1), float64(y+1))
 		r.painted = cmp.Or(r.painted, cell).Union(cell)
 	}
@@ -166,6 +171,9 @@ func (r *reader) objectThing(ob object, offset geom.Vec) level.Thing {
 	} else {
 		toGround := func(p geom.Vec) geom.Vec { return r.toGround(ob.toScreen(r.layout, p).Add(offset)) }
 		thing = level.Thing{At: toGround(ob.middle()), Pieces: make([]level.Piece, 1)}
+		if thing.Annotation = ob.form == "text"; ob.form == "polyline" && len(ob.points) > 0 {
+			thing.Ends = [2]geom.Vec{toGround(ob.points[0]), toGround(ob.points[len(ob.points)-1])}
+		}
 		if ob.hasArea() {
 			thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return ob.draw(toGround) }
 		}

@@ -118,6 +118,14 @@ func (v Value) LongText() string {
 	return source.Clean(v.Raw)
 }
 
+// ID is Text in which each number has one spelling.
+func (v Value) ID() string {
+	if number, err := strconv.ParseFloat(v.Raw, 64); err == nil && v.Kind == Number && math.Abs(number) <= source.MaxNumber {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return v.Text()
+}
+
 // Texts returns one text, or a list of them. None may be empty.
 func (v Value) Texts() []string {
 	var texts []string

@@ -1,0 +1,143 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+func TestMoversAndGroups(t *testing.T) {
+	s, v := version1(t, "movers.json"), geom.V
+	gate, water := []collider.Kind{"Blue Gate"}, []collider.Kind{"water"}
+	assert.True(t, s.ExpectReachable)
+	assert.Equal(t, collider.Mover{Radius: 0.2, Passes: gate, KeepsOff: water}, s.Mover())
+	assert.Equal(t, []Group{
+		{
+			Count: 4, From: v(1, 5), To: v(10, 6), Target: "keep", Speed: 1, Radius: 0.2, Priority: 2,
+			Mover: new(s.Mover()), Formation: &Formation{Shape: "box", Spacing: 0.5, Facing: v(0, 1)},
+		},
+		{
+			Count: 2, From: v(1, 7), To: v(7, 7), Speed: 1, Radius: 0.3,
+			Mover: &collider.Mover{Radius: 0.3, KeepsTo: water}, Formation: &Formation{Slots: points(0, 0, -1, 0), Facing: v(1, 1)},
+		},
+		{Count: 1, From: v(1, 5), To: v(8, 5), Speed: 1, Radius: 0.2, Formation: &Formation{Shape: "line"}},
+	}, s.Groups)
+	assert.Equal(t, []Link{{"", collider.Link{From: v(1.5, 1.5), To: v(6.5, 1.5), Cost: 2, Kind: "magic"}}}, s.Links)
+
+	world, err := s.World()
+	require.NoError(t, err)
+	space, err := world.Snapshot().SpaceFor(s.Mover())
+	require.NoError(t, err)
+	assert.True(t, space.Walkable(v(4.5, 3)), "in the gate")
+	assert.False(t, space.Walkable(v(4.5, 1)), "in the wall")
+	assert.False(t, space.Walkable(v(4, 5.9)), "by the water")
+	assertWarns(t, mustParse(t, `{"passes": "gaet"}`, Options{}), `"passes" names the "kind" "gaet", which no collider has`)
+}
+
+func TestObjectsKeepTheirIdentity(t *testing.T) {
+	s := samples(t).mustLoad(t, "warps.tmx", Options{})
+	var got []string
+	for _, c := range s.Colliders {
+		got = append(got, fmt.Sprint(c.Object, " ", c.Role))
+	}
+	for _, p := range s.Places {
+		got = append(got, fmt.Sprint(p.Label(), " ", p.Role))
+	}
+	assert.Equal(t, []string{
+		`#1, layer "Walls" `, `"portcullis" (Gate, #2, layer "Walls") `, `Chest, #3, layer "Walls" destination`,
+		"Player 1 spawn", "Warp destination", "landing destination", "EnemySpawn destination", "camera limit scenery",
+	}, got)
+	assert.Equal(t, geom.R(1, 1, 2, 2), s.Places[1].Area)
+
+	for name, want := range map[string]geom.Vec{"player 1": geom.V(0.5, 0.5), "#6": geom.V(6.5, 1.5), "chest": geom.V(10.5, 0.5)} {
+		at, index, err := s.Find(name)
+		require.NoError(t, err)
+		assert.Equal(t, want, at)
+		assert.Equal(t, name == "chest", index == 2)
+	}
+	_, _, err := s.Find("landnig")
+	assert.ErrorContains(t, err, `did you mean "landing"?`)
+}
+
+func TestLinksBetweenObjects(t *testing.T) {
+	warp := func(id, x int, name, inside string) string {
+		return fmt.Sprintf(`<object id="%d" name=%q class="warp" x="%d" y="0">%s</object>`, id, name, 10*x, inside)
+	}
+	to := func(name, kind, value string) string {
+		return fmt.Sprintf(`<properties><property name=%q type=%q value=%q/></properties>`, name, kind, value)
+	}
+	for _, c := range []struct{ selector, objects, want string }{
+		{"", warp(1, 1, "", to("other", "object", "2")) + warp(2, 2, "", ""), "1>2"},
+		{"", warp(1, 1, "", to("other", "object", "2")) + warp(2, 2, "", to("other", "object", "1")), "1=2"},
+		{"", warp(1, 1, "", to("Destination", "string", "Cave")) + warp(2, 2, "cave", ""), "1>2"},
+		{"", warp(1, 1, "pipe", "") + warp(2, 2, "pipe", "") + warp(3, 3, "odd", ""), "1=2 lone"},
+		{"", warp(1, 1, "", `<polyline points="0,0 5,5 20,0"/>`), "1=3"},
+		{"", warp(1, 1, "door", to("target", "file", "b.tmx")) + warp(2, 2, "door", to("target", "file", "b.tmx")), "lone"},
+		{",to=channel", warp(1, 1, "", to("channel", "string", "red")) + warp(2, 2, "", to("channel", "string", "red")), "1=2"},
+		{",to=channel", warp(1, 1, "", to("channel", "int", "2")) + warp(2, 2, "", to("channel", "int", "2")), "1>2"},
+		{",both_ways=true", warp(1, 1, "", to("to", "int", "2")) + warp(2, 2, "", ""), "1=2"},
+	} {
+		links, err := ParseLinkSelectors("class=warp" + c.selector)
+		require.NoError(t, err)
+		again, err := ParseLinkSelectors(links[0].String())
+		require.NoError(t, err)
+		assert.Equal(t, links, again)
+		s, got := mustParse(t, tmx(objectLayer(c.objects)), Options{Solid: []Selector{}, Links: links}), ""
+		for _, link := range s.Links {
+			assert.True(t, link.Free)
+			got += fmt.Sprintf(" %g%s%g", link.From.X, map[bool]string{true: ">", false: "="}[link.OneWay], link.To.X)
+		}
+		if len(s.Warnings) > 0 {
+			got += " lone"
+		}
+		assert.Equal(t, " "+c.want, got, c.objects)
+	}
+}
+
+func TestLocate(t *testing.T) {
+	for name, want := range map[string]string{
+		"warps.tmx":      "pixel (40, 24), cell (2, 1)",
+		"town.tmx":       "pixel (80, 48), cell (2, 1)",
+		"keep.ldtk":      `pixel (40, 24), cell (2, 1) of "Hall"`,
+		"square.geojson": "longitude 10.000045, latitude 60.001187",
+	} {
+		assert.Equal(t, want, samples(t).mustLoad(t, name, Options{}).Editor.Locate(geom.V(2.5, 1.5)).String())
+	}
+}
+
+// Each point of a lone solid cell is located in that cell, and no other point is.
+func TestLocateFindsShiftedCells(t *testing.T) {
+	for _, orientation := range []string{"staggered", "hexagonal"} {
+		for _, stagger := range []string{`"x" staggerindex="odd"`, `"x" staggerindex="even"`, `"y" staggerindex="odd"`, `"y" staggerindex="even"`} {
+			s := mustParse(t, fmt.Sprintf(`<map orientation=%q staggeraxis=%s hexsidelength="6" width="4" height="3" tilewidth="20" tileheight="14">%s</map>`,
+				orientation, stagger, tileset("")+tileLayer("l", 0, 0, 0, 0, 0, 1)), allSolid)
+			s.Floor, s.Bounds = nil, s.Bounds.Grow(1)
+			space := spaceOf(t, s)
+			for i := range 900 {
+				p := s.Colliders[0].Shape.Centroid().Add(geom.V(float64(i%30)*0.0473-0.7, float64(i/30)*0.0471-0.703))
+				require.Equal(t, !space.Walkable(p), s.Editor.Locate(p).Cell == [2]int{1, 1}, "%s %s %v", orientation, stagger, p)
+			}
+		}
+	}
+}
+
+func TestPaintedTellsTheVoid(t *testing.T) {
+	walls := tileset("") + tileLayer("Collision", 1)
+	s := mustParse(t, tmx(walls+tileLayer("Ground", 0, 1)), Options{})
+	assert.True(t, s.Editor.Painted(geom.V(1.5, 0.5)))
+	assert.False(t, s.Editor.Painted(geom.V(2.5, 0.5)))
+	assert.True(t, mustParse(t, tmx(walls), Options{}).Editor.Painted(geom.V(2.5, 0.5)), "no ground is painted at all")
+}
+
+func TestAFailedLoadListsWhatItTried(t *testing.T) {
+	_, err := files{"s.json": `{"level": "town.tmx"}`, "town.tmx": samples(t)["town.tmx"]}.load("s.json", Options{})
+	failure, ok := errors.AsType[*LoadError](err)
+	require.True(t, ok)
+	assert.Equal(t, []string{"s.json", "town.tmx", "town.tsx"}, failure.Files)
+}

@@ -1,0 +1,193 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+)
+
+// A Role is what a place or a collider means to a level's review.
+type Role string
+
+// The roles. A collider has none, unless it is a Destination.
+const (
+	// A Destination should be within reach: an exit, a chest, a person.
+	Destination Role = "destination"
+	// A Spawn is where the player begins.
+	Spawn Role = "spawn"
+	// Scenery need not be reached: a light, a label, a camera's limit.
+	Scenery Role = "scenery"
+)
+
+var (
+	spawnWords  = wordSet("spawn spawnpoint respawn start startpoint playerstart playerspawn")
+	playerWords = wordSet("player hero")
+	// entryWords may stand beside those of a spawn or the player, and leave the meaning as it is.
+	entryWords = wordSet("point pos position location area zone default initial main level game map team red blue one two p a b")
+	// otherWords make a spawn another's than the player's.
+	otherWords   = wordSet("enemy enemie monster mob npc bot boss zombie item loot coin pickup weapon ammo creature animal")
+	sceneryWords = wordSet(`camera cam light lamp torch sound music audio ambient ambience particle emitter fx effect label text
+		comment note bound boundary boundarie limit decor decoration deco scenery shadow parallax background bg foreground
+		cloud tree bush grass rock flower plant roof fog weather road path floor ground navmesh highway`)
+	visitedWords = wordSet(`chest treasure door exit entrance portal npc person villager merchant shop shopkeeper
+		sign signpost lever switch button altar shrine checkpoint`)
+)
+
+// roleOf judges an object that is not solid by the words of its classes, its name and its layer, in that order.
+func roleOf(layer *level.Layer, thing *level.Thing) Role {
+	var own []string
+	for _, name := range append(slices.Clip(thing.Classes), thing.Name) {
+		own = append(own, words(name)...)
+	}
+	ofLayer := words(layer.Name + " " + layer.Class)
+	isPlayer := func(name string) bool {
+		found := slices.DeleteFunc(words(name), func(word string) bool { return entryWords[word] })
+		return len(found) > 0 && !slices.ContainsFunc(found, func(word string) bool { return !playerWords[word] })
+	}
+	switch {
+	case thing.Annotation:
+		return Scenery
+	case otherWords.holdsAny(own):
+		return Destination
+	case spawnWords.holdsAny(own) && !sceneryWords.holdsAny(own) && !otherWords.holdsAny(ofLayer), isPlayer(thing.Name), slices.ContainsFunc(thing.Classes, isPlayer):
+		return Spawn
+	case visitedWords.holdsAny(own):
+		return Destination
+	case sceneryWords.holdsAny(own), sceneryWords.holdsAny(ofLayer):
+		return Scenery
+	case spawnWords.holdsAny(ofLayer) && !otherWords.holdsAny(ofLayer), isPlayer(layer.Name):
+		return Spawn
+	}
+	return Destination
+}
+
+// solidRole makes a destination of what one walks up to, though it blocks the way.
+func solidRole(thing *level.Thing) Role {
+	if thing != nil && slices.ContainsFunc(append(slices.Clip(thing.Classes), thing.Name), func(name string) bool {
+		found := words(name)
+		return len(found) > 0 && visitedWords[found[len(found)-1]]
+	}) {
+		return Destination
+	}
+	return ""
+}
+
+func objectOf(layer *level.Layer, thing *level.Thing) Object {
+	object := Object{Layer: layer.Path()}
+	if thing != nil {
+		object.ID, object.Name = thing.ID, thing.Name
+		if len(thing.Classes) > thing.FormClasses {
+			object.Class = thing.Classes[0]
+		}
+	}
+	return object
+}
+
+// listObjects indexes the objects by ID, and returns the places: the objects that are
+// not solid, and have a name or something else to tell that they matter.
+func (im *importer) listObjects(colliderOf map[*level.Thing]int, ground []picking) (places []Place) {
+	for _, layer := range im.Layers {
+		for i := range layer.Things {
+			thing := &layer.Things[i]
+			mark := landmark{noCollider, thing.At}
+			if !level.InRange(thing.At) {
+				thing.Spot.Fail("this lies at %v on the ground, past the limit of ±1e15", thing.At)
+			} else if index, solid := colliderOf[thing]; solid {
+				mark.collider = index
+			} else if thing.Cells == nil {
+				if place, matters := placeOf(layer, thing, ground); matters {
+					places = append(places, place)
+				}
+			}
+			if thing.ID != "" {
+				im.objects[thing.ID] = mark
+			}
+		}
+	}
+	return places
+}
+
+func placeOf(layer *level.Layer, thing *level.Thing, ground []picking) (place Place, matters bool) {
+	place = Place{Name: thing.Name, At: thing.At, Object: objectOf(layer, thing), Role: roleOf(layer, thing)}
+	if slices.ContainsFunc(ground, func(picked picking) bool { return picked[&thing.Pieces[0]] != "" }) {
+		place.Role = Scenery
+	}
+	matters = place.Name != "" || place.Role == Spawn || place.Role == Destination && place.Object.Class != ""
+	if matters {
+		place.Area = areaOf(thing)
+	}
+	return place, matters
+}
+
+func areaOf(thing *level.Thing) geom.Rect {
+	var shapes []collider.Shape
+	for _, piece := range thing.Pieces {
+		if piece.Draw != nil {
+			shapes = append(shapes, piece.Draw(0, 0))
+		}
+	}
+	if area := collider.Union(shapes...).Bounds(); level.InRange(area.Min, area.Max) {
+		return area
+	}
+	return geom.Rect{}
+}
+
+// Label returns the place's name or, if it has none, its object's class or layer.
+func (p Place) Label() string { return cmp.Or(p.Name, p.Object.Class, p.Object.Layer) }
+
+// Find returns what a person means by a name: a place, collider or waypoint, by its
+// name in any letter case, by "#" and its ID in the editor, or by its class. For a
+// collider it returns its index and centroid, and for the others the index −1.
+// The error says what to write instead.
+func (s *Scenario) Find(name string) (at geom.Vec, colliderIndex int, err error) {
+	type entry struct {
+		landmark
+		id string
+	}
+	var byName, byID, byClass index[entry]
+	add := func(name string, object Object, mark landmark) {
+		e := entry{mark, ""}
+		if object.ID != "" {
+			e.id = "#" + object.ID
+		}
+		byName.add(name, e)
+		byID.add(e.id, e)
+		byClass.add(object.Class, e)
+	}
+	for i, c := range s.Colliders {
+		add(c.Name, c.Object, landmark{collider: i})
+	}
+	for _, place := range s.Places {
+		add(place.Name, place.Object, landmark{noCollider, place.At})
+	}
+	for _, node := range cmp.Or(s.Waypoints, &Graph{}).Nodes {
+		if len(byName.exact[node.Name]) == 0 {
+			add(node.Name, Object{}, landmark{noCollider, node.At})
+		}
+	}
+	name = source.Clean(name)
+	for _, among := range []index[entry]{byName, byID, byClass} {
+		switch found := among.find(name); {
+		case len(found) == 1 && found[0].collider != noCollider:
+			return s.Colliders[found[0].collider].Shape.Centroid(), found[0].collider, nil
+		case len(found) == 1:
+			return found[0].at, noCollider, nil
+		case len(found) > 1:
+			var ids []string
+			for _, e := range found {
+				ids = append(ids, e.id)
+			}
+			cure := "give a point"
+			if slices.Max(ids) != "" {
+				cure = "give one by its id: " + source.List(ids)
+			}
+			return geom.Vec{}, noCollider, fmt.Errorf("scenario: %d things are named %s; %s", len(found), source.Quote(name), cure)
+		}
+	}
+	return geom.Vec{}, noCollider, fmt.Errorf("scenario: no collider or place is named %s; %s", source.Quote(name), source.Suggest(name, slices.Concat(byName.names, byClass.names)))
+}
