@@ -10,9 +10,9 @@ type angle uint32
 
 const (
 	halfTurn angle = 1 << 31
-	// slack is how far the wrong way a path may bend and still count as taut.
-	// Of two ways that tie but for rounding only one is kept, and it must serve for both.
-	slack angle = 1 << 23
+	// tautTolerance is how far the wrong way a path may bend and still count as taut.
+	// It is 1/512 of the diamond, about 0.7°. Of two ways that tie but for rounding only one is kept, and it must serve for both.
+	tautTolerance angle = 1 << 23
 )
 
 // angleOf is exactly a half turn more for the opposite direction.

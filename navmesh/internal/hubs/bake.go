@@ -30,22 +30,22 @@ type Options struct {
 	Progress func(float64)
 }
 
-// A bakery spreads work over the cores, and stops it when the bake is off.
-type bakery struct {
+// A builder spreads work over the cores, and stops it when the bake is off.
+type builder struct {
 	Options
 	// bytes is what the index is so far known to take.
 	bytes atomic.Int64
 }
 
 // The shares of a bake that are done when sweeping and labelling are.
-const swept, labelled = 0.2, 0.9
+const sweptShare, labelledShare = 0.2, 0.9
 
 // sampledPaths is how many uncovered paths a round looks at, for each corner.
 const sampledPaths = 12
 
 // Bake returns the index of a mesh that has no regions.
 func Bake(m *mesh.Mesh, options Options) (*Index, error) {
-	b, g := &bakery{Options: options}, newGraph(m)
+	b, g := &builder{Options: options}, newGraph(m)
 	if err := b.sweep(g); err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func Bake(m *mesh.Mesh, options Options) (*Index, error) {
 }
 
 // each runs so many tasks, and tells each which worker it is on.
-func (b *bakery) each(tasks int, run func(worker, task int)) error {
+func (b *builder) each(tasks int, run func(worker, task int)) error {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
@@ -80,14 +80,14 @@ func (b *bakery) each(tasks int, run func(worker, task int)) error {
 	return b.err()
 }
 
-func (b *bakery) err() error {
+func (b *builder) err() error {
 	if b.bytes.Load() > int64(b.MaxBytes) {
 		return ErrTooLarge
 	}
 	return b.Halt()
 }
 
-func (b *bakery) sweep(g *graph) error {
+func (b *builder) sweep(g *graph) error {
 	sweepers := make([]sweeper, b.Workers)
 	for i := range sweepers {
 		sweepers[i].graph = g
@@ -95,10 +95,10 @@ func (b *bakery) sweep(g *graph) error {
 	return b.each(len(g.corners), func(worker, corner int) {
 		for w := wedge(2 * corner); w.corner() == int32(corner); w++ {
 			sweepers[worker].sweep(w)
-			b.bytes.Add(int64(sizeOf[cone](len(g.sights[w]))))
+			b.bytes.Add(int64(sizeOf[cone](len(g.swept[w]))))
 		}
 		if worker == 0 && corner%256 == 0 {
-			b.Progress(swept * float64(corner) / float64(len(g.corners)))
+			b.Progress(sweptShare * float64(corner) / float64(len(g.corners)))
 		}
 	})
 }
@@ -106,9 +106,9 @@ func (b *bakery) sweep(g *graph) error {
 // label chooses hubs in rounds. Each tops up the sample of uncovered paths,
 // covers half of it, and grows the new hubs' trees. It returns those that fit
 // the budget, and whether they cover all paths.
-func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
+func (b *builder) label(core [][]edge) (trees []tree, complete bool, err error) {
 	corners := len(core) / 2
-	l := &labelling{core: core, ranks: slices.Repeat([]int32{unranked}, corners), labels: make([][]known, corners)}
+	l := &labelling{core: core, ranks: slices.Repeat([]int32{unranked}, corners), labels: make([][]hubDistance, corners)}
 	var roots []int32
 	for corner := range int32(corners) {
 		if len(core[2*corner])+len(core[2*corner+1]) > 0 {
@@ -116,27 +116,27 @@ func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
 		}
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(roots), func(i, j int) { roots[i], roots[j] = roots[j], roots[i] })
-	growers := make([]*grower, b.Workers)
+	searches := make([]*treeSearch, b.Workers)
 	grow := func(roots []int32) ([]tree, error) {
 		trees := make([]tree, len(roots))
 		return trees, b.each(len(roots), func(worker, i int) {
-			if growers[worker] == nil {
-				growers[worker] = newGrower(l)
+			if searches[worker] == nil {
+				searches[worker] = newTreeSearch(l)
 			}
-			trees[i] = slices.Clone(growers[worker].grow(roots[i]))
+			trees[i] = slices.Clone(searches[worker].grow(roots[i]))
 		})
 	}
-	var f forest
-	for all, planted := len(roots), 0; len(roots) > 0 || f.live > 0; {
+	var f pathSample
+	for all, sampled := len(roots), 0; len(roots) > 0 || f.live > 0; {
 		for f.live < sampledPaths*all && len(roots) > 0 {
-			batch := roots[:min(len(roots), 8+planted/8)]
-			roots, planted = roots[len(batch):], planted+len(batch)
+			batch := roots[:min(len(roots), 8+sampled/8)]
+			roots, sampled = roots[len(batch):], sampled+len(batch)
 			trees, err := grow(slices.DeleteFunc(batch, func(root int32) bool { return l.ranks[root] != unranked }))
 			if err != nil {
 				return nil, false, err
 			}
 			for _, t := range trees {
-				f.plant(t)
+				f.add(t)
 			}
 		}
 		hubs := f.choose(nil, corners, f.live/2)
@@ -159,7 +159,7 @@ func (b *bakery) label(core [][]edge) (trees []tree, complete bool, err error) {
 				b.bytes.Add(int64(t.bytes()))
 			}
 			done := math.Sqrt(float64(len(l.trees)) / float64(all))
-			b.Progress(swept + float64((labelled-swept)*max(done, float64(b.bytes.Load())/float64(b.MaxBytes))))
+			b.Progress(sweptShare + float64((labelledShare-sweptShare)*max(done, float64(b.bytes.Load())/float64(b.MaxBytes))))
 		}
 	}
 	return l.trees, true, nil

@@ -13,52 +13,55 @@ import (
 // Toward for each goal, then Meet. The zero Finder is ready.
 type Finder struct {
 	*Index
-	from, to end
-	aim      Aim
+	from, to  end
+	heuristic Heuristic
 	// ways holds the best way from a start to each hub.
 	ways  []way
 	round way
-	// best is the shortest way to a goal, by that goal's lead and a hub.
-	best              way
-	bestLead, bestHub int32
+	// best is the shortest way to a goal, by that goal's access and a hub.
+	best                way
+	bestAccess, bestHub int32
 
-	visible   []outlook
-	glimpses  []glimpse
-	glimpseOf []int32
-	late      []lateLead
-	search    search
+	visible      []labelRef
+	goalAccesses []goalAccess
+	goalAccessOf []int32
+	deferred     []deferredAccess
+	search       search
 }
 
-// An Aim bounds what is left of a path: from any point, at least the distance to At less Radius.
-type Aim struct {
+// A Heuristic bounds what is left of a path: from any point, at least the distance to At less Radius.
+type Heuristic struct {
 	At     geom.Vec
 	Radius float64
 }
 
-func (a Aim) from(p lattice.Point) float64 { return max(0, p.Vec().Dist(a.At)-a.Radius) }
+// Aim is Heuristic.
+type Aim = Heuristic
 
-// A way packs a round, a distance and the index of a start's lead. Rounds count
+func (h Heuristic) from(p lattice.Point) float64 { return max(0, p.Vec().Dist(h.At)-h.Radius) }
+
+// A way packs a round, a distance and the index of a start's access. Rounds count
 // down, so the least way is the shortest of this query, and old ones need no wiping.
 type way uint64
 
 const (
-	leadBits     = 20
-	oneRound way = 1 << (leadBits + 32)
-	// noWay is of a round before the first, and leaves room to add a distance.
+	accessBits     = 20
+	oneRound   way = 1 << (accessBits + 32)
+	// noWay is of a round before the first, and leaves bucket to add a distance.
 	noWay = math.MaxUint64/oneRound*oneRound - oneRound
 )
 
-// A lateLead has many entries and heads off the straight line, so it waits to
+// A deferredAccess has many entries and heads off the straight line, so it waits to
 // see whether a path of its least length could still win.
-type lateLead struct {
+type deferredAccess struct {
 	least float64
 	index int32
 }
 
 // Begin starts a query whose starts and goals lie in two boxes.
-func (f *Finder) Begin(x *Index, starts, goals lattice.Box, aim Aim) {
-	f.Index, f.aim, f.glimpses = x, aim, f.glimpses[:0]
-	f.from, f.to = end{f.from.leads[:0], starts}, end{f.to.leads[:0], goals}
+func (f *Finder) Begin(x *Index, starts, goals lattice.Box, heuristic Heuristic) {
+	f.Index, f.heuristic, f.goalAccesses = x, heuristic, f.goalAccesses[:0]
+	f.from, f.to = end{f.from.accesses[:0], starts}, end{f.to.accesses[:0], goals}
 	if f.round == 0 || len(f.ways) < len(x.places) {
 		f.ways, f.round = slices.Grow(f.ways[:0], len(x.places))[:len(x.places)], noWay
 		for i := range f.ways {
@@ -87,31 +90,31 @@ type Meeting struct {
 // Meet finds the shortest way, unless it is no shorter than a limit. It is false
 // if the starts see more corners than a finder can number.
 func (f *Finder) Meet(limit float64) (Meeting, bool) {
-	for _, g := range f.glimpses {
-		f.addLead(&f.to, g.onward, g.rest, g.tag)
+	for _, g := range f.goalAccesses {
+		f.addAccess(&f.to, g.onward, g.rest, g.tag)
 	}
-	if len(f.from.leads) >= 1<<leadBits {
+	if len(f.from.accesses) >= 1<<accessBits {
 		return Meeting{}, false
 	}
-	f.best, f.bestLead, f.late = f.round+oneRound, none, f.late[:0]
-	start := Aim{f.from.box.Rect().Center(), 2 * lattice.Tolerance}
-	straight := f.aim.from(f.from.box.Min)
-	for i := range f.from.leads {
-		if l := &f.from.leads[i]; l.end-l.first <= fewEntries || !f.putOff(l, i, f.aim, straight) {
+	f.best, f.bestAccess, f.deferred = f.round+oneRound, none, f.deferred[:0]
+	start := Heuristic{f.from.box.Rect().Center(), 2 * lattice.Tolerance}
+	straight := f.heuristic.from(f.from.box.Min)
+	for i := range f.from.accesses {
+		if l := &f.from.accesses[i]; l.end-l.first <= fewEntries || !f.defers(l, i, f.heuristic, straight) {
 			f.scatter(i)
 		}
 	}
-	lateStarts := len(f.late)
-	for i := range f.to.leads {
-		if l := &f.to.leads[i]; l.end-l.first <= fewEntries || !f.putOff(l, i, start, straight) {
+	deferredStarts := len(f.deferred)
+	for i := range f.to.accesses {
+		if l := &f.to.accesses[i]; l.end-l.first <= fewEntries || !f.defers(l, i, start, straight) {
 			f.gather(i)
 		}
 	}
-	f.catchUp(f.late[:lateStarts], f.late[lateStarts:], limit)
+	f.takeDeferred(f.deferred[:deferredStarts], f.deferred[deferredStarts:], limit)
 
 	m := Meeting{Length: f.length()}
-	if f.bestLead != none {
-		m.Start, m.Goal = f.from.leads[f.best&(1<<leadBits-1)].tag, f.to.leads[f.bestLead].tag
+	if f.bestAccess != none {
+		m.Start, m.Goal = f.from.accesses[f.best&(1<<accessBits-1)].tag, f.to.accesses[f.bestAccess].tag
 	}
 	if f.search.last = none; !f.Complete() {
 		f.searchRest(&m, limit)
@@ -119,20 +122,20 @@ func (f *Finder) Meet(limit float64) (Meeting, bool) {
 	return m, true
 }
 
-// A lead is put off if it has more than fewEntries, and adds over this share of its length to the straight line.
+// An access is deferred if it has more than fewEntries, and adds over this share of its length to the straight line.
 const fewEntries, wideDetour = 16, 0.1
 
-func (f *Finder) putOff(l *lead, index int, other Aim, straight float64) bool {
+func (f *Finder) defers(l *access, index int, other Heuristic, straight float64) bool {
 	least := l.dist + other.from(f.places[l.onward.corner()])
 	if least-straight <= wideDetour*l.dist {
 		return false
 	}
-	f.late = append(f.late, lateLead{least, int32(index)})
+	f.deferred = append(f.deferred, deferredAccess{least, int32(index)})
 	return true
 }
 
-// catchUp takes those of the late leads that may still matter.
-func (f *Finder) catchUp(starts, goals []lateLead, limit float64) {
+// takeDeferred takes those of the deferred accesses that may still matter.
+func (f *Finder) takeDeferred(starts, goals []deferredAccess, limit float64) {
 	again, bound := false, min(limit, f.length())
 	for _, l := range starts {
 		if l.least < bound {
@@ -140,7 +143,7 @@ func (f *Finder) catchUp(starts, goals []lateLead, limit float64) {
 			again = true
 		}
 	}
-	for i := range f.to.leads {
+	for i := range f.to.accesses {
 		if len(goals) > 0 && int(goals[0].index) == i {
 			if goals[0].least < min(limit, f.length()) {
 				f.gather(i)
@@ -155,31 +158,31 @@ func (f *Finder) catchUp(starts, goals []lateLead, limit float64) {
 }
 
 func (f *Finder) length() float64 {
-	if f.bestLead == none {
+	if f.bestAccess == none {
 		return math.Inf(1)
 	}
-	return float64(float64(uint32(f.best>>leadBits)) * f.unit)
+	return float64(float64(uint32(f.best>>accessBits)) * f.unit)
 }
 
 func (f *Finder) scatter(index int) {
-	l, ways := &f.from.leads[index], f.ways
-	base, corner := f.round|way(f.count(l.dist))<<leadBits|way(index), l.onward.corner()
+	l, ways := &f.from.accesses[index], f.ways
+	base, corner := f.round|way(f.count(l.dist))<<accessBits|way(index), l.onward.corner()
 	ways[corner] = min(ways[corner], base)
 	for _, e := range f.entries[l.first:l.end] {
-		ways[e.hub] = min(ways[e.hub], base+way(e.dist)<<leadBits)
+		ways[e.hub] = min(ways[e.hub], base+way(e.dist)<<accessBits)
 	}
 }
 
 func (f *Finder) gather(index int) {
-	l, ways := &f.to.leads[index], f.ways
+	l, ways := &f.to.accesses[index], f.ways
 	least, hub := ways[l.onward.corner()], l.onward.corner()
 	for _, e := range f.entries[l.first:l.end] {
-		if total := ways[e.hub] + way(e.dist)<<leadBits; total < least {
+		if total := ways[e.hub] + way(e.dist)<<accessBits; total < least {
 			least, hub = total, e.hub
 		}
 	}
-	if total := least + way(f.count(l.dist))<<leadBits; total < f.best {
-		f.best, f.bestLead, f.bestHub = total, int32(index), hub
+	if total := least + way(f.count(l.dist))<<accessBits; total < f.best {
+		f.best, f.bestAccess, f.bestHub = total, int32(index), hub
 	}
 }
 
@@ -188,15 +191,15 @@ func (f *Finder) AppendRoute(dst []int32) []int32 {
 	if f.search.last != none {
 		return f.appendSearched(dst)
 	}
-	dst = f.appendHalf(dst, &f.from.leads[f.best&(1<<leadBits-1)])
+	dst = f.appendHalf(dst, &f.from.accesses[f.best&(1<<accessBits-1)])
 	half := len(dst) - 1
-	dst = f.appendHalf(dst[:half], &f.to.leads[f.bestLead])
+	dst = f.appendHalf(dst[:half], &f.to.accesses[f.bestAccess])
 	slices.Reverse(dst[half:])
 	return dst
 }
 
 // appendHalf appends the corners from one end to the hub, which is the last.
-func (f *Finder) appendHalf(dst []int32, l *lead) []int32 {
+func (f *Finder) appendHalf(dst []int32, l *access) []int32 {
 	if l.via != none {
 		dst = append(dst, l.via)
 	}

@@ -25,10 +25,10 @@ type graph struct {
 	corners []corner
 	// numbers gives the corner at the start of a wall.
 	numbers []int32
-	rooms   []room
-	// The rest is indexed by wedge. Edges are in order of swing.
-	fans, core, openings [][]edge
-	sights               [][]sight
+	buckets []bucket
+	// The rest is indexed by wedge. Edges are in order of bearing.
+	fans, core, firstEdges [][]edge
+	swept                  [][]sweptCone
 }
 
 type corner struct {
@@ -41,18 +41,19 @@ type corner struct {
 
 type edge struct {
 	length float64
-	// swing is the angle from the wedge's wall.
-	swing angle
+	// bearing is the angle from the wedge's wall.
+	bearing angle
 	// onward is the wedge by which a path leaves the far corner, and taut is how
 	// many of its edges the path may take.
 	onward wedge
 	taut   int32
 }
 
+// newGraph numbers the corners. Saves rely on that order.
 func newGraph(m *mesh.Mesh) *graph {
-	g := &graph{mesh: m, numbers: make([]int32, m.Size()), rooms: make([]room, roomOf(int32(m.Size()))+1)}
+	g := &graph{mesh: m, numbers: make([]int32, m.Size()), buckets: make([]bucket, bucketOf(int32(m.Size()))+1)}
 	for face := range m.Faces() {
-		g.rooms[roomOf(face)] = newRoom(m, face)
+		g.buckets[bucketOf(face)] = newBucket(m, face)
 		for i, side := range m.Sides(face) {
 			if side.Twin != none || side.Flags&mesh.Reflex == 0 {
 				continue
@@ -64,7 +65,7 @@ func newGraph(m *mesh.Mesh) *graph {
 			g.corners = append(g.corners, corner{at, wall, walls, [2]angle{angleOf(walls[0]), angleOf(walls[1])}})
 		}
 	}
-	g.fans, g.sights = make([][]edge, 2*len(g.corners)), make([][]sight, 2*len(g.corners))
+	g.fans, g.swept = make([][]edge, 2*len(g.corners)), make([][]sweptCone, 2*len(g.corners))
 	return g
 }
 
@@ -77,13 +78,13 @@ func (g *graph) rays(w wedge) (right, left lattice.Point) {
 	return lattice.Point{}.Sub(walls[0]), walls[1]
 }
 
-// swing returns how far a direction within a wedge is from its wall.
-func (g *graph) swing(w wedge, direction angle) angle {
-	swing := direction - g.corners[w.corner()].wallAngles[w&1]
+// bearing returns how far a direction within a wedge is from its wall.
+func (g *graph) bearing(w wedge, direction angle) angle {
+	bearing := direction - g.corners[w.corner()].wallAngles[w&1]
 	if w&1 == 1 {
-		return -swing
+		return -bearing
 	}
-	return swing
+	return bearing
 }
 
 // heading returns the direction from one corner to another.
@@ -91,12 +92,12 @@ func (g *graph) heading(from, to int32) angle {
 	return angleOf(g.corners[to].at.Sub(g.corners[from].at))
 }
 
-// tautLimit returns the most swing with which a path may leave by a wedge, if it came on a heading.
-func (g *graph) tautLimit(w wedge, heading angle) angle { return g.swing(w, heading) + slack }
+// tautLimit returns the most bearing with which a path may leave by a wedge, if it came on a heading.
+func (g *graph) tautLimit(w wedge, heading angle) angle { return g.bearing(w, heading) + tautTolerance }
 
-// within returns how many of a fan's edges swing no more than a limit.
+// within returns how many of a fan's edges have a bearing within a limit.
 func within(fan []edge, limit angle) int32 {
-	return int32(sort.Search(len(fan), func(i int) bool { return fan[i].swing > limit }))
+	return int32(sort.Search(len(fan), func(i int) bool { return fan[i].bearing > limit }))
 }
 
 // tidyFan orders a wedge's edges. Of those in one direction only the shortest
@@ -104,8 +105,8 @@ func within(fan []edge, limit angle) int32 {
 func (g *graph) tidyFan(w wedge, fan []edge) []edge {
 	at := g.corners[w.corner()].at
 	order := func(a, b edge) int {
-		if a.swing != b.swing {
-			return cmp.Compare(a.swing, b.swing)
+		if a.bearing != b.bearing {
+			return cmp.Compare(a.bearing, b.bearing)
 		}
 		return cmp.Compare(lattice.Orient(at, g.corners[a.onward.corner()].at, g.corners[b.onward.corner()].at), 0)
 	}
@@ -116,20 +117,20 @@ func (g *graph) tidyFan(w wedge, fan []edge) []edge {
 }
 
 // split sorts the edges by what a path can do with them. Those of the core can
-// have another edge both before and after, and only they need labels. Openings
-// can have none before, so they are only ever the first edge from either end of
+// have another edge both before and after, and only they need labels. First
+// edges can have none before, so they are only ever the first edge from either end of
 // a path, and a query tries them itself.
 func (g *graph) split() {
-	core, openings := make([][]edge, len(g.fans)), make([][]edge, len(g.fans))
+	core, firstEdges := make([][]edge, len(g.fans)), make([][]edge, len(g.fans))
 	goesOn := func(w wedge, heading angle) bool {
-		return len(g.fans[w]) > 0 && g.fans[w][0].swing <= g.tautLimit(w, heading)
+		return len(g.fans[w]) > 0 && g.fans[w][0].bearing <= g.tautLimit(w, heading)
 	}
 	for w, fan := range g.fans {
 		w := wedge(w)
 		for i, e := range fan {
 			heading := g.heading(w.corner(), e.onward.corner())
 			if !goesOn(w.opposite(), heading+halfTurn) {
-				openings[w] = fan[i:]
+				firstEdges[w] = fan[i:]
 				break
 			}
 			if goesOn(e.onward, heading) {
@@ -138,7 +139,7 @@ func (g *graph) split() {
 		}
 	}
 	g.countTaut(core)
-	g.core, g.openings = core, openings
+	g.core, g.firstEdges = core, firstEdges
 }
 
 // countTaut fills in, for some part of the edges, how many of that part may follow each.

@@ -2,8 +2,6 @@ package hubs
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 	"sort"
 
@@ -13,18 +11,18 @@ import (
 // A packer lays a graph and its labels out as an index.
 type packer struct {
 	*Index
-	*bakery
+	*builder
 	graph *graph
-	// swings has one for each entry.
-	swings []angle
+	// bearings has one for each entry.
+	bearings []angle
 }
 
 // bytesWithoutLabels returns the most that an index takes beside what its trees add.
 func (g *graph) bytesWithoutLabels() int {
-	total := sizeOf[room](len(g.rooms)) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
-		sizeOf[shelf](len(g.fans)+1) + sizeOf[[]edge](len(g.fans))
+	total := sizeOf[bucket](len(g.buckets)) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
+		sizeOf[labelStart](len(g.fans)+1) + sizeOf[[]edge](len(g.fans))
 	for w := range g.fans {
-		total += sizeOf[cone](len(g.sights[w])) + sizeOf[outlook](len(g.openings[w])) + sizeOf[edge](len(g.core[w]))
+		total += sizeOf[cone](len(g.swept[w])) + sizeOf[labelRef](len(g.firstEdges[w])) + sizeOf[edge](len(g.core[w]))
 	}
 	return total
 }
@@ -32,36 +30,31 @@ func (g *graph) bytesWithoutLabels() int {
 // bytes returns what a tree adds to an index.
 func (t tree) bytes() int {
 	isParent, parents := make([]bool, len(t)), 0
-	for _, twig := range t[1:] {
-		if !isParent[twig.parent] {
-			isParent[twig.parent], parents = true, parents+1
+	for _, node := range t[1:] {
+		if !isParent[node.parent] {
+			isParent[node.parent], parents = true, parents+1
 		}
 	}
 	return sizeOf[entry](len(t)-1) + sizeOf[step](parents)
 }
 
-func (b *bakery) pack(g *graph, trees []tree, complete bool) (*Index, error) {
-	x := &Index{mesh: g.mesh, countBits: uint8(min(32-bits.Len(uint(len(g.fans))), 30)), shelves: make([]shelf, len(g.fans)+1)}
-	x.places, x.corners = make([]lattice.Point, 0, len(g.corners)), make([]Corner, 0, len(g.corners))
-	for _, c := range g.corners {
-		x.places = append(x.places, c.at)
-		x.corners = append(x.corners, Corner{g.mesh.Turn(c.wall, c.at.Vec(), c.at.Vec()), c.wall})
-	}
+func (b *builder) pack(g *graph, trees []tree, complete bool) (*Index, error) {
+	x := newIndex(g)
 	longest := 0.0
 	for _, t := range trees {
-		longest = max(longest, slices.MaxFunc(t, func(a, b twig) int { return cmp.Compare(a.dist, b.dist) }).dist)
+		longest = max(longest, slices.MaxFunc(t, func(a, b treeNode) int { return cmp.Compare(a.dist, b.dist) }).dist)
 	}
-	x.unit = (longest + float64(3*g.mesh.Frame.Guard.Diagonal())) / math.MaxInt32
+	x.unit = unitFor(g.mesh, longest)
 	x.perUnit = 1 / x.unit
-	p := packer{Index: x, bakery: b, graph: g}
+	p := packer{Index: x, builder: b, graph: g}
 	if err := p.packEntries(trees); err != nil {
 		return nil, err
 	}
-	p.packOpenings(g.openings)
+	p.packFirstEdges(g.firstEdges)
 	if !complete {
 		p.packRest(trees)
 	}
-	return x, p.packRooms()
+	return x, p.packBuckets()
 }
 
 // packRest keeps the edges of the core that no hub is an end of.
@@ -81,34 +74,34 @@ func (p *packer) packRest(trees []tree) {
 
 func (p *packer) packEntries(trees []tree) error {
 	for _, t := range trees {
-		for _, twig := range t[1:] {
-			p.shelves[twig.back].entry++
+		for _, node := range t[1:] {
+			p.starts[node.back].entry++
 		}
 	}
-	for w := range p.shelves[1:] {
-		p.shelves[w+1].entry += p.shelves[w].entry
+	for w := range p.starts[1:] {
+		p.starts[w+1].entry += p.starts[w].entry
 	}
-	total := p.shelves[len(p.shelves)-1].entry
-	p.entries, p.swings = make([]entry, total), make([]angle, total)
+	total := p.starts[len(p.starts)-1].entry
+	p.entries, p.bearings = make([]entry, total), make([]angle, total)
 	var steps []int32
 	for _, t := range trees {
 		steps = p.packSteps(steps, t)
-		for _, twig := range t[1:] {
-			p.shelves[twig.back].entry--
-			place := p.shelves[twig.back].entry
-			p.entries[place] = entry{t[0].back.corner(), p.count(twig.dist), steps[twig.parent]}
-			p.swings[place] = p.graph.swing(twig.back, p.graph.heading(twig.back.corner(), t[twig.parent].back.corner()))
+		for _, node := range t[1:] {
+			p.starts[node.back].entry--
+			place := p.starts[node.back].entry
+			p.entries[place] = entry{t[0].back.corner(), p.count(node.dist), steps[node.parent]}
+			p.bearings[place] = p.graph.bearing(node.back, p.graph.heading(node.back.corner(), t[node.parent].back.corner()))
 		}
 	}
 	p.steps = slices.Clone(p.steps)
-	return p.each(len(p.shelves)-1, func(_, w int) {
-		first, end := p.shelves[w].entry, p.shelves[w+1].entry
-		sort.Sort(bySwing{p.entries[first:end], p.swings[first:end]})
+	return p.each(len(p.starts)-1, func(_, w int) {
+		first, end := p.starts[w].entry, p.starts[w+1].entry
+		sort.Sort(byBearing{p.entries[first:end], p.bearings[first:end]})
 	})
 }
 
-// packSteps adds a step for each twig that has children, and returns their
-// places by twig. A way to the hub mostly runs through neighbouring memory.
+// packSteps adds a step for each node that has children, and returns their
+// places by node. A way to the hub mostly runs through neighbouring memory.
 func (p *packer) packSteps(places []int32, t tree) []int32 {
 	places = append(places[:0], slices.Repeat([]int32{none}, len(t))...)
 	for i := len(t) - 1; i > 0; i-- {
@@ -126,35 +119,35 @@ func (p *packer) packSteps(places []int32, t tree) []int32 {
 	return places
 }
 
-type bySwing struct {
-	entries []entry
-	swings  []angle
+type byBearing struct {
+	entries  []entry
+	bearings []angle
 }
 
-func (s bySwing) Len() int { return len(s.entries) }
+func (s byBearing) Len() int { return len(s.entries) }
 
-func (s bySwing) Less(i, j int) bool {
-	return s.swings[i] < s.swings[j] || s.swings[i] == s.swings[j] && s.entries[i].hub < s.entries[j].hub
+func (s byBearing) Less(i, j int) bool {
+	return s.bearings[i] < s.bearings[j] || s.bearings[i] == s.bearings[j] && s.entries[i].hub < s.entries[j].hub
 }
 
-func (s bySwing) Swap(i, j int) {
-	s.entries[i], s.entries[j], s.swings[i], s.swings[j] = s.entries[j], s.entries[i], s.swings[j], s.swings[i]
+func (s byBearing) Swap(i, j int) {
+	s.entries[i], s.entries[j], s.bearings[i], s.bearings[j] = s.entries[j], s.entries[i], s.bearings[j], s.bearings[i]
 }
 
-// tautEntries returns how many of a wedge's entries swing no more than a limit.
+// tautEntries returns how many of a wedge's entries have a bearing within a limit.
 func (p *packer) tautEntries(w wedge, limit angle) int32 {
-	swings := p.swings[p.shelves[w].entry:p.shelves[w+1].entry]
-	return int32(sort.Search(len(swings), func(i int) bool { return swings[i] > limit }))
+	bearings := p.bearings[p.starts[w].entry:p.starts[w+1].entry]
+	return int32(sort.Search(len(bearings), func(i int) bool { return bearings[i] > limit }))
 }
 
-func (p *packer) packOpenings(openings [][]edge) {
-	for w, fan := range openings {
-		p.shelves[w+1].opening = p.shelves[w].opening + uint32(len(fan))
+func (p *packer) packFirstEdges(firstEdges [][]edge) {
+	for w, fan := range firstEdges {
+		p.starts[w+1].firstEdge = p.starts[w].firstEdge + uint32(len(fan))
 	}
-	p.openings = make([]outlook, 0, p.shelves[len(openings)].opening)
-	for w, fan := range openings {
+	p.firstEdges = make([]labelRef, 0, p.starts[len(firstEdges)].firstEdge)
+	for w, fan := range firstEdges {
 		for _, e := range fan {
-			p.openings = append(p.openings, p.outlook(e.onward, p.tautEntries(e.onward, p.graph.limitAfter(wedge(w), &e))))
+			p.firstEdges = append(p.firstEdges, p.labelRef(e.onward, p.tautEntries(e.onward, p.graph.limitAfter(wedge(w), &e))))
 		}
 	}
 }

@@ -21,9 +21,9 @@ type visit struct {
 	onward wedge
 	// taut is how many edges may be taken from here; none once that is done.
 	taut int32
-	// before is the previous corner or, complemented, the index of a start's lead.
+	// before is the previous corner or, complemented, the index of a start's access.
 	before int32
-	// exit is the index of the best lead from here to a goal, or none.
+	// exit is the index of the best access from here to a goal, or none.
 	exit  int32
 	stamp uint32
 }
@@ -35,12 +35,12 @@ func (f *Finder) searchRest(m *Meeting, limit float64) {
 	}
 	s.open.Clear()
 	limit = min(limit, m.Length)
-	for i, l := range f.to.leads {
-		if v := s.visit(l.onward.corner()); v.exit == none || l.dist < f.to.leads[v.exit].dist {
+	for i, l := range f.to.accesses {
+		if v := s.visit(l.onward.corner()); v.exit == none || l.dist < f.to.accesses[v.exit].dist {
 			v.exit = int32(i)
 		}
 	}
-	for i, l := range f.from.leads {
+	for i, l := range f.from.accesses {
 		f.relax(edge{onward: l.onward, taut: int32(len(f.rest[l.onward]))}, l.dist, ^int32(i), limit)
 	}
 	for s.open.Len() > 0 {
@@ -52,8 +52,8 @@ func (f *Finder) searchRest(m *Meeting, limit float64) {
 		if v.taut == none {
 			continue
 		}
-		if m.Expanded++; v.exit != none && v.dist+f.to.leads[v.exit].dist < limit {
-			limit, s.last = v.dist+f.to.leads[v.exit].dist, corner
+		if m.Expanded++; v.exit != none && v.dist+f.to.accesses[v.exit].dist < limit {
+			limit, s.last = v.dist+f.to.accesses[v.exit].dist, corner
 		}
 		fan := f.rest[v.onward][:v.taut]
 		v.taut = none
@@ -66,7 +66,7 @@ func (f *Finder) searchRest(m *Meeting, limit float64) {
 		for s.visits[first].before >= 0 {
 			first = s.visits[first].before
 		}
-		m.Length, m.Start, m.Goal = limit, f.from.leads[^s.visits[first].before].tag, f.to.leads[s.visits[s.last].exit].tag
+		m.Length, m.Start, m.Goal = limit, f.from.accesses[^s.visits[first].before].tag, f.to.accesses[s.visits[s.last].exit].tag
 	}
 }
 
@@ -82,7 +82,7 @@ func (f *Finder) relax(e edge, dist float64, before int32, limit float64) {
 	corner := e.onward.corner()
 	if v := f.search.visit(corner); withTies(dist) < v.dist {
 		v.dist, v.onward, v.taut, v.before = dist, e.onward, e.taut, before
-		if least := dist + f.aim.from(f.places[corner]); least < limit {
+		if least := dist + f.heuristic.from(f.places[corner]); least < limit {
 			f.search.open.Push(least, corner)
 		}
 	}
@@ -90,14 +90,14 @@ func (f *Finder) relax(e edge, dist float64, before int32, limit float64) {
 
 func (f *Finder) appendSearched(dst []int32) []int32 {
 	s, first := &f.search, len(dst)
-	if via := f.to.leads[s.visits[s.last].exit].via; via != none {
+	if via := f.to.accesses[s.visits[s.last].exit].via; via != none {
 		dst = append(dst, via)
 	}
 	corner := s.last
 	for ; corner >= 0; corner = s.visits[corner].before {
 		dst = append(dst, corner)
 	}
-	if via := f.from.leads[^corner].via; via != none {
+	if via := f.from.accesses[^corner].via; via != none {
 		dst = append(dst, via)
 	}
 	slices.Reverse(dst[first:])
