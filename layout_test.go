@@ -30,7 +30,7 @@ var rows = map[string]int{
 	"compare": 9, "examples": 9,
 	// Only tests may import these.
 	"internal/testkit/oracle": 10, "internal/testkit/testworld": 11, "internal/testkit/conformance": 12, "internal/testkit/workload": 12,
-	"internal/testkit/browser": 12,
+	"internal/testkit/browser": 10,
 }
 
 func unitOf(folder string) string {

@@ -63,8 +63,17 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 		err = fmt.Errorf("gridless: the query's To is %v; coordinates must be finite", q.To)
 	case q.Budget < 0:
 		err = fmt.Errorf("gridless: the query's Budget is %d; it must be over 0, or 0 for no limit", q.Budget)
+	case !(q.Range >= 0):
+		err = fmt.Errorf("gridless: the query's Range is %g; it must be over 0, or 0 to go all the way", q.Range)
+	case q.Sight != nil && q.Range == 0:
+		err = fmt.Errorf("gridless: the query has a Sight and no Range; give one, or +Inf for as far as can be seen")
 	default:
 		err = q.Rules.Validate()
+	}
+	if err == nil && q.Sight != nil {
+		if _, err = space.Snapshot().SpaceFor(*q.Sight); err != nil {
+			err = fmt.Errorf("gridless: the query's Sight: %w", err)
+		}
 	}
 	if err != nil {
 		return start, false, err

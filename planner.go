@@ -7,7 +7,7 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// A Planner finds paths in one world, for agents of one radius.
+// A Planner finds paths in one world, for one mover: a radius, and what is solid to it.
 type Planner interface {
 	// FindPath replaces the path with the answer to a query. An error means bad
 	// input, never that there is no way: the path's Status tells that. It is safe
@@ -25,8 +25,19 @@ type Query struct {
 	// From is moved to the nearest walkable point if it is blocked.
 	From, To geom.Vec
 	// Target, if set, takes the place of To: the walk ends on touching that
-	// collider, where the way there and on to its centroid is shortest.
+	// collider, where the way there and on to its centroid is shortest. One that
+	// the planner's mover passes stands for its centroid.
 	Target collider.ID
+	// Range, if over 0, ends the walk as soon as the agent's centre is within
+	// that straight distance of To, or of the Target's outline. If no such place
+	// can be reached, as when a Target's Range is under the agent's radius, the
+	// path is that of the query without Range and Sight, as Nearest.
+	Range float64
+	// Sight, if set, also asks for a clear line in that mover's space: a
+	// missile of no radius that passes "river", say. The line leads to To, or to
+	// the nearest point of the Target or of one of its wings. It needs a Range,
+	// which may be +Inf.
+	Sight *collider.Mover
 	// Rules, if set, reprice or forbid kinds of regions and links.
 	Rules *collider.Rules
 	// Budget, if over 0, is the most expansions that the search may make. If
@@ -40,7 +51,7 @@ type Status uint8
 const (
 	// Failed: there is no path, as when nothing is walkable or the planner gave up.
 	Failed Status = iota
-	// Reached: the path ends at the goal, or touches the target.
+	// Reached: the path ends at the goal, touches the target, or is in range.
 	Reached
 	// Nearest: the goal is blocked or cut off, and the path ends at the reachable
 	// point nearest to it in a straight line.

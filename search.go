@@ -4,7 +4,7 @@ package gridless
 // the virtual grid are.
 type Resumable interface {
 	// Start checks a query and returns its search, which has yet to expand
-	// anything. The query's Rules must not change until the search is dropped.
+	// anything. The query's Rules and Sight must not change until the search is dropped.
 	Start(q Query) (Search, error)
 }
 

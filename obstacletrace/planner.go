@@ -27,18 +27,25 @@ import (
 type Config struct {
 	// Radius keeps an agent's centre that far from every collider, floor edge and bound.
 	Radius float64
+	// Mover, if set, also says what is solid to the agent. Its radius counts, and
+	// Radius must be 0 or the same.
+	Mover *collider.Mover
 }
 
 // A Planner is a [gridless.Planner]. All its methods are safe for many goroutines.
 type Planner struct {
-	config  Config
+	mover   collider.Mover
 	space   atomic.Pointer[collider.Space]
 	tracers pool.Of[tracer]
 }
 
 // New returns a planner for a snapshot.
 func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
-	p := &Planner{config: config}
+	mover, err := config.Mover.Resolve(config.Radius)
+	if err != nil {
+		return nil, fmt.Errorf("obstacletrace: %w", err)
+	}
+	p := &Planner{mover: mover}
 	if err := p.Sync(snapshot); err != nil {
 		return nil, err
 	}
@@ -48,7 +55,7 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 // Sync brings the planner up to a snapshot, tracing again only the outlines that
 // edits touched. Queries under way finish on the version that they began with.
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
-	space, err := snapshot.Space(p.config.Radius)
+	space, err := snapshot.SpaceFor(p.mover)
 	if err != nil {
 		return fmt.Errorf("obstacletrace: %w", err)
 	}
@@ -60,7 +67,7 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 func (p *Planner) Space() *collider.Space { return p.space.Load() }
 
 // Bytes returns the memory that the outlines and their index take. The planner
-// has nothing else, and shares those with all others of its radius.
+// has nothing else, and shares those with all others of its mover.
 func (p *Planner) Bytes() int { return site.Of[collider.ID](p.Space()).Bytes() }
 
 // FindPath replaces the path with the traced one. An expansion, for
@@ -92,10 +99,11 @@ func (p *Planner) find(path *gridless.Path, q gridless.Query, insides *gridless.
 	if ok {
 		t := p.tracers.Get()
 		t.Site, t.insides = site.Of[collider.ID](space), insides
-		status := t.answer(path, q, start)
+		status := t.answer(space, path, q, start)
+		path.Points, status = t.goal.Area.Finish(space.Tidy(path.Points), status)
 		t.Site, t.insides = nil, nil
+		t.goal.Area.Release()
 		p.tracers.Put(t)
-		path.Points = space.Tidy(path.Points)
 		path.Finish(space, q, status)
 	}
 	return nil

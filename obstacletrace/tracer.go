@@ -38,10 +38,11 @@ type stop struct {
 }
 
 // answer writes the walk from a walkable start into the path.
-func (t *tracer) answer(path *gridless.Path, q gridless.Query, start geom.Vec) gridless.Status {
-	if !t.resolve(q.Target, t.Frame.In(start), t.Frame.In(path.Goal)) {
+func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Query, start geom.Vec) gridless.Status {
+	if !t.goal.Set(space, q, start, path.Goal) {
 		return gridless.Failed
 	}
+	t.setMark(t.Frame.In(path.Goal))
 	if t.expanded, t.budget = 0, q.Budget; t.budget == 0 {
 		t.budget = math.MaxInt
 	}
@@ -66,21 +67,13 @@ func (t *tracer) answer(path *gridless.Path, q gridless.Query, start geom.Vec) g
 	return gridless.Failed
 }
 
-// resolve sets the mark: the goal, a building's centre, or else the nearest
-// point that will do.
-func (t *tracer) resolve(target collider.ID, start, goal geom.Vec) (ok bool) {
-	if target == (collider.ID{}) {
-		ok = t.goal.AtPoint(t.Mesh, start, goal)
-	} else {
-		t.goal.Stretches = t.Approaches(t.goal.Stretches, target)
-		ok = t.goal.AtBuilding(t.Mesh, start, goal)
-	}
+// setMark picks the goal, a building's centre, or else the nearest point that will do.
+func (t *tracer) setMark(goal geom.Vec) {
 	// A centre on open ground, as that of a U, would draw the walk past the walls.
 	solidCenter := len(t.goal.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
-	if t.mark = goal; ok && !t.goal.AsGiven && !solidCenter {
+	if t.mark = goal; !t.goal.AsGiven && !solidCenter {
 		t.mark = t.goal.Ends[0].At.Vec()
 	}
-	return ok
 }
 
 // trace walks from the start until it arrives, and reports whether it did.

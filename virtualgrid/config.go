@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
 
@@ -18,6 +19,9 @@ type Config struct {
 	Spacing float64
 	// Radius keeps the agent's centre that far from every obstacle.
 	Radius float64
+	// Mover, if set, also says what is solid to the agent. Its radius counts, and
+	// Radius must be 0 or the same.
+	Mover *collider.Mover
 	// MaxNodes refuses a larger grid, with an error that names a spacing that
 	// fits. 0 stands for [DefaultMaxNodes].
 	MaxNodes int
@@ -75,7 +79,7 @@ func (c Config) resolved() Config {
 func (c Config) sampling() grid.Config {
 	jumps := c.Search == JumpPoint
 	return grid.Config{
-		Spacing: c.Spacing, Radius: c.Radius, Lattice: grid.Lattice(c.Lattice), MaxNodes: c.MaxNodes,
+		Spacing: c.Spacing, Radius: c.Radius, Mover: c.Mover, Lattice: grid.Lattice(c.Lattice), MaxNodes: c.MaxNodes,
 		PointsOnly: c.PointsOnly, Terrain: !jumps, Jumps: jumps,
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/queue"
@@ -33,8 +32,11 @@ type job struct {
 
 // answer writes the walk from a walkable start into the path.
 func (j *job) answer(path *gridless.Path, q gridless.Query, start geom.Vec, config *Config) gridless.Status {
-	if !j.resolve(q.Target, start, path.Goal) {
+	if !j.ends.Set(j.space, q, start, path.Goal) {
 		return gridless.Failed
+	}
+	if j.start, j.goal, j.end = start, path.Goal, path.Goal; !j.ends.AsGiven {
+		j.end = j.Frame.Out(j.ends.Ends[0].At.Vec())
 	}
 	j.way = j.way[:0]
 	end, status := start, gridless.Reached
@@ -59,20 +61,6 @@ func (j *job) answer(path *gridless.Path, q gridless.Query, start geom.Vec, conf
 		return gridless.Nearest
 	}
 	return status
-}
-
-func (j *job) resolve(target collider.ID, start, goal geom.Vec) (ok bool) {
-	from, to := j.Frame.In(start), j.Frame.In(goal)
-	if target == (collider.ID{}) {
-		ok = j.ends.AtPoint(j.Mesh, from, to)
-	} else {
-		j.ends.Stretches = j.Approaches(j.ends.Stretches, target)
-		ok = j.ends.AtBuilding(j.Mesh, from, to)
-	}
-	if j.start, j.goal, j.end = start, goal, goal; ok && !j.ends.AsGiven {
-		j.end = j.Frame.Out(j.ends.Ends[0].At.Vec())
-	}
-	return ok
 }
 
 func (j *job) toBuilding() bool { return len(j.ends.Stretches) > 0 }

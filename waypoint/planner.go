@@ -18,6 +18,9 @@ import (
 type Config struct {
 	// Radius keeps an agent's centre that far from every collider, floor edge and bound.
 	Radius float64
+	// Mover, if set, also says what is solid to the agent. Its radius counts, and
+	// Radius must be 0 or the same.
+	Mover  *collider.Mover
 	Search Search
 	// Graph, if set, is searched in place of the corners. New and Sync copy it as
 	// it then is, less the nodes and joins that the colliders block, so nobody
@@ -40,6 +43,7 @@ type Config struct {
 // ground, as for every planner; the nodes' costs only steer it.
 type Planner struct {
 	config  Config
+	mover   collider.Mover
 	syncing sync.Mutex
 	current atomic.Pointer[network]
 	jobs    pool.Of[job]
@@ -58,7 +62,11 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 			return nil, err
 		}
 	}
-	p := &Planner{config: config}
+	mover, err := config.Mover.Resolve(config.Radius)
+	if err != nil {
+		return nil, fmt.Errorf("waypoint: %w", err)
+	}
+	p := &Planner{config: config, mover: mover}
 	if err := p.Sync(snapshot); err != nil {
 		return nil, err
 	}
@@ -71,7 +79,7 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	space, err := snapshot.Space(p.config.Radius)
+	space, err := snapshot.SpaceFor(p.mover)
 	if err != nil {
 		return fmt.Errorf("waypoint: %w", err)
 	}
@@ -127,7 +135,10 @@ func (p *Planner) find(n *network, path *gridless.Path, q gridless.Query, inside
 	case ok:
 		j := p.jobs.Get()
 		j.network, j.insides = n, insides
-		path.Finish(n.space, q, j.answer(path, q, start, &p.config))
+		status := j.answer(path, q, start, &p.config)
+		path.Points, status = j.ends.Area.Finish(path.Points, status)
+		path.Finish(n.space, q, status)
+		j.ends.Area.Release()
 		j.network, j.insides = nil, nil
 		p.jobs.Put(j)
 	}

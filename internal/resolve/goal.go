@@ -1,17 +1,21 @@
-// Package aim works out where a walk on foot must end, by the rules that all
-// planners share. Positions are in lattice units.
+// Package resolve is goal resolution: it works out where a walk starts and may
+// end, by the rules that all planners share. Positions are in lattice units
+// unless said otherwise.
 package resolve
 
 import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// A Goal holds the two ends of one walk, and keeps its memory for the next.
+// A Goal holds the two ends of one walk on foot, and keeps its memory for the next.
 type Goal struct {
 	// Starts and Ends lie on one island. There are several of either only on a thin wall.
 	Starts, Ends []mesh.Spot
@@ -20,11 +24,63 @@ type Goal struct {
 	Stretches []mesh.Stretch
 	// Reaches is set if ending so counts as arriving, and AsGiven if Ends are the goal itself.
 	Reaches, AsGiven bool
+	// Area is the query's. If it can be walked to, a walk to Ends enters it.
+	Area Area
+	// inRange is set if the start is in the area.
+	inRange bool
 }
 
-// AtPoint aims at a goal, or else at the nearest point that can be walked to.
-// It is false if the start is blocked.
-func (g *Goal) AtPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
+// Set resolves a query, given the start and the goal, in world units, that
+// [gridless.Path.Begin] found. It is false if the start is blocked.
+func (g *Goal) Set(space *collider.Space, q gridless.Query, start, goal geom.Vec) (ok bool) {
+	s := site.Of[collider.ID](space)
+	start, goal = s.Frame.In(start), s.Frame.In(goal)
+	if g.inRange = g.Area.Set(space, q) && g.Area.Contains(start); g.inRange {
+		return g.toStandIn(s.Mesh, start, start)
+	}
+	if !IsBuilding(space, q.Target) {
+		ok = g.toPoint(s.Mesh, start, goal)
+	} else {
+		g.Stretches = s.Approaches(g.Stretches, q.Target)
+		ok = g.toBuilding(s.Mesh, start, goal)
+	}
+	if ok && g.Area.Ranged() && !g.Area.Contains(g.Ends[0].At.Vec()) {
+		g.Starts = s.Footing(g.Starts[:0], start)
+		if p, found := g.nearestOnRim(s.Mesh, g.Ends[0].At.Vec()); found {
+			return g.toStandIn(s.Mesh, start, p)
+		}
+		g.keepToIsland(s.Mesh)
+	}
+	return ok
+}
+
+// IsBuilding reports whether a query's Target is set, and solid to the space's
+// mover. If not, the walk is to a point: To, or the Target's centroid.
+func IsBuilding(space *collider.Space, target collider.ID) bool {
+	kind, isSet := space.Snapshot().Kind(target)
+	return isSet && !slices.Contains(space.Mover().Passes, kind)
+}
+
+// toStandIn ends the walk at a point of the area.
+func (g *Goal) toStandIn(m *mesh.Mesh, start, p geom.Vec) bool {
+	ok := g.toPoint(m, start, p)
+	g.AsGiven = false
+	return ok
+}
+
+// nearestOnRim returns, of the middles of the rim's pieces that can be walked to,
+// the one nearest to p. A middle is clear of the walls at which a piece ends.
+func (g *Goal) nearestOnRim(m *mesh.Mesh, p geom.Vec) (best geom.Vec, found bool) {
+	for _, piece := range g.Area.Rim() {
+		if at := piece.A.Lerp(piece.B, 0.5); g.leadsTo(m, piece.Face) && (!found || at.Dist(p) < best.Dist(p)) {
+			best, found = at, true
+		}
+	}
+	return best, found
+}
+
+// toPoint ends the walk at a goal, or else at the nearest point that can be walked to.
+func (g *Goal) toPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
 	if g.Starts, g.Stretches = m.Footing(g.Starts[:0], start), g.Stretches[:0]; len(g.Starts) == 0 {
 		return false
 	}
@@ -43,9 +99,9 @@ func (g *Goal) AtPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
 	return true
 }
 
-// AtBuilding aims at the building whose walls the caller has put in Stretches
+// toBuilding ends the walk at the building whose walls are in Stretches
 // or, if none can be walked to, as near to its centre as can be.
-func (g *Goal) AtBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
+func (g *Goal) toBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
 	g.Starts = m.Footing(g.Starts[:0], start)
 	best := mesh.Foot{Edge: mesh.None, Dist: math.Inf(1)}
 	for _, stretch := range g.Stretches {
@@ -54,7 +110,7 @@ func (g *Goal) AtBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
 		}
 	}
 	if best.Edge == mesh.None {
-		ok := g.AtPoint(m, start, center)
+		ok := g.toPoint(m, start, center)
 		g.Reaches = false
 		return ok
 	}
@@ -90,14 +146,14 @@ func (g *Goal) Touches(wall int32, p geom.Vec) bool {
 	return wall != mesh.None && anyHolds(g.On(wall), p)
 }
 
-// StartsThere reports whether the start already touches the building.
+// StartsThere reports whether the start already touches the building, or is in range.
 func (g *Goal) StartsThere() bool {
 	for _, start := range g.Starts {
 		if anyHolds(g.Stretches, start.At.Vec()) {
 			return true
 		}
 	}
-	return false
+	return g.inRange
 }
 
 // anyHolds allows for rounding, and not for the width of a thin wall's skin.

@@ -34,6 +34,16 @@ type Window struct {
 	Right, Left Ray
 }
 
+// Segment returns the window as a part of its half-edge, however slantwise the rays meet that.
+func (w Window) Segment(m *mesh.Mesh) geom.Segment {
+	from, to := m.Ends(w.Edge)
+	meet := func(r Ray) geom.Vec {
+		before, after := float64(r.Side(from)), float64(r.Side(to))
+		return from.Vec().Lerp(to.Vec(), before/(before-after))
+	}
+	return geom.Segment{A: meet(w.Right), B: meet(w.Left)}
+}
+
 // A Visitor is told what a sweep sees.
 type Visitor interface {
 	// Corner is called, perhaps more than once, for each half-edge whose first

@@ -26,6 +26,9 @@ type Config struct {
 	Spacing float64
 	// Radius keeps the agent's centre that far from every obstacle.
 	Radius float64
+	// Mover, if set, also says what is solid to the agent. Its radius counts, and
+	// Radius must be 0 or the same.
+	Mover *collider.Mover
 	// MaxNodes refuses a larger grid, with an error that names a spacing that
 	// fits. 0 stands for 4,096 × 4,096.
 	MaxNodes int
@@ -42,7 +45,7 @@ type Planner struct {
 // New samples a world. It refuses a grid past the node limit, or one too coarse
 // to have a walkable node, with an error that names a spacing that fits.
 func New(snapshot *collider.Snapshot, c Config) (*Planner, error) {
-	g, err := grid.New(snapshot, grid.Config{Spacing: c.Spacing, Radius: c.Radius, MaxNodes: c.MaxNodes, Terrain: true, Brinks: true})
+	g, err := grid.New(snapshot, grid.Config{Spacing: c.Spacing, Radius: c.Radius, Mover: c.Mover, MaxNodes: c.MaxNodes, Terrain: true, Brinks: true})
 	if err != nil {
 		return nil, fmt.Errorf("flowfield: %w", err)
 	}

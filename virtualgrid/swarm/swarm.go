@@ -47,6 +47,9 @@ type Config struct {
 	// Radius keeps the nodes that far from walls. It does not keep agents apart:
 	// a Spacing of three times the radius does.
 	Radius float64
+	// Mover, if set, also says what is solid to the agent. Its radius counts, and
+	// Radius must be 0 or the same.
+	Mover *collider.Mover
 	// Diagonals gives a node eight neighbours instead of four.
 	Diagonals bool
 	// MaxNodes is the most nodes that the grid may have; with 0, 2²⁴.
@@ -97,7 +100,7 @@ func New(world *collider.Snapshot, config Config) (*Swarm, error) {
 	if config.Diagonals {
 		lattice = grid.Eight
 	}
-	g, err := grid.New(world, grid.Config{Spacing: config.Spacing, Radius: config.Radius, Lattice: lattice, MaxNodes: config.MaxNodes})
+	g, err := grid.New(world, grid.Config{Spacing: config.Spacing, Radius: config.Radius, Mover: config.Mover, Lattice: lattice, MaxNodes: config.MaxNodes})
 	if err != nil {
 		return nil, fmt.Errorf("swarm: %w", err)
 	}

@@ -16,6 +16,7 @@ import (
 type Config struct {
 	Spacing    float64 // 0 picks a round one from the bounds
 	Radius     float64
+	Mover      *collider.Mover
 	Lattice    Lattice
 	MaxNodes   int  // 0 is DefaultMaxNodes
 	PointsOnly bool // steps are not tested against the outlines
@@ -35,6 +36,11 @@ func New(snapshot *collider.Snapshot, c Config) (*Grid, error) {
 	case c.Lattice > Triangular:
 		return nil, fmt.Errorf("there is no lattice %d", c.Lattice)
 	}
+	mover, err := c.Mover.Resolve(c.Radius)
+	if err != nil {
+		return nil, err
+	}
+	c.Radius, c.Mover = mover.Radius, &mover
 	g, err := (&Grid{config: c}).Sync(snapshot)
 	if err != nil {
 		return nil, err
@@ -47,7 +53,7 @@ func New(snapshot *collider.Snapshot, c Config) (*Grid, error) {
 
 // tooCoarse is the error of a grid that misses all the ground there is.
 func (g *Grid) tooCoarse() error {
-	snapshot, finer := g.Space.Snapshot(), Config{Radius: g.config.Radius, Lattice: g.Lattice, MaxNodes: g.config.MaxNodes}
+	snapshot, finer := g.Space.Snapshot(), Config{Radius: g.config.Radius, Mover: g.config.Mover, Lattice: g.Lattice, MaxNodes: g.config.MaxNodes}
 	for finer.Spacing = min(g.Spacing, snapshot.Bounds().Diagonal()); ; {
 		finer.Spacing = roundUp(finer.Spacing / 3)
 		trial, err := (&Grid{config: finer}).Sync(snapshot)
@@ -66,7 +72,7 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	if snapshot == nil {
 		return nil, errors.New("the snapshot is nil")
 	}
-	space, err := snapshot.Space(g.config.Radius)
+	space, err := snapshot.SpaceFor(*g.config.Mover)
 	if err != nil {
 		return nil, err
 	}
