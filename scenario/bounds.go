@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridless/gridless/collider"
@@ -78,14 +79,14 @@ func (s *Scenario) extent() geom.Rect {
 
 // warnOfStrays catches the usual sign of mixed units: pixels among tiles.
 func (l *loader) warnOfStrays() {
-	strays := 0
+	var strays []string
 	for _, c := range l.Colliders {
 		if !c.Shape.Bounds().Intersects(l.Bounds) {
-			strays++
+			strays = append(strays, cmp.Or(handle(c.Name, c.Object.ID), "at "+c.Shape.Bounds().Center().String()))
 		}
 	}
-	if strays > 0 {
-		l.job.Warn("wholly outside the bounds %v: %s", l.Bounds, source.Count(strays, "collider"))
+	if len(strays) > 0 {
+		l.job.Warn("wholly outside the bounds %v: %s%s", l.Bounds, source.Count(len(strays), "collider"), naming(strays))
 	}
 	if l.level == nil {
 		return

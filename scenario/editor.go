@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -47,9 +48,14 @@ type Editor struct {
 	// File and Format are the level's.
 	File   string
 	Format Format
+	// AutomapRules marks a Tiled map that holds rules for automapping, and is no level to play.
+	AutomapRules bool
 
-	sheets []sheet
-	globe  bool
+	// fsys and pattern are what File was loaded with.
+	fsys    fs.FS
+	pattern string
+	sheets  []sheet
+	globe   bool
 }
 
 type sheet struct {
@@ -120,8 +126,8 @@ func (e *Editor) nearest(p geom.Vec) sheet {
 	return best
 }
 
-func (im *importer) editor(format Format, solid picking) *Editor {
-	e := &Editor{File: im.at.File.Name, Format: format, globe: im.Globe}
+func (im *importer) editor(format Format, solid picking, pattern string) *Editor {
+	e := &Editor{File: im.at.File.Name, Format: format, AutomapRules: im.Rules, globe: im.Globe, fsys: im.at.Job().FS(), pattern: pattern}
 	painted := map[*level.Sheet][]cells.Run{}
 	for _, layer := range im.Layers {
 		if slices.ContainsFunc(layer.Things, func(thing level.Thing) bool {

@@ -4,112 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/gridless/gridless/scenario/internal/geojson"
 	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/mask"
 	"github.com/gridless/gridless/scenario/internal/source"
 )
-
-// A verdict is what a name or a property says about being solid.
-type verdict uint8
-
-const (
-	silent verdict = iota
-	passable
-	// likely is for words such as "wall", which also name mere art.
-	likely
-	certain
-)
-
-// A clue is a verdict and what it rests on.
-type clue struct {
-	verdict
-	why string
-}
-
-func wordSet(words string) nameSet {
-	set := nameSet{}
-	set.add(strings.Fields(words)...)
-	return set
-}
-
-var (
-	certainWords = wordSet(`collision collider collide collidable colliding solid obstacle obstruction
-		blocked blocking blocker impassable unpassable unwalkable nonwalkable`)
-	likelyWords  = wordSet("wall barrier")
-	walkingWords = wordSet("walkable passable")
-	// passableWords name what is walked on or through, though it often shares a layer with obstacles.
-	passableWords = wordSet("road path floor ground bridge ladder stair sensor trigger spawn navmesh highway")
-	fillerWords   = wordSet("area zone point layer tile")
-	// artWords take away the meaning of "wall", as in "wall shadows".
-	artWords    = wordSet("top shadow decor decoration deco detail background bg")
-	denialWords = wordSet("no non not without prevent ignore disable disabled")
-	// offValues switch a property off.
-	offValues = wordSet("false 0 no off none passive sensor trigger preventcollision")
-	// tuningWords make a property a setting of collisions, such as collisionMask, and no mark of them.
-	tuningWords = wordSet("mask offset color colour sound damage")
-)
-
-// compounds frees the words that are sure enough to be found inside others.
-var compounds = strings.NewReplacer("collisions", " collision ", "collision", " collision ", "colliders", " collider ", "collider", " collider ")
-
-// words splits a name such as "hasCollider2" or "NON_SOLID tiles" into lower-case singulars.
-func words(name string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, r := range name {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		if last = r; unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-	}
-	found := strings.Fields(compounds.Replace(spaced.String()))
-	for i, word := range found {
-		found[i] = strings.TrimSuffix(word, "s")
-	}
-	return found
-}
-
-func (s nameSet) holdsAny(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
-}
-
-func judgeName(name string) verdict {
-	found := words(name)
-	denied := denialWords.holdsAny(found)
-	switch {
-	case walkingWords.holdsAny(found) && denied:
-		return certain
-	case walkingWords.holdsAny(found), denied && (certainWords.holdsAny(found) || likelyWords.holdsAny(found)):
-		return passable
-	case certainWords.holdsAny(found):
-		return certain
-	case likelyWords.holdsAny(found) && !artWords.holdsAny(found):
-		return likely
-	}
-	// The last word says what a thing is: a "dirt road" is passable, a "bridge rail" is not.
-	found = slices.DeleteFunc(found, func(word string) bool { return fillerWords[word] })
-	if len(found) > 0 && passableWords[found[len(found)-1]] {
-		return passable
-	}
-	return silent
-}
-
-// judgeProperty knows switches such as collides, is_solid and walkable.
-func judgeProperty(name, value string) verdict {
-	found := words(name)
-	isWall := slices.Equal(found, []string{"wall"}) || slices.Equal(found, []string{"i", "wall"})
-	solid := certainWords.holdsAny(found) || isWall
-	if !solid && !walkingWords.holdsAny(found) || tuningWords.holdsAny(found) {
-		return silent
-	}
-	if on := offValues[source.Fold(value)] == denialWords.holdsAny(found); on == solid {
-		return certain
-	}
-	return passable
-}
 
 // A guesser finds what is solid by the conventions that games commonly use.
 type guesser struct {
@@ -124,11 +24,32 @@ type guesser struct {
 func (im *importer) guess(format Format, floor picking, regions []picking) picking {
 	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}, floor, regions}
 	picked := picking{}
+	var named []namedLayer
+	hasColliders := map[*level.Sheet]string{}
 	for _, layer := range im.Layers {
-		if format == GeoJSON {
-			g.guessFeatures(layer, picked)
-		} else {
-			g.guessLayer(layer, picked)
+		switch before := len(picked); format {
+		case GeoJSON:
+			g.guessFeatures(layer, picked, im.OpenStreetMap, im.Globe)
+		case Mask:
+			g.guessPixels(layer, picked)
+		default:
+			found := g.guessLayer(layer, picked)
+			if found.pieces != nil {
+				named = append(named, found)
+			}
+			if found.holdsColliders && len(picked) > before {
+				hasColliders[layer.Sheet] = cmp.Or(hasColliders[layer.Sheet], "the layer "+source.Quote(layer.Path())+" holds colliders")
+			}
+		}
+	}
+	for _, n := range named {
+		if rival := cmp.Or(n.rival, hasColliders[n.layer.Sheet]); rival != "" {
+			im.at.Job().Warn(`the tiles of layer %s were not taken as solid for %s, since %s; if they block too, give "solid" selectors`,
+				source.Quote(n.layer.Path()), n.why, rival)
+			continue
+		}
+		for _, piece := range n.pieces {
+			picked[piece] = n.why
 		}
 	}
 	g.spared.report(im, "not solid (guessed)")
@@ -145,33 +66,48 @@ func (g guesser) isGround(c candidate) bool {
 		g.floor[c.piece] != "" && g.ownPropertyClue(c).verdict != certain
 }
 
-// guessLayer lets the most particular clue decide: the thing's own, then the
-// layer's. A layer named as walls counts whole only where nothing in it is
-// marked more finely.
-func (g guesser) guessLayer(layer *level.Layer, picked picking) {
-	whole, marked := g.layerClue(layer), false
-	var undecided []*level.Piece
+// A namedLayer is the tiles of a layer that only its name makes solid. Explicit colliders outrank that.
+type namedLayer struct {
+	layer  *level.Layer
+	pieces []*level.Piece
+	// rival says what in the layer itself outranks its name, if anything.
+	why, rival string
+	// holdsColliders is whether the layer, or any object in it, is there just to block.
+	holdsColliders bool
+}
+
+// guessLayer lets the most particular clue decide: the thing's own, then the layer's.
+func (g guesser) guessLayer(layer *level.Layer, picked picking) namedLayer {
+	whole := g.layerClue(layer)
+	named := namedLayer{layer: layer, why: whole.why, holdsColliders: whole.verdict == certain && !whole.merelyNamed}
 	for c := range candidates(layer) {
 		own := g.ownClue(c)
 		if own.verdict == silent && c.piece.IsTileShape && whole.verdict != passable {
-			own = clue{certain, "tile collision shapes"}
+			own = clue{verdict: certain, why: "tile collision shapes"}
 		}
 		switch {
-		case g.isGround(c):
+		case g.isGround(c), c.thing.Veneer && own.verdict != certain:
+		case own.verdict == silent && whole.merelyNamed && c.thing.Tile != nil && c.thing.Cells != nil:
+			named.pieces = append(named.pieces, c.piece)
 		case own.verdict == silent:
-			undecided = append(undecided, c.piece)
+			if whole.verdict >= likely {
+				picked[c.piece] = whole.why
+			}
 		case c.thing.Cells == nil && c.piece.Draw == nil: // A mere marker, such as "wall switch".
 		case own.verdict >= likely:
-			picked[c.piece], marked = own.why, marked || own.verdict == certain && c.thing.Cells != nil
+			if picked[c.piece] = own.why; own.verdict == certain && c.thing.Cells != nil {
+				named.rival = "some of them are marked solid, by " + own.why
+			}
+			named.holdsColliders = named.holdsColliders || c.thing.Tile == nil && slices.ContainsFunc(c.thing.Classes, isColliderClass)
 		case whole.verdict >= likely:
 			g.spared.add(layer, own.why, c.thing, true)
 		}
 	}
-	if whole.verdict == certain || whole.verdict == likely && !marked {
-		for _, piece := range undecided {
-			picked[piece] = whole.why
-		}
-	}
+	return named
+}
+
+func isColliderClass(class string) bool {
+	return slices.Contains(words(class), "collision") || slices.Contains(words(class), "collider")
 }
 
 // layerClue is passable only by a property: a layer named "Ground" often has solid tiles.
@@ -182,6 +118,7 @@ func (g guesser) layerClue(layer *level.Layer) clue {
 		}
 		switch found := cmp.Or(g.nameClue("the layer's class", layer.Class), g.nameClue("the name", layer.Name)); {
 		case found.verdict >= likely:
+			found.merelyNamed = isMerelyNamed(layer.Name + " " + layer.Class)
 			return found
 		case found.verdict == passable:
 			return clue{}
@@ -191,7 +128,7 @@ func (g guesser) layerClue(layer *level.Layer) clue {
 }
 
 func (g guesser) ownPropertyClue(c candidate) clue {
-	for _, set := range slices.Concat(c.piece.Properties, c.thing.Properties) {
+	for _, set := range slices.Concat(c.piece.Properties, c.thing.Properties, c.piece.Inherited) {
 		if found := g.propertyClue(set); found.verdict != silent {
 			return found
 		}
@@ -203,11 +140,19 @@ func (g guesser) ownClue(c candidate) clue {
 	if found := cmp.Or(g.ownPropertyClue(c), g.nameClue("the class", c.piece.Class), g.nameClue("the name", c.piece.Name)); found.verdict != silent {
 		return found
 	}
-	found := cmp.Or(g.nameClue("the class", c.thing.Classes...), g.nameClue("the value", c.thing.Values...), g.nameClue("the name", c.thing.Name))
+	found := cmp.Or(g.nameClue("the class", c.thing.Classes...), g.nameClue("the value", c.thing.Values...))
+	if byName := g.nameClue("the name", c.thing.Name); found.verdict == silent && (byName.verdict == passable || byName.verdict != silent && !isEvent(c)) {
+		found = byName
+	}
 	if found.verdict == passable && c.piece.IsTileShape { // Someone drew a collision shape on this ground tile.
 		return clue{}
 	}
 	return found
+}
+
+// isEvent reports whether a thing's name may tell what happens there, as "guard stops blocking" does.
+func isEvent(c candidate) bool {
+	return eventWords.holdsAny(words(strings.Join(c.classes(), " ") + " " + c.layer.Path()))
 }
 
 func (g guesser) nameClue(what string, names ...string) clue {
@@ -218,7 +163,7 @@ func (g guesser) nameClue(what string, names ...string) clue {
 			g.ofName[name] = found
 		}
 		if found != silent {
-			return clue{found, what + " " + source.Quote(name)}
+			return clue{verdict: found, why: what + " " + source.Quote(name)}
 		}
 	}
 	return clue{}
@@ -229,33 +174,48 @@ func (g guesser) propertyClue(set *level.Properties) clue {
 	if known {
 		return found
 	}
+	// A sensor outranks all, and a switch outranks a static body. Else the first by name
+	// counts, members before their class, so that the order in the file does not.
+	rank, first := [...]int{silent: 0, likely: 1, passable: 2, certain: 2, harmless: 3}, ""
 	for _, name := range set.Names() {
-		value := set.Text(source.Fold(name))
-		if says := judgeProperty(name, value); says != silent {
-			found = clue{says, "the property " + source.Quote(name)}
-			break
+		property, _ := set.Get(source.Fold(name))
+		says, key := judgeProperty(name, property), name+"/" // A slash sorts just after a dot.
+		if rank[says] > rank[found.verdict] || says != silent && rank[says] == rank[found.verdict] && key < first {
+			found, first = clue{verdict: says, why: "the property " + source.Quote(name)}, key
 		}
 	}
+	found.verdict = [...]verdict{harmless: passable, passable: passable, likely: certain, certain: certain}[found.verdict]
 	g.ofProperties[set] = found
 	return found
 }
 
-// guessFeatures takes every polygon and line that is not marked as passable.
-// A map with OpenStreetMap's building tags holds roads and land use too, so
-// there it takes only what is tagged as standing in the way.
-func (g guesser) guessFeatures(layer *level.Layer, picked picking) {
-	tagged := false
+func (g guesser) guessPixels(layer *level.Layer, picked picking) {
 	for c := range candidates(layer) {
-		tagged = tagged || mapTag(c) == "building"
+		if slices.Contains(c.thing.Colors, mask.Dark) && !g.isGround(c) {
+			picked[c.piece] = "being darker than half"
+		}
 	}
+}
+
+// guessFeatures takes every polygon and line that is not marked as passable.
+// OpenStreetMap holds roads and land use too, so there it takes only what is
+// tagged as standing in the way, and a name is no clue.
+func (g guesser) guessFeatures(layer *level.Layer, picked picking, fromOSM, onGlobe bool) {
 	for c := range candidates(layer) {
-		switch own, tag := g.ownClue(c), mapTag(c); {
-		case c.piece.Draw == nil, g.isGround(c):
+		tags := geojson.Tags{Properties: slices.Concat(c.piece.Properties, c.thing.Properties)[0]}
+		own, obstacle := g.ownClue(c), tags.Obstacle()
+		fenced := len(c.thing.Pieces) > 1 && !c.piece.IsFence
+		tagged := fromOSM || onGlobe && tags.Describe() || tags.Text("barrier") != ""
+		if tagged {
+			own = cmp.Or(g.markClue(tags.Properties), g.nameClue("the class", c.thing.Classes...))
+		}
+		switch {
+		case c.piece.Draw == nil, g.isGround(c), fenced && own.verdict != certain:
 		case own.verdict == certain, own.verdict == likely && !tagged:
 			picked[c.piece] = own.why
-		case tag != "":
-			picked[c.piece] = "the property " + source.Quote(tag)
-		case !tagged && own.verdict != passable && !c.hasProperty("highway"):
+		case obstacle != "" && own.verdict != passable:
+			picked[c.piece] = "the property " + source.Quote(obstacle)
+		case !tagged && own.verdict != passable && tags.Text("highway") == "":
 			picked[c.piece] = "being a polygon or a line"
 		default:
 			g.spared.add(layer, cmp.Or(own.why, "the map's tags"), c.thing, true)
@@ -263,12 +223,16 @@ func (g guesser) guessFeatures(layer *level.Layer, picked picking) {
 	}
 }
 
-// mapTag returns the OpenStreetMap tag by which a feature blocks the way, or "".
-func mapTag(c candidate) string {
-	for _, tag := range []string{"building", "barrier", "natural=water"} {
-		if c.hasProperty(tag) && !c.hasProperty(tag+"=no") {
-			return tag
+// markClue is propertyClue without the tags that are OpenStreetMap's own, or are empty.
+func (g guesser) markClue(tags *level.Properties) clue {
+	idle := []string{"wall", "obstacle"}
+	for _, name := range tags.Names() {
+		if property, _ := tags.Get(source.Fold(name)); strings.Contains(name, ":") || slices.Equal(property.Values, []string{""}) {
+			idle = append(idle, source.Fold(name))
 		}
 	}
-	return ""
+	if source.Fold(tags.Text("obstacle")) == "true" {
+		idle = slices.Delete(idle, 1, 2)
+	}
+	return g.propertyClue(tags.Without(idle...))
 }

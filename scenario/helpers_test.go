@@ -61,7 +61,9 @@ func samples(t testing.TB) files {
 	for _, entry := range entries {
 		data, err := os.ReadFile(path.Join(folder, entry.Name()))
 		require.NoError(t, err)
-		all[entry.Name()] = strings.ReplaceAll(string(data), "\r\n", "\n") // Git may check them out so.
+		if all[entry.Name()] = string(data); path.Ext(entry.Name()) != ".png" {
+			all[entry.Name()] = strings.ReplaceAll(string(data), "\r\n", "\n") // Git may check them out so.
+		}
 	}
 	return all
 }

@@ -83,7 +83,7 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 	for i, link := range l.options.Links {
 		l.Links = append(l.Links, im.link(link, links[i])...)
 	}
-	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid)
+	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid, l.options.Level)
 	for _, note := range im.Notes {
 		l.Notes = append(l.Notes, source.Printable(note))
 	}
@@ -130,7 +130,7 @@ func (im *importer) pick(role string, selectors []Selector) picking {
 				continue
 			}
 			for c := range candidates(layer) {
-				if matches(c) {
+				if matches(c) && (role == "solid" || !c.piece.IsFence) {
 					picked[c.piece], matched = cmp.Or(picked[c.piece], why), true
 				}
 			}
@@ -162,36 +162,46 @@ func (im *importer) checkLayers(role string, selector Selector) {
 	}
 }
 
+const allQuarters = 0b1111
+
 // draw returns the shapes of what is picked, and notes the counts. An object is
 // one shape, and so is each patch of whole cells.
 func (im *importer) draw(role string, picked picking) []drawing {
 	var drawings []drawing
 	var counts tally
 	for _, layer := range im.Layers {
-		var whole []cells.Run
+		var whole, quarters []cells.Run
 		for i := range layer.Things {
 			thing := &layer.Things[i]
 			var draws []func(x, y int) collider.Shape
-			why, fills := "", false
+			why, fills := "", 0
 			for j := range thing.Pieces {
 				piece := &thing.Pieces[j]
 				if reason, ok := picked[piece]; ok && piece.Draw != nil {
 					why, draws = cmp.Or(why, reason), append(draws, piece.Draw)
+				} else if ok && piece.IsQuarter {
+					why, fills = cmp.Or(why, reason), fills|1<<j
 				} else if ok {
-					why, fills = cmp.Or(why, reason), true
+					why, fills = cmp.Or(why, reason), allQuarters
 				}
 			}
 			if why == "" {
 				continue
 			}
 			counts.add(layer, why, thing, len(draws) > 0)
-			if fills {
+			if fills == allQuarters {
 				whole = append(whole, thing.Cells...)
+			} else if fills != 0 {
+				quarters = append(quarters, cells.Halved(thing.Cells, fills)...)
 			}
 			drawings = drawThing(drawings, layer, thing, draws)
 		}
+		outline := layer.Outline
+		if len(quarters) > 0 {
+			outline, whole = layer.OutlineQuarters, append(quarters, cells.Halved(whole, allQuarters)...)
+		}
 		if len(whole) > 0 && !im.at.Job().Failed() {
-			for _, shape := range layer.Outline(whole) {
+			for _, shape := range outline(whole) {
 				drawings = append(drawings, drawing{layer: layer, shape: inRange(im.at, shape)})
 			}
 		}

@@ -16,6 +16,9 @@ func (im *importer) inventory() string {
 	if im.listing != "" {
 		return im.listing
 	}
+	if im.Palette != nil {
+		return "the mask's commonest colours are: " + source.List(im.Palette)
+	}
 	var layers []string
 	classes, properties, tilesets, values := nameSet{}, nameSet{}, nameSet{}, nameSet{}
 	seen := map[*level.Properties]bool{}
@@ -23,6 +26,7 @@ func (im *importer) inventory() string {
 		layers = append(layers, layer.Path())
 		for c := range candidates(layer) {
 			classes.add(c.classes()...)
+			classes.add(c.piece.Terrains...)
 			values.add(c.thing.Values...)
 			if c.thing.Tile != nil {
 				tilesets.add(c.thing.Tile.Tileset)
@@ -62,8 +66,10 @@ type tally struct {
 }
 
 type tallyRow struct {
-	layer, why, caveat       string
-	objects, cells, arealess int
+	layer, why, caveat string
+	objects, cells     int
+	// values are those of an IntGrid, and arealess names the objects that could not be drawn.
+	values, arealess []string
 }
 
 func (t *tally) add(layer *level.Layer, why string, thing *level.Thing, drawn bool) {
@@ -82,10 +88,15 @@ func (t *tally) add(layer *level.Layer, why string, thing *level.Thing, drawn bo
 	switch {
 	case thing.Cells != nil:
 		row.cells += cells.Count(thing.Cells)
+		if len(thing.Values) > 1 && thing.Values[1] != "" {
+			row.values = append(row.values, thing.Values[1])
+		} else if len(thing.Values) > 0 {
+			row.values = append(row.values, thing.Values[0])
+		}
 	case drawn:
 		row.objects++
 	default:
-		row.arealess++
+		row.arealess = append(row.arealess, handle(thing.Name, thing.ID))
 	}
 }
 
@@ -101,18 +112,37 @@ func (t *tally) report(im *importer, role string) {
 			counts = append(counts, source.Count(row.objects, "object"))
 		}
 		if row.cells > 0 {
-			counts = append(counts, source.Count(row.cells, "cell"))
+			counts = append(counts, source.Count(row.cells, map[bool]string{false: "cell", true: "pixel"}[im.Palette != nil]))
+		}
+		if len(row.values) > 0 && !strings.HasSuffix(row.why, "value "+source.List(row.values)) {
+			row.why += ", with the values " + source.List(row.values)
 		}
 		if i == mostNotes {
 			im.Notes = append(im.Notes, fmt.Sprintf("%s: and %d more like these", role, len(t.rows)-i))
 		} else if i < mostNotes && len(counts) > 0 {
 			im.Notes = append(im.Notes, fmt.Sprintf("%s: %s of %s, by %s", role, strings.Join(counts, " and "), where, row.why))
 		}
-		if row.arealess > 0 {
-			im.at.Job().Warn("%s: left out %s of %s with no area (a point, a text, or a shape of size 0)", role, source.Count(row.arealess, "object"), where)
+		if len(row.arealess) > 0 {
+			im.at.Job().Warn("%s: left out %s of %s with no area (a point, a text, or a shape of size 0)%s", role, source.Count(len(row.arealess), "object"), where, naming(row.arealess))
 		}
 		if row.caveat != "" {
 			im.at.Job().Warn("%s %s", where, row.caveat)
 		}
 	}
+}
+
+// handle returns what finds an object in its editor, as "mill #12"; "" if nothing does.
+func handle(name, id string) string {
+	if id == "" {
+		return name
+	}
+	return strings.TrimSpace(name + " #" + id)
+}
+
+// naming returns the end of a message that counts things: a colon and those names that they have.
+func naming(names []string) string {
+	if slices.Max(names) == "" {
+		return ""
+	}
+	return ": " + source.List(names)
 }

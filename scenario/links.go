@@ -117,7 +117,7 @@ func (k *linker) join(ends []candidate) (lone []string) {
 			k.add(c.thing.Name, c.thing.At, pair[1].thing.At, false)
 			linked[c.thing], linked[pair[1].thing] = true, true
 		} else if !linked[c.thing] {
-			lone = append(lone, strings.TrimSpace(c.thing.Name+" #"+c.thing.ID))
+			lone = append(lone, cmp.Or(handle(c.thing.Name, c.thing.ID), "at "+c.thing.At.String()))
 		}
 	}
 	return lone

@@ -11,6 +11,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario/internal/geojson"
 	"github.com/gridless/gridless/scenario/internal/ldtk"
+	"github.com/gridless/gridless/scenario/internal/mask"
 	"github.com/gridless/gridless/scenario/internal/movingai"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tiled"
@@ -48,7 +49,8 @@ const (
 )
 
 // ErrNotScenario is wrapped by the error for a file that is sound, but is
-// something else: a tileset, a template, a JSON Schema or a report.
+// something else: a tileset, a template or another of Tiled's side files, a file
+// of a tool that is not read, a JSON Schema or a report.
 var ErrNotScenario = errors.New("not a scenario or a level")
 
 // A LoadError is the error for a fault in a file, or for one that can't be read.
@@ -63,10 +65,11 @@ func (e *LoadError) Error() string { return fmt.Sprintf("scenario: %v", e.err) }
 // Unwrap returns the cause.
 func (e *LoadError) Unwrap() error { return e.err }
 
-var extensions = []string{".json", ".jsonc", ".tmx", ".tmj", ".ldtk", ".geojson", ".map", ".scen"}
+var extensions = []string{".json", ".jsonc", ".tmx", ".tmj", ".ldtk", ".world", ".geojson", ".map", ".scen"}
 
 // HasExtension reports whether a file's name ends as those of scenarios and
-// levels do. It serves to scan a folder; [Load] tries a file of any name.
+// levels do. It serves to scan a folder, so it leaves out images, which are
+// seldom masks. [Load] tries a file of any name.
 func HasExtension(name string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
@@ -137,6 +140,11 @@ func (o Options) validate() error {
 			return fmt.Errorf("the link %v has the cost %g; it must be finite, and 0 or more", link.Selector, link.Cost)
 		}
 	}
+	for _, color := range o.colors() {
+		if !mask.IsColor(color) {
+			return fmt.Errorf("%q is no colour; write %s", color, colorForms)
+		}
+	}
 	for _, floor := range o.Floor {
 		if floor.Kind != "" {
 			return fmt.Errorf("the floor %v has a kind, which only solids, regions and links can have", floor)
@@ -145,57 +153,30 @@ func (o Options) validate() error {
 	return nil
 }
 
+// colors returns all that the selectors name, folded, and "dark" if the solids are to be guessed.
+func (o Options) colors() (colors []string) {
+	all := slices.Concat(o.Solid, o.Floor)
+	for _, region := range o.Regions {
+		all = append(all, region.Selector)
+	}
+	if o.Solid == nil {
+		colors = []string{mask.Dark}
+	}
+	for i := 0; i < len(all); i++ {
+		colors, all = append(colors, all[i].folded().Color...), append(all, all[i].Except...)
+	}
+	slices.Sort(colors)
+	return slices.Compact(colors)
+}
+
 func baseName(name string) string {
 	name = path.Base(name)
 	for range 2 { // A .map.scen has two extensions.
-		if short := strings.TrimSuffix(name, path.Ext(name)); HasExtension(name) && short != "" {
+		if short := strings.TrimSuffix(name, path.Ext(name)); (HasExtension(name) || strings.EqualFold(path.Ext(name), ".png")) && short != "" {
 			name = short
 		}
 	}
 	return source.Clean(name)
-}
-
-// identify tells a file's format, and parses it if it is XML or JSON. Of a
-// known kind of file that can't be loaded, it says what it is.
-func identify(file *source.File) (format Format, root tree.Value, other string) {
-	if isMovingAI(file) {
-		return MovingAI, root, ""
-	}
-	root = tiled.Parse(file)
-	if root.Kind != tree.Map {
-		root.Want("an object in { }")
-	}
-	object := root.Object()
-	kind := source.Fold(object.Get("type").Raw)
-	switch {
-	case kind == "tileset" || kind == "template":
-		other = "a Tiled " + kind + "; load the map that uses it"
-	case object.Has("layerInstances"):
-		other = "one level of an LDtk project; load the .ldtk file, and pick the level by name"
-	case object.Has("scenarios") && !object.Has("trips") && !object.Has("colliders"):
-		other = "a report"
-	case object.Has("$schema") && object.Has("properties"):
-		other = "a JSON Schema"
-	case kind == "map" || object.Has("tilewidth") && object.Has("layers") || file.Extension() == ".tmj":
-		return Tiled, root, ""
-	case object.Has("jsonVersion") || object.Has("defs") && object.Has("levels") || file.Extension() == ".ldtk":
-		return LDtk, root, ""
-	case geojson.IsType(kind) || file.Extension() == ".geojson":
-		return GeoJSON, root, ""
-	}
-	return JSON, root, other
-}
-
-func isMovingAI(file *source.File) bool {
-	head := strings.ToLower(fmt.Sprintf("%.8s", strings.TrimSpace(file.Text)))
-	if strings.HasPrefix(head, "{") || strings.HasPrefix(head, "<") {
-		return false
-	}
-	return file.Extension() == ".map" || strings.HasPrefix(head, "type ") || isScen(file)
-}
-
-func isScen(file *source.File) bool {
-	return file.Extension() == ".scen" || strings.HasPrefix(strings.TrimSpace(file.Text), "version ")
 }
 
 // readLevel adds what a file in another's format holds.
@@ -209,11 +190,13 @@ func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
 	switch {
 	case l.job.Failed():
 	case format == Tiled:
-		l.importLevel(file, format, tiled.Read(root))
+		l.importLevel(file, format, tiled.Read(root, nil))
 	case format == LDtk:
-		l.importLevel(file, format, ldtk.Read(root, l.options.Level))
+		l.importLevel(file, format, ldtk.Read(root, l.options.Level, nil))
 	case format == GeoJSON:
 		l.importLevel(file, format, geojson.Read(root, string(l.options.Coordinates)))
+	case format == Mask:
+		l.importLevel(file, format, mask.Read(file, l.options.colors(), len(l.options.Floor) > 0))
 	default:
 		l.readMovingAI(file)
 	}

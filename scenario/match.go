@@ -52,14 +52,14 @@ func (c candidate) classes() []string {
 
 // properties yields the candidate's sets of properties, the nearest first.
 func (c candidate) properties(yield func(*level.Properties) bool) {
-	for _, sets := range [][]*level.Properties{c.piece.Properties, c.thing.Properties} {
+	for _, sets := range [][]*level.Properties{c.piece.Properties, c.thing.Properties, c.piece.Inherited} {
 		for _, set := range sets {
 			if !yield(set) {
 				return
 			}
 		}
 	}
-	for layer := c.layer; layer != nil && yield(layer.Properties); {
+	for layer := c.layer; layer != nil && !c.thing.Veneer && yield(layer.Properties); {
 		layer = layer.Group
 	}
 }
@@ -84,7 +84,7 @@ func sameValue(pattern, value string) bool {
 
 // folded returns the selector with its names ready for matching.
 func (s Selector) folded() Selector {
-	for _, names := range []*[]string{&s.Layer, &s.Class, &s.Name, &s.Property, &s.Tileset, &s.Value} {
+	for _, names := range []*[]string{&s.Layer, &s.Class, &s.Name, &s.Property, &s.Tileset, &s.Value, &s.Color} {
 		*names = slices.Clone(*names)
 		for i, name := range *names {
 			(*names)[i] = source.Fold(name)
@@ -109,7 +109,7 @@ func allows(patterns []string, names ...string) bool {
 
 func layerAllowed(patterns []string, layer *level.Layer) bool {
 	for ; layer != nil; layer = layer.Group {
-		if allows(patterns, layer.Name, layer.Path()) {
+		if allows(patterns, layer.Name, layer.Path(), strings.TrimPrefix(layer.Path(), layer.IDPrefix)) {
 			return true
 		}
 	}
@@ -128,9 +128,11 @@ func (s Selector) matcher(layer *level.Layer) func(candidate) bool {
 			exceptions = append(exceptions, matches)
 		}
 	}
+	asksWhat := len(s.Class)+len(s.Property)+len(s.Tileset)+len(s.Tile) > 0
 	return func(c candidate) bool {
 		return s.matchesTile(c.thing.Tile) && (!s.Shapes || c.piece.IsTileShape) &&
-			allows(s.Class, c.classes()...) && allows(s.Name, c.names()...) && s.matchesValues(c) &&
+			(asksWhat || !c.thing.Veneer) && allows(s.Color, c.thing.Colors...) &&
+			(allows(s.Class, c.classes()...) || allows(s.Class, c.piece.Terrains...)) && allows(s.Name, c.names()...) && s.matchesValues(c) &&
 			!slices.ContainsFunc(exceptions, func(matches func(candidate) bool) bool { return matches(c) })
 	}
 }

@@ -1,5 +1,5 @@
 // Package scenario turns files into worlds. It reads its own JSON format,
-// Tiled maps, LDtk projects, GeoJSON, and the .map and .scen files of the
+// Tiled maps and worlds, LDtk projects, GeoJSON, painted masks, and the .map and .scen files of the
 // Moving AI benchmarks, and it writes any of them out as its own format.
 //
 // [Load] reads from any file system, an embedded one included, and [LoadFile]
@@ -73,6 +73,8 @@ const (
 	LDtk     Format = "LDtk"
 	GeoJSON  Format = "GeoJSON"
 	MovingAI Format = "Moving AI"
+	// Mask is a painted picture.
+	Mask Format = "PNG"
 )
 
 // A Collider is an obstacle. Its name may be empty.

@@ -12,7 +12,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/tailscale/hujson"
 )
 
 const schemaFile = "scenario.schema.json"
@@ -50,8 +49,7 @@ func TestSchemaHasTheReadersKeys(t *testing.T) {
 func version1Text(t testing.TB, name string) string {
 	data, err := os.ReadFile("testdata/version1/" + name)
 	require.NoError(t, err)
-	data, err = hujson.Standardize(data)
-	require.NoError(t, err)
+	data = regexp.MustCompile(`(?m)(^|\s)//.*`).ReplaceAll(data, nil)
 	return strings.ReplaceAll(string(data), "../levels/", "")
 }
 
@@ -111,7 +109,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	require.NoError(t, err)
 	beyondASchema := []string{
 		"named", "a max is under its min", "a width and a height over 0", "there is no waypoint", "can't read", `"tile" needs IDs`,
-		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area", "give each a slot", "which [0, 0] is not",
+		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area", `"color" needs "dark"`, "give each a slot", "which [0, 0] is not",
 	}
 	folder, refused := samples(t), 0
 	for _, name := range version1Names {

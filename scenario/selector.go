@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/mask"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
@@ -19,14 +20,15 @@ import (
 type Selector struct {
 	// Layer is the name of a layer or of a group that holds it, or its path, as "Town/Walls".
 	Layer []string
-	// Class is Tiled's class or type, an LDtk entity's identifier or tag or a
+	// Class is Tiled's class, type, terrain or Wang set, an LDtk entity's identifier or tag or a
 	// tile's enum tag, or a GeoJSON feature's class, type or geometry type.
 	Class []string
 	// Name is the name of an object, or of a tile's collision shape.
 	Name []string
-	// Property is the name of a property that is present and not false, or
-	// "name=value". What lacks it inherits it from its template, tile,
-	// tileset, layer or group, in that order.
+	// Property is the name of a property that is present and neither false nor an
+	// empty list, or "name=value", which any item of a list can match. What lacks it
+	// inherits it from its template, tile, class, tileset, terrain,
+	// layer or group, in that order.
 	Property []string
 	// Tileset and Tile pick tiles by their tileset's name and their ID in it.
 	Tileset []string
@@ -34,6 +36,10 @@ type Selector struct {
 	// Value is the number, name or group of an LDtk IntGrid value. Elsewhere,
 	// beside Property, it is that property's value.
 	Value []string
+	// Color picks the pixels of a painted mask: "dark", "light", "transparent", or
+	// those near a colour, as "#3050c8". Near is within 8 in each channel, or
+	// within 40 for "#3050c8~40".
+	Color []string
 	// Shapes picks only the collision shapes of tiles, and no whole cells.
 	Shapes bool
 	// Except leaves out whatever any of these selectors picks.
@@ -55,10 +61,12 @@ type RegionSelector struct {
 }
 
 var (
-	selectorKeys       = []string{"layer", "class", "name", "property", "tileset", "tile", "value", "shapes", "except"}
+	selectorKeys       = []string{"layer", "class", "name", "property", "tileset", "tile", "value", "color", "shapes", "except"}
 	solidSelectorKeys  = slices.Concat(selectorKeys, []string{"kind"})
 	regionSelectorKeys = slices.Concat(selectorKeys, []string{"cost", "kind"})
 )
+
+const colorForms = `"dark", "light", "transparent", or one such as "#3050c8" or "#3050c8~40"`
 
 // readSelectors returns nil only if the value is absent.
 func readSelectors(list tree.Value) []Selector {
@@ -109,8 +117,13 @@ func readSelector(o tree.Object) Selector {
 	o.Spend(source.Selectors, 1)
 	s := Selector{
 		Layer: names("layer"), Class: names("class"), Name: names("name"), Property: names("property"),
-		Tileset: names("tileset"), Value: names("value"), Shapes: o.Get("shapes").Bool(), Except: readSelectors(o.Get("except")),
+		Tileset: names("tileset"), Value: names("value"), Color: names("color"), Shapes: o.Get("shapes").Bool(), Except: readSelectors(o.Get("except")),
 		Kind: collider.Kind(o.Get("kind").Text()),
+	}
+	for _, color := range s.Color {
+		if !mask.IsColor(source.Fold(color)) {
+			o.Get("color").Fail(`"color" needs %s, but has %s`, colorForms, source.Quote(color))
+		}
 	}
 	for _, text := range names("tile") {
 		tiles, err := parseTileRange(text)

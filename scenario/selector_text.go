@@ -31,7 +31,7 @@ func (s Selector) terms() []string {
 	for _, r := range s.Tile {
 		tiles = append(tiles, r.text())
 	}
-	for i, names := range [][]string{s.Layer, s.Class, s.Name, s.Property, s.Tileset, tiles, s.Value} {
+	for i, names := range [][]string{s.Layer, s.Class, s.Name, s.Property, s.Tileset, tiles, s.Value, s.Color} {
 		if len(names) > 0 {
 			escaped := make([]string, len(names))
 			for j, name := range names {

@@ -117,12 +117,12 @@ func TestExternalTilesetsAndTemplates(t *testing.T) {
 	folder := files{
 		"maps/m.tmx": tmx(`<tileset firstgid="5" source="../sets/b.tsj"/><tileset firstgid="1" source="../sets/a.tsx"/>` +
 			tileLayer("l", 1, 0, 0, 6) + objectLayer(`
-			<object template="../parts/crate.tx" x="0" y="20"/>
-			<object template="../parts/crate.tx" x="20" y="20" width="20" name="long"/>
+			<object template="../parts/crate.tx" x="0" y="20" name="" width="30"/>
+			<object template="../parts/crate.tx" x="20" y="20" width="20" height="10" name="long"/>
 			<object template="../parts/crate.tx" x="10" y="10"><properties><property name="solid" value="false"/></properties></object>
 			<object template="../parts/rock.tj" x="20" y="20"/>`)),
 		"sets/a.tsx": `<tileset name="a" tilewidth="10" tileheight="10"><tile id="0"><objectgroup>
-			<object template="../parts/crate.tx" x="0" y="0" height="7"/></objectgroup></tile></tileset>`,
+			<object template="../parts/crate.tx" x="0" y="0" width="10" height="7"/></objectgroup></tile></tileset>`,
 		"sets/b.tsj": `{"type": "tileset", "name": "b", "tilewidth": 10, "tileheight": 10,
 			"tiles": [{"id": 1, "properties": [{"name": "solid", "value": true}]}]}`,
 		"parts/crate.tx": `<template><object name="crate" width="10" height="10"><properties><property name="solid" value="true"/></properties></object></template>`,
@@ -155,7 +155,6 @@ func TestWhatIsNotSupportedIsNamed(t *testing.T) {
 		tmx(tileset(`<tile id="0"><objectgroup><object/></objectgroup></tile>`) + tileLayer("l", 1)):        "collision shapes of size 0",
 		tmx(objectLayer(box) + `<layer name="l" width="4" height="3"/>`):                                    `"l" has no data`,
 		tmx(objectLayer(`<object x="400" width="10" height="10"/>`)):                                        "wholly outside the bounds",
-		strings.Replace(tmx(objectLayer(box)), "orthogonal", "oblique", 1):                                  "oblique map is not supported",
 		tmj(`"layers": [{"type": "objectgroup", "objects": [{"width": 9, "height": 9, "star": true}]}]`):    `objects marked "star" are not supported`,
 		tmj(`"layers": [{"type": "fog", "name": "f"}, {"type": "objectgroup", "objects": [{"width": 9}]}]`): `"f" is of the type "fog"`,
 	} {
@@ -168,7 +167,7 @@ func TestBrokenTiledFiles(t *testing.T) {
 		`<map width="4"`:                        "stops too early",
 		"<map>\n<layer></map>":                  "test:2:14: the XML is broken",
 		"<map>\n<<<<<<< HEAD\n</map>":           "merge conflict",
-		`<svg/>`:                                "not from Tiled",
+		`<html/>`:                               "not from Tiled",
 		tmx("") + tmx(""):                       "a file holds one map",
 		`<map width="4" height="3"/>`:           `"tilewidth" needs a number`,
 		`<map tilewidth="0.1" tileheight="1"/>`: "at least a pixel",

@@ -3,6 +3,7 @@ package cells
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -36,8 +37,16 @@ type Patch [][]geom.Vec
 // Trace outlines the union of the runs, which it reorders. No ring has a point
 // in line with its neighbours. Time and memory follow the runs, not the area.
 // It gives up, with false, once there are more corners than most.
-func Trace(runs []Run, most int) ([]Patch, bool) {
-	t := tracer{runs: Merged(runs)}
+func Trace(runs []Run, most int) ([]Patch, bool) { return trace(runs, most, 1) }
+
+// TraceJoiningCorners is Trace without a limit, in which cells that meet at a corner are one patch.
+func TraceJoiningCorners(runs []Run) []Patch {
+	patches, _ := trace(runs, math.MaxInt, 0)
+	return patches
+}
+
+func trace(runs []Run, most int, firstSide int32) ([]Patch, bool) {
+	t := tracer{runs: Merged(runs), firstSide: firstSide}
 	t.up, t.down, t.parent = make([]int32, 2*len(t.runs)), make([]int32, 2*len(t.runs)), make([]int32, len(t.runs))
 	for i := range t.parent {
 		t.parent[i] = int32(i)
@@ -93,6 +102,8 @@ type tracer struct {
 	// parent is a union-find forest of the runs; a patch's root is its first run.
 	parent  []int32
 	corners int
+	// firstSide is 1 or 0: whether the right or the left side goes first where cells meet only at a corner.
+	firstSide int32
 }
 
 func (t *tracer) x(side int32) int32 {
@@ -104,11 +115,11 @@ func (t *tracer) x(side int32) int32 {
 
 // joinRows draws the outline along the line between two rows. Taken from left
 // to right, the sides that end on that line pair up. Where cells meet only at
-// a corner the right side goes first, which keeps the two apart.
+// a corner, taking the right side first keeps the two apart.
 func (t *tracer) joinRows(above, below span) {
 	a, b := 2*above.start, 2*below.start
 	next := func() (side int32, onward *int32) {
-		takeAbove := b == 2*below.end || a < 2*above.end && (t.x(a) < t.x(b) || t.x(a) == t.x(b) && a&1 == 1)
+		takeAbove := b == 2*below.end || a < 2*above.end && (t.x(a) < t.x(b) || t.x(a) == t.x(b) && a&1 == t.firstSide)
 		if a&1 == 1 && b&1 == 1 { // Inside a run of each row.
 			t.unite(a/2, b/2)
 		}

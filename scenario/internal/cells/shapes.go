@@ -24,8 +24,31 @@ func Shapes(at source.Spot, runs []Run, place func(ring []geom.Vec) []geom.Vec) 
 				return nil
 			}
 		}
-		holes := append([][]geom.Vec(nil), patch[1:]...) // With none it is nil, as in a shape that was read back.
-		shapes = append(shapes, collider.Polygon(patch[0], holes...))
+		shapes = append(shapes, patch.Shape())
 	}
 	return shapes
+}
+
+// Shape returns the patch as a polygon.
+func (p Patch) Shape() collider.Shape {
+	holes := append([][]geom.Vec(nil), p[1:]...) // With none it is nil, as in a shape that was read back.
+	return collider.Polygon(p[0], holes...)
+}
+
+// Halved returns the cells of half the size that make up some quarters of each cell of the runs.
+// The quarters are bits, in reading order from the lowest.
+func Halved(runs []Run, quarters int) (halves []Run) {
+	for _, run := range runs {
+		for row := range int32(2) {
+			switch pair := quarters >> (2 * row) & 3; pair {
+			case 3:
+				halves = append(halves, Run{2*run.Y + row, 2 * run.From, 2 * run.To})
+			case 1, 2:
+				for x := 2*run.From + int32(pair-1); x < 2*run.To; x += 2 {
+					halves = append(halves, Run{2*run.Y + row, x, x + 1})
+				}
+			}
+		}
+	}
+	return halves
 }

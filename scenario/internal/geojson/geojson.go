@@ -7,6 +7,7 @@ package geojson
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/project"
@@ -38,6 +39,8 @@ type feature struct {
 type reader struct {
 	features []feature
 	survey   survey
+	// empty holds the features and parts of them that have no positions.
+	empty []source.Spot
 }
 
 // Read reads a feature collection, a feature or a geometry. Coordinates is
@@ -45,6 +48,9 @@ type reader struct {
 func Read(root tree.Value, coordinates string) *level.Level {
 	var r reader
 	o := root.Object()
+	if coordinates == "" {
+		r.survey.system, r.survey.unit = readSystem(o.Get("crs"))
+	}
 	if o.Get("type").Choice(allTypes...) == "FeatureCollection" {
 		for v := range o.Get("features").Items() {
 			r.readFeature(v)
@@ -58,14 +64,23 @@ func Read(root tree.Value, coordinates string) *level.Level {
 	if root.Job().Failed() {
 		return nil
 	}
+	if len(r.empty) > 0 {
+		root.Job().Warn("left out %s with no geometry, the first at %v", source.Count(len(r.empty), "item"), r.empty[0])
+	}
 	view := r.survey.view(o, coordinates)
-	out := &level.Level{Tile: view.scale, Origin: view.origin, Notes: view.notes, Globe: view.globe, Sheets: []*level.Sheet{{Grid: view}}}
+	out := &level.Level{Tile: view.scale, Origin: view.origin, Globe: view.onGlobe(), Sheets: []*level.Sheet{{Grid: view}}}
+	if out.OpenStreetMap = slices.ContainsFunc(r.features, feature.isFromOSM); view.note != "" {
+		out.Notes = []string{view.note}
+	}
 	layers, fileName := map[string]*level.Layer{}, o.Get("name").Raw
 	if o.Get("name").Kind != tree.String {
 		fileName = ""
 	}
 	for _, f := range r.features {
-		name := cmp.Or(f.property("layer"), source.Clean(fileName))
+		name := f.property("layer")
+		if _, err := strconv.Atoi(name); name == "" || err == nil && (out.OpenStreetMap || Tags{f.properties}.Describe()) {
+			name = source.Clean(fileName) // To OpenStreetMap, a layer is an order in height.
+		}
 		if layers[name] == nil && f.at.Spend(source.Layers, 1) {
 			layers[name] = &level.Layer{Name: name}
 			out.Layers = append(out.Layers, layers[name])
@@ -95,6 +110,12 @@ func (f feature) thing(ground orb.Geometry) level.Thing {
 	if ground.Dimensions() > 0 {
 		thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return collider.FromOrb(withoutPoints(ground)) }
 	}
+	if fence := outlines(ground); fence != nil && (Tags{f.properties}).fencesIn() {
+		thing.Pieces[0].Properties, thing.Properties = []*level.Properties{f.properties.Without("barrier", "wall")}, nil
+		thing.Pieces = append(thing.Pieces, level.Piece{
+			IsFence: true, Properties: []*level.Properties{f.properties}, Draw: func(_, _ int) collider.Shape { return collider.FromOrb(fence) },
+		})
+	}
 	return thing
 }
 
@@ -121,7 +142,7 @@ func (r *reader) readFeature(v tree.Value) {
 		v = o.Get("geometry")
 	}
 	if f.geometry = r.readGeometry(v); f.geometry == nil {
-		v.Job().Warn("left out the features that have no geometry")
+		r.empty = append(r.empty, f.at)
 	} else {
 		r.features = append(r.features, f)
 	}
@@ -147,34 +168,59 @@ func (r *reader) readGeometry(v tree.Value) orb.Geometry {
 			return members
 		}
 		return nil
-	} else if !coordinates.Given() {
+	} else if !slices.ContainsFunc(o.Members, func(member tree.Value) bool { return member.Key == coordinates.Key }) {
 		coordinates.Want("a list in [ ]")
 	}
-	for range coordinates.Items() { // Entered only if there are any.
-		if g := r.readCoordinates(kind, coordinates); !v.Job().Failed() {
-			return g
-		}
+	if isEmpty(coordinates) {
+		return nil
+	} else if g := r.readCoordinates(kind, coordinates); !v.Job().Failed() {
+		return g
 	}
 	return nil
+}
+
+// isEmpty reports whether a value is null, or lists that hold nothing but lists.
+func isEmpty(v tree.Value) bool {
+	if v.Kind != tree.List {
+		return !v.Given()
+	}
+	for item := range v.Items() {
+		if !isEmpty(item) {
+			return false
+		}
+	}
+	return true
+}
+
+// parts reads the items of a list that are not empty.
+func parts[T any](r *reader, list tree.Value, read func(tree.Value) T) (items []T) {
+	for v := range list.Items() {
+		if isEmpty(v) {
+			r.empty = append(r.empty, v.Spot)
+		} else {
+			items = append(items, read(v))
+		}
+	}
+	return items
 }
 
 func (r *reader) readCoordinates(kind string, v tree.Value) orb.Geometry {
 	line := func(v tree.Value) orb.LineString { return atLeast(v, 2, "positions in a line", r.readPosition) }
 	ring := func(v tree.Value) orb.Ring { return atLeast(v, 3, "positions in a ring", r.readPosition) }
-	polygon := func(v tree.Value) orb.Polygon { return atLeast(v, 1, "ring in a polygon", ring) }
+	polygon := func(v tree.Value) orb.Polygon { return parts(r, v, ring) }
 	switch kind {
 	case "Point":
 		return r.readPosition(v)
 	case "MultiPoint":
-		return orb.MultiPoint(atLeast(v, 1, "position", r.readPosition))
+		return orb.MultiPoint(parts(r, v, r.readPosition))
 	case "LineString":
 		return line(v)
 	case "MultiLineString":
-		return orb.MultiLineString(atLeast(v, 1, "line", line))
+		return orb.MultiLineString(parts(r, v, line))
 	case "Polygon":
 		return polygon(v)
 	}
-	return orb.MultiPolygon(atLeast(v, 1, "polygon", polygon))
+	return orb.MultiPolygon(parts(r, v, polygon))
 }
 
 func atLeast[T any](list tree.Value, least int, what string, read func(tree.Value) T) []T {

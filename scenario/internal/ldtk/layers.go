@@ -2,12 +2,12 @@ package ldtk
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/art"
 	"github.com/gridless/gridless/scenario/internal/cells"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
@@ -17,6 +17,8 @@ import (
 type reader struct {
 	definitions
 	level level.Level
+	// scene takes the art; it is nil unless that is wanted.
+	scene *art.Scene
 }
 
 func (r *reader) toGround(pixel geom.Vec) geom.Vec {
@@ -38,15 +40,25 @@ func (r *reader) readRoom(room room) {
 		v.Spend(source.Layers, 1)
 		r.readLayer(v.Object(), group, room.box.Min)
 	}
+	if r.scene != nil {
+		r.drawRoom(o, room.box, room.File)
+	}
+}
+
+func (r *reader) gridOf(layer tree.Object, roomCorner geom.Vec) grid {
+	return grid{
+		corner: roomCorner.Add(layer.Vec("__pxTotalOffsetX", "__pxTotalOffsetY")), cell: layer.Get("__gridSize").PositiveOr(r.unit),
+		pivot: r.layers[layer.Get("layerDefUid").IntOr(0)].pivot,
+	}
 }
 
 func (r *reader) readLayer(o tree.Object, group *level.Layer, roomCorner geom.Vec) {
 	definition := r.layers[o.Get("layerDefUid").IntOr(0)]
-	corner, cell := roomCorner.Add(o.Vec("__pxTotalOffsetX", "__pxTotalOffsetY")), o.Get("__gridSize").PositiveOr(r.unit)
+	g := r.gridOf(o, roomCorner)
 	layer := &level.Layer{Name: o.Get("__identifier").Text(), Group: group}
 	layer.Outline = func(runs []cells.Run) []collider.Shape {
 		return cells.Shapes(o.Spot, runs, func(ring []geom.Vec) []geom.Vec {
-			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(corner.Add(p.Scale(cell))) })
+			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(g.corner.Add(p.Scale(g.cell))) })
 		})
 	}
 	if definition.parallax {
@@ -56,15 +68,16 @@ func (r *reader) readLayer(o tree.Object, group *level.Layer, roomCorner geom.Ve
 	switch kind := o.Get("__type").Text(); source.Fold(kind) {
 	case "intgrid":
 		readIntGrid(o, layer, definition)
+		r.readTiles(o, o.Get("autoLayerTiles"), layer, g, true)
 	case "entities":
 		for v := range o.Get("entityInstances").Items() {
-			layer.Add(v.Spot, r.entity(v.Object(), corner))
+			layer.Add(v.Spot, r.entity(v.Object(), g.corner))
 		}
 	case "tiles":
-		r.readTiles(o, o.Get("gridTiles"), layer, cell)
+		r.readTiles(o, o.Get("gridTiles"), layer, g, false)
 	case "autolayer":
 		layer.Decor = true // It is drawn by rules from an IntGrid, which holds the truth.
-		r.readTiles(o, o.Get("autoLayerTiles"), layer, cell)
+		r.readTiles(o, o.Get("autoLayerTiles"), layer, g, false)
 	default:
 		o.Job().Warn("the layer %s is of the type %s, which is not supported, and was left out", source.Quote(layer.Name), source.Quote(kind))
 	}
@@ -91,37 +104,13 @@ func readIntGrid(o tree.Object, layer *level.Layer, definition layerDefinition) 
 	}
 }
 
-func (r *reader) readTiles(o tree.Object, tiles tree.Value, layer *level.Layer, cell float64) {
-	set := r.tilesets[o.Get("__tilesetDefUid").IntOr(0)]
-	paint := layer.Painter(o.Spot, func(id uint32) level.Thing {
-		return level.Thing{
-			Tile: &level.Tile{Tileset: set.name, ID: int(id)}, Classes: set.tags[int(id)],
-			Properties: []*level.Properties{set.data[int(id)]}, Pieces: make([]level.Piece, 1),
-		}
-	})
-	for v := range tiles.Items() {
-		tile := v.Object()
-		at := tile.Get("px").Point()
-		x, y := math.Round(at.X/cell), math.Round(at.Y/cell)
-		if max(math.Abs(x), math.Abs(y)) > 1<<28 {
-			v.Fail("this tile lies past the limit of ±268435456 cells")
-		} else if v.Spend(source.Cells, 1) {
-			paint(int(x), int(y), uint32(max(0, tile.Get("t").Int())))
-		}
-	}
-}
-
 // entity is named by its field "name" if it has one, and else by its identifier.
 func (r *reader) entity(o tree.Object, corner geom.Vec) level.Thing {
 	identifier, fields := o.Get("__identifier").Text(), readFields(o)
 	name := fields.Text("name")
-	size := geom.V(o.Get("width").FloatOr(r.unit), o.Get("height").FloatOr(r.unit))
-	topLeft := corner.Add(o.Get("px").Point())
-	if o.Has("__pivot") {
-		pivot := o.Get("__pivot").Point()
-		topLeft = topLeft.Sub(geom.V(float64(pivot.X*size.X), float64(pivot.Y*size.Y)))
-	}
-	box := geom.BoundsOf(r.toGround(topLeft), r.toGround(topLeft.Add(size)))
+	size := r.sizeOf(o)
+	from := topLeft(o, corner, size)
+	box := geom.BoundsOf(r.toGround(from), r.toGround(from.Add(size)))
 	thing := level.Thing{
 		Name: cmp.Or(name, identifier), ID: o.Get("iid").Text(), At: box.Center(),
 		Classes: append([]string{identifier}, o.Get("__tags").Texts()...), Properties: []*level.Properties{fields},
@@ -131,6 +120,19 @@ func (r *reader) entity(o tree.Object, corner geom.Vec) level.Thing {
 		thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return collider.Box(box) }
 	}
 	return thing
+}
+
+func (r *reader) sizeOf(entity tree.Object) geom.Vec {
+	return geom.V(entity.Get("width").FloatOr(r.unit), entity.Get("height").FloatOr(r.unit))
+}
+
+// topLeft returns the corner of a box of some size that hangs on an entity's pivot.
+func topLeft(entity tree.Object, layerCorner, size geom.Vec) geom.Vec {
+	var pivot geom.Vec
+	if entity.Has("__pivot") {
+		pivot = entity.Get("__pivot").Point()
+	}
+	return layerCorner.Add(entity.Get("px").Point()).Sub(geom.V(pivot.X*size.X, pivot.Y*size.Y))
 }
 
 func readFields(o tree.Object) *level.Properties {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/art"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
@@ -25,9 +26,10 @@ type room struct {
 
 // Read reads the levels of a project whose name, or whose world's, fits a
 // pattern; for "", all. One level has its own pixels, and several the world's.
-func Read(root tree.Value, pattern string) *level.Level {
+// If scene is not nil, it also adds the art to that.
+func Read(root tree.Value, pattern string, scene *art.Scene) *level.Level {
 	project := root.Object()
-	r := reader{definitions: readDefinitions(project)}
+	r := reader{definitions: readDefinitions(project), scene: scene}
 	r.level.Tile = geom.V(r.unit, r.unit)
 	rooms := choose(root.Spot, listRooms(project, r.unit), pattern)
 	var names []string

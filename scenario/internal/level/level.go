@@ -26,7 +26,13 @@ type Level struct {
 	// Sheets has at least one. Globe is whether its pixels are longitude and latitude.
 	Sheets []*Sheet
 	Globe  bool
-	Notes  []string
+	// OpenStreetMap is whether properties are the tags of that map.
+	OpenStreetMap bool
+	// Palette is the commonest colours of a mask.
+	Palette []string
+	// Rules is whether the map holds rules for Tiled's automapping.
+	Rules bool
+	Notes []string
 }
 
 // A Layer is a layer or a group of layers.
@@ -42,6 +48,8 @@ type Layer struct {
 	IDPrefix string
 	// Outline returns the ground that whole cells of the layer cover.
 	Outline func([]cells.Run) []collider.Shape
+	// OutlineQuarters is Outline for cells of half the size.
+	OutlineQuarters func([]cells.Run) []collider.Shape
 	// Decor marks a layer that is only art, whatever its name says.
 	Decor bool
 	// Caveat is a warning to give if anything is taken from the layer.
@@ -91,6 +99,11 @@ type Thing struct {
 	At       geom.Vec
 	// Ends are a polyline's first and last points.
 	Ends [2]geom.Vec
+	// Veneer marks tiles that rules paint over other cells of their layer. They are
+	// picked only for what they are, and never for where they lie.
+	Veneer bool
+	// Colors are those of the selectors that a mask's pixels match.
+	Colors []string
 	// Annotation marks what only names or explains something, as a text does.
 	Annotation bool
 	// Cells is nil for an object.
@@ -120,6 +133,14 @@ type Piece struct {
 	IsTileShape bool
 	Name, Class string
 	Properties  []*Properties
+	// Terrains names the terrains that the piece shows, and their Wang sets.
+	Terrains []string
+	// Inherited holds the properties of those, which count after the thing's own.
+	Inherited []*Properties
+	// IsQuarter marks the four pieces of a cell that shows several terrains, in reading order.
+	IsQuarter bool
+	// IsFence marks the outline of another piece, which can be picked only as a solid.
+	IsFence bool
 	// Draw returns the piece on the ground, in the given cell if it is in any.
 	// It is nil for a piece that fills its cell, and for an object with no area.
 	Draw func(x, y int) collider.Shape

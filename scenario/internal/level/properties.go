@@ -1,6 +1,7 @@
 package level
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -87,6 +88,33 @@ func (p *Properties) At(at source.Spot, path []string) *Property {
 	return added
 }
 
+// Close makes a class of the property at a path, once its members have been added.
+// One that has a switch among them, and is switched off, is plain false.
+func (p *Properties) Close(at source.Spot, path []string) {
+	class := p.At(at, path)
+	class.IsClass = true
+	for _, name := range [...]string{".enabled", ".active"} {
+		if member := p.byPath[source.Fold(strings.Join(path, ".")+name)]; member != nil && !member.IsTrue() {
+			class.IsClass, class.Values = false, []string{"false"}
+		}
+	}
+}
+
+// Has reports whether there is a property at just this path.
+func (p *Properties) Has(path []string) bool {
+	return p.byPath[source.Fold(strings.Join(path, "."))] != nil
+}
+
+// Without returns a copy that lacks the properties with some folded names.
+func (p *Properties) Without(folded ...string) *Properties {
+	rest := &Properties{byPath: maps.Clone(p.byPath), byName: p.byName}
+	rest.names = slices.DeleteFunc(slices.Clone(p.names), func(name string) bool { return slices.Contains(folded, source.Fold(name)) })
+	for _, name := range folded {
+		delete(rest.byPath, name)
+	}
+	return rest
+}
+
 // Add adds a value, cut to the length of the longest selector.
 func (p *Property) Add(value string) { p.Values = append(p.Values, source.Shorten(value)) }
 
@@ -103,7 +131,7 @@ func (p *Properties) Read(value tree.Value, path ...string) {
 		for member := range value.Members() {
 			p.Read(member, append(slices.Clip(path), member.Key)...)
 		}
-		p.At(value.Spot, path).IsClass = true
+		p.Close(value.Spot, path)
 	default:
 		p.At(value.Spot, path).Add(value.Raw)
 	}

@@ -59,6 +59,9 @@ func field(at source.Spot, name, text string) tree.Value {
 
 // ReadMap reads a .map file.
 func ReadMap(file *source.File) Map {
+	if file.PNG != nil {
+		file.Whole().Fail("this is an image, where a map belongs")
+	}
 	var m Map
 	var blocked []cells.Run
 	y := -1
@@ -125,20 +128,29 @@ func ReadScen(file *source.File) (Map, []Row) {
 	var m Map
 	var rows []Row
 	var mapName string
+	var columns []string
 	for at, line := range lines(file) {
 		if len(rows) == 0 && strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, `"`)), "version") {
 			continue
 		}
-		name, numbers := splitRow(at, line)
+		fields := splitRow(line)
+		if len(rows) == 0 {
+			columns = columnsOf(fields)
+		}
+		split := len(fields) - len(columns)
+		if split < 2 {
+			at.Fail("a row needs %d columns (bucket, map, %s), but this has %d", 2+len(columns), strings.Join(columns, ", "), len(fields))
+		}
 		if !at.Spend(source.Objects, 1) {
 			break
 		}
+		name := path.Base(strings.ReplaceAll(strings.Join(fields[1:split], " "), `\`, "/"))
 		if len(rows) == 0 {
 			mapName, m = name, ReadMap(at.Open(name))
 		} else if name != mapName {
 			at.Fail("this row is on the map %q and the first is on %q; give each map its own file", name, mapName)
 		}
-		rows = append(rows, m.readRow(at, numbers))
+		rows = append(rows, m.readRow(at, columns, fields[split:]))
 	}
 	if len(rows) == 0 {
 		file.Whole().Fail("the file has no trips, and so names no map")
@@ -148,13 +160,23 @@ func ReadScen(file *source.File) (Map, []Row) {
 
 var numberColumns = []string{"width", "height", "start x", "start y", "goal x", "goal y", "length"}
 
-// splitRow returns the base name of a row's map, and its numbers. They are
-// counted from the right, since the name may have spaces. Spreadsheets save
-// with semicolons or commas, and with quotes.
-func splitRow(at source.Spot, line string) (string, []string) {
+// sizeColumns counts those that the format's first version lacks.
+const sizeColumns = 2
+
+// columnsOf tells the two versions apart. The numbers are counted from the right, since the map's name may have spaces.
+func columnsOf(fields []string) []string {
+	short := numberColumns[sizeColumns:]
+	if last := len(fields) - len(short) - 1; last > 0 && strings.Trim(fields[last], "0123456789") != "" && strings.Trim(fields[last+1], "0123456789") == "" {
+		return short
+	}
+	return numberColumns
+}
+
+// splitRow allows for spreadsheets, which save with semicolons or commas, and with quotes.
+func splitRow(line string) []string {
 	fields := strings.Fields(line)
 	for _, separator := range []string{"\t", ";", ","} {
-		if parts := strings.FieldsFunc(line, func(r rune) bool { return string(r) == separator }); len(parts) >= len(numberColumns)+2 {
+		if parts := strings.FieldsFunc(line, func(r rune) bool { return string(r) == separator }); len(parts) >= len(numberColumns)-sizeColumns+2 {
 			fields = parts
 			last := &fields[len(fields)-1]
 			*last = withDecimalPoint(*last, separator)
@@ -164,12 +186,7 @@ func splitRow(at source.Spot, line string) (string, []string) {
 	for i := range fields {
 		fields[i] = strings.Trim(fields[i], `" `)
 	}
-	split := len(fields) - len(numberColumns)
-	if split < 2 {
-		at.Fail("a row needs 9 columns (bucket, map, %s), but this has %d", strings.Join(numberColumns, ", "), len(fields))
-		return "", nil
-	}
-	return path.Base(strings.ReplaceAll(strings.Join(fields[1:split], " "), `\`, "/")), fields[split:]
+	return fields
 }
 
 // withDecimalPoint mends a decimal comma. It leaves one that may set off
@@ -182,12 +199,15 @@ func withDecimalPoint(number, separator string) string {
 	return whole + "." + decimals
 }
 
-func (m Map) readRow(at source.Spot, numbers []string) Row {
-	column := func(i int) tree.Value { return field(at, numberColumns[i], numbers[i]) }
-	// Some published files give the height first.
-	width, height := column(0).Int(), column(1).Int()
-	if (width != m.Width || height != m.Height) && (width != m.Height || height != m.Width) {
-		at.Fail("this row is for a map of %d × %d cells, but the map has %d × %d", width, height, m.Width, m.Height)
+func (m Map) readRow(at source.Spot, columns, numbers []string) Row {
+	column := func(i int) tree.Value { return field(at, columns[i], numbers[i]) }
+	if len(columns) == len(numberColumns) {
+		// Some published files give the height first.
+		width, height := column(0).Int(), column(1).Int()
+		if (width != m.Width || height != m.Height) && (width != m.Height || height != m.Width) {
+			at.Fail("this row is for a map of %d × %d cells, but the map has %d × %d", width, height, m.Width, m.Height)
+		}
+		columns, numbers = columns[sizeColumns:], numbers[sizeColumns:]
 	}
 	center := func(i int) geom.Vec {
 		x, y := column(i).Int(), column(i+1).Int()
@@ -196,7 +216,7 @@ func (m Map) readRow(at source.Spot, numbers []string) Row {
 		}
 		return geom.V(float64(x)+0.5, float64(y)+0.5)
 	}
-	return Row{From: center(2), To: center(4), Length: column(6).NonNegative()}
+	return Row{From: center(0), To: center(2), Length: column(4).NonNegative()}
 }
 
 // AreAgents guesses whether rows are a multi-agent benchmark. The format is the

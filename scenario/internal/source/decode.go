@@ -16,8 +16,25 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
+const (
+	otherImage = "this is an image, but not a PNG; save a painted mask as PNG"
+	godotScene = "this is a binary scene of Godot, which is not read; export the level as a Tiled map, or its collision shapes as a PNG mask"
+)
+
+// binaryFormats are those that people may take for a level.
+var binaryFormats = []struct{ magic, advice string }{
+	{"\xff\xd8\xff", otherImage}, {"GIF8", otherImage}, {"RIFF", otherImage}, {"8BPS", otherImage}, {"gimp xcf", otherImage},
+	{"RSRC", godotScene}, {"RSCC", godotScene},
+	{"\x00\x00\x27\x0a", "this is a shapefile, which is not read; convert it to GeoJSON, as with ogr2ogr"},
+}
+
 // decode sets the file's text from its bytes.
 func (f *File) decode(data []byte) error {
+	for _, format := range binaryFormats {
+		if bytes.HasPrefix(data, []byte(format.magic)) {
+			return errors.New(format.advice)
+		}
+	}
 	from := wideEncoding(data)
 	if from == nil && !utf8.Valid(data) {
 		if bytes.IndexByte(bytes.TrimRight(data, "\x00"), 0) >= 0 {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,7 +18,9 @@ type File struct {
 	// Name is the path, with forward slashes.
 	Name string
 	Text string
-	job  *Job
+	// PNG holds the bytes of a file that is such an image. It has no Text.
+	PNG []byte
+	job *Job
 }
 
 // disk is a file system. Without an fs.FS it is the operating system's, where
@@ -130,38 +133,78 @@ func (d disk) respell(name string, depth int) (string, bool) {
 var errTooLarge = errors.New("the file passes the limit of 64 MiB")
 
 func (f *File) read() error {
+	data, err := f.bytes()
+	if err != nil || f.job.Failed() {
+		return err
+	} else if bytes.HasPrefix(data, []byte("\x89PNG")) {
+		f.PNG = data
+		return nil
+	}
+	return f.decode(data)
+}
+
+// Bytes reads a file that the spot refers to, and that the load can do without.
+func (s Spot) Bytes(reference string) ([]byte, error) {
+	if !s.Spend(Files, 1) {
+		return nil, s.Job().Err()
+	}
+	return (&File{Name: s.find(reference), job: s.Job()}).bytes()
+}
+
+// Beside returns the names of the files in a folder, given relative to the spot's
+// own file, in order. It returns false if there is no such folder, or it can't be listed.
+func (s Spot) Beside(folder string) (names []string, ok bool) {
+	entries, err := s.Job().disk.list(filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), folder)))
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err == nil
+}
+
+// Depth returns how many folders lie above that of the file.
+func (f *File) Depth() int {
+	if f.job.disk.fsys != nil {
+		return strings.Count(f.Name, "/")
+	}
+	whole, _ := filepath.Abs(f.Name) // Without a working folder there is none above.
+	return strings.Count(filepath.ToSlash(whole), "/") - 1
+}
+
+func (f *File) bytes() ([]byte, error) {
 	if !slices.Contains(f.job.tried, f.Name) {
 		f.job.tried = append(f.job.tried, f.Name)
 	}
 	info, err := f.job.disk.stat(f.Name)
 	switch {
 	case err != nil:
-		return withoutPath(err)
+		return nil, withoutPath(err)
 	case info.IsDir():
-		return errors.New("it is a folder")
+		return nil, errors.New("it is a folder")
 	case !info.Mode().IsRegular(): // Opening a pipe could wait for ever.
-		return errors.New("it is not a regular file")
+		return nil, errors.New("it is not a regular file")
 	case info.Size() > MaxFileBytes:
-		return errTooLarge
+		return nil, errTooLarge
 	}
 	opened, err := f.job.disk.open(f.Name)
 	if err != nil {
-		return withoutPath(err)
+		return nil, withoutPath(err)
 	}
 	defer opened.Close()
 	data, err := io.ReadAll(io.LimitReader(opened, MaxFileBytes+1))
 	switch {
 	case err != nil:
-		return withoutPath(err)
+		return nil, withoutPath(err)
 	case len(data) > MaxFileBytes:
-		return errTooLarge
+		return nil, errTooLarge
 	case !f.Whole().Spend(Bytes, len(data)):
-		return nil
+		return nil, f.job.Err()
 	}
 	if !slices.Contains(f.job.files, f.Name) {
 		f.job.files = append(f.job.files, f.Name)
 	}
-	return f.decode(data)
+	return data, nil
 }
 
 func withoutPath(err error) error {

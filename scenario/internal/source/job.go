@@ -4,6 +4,7 @@ package source
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 )
 
@@ -28,6 +29,9 @@ func (j *Job) Warnings() []string { return j.warnings }
 
 // Files returns the paths of the files that were read, each once.
 func (j *Job) Files() []string { return j.files }
+
+// FS returns the file system, or nil for the operating system's.
+func (j *Job) FS() fs.FS { return j.disk.fsys }
 
 // Tried returns the paths of the files that were read or looked for, each once.
 func (j *Job) Tried() []string { return j.tried }

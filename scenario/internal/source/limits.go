@@ -5,7 +5,9 @@ const (
 	MaxFileBytes = 64 << 20
 	MaxDepth     = 64
 	MaxName      = 1000
-	MaxAgents    = 100_000
+	// MaxPixels is the most in one image: 8,192 × 8,192.
+	MaxPixels = 1 << 26
+	MaxAgents = 100_000
 	// MaxNumber keeps every square of a coordinate far from overflow.
 	MaxNumber = 1e15
 )
@@ -24,21 +26,27 @@ const (
 	Vertices
 	Agents
 	Selectors
+	Properties
+	Crossings
+	Sprites
 )
 
 var limits = [...]struct {
 	most int
 	what string
 }{
-	Files:     {10_000, "files"},
-	Bytes:     {256 << 20, "bytes in all files"},
-	Cells:     {32 << 20, "cells in all layers (128 MiB decompressed)"},
-	Layers:    {50_000, "layers"},
-	Positions: {4_000_000, "points in a level"},
-	Objects:   {1_000_000, "objects"},
-	Vertices:  {2_000_000, "vertices"},
-	Agents:    {MaxAgents, "agents"},
-	Selectors: {1_000, "selector terms"},
+	Files:      {10_000, "files"},
+	Bytes:      {256 << 20, "bytes in all files"},
+	Cells:      {32 << 20, "cells in all layers (128 MiB decompressed)"},
+	Layers:     {50_000, "layers"},
+	Positions:  {4_000_000, "points in a level"},
+	Objects:    {1_000_000, "objects"},
+	Vertices:   {2_000_000, "vertices"},
+	Agents:     {MaxAgents, "agents"},
+	Selectors:  {1_000, "selector terms"},
+	Properties: {4_000_000, "properties that classes give by default"},
+	Crossings:  {32 << 20, "steps in finding the inside of polygons"},
+	Sprites:    {8 << 20, "tiles to draw"},
 }
 
 // Left returns how much of a limit is not yet spent.

@@ -26,6 +26,11 @@ type layout struct {
 	tile        geom.Vec
 	// origin is where the ground's (0, 0) is on the screen.
 	origin geom.Vec
+	// shear is how far an oblique map leans: in x for each pixel down, and in y for each to the right.
+	shear geom.Vec
+	// world is the layout of the ground if the map is part of a world, in which its screen lies at corner.
+	world  *layout
+	corner geom.Vec
 
 	// The rest is for staggered and hexagonal maps, and speaks of rows that are
 	// shifted sideways. If staggerX, those are the map's columns.
@@ -41,7 +46,10 @@ func readLayout(o tree.Object) layout {
 	}
 	switch orientation := o.Get("orientation").Choice(orthogonal, isometric, staggered, hexagonal, oblique); orientation {
 	case oblique:
-		o.Job().Warn("the skew of an oblique map is not supported: it was read as an orthogonal one")
+		l.shear = over(o.Vec("skewx", "skewy"), geom.V(l.tile.Y, l.tile.X))
+		if l.determinant() == 0 {
+			o.Get("skewx").Fail("this skew flattens the map into a line")
+		}
 	case isometric:
 		l.orientation = isometric
 		l.origin.X = float64(float64(o.Get("height").Int())*l.tile.X) / 2
@@ -86,11 +94,36 @@ func (l layout) iso() geom.Iso {
 	return geom.Iso{TileWidth: l.tile.X, TileHeight: l.tile.Y, Origin: l.origin}
 }
 
+// alone returns the layout as it is outside any world.
+func (l layout) alone() layout {
+	l.world, l.corner = nil, geom.Vec{}
+	return l
+}
+
+func (l layout) determinant() float64 { return 1 - float64(l.shear.X*l.shear.Y) }
+
+func (l layout) sheared(p geom.Vec) geom.Vec { return p.Add(times(l.shear, geom.V(p.Y, p.X))) }
+
+func (l layout) unsheared(p geom.Vec) geom.Vec {
+	return p.Sub(times(l.shear, geom.V(p.Y, p.X))).Scale(1 / l.determinant())
+}
+
+// toView takes a point of the screen to the level's view, which is the world's and has no shear.
+func (l layout) toView(screen geom.Vec) geom.Vec {
+	if l.world != nil {
+		return l.world.toView(screen.Add(l.corner))
+	}
+	return l.unsheared(screen)
+}
+
 func (l layout) toGround(screen geom.Vec) geom.Vec {
+	if l.world != nil {
+		return l.world.toGround(screen.Add(l.corner))
+	}
 	if l.isDiamond() {
 		return level.Tidy(l.iso().ToGround(screen))
 	}
-	return level.Tidy(over(screen, l.unit()))
+	return level.Tidy(over(l.unsheared(screen), l.unit()))
 }
 
 // project takes an object's coordinates to the screen. On an isometric map
@@ -99,20 +132,24 @@ func (l layout) project(p geom.Vec) geom.Vec {
 	if l.orientation == isometric {
 		return l.iso().ToScreen(geom.V(p.X/l.tile.Y, p.Y/l.tile.Y))
 	}
-	return p
+	return l.sheared(p)
 }
 
 // Pixel is [level.Grid.Pixel].
 func (l layout) Pixel(ground geom.Vec) geom.Vec {
-	if l.orientation == isometric {
+	if l.world != nil {
+		return l.alone().Pixel(l.alone().toGround(l.toScreen(ground)))
+	} else if l.orientation == isometric {
 		return level.Tidy(ground.Scale(l.tile.Y))
 	}
-	return level.Tidy(l.toScreen(ground))
+	return level.Tidy(l.unsheared(l.toScreen(ground)))
 }
 
 // Cell is [level.Grid.Cell].
 func (l layout) Cell(ground geom.Vec) (x, y int) {
-	if !l.isShifted() {
+	if l.world != nil {
+		return l.alone().Cell(l.alone().toGround(l.toScreen(ground)))
+	} else if !l.isShifted() {
 		return level.Floor(ground)
 	}
 	// The point is in the cell of its row's band, unless that one's pointed top leaves it to the row above.
@@ -126,10 +163,12 @@ func (l layout) Cell(ground geom.Vec) (x, y int) {
 }
 
 func (l layout) toScreen(ground geom.Vec) geom.Vec {
-	if l.isDiamond() {
+	if l.world != nil {
+		return l.world.toScreen(ground).Sub(l.corner)
+	} else if l.isDiamond() {
 		return l.iso().ToScreen(ground)
 	}
-	return times(ground, l.unit())
+	return l.sheared(times(ground, l.unit()))
 }
 
 // cellCorner returns the top left of a cell's bounding box on the screen.
@@ -142,6 +181,8 @@ func (l layout) cellCorner(x, y int) geom.Vec {
 		cell = l.swap(cell)
 		halves := float64(2*int(cell.X) + l.shift(int(cell.Y)))
 		return l.swap(times(geom.V(halves, cell.Y), geom.V(l.swap(l.tile).X/2, l.pitch)))
+	case l.shear != geom.Vec{}: // The box hangs on the cell's bottom left corner.
+		return l.sheared(times(cell.Add(geom.V(0, 1)), l.tile)).Sub(geom.V(0, l.tile.Y))
 	}
 	return times(cell, l.tile)
 }
@@ -166,10 +207,24 @@ func (l layout) outline(at source.Spot, runs []cells.Run, offset geom.Vec) []col
 	if l.isShifted() {
 		return l.outlineBricks(at, l.bricks(runs), offset)
 	}
-	by := l.toGround(l.origin.Add(offset))
+	return l.outlineSquares(at, runs, 1, offset)
+}
+
+// outlineSquares is outline for a map that is not shifted, and squares that are some share of a cell wide.
+func (l layout) outlineSquares(at source.Spot, runs []cells.Run, side float64, offset geom.Vec) []collider.Shape {
+	place := l.placer(offset)
 	return cells.Shapes(at, runs, func(ring []geom.Vec) []geom.Vec {
-		return level.Mapped(ring, func(p geom.Vec) geom.Vec { return level.Tidy(p.Add(by)) })
+		return level.Mapped(ring, func(p geom.Vec) geom.Vec { return place(p.Scale(side)) })
 	})
+}
+
+// placer returns the function that takes columns and rows to the ground, on a map that is not shifted.
+func (l layout) placer(offset geom.Vec) func(geom.Vec) geom.Vec {
+	if l.world != nil {
+		return func(p geom.Vec) geom.Vec { return l.toGround(l.alone().toScreen(p).Add(offset)) }
+	}
+	by := l.toGround(l.origin.Add(offset))
+	return func(p geom.Vec) geom.Vec { return level.Tidy(p.Add(by)) }
 }
 
 // bricks lays shifted cells out as a brick wall, each two squares long. Bricks
@@ -229,19 +284,17 @@ func corners(ring []geom.Vec) []geom.Vec {
 	return kept
 }
 
-// extent returns the bounds of a block of cells on the ground and, if its
-// edges zigzag, the ground that it covers.
-func (l layout) extent(at source.Spot, block geom.Rect) (geom.Rect, []collider.Shape) {
-	if !l.isShifted() {
-		return block, nil
+// extent returns the ground that a block of cells covers, when it is offset on the screen.
+func (l layout) extent(at source.Spot, block geom.Rect, offset geom.Vec) []collider.Shape {
+	if corners := block.Corners(); !l.isShifted() {
+		return []collider.Shape{collider.Polygon(level.Mapped(corners[:], l.placer(offset)))}
 	}
 	var bricks []cells.Run
 	first, last := l.swap(block.Min), l.swap(block.Max)
 	for row := int32(first.Y); row < int32(last.Y) && len(bricks) <= at.Job().Left(source.Vertices); row++ {
 		bricks = append(bricks, l.brickRow(row, int32(first.X), int32(last.X)))
 	}
-	ground := l.outlineBricks(at, bricks, geom.Vec{})
-	return collider.Union(ground...).Bounds(), ground
+	return l.outlineBricks(at, bricks, offset)
 }
 
 func times(a, b geom.Vec) geom.Vec { return geom.V(float64(a.X*b.X), float64(a.Y*b.Y)) }

@@ -28,6 +28,11 @@ type object struct {
 	points []geom.Vec
 	tile   *tile
 	flags  gid
+	hidden bool
+	// fade is 1 less the opacity.
+	fade float64
+	// inside is that of a polygon.
+	inside *evenOdd
 }
 
 func (r *reader) readObject(v tree.Value, sets tilesets) object {
@@ -37,15 +42,19 @@ func (r *reader) readObject(v tree.Value, sets tilesets) object {
 		ob = r.template(reference)
 	}
 	ob.id = o.Get("id").ID()
-	if o.Has("name") {
-		ob.name = o.Get("name").Text()
-	}
+	ob.name = cmp.Or(o.Get("name").Text(), ob.name)
 	ob.class = cmp.Or(readClass(o), ob.class)
-	if own := readProperties(o.Get("properties")); own != nil {
+	if own := r.types.properties(o.Get("properties")); own != nil {
 		ob.properties = append([]*level.Properties{own}, ob.properties...)
 	}
 	ob.at = o.Vec("x", "y")
-	ob.size = geom.V(o.Get("width").FloatOr(ob.size.X), o.Get("height").FloatOr(ob.size.Y))
+	// As in Tiled, only a size with some area replaces the template's.
+	if size := o.Vec("width", "height"); size.X > 0 && size.Y > 0 || o.Get("template").Text() == "" {
+		ob.size = size
+	}
+	if r.scene != nil {
+		ob.hidden, ob.fade = !o.Get("visible").BoolOr(!ob.hidden), 1-o.Get("opacity").FloatOr(1-ob.fade)
+	}
 	ob.rotation = o.Get("rotation").FloatOr(ob.rotation)
 	if o.Has("gid") {
 		if number := readGID(o.Get("gid")); number&^allFlags != 0 {
@@ -57,6 +66,7 @@ func (r *reader) readObject(v tree.Value, sets tilesets) object {
 		case !member.Given(), member.Kind == tree.Bool && !member.Bool():
 		case key == "polygon" || key == "polyline":
 			ob.form, ob.points = key, readPoints(member)
+			ob.inside = &evenOdd{at: member.Spot, ring: ob.points}
 		case slices.Contains(forms, key):
 			ob.form = key
 		case member.Kind == tree.Bool && key != "visible" && key != "locked":
@@ -92,30 +102,6 @@ func readPoints(v tree.Value) []geom.Vec {
 		points = append(points, geom.V(x.Float(), y.Float()))
 	}
 	return points
-}
-
-// readProperties takes Tiled's list of named values, and the plain object of versions before 1.2.
-func readProperties(v tree.Value) *level.Properties {
-	if !v.Given() {
-		return nil
-	}
-	properties := &level.Properties{}
-	addProperties(properties, v, nil)
-	return properties
-}
-
-func addProperties(to *level.Properties, v tree.Value, path []string) {
-	if v.Kind == tree.Map {
-		to.Read(v, path...)
-		return
-	}
-	for item := range v.Items() {
-		property := item.Object()
-		inner := append(slices.Clip(path), property.Get("name").Text())
-		to.Read(property.Get("value"), inner...)
-		to.At(item.Spot, inner).IsReference = property.Get("type").Raw == "object"
-		addProperties(to, property.Get("properties"), inner)
-	}
 }
 
 // hasArea reports whether the object could block anything. A wall counts.
@@ -158,7 +144,11 @@ func (ob object) draw(to func(geom.Vec) geom.Vec) collider.Shape {
 	half := box.Size().Scale(0.5)
 	switch {
 	case ob.form == "polygon" && len(ob.points) > 2:
-		return collider.Polygon(level.Mapped(ob.points, to))
+		var parts []collider.Shape
+		for _, ring := range ob.inside.rings() {
+			parts = append(parts, collider.Polygon(level.Mapped(ring, to)))
+		}
+		return collider.Union(parts...)
 	case ob.form == "polygon" || ob.form == "polyline":
 		return collider.Wall(level.Mapped(ob.points, to), 0)
 	case half.X == 0 || half.Y == 0:

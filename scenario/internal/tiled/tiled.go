@@ -8,60 +8,117 @@ package tiled
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/art"
 	"github.com/gridless/gridless/scenario/internal/cells"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
-type reader struct {
-	layout
+// An atlas is what the maps of one load share.
+type atlas struct {
 	level level.Level
-	sheet *level.Sheet
-	sets  tilesets
+	// scene takes the art; it is nil unless that is wanted.
+	scene *art.Scene
 	// tilesets and templates hold external files by path; nil while one is being read.
 	tilesets      map[string]*tileset
 	templates     map[string]*object
 	templateDepth int
-	infinite      bool
-	// painted is the block of cells that hold any tile; the zero Rect if none does.
-	painted geom.Rect
+	// projects holds the types in force in each folder.
+	projects map[string]*types
 }
 
-// Read reads a map, as [Parse] gives it.
-func Read(root tree.Value) *level.Level {
-	o := root.Object()
-	r := reader{layout: readLayout(o), tilesets: map[string]*tileset{}, templates: map[string]*object{}}
-	r.infinite = o.Get("infinite").Bool()
-	r.level = level.Level{Isometric: r.isDiamond(), Tile: r.unit(), Origin: r.origin}
-	r.sheet = &level.Sheet{Grid: r.layout}
-	r.level.Sheets = []*level.Sheet{r.sheet}
-	r.sets = r.readTilesets(o.Get("tilesets"))
-	r.readLayers(o.Get("layers"), nil, geom.Vec{})
+// A reader reads one map.
+type reader struct {
+	*atlas
+	layout
+	types    *types
+	sheet    *level.Sheet
+	idPrefix string
+	sets     tilesets
+	infinite bool
+	// painted has, for each offset of a layer, the block of cells that hold any tile.
+	painted []block
+	artist
+}
 
-	block := r.painted
+type block struct {
+	cells  geom.Rect
+	offset geom.Vec
+}
+
+// Read reads a map or a world, as [Parse] gives it. If scene is not nil, it also adds the art to that.
+func Read(root tree.Value, scene *art.Scene) *level.Level {
+	a := atlas{scene: scene, tilesets: map[string]*tileset{}, templates: map[string]*object{}, projects: map[string]*types{}}
+	if o := root.Object(); IsWorld(o) {
+		a.readWorld(o)
+	} else {
+		l := readLayout(o)
+		if a.readMap(o, l, nil); !l.isShifted() {
+			a.level.Extent = nil
+		}
+		a.level.Rules = holdsRules(a.level.Layers)
+	}
+	return &a.level
+}
+
+// readMap adds a map, in a group of its own if it is part of a world.
+func (a *atlas) readMap(o tree.Object, l layout, group *level.Layer) {
+	r := reader{atlas: a, layout: l, types: a.typesFor(o.File), sheet: &level.Sheet{Grid: l}, infinite: o.Get("infinite").Bool()}
+	if group != nil {
+		r.sheet.Name, r.idPrefix = group.Name, group.Name+"/"
+	}
+	if len(a.level.Sheets) == 0 {
+		a.level.Isometric, a.level.Tile, a.level.Origin = r.isDiamond(), r.unit(), r.origin
+	}
+	a.level.Sheets = append(a.level.Sheets, r.sheet)
+	r.sets = r.readTilesets(o.Get("tilesets"))
+	r.beginArt(o)
+	r.readLayers(o.Get("layers"), group, style{tint: art.Plain})
+
 	if !r.infinite {
-		block = geom.R(0, 0, float64(o.Get("width").Int()), float64(o.Get("height").Int()))
-		if block.Max.X < 1 || block.Max.Y < 1 {
+		r.painted = []block{{cells: geom.R(0, 0, float64(o.Get("width").Int()), float64(o.Get("height").Int()))}}
+		if size := r.painted[0].cells.Max; size.X < 1 || size.Y < 1 {
 			o.Get("width").Fail("the map needs a width and a height over 0")
 		}
 	}
-	if block != (geom.Rect{}) && !o.Job().Failed() {
-		r.level.Bounds, r.level.Extent = r.extent(o.Spot, block)
+	if len(r.painted) == 0 || o.Job().Failed() {
+		return
 	}
-	return &r.level
+	var extent []collider.Shape
+	for _, block := range r.painted {
+		extent = append(extent, r.extent(o.Spot, block.cells, block.offset)...)
+	}
+	r.sheet.Box = collider.Union(extent...).Bounds()
+	if !level.InRange(r.sheet.Box.Min, r.sheet.Box.Max) {
+		o.Fail("the map spans %v on the ground, past the limit of ±1e15", r.sheet.Box)
+	}
+	a.level.Bounds, a.level.Extent = cmp.Or(a.level.Bounds, r.sheet.Box).Union(r.sheet.Box), append(a.level.Extent, extent...)
+	r.endArt()
 }
 
-func (r *reader) readLayers(list tree.Value, group *level.Layer, groupOffset geom.Vec) {
+// holdsRules knows automapping by the names that it prescribes.
+func holdsRules(layers []*level.Layer) bool {
+	has := func(prefix string) bool {
+		return slices.ContainsFunc(layers, func(layer *level.Layer) bool {
+			return strings.HasPrefix(source.Fold(layer.Name), prefix) && strings.Contains(layer.Name, "_")
+		})
+	}
+	return has("input") && has("output")
+}
+
+func (r *reader) readLayers(list tree.Value, group *level.Layer, ofGroup style) {
 	for v := range list.Items() {
 		v.Spend(source.Layers, 1)
 		o := v.Object()
-		offset := groupOffset.Add(o.Vec("offsetx", "offsety"))
+		style := r.readStyle(o, ofGroup)
 		layer := &level.Layer{
-			Name: o.Get("name").Text(), Class: o.Get("class").Text(), Properties: readProperties(o.Get("properties")), Group: group, Sheet: r.sheet,
+			Name: o.Get("name").Text(), Class: o.Get("class").Text(), Properties: r.types.resolved(o, "layer"),
+			Group: group, Sheet: r.sheet, IDPrefix: r.idPrefix,
 		}
 		if o.Get("parallaxx").FloatOr(1) != 1 || o.Get("parallaxy").FloatOr(1) != 1 {
 			layer.Caveat = level.Parallax
@@ -71,31 +128,44 @@ func (r *reader) readLayers(list tree.Value, group *level.Layer, groupOffset geo
 		r.level.Layers = append(r.level.Layers, layer)
 		switch kind := o.Get("type").Text(); source.Fold(kind) {
 		case "group":
-			r.readLayers(o.Get("layers"), layer, offset)
+			r.readLayers(o.Get("layers"), layer, style)
 		case "tilelayer":
-			r.readTileLayer(o, layer, offset)
+			r.readTileLayer(o, layer, style)
 		case "objectgroup":
-			for v := range o.Get("objects").Items() {
-				layer.Add(v.Spot, r.objectThing(r.readObject(v, r.sets), offset))
-			}
+			r.readObjectLayer(o, layer, style)
 		case "imagelayer":
 			r.sheet.Pictured = true
+			r.drawImageLayer(o, style)
 		default:
 			v.Job().Warn("the layer %s is of the type %s, which is not supported, and was left out", source.Quote(layer.Name), source.Quote(kind))
 		}
 	}
 }
 
-func (r *reader) readTileLayer(o tree.Object, layer *level.Layer, offset geom.Vec) {
+func (r *reader) readObjectLayer(o tree.Object, layer *level.Layer, style style) {
+	var shown []object
+	for v := range o.Get("objects").Items() {
+		ob := r.readObject(v, r.sets)
+		if layer.Add(v.Spot, r.objectThing(ob, style.offset)); style.shows && ob.tile != nil && !ob.hidden {
+			shown = append(shown, ob)
+		}
+	}
+	r.drawObjects(o, shown, style)
+}
+
+func (r *reader) readTileLayer(o tree.Object, layer *level.Layer, style style) {
+	offset := style.offset
 	layer.Outline = func(runs []cells.Run) []collider.Shape { return r.outline(o.Spot, runs, offset) }
+	layer.OutlineQuarters = func(runs []cells.Run) []collider.Shape { return r.outlineSquares(o.Spot, runs, 0.5, offset) }
 	paint := layer.Painter(o.Spot, func(number uint32) level.Thing {
 		return r.cellThing(r.sets.tile(o.Spot, gid(number)), gid(number)&allFlags, offset)
 	})
+	var shown []cell
 	visit := func(x, y int, number gid) {
 		paint(x, y, uint32(number))
-		layer.Painted = cells.Append(layer.Painted, x, y)
-		cell := geom.R(float64(x), float64(y), float64(x+1), float64(y+1))
-		r.painted = cmp.Or(r.painted, cell).Union(cell)
+		if layer.Painted = cells.Append(layer.Painted, x, y); style.shows && o.Spend(source.Sprites, 1) {
+			shown = append(shown, cell{int32(x), int32(y), number})
+		}
 	}
 	if o.Has("chunks") {
 		for chunk := range o.Get("chunks").Items() {
@@ -106,111 +176,20 @@ func (r *reader) readTileLayer(o tree.Object, layer *level.Layer, offset geom.Ve
 	} else if !r.infinite {
 		o.Job().Warn("the tile layer %s has no data", source.Quote(layer.Name))
 	}
+	r.drawCells(o.Spot, shown, style)
+	r.notePainted(layer.Painted, offset)
 }
 
-// describe returns a tile as a thing that has a piece for each collision shape,
-// or else one piece. toGround places a point of the tile's image.
-func (t *tile) describe(toGround func(x, y int, p geom.Vec) geom.Vec) level.Thing {
-	thing := level.Thing{
-		Properties: []*level.Properties{t.properties, t.set.properties},
-		Tile:       &level.Tile{Tileset: t.set.name, ID: t.id},
-		Pieces:     make([]level.Piece, max(1, len(t.shapes))),
+func (r *reader) notePainted(runs []cells.Run, offset geom.Vec) {
+	if len(runs) == 0 || !r.infinite {
+		return
 	}
-	if t.class != "" {
-		thing.Classes = []string{t.class}
+	i := slices.IndexFunc(r.painted, func(b block) bool { return b.offset == offset })
+	if i < 0 {
+		i, r.painted = len(r.painted), append(r.painted, block{offset: offset})
 	}
-	for i := range t.shapes {
-		shape := &t.shapes[i]
-		thing.Pieces[i] = level.Piece{
-			IsTileShape: true, Name: shape.name, Class: shape.class, Properties: shape.properties,
-			Draw: func(x, y int) collider.Shape {
-				return shape.draw(func(p geom.Vec) geom.Vec { return toGround(x, y, t.toImage(*shape, p)) })
-			},
-		}
+	for _, run := range runs {
+		row := geom.R(float64(run.From), float64(run.Y), float64(run.To), float64(run.Y+1))
+		r.painted[i].cells = cmp.Or(r.painted[i].cells, row).Union(row)
 	}
-	return thing
-}
-
-func (r *reader) cellThing(t *tile, flags gid, offset geom.Vec) level.Thing {
-	size := t.size
-	if t.set.fitsCell {
-		size = r.tile
-	}
-	placer := func(offset geom.Vec) func(x, y int, p geom.Vec) geom.Vec {
-		return func(x, y int, p geom.Vec) geom.Vec {
-			bottomLeft := r.cellCorner(x, y).Add(geom.V(0, r.tile.Y)).Add(offset)
-			return r.toGround(bottomLeft.Add(t.toBox(p, size, flags, r.orientation == hexagonal)))
-		}
-	}
-	thing := t.describe(placer(offset))
-	if r.orientation != hexagonal {
-		// A shape that is just its cell can merge with its neighbours.
-		for i, piece := range t.describe(placer(geom.Vec{})).Pieces {
-			if piece.Draw != nil && len(t.shapes[i].points) <= 4 && isUnitSquare(piece.Draw(0, 0)) {
-				thing.Pieces[i].Draw = nil
-			}
-		}
-	}
-	return thing
-}
-
-func isUnitSquare(shape collider.Shape) bool {
-	part := shape.Parts()[0]
-	if part.Form != collider.PolygonForm || len(part.Points) != 4 {
-		return false
-	}
-	p, across := part.Points, geom.V(1, 1)
-	return shape.Bounds() == geom.R(0, 0, 1, 1) && p[0].Add(p[2]) == across && p[1].Add(p[3]) == across &&
-		p[0].Dist(p[1]) == 1 && p[1].Dist(p[2]) == 1
-}
-
-func (r *reader) objectThing(ob object, offset geom.Vec) level.Thing {
-	var thing level.Thing
-	if ob.tile != nil {
-		thing = r.tileObjectThing(ob, offset)
-	} else {
-		toGround := func(p geom.Vec) geom.Vec { return r.toGround(ob.toScreen(r.layout, p).Add(offset)) }
-		thing = level.Thing{At: toGround(ob.middle()), Pieces: make([]level.Piece, 1)}
-		if thing.Annotation = ob.form == "text"; ob.form == "polyline" && len(ob.points) > 0 {
-			thing.Ends = [2]geom.Vec{toGround(ob.points[0]), toGround(ob.points[len(ob.points)-1])}
-		}
-		if ob.hasArea() {
-			thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return ob.draw(toGround) }
-		}
-	}
-	thing.Name, thing.ID = ob.name, ob.id
-	if ob.class != "" {
-		thing.Classes = []string{ob.class}
-	}
-	thing.Properties = slices.Concat(ob.properties, thing.Properties)
-	return thing
-}
-
-// tileObjectThing projects only the anchor: the image stays upright, and its size is in pixels.
-func (r *reader) tileObjectThing(ob object, offset geom.Vec) level.Thing {
-	size := geom.V(cmp.Or(ob.size.X, ob.tile.size.X, r.tile.X), cmp.Or(ob.size.Y, ob.tile.size.Y, r.tile.Y))
-	share, aligned := alignments[ob.tile.set.alignment]
-	if !aligned && r.orientation == isometric {
-		share = alignments["bottom"]
-	} else if !aligned {
-		share = alignments["bottomleft"]
-	}
-	anchor := r.project(ob.at)
-	bottomLeft := anchor.Add(times(size, geom.V(-share.X, 1-share.Y)))
-	fromBox := func(p geom.Vec) geom.Vec { return r.toGround(ob.turned(anchor, bottomLeft.Add(p)).Add(offset)) }
-	thing := ob.tile.describe(func(_, _ int, p geom.Vec) geom.Vec {
-		return fromBox(ob.tile.toBox(p, size, ob.flags, r.orientation == hexagonal))
-	})
-
-	// Its "whole cell" is its box or, where that stands upright, the diamond at its foot.
-	footprint := geom.R(0, -size.Y, size.X, 0).Corners()
-	if r.isDiamond() {
-		across, up := size.X/2, float64(size.X*r.tile.Y)/r.tile.X/2
-		footprint = [4]geom.Vec{{X: across, Y: -2 * up}, {X: size.X, Y: -up}, {X: across}, {Y: -up}}
-	}
-	thing.At = fromBox(footprint[0].Lerp(footprint[2], 0.5))
-	if len(ob.tile.shapes) == 0 {
-		thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return collider.Polygon(level.Mapped(footprint[:], fromBox)) }
-	}
-	return thing
 }

@@ -23,15 +23,20 @@ type tileset struct {
 	alignment             string
 	fitsCell, keepsAspect bool
 	tiles                 map[int]*tile
+	// source is the tileset as its file has it, which is kept only to draw it.
+	source tree.Object
 }
 
 type tile struct {
-	set        *tileset
-	id         int
-	class      string
-	properties *level.Properties
-	size       geom.Vec
-	shapes     []object
+	set   *tileset
+	id    int
+	class string
+	// defaults are those of the class.
+	properties, defaults *level.Properties
+	size                 geom.Vec
+	shapes               []object
+	terrains             []terrainMark
+	source               tree.Object
 }
 
 // tilesets is those of one map or template, in order of their first tile numbers.
@@ -108,7 +113,7 @@ func (r *reader) template(reference tree.Value) object {
 
 func (r *reader) readTileset(o tree.Object) *tileset {
 	set := &tileset{
-		name: o.Get("name").Text(), properties: readProperties(o.Get("properties")), count: o.Get("tilecount").IntOr(0),
+		name: o.Get("name").Text(), properties: r.types.resolved(o, "tileset"), count: o.Get("tilecount").IntOr(0),
 		size:   geom.V(o.Get("tilewidth").NonNegative(), o.Get("tileheight").NonNegative()),
 		offset: o.Get("tileoffset").Object().Vec("x", "y"),
 		alignment: o.Get("objectalignment").Choice(
@@ -121,20 +126,25 @@ func (r *reader) readTileset(o tree.Object) *tileset {
 		size := geom.V(grid.Get("width").Positive(), grid.Get("height").Positive())
 		set.grid = layout{orientation: isometric, tile: size, origin: geom.V(size.X/2, 0)}
 	}
+	if r.scene != nil {
+		set.source = o
+	}
+	terrains := r.readTerrains(o.Get("terrains"))
 	// Before version 1.2, JSON held tiles and their properties in two objects, keyed by ID.
 	if tiles := o.Get("tiles"); tiles.Kind == tree.Map {
 		for v := range tiles.Members() {
-			r.readTile(set.tile(keyAsID(v)), v.Object())
+			r.readTile(set.tile(keyAsID(v)), v.Object(), terrains)
 		}
 	} else {
 		for v := range tiles.Items() {
 			described := v.Object()
-			r.readTile(set.tile(described.Get("id").Int()), described)
+			r.readTile(set.tile(described.Get("id").Int()), described, terrains)
 		}
 	}
 	for v := range o.Get("tileproperties").Members() {
-		set.tile(keyAsID(v)).properties = readProperties(v)
+		set.tile(keyAsID(v)).properties = r.types.properties(v)
 	}
+	r.readWangSets(set, o)
 	return set
 }
 
@@ -142,9 +152,16 @@ func keyAsID(v tree.Value) int {
 	return tree.Value{Spot: v.Spot, Kind: tree.String, Key: "id", Raw: v.Key}.Int()
 }
 
-func (r *reader) readTile(t *tile, o tree.Object) {
+func (r *reader) readTile(t *tile, o tree.Object, terrains []*terrain) {
 	o.Spend(source.Objects, 1)
-	t.class, t.properties = readClass(o), readProperties(o.Get("properties"))
+	// Before version 1.1, properties could be set on the group of collision shapes.
+	group := o.Get("objectgroup").Object()
+	t.class, t.properties = readClass(o), r.types.properties(o.Get("properties"), group.Get("properties"))
+	t.defaults = r.types.defaults(t.class, "tile")
+	t.readCorners(o.Get("terrain"), terrains)
+	if r.scene != nil {
+		t.source = o
+	}
 	// In a collection each tile has its own image, of which it may use a part.
 	width, height := o.Get("imagewidth"), o.Get("imageheight")
 	if o.Get("image").Kind == tree.Map {
@@ -154,9 +171,9 @@ func (r *reader) readTile(t *tile, o tree.Object) {
 	width, height = o.Get("width").Or(width), o.Get("height").Or(height)
 	t.size = geom.V(cmp.Or(width.NonNegative(), t.size.X), cmp.Or(height.NonNegative(), t.size.Y))
 
-	group := o.Get("objectgroup").Object()
 	for v := range group.Get("objects").Items() {
 		if shape := r.readObject(v, nil); v.Spend(source.Objects, 1) && shape.hasArea() {
+			shape.properties = append(slices.Clip(shape.properties), r.types.defaults(shape.class, "object"))
 			t.shapes = append(t.shapes, shape)
 		} else if shape.form != "point" {
 			v.Job().Warn("left out collision shapes of size 0 in the tileset %s", source.Quote(t.set.name))
@@ -203,13 +220,27 @@ func (t *tile) toImage(shape object, p geom.Vec) geom.Vec {
 	return p
 }
 
+// scale returns how the tile's image is stretched to fill a box.
+func (t *tile) scale(size geom.Vec) geom.Vec {
+	scale := over(size, t.size)
+	if t.set.keepsAspect {
+		return geom.V(min(scale.X, scale.Y), min(scale.X, scale.Y))
+	}
+	return scale
+}
+
+// shown returns the part of a box that the tile's image covers, measured from the box's bottom left.
+func (t *tile) shown(size geom.Vec) geom.Rect {
+	if t.size.X == 0 || t.size.Y == 0 || !t.set.keepsAspect && t.set.offset == (geom.Vec{}) {
+		return geom.R(0, -size.Y, size.X, 0)
+	}
+	return geom.BoundsOf(t.toBox(geom.Vec{}, size, 0, false), t.toBox(t.size, size, 0, false))
+}
+
 // toBox takes a point of the tile's image to the box of some size in which the
 // tile is drawn, measured from the box's bottom left.
 func (t *tile) toBox(p, size geom.Vec, flags gid, hexagons bool) geom.Vec {
-	scale := over(size, t.size)
-	if t.set.keepsAspect {
-		scale = geom.V(min(scale.X, scale.Y), min(scale.X, scale.Y))
-	}
+	scale := t.scale(size)
 	p = times(p.Sub(t.size.Scale(0.5)), scale)
 	if flags&flipDiagonal != 0 && !hexagons {
 		p, size = geom.V(p.Y, p.X), geom.V(size.Y, size.X)

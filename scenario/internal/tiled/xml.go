@@ -28,7 +28,7 @@ func Parse(file *source.File) tree.Value {
 		case !ok:
 		case root.Given():
 			at.Fail("there is more after the closing tag; a file holds one map")
-		case !slices.Contains([]string{"map", "tileset", "template"}, tagOf(start)):
+		case !slices.Contains([]string{"map", "tileset", "template", "objecttypes"}, tagOf(start)):
 			at.Fail("this is XML, but not from Tiled: it starts with <%s>, not <map>", start.Name.Local)
 		default:
 			root = p.element(start, at, 1)
@@ -78,7 +78,7 @@ func tagOf(start xml.StartElement) string { return strings.ToLower(start.Name.Lo
 var (
 	// typeOf gives the "type" that JSON has where XML has a tag.
 	typeOf = map[string]string{
-		"map": "map", "tileset": "tileset", "template": "template",
+		"map": "map", "tileset": "tileset", "template": "template", "objecttypes": "objecttypes",
 		"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group",
 	}
 	// listOf gives, for "parent/child", the list that the child goes in.
@@ -86,12 +86,18 @@ var (
 		"map/layer": "layers", "map/objectgroup": "layers", "map/imagelayer": "layers", "map/group": "layers",
 		"group/layer": "layers", "group/objectgroup": "layers", "group/imagelayer": "layers", "group/group": "layers",
 		"map/tileset": "tilesets", "tileset/tile": "tiles", "objectgroup/object": "objects",
-		"properties/property": "properties", "data/chunk": "chunks",
+		"properties/property": "properties", "data/chunk": "chunks", "property/item": "items", "item/item": "items",
+		"objecttypes/objecttype": "types", "objecttype/property": "properties", "animation/frame": "animation",
+		"terraintypes/terrain": "terrains", "wangsets/wangset": "wangsets", "wangset/wangtile": "wangtiles",
+		"wangset/wangcolor": "colors", "wangset/wangcornercolor": "cornercolors", "wangset/wangedgecolor": "edgecolors",
 	}
 	// single holds the children that become a member under their own tag.
-	single = []string{"tileset/tileoffset", "tileset/grid", "tile/objectgroup", "tile/image", "template/tileset", "template/object"}
-	// harmless holds the tags that have no bearing on geometry.
-	harmless = []string{"editorsettings", "image", "animation", "wangsets", "terraintypes", "transformations", "item"}
+	single = []string{"tileset/tileoffset", "tileset/grid", "tile/objectgroup", "template/tileset", "template/object",
+		"tile/image", "tileset/image", "imagelayer/image"}
+	// wrappers holds the tags whose members belong to their parent.
+	wrappers = []string{"properties", "data", "animation", "wangsets", "terraintypes"}
+	// harmless holds the tags that have no bearing on geometry or art.
+	harmless = []string{"editorsettings", "transformations"}
 )
 
 // A body gathers what one element holds.
@@ -101,6 +107,8 @@ type body struct {
 	members []tree.Value
 	text    strings.Builder
 }
+
+func (b *body) isProperty() bool { return b.tag == "property" || b.tag == "item" }
 
 func (b *body) set(at source.Spot, key, text string) {
 	b.members = append(b.members, tree.Value{Spot: at, Kind: tree.String, Key: key, Raw: text})
@@ -138,7 +146,7 @@ func (p *parser) element(start xml.StartElement, at source.Spot, depth int) tree
 		case nil, xml.EndElement:
 			return b.finish()
 		case xml.CharData:
-			if b.tag == "data" || b.tag == "chunk" || b.tag == "property" {
+			if b.tag == "data" || b.tag == "chunk" || b.isProperty() {
 				b.text.Write(token)
 			}
 		case xml.StartElement:
@@ -160,7 +168,7 @@ func (p *parser) child(parent *body, start xml.StartElement, at source.Spot, dep
 		child.Key = tag
 		parent.members = append(parent.members, child)
 		return
-	case tag == "properties" || path == "layer/data":
+	case slices.Contains(wrappers, tag):
 		parent.members = append(parent.members, p.element(start, at, depth).Children...)
 		return
 	case path == "object/polygon" || path == "object/polyline":
@@ -201,9 +209,9 @@ func attribute(start xml.StartElement, name, fallback string) string {
 func (b *body) finish() tree.Value {
 	text := strings.TrimSpace(b.text.String())
 	hasValue := slices.ContainsFunc(b.members, func(member tree.Value) bool { return strings.EqualFold(member.Key, "value") })
-	if b.tag == "property" && !hasValue {
+	if b.isProperty() && !hasValue {
 		b.set(b.at, "value", text)
-	} else if b.tag != "property" && text != "" {
+	} else if !b.isProperty() && text != "" {
 		b.set(b.at, "data", text)
 	}
 	return tree.Value{Spot: b.at, Kind: tree.Map, Children: b.members}

@@ -2,207 +2,218 @@ package tree
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/tailscale/hujson"
 
 	"github.com/gridless/gridless/scenario/internal/source"
 )
 
-// maxLaxValues bounds the syntax tree that is built to strip comments and
-// trailing commas. Standard JSON needs none.
+// maxLaxValues is the most values in JSON with comments or trailing commas.
 const maxLaxValues = 4_000_000
 
 // ParseJSON reads JSON, which may have comments and trailing commas.
+//
+// The parser is our own because a library's either tells no offset of a value or
+// fault, or builds a node for each of a tile layer's millions of cells. This one
+// checks the whole file, and parses a list or map again when it is looked into.
 func ParseJSON(file *source.File) Value {
-	values := survey(file)
-	text := file.Text
-	if data := []byte(text + "\n"); !file.Job().Failed() && !json.Valid(data) {
-		if values > maxLaxValues {
-			file.Whole().Fail("this is not standard JSON, and passes the limit of %d values for JSON with comments", maxLaxValues)
-		} else if data, err := hujson.Standardize(data); err != nil {
-			explain(file, err)
-		} else {
-			text = string(data)
-		}
+	p := parser{file: file, text: file.Text}
+	if file.PNG != nil {
+		file.Whole().Fail("this is an image, where text belongs")
+	}
+	root := p.value(1)
+	if p.skipSpace(); p.at < len(p.text) {
+		p.fail("there is more after the closing bracket; a file holds one object")
+	} else if p.lax && p.values > maxLaxValues {
+		file.Whole().Fail("this is not standard JSON, and passes the limit of %d values for JSON with comments", maxLaxValues)
 	}
 	if file.Job().Failed() {
 		return Value{Spot: file.Whole()}
 	}
-	start := skipSeparators(text, 0)
-	root, _ := first(file.At(start), text[start:])
 	return root
-}
-
-// survey holds the file to the limit on nesting, and counts its values roughly.
-func survey(file *source.File) (values int) {
-	text, depth := file.Text, 0
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			i += stringLength(text[i:]) - 1
-		case '/':
-			i += commentLength(text[i:]) - 1
-		case ',':
-			values++
-		case ']', '}':
-			depth--
-		case '[', '{':
-			values++
-			if depth++; depth > source.MaxDepth {
-				file.At(i).Fail("this passes the limit of %d levels of nesting", source.MaxDepth)
-				return values
-			}
-		}
-	}
-	return values
-}
-
-func stringLength(text string) int {
-	for i := 1; i < len(text); i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == '"' {
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-func commentLength(text string) int {
-	closer := "\n"
-	if strings.HasPrefix(text, "/*") {
-		closer = "*/"
-	} else if !strings.HasPrefix(text, "//") {
-		return 1
-	}
-	_, rest, _ := strings.Cut(text[2:], closer)
-	return len(text) - len(rest)
-}
-
-func skipSeparators(text string, i int) int {
-	for i < len(text) && (text[i] <= ' ' || text[i] == ',' || text[i] == ':') {
-		i++
-	}
-	return i
-}
-
-// first returns the value with which valid JSON text starts, and its length.
-func first(at source.Spot, text string) (Value, int) {
-	length := 0
-	switch text[0] {
-	case '"':
-		length = stringLength(text)
-		content := text[1 : length-1]
-		if strings.Contains(content, `\`) {
-			content = hujson.Literal(text[:length]).String()
-		}
-		return Value{Spot: at, Kind: String, Raw: content}, length
-	case '[':
-		length = bracketLength(text)
-		return Value{Spot: at, Kind: List, Raw: text[:length]}, length
-	case '{':
-		length = bracketLength(text)
-		return Value{Spot: at, Kind: Map, Raw: text[:length]}, length
-	}
-	for length < len(text) && text[length] > ' ' && text[length] != ',' && text[length] != ']' && text[length] != '}' {
-		length++
-	}
-	switch text[0] {
-	case 'n':
-		return Value{Spot: at}, length
-	case 't', 'f':
-		return Value{Spot: at, Kind: Bool, Raw: text[:length]}, length
-	}
-	return Value{Spot: at, Kind: Number, Raw: text[:length]}, length
-}
-
-func bracketLength(text string) int {
-	for i, depth := 0, 0; ; i++ {
-		switch text[i] {
-		case '"':
-			i += stringLength(text[i:]) - 1
-		case '[', '{':
-			depth++
-		case ']', '}':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
 }
 
 // split yields the children of a list or map from JSON.
 func (v Value) split(yield func(Value) bool) {
-	i := skipSeparators(v.Raw, 1)
-	next := func() Value {
-		child, length := first(v.File.At(v.Offset+i), v.Raw[i:])
-		i = skipSeparators(v.Raw, i+length)
-		return child
-	}
-	for i < len(v.Raw)-1 && !v.Job().Failed() {
-		key := v.Key
-		if v.Kind == Map {
-			key = next().Raw
+	p := parser{file: v.File, text: v.File.Text, at: v.Offset}
+	p.children(1, func(child Value) bool {
+		if v.Kind == List {
+			child.Key = v.Key
 		}
-		child := next()
-		if child.Key = key; !yield(child) {
+		return yield(child)
+	})
+}
+
+type parser struct {
+	file *source.File
+	text string
+	at   int
+	// values counts those so far, and lax is whether there has been a comment or a trailing comma.
+	values int
+	lax    bool
+}
+
+// skipSpace also skips comments. It returns the next byte, or 0 at the end.
+func (p *parser) skipSpace() byte {
+	for p.at < len(p.text) {
+		switch next := p.text[p.at]; {
+		case next == ' ' || next == '\n' || next == '\t':
+			p.at++
+		case next != '/':
+			return next
+		case strings.HasPrefix(p.text[p.at:], "//"):
+			_, rest, _ := strings.Cut(p.text[p.at:], "\n")
+			p.at, p.lax = len(p.text)-len(rest), true
+		case strings.HasPrefix(p.text[p.at:], "/*"):
+			_, rest, closed := strings.Cut(p.text[p.at+2:], "*/")
+			if !closed {
+				p.failEarly()
+			}
+			p.at, p.lax = len(p.text)-len(rest), true
+		default:
+			return next
+		}
+	}
+	return 0
+}
+
+func (p *parser) value(depth int) Value {
+	first := p.skipSpace()
+	v := Value{Spot: p.file.At(p.at), Kind: Number}
+	p.values++
+	switch first {
+	case '"':
+		v.Kind, v.Raw = String, p.quoted()
+		return v
+	case '[':
+		v.Kind = List
+		p.children(depth, nil)
+	case '{':
+		v.Kind = Map
+		p.children(depth, nil)
+	default:
+		switch word := p.word(); {
+		case word == "null":
+			p.at += len(word)
+			return Value{Spot: v.Spot}
+		case word == "true" || word == "false":
+			v.Kind, p.at = Bool, p.at+len(word)
+		case isNumber(word):
+			p.at += len(word)
+		default:
+			p.fail("")
+		}
+	}
+	v.Raw = p.text[v.Offset:p.at]
+	return v
+}
+
+// children reads a list or map from its opening bracket. Yield may be nil.
+func (p *parser) children(depth int, yield func(Value) bool) {
+	if depth > source.MaxDepth {
+		p.file.At(p.at).Fail("this passes the limit of %d levels of nesting", source.MaxDepth)
+	}
+	isMap, closer := p.text[p.at] == '{', byte(']')
+	if isMap {
+		closer = '}'
+	}
+	p.at++
+	for afterComma := false; !p.file.Job().Failed(); afterComma = true {
+		if p.skipSpace() == closer {
+			p.at, p.lax = p.at+1, p.lax || afterComma
 			return
 		}
+		key := ""
+		if isMap {
+			key = p.key()
+		}
+		child := p.value(depth + 1)
+		if child.Key = key; yield != nil && !yield(child) {
+			return
+		}
+		switch p.skipSpace() {
+		case ',':
+			p.at++
+		case closer:
+			p.at++
+			return
+		default:
+			p.fail(missingComma)
+		}
 	}
 }
 
-// explain fails the job with a syntax error, and its likely cause.
-func explain(file *source.File, err error) {
-	var line, column, offset int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column) // Failing that, the file's start.
-	for ; line > 1 && offset < len(file.Text); line-- {
-		_, rest, _ := strings.Cut(file.Text[offset:], "\n")
-		offset = len(file.Text) - len(rest)
+func (p *parser) key() string {
+	if p.skipSpace() != '"' {
+		p.fail("")
+		return ""
 	}
-	offset = min(offset+max(column-1, 0), len(file.Text))
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		file.At(offset).Fail("the JSON stops too early: close every bracket, quote and comment, or save the file again")
-		return
+	key := p.quoted()
+	if p.skipSpace() == ':' {
+		p.at++
+	} else {
+		p.fail("a colon is missing after the key")
 	}
-	file.At(offset).Fail("this is not JSON: %s", syntaxCause(file.Text[offset:], err.Error()))
+	return key
 }
 
-func syntaxCause(rest, complaint string) string {
-	next, _ := utf8.DecodeRuneInString(rest)
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("+-._", r)
-	}))]
-	switch folded := strings.TrimLeft(strings.ToLower(word), "+-"); {
-	case folded == "nan" || folded == "inf" || folded == "infinity":
-		return word + " is not a finite number; write one that is"
-	case next == '`':
-		return "remove the Markdown code fence (```)"
-	case strings.HasPrefix(rest, "<<<<<<<"):
-		return "resolve the merge conflict"
-	case next == '#':
-		return "a comment starts with //, not #"
-	case strings.ContainsRune("'‘’“”„", next):
-		return fmt.Sprintf(`use straight double quotes (") in place of %c`, next)
-	case !unicode.IsPrint(next):
-		return fmt.Sprintf("remove the invisible character %U, or make it a plain space", next)
-	case strings.Contains(complaint, "after top-level"):
-		return "there is more after the closing bracket; a file holds one object"
-	case strings.Contains(complaint, "after object name"):
-		return "a colon is missing after the key"
-	case strings.Contains(complaint, "after object value"), strings.Contains(complaint, "after array value"):
-		return fmt.Sprintf("a comma or a closing bracket is missing or wrong before %q", next)
-	case next == '"':
-		return `in text, write a backslash as \\ (or / in a path), a tab as \t and a line break as \n, and close the quote`
-	case unicode.IsLetter(next):
-		return source.Quote(word) + " needs double quotes, unless it is true, false or null in lower case"
-	case word != "":
-		return source.Quote(word) + " is not a number; write it like 0.5, -12 or 1e-3"
+func (p *parser) quoted() string {
+	plain := true
+	for end := p.at + 1; end < len(p.text); end++ {
+		switch next := p.text[end]; {
+		case next == '\\':
+			plain, end = false, end+1
+		case next < ' ':
+			plain = false
+		case next == '"' && plain:
+			content := p.text[p.at+1 : end]
+			p.at = end + 1
+			return content
+		case next == '"':
+			var content string
+			if json.Unmarshal([]byte(p.text[p.at:end+1]), &content) != nil {
+				p.fail("")
+			}
+			p.at = end + 1
+			return content
+		}
 	}
-	return fmt.Sprintf("%q does not belong here", next)
+	p.failEarly()
+	return ""
+}
+
+// word returns the letters, digits and signs that come next.
+func (p *parser) word() string {
+	end := p.at
+	for ; end < len(p.text); end++ {
+		if c := p.text[end]; (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') && c != '-' && c != '+' && c != '.' {
+			break
+		}
+	}
+	return p.text[p.at:end]
+}
+
+func isNumber(word string) bool {
+	digits := func() bool {
+		before := len(word)
+		for word != "" && '0' <= word[0] && word[0] <= '9' {
+			word = word[1:]
+		}
+		return len(word) < before
+	}
+	take := func(a, b byte) bool {
+		found := word != "" && (word[0] == a || word[0] == b)
+		if found {
+			word = word[1:]
+		}
+		return found
+	}
+	take('-', '-')
+	if !take('0', '0') && !digits() || take('.', '.') && !digits() {
+		return false
+	}
+	if take('e', 'E') {
+		take('+', '-')
+		return digits() && word == ""
+	}
+	return word == ""
 }

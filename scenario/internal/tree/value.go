@@ -246,6 +246,14 @@ func (v Value) Bool() bool {
 	return false
 }
 
+// BoolOr returns true or false, or the fallback if the value is absent.
+func (v Value) BoolOr(fallback bool) bool {
+	if !v.Given() {
+		return fallback
+	}
+	return v.Bool()
+}
+
 // Floats returns a list of exactly as many numbers as there are names.
 func (v Value) Floats(names ...string) []float64 {
 	numbers, count := make([]float64, len(names)), 0
