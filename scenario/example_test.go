@@ -89,7 +89,7 @@ func ExampleScenario_WriteJSON() {
 	//   "bounds": [0,0,3,3],
 	//   "tile": [16,16],
 	//   "colliders": [
-	//     {"box":[1,1,2,2],"object":{"layer":"Yard/Terrain"}}
+	//     {"box":[1,1,2,2]}
 	//   ]
 	// }
 }

@@ -24,11 +24,10 @@ var (
 	formKeys        = []string{"polygon", "box", "circle", "wall", "parts"}
 	shapeKeys       = slices.Concat(formKeys, []string{"holes", "angle", "width"})
 	floorKeys       = slices.Concat([]string{"name"}, shapeKeys)
-	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role", "object"})
+	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role"})
 	regionKeys      = slices.Concat(floorKeys, []string{"cost", "kind"})
 	linkKeys        = []string{"name", "from", "to", "cost", "oneWay", "kind"}
-	placeKeys       = []string{"name", "at", "area", "role", "object"}
-	objectKeys      = []string{"id", "name", "class", "layer"}
+	placeKeys       = []string{"name", "at", "area", "role"}
 	levelExpectKeys = []string{"reachable"}
 )
 
@@ -174,11 +173,11 @@ func (l *loader) readGround(o tree.Object) {
 }
 
 func readPlace(o tree.Object) Place {
-	if o.Get("name").Text() == "" && !o.Has("object") {
+	if o.Get("name").Text() == "" && !o.Has("role") {
 		o.Get("name").Want("a name")
 	}
 	place := Place{
-		Name: o.Get("name").Text(), At: o.Get("at").Point(), Object: readObject(o.Get("object")),
+		Name: o.Get("name").Text(), At: o.Get("at").Point(),
 		Role: Role(o.Get("role").Choice(string(Destination), string(Spawn), string(Scenery))),
 	}
 	if o.Has("area") {
@@ -187,19 +186,11 @@ func readPlace(o tree.Object) Place {
 	return place
 }
 
-func readObject(v tree.Value) Object {
-	if !v.Given() {
-		return Object{}
-	}
-	o := v.Strict(objectKeys...)
-	return Object{o.Get("id").LongText(), o.Get("name").Text(), o.Get("class").Text(), o.Get("layer").LongText()}
-}
-
 func readCollider(v tree.Value) Collider {
 	o := v.Strict(colliderKeys...)
 	return Collider{
 		Name: o.Get("name").Text(), Shape: readShape(o), Kind: collider.Kind(o.Get("kind").Text()),
-		Role: Role(o.Get("role").Choice(string(Destination))), Object: readObject(o.Get("object")),
+		Role: Role(o.Get("role").Choice(string(Destination))),
 	}
 }
 

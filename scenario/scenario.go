@@ -100,7 +100,7 @@ type Link struct {
 	collider.Link
 }
 
-// A Place is a point of note. Only one from a level can lack a name.
+// A Place is a point of note. It has a Name, a Role or both.
 type Place struct {
 	Name string
 	At   geom.Vec

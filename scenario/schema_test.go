@@ -21,7 +21,7 @@ var keysOf = map[string][]string{
 	"": scenarioKeys, "level": levelKeys, "selector": selectorKeys, "regionSelector": regionSelectorKeys,
 	"shape": shapeKeys, "collider": colliderKeys, "region": regionKeys, "link": linkKeys, "place": placeKeys,
 	"trip": tripKeys, "expectation": expectKeys, "group": groupKeys, "event": eventKeys,
-	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "object": objectKeys, "formation": formationKeys,
+	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "formation": formationKeys,
 	"solidSelector": solidSelectorKeys, "linkSelector": linkSelectorKeys, "levelExpectation": levelExpectKeys,
 }
 

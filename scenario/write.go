@@ -13,7 +13,8 @@ import (
 )
 
 // WriteJSON writes s as a scenario file that refers to no other, and reads back
-// to the same world, trips and events, bit for bit. On an error in s, such as a
+// to the same world, trips and events, bit for bit. It leaves out each
+// [Object] and the [Editor], which lead back to the level. On an error in s, such as a
 // number that is not finite, nothing is written.
 func (s *Scenario) WriteJSON(w io.Writer) error {
 	var out document
@@ -150,14 +151,6 @@ type shapeJSON struct {
 	Cost    float64        `json:"cost,omitempty"`
 	Kind    collider.Kind  `json:"kind,omitempty"`
 	Role    Role           `json:"role,omitempty"`
-	Object  objectJSON     `json:"object,omitzero"`
-}
-
-type objectJSON struct {
-	ID    string `json:"id,omitempty"`
-	Name  string `json:"name,omitempty"`
-	Class string `json:"class,omitempty"`
-	Layer string `json:"layer,omitempty"`
 }
 
 func toShapeJSON(shape collider.Shape) shapeJSON {
@@ -191,7 +184,7 @@ func toPartJSON(part collider.Part) shapeJSON {
 
 func toColliderJSON(c Collider) shapeJSON {
 	out := toShapeJSON(c.Shape)
-	out.Name, out.Kind, out.Role, out.Object = c.Name, c.Kind, c.Role, objectJSON(c.Object)
+	out.Name, out.Kind, out.Role = c.Name, c.Kind, c.Role
 	return out
 }
 
@@ -219,15 +212,14 @@ func toLinkJSON(l Link) linkJSON {
 }
 
 type placeJSON struct {
-	Name   string     `json:"name,omitempty"`
-	At     pointJSON  `json:"at"`
-	Area   []float64  `json:"area,omitempty"`
-	Role   Role       `json:"role,omitempty"`
-	Object objectJSON `json:"object,omitzero"`
+	Name string    `json:"name,omitempty"`
+	At   pointJSON `json:"at"`
+	Area []float64 `json:"area,omitempty"`
+	Role Role      `json:"role,omitempty"`
 }
 
 func toPlaceJSON(p Place) placeJSON {
-	out := placeJSON{Name: p.Name, At: pointJSON(p.At), Role: p.Role, Object: objectJSON(p.Object)}
+	out := placeJSON{Name: p.Name, At: pointJSON(p.At), Role: p.Role}
 	if p.Area != (geom.Rect{}) {
 		out.Area = rectJSON(p.Area)
 	}

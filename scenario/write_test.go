@@ -3,6 +3,7 @@ package scenario
 import (
 	"bytes"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,7 +18,13 @@ import (
 func content(s *Scenario) Scenario {
 	c := *s
 	c.Format, c.Files, c.MultiAgent, c.Notes, c.Warnings = "", nil, false, nil, nil
-	c.Editor = nil
+	c.Editor, c.Colliders, c.Places = nil, slices.Clone(c.Colliders), slices.Clone(c.Places)
+	for i := range c.Colliders {
+		c.Colliders[i].Object = Object{}
+	}
+	for i := range c.Places {
+		c.Places[i].Object = Object{}
+	}
 	return c
 }
 
