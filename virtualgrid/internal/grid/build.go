@@ -36,11 +36,6 @@ func New(snapshot *collider.Snapshot, c Config) (*Grid, error) {
 	case c.Lattice > Triangular:
 		return nil, fmt.Errorf("there is no lattice %d", c.Lattice)
 	}
-	mover, err := c.Mover.Resolve(c.Radius)
-	if err != nil {
-		return nil, err
-	}
-	c.Radius, c.Mover = mover.Radius, &mover
 	g, err := (&Grid{config: c}).Sync(snapshot)
 	if err != nil {
 		return nil, err
@@ -72,7 +67,11 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	if snapshot == nil {
 		return nil, errors.New("the snapshot is nil")
 	}
-	space, err := snapshot.SpaceFor(*g.config.Mover)
+	mover, err := g.mover()
+	if err != nil {
+		return nil, err
+	}
+	space, err := snapshot.SpaceFor(mover)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +105,14 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 		next.linkJumps(stale)
 	}
 	return next, nil
+}
+
+// mover reads the config's only for the first version, as the caller may change it afterwards.
+func (g *Grid) mover() (collider.Mover, error) {
+	if g.Space != nil {
+		return g.Space.Mover(), nil
+	}
+	return g.config.Mover.Resolve(g.config.Radius)
 }
 
 // keepTiles takes over the tiles that no change comes near.
