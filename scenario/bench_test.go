@@ -4,7 +4,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -78,4 +82,48 @@ func BenchmarkLoad(b *testing.B) {
 		})
 		return nil
 	}))
+}
+
+// BenchmarkMask loads a picture of 4,096 × 4,096 pixels: 3,000 blots of three colours, with smoothed edges.
+func BenchmarkMask(b *testing.B) {
+	const side = 4096
+	rng := rand.New(rand.NewPCG(7, 8))
+	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
+	for i := range 3000 {
+		radius := 5 + rng.IntN(50)
+		blot := image.NewAlpha(image.Rect(-radius, -radius, radius, radius))
+		for j := range blot.Pix {
+			depth := float64(radius-1) - math.Hypot(float64(j%blot.Stride-radius), float64(j/blot.Stride-radius))
+			blot.Pix[j] = uint8(255 * max(0, min(1, depth)))
+		}
+		draw.DrawMask(picture, blot.Rect.Add(image.Pt(rng.IntN(side), rng.IntN(side))), image.NewUniform(maskPalette[1+i%3]), image.Point{}, blot, blot.Rect.Min, draw.Over)
+	}
+	fsys := files{"m.png": encodePNG(b, picture)}.fs()
+	for name, options := range map[string]Options{"guessed": {}, "colours": maskOptions(b)} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				_, err := Load(fsys, "m.png", options)
+				require.NoError(b, err)
+			}
+		})
+	}
+}
+
+// BenchmarkArt draws an isometric map of 256 × 256 tiles and three layers, 16,384 pixels wide, at a quarter of its size.
+func BenchmarkArt(b *testing.B) {
+	tile := image.NewNRGBA(image.Rect(0, 0, 64, 32))
+	for i := range 64 * 32 {
+		if x, y := i%64, i/64; max(x-32, 31-x)+2*max(y-16, 15-y) < 32 {
+			tile.SetNRGBA(x, y, color.NRGBA{uint8(i), 160, 60, 255})
+		}
+	}
+	layer := `<layer width="256" height="256"><data encoding="csv">` + strings.Repeat("1,", 256*256) + `</data></layer>`
+	art := artOf(b, files{"t.png": encodePNG(b, tile)}, `<map orientation="isometric" width="256" height="256" tilewidth="64" tileheight="32">
+		<tileset tilewidth="64" tileheight="32"><image source="t.png"/></tileset>`+strings.Repeat(layer, 3)+`</map>`)
+	for b.Loop() {
+		_, err := art.Draw(art.Bounds, 4096, 2048)
+		require.NoError(b, err)
+	}
 }

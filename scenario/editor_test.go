@@ -141,3 +141,19 @@ func TestAFailedLoadListsWhatItTried(t *testing.T) {
 	require.True(t, ok)
 	assert.Equal(t, []string{"s.json", "town.tmx", "town.tsx"}, failure.Files)
 }
+
+func TestOnlyTheSurestSpawnsCount(t *testing.T) {
+	spawns := func(layers string) (labels []string) {
+		for _, place := range mustParse(t, tmx(layers), Options{}).Places {
+			if place.Role == Spawn {
+				labels = append(labels, place.Label())
+			}
+		}
+		return labels
+	}
+	const unsure = `<objectgroup name="Spawn points"><object name="north"/><object class="ENEMY"/></objectgroup>`
+	assert.Equal(t, []string{"north"}, spawns(unsure))
+	assert.Equal(t, []string{"Players"}, spawns(unsure+`<objectgroup name="Players"><object/></objectgroup>`))
+	assert.Equal(t, []string{"Starting Point"}, spawns(objectLayer(`<object name="SlimeSpawn"/><object name="Starting Point"/><object name="player house"/>`)))
+	assert.Empty(t, spawns(`<objectgroup name="Monsters"><object name="spawn"/></objectgroup>`))
+}

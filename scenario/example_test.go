@@ -93,3 +93,22 @@ func ExampleScenario_WriteJSON() {
 	//   ]
 	// }
 }
+
+// A level's art lies on the screen of its view, so a point of the ground can be marked on it.
+func ExampleEditor_Art() {
+	level, err := scenario.LoadFile("testdata/levels/isle.png", scenario.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	art, err := level.Editor.Art()
+	if err != nil {
+		log.Fatal(err)
+	}
+	picture, err := art.Draw(art.Bounds, 96, 64)
+	if err != nil {
+		log.Fatal(err)
+	}
+	pond := art.View.ToScreen(geom.V(14, 11)).Sub(art.Bounds.Min).Scale(2)
+	fmt.Println(art.Bounds.Size(), picture.At(int(pond.X), int(pond.Y)))
+	// Output: (48, 32) {48 80 200 255}
+}

@@ -13,7 +13,7 @@ import (
 
 // fuzzFile puts any text in the place of one sample, and loads another or the same.
 func fuzzFile(f *testing.F, replaced, loaded string, seeds ...string) {
-	folder := samples(f)
+	folder := samples(f).with("tiles.png", tilesPNG(f)).with("classes.tmx", classesMap).with("painted.json", version1Text(f, "mask.json"))
 	for _, seed := range append(seeds, folder[replaced]) {
 		f.Add(seed, false)
 		f.Add(seed, true)
@@ -28,8 +28,24 @@ func fuzzFile(f *testing.F, replaced, loaded string, seeds ...string) {
 			requirePrintable(t, err.Error())
 		} else {
 			requireUsable(t, s)
+			requireDrawable(t, s)
 		}
 	})
+}
+
+func requireDrawable(t *testing.T, s *Scenario) {
+	if s.Editor == nil {
+		return
+	}
+	requirePrintable(t, s.Editor.Locate(s.Bounds.Center()).String())
+	art, err := s.Editor.Art()
+	if err != nil {
+		requirePrintable(t, err.Error())
+		return
+	}
+	requirePrintable(t, art.Notes...)
+	_, err = art.Draw(art.Bounds.Grow(1), 24, 16)
+	require.NoError(t, err)
 }
 
 func requirePrintable(t *testing.T, messages ...string) {
@@ -86,11 +102,34 @@ func FuzzTileset(f *testing.F) { fuzzFile(f, "town.tsx", "town.tmx") }
 func FuzzTMJ(f *testing.F)     { fuzzFile(f, "town.tmj", "town.tmj", tmjWithData(`"data": [1, 2]`)) }
 func FuzzLDtk(f *testing.F)    { fuzzFile(f, keep, keep) }
 func FuzzMap(f *testing.F)     { fuzzFile(f, yardMap, yardMap) }
-func FuzzScen(f *testing.F)    { fuzzFile(f, yardScen, yardScen) }
+func FuzzScen(f *testing.F)    { fuzzFile(f, yardScen, yardScen, "0 yard.map 0 0 5 0 5") }
+
+func FuzzWorld(f *testing.F)   { fuzzFile(f, "all.world", "all.world", patternWorld, listedWorld) }
+func FuzzProject(f *testing.F) { fuzzFile(f, "game.tiled-project", "classes.tmx", project) }
+func FuzzTerrain(f *testing.F) {
+	fuzzFile(f, "m.tmx", "m.tmx", shore(wangSet, 1, 2), shore(oldTerrain, 1, 2), shore(oldWangSet, 1, 2))
+}
+func FuzzTiledArt(f *testing.F) {
+	fuzzFile(f, "m.tmx", "m.tmx", artMap(`orientation="oblique" skewx="1"`, richLayers))
+}
+func FuzzLDtkArt(f *testing.F) { fuzzFile(f, keep, keep, artRoom) }
+func FuzzImage(f *testing.F)   { fuzzFile(f, "isle.png", "painted.json") }
+
+// A PNG's checksums keep a fuzzer from changing its pixels, so this one paints them.
+func FuzzMask(f *testing.F) {
+	f.Add([]byte("\x00\x01\x00\x01\x00\x02\x02\x01\x00"), uint8(2))
+	f.Fuzz(func(t *testing.T, pixels []byte, width uint8) {
+		if w := 1 + int(width)%24; len(pixels) >= w && len(pixels) < 1000 {
+			checkMask(t, pixels[:len(pixels)/w*w], w)
+		}
+	})
+}
 
 func FuzzGeoJSON(f *testing.F) {
 	fuzzFile(f, "square.geojson", "square.geojson", `{"type": "GeometryCollection", "crs": {"properties": {"name": "x"}}, "geometries": [
-		{"type": "MultiPolygon", "coordinates": [[[[0, 0], [4, 0], [0, 4]]]]}, {"type": "MultiPoint", "coordinates": [[179, 1]]}]}`)
+		{"type": "MultiPolygon", "coordinates": [[[[0, 0], [4, 0], [0, 4]]]]}, {"type": "MultiPoint", "coordinates": [[179, 1]]}]}`,
+		collection(feature(`"barrier": "fence"`, park), feature(`"barrier": "gate"`, `{"type": "Point", "coordinates": [10, 50]}`)),
+		lineString(`[[1e6, 8e6], [1.1e6, 8e6]], "crs": "EPSG:3857"`))
 }
 
 func FuzzSelector(f *testing.F) {

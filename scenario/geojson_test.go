@@ -96,3 +96,100 @@ func TestGeoJSONFaults(t *testing.T) {
 	require.NoError(t, err)
 	assertWarns(t, s, "no geometry")
 }
+
+func feature(properties, geometry string) string {
+	return `{"type": "Feature", "properties": {` + properties + `}, "geometry": ` + geometry + `}`
+}
+
+func collection(features ...string) string {
+	return `{"type": "FeatureCollection", "features": [` + strings.Join(features, ",") + `]}`
+}
+
+const park = `{"type": "Polygon", "coordinates": [[[10, 50], [10.0005, 50], [10.001, 50], [10.001, 50.001], [10, 50.001], [10, 50]]]}`
+
+func TestOpenStreetMapTags(t *testing.T) {
+	house := feature(`"building": "yes"`, `{"type": "Polygon", "coordinates": [[[10.002, 50], [10.003, 50], [10.003, 50.001]]]}`)
+	for want, all := range map[string][]string{
+		"open": {
+			`"railway": "subway", "layer": "-2"`, `"landuse": "grass", "layer": 1`, `"layer": "1"`, `"barrier": "kerb"`, `"building": "roof"`, `"building": "no"`,
+			`"building": "", "barrier": "", "solid": ""`, `"building": "yes", "location": "underground"`, `"building": "yes", "layer": "-1"`,
+			`"building": "yes", "min_height": "6 m"`, `"building": "yes", "wall": "no"`, `"natural": "water", "tunnel": "culvert"`,
+			`"leisure": "park", "name": "Collision Park"`, `"waterway": "canal", "obstacle": "bridge"`, `"barrier": "wall", "walkable": true`,
+		},
+		"fenced": {`"barrier": "fence"`, `"barrier": "wall", "wall": "brick", "leisure": "park"`, `"barrier": "yes", "landuse": "forest", "area": "yes"`},
+		"filled": {
+			`"building": "house", "layer": "1"`, `"barrier": "hedge", "area": "yes"`, `"natural": "water", "layer": "-1"`,
+			`"building": "yes", "barrier": "fence"`, `"leisure": "park", "solid": true`, `"building": "yes", "name": "Church Road"`,
+		},
+	} {
+		for _, tags := range all {
+			s := mustParse(t, collection(house, feature(tags, park), feature(`"name": "far"`, `{"type": "Point", "coordinates": [9.999, 50.002]}`)), Options{})
+			space, inside, got := spaceOf(t, s), s.View.ToGround(geom.V(10.0005, 50.0005)), "open"
+			if !space.Walkable(inside) {
+				got = "filled"
+			} else if !space.Connected(inside, s.Bounds.Min) {
+				got = "fenced"
+			}
+			assert.Equal(t, want, got, tags)
+		}
+	}
+}
+
+func TestAFencedParkIsGroundWithAGate(t *testing.T) {
+	regions, err := ParseRegionSelectors("property=leisure=park,cost=2")
+	require.NoError(t, err)
+	for gate, opens := range map[string]bool{`"barrier": "gate"`: true, `"barrier": "gate", "locked": "yes"`: false, `"barrier": "gate", "width": "0.5"`: false} {
+		text := collection(feature(`"leisure": "park", "barrier": "fence"`, park), feature(gate, `{"type": "Point", "coordinates": [10.0005, 50]}`))
+		for _, options := range []Options{{Regions: regions}, {Regions: regions, Solid: selectors(t, "property=barrier")}} {
+			s := mustParse(t, text, options)
+			world, err := s.World()
+			require.NoError(t, err)
+			space, err := world.Snapshot().Space(0.4)
+			require.NoError(t, err)
+			inside := s.View.ToGround(geom.V(10.0005, 50.0005))
+			assert.Equal(t, 2.0, space.CostAt(inside, nil))
+			assert.Equal(t, opens, space.Connected(inside, s.Bounds.Min.Add(geom.V(1, 1))), gate)
+		}
+	}
+}
+
+func TestCoordinateSystemsGiveTrueMetres(t *testing.T) {
+	in := func(system, coordinates string) string {
+		return lineString(coordinates + `, "crs": {"type": "name", "properties": {"name": "` + system + `"}}`)
+	}
+	const mercator = "[[1113194.9079, 8399737.8898], [1113306.2274, 8399960.5321]]" // From 10° E, 60° N by a thousandth of each.
+	at60 := geom.V(55.800, -111.412)
+	for text, want := range map[string]geom.Vec{
+		in("urn:ogc:def:crs:EPSG::3857", mercator):                   at60,
+		in("EPSG:900913", mercator):                                  at60,
+		in("EPSG:3857", "[[20037458.3428, 0], [-20037458.3428, 0]]"): geom.V(100, 0),
+		in("EPSG:2263", "[[980000, 190000], [980100, 190000]]"):      geom.V(30.48, 0),
+		in("EPSG:4258", "[[10, 60], [10.001, 60.001]]"):              at60,
+		lineString("[[-350.0001, 60], [-349.9991, 60.001]]"):         at60,
+		lineString("[[-180.0005, 60], [-179.9995, 60.001]]"):         at60,
+		lineString("[[10.0001, 60], [370.0011, 60.001]]"):            at60,
+		lineString("[[-179.9995, 60], [179.9995, 60.001]]"):          geom.V(-55.8, -111.412),
+	} {
+		ends := onlyPart(t, mustParse(t, text, Options{})).Points
+		assert.InDelta(t, 0, ends[1].Sub(ends[0]).Dist(want), 0.005, text)
+		assert.InDelta(t, 0, min(ends[0].X, ends[1].X), 1e-6, text)
+	}
+	assert.Equal(t, "longitude 10.000000, latitude 60.001000", mustParse(t, in("EPSG:3857", mercator), Options{}).Editor.Locate(geom.Vec{}).String())
+	assert.InDelta(t, 111270, onlyPart(t, mustParse(t, in("EPSG:4269", "[[0, 0], [1, 0]]"), Options{})).Points[1].X, 100)
+	for _, system := range []string{"EPSG:3395", "EPSG:4087", "ESRI:54009"} {
+		_, err := parse(in(system, mercator), Options{})
+		assert.ErrorContains(t, err, `positions in "`+system+`" can't be turned into metres`)
+	}
+	assertWarns(t, mustParse(t, in("Site grid", mercator), Options{}), `"Site grid" is not known`)
+}
+
+func TestEmptyGeometriesAreLeftOut(t *testing.T) {
+	for _, empty := range []string{`"Polygon", "coordinates": [[]]`, `"MultiPolygon", "coordinates": [[[]], []]`, `"Point", "coordinates": []`, `"LineString", "coordinates": null`} {
+		s := mustParse(t, collection(feature("", park), "\n"+feature("", `{"type": `+empty+`}`)), Options{})
+		assert.Len(t, s.Colliders, 1)
+		assertWarns(t, s, "with no geometry, the first at test:2:1")
+	}
+	s := mustParse(t, strings.Replace(park, "]]]", "]], []]", 1), Options{})
+	assert.Empty(t, onlyPart(t, s).Holes)
+	assertWarns(t, s, "with no geometry")
+}

@@ -25,7 +25,6 @@ func (im *importer) guess(format Format, floor picking, regions []picking) picki
 	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}, floor, regions}
 	picked := picking{}
 	var named []namedLayer
-	hasColliders := map[*level.Sheet]string{}
 	for _, layer := range im.Layers {
 		switch before := len(picked); format {
 		case GeoJSON:
@@ -34,24 +33,11 @@ func (im *importer) guess(format Format, floor picking, regions []picking) picki
 			g.guessPixels(layer, picked)
 		default:
 			found := g.guessLayer(layer, picked)
-			if found.pieces != nil {
-				named = append(named, found)
-			}
-			if found.holdsColliders && len(picked) > before {
-				hasColliders[layer.Sheet] = cmp.Or(hasColliders[layer.Sheet], "the layer "+source.Quote(layer.Path())+" holds colliders")
-			}
+			found.holdsColliders = found.holdsColliders && len(picked) > before
+			named = append(named, found)
 		}
 	}
-	for _, n := range named {
-		if rival := cmp.Or(n.rival, hasColliders[n.layer.Sheet]); rival != "" {
-			im.at.Job().Warn(`the tiles of layer %s were not taken as solid for %s, since %s; if they block too, give "solid" selectors`,
-				source.Quote(n.layer.Path()), n.why, rival)
-			continue
-		}
-		for _, piece := range n.pieces {
-			picked[piece] = n.why
-		}
-	}
+	im.settleRivals(named, picked)
 	g.spared.report(im, "not solid (guessed)")
 	if len(picked) == 0 && len(floor) == 0 {
 		im.at.Job().Warn(`nothing in the level looks solid; pick the obstacles with a "solid" selector; %s`, im.inventory())
@@ -66,16 +52,6 @@ func (g guesser) isGround(c candidate) bool {
 		g.floor[c.piece] != "" && g.ownPropertyClue(c).verdict != certain
 }
 
-// A namedLayer is the tiles of a layer that only its name makes solid. Explicit colliders outrank that.
-type namedLayer struct {
-	layer  *level.Layer
-	pieces []*level.Piece
-	// rival says what in the layer itself outranks its name, if anything.
-	why, rival string
-	// holdsColliders is whether the layer, or any object in it, is there just to block.
-	holdsColliders bool
-}
-
 // guessLayer lets the most particular clue decide: the thing's own, then the layer's.
 func (g guesser) guessLayer(layer *level.Layer, picked picking) namedLayer {
 	whole := g.layerClue(layer)
@@ -88,7 +64,7 @@ func (g guesser) guessLayer(layer *level.Layer, picked picking) namedLayer {
 		switch {
 		case g.isGround(c), c.thing.Veneer && own.verdict != certain:
 		case own.verdict == silent && whole.merelyNamed && c.thing.Tile != nil && c.thing.Cells != nil:
-			named.pieces = append(named.pieces, c.piece)
+			named.pieces, named.cells = append(named.pieces, c.piece), append(named.cells, c.thing.Cells...)
 		case own.verdict == silent:
 			if whole.verdict >= likely {
 				picked[c.piece] = whole.why

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,4 +93,49 @@ func TestNotesAndWarningsAreFew(t *testing.T) {
 	assert.Len(t, s.Colliders, 100)
 	assert.Equal(t, []string{"solid (guessed): and 60 more like these"}, s.Notes[40:])
 	assert.Equal(t, []string{"there are more warnings, which are not shown"}, s.Warnings[50:])
+}
+
+func TestExplicitCollidersOutrankAName(t *testing.T) {
+	const marked = `<object x="0" y="0" width="10" height="10"><properties><property name="collides" value="true"/></properties></object>`
+	for _, c := range []struct{ others, want, warning string }{
+		{"", "#### ....", ""},
+		{`<objectgroup name="Collision">` + cellObject(0, 1, "", "") + `</objectgroup>`, ".... #...", `since the layer "Collision" holds colliders`},
+		{tileLayer("Collisions", 1), "#... ....", `the tiles of layer "Walls" were not taken as solid for the name "Walls"`},
+		{objectLayer(cellObject(0, 1, `class="BoxCollider"`, "")), ".... #...", "holds colliders"},
+		{objectLayer(marked), "#... ....", "since solid objects lie over them"},
+		{objectLayer(strings.Replace(marked, `y="0"`, `y="10"`, 1)), "#### #...", ""},
+		{`<objectgroup name="Collision"/>`, "#### ....", ""},
+	} {
+		s := mustParse(t, tmx(tileset("")+tileLayer("Walls", 1, 1, 1, 1)+c.others), Options{})
+		assert.Equal(t, c.want+" ....", sketch(t, s), c.others)
+		if assertWarns(t, s, c.warning); c.warning == "" {
+			assert.Empty(t, s.Warnings)
+		}
+	}
+}
+
+func TestEventsAreNotSolidForTheirNames(t *testing.T) {
+	for body, want := range map[string]int{
+		objectLayer(cellObject(0, 0, `name="guard stops blocking" class="event"`, "")):                 0,
+		objectLayer(cellObject(0, 0, `name="wall trigger"`, "")):                                       0,
+		objectLayer(cellObject(0, 0, `name="trigger the falling wall"`, "")):                           0,
+		objectLayer(cellObject(0, 0, "", property("onCollide", "open"))):                               0,
+		`<objectgroup name="Events">` + cellObject(0, 0, `name="path blocked"`, "") + `</objectgroup>`: 0,
+		`<objectgroup name="Collision triggers">` + cellObject(0, 0, "", "") + `</objectgroup>`:        0,
+		objectLayer(cellObject(0, 0, `class="event"`, property("collides", "true"))):                   1,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "Static"))):                              1,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "dynamic"))):                             0,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "static")+property("sensor", "true"))):   0,
+	} {
+		body = strings.ReplaceAll(body, "</properties><properties>", "")
+		assert.Len(t, mustParse(t, tmx(body), Options{}).Colliders, want, body)
+	}
+}
+
+func TestNotesAndWarningsNameWhatTheyCount(t *testing.T) {
+	s := samples(t).edited(t, keep, "Terrain", "Collisions").mustLoad(t, keep, Options{})
+	assert.Contains(t, s.Notes, `solid (guessed): 1 cell of layer "Hall/Collisions", by the name "Collisions", with the values "marsh"`)
+	s = mustParse(t, tmx(objectLayer(`<object id="4" name="far" x="400" width="9" height="9"/><object id="5"><point/></object>`)), allSolid)
+	assertWarns(t, s, `1 collider: "far #4"`)
+	assertWarns(t, s, `size 0): "#5"`)
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -15,6 +16,8 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
+
+var soak = flag.Int("soak", 1, "give the property tests so many times more rounds")
 
 // files is a folder, as the text of each path.
 type files map[string]string

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -106,4 +107,51 @@ func TestLDtkFaults(t *testing.T) {
 	}
 	assertWarns(t, samples(t).edited(t, keep, `"Tiles"`, `"Lights"`).mustLoad(t, keep, Options{}), `"Lights", which is not supported`)
 	assertWarns(t, samples(t).edited(t, keep, `"uid": 1, "gridSize"`, `"uid": 1, "parallaxFactorX": 0.5, "gridSize"`).mustLoad(t, keep, Options{}), "parallax")
+}
+
+// ldtkRoom returns a project of one level of 4 × 3 cells of 16 pixels, with one layer.
+func ldtkRoom(definition string, tileSize int, layer string) string {
+	return fmt.Sprintf(`{"jsonVersion": "1.5.3", "defaultGridSize": 16, "defs": {"layers": [{"uid": 1, %s "gridSize": 16}],
+		"tilesets": [{"uid": 9, "identifier": "Props", "relPath": "tiles.png", "tileGridSize": %d, "enumTags": [{"enumValueId": "Rock", "tileIds": [0]}]}]},
+		"levels": [{"identifier": "A", "pxWid": 64, "pxHei": 48, "layerInstances": [
+		{"__identifier": "Collisions", "layerDefUid": 1, "__tilesetDefUid": 9, "__cWid": 4, "__cHei": 3, "__gridSize": 16, %s}]}]}`, definition, tileSize, layer)
+}
+
+func TestLDtkAutoTilesArePickedOnlyAsTiles(t *testing.T) {
+	text := ldtkRoom("", 16, `"__type": "IntGrid", "intGridCsv": [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+		"autoLayerTiles": [{"px": [16, 0], "t": 0}, {"px": [32, 0], "t": 1}]`)
+	for selector, want := range map[string]string{"Collisions": "#...", "class=Rock": ".#..", "tileset=Props": ".##."} {
+		assert.Equal(t, want+" .... ....", sketch(t, mustParse(t, text, solid(t, selector))), selector)
+	}
+	assert.Equal(t, "#... .... ....", sketch(t, mustParse(t, text, Options{})))
+}
+
+func TestLDtkTilesCoverWhatTheyShow(t *testing.T) {
+	for _, c := range []struct {
+		definition, tile string
+		size             int
+		want             geom.Rect
+	}{
+		{"", `"px": [16, 16]`, 32, geom.R(1, 1, 3, 3)},
+		{"", `"px": [16, 16], "f": 1`, 32, geom.R(0, 1, 2, 3)},
+		{`"tilePivotX": 0.5, "tilePivotY": 1,`, `"px": [16, 16]`, 32, geom.R(0.5, 0, 2.5, 2)},
+		{"", `"px": [20, 8]`, 16, geom.R(1.25, 0.5, 2.25, 1.5)},
+	} {
+		s := mustParse(t, ldtkRoom(c.definition, c.size, `"__type": "Tiles", "gridTiles": [{"t": 0, `+c.tile+`}]`), allSolid)
+		assert.Equal(t, c.want, geom.BoundsOf(onlyPart(t, s).Points...), c)
+	}
+}
+
+func TestLDtkArraysAndReferences(t *testing.T) {
+	entity := func(id string, x int, fields string) string {
+		return fmt.Sprintf(`{"__identifier": %q, "iid": "i-%[1]s", "px": [%d, 0], "fieldInstances": [%s]}`, id, x, fields)
+	}
+	text := ldtkRoom("", 16, `"__type": "Entities", "entityInstances": [`+
+		entity("a", 0, `{"__identifier": "tags", "__value": ["heavy", "red"]}, {"__identifier": "other", "__type": "EntityRef", "__value": {"entityIid": "i-b"}}`)+","+
+		entity("b", 32, `{"__identifier": "tags", "__value": []}`)+"]")
+	for _, selector := range []string{"property=tags", "property=tags=red"} {
+		assert.Equal(t, []string{"a"}, colliderNames(mustParse(t, text, solid(t, selector))))
+	}
+	s := mustParse(t, text, Options{Links: []LinkSelector{{}}})
+	assert.Equal(t, []Link{{"a", collider.Link{From: geom.V(0.5, 0.5), To: geom.V(2.5, 0.5), Free: true, OneWay: true}}}, s.Links)
 }

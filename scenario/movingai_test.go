@@ -66,3 +66,13 @@ func TestMovingAIFaults(t *testing.T) {
 	_, err := parse("version 1\n", Options{})
 	assert.ErrorContains(t, err, "has no trips")
 }
+
+func TestScenOfSevenColumns(t *testing.T) {
+	want := samples(t).mustLoad(t, yardScen, Options{}).Trips
+	short := samples(t).edited(t, yardScen, "\t6\t4", "").edited(t, yardScen, "version 1\n", "")[yardScen]
+	for _, separator := range []string{"\t", " ", ",", ";"} {
+		assert.Equal(t, want, samples(t).with(yardScen, strings.ReplaceAll(short, "\t", separator)).mustLoad(t, yardScen, Options{}).Trips)
+	}
+	_, err := samples(t).with(yardScen, short+"2 yard.map 1 1 2\n").load(yardScen, Options{})
+	assert.ErrorContains(t, err, "a row needs 7 columns")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -25,43 +26,51 @@ const (
 )
 
 var (
-	spawnWords  = wordSet("spawn spawnpoint respawn start startpoint playerstart playerspawn")
+	spawnWords  = wordSet("spawn spawnpoint respawn start starting startpoint playerstart playerspawn")
 	playerWords = wordSet("player hero")
 	// entryWords may stand beside those of a spawn or the player, and leave the meaning as it is.
 	entryWords = wordSet("point pos position location area zone default initial main level game map team red blue one two p a b")
 	// otherWords make a spawn another's than the player's.
-	otherWords   = wordSet("enemy enemie monster mob npc bot boss zombie item loot coin pickup weapon ammo creature animal")
+	otherWords   = wordSet("enemy enemie monster mob npc bot boss zombie item loot coin pickup weapon ammo creature animal reward bonus powerup")
 	sceneryWords = wordSet(`camera cam light lamp torch sound music audio ambient ambience particle emitter fx effect label text
 		comment note bound boundary boundarie limit decor decoration deco scenery shadow parallax background bg foreground
-		cloud tree bush grass rock flower plant roof fog weather road path floor ground navmesh highway`)
+		cloud tree bush grass rock flower plant roof fog weather road path floor ground navmesh highway fence wall building prop`)
 	visitedWords = wordSet(`chest treasure door exit entrance portal npc person villager merchant shop shopkeeper
 		sign signpost lever switch button altar shrine checkpoint`)
 )
 
-// roleOf judges an object that is not solid by the words of its classes, its name and its layer, in that order.
+// maybeSpawn is the role of what is the player's spawn only if nothing else surely is: a "SlimeSpawn", or a "gate" among "Spawns".
+const maybeSpawn Role = "maybe"
+
+// isPlayersSpawn reports whether a name says that, and nothing else.
+func isPlayersSpawn(name string, by ...nameSet) bool {
+	found := slices.DeleteFunc(words(name), func(word string) bool { return entryWords[word] })
+	return len(found) > 0 && !slices.ContainsFunc(found, func(word string) bool {
+		return !slices.ContainsFunc(by, func(set nameSet) bool { return set[word] })
+	})
+}
+
+// roleOf judges an object that is not solid by the words of its classes and its name, and then by its layer's.
 func roleOf(layer *level.Layer, thing *level.Thing) Role {
-	var own []string
-	for _, name := range append(slices.Clip(thing.Classes), thing.Name) {
-		own = append(own, words(name)...)
-	}
-	ofLayer := words(layer.Name + " " + layer.Class)
-	isPlayer := func(name string) bool {
-		found := slices.DeleteFunc(words(name), func(word string) bool { return entryWords[word] })
-		return len(found) > 0 && !slices.ContainsFunc(found, func(word string) bool { return !playerWords[word] })
-	}
+	names := append(slices.Clip(thing.Classes[:len(thing.Classes)-thing.FormClasses]), thing.Name)
+	own, ofLayer := words(strings.Join(names, " ")), words(layer.Name+" "+layer.Class)
 	switch {
 	case thing.Annotation:
 		return Scenery
 	case otherWords.holdsAny(own):
 		return Destination
-	case spawnWords.holdsAny(own) && !sceneryWords.holdsAny(own) && !otherWords.holdsAny(ofLayer), isPlayer(thing.Name), slices.ContainsFunc(thing.Classes, isPlayer):
+	case slices.ContainsFunc(names, func(name string) bool { return isPlayersSpawn(name, playerWords, spawnWords) }) && !otherWords.holdsAny(ofLayer):
 		return Spawn
 	case visitedWords.holdsAny(own):
 		return Destination
 	case sceneryWords.holdsAny(own), sceneryWords.holdsAny(ofLayer):
 		return Scenery
-	case spawnWords.holdsAny(ofLayer) && !otherWords.holdsAny(ofLayer), isPlayer(layer.Name):
+	case otherWords.holdsAny(ofLayer):
+		return Destination
+	case playerWords.holdsAny(ofLayer) && isPlayersSpawn(layer.Name, playerWords, spawnWords):
 		return Spawn
+	case spawnWords.holdsAny(own), spawnWords.holdsAny(ofLayer):
+		return maybeSpawn
 	}
 	return Destination
 }
@@ -109,6 +118,15 @@ func (im *importer) listObjects(colliderOf map[*level.Thing]int, ground []pickin
 			}
 		}
 	}
+	otherwise := Spawn
+	if slices.ContainsFunc(places, func(place Place) bool { return place.Role == Spawn }) {
+		otherwise = Destination
+	}
+	for i := range places {
+		if places[i].Role == maybeSpawn {
+			places[i].Role = otherwise
+		}
+	}
 	return places
 }
 
@@ -117,7 +135,7 @@ func placeOf(layer *level.Layer, thing *level.Thing, ground []picking) (place Pl
 	if slices.ContainsFunc(ground, func(picked picking) bool { return picked[&thing.Pieces[0]] != "" }) {
 		place.Role = Scenery
 	}
-	matters = place.Name != "" || place.Role == Spawn || place.Role == Destination && place.Object.Class != ""
+	matters = place.Name != "" || place.Role == Spawn || place.Role == maybeSpawn || place.Role == Destination && place.Object.Class != ""
 	if matters {
 		place.Area = areaOf(thing)
 	}

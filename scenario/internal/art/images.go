@@ -27,7 +27,7 @@ const maxScenePixels = 2 * source.MaxPixels
 // Decode decodes an image, unless its header shows that it has more than some number of pixels.
 func Decode(data []byte, most int) (image.Image, error) {
 	header, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if errors.Is(err, image.ErrFormat) {
+	if errors.Is(err, image.ErrFormat) && !bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP or WebP")
 	} else if err == nil && (header.Width < 1 || header.Height < 1) {
 		return nil, errors.New("it has no pixels")

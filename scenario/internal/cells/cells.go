@@ -77,6 +77,18 @@ func Holds(runs []Run, x, y int) bool {
 	return i < len(runs) && int(runs[i].Y) == y && int(runs[i].From) <= x
 }
 
+// CountShared returns how many cells of some runs are also in merged ones.
+func CountShared(runs, merged []Run) (count int) {
+	for _, run := range runs {
+		for x := run.From; x < run.To; x++ {
+			if Holds(merged, int(x), int(run.Y)) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 // Merged sorts runs and joins those that touch, in place.
 func Merged(runs []Run) []Run {
 	slices.SortFunc(runs, func(a, b Run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.From, b.From)) })

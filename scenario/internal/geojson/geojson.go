@@ -76,6 +76,13 @@ func Read(root tree.Value, coordinates string) *level.Level {
 	if o.Get("name").Kind != tree.String {
 		fileName = ""
 	}
+	for i, f := range r.features {
+		r.features[i].geometry = project.Geometry(f.geometry, view.toGround)
+	}
+	var openings gates
+	if view.scale != (geom.Vec{}) { // Only then is the ground in metres.
+		openings = findGates(r.features)
+	}
 	for _, f := range r.features {
 		name := f.property("layer")
 		if _, err := strconv.Atoi(name); name == "" || err == nil && (out.OpenStreetMap || Tags{f.properties}.Describe()) {
@@ -88,7 +95,7 @@ func Read(root tree.Value, coordinates string) *level.Level {
 		if root.Job().Failed() {
 			break
 		}
-		layers[name].Add(f.at, f.thing(project.Geometry(f.geometry, view.toGround)))
+		layers[name].Add(f.at, f.thing(openings))
 	}
 	return out
 }
@@ -97,7 +104,8 @@ func (f feature) property(name string) string {
 	return f.properties.Text(name)
 }
 
-func (f feature) thing(ground orb.Geometry) level.Thing {
+func (f feature) thing(openings gates) level.Thing {
+	ground, tags := f.geometry, Tags{f.properties}
 	thing := level.Thing{
 		Name: f.property("name"), ID: cmp.Or(f.id, f.property("id")), At: geom.FromPoint(ground.Bound().Center()),
 		Properties: []*level.Properties{f.properties}, Pieces: make([]level.Piece, 1), FormClasses: 1,
@@ -107,13 +115,16 @@ func (f feature) thing(ground orb.Geometry) level.Thing {
 			thing.Classes = append(thing.Classes, class)
 		}
 	}
+	if tags.value("barrier") != "" {
+		ground = openings.open(ground)
+	}
 	if ground.Dimensions() > 0 {
 		thing.Pieces[0].Draw = func(_, _ int) collider.Shape { return collider.FromOrb(withoutPoints(ground)) }
 	}
-	if fence := outlines(ground); fence != nil && (Tags{f.properties}).fencesIn() {
+	if fence := outlines(ground); fence != nil && tags.fencesIn() {
 		thing.Pieces[0].Properties, thing.Properties = []*level.Properties{f.properties.Without("barrier", "wall")}, nil
 		thing.Pieces = append(thing.Pieces, level.Piece{
-			IsFence: true, Properties: []*level.Properties{f.properties}, Draw: func(_, _ int) collider.Shape { return collider.FromOrb(fence) },
+			IsFence: true, Properties: []*level.Properties{f.properties}, Draw: func(_, _ int) collider.Shape { return collider.FromOrb(openings.open(fence)) },
 		})
 	}
 	return thing

@@ -57,20 +57,25 @@ func (t Tags) Obstacle() string {
 	case below:
 	case !t.is("building", "", "roof", "carport", "canopy", "bridge") && source.Fold(t.Text("wall")) != "no":
 		return "building"
-	case !t.is("barrier", "", "kerb", "entrance", "gate", "lift_gate", "swing_gate", "sliding_gate", "kissing_gate", "wicket_gate",
-		"stile", "turnstile", "bollard", "cycle_barrier", "cattle_grid", "height_restrictor", "toll_booth", "border_control"):
+	case !t.is("barrier", "", "kerb") && !t.isOpening():
 		return "barrier"
 	}
 	return ""
 }
 
+// isOpening reports whether a barrier is one that people walk through.
+func (t Tags) isOpening() bool {
+	return t.is("barrier", "entrance", "gate", "lift_gate", "swing_gate", "sliding_gate", "kissing_gate", "wicket_gate",
+		"stile", "turnstile", "bollard", "cycle_barrier", "cattle_grid", "height_restrictor", "toll_booth", "border_control") && t.value("locked") == ""
+}
+
 // fencesIn reports whether an area's barrier is only its outline, as a closed way's is unless it says otherwise.
 func (t Tags) fencesIn() bool {
-	rest := Tags{t.Without("barrier")}
-	if t.value("barrier") == "" || rest.Obstacle() != "" {
+	if t.value("barrier") == "" {
 		return false
 	}
-	return rest.Describe() || t.value("area") == "" && !t.is("barrier", "yes", "true", "1")
+	rest := Tags{t.Without("barrier")}
+	return rest.Obstacle() == "" && (rest.Describe() || t.value("area") == "" && !t.is("barrier", "yes", "true", "1"))
 }
 
 // isFromOSM reports whether a feature shows its file to be from OpenStreetMap.

@@ -3,6 +3,7 @@ package mask
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
@@ -13,10 +14,10 @@ import (
 
 // outline traces pixels, and straightens the staircases of their outline.
 //
-// Each edge between two pixels is crossed by a gate, from the centre of one to that
-// of the other, and the new outline passes through every gate in turn. So it stays
-// within a pixel of the old, every pixel's centre keeps its side, and a line or a gap
-// one pixel wide keeps its meaning. Douglas and Peucker's method promises only the first.
+// Each pixel has a post near its centre, each edge between two pixels is crossed by a
+// gate from post to post, and the new outline passes through every gate in turn. So it
+// stays within a pixel of the old, every post keeps its side, and a line or a gap one
+// pixel wide keeps its meaning. Douglas and Peucker's method promises only the first.
 //
 // The outline is cut at the junctions where three labels meet, and each stretch is
 // straightened by itself, the same from either side: no sliver opens between two colours.
@@ -49,6 +50,9 @@ func (m *mask) isJunction(p image.Point) bool {
 			edges++
 		}
 	}
+	if (p.X == 0 || p.X == m.size.X) && (p.Y == 0 || p.Y == m.size.Y) { // Else a way would open round the picture's corner.
+		return true
+	}
 	chequered := around[0] == around[2] && around[1] == around[3]
 	return edges > 2 && (!chequered || m.keepsCorners || around[0] != blank && around[1] != blank)
 }
@@ -74,25 +78,25 @@ func (m *mask) straighten(ring []geom.Vec) (straight []geom.Vec) {
 	steps = slices.Concat(steps[start:], steps[:start+1])
 	for from, to := 0, 1; to < len(steps); to++ {
 		if to == len(steps)-1 || m.isJunction(steps[to]) {
-			straight, from = append(straight, straightenStretch(steps[from : to+1])[1:]...), to
+			straight, from = append(straight, m.straightenStretch(steps[from : to+1])[1:]...), to
 		}
 	}
 	return straight
 }
 
 // straightenStretch keeps both ends of a stretch, given by its unit steps, and its true corners.
-func straightenStretch(steps []image.Point) []geom.Vec {
+func (m *mask) straightenStretch(steps []image.Point) []geom.Vec {
 	last := len(steps) - 1
 	if cmp.Or(compare(steps[0], steps[last]), compare(steps[1], steps[last-1])) > 0 {
 		steps = slices.Clone(steps)
 		slices.Reverse(steps)
-		points := straightenStretch(steps)
+		points := m.straightenStretch(steps)
 		slices.Reverse(points)
 		return points
 	}
 	points, from := []geom.Vec{vec(steps[0])}, 0
 	for _, to := range append(trueCorners(steps), last) {
-		points, from = threadGates(points, steps[from:to+1]), to
+		points, from = m.threadGates(points, steps[from:to+1]), to
 	}
 	return points
 }
@@ -127,22 +131,58 @@ func trueCorners(steps []image.Point) (found []int) {
 	return found
 }
 
-// gateReach is half a gate's width. It stops short of the pixels' centres, so that
-// what is one pixel wide keeps at least a sixteenth of that along each axis.
-const gateReach = 0.5 - 1.0/32
+const (
+	// give is how far a post may stand from its pixel's centre, along each axis. Up to
+	// a quarter, the four posts about a corner are sure to make a convex cell.
+	give = 0.25
+	// gateReach is how much of a gate is open, so that what is one pixel wide keeps some width.
+	gateReach = 15.0 / 16
+)
+
+// post returns a pixel's centre or, at the edge of something thick, a point farther in.
+// That leaves room for one straight line past a long staircase.
+func (m *mask) post(centre geom.Vec) geom.Vec {
+	x, y := int(math.Floor(centre.X)), int(math.Floor(centre.Y))
+	// Bit 5 × row + column is set where the 5 × 5 pixels about this one are like it.
+	own, like := m.label(x, y), 0
+	for i := range 25 {
+		if l := m.label(x+i%5-2, y+i/5-2); l == own || l == outside {
+			like |= 1 << i
+		}
+	}
+	const block = 0b111_00111_00111
+	var inward image.Point
+	for i := range 9 {
+		if about := block << (i/3*5 + i%3); like&about == about {
+			inward = inward.Add(image.Pt(i%3-1, i/3-1))
+		}
+	}
+	return centre.Add(vec(inward).Scale(give / float64(max(1, inward.X, -inward.X, inward.Y, -inward.Y))))
+}
+
+// A gate runs from middle − across on the left to middle + across on the right.
+type gate struct{ middle, across geom.Vec }
+
+func (m *mask) gate(from, to image.Point) gate {
+	middle, across := vec(from.Add(to)).Scale(0.5), vec(to.Sub(from)).Perp().Scale(0.5)
+	left, right := m.post(middle.Sub(across)), m.post(middle.Add(across))
+	return gate{left.Lerp(right, 0.5), right.Sub(left).Scale(gateReach / 2)}
+}
 
 // threadGates goes on from the first of some steps to the last. Each time it goes to the farthest
-// middle of an edge that can be seen through all the gates before it, which a narrowing cone tells.
-func threadGates(points []geom.Vec, steps []image.Point) []geom.Vec {
+// middle of a gate that can be seen through all the gates before it, which a narrowing cone tells.
+func (m *mask) threadGates(points []geom.Vec, steps []image.Point) []geom.Vec {
 	last := len(steps) - 1
+	gates := make([]gate, len(steps))
+	for i := range last {
+		gates[i] = m.gate(steps[i], steps[i+1])
+	}
+	gates[last].middle = vec(steps[last])
 	for next := 0; next <= last; {
 		from := points[len(points)-1]
 		var left, right, farthest geom.Vec
 		for first, i := next, next; i <= last; i++ {
-			middle, across := vec(steps[last]), geom.Vec{}
-			if i < last {
-				middle, across = vec(steps[i].Add(steps[i+1])).Scale(0.5), vec(steps[i+1].Sub(steps[i])).Perp().Scale(gateReach)
-			}
+			middle, across := gates[i].middle, gates[i].across
 			toward := middle.Sub(from)
 			gateLeft, gateRight := toward.Sub(across), toward.Add(across)
 			if i > first && (gateLeft.Cross(gateRight) < 0 || left.Cross(gateRight) < 0 || gateLeft.Cross(right) < 0) {

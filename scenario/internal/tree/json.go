@@ -177,6 +177,7 @@ func (p *parser) quoted() string {
 			return content
 		}
 	}
+	p.at = len(p.text)
 	p.failEarly()
 	return ""
 }
