@@ -23,7 +23,9 @@ func build(s *collider.Snapshot, radius float64) (*obstacletrace.Planner, error)
 	return obstacletrace.New(s, obstacletrace.Config{Radius: radius})
 }
 
-func TestConformance(t *testing.T) { conformance.Run(t, build, conformance.Traits{Worlds: *worlds}) }
+func TestConformance(t *testing.T) {
+	conformance.Run(t, build, conformance.Traits{Worlds: *worlds, Ranges: true})
+}
 
 func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0, y0, x1, y1)) }
 

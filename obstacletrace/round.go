@@ -17,6 +17,12 @@ import (
 //
 // Either way the next hit is nearer than the last. Rays start only at corners or
 // go on along an earlier ray, so there are finitely many, and the walk ends.
+//
+// One who plans again in mid-round has forgotten the hit, and by those rules would
+// turn back into every bay. So from a start on an outline the rule is Bug1's,
+// which needs no memory: leave only by a ray that ends nearer to the mark than all
+// of the obstacle. The way to such a place shrinks with every step along it, and
+// each obstacle after it has a nearer point still.
 
 // margin is more than a ray can gain by grazing along a wall that stops it.
 const margin = 2 * lattice.Tolerance
@@ -36,12 +42,50 @@ type hand struct {
 
 // round goes round the obstacle that a ray has hit, on the side that can be left
 // sooner, and returns the next stop. It is false if there is no leaving it.
-func (t *tracer) round(hit stop) (stop, bool) {
+func (t *tracer) round(hit stop) (stop, bool) { return t.roundFrom(hit, hit) }
+
+// resumeRound returns the stop of the ray from the start, unless the start is on
+// an outline that this ray may not leave.
+func (t *tracer) resumeRound(start geom.Vec, ray stop) (stop, bool) {
+	on := stop{at: start, wall: t.wallUnder(start)}
+	if on.wall == mesh.None {
+		return ray, true
+	}
+	nearest, least := on, math.Inf(1)
+	for wall, first := on.wall, true; first || wall != on.wall; wall, first = t.WallAfter(wall), false {
+		if foot := t.FootOn(wall, t.mark); foot.Dist < least {
+			nearest, least = stop{at: foot.At, wall: wall}, foot.Dist
+		}
+		if !t.spend() {
+			return stop{}, false
+		}
+	}
+	if ray.at.Dist(t.mark) < least-margin {
+		return ray, true
+	}
+	return t.roundFrom(on, nearest)
+}
+
+// wallUnder returns the nearest wall that the start touches, or None.
+func (t *tracer) wallUnder(start geom.Vec) int32 {
+	best, from := mesh.Foot{Edge: mesh.None, Dist: lattice.Tolerance}, t.goal.Starts[0]
+	t.WallsIn(lattice.Around(geom.BoundsOf(start).Grow(lattice.Tolerance)), func(wall int32) {
+		if foot := t.FootOn(wall, from.At.Vec()); foot.Dist < best.Dist && t.Island(t.FaceOf(wall)) == t.Island(from.Face) {
+			best = foot
+		}
+	})
+	return best.Edge
+}
+
+// roundFrom goes round from one place on an outline, until it can get nearer to
+// the mark than a hit on the same outline.
+func (t *tracer) roundFrom(from, hit stop) (stop, bool) {
 	for i := range t.hands {
 		h := &t.hands[i]
 		*h = hand{backward: i == 1, nearest: hit.at.Dist(t.mark), corners: h.corners[:0]}
-		t.lay(h, hit.wall, hit.at)
+		t.lay(h, from.wall, from.at)
 	}
+	t.resumed = from != hit
 	for t.spend() {
 		h, other := &t.hands[0], &t.hands[1]
 		// The slack keeps a tie from being decided by rounding.
@@ -119,11 +163,14 @@ func (t *tracer) firstTouch(h *hand) (at geom.Vec, ok bool) {
 }
 
 // emergence returns where the line from the hit to the mark comes out through a
-// hand's wall, if it does.
+// hand's wall, if it does. In a resumed round that is the outline's nearest point.
 func (t *tracer) emergence(h *hand, hit stop) (geom.Vec, bool) {
 	wall, line := t.Segment(h.wall), t.mark.Sub(hit.at)
 	if at := wall.Nearest(t.mark); at.Dist(t.mark) <= lattice.Tolerance {
 		return at, true
+	}
+	if t.resumed {
+		return hit.at, wall.Dist(hit.at) <= 1 && t.facesMark(h.wall)
 	}
 	a, b := line.Cross(wall.A.Sub(hit.at)), line.Cross(wall.B.Sub(hit.at))
 	if a < 0 || b > 0 || a == b {

@@ -27,6 +27,8 @@ type tracer struct {
 	// walked holds the points of the walk after its start.
 	walked []geom.Vec
 	hands  [2]hand
+	// resumed is set while the round in hand is one from the start.
+	resumed bool
 }
 
 // A stop is where a ray, or a walk along a wall, has got to.
@@ -47,7 +49,7 @@ func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Q
 		t.budget = math.MaxInt
 	}
 	t.walked = t.walked[:0]
-	arrived := t.goal.StartsThere() || t.trace(t.Frame.In(start))
+	arrived := t.goal.StartsThere() || t.trace(t.Frame.In(start), start == q.From)
 	path.Expanded, path.Points = min(t.expanded, t.budget), append(path.Points, start)
 	for _, p := range t.walked {
 		path.Points = append(path.Points, t.Frame.Out(p))
@@ -77,9 +79,13 @@ func (t *tracer) setMark(goal geom.Vec) {
 }
 
 // trace walks from the start until it arrives, and reports whether it did.
-func (t *tracer) trace(start geom.Vec) bool {
+// A start that was given, and not moved off blocked ground, may be in mid-round.
+func (t *tracer) trace(start geom.Vec, given bool) bool {
 	for {
 		last, ok := t.cast(t.goal.Starts, start)
+		if ok && given && !last.arrived {
+			last, ok = t.resumeRound(start, last)
+		}
 		for ok {
 			if t.walked = append(t.walked, last.at); last.arrived {
 				return true

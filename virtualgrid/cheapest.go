@@ -23,6 +23,10 @@ type cheapestSearch struct {
 
 	later queue.Lanes
 	level []waiting // the nodes of the present f; the latest goes first
+	// f and top are the present f and the next node, between runs.
+	f     uint64
+	top   waiting
+	guide guide
 }
 
 const markDirections = 8
@@ -72,20 +76,24 @@ func (e *cheapestSearch) prepare(g *grid.Grid) {
 
 func (e *cheapestSearch) closed(n grid.Node) bool { return e.marks[n] >= e.age }
 
-func (e *cheapestSearch) search(s *searcher) outcome {
-	g, rows := s.Grid, &prunings[s.Lattice]
-	guide := newGuide(s.config.Heuristic, g, s.Last)
-	x, y := g.XY(s.First)
-	f, top := guide.measure(x, y), wait(x, y, 0, 0xff)
-	for e.level = e.level[:0]; ; {
+func (e *cheapestSearch) begin(s *searcher) {
+	x, y := s.XY(s.First)
+	e.guide = newGuide(s.config.Heuristic, s.Grid, s.Last)
+	e.f, e.top, e.level = e.guide.measure(x, y), wait(x, y, 0, 0xff), e.level[:0]
+}
+
+func (e *cheapestSearch) run(s *searcher) outcome {
+	g, rows, guide := s.Grid, &prunings[s.Lattice], e.guide
+	for f, top := e.f, e.top; ; {
 		x, y := top.xy()
 		if n := g.Node(x, y); !e.closed(n) {
 			e.marks[n] = e.age | top.came()
-			if n == s.Last {
+			if s.endsAt(n) {
 				return found
 			}
 			if !s.expand(n) {
-				return outOfBudget
+				e.marks[n], e.f, e.top = 0, f, top
+				return paused
 			}
 			tile := g.Tile(x, y)
 			steps := tile.StepsAt(x, y)

@@ -1,12 +1,15 @@
 package virtualgrid
 
 import (
+	"flag"
 	"fmt"
 	"testing"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/testkit/conformance"
 )
+
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 func TestConformance(t *testing.T) {
 	for i, c := range []Config{
@@ -21,10 +24,15 @@ func TestConformance(t *testing.T) {
 		{Lattice: Triangular, ExactEnd: true},
 	} {
 		t.Run(fmt.Sprintf("%v on %v", c.Search, c.Lattice), func(t *testing.T) {
-			traits := conformance.Traits{Grid: true, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
+			traits := conformance.Traits{Grid: true, Worlds: 14, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
+			traits.Ranges, traits.Wanders = true, c.Search == DepthFirst || c.Search == Greedy
 			if i > 1 {
 				traits.Worlds = 7
 			}
+			if c.Search == DepthFirst {
+				traits.Worlds = 2 // Its paths take the oracle long.
+			}
+			traits.Worlds *= *soak
 			conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {
 				c := c
 				c.Spacing, c.Radius = conformance.Spacing(s), radius

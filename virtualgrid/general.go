@@ -19,9 +19,14 @@ type generalSearch struct {
 	best queue.Heap  // the frontier of the searches that rank nodes
 	list []grid.Node // that of BreadthFirst, from head on, and of DepthFirst
 	head int
+	next grid.Node // taken from the frontier and not yet expanded, or None
 
 	guide guide
 }
+
+// sumRounding is the share by which two sums of the same steps, in another order,
+// commonly differ: some 50 units in the last place. A node is not opened again for less.
+const sumRounding = 1e-14
 
 type visit struct {
 	cost   float64 // from the first node
@@ -42,23 +47,28 @@ func (e *generalSearch) prepare(g *grid.Grid) {
 	e.best, e.list, e.head = e.best[:0], e.list[:0], 0
 }
 
-func (e *generalSearch) search(s *searcher) outcome {
-	e.guide = newGuide(s.config.Heuristic, s.Grid, s.Last)
+func (e *generalSearch) begin(s *searcher) {
+	e.guide, e.next = newGuide(s.config.Heuristic, s.Grid, s.Last), grid.None
 	e.open(s, s.First, s.First, 0)
-	for {
-		n := e.pop(s.config.Search)
-		switch {
-		case n == grid.None:
-			return exhausted
-		case e.closed(n), s.config.Search == Theta && !e.straighten(s, n):
-			continue
-		case n == s.Last:
-			return found
-		case !s.expand(n):
-			return outOfBudget
+}
+
+func (e *generalSearch) run(s *searcher) outcome {
+	for ; ; e.next = grid.None {
+		if e.next == grid.None {
+			switch e.next = e.pop(s.config.Search); {
+			case e.next == grid.None:
+				return exhausted
+			case e.closed(e.next), s.config.Search == Theta && !e.straighten(s, e.next):
+				continue
+			case s.endsAt(e.next):
+				return found
+			}
 		}
-		e.visits[n].stamp++
-		e.relax(s, n)
+		if !s.expand(e.next) {
+			return paused
+		}
+		e.visits[e.next].stamp++
+		e.relax(s, e.next)
 	}
 }
 
@@ -88,7 +98,7 @@ func (e *generalSearch) relax(s *searcher, n grid.Node) {
 			parent = here.parent // trusted to be in sight until straighten looks
 			cost = e.visits[parent].cost + s.Walk(s.Position(parent), s.Position(next))
 		}
-		if s.Forbids && math.IsInf(step, 1) || seen && weighs && cost >= known.cost*(1-1e-14) {
+		if s.Forbids && math.IsInf(step, 1) || seen && weighs && cost >= known.cost*(1-sumRounding) {
 			continue
 		}
 		e.open(s, next, parent, cost)

@@ -42,26 +42,33 @@ func (j *jumpSearch) prepare(*grid.Grid) {
 	j.points, j.best = j.points[:0], j.best[:0]
 }
 
-func (j *jumpSearch) search(s *searcher) outcome {
+func (j *jumpSearch) begin(s *searcher) {
 	j.grid, j.goal = s.Grid, newGuide(s.config.Heuristic, s.Grid, s.Last)
-	defer func() { j.grid = nil }()
 	x, y := s.XY(s.First)
 	j.offer(x, y, 0, 0xff)
-	for {
-		j.from = int32(j.best.Pop().Rest)
+	j.grid = nil
+}
+
+func (j *jumpSearch) run(s *searcher) outcome {
+	j.grid = s.Grid
+	defer func() { j.grid = nil }()
+	for len(j.best) > 0 {
+		entry := j.best.Pop()
+		j.from = int32(entry.Rest)
 		point := &j.points[j.from]
 		directions, length := point.wanted&^point.scanned, point.length
-		if point.node == s.Last {
+		if s.endsAt(point.node) {
 			return found
 		}
 		if directions == 0 {
 			continue
 		}
 		if !s.expand(point.node) {
-			return outOfBudget
+			j.best.Push(entry) // The order is total, so it comes out first again.
+			return paused
 		}
 		point.scanned |= directions
-		for x, y = s.XY(point.node); directions != 0; directions &= directions - 1 {
+		for x, y := s.XY(point.node); directions != 0; directions &= directions - 1 {
 			if d := bits.TrailingZeros8(directions); d&1 == 0 {
 				j.scanStraight(s.Jumps[s.TileIndex(x, y)], x, y, d, length)
 			} else {
@@ -69,6 +76,7 @@ func (j *jumpSearch) search(s *searcher) outcome {
 			}
 		}
 	}
+	return exhausted
 }
 
 // scanDiagonal starts with a step that the node has.

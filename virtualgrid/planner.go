@@ -43,8 +43,8 @@ func New(snapshot *collider.Snapshot, c Config) (*Planner, error) {
 	p.versions.Store(g)
 	// The first query of a game should be as quick as any other.
 	s := p.borrow(false)
-	s.engine().prepare(g)
-	p.release(s)
+	s.firstEngine().prepare(g)
+	s.Drop()
 	return p, nil
 }
 
@@ -62,14 +62,26 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 // ground, with an error that wraps [errors.ErrUnsupported].
 func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 	s := p.borrow(false)
-	defer p.release(s)
+	defer s.Drop()
 	return s.answer(p.versions.Load(), path, q)
+}
+
+// Start makes the planner a [gridless.Resumable], with any search. Each search
+// under way holds scratch memory for the whole grid: 2 bytes a node for A* and
+// Dijkstra, none for jump points, and 16 for the others.
+func (p *Planner) Start(q gridless.Query) (gridless.Search, error) {
+	s := p.borrow(true)
+	if err := s.begin(p.versions.Load(), &s.scratch, q); err != nil {
+		s.Drop()
+		return nil, err
+	}
+	return s, nil
 }
 
 // Inspect answers a query, and returns the walkable nodes and those expanded.
 func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 	s, g := p.borrow(true), p.versions.Load()
-	defer p.release(s)
+	defer s.Drop()
 	if err := s.answer(g, new(gridless.Path), q); err != nil {
 		return nil, err
 	}
@@ -93,19 +105,10 @@ func (p *Planner) Spacing() float64 { return p.versions.Load().Spacing }
 // as many queries as have run at once.
 func (p *Planner) Bytes() int { return p.versions.Load().Bytes() + int(p.scratchBytes.Load()) }
 
-func (p *Planner) borrow(inspecting bool) *searcher {
+func (p *Planner) borrow(recording bool) *searcher {
 	s := p.searchers.Get()
-	s.config, s.recording = &p.config, inspecting
+	s.planner, s.config, s.recording = p, &p.config, recording
 	return s
-}
-
-func (p *Planner) release(s *searcher) {
-	if bytes := s.bytes(); bytes != s.counted {
-		p.scratchBytes.Add(int64(bytes - s.counted))
-		s.counted = bytes
-	}
-	s.End()
-	p.searchers.Put(s)
 }
 
 var errJumpsForbid = fmt.Errorf("virtualgrid: jump point search skips over the ground without looking at its kind, so it can't keep out of any; use A*: %w", errors.ErrUnsupported)

@@ -9,7 +9,15 @@ import (
 
 // attachToCorners gets on and off at every corner in sight.
 func (j *job) attachToCorners() {
-	j.entries, j.exits = j.cornersInSight(j.entries[:0], j.ends.Starts), j.cornersInSight(j.exits[:0], j.ends.Ends)
+	j.entries, j.exits = j.entries[:0], j.cornersInSight(j.exits[:0], j.ends.Starts)
+	for _, node := range j.exits {
+		j.enterAt(node)
+	}
+	j.exits = j.cornersInSight(j.exits[:0], j.ends.Ends)
+}
+
+func (j *job) enterAt(node NodeID) {
+	j.entries = append(j.entries, arc{node, j.start.Dist(j.vertices[node].at)})
 }
 
 func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
@@ -20,12 +28,13 @@ func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
 	return dst
 }
 
-// attachToGraph gets on at one node and off at one, if there are such.
+// attachToGraph gets on at one node, or at the ends of the joins that the start is
+// on, and off at one node, if there are such.
 func (j *job) attachToGraph() {
 	j.entries, j.exits = j.entries[:0], j.exits[:0]
-	entry := j.nodeFor(j.start, func(p *vertex) bool { return j.clear(j.ends.Starts, j.start, p.at) })
-	if entry != none {
-		j.entries = append(j.entries, entry)
+	j.entry = j.nodeFor(j.start, func(p *vertex) bool { return j.clear(j.ends.Starts, j.start, p.at) })
+	if j.entry != none && !j.enterOnJoins() {
+		j.enterAt(j.entry)
 	}
 	if j.hasVanished(j.goal) {
 		return
@@ -37,6 +46,27 @@ func (j *job) attachToGraph() {
 	if exit != none {
 		j.exits = append(j.exits, exit)
 	}
+}
+
+// enterOnJoins lets a start in mid-step go on, whatever other node is nearer, so
+// that one who plans again in every frame arrives. It reports whether the start is on any join.
+func (j *job) enterOnJoins() bool {
+	if j.start.Dist(j.vertices[j.entry].at) <= j.space.Tolerance() {
+		return false
+	}
+	for i := range j.vertices {
+		for _, step := range j.vertices[i].arcs {
+			if from, to := j.vertices[i].at, j.vertices[step.to].at; j.isOn(j.start, from, to) {
+				j.entries = append(j.entries, arc{step.to, float64(step.cost * (j.start.Dist(to) / from.Dist(to)))})
+			}
+		}
+	}
+	return len(j.entries) > 0
+}
+
+// isOn reports whether a point is on a step, and can go on to its end.
+func (j *job) isOn(p, from, to geom.Vec) bool {
+	return geom.Segment{A: from, B: to}.Dist(p) <= j.space.Tolerance() && !j.space.OnThinWall(p) && j.space.Clear(p, to)
 }
 
 // hasVanished reports whether a point belongs to a disabled node and to no other.
@@ -69,16 +99,9 @@ func (j *job) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
 	return none
 }
 
-// withoutSpurs drops the first node if the start is already on the step from it,
-// and the last likewise, so that one who plans again in mid-step doesn't turn back.
-func (j *job) withoutSpurs(points []geom.Vec) []geom.Vec {
-	isSpur := func(tip, node, next geom.Vec) bool {
-		return geom.Segment{A: node, B: next}.Dist(tip) <= j.space.Tolerance() && !j.space.OnThinWall(tip) && j.space.Clear(tip, next)
-	}
-	if len(points) > 2 && isSpur(points[0], points[1], points[2]) {
-		points = slices.Delete(points, 1, 2)
-	}
-	if n := len(points); n > 2 && isSpur(points[n-1], points[n-2], points[n-3]) {
+// withoutSpur drops the last node if the end is already on the step to it.
+func (j *job) withoutSpur(points []geom.Vec) []geom.Vec {
+	if n := len(points); n > 2 && j.isOn(points[n-1], points[n-2], points[n-3]) {
 		points = slices.Delete(points, n-2, n-1)
 	}
 	return slices.Compact(points)

@@ -20,8 +20,11 @@ type job struct {
 	ends resolve.Goal
 	// goal is the query's; end is a point at which the walk can surely end.
 	start, goal, end geom.Vec
-	// entries and exits are the nodes at which to get on and off, in order.
-	entries, exits []NodeID
+	// entries lead from the start onto the graph, and exits are the nodes at which to get off, in order.
+	entries []arc
+	exits   []NodeID
+	// entry is the authored node under the start, or else the nearest in sight.
+	entry NodeID
 
 	frontier frontier
 	tangents tangentFinder
@@ -75,10 +78,11 @@ func (j *job) mark() geom.Vec {
 
 // shortcut returns the end of a walk that needs no node, if there is one.
 func (j *job) shortcut() (geom.Vec, bool) {
-	if j.authored && (len(j.exits) == 0 || !slices.Equal(j.entries, j.exits)) {
+	if j.authored && len(j.exits) == 0 {
 		return geom.Vec{}, false
 	}
-	return j.lastLeg(j.ends.Starts, j.start)
+	end, ok := j.lastLeg(j.ends.Starts, j.start)
+	return end, ok && (!j.authored || j.entry == j.exits[0] || j.isOn(j.start, j.vertices[j.exits[0]].at, end))
 }
 
 // lastLeg returns where a straight walk from a point can end the trip, if it can.
@@ -112,8 +116,8 @@ func (j *job) search(config *Config, budget int) (end geom.Vec, status gridless.
 	f, h := &j.frontier, newHeuristic(j.mark(), j.leastPrice, config.Estimates)
 	h.note(none, j.start)
 	f.begin(config.Search, len(j.vertices), budget)
-	for _, node := range j.entries {
-		f.offer(none, arc{node, j.start.Dist(j.vertices[node].at)}, h.estimate(node, j.vertices[node].at))
+	for _, step := range j.entries {
+		f.offer(none, step, h.estimate(step.to, j.vertices[step.to].at))
 	}
 	for node, ok := f.next(); ok; node, ok = f.next() {
 		p := &j.vertices[node]
@@ -156,7 +160,7 @@ func (j *job) report(path *gridless.Path, end geom.Vec) {
 		points = append(points, j.vertices[node].at)
 	}
 	if points = append(points, end); j.authored {
-		path.Points = j.withoutSpurs(slices.Compact(points))
+		path.Points = j.withoutSpur(slices.Compact(points))
 	} else {
 		path.Points = j.space.Tidy(points)
 	}

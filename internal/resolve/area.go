@@ -43,6 +43,7 @@ type Area struct {
 	rim      []Piece
 	outlined bool
 	split    bool
+	corners  []contour.Vertex
 	spots    [2][]mesh.Spot
 }
 
@@ -151,20 +152,32 @@ func (a *Area) Contains(p geom.Vec) bool {
 		return false
 	case len(a.strokes) == 0:
 		return a.sight == nil || a.clear(p, a.point)
-	case !slices.ContainsFunc(a.strokes, func(s contour.Stroke) bool { return within(s.Ring, p, s.Pen+a.reach) }):
-		return false
 	}
-	return a.sight == nil || slices.ContainsFunc(a.impacts, func(i impact) bool { return a.hits(a.vertices[i.first:i.end], p) })
+	// A hole's ring winds backward, so only the sum tells what is inside.
+	near, winding := false, 0
+	for _, stroke := range a.strokes {
+		near, winding = near || within(stroke.Ring, p, stroke.Pen+a.reach), winding+contour.Winding(stroke.Ring, p)
+	}
+	if winding > 0 || !near || a.sight == nil {
+		return winding > 0 || near
+	}
+	for _, i := range a.impacts {
+		if a.hits(a.vertices[i.first:i.end], p) {
+			return true
+		}
+		winding += contour.Winding(a.vertices[i.first:i.end], p)
+	}
+	return winding > 0
 }
 
-// within reports whether p is in a ring, or within a distance of it.
+// within reports whether p is within a distance of a ring.
 func within(ring []contour.Vertex, p geom.Vec, dist float64) bool {
 	for i, v := range ring {
 		if (geom.Segment{A: v.At, B: ring[(i+1)%len(ring)].At}).Dist(p) <= dist {
 			return true
 		}
 	}
-	return contour.Winding(ring, p) > 0
+	return false
 }
 
 // hits reports whether a missile from p gets to a ring, squarely and within range.

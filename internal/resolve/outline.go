@@ -25,6 +25,7 @@ func (a *Area) outline() []geom.Segment {
 	switch {
 	case len(a.strokes) == 0:
 		o.ring([]contour.Vertex{{At: a.point}}, reach)
+		a.outlineFromCorners(reach)
 	case a.sight == nil:
 		for _, stroke := range a.strokes {
 			o.ring(stroke.Ring, stroke.Pen+reach)
@@ -35,6 +36,25 @@ func (a *Area) outline() []geom.Segment {
 		}
 	}
 	return o.segments
+}
+
+// outlineFromCorners serves a goal on a corner, or on the end of a thin wall. It
+// stands to one side of the skin, and sees round the other from the skin's vertices.
+func (a *Area) outlineFromCorners(reach float64) {
+	if a.sight == nil {
+		return
+	}
+	a.corners = a.corners[:0]
+	a.sight.WallsIn(lattice.Around(geom.BoundsOf(a.point).Grow(lattice.Tolerance)), func(wall int32) {
+		if edge := a.sight.Edge(wall); edge.Flags&mesh.Reflex != 0 && edge.From.Vec().Dist(a.point) <= lattice.Tolerance {
+			a.corners = append(a.corners, contour.Vertex{At: edge.From.Vec()})
+		}
+	})
+	for i, corner := range a.corners {
+		if a.clear(corner.At, a.point) {
+			a.outliner.ring(a.corners[i:i+1], reach)
+		}
+	}
 }
 
 // An outliner draws round what lies within some reach of a ring: a strip off

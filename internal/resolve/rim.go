@@ -29,6 +29,14 @@ func (a *Area) Rim() []Piece {
 	return a.rim
 }
 
+// AppendRim appends the pieces of [Area.Rim] in world units.
+func (a *Area) AppendRim(dst []geom.Segment) []geom.Segment {
+	for _, p := range a.Rim() {
+		dst = append(dst, geom.Segment{A: a.walker.Frame.Out(p.A), B: a.walker.Frame.Out(p.B)})
+	}
+	return dst
+}
+
 // hair is far more than the rounding of a float on the lattice, 2⁻²³, and far less than a step.
 const hair = 1e-3
 
@@ -74,8 +82,11 @@ func straddles(sides []mesh.Edge, origin, along geom.Vec, margin float64) bool {
 // clip returns the part of a segment in a convex polygon, if that is half a step long or more.
 func clip(s geom.Segment, corners int, corner func(int) geom.Vec) (geom.Segment, bool) {
 	from, to, last := 0.0, 1.0, corner(corners-1)
+	// The margins of a sliver's sides meet far beyond its tip, so its own extent counts too.
+	along, least, most := s.B.Sub(s.A), math.Inf(1), math.Inf(-1)
 	for i := range corners {
 		next := corner(i)
+		least, most = min(least, next.Sub(s.A).Dot(along)), max(most, next.Sub(s.A).Dot(along))
 		side := next.Sub(last)
 		margin := float64(hair / 2 * (math.Abs(side.X) + math.Abs(side.Y)))
 		switch a, b := side.Cross(s.A.Sub(last))+margin, side.Cross(s.B.Sub(last))+margin; {
@@ -88,5 +99,6 @@ func clip(s geom.Segment, corners int, corner func(int) geom.Vec) (geom.Segment,
 		}
 		last = next
 	}
+	from, to = max(from, least/along.Dot(along)), min(to, most/along.Dot(along))
 	return geom.Segment{A: s.A.Lerp(s.B, from), B: s.A.Lerp(s.B, to)}, (to-from)*s.Len() >= 0.5
 }

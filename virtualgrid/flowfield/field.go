@@ -10,6 +10,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/resolve"
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
 
@@ -96,14 +97,15 @@ func (f *Field) findDoors() {
 	flow, space := &f.flow, f.flow.Space
 	flow.clearDoors()
 	for _, goal := range f.goals.Points {
-		if space.Walkable(goal) && flow.addDoor(door{pointAt(goal), goal, gridless.Reached}) {
-			continue
-		}
-		f.addStandIn(goal)
+		f.addPoint(goal)
 	}
 	for _, target := range f.goals.Targets {
 		goal, stands := space.Snapshot().Centroid(target)
 		if !stands {
+			continue
+		}
+		if !resolve.IsBuilding(space, target) {
+			f.addPoint(goal)
 			continue
 		}
 		entered := false
@@ -114,6 +116,12 @@ func (f *Field) findDoors() {
 		if !entered {
 			f.addStandIn(goal)
 		}
+	}
+}
+
+func (f *Field) addPoint(goal geom.Vec) {
+	if !f.flow.Space.Walkable(goal) || !f.flow.addDoor(door{pointAt(goal), goal, gridless.Reached}) {
+		f.addStandIn(goal)
 	}
 }
 
@@ -142,12 +150,16 @@ func (f *Field) Bytes() int {
 }
 
 // FindPath puts into path the walk down the field from a point, straightened.
+// A start that is blocked or forbidden is moved to the nearest point that is not.
 // It searches nothing. The status is Nearest if the goal is blocked, and Failed
 // if the field offers no way from there; [Planner.FindPath] can then say how
 // near one can get.
 func (f *Field) FindPath(path *gridless.Path, from geom.Vec) error {
 	flow, q := &f.flow, gridless.Query{From: from, To: from, Rules: f.goals.Rules}
 	start, ok, err := path.Begin(flow.Space, q)
+	if ok {
+		start, ok = resolve.Bank(flow.Space, q.Rules, start)
+	}
 	if !ok {
 		return err
 	}

@@ -1,6 +1,7 @@
 package flowfield
 
 import (
+	"flag"
 	"math"
 	"runtime"
 	"slices"
@@ -17,10 +18,12 @@ import (
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
 
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
+
 func TestConformance(t *testing.T) {
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {
 		return New(s, Config{Spacing: conformance.Spacing(s), Radius: radius})
-	}, conformance.Traits{Grid: true, Weighs: true})
+	}, conformance.Traits{Grid: true, Weighs: true, Ranges: true, Worlds: 14 * *soak})
 }
 
 func field(t testing.TB, s *collider.Snapshot, c Config, goals Goals) *Field {
@@ -194,6 +197,11 @@ func TestEveryWalkerArrivesWithoutTouchingAWall(t *testing.T) {
 			from := w.FreePoint(f.Space())
 			cost, path := f.Cost(from), gridless.Path{}
 			require.NoError(t, f.FindPath(&path, from))
+			if len(path.Points) > 0 && path.Points[0] != from {
+				require.True(t, math.IsInf(f.Space().CostAt(from, goals.Rules), 1), "only a forbidden start is moved to the bank")
+				from = path.Points[0]
+				cost = f.Cost(from)
+			}
 			if require.Equal(t, math.IsInf(cost, 1), path.Status == gridless.Failed); path.Status == gridless.Failed {
 				continue
 			}

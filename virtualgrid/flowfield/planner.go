@@ -68,7 +68,8 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 // agents that share a goal should share a [Field].
 //
 // If the budget runs out before the field gets to the start, the path goes
-// straight toward the goal as far as it can. Links are not taken.
+// straight toward the goal as far as it can. Among regions it follows a second
+// field, spread from the start with the same budget. Links are not taken.
 func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 	s := p.scouts.Get()
 	defer p.release(s)
@@ -79,10 +80,11 @@ func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 // query expands.
 func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 	var s scout
-	if err := s.answer(p.versions.Load(), new(gridless.Path), q, true); err != nil {
+	var path gridless.Path
+	if err := s.answer(p.versions.Load(), &path, q, true); err != nil {
 		return nil, err
 	}
-	if s.trip.Grid == nil {
+	if len(path.Points) == 0 {
 		return &gridless.Insides{Spacing: p.Spacing()}, nil
 	}
 	var searched []geom.Vec

@@ -2,6 +2,7 @@ package flowfield
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
@@ -26,9 +27,11 @@ func (s *scout) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, insp
 		budget = q.Budget
 	}
 	points := append(path.Points, trip.Start)
+	inBudget := trip.Status != gridless.OutOfBudget && s.search(budget)
+	expanded, status := flow.expanded, trip.Status
 	switch {
-	case !s.search(budget):
-		trip.Status, points = gridless.OutOfBudget, s.appendDash(points)
+	case !inBudget:
+		status, points = gridless.OutOfBudget, s.appendPartial(points, budget)
 	case trip.First == grid.None:
 		points = trip.AppendEnd(points)
 	default:
@@ -37,8 +40,7 @@ func (s *scout) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, insp
 		}
 	}
 	path.Points = trip.Smooth(points)
-	path.Finish(g.Space, q, trip.Status)
-	path.Expanded = flow.expanded
+	trip.Finish(path, q, status, expanded)
 	return nil
 }
 
@@ -72,14 +74,45 @@ func (s *scout) sowGoal() {
 	trip, flow := &s.trip, &s.flow
 	flow.reset(trip.Pricer)
 	flow.clearDoors()
-	if trip.Status == gridless.Nearest && trip.Last != grid.None {
+	places := trip.Ends
+	switch {
+	case trip.Last != grid.None && trip.Status != gridless.Reached:
+		places = nil
 		flow.addNode(trip.Last, trip.Goal)
-	} else {
-		for _, place := range trip.Doors {
-			flow.addDoor(door{place, trip.Goal, gridless.Reached})
-		}
+	case trip.Last != grid.None && trip.InRange:
+		flow.addNode(trip.Last, trip.Goal)
+		fallthrough
+	case trip.InRange || trip.ToRim:
+		places = trip.Rim()
+	}
+	for _, place := range places {
+		flow.addDoor(door{place, trip.Goal, gridless.Reached})
 	}
 	flow.sow()
+}
+
+// appendPartial appends a walk toward the goal, of which a wave from the goal
+// that stopped short knows nothing. Among terrain, a wave from the start with the
+// same budget finds one, which costs less than the whole trip.
+func (s *scout) appendPartial(points []geom.Vec, budget int) []geom.Vec {
+	trip, flow := &s.trip, &s.flow
+	if trip.Even || trip.First == grid.None {
+		return s.appendDash(points)
+	}
+	before := len(flow.trail)
+	flow.reset(trip.Pricer)
+	flow.clearDoors()
+	flow.addNode(trip.First, trip.Start)
+	flow.sow()
+	flow.expanded, flow.recording = 0, true
+	flow.spread(trip.Last, budget)
+	if len(flow.trail) == before {
+		return points
+	}
+	first := len(points)
+	points, _ = flow.appendDescent(points, trip.NearestOf(flow.trail[before:], trip.Position(trip.Last)))
+	slices.Reverse(points[first:])
+	return slices.Compact(points)
 }
 
 // appendDash appends the end of the straight walk toward the goal.

@@ -32,6 +32,11 @@ type Traits struct {
 	Weighs bool
 	// Links is set for planners that take links.
 	Links bool
+	// Ranges is set for planners that obey Query.Range and Query.Sight.
+	Ranges bool
+	// Wanders is set for searches whose path from further along need not be the
+	// rest of the path, nor any better: one who follows them afresh in every frame may never arrive.
+	Wanders bool
 	// Worlds is how many worlds each property is tried on; 0 stands for 14.
 	Worlds int
 }
@@ -55,6 +60,14 @@ func Run[P Planner](t *testing.T, build func(s *collider.Snapshot, radius float6
 	t.Run("Sync", s.sync)
 	t.Run("QueriesDuringSync", s.queriesDuringSync)
 	t.Run("Budget", s.budget)
+	t.Run("Resume", s.resume)
+	t.Run("Replanning", s.replanning)
+	t.Run("Bank", s.bank)
+	if s.Ranges {
+		t.Run("BudgetAmongTerrain", s.budgetAmongTerrain)
+		t.Run("RangeTraps", s.rangeTraps)
+		t.Run("Range", s.ranges)
+	}
 	t.Run("BadInput", s.badInput)
 	t.Run("Allocations", s.allocations)
 	t.Run("Inspect", s.inspect)

@@ -88,6 +88,25 @@ func (s suite) noGround(t *testing.T) {
 	assert.Empty(t, path.Points)
 }
 
+func (s suite) bank(t *testing.T) {
+	w, _ := testworld.Yard()
+	_, err := w.AddRegion(collider.Region{Shape: box(2, 1, 10, 11), Cost: 1, Kind: testworld.Mud})
+	require.NoError(t, err)
+	p := s.planner(t, w.Snapshot(), 0)
+	q := gridless.Query{From: geom.V(5, 6), To: geom.V(11, 6), Rules: &collider.Rules{Forbid: []collider.Kind{testworld.Mud}}}
+	var path gridless.Path
+	if err = p.FindPath(&path, q); errors.Is(err, errors.ErrUnsupported) {
+		t.Skip("it forbids nothing")
+	}
+	require.NoError(t, err)
+	require.Equal(t, gridless.Reached, path.Status)
+	assert.InDelta(t, 0, path.Points[0].Dist(geom.V(2, 6)), 1e-4)
+	assert.NoError(t, path.Check(p.Space(), q.Rules))
+
+	q.Rules = &collider.Rules{Only: []collider.Kind{testworld.Road}}
+	assert.Equal(t, gridless.Failed, find(t, p, q).Status, "there is no bank")
+}
+
 func (s suite) rules(t *testing.T) {
 	w, _ := testworld.Yard()
 	_, err := w.AddRegion(collider.Region{Shape: box(4, 2, 8, 10), Cost: 10, Kind: testworld.Mud})

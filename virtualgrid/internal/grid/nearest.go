@@ -22,20 +22,20 @@ func (g *Grid) NodeInSight(p geom.Vec) Node {
 	return node
 }
 
-// nearestBeside returns the accepted node nearest to aim among those that have
+// nearestBeside returns the accepted node nearest to toward among those that have
 // a passable line, at most reach long, to one of the segments; and where the
-// shortest such line ends. It looks in ever wider squares about aim.
-func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.Vec, accept func(Node) bool) (best Node, foot geom.Vec) {
+// shortest such line ends. It looks in ever wider squares about toward.
+func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, toward geom.Vec, accept func(Node) bool) (best Node, foot geom.Vec) {
 	best = None
 	nearest, farthest := math.Inf(1), 0.0
 	for _, s := range segments {
-		nearest, farthest = min(nearest, s.Dist(aim)), max(farthest, s.A.Dist(aim), s.B.Dist(aim))
+		nearest, farthest = min(nearest, s.Dist(toward)), max(farthest, s.A.Dist(toward), s.B.Dist(toward))
 	}
 	for done, wider := -1.0, 0.75*p.Spacing; best == None && done < farthest+reach && len(segments) > 0; wider *= 2 {
 		limit := max(0, nearest-reach) + wider
-		within, box := limit, p.Cover(geom.Rect{Min: aim, Max: aim}.Grow(limit))
+		within, box := limit, p.Cover(geom.Rect{Min: toward, Max: toward}.Grow(limit))
 		for _, s := range segments {
-			if s.Dist(aim) > within+reach {
+			if s.Dist(toward) > within+reach {
 				continue
 			}
 			b := p.near(s, reach, box)
@@ -45,7 +45,7 @@ func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, aim geom.
 						continue
 					}
 					at := p.At(x, y)
-					d, n := at.Dist(aim), p.Node(x, y)
+					d, n := at.Dist(toward), p.Node(x, y)
 					if d <= done || d > within {
 						continue
 					}
@@ -79,14 +79,26 @@ func (p *Pricer) Beside(s geom.Segment, reach float64, visit func(n Node, foot g
 // NearestIn returns the node of a component that is nearest to p, or None if
 // accept takes none. A nil accept takes all.
 func (g *Grid) NearestIn(component int32, p geom.Vec, accept func(Node) bool) Node {
-	f := finder{Grid: g, component: component, point: p, best: None, dist: math.Inf(1)}
+	left := math.MaxInt
+	return g.nearestIn(component, p, accept, &left)
+}
+
+// nodeBeside returns a node, walkable or not, of the cell nearest to p.
+func (g *Grid) nodeBeside(p geom.Vec) Node {
 	local := g.Local(p)
-	f.column = floor(local.X + 0.5)
-	homeX := min(max(f.column, 0), g.Cols-1) >> TileShift
-	homeY := min(max(floor(local.Y+0.5), 0), g.Rows-1) >> TileShift
+	return g.Node(min(max(floor(local.X+0.5), 0), g.Cols-1), min(max(floor(local.Y+0.5), 0), g.Rows-1))
+}
+
+// nearestIn takes one from what is left for each tile, row and refused node that
+// it looks at, and gives up when that is below 0.
+func (g *Grid) nearestIn(component int32, p geom.Vec, accept func(Node) bool, left *int) Node {
+	f := finder{Grid: g, component: component, point: p, best: None, dist: math.Inf(1), left: *left}
+	f.column = floor(g.Local(p).X + 0.5)
+	homeX, homeY := g.XY(g.nodeBeside(p))
+	homeX, homeY = homeX>>TileShift, homeY>>TileShift
 	tiles := Box{0, 0, g.Across - 1, len(g.Tiles)/g.Across - 1}
 	side := float64(tileSide * min(g.pitch.X, g.pitch.Y))
-	for ring := 0; ring <= max(tiles.X1, tiles.Y1) && float64(float64(ring-1)*side)-g.Spacing <= f.dist; ring++ {
+	for ring := 0; f.left >= 0 && ring <= max(tiles.X1, tiles.Y1) && float64(float64(ring-1)*side)-g.Spacing <= f.dist; ring++ {
 		square := Box{homeX, homeY, homeX, homeY}.Grown(ring)
 		for y := max(square.Y0, 0); y <= min(square.Y1, tiles.Y1); y++ {
 			stride := 2 * ring
@@ -100,6 +112,7 @@ func (g *Grid) NearestIn(component int32, p geom.Vec, accept func(Node) bool) No
 			}
 		}
 	}
+	*left = f.left
 	return f.best
 }
 
@@ -110,18 +123,21 @@ type finder struct {
 	column    int
 	best      Node
 	dist      float64
+	left      int
 }
 
 func (f *finder) searchTile(tile int, accept func(Node) bool) {
 	t, box := f.Tiles[tile], f.tileBox(tile)
 	components := f.components.ofPatch[f.components.firstPatch[tile]:][:t.patches.count]
-	if !slices.Contains(components, f.component) || f.rect(box).Nearest(f.point).Dist(f.point) > f.dist {
+	if f.left--; !slices.Contains(components, f.component) || f.rect(box).Nearest(f.point).Dist(f.point) > f.dist {
 		return
 	}
-	for y := box.Y0; y <= box.Y1; y++ {
-		if math.Abs(f.At(0, y).Y-f.point.Y)-f.Spacing > f.dist {
+	aside := f.rect(box).Nearest(f.point).X - f.point.X
+	for y := box.Y0; y <= box.Y1 && f.left >= 0; y++ {
+		if geom.V(aside, f.At(0, y).Y-f.point.Y).Len()-f.Spacing > f.dist {
 			continue
 		}
+		f.left--
 		starts, run := t.patches.starts[y&TileMask], int(t.patches.firstRun[y&TileMask])
 		for inside := t.open[y&TileMask] &^ starts; starts != 0; starts, run = starts&(starts-1), run+1 {
 			if components[t.patches.ofRun[run]] != f.component {
@@ -143,6 +159,8 @@ func (f *finder) searchRun(first, last, y int, accept func(Node) bool) {
 			if d := at.Dist(f.point); d < f.dist || f.best == None {
 				if accept == nil || accept(f.Node(x, y)) {
 					f.best, f.dist = f.Node(x, y), d
+				} else {
+					f.left--
 				}
 			} else if (x-middle)*way >= 2 {
 				break // a shifted or zigzag row may come nearer for two nodes, no more

@@ -37,6 +37,23 @@ func (s suite) budget(t *testing.T) {
 	}
 }
 
+// budgetAmongTerrain starts in a swamp, beside dry ground.
+func (s suite) budgetAmongTerrain(t *testing.T) {
+	if !s.Weighs {
+		t.Skip("it heeds no costs")
+	}
+	w, _ := testworld.Yard()
+	_, err := w.AddRegion(collider.Region{Shape: box(1, 4, 11, 8), Cost: 10})
+	require.NoError(t, err)
+	p, q := s.planner(t, w.Snapshot(), 0), gridless.Query{From: geom.V(1.3, 4.3), To: geom.V(10.7, 4.3)}
+	whole := find(t, p, q)
+	for q.Budget = 1; q.Budget <= whole.Expanded; q.Budget += 1 + q.Budget/4 {
+		part := find(t, p, q)
+		require.LessOrEqual(t, part.Cost, 1.02*whole.Cost, "budget %d", q.Budget)
+		require.NoError(t, part.Check(p.Space(), nil), "budget %d", q.Budget)
+	}
+}
+
 func (s suite) badInput(t *testing.T) {
 	w, ids := testworld.Yard(box(5, 5, 7, 7), box(1, 8, 2, 9))
 	region, err := w.AddRegion(collider.Region{Shape: box(0, 0, 1, 1), Cost: 2})
@@ -51,12 +68,16 @@ func (s suite) badInput(t *testing.T) {
 	good := gridless.Query{From: geom.V(1, 6.1), To: geom.V(11, 6.3)}
 	want := find(t, p, good)
 	for name, q := range map[string]gridless.Query{
-		"NaN start":        {From: geom.V(math.NaN(), 1), To: good.To},
-		"infinite goal":    {From: good.From, To: geom.V(1, math.Inf(-1))},
-		"negative budget":  {From: good.From, To: good.To, Budget: -1},
-		"stale target":     {From: good.From, Target: ids[1]},
-		"region as target": {From: good.From, Target: region},
-		"cost of 0":        {From: good.From, To: good.To, Rules: &collider.Rules{Costs: map[collider.Kind]float64{collider.Ground: 0}}},
+		"NaN start":          {From: geom.V(math.NaN(), 1), To: good.To},
+		"infinite goal":      {From: good.From, To: geom.V(1, math.Inf(-1))},
+		"negative budget":    {From: good.From, To: good.To, Budget: -1},
+		"negative range":     {From: good.From, To: good.To, Range: -1},
+		"NaN range":          {From: good.From, To: good.To, Range: math.NaN()},
+		"sight and no range": {From: good.From, To: good.To, Sight: &collider.Mover{}},
+		"bad sight":          {From: good.From, To: good.To, Range: 1, Sight: &collider.Mover{Radius: -1}},
+		"stale target":       {From: good.From, Target: ids[1]},
+		"region as target":   {From: good.From, Target: region},
+		"cost of 0":          {From: good.From, To: good.To, Rules: &collider.Rules{Costs: map[collider.Kind]float64{collider.Ground: 0}}},
 	} {
 		path := find(t, p, good)
 		assert.Error(t, p.FindPath(path, q), name)
@@ -88,10 +109,13 @@ func (s suite) allocations(t *testing.T) {
 	w, ids := testworld.Yard(box(8, 5, 10, 7), box(4, 3, 5, 9), line(0, 1, 9, 3, 9, 3, 11, 1, 11, 1, 9))
 	p := s.planner(t, w.Snapshot(), 0.1)
 	for name, q := range map[string]gridless.Query{
-		"round a wall":  {From: geom.V(1, 6), To: geom.V(11, 6)},
-		"blocked ends":  {From: geom.V(4.2, 6), To: geom.V(9.5, 6)},
-		"cut-off goal":  {From: geom.V(11, 1), To: geom.V(2, 10.2)},
-		"to a building": {From: geom.V(1, 6), Target: ids[0]},
+		"round a wall":      {From: geom.V(1, 6), To: geom.V(11, 6)},
+		"blocked ends":      {From: geom.V(4.2, 6), To: geom.V(9.5, 6)},
+		"cut-off goal":      {From: geom.V(11, 1), To: geom.V(2, 10.2)},
+		"to a building":     {From: geom.V(1, 6), Target: ids[0]},
+		"in range":          {From: geom.V(1, 6), To: geom.V(2, 10.2), Range: 2},
+		"in sight":          {From: geom.V(1, 6), To: geom.V(11, 6), Range: 9, Sight: &collider.Mover{}},
+		"building in sight": {From: geom.V(1, 6), Target: ids[0], Range: 9, Sight: &collider.Mover{Passes: []collider.Kind{river}}},
 	} {
 		path := find(t, p, q)
 		assert.Zero(t, testing.AllocsPerRun(20, func() { _ = p.FindPath(path, q) }), name)
