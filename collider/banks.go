@@ -75,7 +75,7 @@ func (d *drawing) addBanks() {
 }
 
 func (d *drawing) addBand() {
-	d.add(d.draw(d.frame, &contour.Stroke{Ring: d.ring}, d.growth(), bankSkin), solidLayer, false)
+	d.addStroke(&contour.Stroke{Ring: d.ring}, d.growth(), bankSkin, solidLayer)
 }
 
 func (d *drawing) bankVertex(wall int32) contour.Vertex {

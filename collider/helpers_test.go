@@ -27,9 +27,10 @@ type trial struct {
 	swell float64
 }
 
-func newTrial(t *testing.T, w *testworld.World, radius float64) *trial {
-	data, ids := testworld.Data(w.Snapshot(), radius, nil)
-	tr := &trial{World: w, space: spaceOf(t, w.World, radius), tight: oracle.New(data), wide: oracle.NewWide(data), ids: ids}
+func newTrial(t *testing.T, w *testworld.World, mover collider.Mover) *trial {
+	radius := mover.Radius
+	data, ids := testworld.DataFor(w.Snapshot(), mover, nil)
+	tr := &trial{World: w, space: spaceFor(t, w.World, mover), tight: oracle.New(data), wide: oracle.NewWide(data), ids: ids}
 	tr.slack, tr.swell = tr.tight.Slack(), 0.03*radius
 	for _, c := range data.Colliders {
 		for _, stroke := range c.Strokes {
@@ -46,7 +47,7 @@ func trials(t *testing.T, first, count int, try func(t *testing.T, tr *trial)) {
 		if i%4 == 3 {
 			radius = 0.21 * w.Unit()
 		}
-		t.Run(fmt.Sprint(w.Name, "/radius-", radius), func(t *testing.T) { try(t, newTrial(t, w, radius)) })
+		t.Run(fmt.Sprint(w.Name, "/radius-", radius), func(t *testing.T) { try(t, newTrial(t, w, collider.Mover{Radius: radius})) })
 	}
 }
 
@@ -72,9 +73,24 @@ func joined(o *oracle.Oracle, a, b geom.Vec) bool {
 
 func spaceOf(t testing.TB, w *collider.World, radius float64) *collider.Space {
 	t.Helper()
-	space, err := w.Snapshot().Space(radius)
+	return spaceFor(t, w, collider.Mover{Radius: radius})
+}
+
+func kinds(list ...collider.Kind) []collider.Kind { return list }
+
+func spaceFor(t testing.TB, w *collider.World, mover collider.Mover) *collider.Space {
+	t.Helper()
+	space, err := w.Snapshot().SpaceFor(mover)
 	require.NoError(t, err)
+	require.NoError(t, space.Validate())
 	return space
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0, y0, x1, y1)) }

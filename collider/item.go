@@ -23,24 +23,11 @@ type item struct {
 	bounds geom.Rect
 	figure contour.Figure
 	thin   bool
-	// depth counts the regions stacked under this one along a shared border.
+	// depth counts the regions stacked under this item along a shared border.
 	depth int32
 
 	centroid atomic.Pointer[geom.Vec]
 }
-
-const maxDepth = 32
-
-// skin makes each shape hide those under it despite rounding, where they share a
-// border: a region's grows with its depth, and starts thinner than a collider's.
-func (it *item) skin() float64 {
-	if it.id.role == colliderRole {
-		return lattice.Skin
-	}
-	return regionSkin(it.depth)
-}
-
-func regionSkin(depth int32) float64 { return float64(lattice.Skin/2 + 2*depth) }
 
 // newItem checks a region, a link or a collider, and prepares it for a world.
 func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item, error) {

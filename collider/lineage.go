@@ -54,7 +54,7 @@ func (h heritage) joined(other heritage, edits uint64) heritage {
 			all = append(all, h[0])
 		}
 		if len(h) > 0 && h[0].mover.compare(b.mover) == 0 {
-			if h[0].edits > b.edits {
+			if h[0].edits > b.edits || h[0].edits == b.edits && b.ground == nil {
 				b = h[0]
 			}
 			h = h[1:]

@@ -8,24 +8,9 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
-
-func kinds(list ...collider.Kind) []collider.Kind { return list }
-
-func spaceFor(t testing.TB, w *collider.World, mover collider.Mover) *collider.Space {
-	t.Helper()
-	space, err := w.Snapshot().SpaceFor(mover)
-	require.NoError(t, err)
-	return space
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func TestAGateIsThereOnlyForTheOtherTeam(t *testing.T) {
 	w, _ := testworld.Yard(box(5, -1, 6, 5), box(5, 7, 6, 13))
@@ -90,4 +75,40 @@ func TestAMoverBesideARadius(t *testing.T) {
 	assert.ErrorContains(t, err, "the radius is 1 and the mover's is 2")
 	_, err = (*collider.Mover)(nil).Resolve(-1)
 	assert.ErrorContains(t, err, "the radius is -1")
+}
+
+func TestMoversAgainstTheOracle(t *testing.T) {
+	free := 0
+	for seed := range uint64(12 * *soak) {
+		w := testworld.Small(1100 + seed)
+		w.AddRegions(6)
+		mover := w.Movers()[seed%4]
+		for range 10 {
+			spaceFor(t, w.World, mover)
+			w.Stir()
+		}
+		tr := newTrial(t, w, mover)
+		var open []geom.Vec
+		for range 150 {
+			p := w.Point()
+			if tr.space.Walkable(p) {
+				require.True(t, tr.tight.Walkable(oracle.Point(p)), "%s at %v", w.Name, p)
+				open = append(open, p)
+			} else if !tr.nearWall(p) {
+				require.False(t, tr.wide.Walkable(oracle.Point(p)), "%s at %v", w.Name, p)
+			}
+		}
+		free += len(open)
+		for i := 1; i < min(len(open), 12); i++ {
+			a, b := open[i-1], open[i]
+			if tr.space.Connected(a, b) {
+				require.True(t, joined(tr.tight, a, b), "%s, from %v to %v", w.Name, a, b)
+			} else {
+				require.False(t, joined(tr.wide, a, b), "%s, from %v to %v", w.Name, a, b)
+			}
+			end := tr.space.Slide(a, b.Sub(a))
+			require.True(t, joined(tr.tight, a, end), "%s, from %v to %v", w.Name, a, b)
+		}
+	}
+	assert.Greater(t, free, 200)
 }

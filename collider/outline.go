@@ -73,9 +73,13 @@ func (d *drawing) addRim(r geom.Rect, given *[4]geom.Vec) {
 }
 
 func (d *drawing) addFigure(figure *contour.Figure, growth, skin float64, layer int32) {
-	figure.Near(d.window, contour.Reach(growth, skin)+lattice.Skin, &d.ring, func(stroke contour.Stroke) {
-		d.add(d.draw(d.frame, &stroke, growth, skin), layer, stroke.Thin)
+	figure.Near(d.window, contour.Reach(growth, skin)+lattice.Skin, &d.ring, func(_ int, stroke contour.Stroke) {
+		d.addStroke(&stroke, growth, skin, layer)
 	})
+}
+
+func (d *drawing) addStroke(stroke *contour.Stroke, growth, skin float64, layer int32) {
+	d.add(d.draw(d.frame, stroke, growth, skin), layer, stroke.Thin)
 }
 
 // items returns those of a role whose curves may touch the window.
@@ -86,7 +90,7 @@ func (d *drawing) items(role role, growth float64) (items []*item) {
 		}
 		return true
 	}
-	reach := contour.Reach(growth, regionSkin(maxDepth)) + lattice.Skin
+	reach := contour.Reach(growth, skinAt(maxDepth)) + lattice.Skin
 	if d.window == nil {
 		d.trees[role].search(d.frame.RectOut(d.view.Grow(reach)), gather)
 		return items
@@ -107,8 +111,23 @@ func (d *drawing) addRegions() {
 }
 
 func (d *drawing) addColliders() {
-	for _, it := range d.items(colliderRole, d.growth()) {
-		d.addFigure(&it.figure, d.growth(), it.skin(), solidLayer)
+	// Whole strokes wait, as many of them may be buried under the rest.
+	items := d.items(colliderRole, d.growth())
+	strokes, skins := make([]*contour.Stroke, 0, len(items)), make([]float64, 0, len(items))
+	for _, it := range items {
+		it.figure.Near(d.window, contour.Reach(d.growth(), it.skin())+lattice.Skin, &d.ring, func(i int, stroke contour.Stroke) {
+			if stroke.Whole {
+				strokes, skins = append(strokes, &it.figure.Strokes[i]), append(skins, it.skin())
+			} else {
+				d.addStroke(&stroke, d.growth(), it.skin(), solidLayer)
+			}
+		})
+	}
+	buried := contour.Buried(strokes, d.growth(), skinAt(maxColliderDepth))
+	for i, stroke := range strokes {
+		if buried == nil || !buried[i] {
+			d.addStroke(stroke, d.growth(), skins[i], solidLayer)
+		}
 	}
 }
 

@@ -41,7 +41,7 @@ func TestReachableByLinksAgainstTheOracle(t *testing.T) {
 			require.NoError(t, err)
 		}
 		w.AddLinks(5, spaceOf(t, w.World, 0))
-		tr := newTrial(t, w, 0)
+		tr := newTrial(t, w, collider.Mover{})
 		for range 20 {
 			a, b := tr.openPoint(), tr.openPoint()
 			_, want := tr.tight.Cheapest(oracle.Point(a), oracle.Point(b))

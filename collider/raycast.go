@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -32,12 +33,34 @@ func (s *Space) Raycast(from, to geom.Vec) (Hit, bool) {
 	if len(start) == 0 || !to.IsFinite() {
 		return Hit{Point: from, Collider: s.colliderOver(from)}, true
 	}
-	end, wall := s.site.Cast(start, s.ray(from, to.Sub(from)))
+	ray := s.ray(from, to.Sub(from))
+	end, wall := s.site.Cast(start, ray)
 	if wall == mesh.None {
 		return Hit{}, false
 	}
-	point, side := s.position(end), s.site.Segment(wall)
-	return Hit{point, side.B.Sub(side.A).Unit().Perp(), from.Dist(point), s.colliderBeside(point), Wallside{s.site.Mesh, wall}}, true
+	return s.hit(from, end, wall, ray.B.Sub(ray.A)), true
+}
+
+func (s *Space) hit(from geom.Vec, end mesh.Spot, wall int32, ahead geom.Vec) Hit {
+	point, side := s.position(end), s.site.Segment(s.site.Facing(wall, ahead))
+	return Hit{point, side.B.Sub(side.A).Unit().Perp(), from.Dist(point), s.colliderBeside(point), Wallside{s.site.Mesh, wall}}
+}
+
+// NearestWall returns the nearest point of the outline. Its Dist is how far an agent
+// at p can go in every direction: add the radius for the distance to the shape. Its
+// Normal points back to p, or is the wall's if p lies on that. It is false if p is blocked.
+func (s *Space) NearestWall(p geom.Vec) (Hit, bool) {
+	if !s.Walkable(p) {
+		return Hit{}, false
+	}
+	at := s.frame.In(p)
+	foot := s.site.NearestWall(at)
+	side := s.site.Segment(foot.Edge)
+	hit := s.hit(p, s.site.Settle(foot), foot.Edge, side.A.Sub(side.B).Perp())
+	if foot.Dist > lattice.Tolerance {
+		hit.Normal = at.Sub(foot.At).Unit()
+	}
+	return hit, true
 }
 
 // ray returns a walk in lattice units, cut short if it goes far beyond the world.
@@ -50,7 +73,7 @@ func (s *Space) ray(from, by geom.Vec) geom.Segment {
 
 // reach bounds, in world units, how far from its bounds a collider can be touched.
 func (s *Space) reach() float64 {
-	return float64((contour.Reach(s.ground.growth(), regionSkin(maxDepth)) + lattice.Tolerance) * s.frame.Step)
+	return float64((contour.Reach(s.ground.growth(), skinAt(maxDepth)) + lattice.Tolerance) * s.frame.Step)
 }
 
 // colliderOver returns a collider that blocks p, if any does.
@@ -67,71 +90,20 @@ func (s *Space) colliderOver(p geom.Vec) (id ID) {
 // colliderBeside returns the collider whose outline a point of a wall lies on.
 // It measures to the shapes, which is far cheaper than growing them.
 func (s *Space) colliderBeside(p geom.Vec) (id ID) {
-	at, least := s.frame.In(p), math.Inf(1)
+	at, least, pen := s.frame.In(p), math.Inf(1), pens.Get()
+	defer pens.Put(pen)
+	window := bvh.Tree{Leaves: []geom.Rect{geom.BoundsOf(at).Grow(lattice.Tolerance)}}
 	s.snapshot.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.reach()), func(it *item) bool {
 		if !s.ground.mover.heeds(it) {
 			return true
 		}
-		for _, stroke := range it.figure.Strokes {
+		it.figure.Near(&window, contour.Reach(s.ground.growth(), 0), &pen.ring, func(_ int, stroke contour.Stroke) {
 			margin := stroke.Pen + s.ground.growth()
 			if dist := distToCurve(stroke.Ring, at); dist <= float64(margin*contour.Oversize)+lattice.Tolerance && dist-margin < least {
 				id, least = it.id, dist-margin
 			}
-		}
+		})
 		return true
 	})
 	return id
 }
-
-// Slide moves an agent under direct control: straight by a displacement and,
-// where a wall is in the way, along the wall by what is left of it. The result
-// is walkable and never beyond a wall. A blocked agent is first moved to the
-// nearest walkable point.
-func (s *Space) Slide(from, by geom.Vec) geom.Vec {
-	start, ok := s.Nearest(from)
-	if !ok {
-		return from
-	}
-	if !by.IsFinite() {
-		return start
-	}
-	var room footing
-	at := s.footing(&room, start)
-	if len(at) == 0 {
-		return start
-	}
-	line := s.ray(start, by)
-	// The push keeps its direction; time is the share of it that is left.
-	push, time := line.B.Sub(line.A), 1.0
-	for bounce := range maxBounces {
-		end, wall := s.site.Cast(at, line)
-		if wall == mesh.None && bounce == 0 && end.At == lattice.Round(line.B) {
-			return start.Add(by)
-		}
-		at = append(at[:0], end)
-		if wall == mesh.None || line.Len() < 1 {
-			break
-		}
-		time = float64(time * max(0, 1-line.A.Dist(end.At.Vec())/line.Len()))
-		side := s.site.Segment(wall)
-		along := side.B.Sub(side.A).Unit()
-		step, corner := along.Scale(float64(push.Dot(along)*time)), side.B
-		if push.Dot(along) < 0 {
-			corner = side.A
-		}
-		// Reflex back would mean a corner that holds the agent.
-		if bounce > 0 && step.Dot(line.B.Sub(line.A)) <= 0 {
-			break
-		}
-		line = geom.Segment{A: end.At.Vec(), B: end.At.Vec().Add(step)}
-		// Past the wall's end the push is free again.
-		if ahead := line.A.Dist(corner); ahead < step.Len() {
-			time = float64(time * (1 - ahead/step.Len()))
-			at[0] = mesh.Spot{Face: s.site.FaceOf(wall), At: lattice.Round(corner)}
-			line = geom.Segment{A: corner, B: corner.Add(push.Scale(time))}
-		}
-	}
-	return s.position(at[0])
-}
-
-const maxBounces = 64

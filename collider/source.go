@@ -72,7 +72,7 @@ func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
 			if now == nil || before == nil || now.terrain() == before.terrain() {
 				continue
 			}
-			bounds := s.space.frame.RectIn(now.bounds.Union(before.bounds)).Grow(contour.Reach(0, regionSkin(maxDepth)))
+			bounds := s.space.frame.RectIn(now.bounds.Union(before.bounds)).Grow(contour.Reach(0, skinAt(maxDepth)))
 			if !yield(now.id.slot+1, lattice.Around(bounds)) {
 				return
 			}

@@ -43,7 +43,7 @@ func newSpace(snapshot *Snapshot, g *ground) *Space {
 }
 
 func (c *contents) blur() float64 {
-	return lattice.Tolerance + float64(2*max(lattice.Skin, regionSkin(c.trees[regionRole].summary().depth)))
+	return lattice.Tolerance + float64(2*max(lattice.Skin, skinAt(c.trees[regionRole].summary().depth)))
 }
 
 type holder = site.Holder[ID]

@@ -1,58 +1,102 @@
 package collider
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
-// depthOf counts the regions stacked under one along a shared border.
-func (w *World) depthOf(region *item) (depth int32) {
-	if region.id.role != regionRole {
-		return 0
-	}
-	w.regionsAbout(region, func(under *item) bool {
-		if under.id.serial < region.id.serial && under.depth >= depth && region.mayShareBorder(under) {
-			depth = under.depth + 1
-		}
-		return depth < maxDepth
-	})
-	return min(depth, maxDepth)
+// Where shapes share a border, rounding could let one peek out from under another.
+// So each wears a thicker skin than those under it: regions by their age, and
+// colliders over them all.
+
+const (
+	maxDepth = 32
+	// maxColliderDepth keeps a collider's longest mitre, of two skins, and what
+	// straightening a path adds, within the tolerance.
+	maxColliderDepth = 4
+)
+
+func deepest(role role) uint8 {
+	return [roles]uint8{colliderRole: maxColliderDepth, regionRole: maxDepth}[role]
 }
 
-// restack mends the depths of the regions over some that came or went, so that
+// skinAt grows by 2 a level, which two roundings can't make up.
+func skinAt(depth int32) float64 { return float64(lattice.Skin/2 + 2*depth) }
+
+func (it *item) skin() float64 {
+	if it.id.role == colliderRole {
+		return max(lattice.Skin, skinAt(it.depth))
+	}
+	return skinAt(it.depth)
+}
+
+// byHeight orders regions from the lowest up, and then colliders.
+func byHeight(a, b *item) int { return cmp.Or(cmp.Compare(b.id.role, a.id.role), byAge(a, b)) }
+
+// depthOf counts the regions stacked under an item along a shared border.
+func (w *World) depthOf(it *item) (depth int32) {
+	most := int32(deepest(it.id.role))
+	if most == 0 {
+		return 0
+	}
+	// Over a single region a collider's plain skin is enough, so that counts as none.
+	w.about(it, regionRole, func(under *item) bool {
+		if byHeight(under, it) < 0 && under.depth >= depth && (under.depth > 0 || it.id.role == regionRole) && it.mayShareBorder(under) {
+			depth = under.depth + 1
+		}
+		return depth < most
+	})
+	return min(depth, most)
+}
+
+// restack mends the depths of the items over some that came or went, so that
 // no depth depends on the order of the edits.
 func (w *World) restack(changed ...*item) {
 	var pending []*item
 	addThoseOver := func(under *item) {
-		w.regionsAbout(under, func(over *item) bool {
-			if over.id.serial > under.id.serial && over.mayShareBorder(under) {
-				if i, listed := slices.BinarySearchFunc(pending, over, byAge); !listed {
+		add := func(over *item) bool {
+			if byHeight(under, over) < 0 && over.mayShareBorder(under) {
+				if i, listed := slices.BinarySearchFunc(pending, over, byHeight); !listed {
 					pending = slices.Insert(pending, i, over)
 				}
 			}
 			return true
-		})
+		}
+		if under.id.role == regionRole {
+			if w.about(under, regionRole, add); under.depth > 0 {
+				w.about(under, colliderRole, add)
+			}
+		}
 	}
 	for _, it := range changed {
-		if it.id.role == regionRole {
-			addThoseOver(it)
-		}
+		addThoseOver(it)
 	}
 	for len(pending) > 0 {
 		it := pending[0]
 		if pending = pending[1:]; w.depthOf(it) != it.depth {
+			moved := &item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin}
 			w.takeOut(it)
-			w.putIn(&item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin})
+			w.putIn(moved)
 			addThoseOver(it)
+			addThoseOver(moved)
 		}
 	}
 }
 
-func (w *World) regionsAbout(it *item, visit func(*item) bool) {
-	w.trees[regionRole].search(it.bounds.Grow(w.tolerance()), visit)
+func (w *World) about(it *item, role role, visit func(*item) bool) {
+	w.trees[role].search(it.bounds.Grow(w.tolerance()), visit)
 }
 
 func (it *item) mayShareBorder(other *item) bool {
-	return slices.ContainsFunc(it.figure.Strokes, func(s contour.Stroke) bool { return slices.ContainsFunc(other.figure.Strokes, s.MayRunAlong) })
+	// Curves are taken to run along anything, which would thicken every tree in a field.
+	mayRunAlong := contour.Stroke.MayRunAlong
+	if it.id.role == colliderRole {
+		mayRunAlong = contour.Stroke.RunsAlong
+	}
+	return slices.ContainsFunc(it.figure.Strokes, func(s contour.Stroke) bool {
+		return slices.ContainsFunc(other.figure.Strokes, func(t contour.Stroke) bool { return mayRunAlong(s, t) })
+	})
 }

@@ -234,6 +234,7 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 		tag := uint64(digestOfBounds(w.bounds).Word(uint64(it.digest))) >> (64 - tagBits)
 		it.id = ID{w.made<<tagBits | tag, w.tables[id.role].takeSlot(), id.role}
 		w.putIn(it)
+		w.restack(it)
 		return it.id, nil
 	}
 	old := w.item(id, id.role)

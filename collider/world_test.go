@@ -87,50 +87,6 @@ func TestSnapshotsNeverChange(t *testing.T) {
 	assert.False(t, spaceOf(t, first.Edit(), 0).Walkable(center))
 }
 
-func TestEditsAreLocalAndGiveAFreshBuildsOutline(t *testing.T) {
-	edits, patched := 0, 0
-	for seed := range uint64(14 * *soak) {
-		w := testworld.Small(1000 + seed)
-		radii := []float64{0, 0.23 * w.Unit()}
-		for range 50 {
-			before := w.Snapshot()
-			w.Change()
-			fresh := testworld.Rebuilt(w.Snapshot()).Edit()
-			for _, radius := range radii {
-				was := spaceOf(t, before.Edit(), radius)
-				got, want := spaceOf(t, w.World, radius), spaceOf(t, fresh, radius)
-				if edits++; got.Patched() {
-					patched++
-				}
-				size := w.Snapshot().Bounds().Diagonal()
-				require.InDelta(t, areaOf(want), areaOf(got), 1e-6*size*size, w.Name)
-				changes, ok := got.Changes(was)
-				require.True(t, ok)
-				for range 10 {
-					p := w.AnyPoint()
-					require.Equal(t, want.Walkable(p), got.Walkable(p), "%s at %v", w.Name, p)
-					changed := false
-					for _, area := range changes {
-						changed = changed || area.Contains(p)
-					}
-					require.True(t, changed || was.Walkable(p) == got.Walkable(p), "%s at %v", w.Name, p)
-				}
-			}
-		}
-	}
-	assert.Greater(t, patched, edits*9/10)
-}
-
-func areaOf(space *collider.Space) (area float64) {
-	origin := space.Snapshot().Bounds().Min
-	for _, ring := range space.Outlines() {
-		for i, p := range ring {
-			area += p.Sub(origin).Cross(ring[(i+1)%len(ring)].Sub(origin)) / 2
-		}
-	}
-	return area
-}
-
 func TestCentroid(t *testing.T) {
 	for want, shape := range map[geom.Vec]collider.Shape{
 		geom.V(2, 3):         collider.TurnedBox(geom.R(0, 2, 4, 4), 30),

@@ -17,6 +17,7 @@ type Sheet struct {
 
 // Add rounds a curve to the lattice and makes it a ring of a layer.
 func (s *Sheet) Add(curve []Vertex, layer int32) {
+	s.Points, s.Given = slices.Grow(s.Points, len(curve)), slices.Grow(s.Given, len(curve))
 	for _, v := range curve {
 		s.Points, s.Given = append(s.Points, lattice.Round(v.At)), append(s.Given, v.Given)
 	}
@@ -46,7 +47,7 @@ type Area struct {
 func (a *Area) AddPolygon(outer []geom.Vec, holes [][]geom.Vec) {
 	layer := int32(len(a.outerOf))
 	for _, ring := range append([][]geom.Vec{outer}, holes...) {
-		a.curve = a.curve[:0]
+		a.curve = slices.Grow(a.curve[:0], len(ring))
 		for i := range ring {
 			a.curve = append(a.curve, Vertex{a.Frame.In(ring[i]), &ring[i]})
 		}
@@ -77,7 +78,7 @@ const (
 // width, they are thin lines.
 func (a *Area) Inside() ([]Stroke, error) {
 	if ring := a.convexRing(); ring != nil {
-		return []Stroke{{Ring: ring, Convex: true}}, nil
+		return []Stroke{{Ring: ring, Whole: true}}, nil
 	}
 	isHole := func(w overlay.Winding) bool { return a.outerOf[w.Layer] != w.Layer }
 	m, err := a.sheet.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {
@@ -87,6 +88,9 @@ func (a *Area) Inside() ([]Stroke, error) {
 		return nil, err
 	}
 	strokes := a.strokes(m)
+	if len(strokes) == 1 {
+		strokes[0].Whole = true
+	}
 	for _, seam := range m.Seams {
 		strokes = append(strokes, Stroke{Ring: []Vertex{a.sheet.Vertex(m, seam.A), a.sheet.Vertex(m, seam.B)}, Thin: true})
 	}
@@ -145,7 +149,6 @@ func (a *Area) convexRing() []Vertex {
 	}
 	// A convex ring turns one way throughout, and has one least point.
 	lefts, rights, lows := 0, 0, 0
-	less := func(p, q lattice.Point) bool { return p.Y < q.Y || p.Y == q.Y && p.X < q.X }
 	for i, p := range points {
 		before, after := points[(i+n-1)%n], points[(i+1)%n]
 		if turn := lattice.Orient(before, p, after); turn > 0 {
@@ -153,7 +156,7 @@ func (a *Area) convexRing() []Vertex {
 		} else if turn < 0 {
 			rights++
 		}
-		if less(p, before) && less(p, after) {
+		if p.Less(before) && p.Less(after) {
 			lows++
 		}
 	}

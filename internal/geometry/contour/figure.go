@@ -67,15 +67,15 @@ func Bounds(curve []Vertex) geom.Rect {
 
 // Near visits strokes whose curves, if grown by at most reach, have the edges and
 // windings of the figure's own within a window; with no window, everywhere.
-// A stroke is good until visit returns. Spare is scratch.
-func (f *Figure) Near(window *bvh.Tree, reach float64, spare *[]Vertex, visit func(Stroke)) {
+// One that is cut short is not Whole, and is good until visit returns. Spare is scratch.
+func (f *Figure) Near(window *bvh.Tree, reach float64, spare *[]Vertex, visit func(number int, s Stroke)) {
 	one := func(i int) bool {
 		s := f.Strokes[i]
 		if s.runs != nil && window != nil {
 			*spare = s.appendNear((*spare)[:0], window, reach+float64(s.Pen*Oversize))
-			s.Ring, s.Convex = *spare, false
+			s.Ring, s.Whole = *spare, false
 		}
-		visit(s)
+		visit(i, s)
 		return true
 	}
 	if f.tree != nil && window != nil {

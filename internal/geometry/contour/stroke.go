@@ -25,8 +25,8 @@ type Stroke struct {
 	Pen  float64
 	// Thin is set where only the skin will give the stroke a body.
 	Thin bool
-	// Convex is set where the stroke alone covers all within its curve, which is convex.
-	Convex bool
+	// Whole is set unless the stroke is a hole, or may have one: it covers all within its curve.
+	Whole bool
 
 	// runs bounds the stretches of a long ring, once that is in a Figure.
 	runs *bvh.Tree
@@ -45,24 +45,41 @@ func Line(frame *lattice.Frame, points []geom.Vec, radius float64) Stroke {
 	for i := len(ring) - 2; i > 0; i-- {
 		ring = append(ring, ring[i])
 	}
-	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0, Convex: len(ring) <= 2}
+	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0, Whole: true}
 }
 
 // MayRunAlong is false only if two strokes have no stretch of outline in common
 // with their ground on the same side of it.
-func (s Stroke) MayRunAlong(t Stroke) bool {
-	const worthChecking = 1 << 12
-	if s.Pen > 0 || t.Pen > 0 || len(s.Ring)*len(t.Ring) > worthChecking {
-		return true
+func (s Stroke) MayRunAlong(t Stroke) bool { return s.Pen > 0 || t.Pen > 0 || s.RunsAlong(t) }
+
+// RunsAlong is MayRunAlong for strokes that have no pen, and false for others.
+func (s Stroke) RunsAlong(t Stroke) bool {
+	if s.Pen > 0 || t.Pen > 0 {
+		return false
+	}
+	if len(s.Ring) > len(t.Ring) {
+		s, t = t, s
 	}
 	for i, from := range s.Ring {
-		side := s.Ring[(i+1)%len(s.Ring)].At.Sub(from.At)
-		along := side.Unit()
-		for k, v := range t.Ring {
-			a, b := v.At.Sub(from.At), t.Ring[(k+1)%len(t.Ring)].At.Sub(from.At)
-			low, high := max(a.Dot(along), 0), min(b.Dot(along), side.Len())
-			other := geom.Segment{A: a, B: b}
-			if high-low > lattice.Tolerance && max(other.Dist(along.Scale(low)), other.Dist(along.Scale(high))) <= lattice.Tolerance {
+		to := s.Ring[(i+1)%len(s.Ring)].At
+		side := to.Sub(from.At)
+		along, length := side.Unit(), side.Len()
+		apart := func(run int) bool {
+			for k := run * runLength; k < min((run+1)*runLength, len(t.Ring)); k++ {
+				a, b := t.Ring[k].At.Sub(from.At), t.Ring[(k+1)%len(t.Ring)].At.Sub(from.At)
+				low, high := max(a.Dot(along), 0), min(b.Dot(along), length)
+				other := geom.Segment{A: a, B: b}
+				if high-low > lattice.Tolerance && max(other.Dist(along.Scale(low)), other.Dist(along.Scale(high))) <= lattice.Tolerance {
+					return false
+				}
+			}
+			return true
+		}
+		if t.runs != nil && !t.runs.Search(geom.BoundsOf(from.At, to).Grow(lattice.Tolerance).Intersects, apart) {
+			return true
+		}
+		for run := 0; t.runs == nil && run*runLength < len(t.Ring); run++ {
+			if !apart(run) {
 				return true
 			}
 		}

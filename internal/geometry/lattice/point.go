@@ -128,3 +128,6 @@ func Winds(a, b geom.Vec) int {
 	}
 	return 0
 }
+
+// Less orders points by y, and then by x.
+func (p Point) Less(q Point) bool { return p.Y < q.Y || p.Y == q.Y && p.X < q.X }

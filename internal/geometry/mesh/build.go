@@ -6,7 +6,7 @@ import (
 	"github.com/gridless/gridless/internal/paged"
 )
 
-// unknown marks the corner or island of a face that has only just been installed.
+// unknown marks the corner or district of a face that has only just been installed.
 const unknown = -2
 
 // Build makes the mesh of a whole outline.
@@ -20,7 +20,7 @@ func Build(frame *lattice.Frame, outline Outline) (*Mesh, error) {
 		m.free[length] = None
 	}
 	faces := m.install(d)
-	m.nameIslands(faces)
+	m.connect(faces, nil)
 	m.markDeadEnds(faces)
 	m.index = newIndex(m)
 	return m, nil
@@ -86,9 +86,12 @@ func (m *Mesh) nameCorner(e int32) {
 		}
 	}
 	for e = first; e != None; {
-		m.details.Edit(e).corner = corner
-		edge := m.edges.Edit(e)
-		edge.Flags = edge.Flags&^Reflex | reflex
+		if m.Corner(e) != corner {
+			m.details.Edit(e).corner = corner
+		}
+		if flags := m.Edge(e).Flags; flags&Reflex != reflex {
+			m.edges.Edit(e).Flags = flags ^ Reflex
+		}
 		if e = m.Edge(m.Prev(e)).Twin; e == first {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/gridless/gridless/internal/paged"
 )
 
-// An index lists the faces that touch each cell of a grid. The grid's lines lie
+// An index lists, in order, the faces that touch each cell of a grid. The grid's lines lie
 // at quantiles of the vertices, so a village in a vast world gets small cells.
 type index struct {
 	x, y *axis
@@ -19,6 +19,8 @@ type index struct {
 	across int
 	// faces is how many there were when the lines were drawn.
 	faces int32
+	// entries is the length of all lists together.
+	entries int
 }
 
 const (
@@ -38,13 +40,20 @@ const (
 	stretches    = 2*lattice.Limit>>stretchShift + 1
 )
 
-func newAxis(sorted []int32, strips int) *axis {
-	a := &axis{cuts: []int32{-lattice.Limit}}
+// maxStrips is what a hint can count.
+const maxStrips = math.MaxUint16
+
+// cutsOf parts the lattice at quantiles of some coordinates.
+func cutsOf(sorted []int32, strips int) []int32 {
+	cuts := []int32{-lattice.Limit}
 	for i := 1; i < strips; i++ {
-		a.cuts = append(a.cuts, sorted[i*len(sorted)/strips])
+		cuts = append(cuts, sorted[i*len(sorted)/strips])
 	}
-	a.cuts = append(slices.Compact(a.cuts), lattice.Limit+1)
-	strip := 0
+	return append(slices.Compact(cuts), lattice.Limit+1)
+}
+
+func newAxis(cuts []int32) *axis {
+	a, strip := &axis{cuts: cuts}, 0
 	for i := range a.hints {
 		for strip+1 < a.strips() && int(a.cuts[strip+1]) <= i<<stretchShift-lattice.Limit {
 			strip++
@@ -86,22 +95,32 @@ func newIndex(m *Mesh) index {
 	aspect := min(max(spread(xs)/spread(ys), 1.0/64), 64)
 
 	// Fans of long slivers cross many cells each; then coarser cells keep the memory linear.
-	entries := make([]entry, 0, 6*m.faces)
 	for cells := float64(m.faces); ; cells /= 16 {
 		ix := index{faces: m.faces}
-		ix.x, ix.y = newAxis(xs, int(math.Sqrt(cells*aspect))+1), newAxis(ys, int(math.Sqrt(cells/aspect))+1)
-		ix.across, entries = tilesAlong(ix.x), entries[:0]
-		fits := func() bool { return len(entries) <= 32*int(m.faces) }
-		for face := range m.Faces() {
-			if entries = ix.appendCells(entries, m, face); !fits() {
-				break
-			}
-		}
-		if fits() {
-			ix.fill(entries)
+		ix.x, ix.y = newAxis(cutsOf(xs, int(math.Sqrt(cells*aspect))+1)), newAxis(cutsOf(ys, int(math.Sqrt(cells/aspect))+1))
+		if ix.enterAll(m, entriesPerFace*int(m.faces)) {
 			return ix
 		}
 	}
+}
+
+// entriesPerFace is the most in a new index. A town has about 5.
+const entriesPerFace = 32
+
+// mostEntries is how far edits may let an index grow.
+func (m *Mesh) mostEntries() int { return 2*entriesPerFace*int(m.faces) + 1<<16 }
+
+// enterAll fills an index that has only its lines. It is false if that takes more than so many entries.
+func (ix *index) enterAll(m *Mesh, most int) bool {
+	ix.across = tilesAlong(ix.x)
+	entries := make([]entry, 0, 6*m.faces)
+	for face := range m.Faces() {
+		if entries = ix.appendCells(entries, m, face); len(entries) > most {
+			return false
+		}
+	}
+	ix.fill(entries)
+	return true
 }
 
 // appendCells lists the cells that a face touches, and perhaps a few beside them.
@@ -152,6 +171,7 @@ func (ix *index) tileCount() int32 { return int32(ix.across * tilesAlong(ix.y)) 
 
 func (ix *index) fill(entries []entry) {
 	const head = cellsPerTile + 1
+	ix.entries = len(entries)
 	// ends has a place for each cell, and one more before each tile.
 	ends := make([]int32, head*ix.tileCount())
 	for _, e := range entries {
@@ -176,13 +196,14 @@ func (ix *index) fill(entries []entry) {
 
 // patch takes out the faces that are gone, from the cells that were theirs, and enters others.
 func (ix *index) patch(gone *Set, lost, gained []entry) {
-	// A key holds a cell, and under it 0 for a loss, or the place of a gain from 1 on.
+	// A key holds a cell, and under it 0 for a loss, or one more than a face that is gained.
+	ix.entries += len(gained) - len(lost)
 	keys := make([]uint64, 0, len(lost)+len(gained))
 	for _, e := range lost {
 		keys = append(keys, uint64(e.cell)<<32)
 	}
-	for i, e := range gained {
-		keys = append(keys, uint64(e.cell)<<32|uint64(i+1))
+	for _, e := range gained {
+		keys = append(keys, uint64(e.cell)<<32|uint64(e.face+1))
 	}
 	slices.Sort(keys)
 	for len(keys) > 0 {
@@ -194,22 +215,31 @@ func (ix *index) patch(gone *Set, lost, gained []entry) {
 		}
 		old := *ix.tiles.At(number)
 		tile := make([]int32, cellsPerTile+1, max(cellsPerTile+1, len(old)+growth))
-		for i := range int32(cellsPerTile) {
-			tile[i] = int32(len(tile))
-			cell := uint64(number*cellsPerTile + i)
-			loses := len(keys) > 0 && keys[0] == cell<<32
+		// keep copies the cells that stay as they are, up to one.
+		next := int32(0)
+		keep := func(end int32) {
+			for i, shift := next, int32(len(tile))-old[next]; i <= end; i++ {
+				tile[i] = old[i] + shift
+			}
+			tile, next = append(tile, old[old[next]:old[end]]...), end+1
+		}
+		for rest := len(keys) - count; len(keys) > rest; {
+			cell := keys[0] >> 32
+			i, loses := int32(cell%cellsPerTile), uint32(keys[0]) == 0
+			keep(i)
 			for _, face := range old[old[i]:old[i+1]] {
 				if !loses || !gone.Has(face) {
 					tile = append(tile, face)
 				}
 			}
 			for ; len(keys) > 0 && keys[0]>>32 == cell; keys = keys[1:] {
-				if gain := uint32(keys[0]); gain > 0 {
-					tile = append(tile, gained[gain-1].face)
+				if gain := int32(uint32(keys[0])); gain > 0 {
+					tile = append(tile, gain-1)
 				}
 			}
+			slices.Sort(tile[tile[i]:])
 		}
-		tile[cellsPerTile] = int32(len(tile))
+		keep(cellsPerTile)
 		*ix.tiles.Edit(number) = tile
 	}
 }

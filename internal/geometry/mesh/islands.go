@@ -2,116 +2,215 @@ package mesh
 
 import "slices"
 
-// nameIslands gives each connected group of new faces an island of its own.
-func (m *Mesh) nameIslands(faces []int32) {
-	var stack []int32
-	for _, first := range faces {
-		if m.Island(first) != unknown {
-			continue
-		}
-		m.islands++
-		m.details.Edit(first).island = m.islands
-		for stack = append(stack, first); len(stack) > 0; {
-			face := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			for _, edge := range m.Sides(face) {
-				if edge.Twin == None {
-					continue
-				}
-				if next := m.FaceOf(edge.Twin); m.Island(next) == unknown {
-					m.details.Edit(next).island = m.islands
-					stack = append(stack, next)
-				}
+// Connectivity has two levels. A district is a few dozen faces that hang together,
+// and an island is districts that do. An edit deals out anew the faces of the
+// districts that it touched, and floods only the graph of districts: so a gate that
+// parts the world renames no face. No answer depends on the numbers of either.
+
+// districtFaces weighs an ordinary edit, which goes over the faces of two or three
+// districts, against one that parts an island, which goes over the smaller part's districts.
+const districtFaces = 64
+
+type district struct {
+	// island links the free districts, too.
+	island int32
+	// size counts the faces. It is 0 in a district that is free or being dealt out.
+	size       int32
+	neighbours []int32
+}
+
+// Island is equal for two faces just when one can walk between them.
+func (m *Mesh) Island(face int32) int32 { return m.islandOf(m.details.At(face).district) }
+
+func (m *Mesh) islandOf(number int32) int32 { return m.districts.At(number).island }
+
+// dissolve frees the faces of some districts, to be dealt out again.
+func (m *Mesh) dissolve(numbers *Set) {
+	var around Set
+	for _, number := range numbers.List {
+		d := m.districts.Edit(number)
+		for _, neighbour := range d.neighbours {
+			if !numbers.Has(neighbour) && around.Add(neighbour) {
+				// The list is shared with other versions, and this copy is not.
+				n := m.districts.Edit(neighbour)
+				n.neighbours = slices.DeleteFunc(slices.Clone(n.neighbours), numbers.Has)
 			}
 		}
+		*d = district{}
 	}
 }
 
-// mendIslands joins and splits islands after a patch, given the half-edges that
-// lead into it. Floods take turns and only the first to run dry is renamed, so
-// the work goes by the smaller side and never by the size of the world.
-func (m *Mesh) mendIslands(portals []int32) {
-	// Each connected piece of the patch has a new name of its own just now.
-	var pieces []int32
-	for _, e := range portals {
-		face := m.FaceOf(m.Edge(e).Twin)
-		if !slices.ContainsFunc(pieces, func(p int32) bool { return m.Island(p) == m.Island(face) }) {
-			pieces = append(pieces, face)
+// connect deals out the new faces, and those of the dissolved districts, and mends the islands.
+func (m *Mesh) connect(faces, dissolved []int32) {
+	var made, members, neighbours, frontier []int32
+	isFree := func(number int32) bool { return number == unknown || m.districts.At(number).size == 0 }
+	for _, first := range faces {
+		for frontier = append(frontier, first); len(frontier) > 0; {
+			seed := frontier[len(frontier)-1]
+			if frontier = frontier[:len(frontier)-1]; !isFree(m.details.At(seed).district) {
+				continue
+			}
+			number := m.newDistrict()
+			members, neighbours = append(members[:0], seed), neighbours[:0]
+			m.details.Edit(seed).district = number
+			for i := 0; i < len(members); i++ {
+				for _, edge := range m.Sides(members[i]) {
+					if edge.Twin == None {
+						continue
+					}
+					next := m.FaceOf(edge.Twin)
+					switch other := m.details.At(next).district; {
+					case other == number:
+					case !isFree(other):
+						if !slices.Contains(neighbours, other) {
+							neighbours = append(neighbours, other)
+						}
+					case len(members) < districtFaces:
+						members, m.details.Edit(next).district = append(members, next), number
+					case len(dissolved) > 0:
+						frontier = append(frontier, next)
+					}
+				}
+			}
+			if m.found(number, members, neighbours) {
+				made = append(made, number)
+			}
 		}
 	}
-	var floods [2]flood
+	for _, number := range dissolved {
+		m.freeDistrict(number)
+	}
+	m.mendIslands(made)
+}
+
+// newDistrict returns a number from 1 on: 0 ends the free list.
+func (m *Mesh) newDistrict() (number int32) {
+	if number = m.freeDistricts; number != 0 {
+		m.freeDistricts = m.islandOf(number)
+	} else {
+		m.lastDistrict++
+		number = m.lastDistrict
+	}
+	*m.districts.Edit(number) = district{island: unknown}
+	return number
+}
+
+func (m *Mesh) freeDistrict(number int32) {
+	*m.districts.Edit(number), m.freeDistricts = district{island: m.freeDistricts}, number
+}
+
+// found enters a district in the graph. It is false if that was a mere leftover, which a new neighbour took in.
+func (m *Mesh) found(number int32, members, neighbours []int32) (stands bool) {
+	home := number
+	if len(members) < districtFaces/2 {
+		for _, n := range neighbours {
+			if d := m.districts.At(n); d.island == unknown && d.size < 2*districtFaces {
+				m.freeDistrict(number)
+				for _, face := range members {
+					m.details.Edit(face).district = n
+				}
+				home = n
+				break
+			}
+		}
+	}
+	d := m.districts.Edit(home)
+	d.size += int32(len(members))
+	for _, n := range neighbours {
+		if n != home && !slices.Contains(d.neighbours, n) {
+			other := m.districts.Edit(n)
+			d.neighbours, other.neighbours = append(slices.Grow(d.neighbours, 8-len(d.neighbours)%8), n), append(other.neighbours, home)
+		}
+	}
+	return home == number
+}
+
+// mendIslands names new districts, and joins and splits the islands about them. Floods
+// take turns and only the first to run dry is renamed, so the work goes by the smaller side.
+func (m *Mesh) mendIslands(made []int32) {
+	// Each connected piece of the patch gets a name of its own first.
+	var pieces, stack []int32
+	var borders [][2]int32
+	for _, first := range made {
+		if m.islandOf(first) != unknown {
+			continue
+		}
+		m.islands++
+		m.districts.Edit(first).island = m.islands
+		known := len(borders)
+		for stack = append(stack, first); len(stack) > 0; {
+			number := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			for _, n := range m.districts.At(number).neighbours {
+				if m.islandOf(n) == unknown {
+					stack, m.districts.Edit(n).island = append(stack, n), m.islands
+				} else if m.islandOf(n) != m.islands {
+					borders = append(borders, [2]int32{number, n})
+				}
+			}
+		}
+		if len(borders) > known {
+			pieces = append(pieces, first)
+		}
+	}
+	if len(pieces) == 0 {
+		return
+	}
+	one, other := getScratch(), getScratch()
+	defer scratches.Put(other)
+	defer scratches.Put(one)
+	floods := [2]*flood{&one.flood, &other.flood}
 	for joined := true; joined; {
 		joined = false
-		for _, e := range portals {
-			faces := [2]int32{m.FaceOf(m.Edge(e).Twin), m.FaceOf(e)}
-			if m.Island(faces[0]) != m.Island(faces[1]) {
-				dry, _ := m.race(&floods, faces)
-				m.rename(floods[dry].List, m.Island(faces[1-dry]))
+		for _, pair := range borders {
+			if m.islandOf(pair[0]) != m.islandOf(pair[1]) {
+				dry, _ := m.race(floods, pair)
+				m.rename(floods[dry].List, m.islandOf(pair[1-dry]))
 				joined = true
 			}
 		}
 	}
 	for i, piece := range pieces {
 		for _, earlier := range pieces[:i] {
-			if m.Island(piece) != m.Island(earlier) {
+			if m.islandOf(piece) != m.islandOf(earlier) {
 				continue
 			}
-			if dry, met := m.race(&floods, [2]int32{piece, earlier}); !met {
-				m.islands++
-				m.rename(floods[dry].List, m.islands)
-			} else {
+			dry, met := m.race(floods, [2]int32{piece, earlier})
+			if met {
 				break
 			}
+			m.islands++
+			m.rename(floods[dry].List, m.islands)
 		}
 	}
 }
 
-func (m *Mesh) rename(faces []int32, island int32) {
-	for _, face := range faces {
-		m.details.Edit(face).island = island
+func (m *Mesh) rename(districts []int32, island int32) {
+	for _, number := range districts {
+		m.districts.Edit(number).island = island
 	}
 }
 
-// A flood spreads, a face at a time, over faces that bear one island's name.
-type flood struct {
-	Set
-	done int
-}
-
-func (f *flood) reset() {
-	f.Clear()
-	f.done = 0
-}
-
-func (f *flood) dry() bool { return f.done == len(f.List) }
-
-// step spreads from the next face, and returns it.
-func (f *flood) step(m *Mesh) int32 {
-	face := f.List[f.done]
-	f.done++
-	for _, edge := range m.Sides(face) {
-		if edge.Twin == None {
-			continue
-		}
-		if next := m.FaceOf(edge.Twin); m.Island(next) == m.Island(face) {
-			f.Add(next)
-		}
-	}
-	return face
-}
-
-// race floods from two faces until the floods meet or one runs dry.
-func (m *Mesh) race(floods *[2]flood, from [2]int32) (dry int, met bool) {
-	for i := range floods {
-		floods[i].reset()
-		floods[i].Add(from[i])
+// race floods from two districts, over those of the same name, until the floods meet or one runs dry.
+func (m *Mesh) race(floods [2]*flood, from [2]int32) (dry int, met bool) {
+	for i, f := range floods {
+		f.reset()
+		f.Add(from[i])
 	}
 	for turn := 0; ; turn = 1 - turn {
-		if floods[turn].dry() {
+		f := floods[turn]
+		if f.dry() {
 			return turn, false
 		}
-		if floods[1-turn].Has(floods[turn].step(m)) {
+		number := f.List[f.done]
+		if f.done++; floods[1-turn].Has(number) {
 			return turn, true
+		}
+		d := m.districts.At(number)
+		for _, n := range d.neighbours {
+			if m.islandOf(n) == d.island {
+				f.Add(n)
+			}
 		}
 	}
 }

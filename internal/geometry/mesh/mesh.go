@@ -54,8 +54,8 @@ type Edge struct {
 type detail struct {
 	// corner is the wall that leaves From in this wedge of free ground, or None.
 	corner int32
-	// island and region are kept in a face's first edge.
-	island, region int32
+	// district and region are kept in a face's first edge.
+	district, region int32
 }
 
 // A Mesh never changes once it is returned.
@@ -69,6 +69,9 @@ type Mesh struct {
 	// given holds the user's points, in world units, by wall.
 	given paged.Array[geom.Vec]
 	index index
+
+	districts                   paged.Array[district]
+	lastDistrict, freeDistricts int32
 
 	// free heads a list of unused runs for each length, linked through Twin.
 	free           [MaxSides + 1]int32
@@ -87,7 +90,7 @@ func (m *Mesh) Size() int { return int(m.end) }
 
 // Bytes returns the memory that the mesh takes.
 func (m *Mesh) Bytes() int {
-	return m.edges.Bytes() + m.details.Bytes() + m.given.Bytes() + m.index.bytes()
+	return m.edges.Bytes() + m.details.Bytes() + m.given.Bytes() + m.districts.Bytes() + m.index.bytes()
 }
 
 // Edge returns a half-edge, for reading only.
@@ -143,9 +146,6 @@ func (m *Mesh) WallBefore(wall int32) int32 {
 	}
 	return e
 }
-
-// Island is equal for two faces just when one can walk between them.
-func (m *Mesh) Island(face int32) int32 { return m.details.At(face).island }
 
 // Region returns the label of a face.
 func (m *Mesh) Region(face int32) int32 {

@@ -15,7 +15,11 @@ type scratch struct {
 	flood
 	feet    []Foot
 	islands []int32
-	spans   []span
+
+	spans     []span
+	entrances []entrance
+	// hugged holds the walls that run along within a strip, in its frame.
+	hugged []geom.Segment
 }
 
 var scratches pool.Of[scratch]
@@ -147,6 +151,16 @@ func (m *Mesh) Nearest(dst []Spot, p geom.Vec, among []Spot) []Spot {
 	return dst
 }
 
+// NearestWall returns the point of a wall that is nearest to p. There must be a face.
+func (m *Mesh) NearestWall(p geom.Vec) Foot {
+	s := getScratch()
+	defer scratches.Put(s)
+	s.feet, s.islands = s.feet[:0], s.islands[:0]
+	m.scanOutward(s, p)
+	SortTies(s.feet)
+	return s.feet[0]
+}
+
 // scanOutward widens a block of cells on its nearest side until no wall beyond
 // it can be nearer. A flood over the wanted islands keeps pace and may finish
 // first, so that a small island far away is found without scanning the world.
@@ -158,7 +172,9 @@ func (m *Mesh) scanOutward(s *scratch, p geom.Vec) {
 		for row := from[1]; row <= to[1]; row++ {
 			for column := from[0]; column <= to[0]; column++ {
 				for _, face := range ix.at(column, row) {
-					if _, wanted := slices.BinarySearch(s.islands, m.Island(face)); wanted || len(s.islands) == 0 {
+					if len(s.islands) == 0 {
+						m.tryWalls(s, face, p)
+					} else if _, wanted := slices.BinarySearch(s.islands, m.Island(face)); wanted {
 						m.tryWalls(s, face, p)
 					}
 				}

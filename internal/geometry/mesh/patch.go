@@ -55,6 +55,7 @@ func (m *Mesh) Patched(changed []lattice.Box, outliner Outliner) (*Mesh, error) 
 func (m *Mesh) fork() *Mesh {
 	next := *m
 	next.edges, next.details, next.given, next.index.tiles = m.edges.Fork(), m.details.Fork(), m.given.Fork(), m.index.tiles.Fork()
+	next.districts = m.districts.Fork()
 	return &next
 }
 
@@ -68,6 +69,8 @@ type cavity struct {
 
 	changed bvh.Tree
 	faces   Set
+	// districts holds those of the faces.
+	districts Set
 	// stale holds the walls and borders that touch a changed place.
 	stale Set
 	// window holds those lines whole. An outline that is right within it can fill the cavity.
@@ -135,10 +138,13 @@ func (c *cavity) fill(outline Outline) error {
 	}
 	m := c.mesh
 	var lost, gained []entry
+	c.districts.Clear()
 	for _, face := range c.faces.List {
 		lost = m.index.appendCells(lost, m, face)
+		c.districts.Add(m.details.At(face).district)
 		m.release(face)
 	}
+	m.dissolve(&c.districts)
 	faces := m.install(d)
 
 	var portals []int32
@@ -147,17 +153,16 @@ func (c *cavity) fill(outline Outline) error {
 			portals = append(portals, line.beyond)
 		}
 	}
-	m.nameIslands(faces)
-	m.mendIslands(portals)
+	m.connect(faces, c.districts.List)
 	m.markDeadEnds(append(m.reopenDeadEnds(portals), faces...))
-	if m.faces > 2*m.index.faces+64 {
-		m.index = newIndex(m)
-		return nil
-	}
 	for _, face := range faces {
 		gained = m.index.appendCells(gained, m, face)
 	}
-	m.index.patch(&c.faces, lost, gained)
+	if m.faces > 2*m.index.faces+64 || m.index.entries+len(gained)-len(lost) > m.mostEntries() {
+		m.index = newIndex(m)
+	} else {
+		m.index.patch(&c.faces, lost, gained)
+	}
 	return nil
 }
 

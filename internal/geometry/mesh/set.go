@@ -46,3 +46,28 @@ func (s *Set) Clear() {
 	}
 	s.List = s.List[:0]
 }
+
+// A flood is a set that is gone through in order while it grows.
+type flood struct {
+	Set
+	done int
+}
+
+func (f *flood) reset() {
+	f.Clear()
+	f.done = 0
+}
+
+func (f *flood) dry() bool { return f.done == len(f.List) }
+
+// step spreads from the next face to its neighbours, and returns it.
+func (f *flood) step(m *Mesh) int32 {
+	face := f.List[f.done]
+	f.done++
+	for _, edge := range m.Sides(face) {
+		if edge.Twin != None {
+			f.Add(m.FaceOf(edge.Twin))
+		}
+	}
+	return face
+}

@@ -20,6 +20,8 @@ type World struct {
 	Radius float64
 	// GroundCost is the cost outside every region; 0 stands for 1.
 	GroundCost float64
+	// GroundSolid makes what is outside every region no floor.
+	GroundSolid bool
 }
 
 // A Polygon is what Outer winds round, less what any hole does.
@@ -44,6 +46,8 @@ type Collider struct {
 type Region struct {
 	Polygon Polygon
 	Cost    float64
+	// Solid makes the region no floor where it is on top.
+	Solid bool
 }
 
 // A Link joins two walkable points at exactly its Cost.

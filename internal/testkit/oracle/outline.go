@@ -54,6 +54,11 @@ func (o *Oracle) traceRim() []edge {
 	for _, floor := range o.world.Floor {
 		edges = append(edges, floor.edges()...)
 	}
+	if o.barsGround() {
+		for _, r := range o.world.Regions {
+			edges = append(edges, r.Polygon.edges()...)
+		}
+	}
 	return o.pieces(edges, edges, func(left, right Point) bool { return o.onFloor(left) != o.onFloor(right) })
 }
 
@@ -62,9 +67,28 @@ func (o *Oracle) onFloor(p Point) bool {
 	if p.X < w.Min.X || p.Y < w.Min.Y || p.X > w.Max.X || p.Y > w.Max.Y {
 		return false
 	}
+	if o.barsGround() {
+		// Floor and usable ground may share only an edge. A step aside, in no special direction, is off all edges.
+		p = p.plus(polar(1.234, o.keepOff/2))
+		return !o.barred(p) && (len(w.Floor) == 0 || slices.ContainsFunc(w.Floor, func(floor Polygon) bool { return floor.holds(p) }))
+	}
 	return len(w.Floor) == 0 || slices.ContainsFunc(w.Floor, func(floor Polygon) bool {
 		return floor.holds(p) || touches(floor.edges(), p, o.keepOff/2)
 	})
+}
+
+func (o *Oracle) barsGround() bool {
+	return o.world.GroundSolid || slices.ContainsFunc(o.world.Regions, func(r Region) bool { return r.Solid })
+}
+
+// barred reports whether the topmost ground at p is solid.
+func (o *Oracle) barred(p Point) bool {
+	for _, r := range slices.Backward(o.world.Regions) {
+		if r.Polygon.holds(p) {
+			return r.Solid
+		}
+	}
+	return o.world.GroundSolid
 }
 
 func (o *Oracle) addCollider(c Collider, straight, round float64) {

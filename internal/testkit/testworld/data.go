@@ -2,6 +2,7 @@ package testworld
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -12,20 +13,30 @@ import (
 // The IDs are those of the oracle's colliders, in order. Floors and regions
 // must be polygons.
 func Data(s *collider.Snapshot, radius float64, rules *collider.Rules) (oracle.World, []collider.ID) {
+	return DataFor(s, collider.Mover{Radius: radius}, rules)
+}
+
+// DataFor is [Data] for a mover. The colliders that it passes are left out.
+func DataFor(s *collider.Snapshot, mover collider.Mover, rules *collider.Rules) (oracle.World, []collider.ID) {
+	solid := func(kind collider.Kind) bool {
+		return slices.Contains(mover.KeepsOff, kind) || len(mover.KeepsTo) > 0 && !slices.Contains(mover.KeepsTo, kind)
+	}
 	data := oracle.World{
 		Min: oracle.Point(s.Bounds().Min), Max: oracle.Point(s.Bounds().Max),
-		Radius: radius, GroundCost: rules.Price(collider.Ground, 1),
+		Radius: mover.Radius, GroundCost: rules.Price(collider.Ground, 1), GroundSolid: solid(collider.Ground),
 	}
 	for _, shape := range s.Floor() {
 		data.Floor = append(data.Floor, polygons(shape)...)
 	}
 	var ids []collider.ID
 	for id, shape := range s.Colliders() {
-		ids, data.Colliders = append(ids, id), append(data.Colliders, parts(shape))
+		if kind, _ := s.Kind(id); !slices.Contains(mover.Passes, kind) {
+			ids, data.Colliders = append(ids, id), append(data.Colliders, parts(shape))
+		}
 	}
 	for _, region := range s.Regions() {
 		for _, polygon := range polygons(region.Shape) {
-			data.Regions = append(data.Regions, oracle.Region{Polygon: polygon, Cost: rules.Price(region.Kind, region.Cost)})
+			data.Regions = append(data.Regions, oracle.Region{Polygon: polygon, Cost: rules.Price(region.Kind, region.Cost), Solid: solid(region.Kind)})
 		}
 	}
 	for _, link := range s.Links() {
@@ -42,8 +53,9 @@ func Data(s *collider.Snapshot, radius float64, rules *collider.Rules) (oracle.W
 func Rebuilt(s *collider.Snapshot) *collider.Snapshot {
 	w := collider.NewWorld(s.Bounds())
 	must(w.SetFloor(s.Floor()...))
-	for _, shape := range s.Colliders() {
-		_, err := w.Add(shape)
+	for id, shape := range s.Colliders() {
+		kind, _ := s.Kind(id)
+		_, err := w.AddKind(shape, kind)
 		must(err)
 	}
 	for _, region := range s.Regions() {

@@ -150,6 +150,8 @@ const (
 	Road  collider.Kind = "road"
 	Mud   collider.Kind = "mud"
 	Ferry collider.Kind = "ferry"
+	// Gate is a kind of collider.
+	Gate collider.Kind = "gate"
 )
 
 // AddRegions adds roads, which cost under 1, and mud, which costs more.

@@ -1,0 +1,52 @@
+package mesh
+
+import (
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+)
+
+// Where shapes meet in line, as tiles do, rounding leaves jogs in the outline: walls
+// so short that their direction means nothing.
+const (
+	// jog is the length under which rounding may turn a wall by more than a third of a degree.
+	jog = 8 * lattice.Tolerance
+	// A seam is taken to have no more jogs than this. Beyond, the shapes themselves are tiny.
+	seamJogs = 12
+)
+
+func (m *Mesh) isJog(wall int32) bool {
+	from, to := m.Ends(wall)
+	return from.Dist(to) < jog
+}
+
+// WallPast returns the wall after one along the outline, or before it, leaving out a seam's jogs.
+func (m *Mesh) WallPast(wall int32, forward bool) int32 {
+	step := m.WallBefore
+	if forward {
+		step = m.WallAfter
+	}
+	next := wall
+	for range seamJogs + 1 {
+		if next = step(next); !m.isJog(next) {
+			return next
+		}
+	}
+	return step(wall)
+}
+
+// Facing returns the wall whose direction counts for something that hits one: itself,
+// or for a jog the neighbour that is met more squarely, if one is met at all.
+func (m *Mesh) Facing(wall int32, ahead geom.Vec) int32 {
+	if !m.isJog(wall) {
+		return wall
+	}
+	// A sine under this is the rounding of a wall that is parallel.
+	best, most := wall, 2.0/jog
+	for _, other := range [2]int32{m.WallPast(wall, true), m.WallPast(wall, false)} {
+		s := m.Segment(other)
+		if sine := ahead.Unit().Cross(s.B.Sub(s.A).Unit()); sine > most && !m.isJog(other) {
+			best, most = other, sine
+		}
+	}
+	return best
+}

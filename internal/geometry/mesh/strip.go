@@ -1,0 +1,167 @@
+package mesh
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+)
+
+// A strip is the rectangle that reaches a width beyond a line on all four sides.
+// In its frame, X is the distance along the line and Y that to the left of it.
+type strip struct {
+	origin, ahead geom.Vec
+	length, width float64
+}
+
+func newStrip(line geom.Segment, width float64) strip {
+	along := line.B.Sub(line.A)
+	s := strip{line.A, geom.V(1, 0), along.Len(), width}
+	if s.length > 0 {
+		s.ahead = along.Scale(1 / s.length)
+	}
+	return s
+}
+
+func (s *strip) place(p lattice.Point) geom.Vec {
+	v := p.Vec().Sub(s.origin)
+	return geom.Vec{X: s.ahead.Dot(v), Y: s.ahead.Cross(v)}
+}
+
+// clip cuts an edge, which must not lie all to one side, off at the strip's sides.
+func (s *strip) clip(a, b geom.Vec) (geom.Vec, geom.Vec) {
+	slope := (b.X - a.X) / (b.Y - a.Y)
+	if math.Abs(a.Y) > s.width {
+		y := math.Copysign(s.width, a.Y)
+		a = geom.Vec{X: a.X + float64((y-a.Y)*slope), Y: y}
+	}
+	if math.Abs(b.Y) > s.width {
+		y := math.Copysign(s.width, b.Y)
+		b = geom.Vec{X: b.X + float64((y-b.Y)*slope), Y: y}
+	}
+	return a, b
+}
+
+// A span is the stretch of a line that runs in or beside a face, or several of one region.
+type span struct {
+	Run
+	// side is +1 or −1 if the face keeps to the left or the right of the line. It is set only among thin walls.
+	side int32
+}
+
+// An entrance is the half-edge by which a face is entered.
+type entrance struct {
+	face, edge int32
+	// marked is set if the face is already in the set of those seen.
+	marked bool
+}
+
+// sweepStrip lists the spans of the faces that are joined to the starts within a strip.
+// An edge that crosses from side to side cuts the strip in two, so no flood comes
+// round to it again: only faces with a vertex in the strip need be marked as seen.
+func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
+	spans, open, width := s.spans[:0], s.entrances[:0], st.width
+	s.hugged = s.hugged[:0]
+	for _, spot := range starts {
+		if s.Add(spot.Face) {
+			open = append(open, entrance{spot.Face, None, true})
+		}
+	}
+	for len(open) > 0 {
+		in := open[len(open)-1]
+		open = open[:len(open)-1]
+		sides := m.Sides(in.face)
+		from, to, left, right, known := math.Inf(1), math.Inf(-1), false, false, len(open)
+		end := st.place(sides[0].From)
+		for i := len(sides) - 1; i >= 0; i-- {
+			a, b := st.place(sides[i].From), end
+			if end = a; a.Y > width && b.Y > width || a.Y < -width && b.Y < -width {
+				continue
+			}
+			cuts := math.Abs(a.Y) > width && math.Abs(b.Y) > width
+			if !cuts && !in.marked {
+				if in.marked = s.Add(in.face); !in.marked {
+					open, from = open[:known], math.Inf(1)
+					break
+				}
+			}
+			a, b = st.clip(a, b)
+			low, high := a.X, b.X
+			if low > high {
+				low, high = high, low
+			}
+			if low < from {
+				from = low
+			}
+			if high > to {
+				to = high
+			}
+			twin := sides[i].Twin
+			if m.ThinWalls {
+				if left, right = left || max(a.Y, b.Y) >= 0, right || min(a.Y, b.Y) <= 0; twin == None && high-low > 2*width {
+					s.hugged = append(s.hugged, geom.Segment{A: a, B: b})
+				}
+			}
+			if twin != None && in.face+int32(i) != in.edge && high >= -width && low <= st.length+width {
+				if next := m.FaceOf(twin); cuts || s.Add(next) {
+					open = append(open, entrance{next, twin, !cuts})
+				}
+			}
+		}
+		if from > to {
+			continue
+		}
+		one := span{Run: Run{From: from - width, To: to + width, Region: m.Region(in.face)}}
+		if left && !right {
+			one.side = 1
+		} else if right && !left {
+			one.side = -1
+		}
+		if n := len(spans) - 1; n >= 0 && spans[n].Region == one.Region && spans[n].side == one.side && one.From <= spans[n].To && spans[n].From <= one.To {
+			spans[n].From, spans[n].To = min(spans[n].From, one.From), max(spans[n].To, one.To)
+		} else {
+			spans = append(spans, one)
+		}
+	}
+	s.spans, s.entrances = spans, open
+	s.shadeThinWalls()
+}
+
+// shadeThinWalls takes from the spans what lies behind a thin wall that the line
+// hugs, and that the flood reached round the wall's end. A line on the wall's very
+// middle may be walked on either side, and keeps both.
+func (s *scratch) shadeThinWalls() {
+	offset := func(wall geom.Segment, x float64) float64 {
+		return wall.A.Lerp(wall.B, (x-wall.A.X)/(wall.B.X-wall.A.X)).Y
+	}
+	for _, left := range s.hugged {
+		if left.A.X > left.B.X {
+			continue
+		}
+		for _, right := range s.hugged {
+			// Free ground lies left of a wall, so a thin wall's right face runs backward.
+			from, to := max(left.A.X, right.B.X), min(left.B.X, right.A.X)
+			if from >= to || offset(left, from) <= offset(right, from) {
+				continue
+			}
+			first, last := offset(left, from)+offset(right, from), offset(left, to)+offset(right, to)
+			if math.Abs(last) > math.Abs(first) {
+				first = last
+			}
+			// The sum is two skins for a line on one face, and under 3 from rounding for one on the middle.
+			if math.Abs(first) > lattice.Skin {
+				s.shade(int32(math.Copysign(1, first)), from, to)
+			}
+		}
+	}
+}
+
+func (s *scratch) shade(side int32, from, to float64) {
+	for i := range s.spans {
+		if one := s.spans[i]; one.side == side && one.From < to && from < one.To {
+			if s.spans[i].To, one.From = from, to; one.From < one.To {
+				s.spans = append(s.spans, one)
+			}
+		}
+	}
+}
