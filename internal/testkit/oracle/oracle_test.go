@@ -79,7 +79,7 @@ func TestCurvesAreBracketed(t *testing.T) {
 
 func TestCheapest(t *testing.T) {
 	w := yard()
-	w.Regions = []Region{{rect(0, 5, 10, 10), 4.0 / 3}}
+	w.Regions = []Region{{Polygon: rect(0, 5, 10, 10), Cost: 4.0 / 3}}
 	// Snell's law puts the crossing at (5, 5): the sines are 4/5 and 3/5.
 	cost, ok := New(w).Cheapest(Point{1, 2}, Point{8, 9})
 	require.True(t, ok)
