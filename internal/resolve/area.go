@@ -39,6 +39,7 @@ type Area struct {
 	vertices []contour.Vertex
 	grown    [2][]contour.Vertex
 
+	whole    wholeBuilding
 	outliner outliner
 	rim      []Piece
 	outlined bool
@@ -77,6 +78,12 @@ func (a *Area) Set(space *collider.Space, q gridless.Query) bool {
 	a.reach, a.core = max(q.Range/walker.Frame.Step, leastReach), geom.BoundsOf(a.point)
 	if q.Target != (collider.ID{}) {
 		a.setBuilding(walker.Strokes(q.Target))
+		// Strokes are cut off near the bounds. No line leads beyond those, but a range does.
+		inner := walker.Frame.Guard.Grow(-lattice.Skin)
+		if q.Sight == nil && !(a.reach > 0 && inner.Contains(a.core.Min) && inner.Contains(a.core.Max)) {
+			a.reach = max(q.Range/walker.Frame.Step, leastReach)
+			a.setBuilding(a.whole.strokesOf(space.Snapshot(), q.Target, walker.Frame, a.strokes))
+		}
 	}
 	if q.Sight != nil {
 		sight, _ := space.Snapshot().SpaceFor(*q.Sight) // Begin has checked it.
@@ -97,7 +104,7 @@ func (a *Area) Ranged() bool { return a.walker != nil }
 
 func (a *Area) setBuilding(strokes []contour.Stroke) {
 	if a.strokes = strokes; len(strokes) == 0 {
-		a.reach = -1 // It lies outside the bounds, and nothing is in range of it.
+		a.reach = -1 // It lies outside the bounds.
 		return
 	}
 	a.core = geom.BoundsOf(strokes[0].Ring[0].At)
@@ -106,6 +113,30 @@ func (a *Area) setBuilding(strokes []contour.Stroke) {
 			a.core = a.core.Union(geom.Rect{Min: v.At, Max: v.At}.Grow(stroke.Pen))
 		}
 	}
+}
+
+// A wholeBuilding keeps the strokes of the last target that reached beyond the bounds.
+type wholeBuilding struct {
+	checksum uint64
+	id       collider.ID
+	strokes  []contour.Stroke
+}
+
+// strokesOf returns the strokes that the world has, and a thin one along each ring of the shape's polygons.
+func (w *wholeBuilding) strokesOf(s *collider.Snapshot, id collider.ID, frame *lattice.Frame, inside []contour.Stroke) []contour.Stroke {
+	if w.id == id && w.checksum == s.Checksum() {
+		return w.strokes
+	}
+	w.checksum, w.id, w.strokes = s.Checksum(), id, append(w.strokes[:0], inside...)
+	shape, _ := s.Collider(id)
+	for _, part := range shape.Parts() {
+		for _, ring := range append(part.Holes, part.Points) {
+			if part.Form == collider.PolygonForm && len(ring) > 0 {
+				w.strokes = append(w.strokes, contour.Line(frame, append(ring, ring[0]), 0))
+			}
+		}
+	}
+	return w.strokes
 }
 
 // mayPass is false only if all that stops a missile stops the walker too.

@@ -164,14 +164,14 @@ func (j rangeJudge) aims(q gridless.Query, p geom.Vec) (aims []geom.Vec) {
 // mayHit reports whether some side of the target is in range and in sight.
 func (j rangeJudge) mayHit(q gridless.Query, p geom.Vec) bool {
 	return slices.ContainsFunc(j.aims(q, p), func(aim geom.Vec) bool {
-		return aim.Dist(p) <= q.Range && (q.Sight == nil || j.isRound(q) || j.arrows.tight.Check(testworld.Points([]geom.Vec{p, aim})) == nil)
+		return aim.Dist(p) <= q.Range+j.slack/100 && (q.Sight == nil || j.isRound(q) || j.arrows.tight.Check(testworld.Points([]geom.Vec{p, aim})) == nil)
 	})
 }
 
 // surelyHits allows for curves that act smaller, and for a line that only just clears.
 func (j rangeJudge) surelyHits(q gridless.Query, p geom.Vec) bool {
 	aim := j.aims(q, p)[0]
-	if aim.Dist(p) > 0.98*q.Range-j.swell || q.Sight != nil && j.isRound(q) {
+	if aim.Dist(p) > 0.98*q.Range-j.swell || q.Sight != nil && (j.isRound(q) || j.arrows.tight.TwoSided(oracle.Point(p))) {
 		return false
 	}
 	aside := aim.Sub(p).Unit().Perp().Scale(10 * j.slack)

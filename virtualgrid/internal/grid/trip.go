@@ -37,8 +37,8 @@ type Trip struct {
 }
 
 // Begin starts a path, and picks its nodes. It reports false if there is no
-// ground to start on. With castRay, the last node for a target is the one
-// nearest to where the straight way meets it, not to its centroid.
+// ground to start on. With castRay and no Range, the last node for a target is
+// the one nearest to where the straight way meets it, not to its centroid.
 func (t *Trip) Begin(g *Grid, path *gridless.Path, q gridless.Query, castRay bool) (ok bool, err error) {
 	t.Grid = g
 	if t.Start, ok, err = path.Begin(g.Space, q); ok {
@@ -55,7 +55,7 @@ func (t *Trip) Begin(g *Grid, path *gridless.Path, q gridless.Query, castRay boo
 	}
 	if resolve.IsBuilding(g.Space, q.Target) {
 		t.Ends = g.Space.AppendApproaches(t.Ends, q.Target)
-		if castRay {
+		if castRay && !t.Area.Ranged() {
 			t.toward = t.rayHit(q.Target)
 		}
 	} else if g.Space.Walkable(t.Goal) {
