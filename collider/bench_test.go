@@ -159,12 +159,17 @@ func BenchmarkQuestions(b *testing.B) {
 			walks = append(walks, geom.Segment{A: a, B: a.Add(by)})
 		}
 	}
-	var ring []geom.Vec
+	var (
+		ring       []geom.Vec
+		approaches []geom.Segment
+	)
+	house, _ := w.AnyCollider()
 	for _, q := range []struct {
 		name string
 		ask  func(walk geom.Segment)
 	}{
 		{"Cost", func(walk geom.Segment) { space.Cost(walk.A, walk.B, nil) }},
+		{"Approaches", func(geom.Segment) { approaches = space.AppendApproaches(approaches[:0], house) }},
 		{"Slide", func(walk geom.Segment) { space.Slide(walk.A, walk.B.Sub(walk.A).Perp()) }},
 		{"NearestWall", func(walk geom.Segment) { space.NearestWall(walk.A) }},
 		{"Visible-within-20", func(walk geom.Segment) { ring = space.AppendVisible(ring[:0], walk.A, 20) }},

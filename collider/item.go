@@ -51,6 +51,10 @@ func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item,
 			it.bounds = it.bounds.Union(geom.BoundsOf(part.Points...).Grow(float64(part.Radius * contour.Oversize)))
 			continue
 		}
+		if stroke, ok := contour.Convex(frame, part.Points); ok && len(part.Holes) == 0 {
+			strokes = append(strokes, stroke)
+			continue
+		}
 		inside, err := areaOf(frame, shape.parts[i:i+1]).Inside()
 		if err != nil {
 			return nil, err

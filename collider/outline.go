@@ -17,7 +17,10 @@ import (
 const solidLayer = 0
 
 // A pen holds the memory for drawing curves.
-type pen struct{ ring, curve, spare []contour.Vertex }
+type pen struct {
+	ring, curve, spare []contour.Vertex
+	points             []geom.Vec
+}
 
 // draw returns a stroke's curve, which is good until the next call.
 func (p *pen) draw(frame *lattice.Frame, stroke *contour.Stroke, growth, skin float64) []contour.Vertex {

@@ -201,7 +201,11 @@ func (p Part) validate() error {
 		return fmt.Errorf("the circle's radius is %g; it must be a finite number, 0 or more", p.Radius)
 	}
 	least := [...]int{PolygonForm: 3, CircleForm: 1, WallForm: 2}[p.Form]
-	for r, ring := range p.rings() {
+	for r := range 1 + len(p.Holes) {
+		ring := p.Points
+		if r > 0 {
+			ring = p.Holes[r-1]
+		}
 		name := func() string {
 			if r > 0 {
 				return fmt.Sprintf("hole %d", r-1)

@@ -70,9 +70,15 @@ func (s *Space) approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 	defer pens.Put(pen)
 	for i := range it.figure.Strokes {
 		curve := pen.draw(s.frame, &it.figure.Strokes[i], s.ground.growth(), it.skin())
-		for j, v := range curve {
-			dst = s.site.AppendAlong(dst, geom.Segment{A: v.At, B: curve[(j+1)%len(curve)].At})
+		if len(curve) == 0 {
+			continue
 		}
+		pen.points = pen.points[:0]
+		for _, v := range curve {
+			pen.points = append(pen.points, v.At)
+		}
+		pen.points = append(pen.points, curve[0].At)
+		dst = s.site.AppendAlong(dst, pen.points)
 	}
 	return s.site.JoinStretches(dst)
 }

@@ -77,9 +77,6 @@ const (
 // Inside returns strokes that cover the area. Where an outer ring has no
 // width, they are thin lines.
 func (a *Area) Inside() ([]Stroke, error) {
-	if ring := a.convexRing(); ring != nil {
-		return []Stroke{{Ring: ring, Whole: true}}, nil
-	}
 	isHole := func(w overlay.Winding) bool { return a.outerOf[w.Layer] != w.Layer }
 	m, err := a.sheet.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {
 		return label == outside && !slices.ContainsFunc(beside, isHole) && !slices.ContainsFunc(steps, isHole)
@@ -136,21 +133,29 @@ func (a *Area) strokes(m *overlay.Map) (strokes []Stroke) {
 	return strokes
 }
 
-// convexRing returns the area's one ring if that is strictly convex, as most
-// are, and so needs no overlay.
-func (a *Area) convexRing() []Vertex {
-	points := a.sheet.Points
-	if n := len(points); n > 1 && points[0] == points[n-1] {
-		points = points[:n-1]
+// Convex returns the stroke of a ring that is strictly convex and within the guard,
+// as most are, and so needs no overlay.
+func Convex(frame *lattice.Frame, points []geom.Vec) (Stroke, bool) {
+	ring := make([]Vertex, len(points))
+	for i := range points {
+		at := frame.In(points[i])
+		if !frame.Guard.Contains(at) {
+			return Stroke{}, false
+		}
+		ring[i] = Vertex{lattice.Round(at).Vec(), &points[i]}
 	}
-	n := len(points)
-	if len(a.outerOf) != 1 || n < 3 {
-		return nil
+	if n := len(ring); n > 1 && ring[0].At == ring[n-1].At {
+		ring = ring[:n-1]
+	}
+	n := len(ring)
+	if n < 3 {
+		return Stroke{}, false
 	}
 	// A convex ring turns one way throughout, and has one least point.
 	lefts, rights, lows := 0, 0, 0
-	for i, p := range points {
-		before, after := points[(i+n-1)%n], points[(i+1)%n]
+	before, p := lattice.Round(ring[n-2].At), lattice.Round(ring[n-1].At)
+	for _, v := range ring {
+		after := lattice.Round(v.At)
 		if turn := lattice.Orient(before, p, after); turn > 0 {
 			lefts++
 		} else if turn < 0 {
@@ -159,16 +164,10 @@ func (a *Area) convexRing() []Vertex {
 		if p.Less(before) && p.Less(after) {
 			lows++
 		}
-	}
-	if lows != 1 || lefts != n && rights != n {
-		return nil
-	}
-	ring := make([]Vertex, n)
-	for i, p := range points {
-		ring[i] = Vertex{p.Vec(), a.sheet.Given[i]}
+		before, p = p, after
 	}
 	if rights == n {
 		slices.Reverse(ring)
 	}
-	return ring
+	return Stroke{Ring: ring, Whole: true}, lows == 1 && (lefts == n || rights == n)
 }

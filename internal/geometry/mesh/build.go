@@ -34,15 +34,16 @@ func (m *Mesh) install(d *draft) []int32 {
 	for i, e := range firsts {
 		sides := d.sides[d.faceOf(e)]
 		faces[i] = m.allocate(int32(sides))
-		for index := range sides {
-			id := faces[i] + int32(index)
-			*m.edges.Edit(id) = Edge{From: d.point(e), Twin: None, Index: index, Sides: sides}
-			*m.details.Edit(id) = detail{unknown, unknown, d.label[e/3]}
-			if d.label[e/3] != 0 {
-				m.edges.Edit(id).Flags = inRegion
-			}
-			placed[e], e = id, d.next[e]
+		edges, details := m.editFace(faces[i], sides)
+		region, flags := d.label[e/3], Flags(0)
+		if region != 0 {
+			flags = inRegion
 		}
+		for index := range sides {
+			edges[index], details[index] = Edge{d.point(e), None, index, sides, flags}, detail{unknown, unknown}
+			placed[e], e = faces[i]+int32(index), d.next[e]
+		}
+		details[1].ofFace = region
 	}
 	for e, next := range d.next {
 		if next == None {
@@ -68,6 +69,11 @@ func (m *Mesh) install(d *draft) []int32 {
 		}
 	}
 	return faces
+}
+
+// editFace returns the run of a face, for writing.
+func (m *Mesh) editFace(face int32, sides uint8) ([]Edge, []detail) {
+	return m.edges.EditPage(face)[face%paged.PageSize:][:sides], m.details.EditPage(face)[face%paged.PageSize:][:sides]
 }
 
 // nameCorner sets the corner, and whether it is Reflex, in all the half-edges
@@ -115,8 +121,6 @@ func (m *Mesh) allocate(sides int32) int32 {
 func (m *Mesh) release(face int32) {
 	m.faces--
 	sides := m.Edge(face).Sides
-	for i := range int32(sides) {
-		*m.edges.Edit(face + i) = Edge{}
-	}
+	clear(m.edges.EditPage(face)[face%paged.PageSize:][:sides])
 	m.edges.Edit(face).Twin, m.free[sides] = m.free[sides], face
 }

@@ -66,16 +66,18 @@ func newAxis(cuts []int32) *axis {
 func (a *axis) strips() int { return len(a.cuts) - 1 }
 
 func (a *axis) strip(at int32) int {
-	stretch := (min(max(at, -lattice.Limit), lattice.Limit) + lattice.Limit) >> stretchShift
+	at = min(max(at, -lattice.Limit), lattice.Limit)
+	stretch := (at + lattice.Limit) >> stretchShift
 	low, high := int(a.hints[stretch]), int(a.hints[stretch+1])
-	for low < high {
+	for low+1 < high {
 		if middle := (low + high + 1) / 2; a.cuts[middle] <= at {
 			low = middle
 		} else {
 			high = middle - 1
 		}
 	}
-	return low
+	// The last step is a toss-up, which a sign bit decides quicker than a branch.
+	return low + int(uint32(a.cuts[low+1]-at-1)>>31)
 }
 
 type entry struct{ cell, face int32 }

@@ -20,7 +20,9 @@ type district struct {
 }
 
 // Island is equal for two faces just when one can walk between them.
-func (m *Mesh) Island(face int32) int32 { return m.islandOf(m.details.At(face).district) }
+func (m *Mesh) Island(face int32) int32 { return m.islandOf(m.districtOf(face)) }
+
+func (m *Mesh) districtOf(face int32) int32 { return m.details.At(face).ofFace }
 
 func (m *Mesh) islandOf(number int32) int32 { return m.districts.At(number).island }
 
@@ -47,26 +49,26 @@ func (m *Mesh) connect(faces, dissolved []int32) {
 	for _, first := range faces {
 		for frontier = append(frontier, first); len(frontier) > 0; {
 			seed := frontier[len(frontier)-1]
-			if frontier = frontier[:len(frontier)-1]; !isFree(m.details.At(seed).district) {
+			if frontier = frontier[:len(frontier)-1]; !isFree(m.districtOf(seed)) {
 				continue
 			}
 			number := m.newDistrict()
 			members, neighbours = append(members[:0], seed), neighbours[:0]
-			m.details.Edit(seed).district = number
+			m.details.Edit(seed).ofFace = number
 			for i := 0; i < len(members); i++ {
 				for _, edge := range m.Sides(members[i]) {
 					if edge.Twin == None {
 						continue
 					}
 					next := m.FaceOf(edge.Twin)
-					switch other := m.details.At(next).district; {
+					switch other := m.districtOf(next); {
 					case other == number:
 					case !isFree(other):
 						if !slices.Contains(neighbours, other) {
 							neighbours = append(neighbours, other)
 						}
 					case len(members) < districtFaces:
-						members, m.details.Edit(next).district = append(members, next), number
+						members, m.details.Edit(next).ofFace = append(members, next), number
 					case len(dissolved) > 0:
 						frontier = append(frontier, next)
 					}
@@ -107,7 +109,7 @@ func (m *Mesh) found(number int32, members, neighbours []int32) (stands bool) {
 			if d := m.districts.At(n); d.island == unknown && d.size < 2*districtFaces {
 				m.freeDistrict(number)
 				for _, face := range members {
-					m.details.Edit(face).district = n
+					m.details.Edit(face).ofFace = n
 				}
 				home = n
 				break

@@ -54,8 +54,8 @@ type Edge struct {
 type detail struct {
 	// corner is the wall that leaves From in this wedge of free ground, or None.
 	corner int32
-	// district and region are kept in a face's first edge.
-	district, region int32
+	// ofFace is the face's district in its first edge, and its region in its second.
+	ofFace int32
 }
 
 // A Mesh never changes once it is returned.
@@ -152,7 +152,7 @@ func (m *Mesh) Region(face int32) int32 {
 	if m.edges.At(face).Flags&inRegion == 0 {
 		return 0
 	}
-	return m.details.At(face).region
+	return m.details.At(face + 1).ofFace
 }
 
 // Faces yields every face.

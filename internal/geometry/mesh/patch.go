@@ -141,7 +141,7 @@ func (c *cavity) fill(outline Outline) error {
 	c.districts.Clear()
 	for _, face := range c.faces.List {
 		lost = m.index.appendCells(lost, m, face)
-		c.districts.Add(m.details.At(face).district)
+		c.districts.Add(m.districtOf(face))
 		m.release(face)
 	}
 	m.dissolve(&c.districts)

@@ -11,13 +11,13 @@ import (
 )
 
 // A save holds what depends on the history of edits: the faces with their numbers,
-// the dead ends, the free lists and the index's lines. All else is worked out again
-// on loading, and so can't be wrong.
+// their flags, the free lists and the index's lines. That is checked on loading. All
+// else is worked out again, and so can't be wrong.
 
 const (
 	// An edge is saved as its point, its twin and its savedFlags.
 	edgeBytes  = 4 + 4 + 4 + 1
-	savedFlags = DeadEnd | WayOut | given | thin
+	savedFlags = Reflex | DeadEnd | WayOut | given | thin
 )
 
 var le = binary.LittleEndian
@@ -77,26 +77,57 @@ func (m *Mesh) Fingerprint() (sum uint64) {
 // It returns nil just if the reader has failed.
 func Load(r *wire.Reader, frame *lattice.Frame, isRegion func(label int32) bool) *Mesh {
 	m := &Mesh{Frame: frame}
-	var faces []int32
-	for _, step := range []func() error{
-		func() (err error) { faces, err = m.readFaces(r, isRegion); return err },
-		func() error { return m.readFreeLists(r) },
-		m.validateFaces, m.validateDeadEnds,
-		func() error { return m.readIndex(r) },
-	} {
-		if r.Fail(step()); r.Err() != nil {
-			return nil
+	faces, err := m.readFaces(r, isRegion)
+	r.Fail(err)
+	for _, step := range []func(*wire.Reader) error{m.readFreeLists, m.readIndexLines, func(*wire.Reader) error { return m.validateFaces() }} {
+		if r.Err() == nil {
+			r.Fail(step(r))
 		}
 	}
+	if r.Err() != nil {
+		return nil
+	}
+	// The index is half of what is left to do, and reads nothing that the rest writes.
+	indexed := make(chan bool)
+	go func() { indexed <- m.index.enterAll(m, m.mostEntries()) }()
+	r.Fail(m.validateDeadEnds())
+	r.Fail(m.traceCorners(faces))
+	if m.connect(faces, nil); !<-indexed {
+		r.Fail(errors.New("the index does not suit the faces"))
+	}
+	if r.Err() != nil {
+		return nil
+	}
+	return m
+}
+
+// traceCorners names the corners of a loaded mesh, and checks which are marked Reflex.
+func (m *Mesh) traceCorners(faces []int32) error {
+	// unmatched counts the marks that no reflex corner accounts for.
+	unmatched := 0
 	for _, face := range faces {
-		for i, edge := range m.Sides(face) {
-			if edge.Twin == None {
-				m.nameCorner(face + int32(i))
+		sides := m.Sides(face)
+		for i := range sides {
+			if unmatched += int(sides[i].Flags & Reflex); sides[i].Twin != None {
+				continue
+			}
+			wall, mark := face+int32(i), sides[i].Flags&Reflex
+			before := &sides[i]
+			for e := wall; e != None; e = before.Twin {
+				if m.Edge(e).Flags&Reflex != mark {
+					return fmt.Errorf("the corner of wall %d is marked in part", wall)
+				}
+				m.details.Edit(e).corner, before, unmatched = wall, m.Edge(m.Prev(e)), unmatched-int(mark)
+			}
+			if reflex := lattice.Orient(before.From, sides[i].From, m.Edge(m.Next(wall)).From) < 0; reflex != (mark != 0) {
+				return fmt.Errorf("the corner of wall %d is marked wrongly", wall)
 			}
 		}
 	}
-	m.connect(faces, nil)
-	return m
+	if unmatched != 0 {
+		return errors.New("a point that no wall touches is marked as a corner")
+	}
+	return nil
 }
 
 func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int32, err error) {
@@ -131,7 +162,7 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 		for i := range count {
 			flags := Flags(data[12])
 			page[at] = Edge{lattice.Point{X: int32(le.Uint32(data)), Y: int32(le.Uint32(data[4:]))}, int32(le.Uint32(data[8:])), i, count, flags | own}
-			details[at], data, at = detail{None, unknown, region}, data[edgeBytes:], at+1
+			details[at], data, at = detail{None, unknown}, data[edgeBytes:], at+1
 			if flags&^savedFlags != 0 || flags&given != 0 && len(points) < 2 {
 				return nil, fmt.Errorf("an edge of face %d has the flags %#x", face, flags)
 			} else if flags&given != 0 {
@@ -139,6 +170,7 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 				p.X, p.Y, points = points[0], points[1], points[2:]
 			}
 		}
+		details[face%paged.PageSize+1].ofFace = region
 	}
 	if m.faces = int32(len(faces)); len(faces) < len(regions) || len(points) > 0 {
 		return nil, errors.New("the mesh has regions or points left over")
@@ -163,7 +195,7 @@ func (m *Mesh) readFreeLists(r *wire.Reader) error {
 	return m.validateFreeLists()
 }
 
-func (m *Mesh) readIndex(r *wire.Reader) error {
+func (m *Mesh) readIndexLines(r *wire.Reader) error {
 	faces, xs, ys := r.Int32(), wire.Slice[int32](r), wire.Slice[int32](r)
 	for _, cuts := range [2][]int32{xs, ys} {
 		if len(cuts) < 2 || len(cuts) > maxStrips+1 || cuts[0] != -lattice.Limit || cuts[len(cuts)-1] != lattice.Limit+1 {
@@ -179,8 +211,6 @@ func (m *Mesh) readIndex(r *wire.Reader) error {
 	if faces < 0 || faces > m.end || int64(len(xs)-1)*int64(len(ys)-1) > 2*int64(m.end)+64 {
 		return errors.New("the index has too many cells")
 	}
-	if m.index = (index{x: newAxis(xs), y: newAxis(ys), faces: faces}); !m.index.enterAll(m, m.mostEntries()) {
-		return errors.New("the index does not suit the faces")
-	}
+	m.index = index{x: newAxis(xs), y: newAxis(ys), faces: faces}
 	return nil
 }

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -23,9 +24,13 @@ func newStrip(line geom.Segment, width float64) strip {
 	return s
 }
 
-func (s *strip) place(p lattice.Point) geom.Vec {
-	v := p.Vec().Sub(s.origin)
-	return geom.Vec{X: s.ahead.Dot(v), Y: s.ahead.Cross(v)}
+func (s *strip) along(p lattice.Point) float64 { return s.ahead.Dot(p.Vec().Sub(s.origin)) }
+
+func (s *strip) across(p lattice.Point) float64 { return s.ahead.Cross(p.Vec().Sub(s.origin)) }
+
+// sideOf is 1 left of the strip, 2 right of it, and 0 within its width.
+func (s *strip) sideOf(across float64) uint64 {
+	return math.Float64bits(s.width-across)>>63 | math.Float64bits(s.width+across)>>63<<1
 }
 
 // clip cuts an edge, which must not lie all to one side, off at the strip's sides.
@@ -72,13 +77,23 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 		open = open[:len(open)-1]
 		sides := m.Sides(in.face)
 		from, to, left, right, known := math.Inf(1), math.Inf(-1), false, false, len(open)
-		end := st.place(sides[0].From)
+		// Two bits for each vertex tell its side, so that the edges that meet the strip are found with no branch.
+		var begins uint64
 		for i := len(sides) - 1; i >= 0; i-- {
-			a, b := st.place(sides[i].From), end
-			if end = a; a.Y > width && b.Y > width || a.Y < -width && b.Y < -width {
-				continue
+			begins = begins<<2 | st.sideOf(st.across(sides[i].From))
+		}
+		const lowBits = 0x5555_5555_5555_5555
+		last := 2 * (len(sides) - 1)
+		ends := begins>>2 | begins&3<<last
+		same := begins & ends
+		for meeting := ^(same | same>>1) & lowBits & (2<<last - 1); meeting != 0; meeting &= meeting - 1 {
+			bit := bits.TrailingZeros64(meeting)
+			i, cuts := bit/2, (begins|ends)>>bit&3 == 3
+			p, q := sides[i].From, sides[0].From
+			if bit < last {
+				q = sides[i+1].From
 			}
-			cuts := math.Abs(a.Y) > width && math.Abs(b.Y) > width
+			a, b := geom.Vec{X: st.along(p), Y: st.across(p)}, geom.Vec{X: st.along(q), Y: st.across(q)}
 			if !cuts && !in.marked {
 				if in.marked = s.Add(in.face); !in.marked {
 					open, from = open[:known], math.Inf(1)
@@ -86,16 +101,8 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 				}
 			}
 			a, b = st.clip(a, b)
-			low, high := a.X, b.X
-			if low > high {
-				low, high = high, low
-			}
-			if low < from {
-				from = low
-			}
-			if high > to {
-				to = high
-			}
+			low, high := min(a.X, b.X), max(a.X, b.X)
+			from, to = min(from, low), max(to, high)
 			twin := sides[i].Twin
 			if m.ThinWalls {
 				if left, right = left || max(a.Y, b.Y) >= 0, right || min(a.Y, b.Y) <= 0; twin == None && high-low > 2*width {

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -30,42 +31,72 @@ func (m *Mesh) WallsIn(box lattice.Box, visit func(wall int32)) {
 	}
 }
 
-// AppendAlong appends the parts of walls that a curve's edge became, or touches.
-func (m *Mesh) AppendAlong(dst []Stretch, line geom.Segment) []Stretch {
-	const rounding = 3
-	length, ahead := line.Len(), line.B.Sub(line.A).Unit()
-	if length == 0 {
-		return dst
-	}
-	m.WallsIn(lattice.Around(geom.BoundsOf(line.A, line.B).Grow(rounding)), func(wall int32) {
-		w := m.Segment(wall)
-		from, to := 0.0, 1.0
-		keep := func(direction geom.Vec, low, high float64) {
-			start, rate := w.A.Sub(line.A).Dot(direction), w.B.Sub(w.A).Dot(direction)
-			if rate != 0 {
-				enter, leave := (low-start)/rate, (high-start)/rate
-				from, to = max(from, min(enter, leave)), min(to, max(enter, leave))
-			} else if start < low || start > high {
-				to = math.Inf(-1)
+// rounding is how far a wall may lie from the curve that it was made of: its ends were
+// rounded, and then it was bent through the pixels of crossings.
+const rounding = 3
+
+// AppendAlong appends the parts of walls that a line through some points became, or touches.
+func (m *Mesh) AppendAlong(dst []Stretch, points []geom.Vec) []Stretch {
+	// A house's edges share one look at the index.
+	var boxes [32]lattice.Box
+	for len(points) > 1 {
+		count, all := 0, lattice.Around(geom.BoundsOf(points[0]))
+		for ; count < min(len(boxes), len(points)-1); count++ {
+			boxes[count] = lattice.BoxOf(lattice.Round(points[count]), lattice.Round(points[count+1])).Grow(rounding + 1)
+			if count > 0 && !m.IsSmall(all.Union(boxes[count])) {
+				break
 			}
+			all = all.Union(boxes[count])
 		}
-		keep(ahead, -rounding, length+rounding)
-		keep(ahead.Perp(), -rounding, rounding)
-		if from <= to {
-			dst = append(dst, Stretch{wall, geom.Segment{A: w.A.Lerp(w.B, from), B: w.A.Lerp(w.B, to)}})
-		}
-	})
+		m.WallsIn(all, func(wall int32) {
+			from, to := m.Ends(wall)
+			near := lattice.BoxOf(from, to)
+			for i, box := range boxes[:count] {
+				if !box.Intersects(near) {
+					continue
+				}
+				if part, ok := partAlong(geom.Segment{A: from.Vec(), B: to.Vec()}, geom.Segment{A: points[i], B: points[i+1]}); ok {
+					dst = append(dst, Stretch{wall, part})
+				}
+			}
+		})
+		points = points[count:]
+	}
 	return dst
+}
+
+// partAlong returns the part of a wall that is within rounding of a line.
+func partAlong(wall, line geom.Segment) (geom.Segment, bool) {
+	length := line.Len()
+	if length == 0 {
+		return wall, false
+	}
+	ahead, from, to := line.B.Sub(line.A).Scale(1/length), 0.0, 1.0
+	keep := func(direction geom.Vec, low, high float64) {
+		start, rate := wall.A.Sub(line.A).Dot(direction), wall.B.Sub(wall.A).Dot(direction)
+		if rate != 0 {
+			enter, leave := (low-start)/rate, (high-start)/rate
+			from, to = max(from, min(enter, leave)), min(to, max(enter, leave))
+		} else if start < low || start > high {
+			to = math.Inf(-1)
+		}
+	}
+	keep(ahead, -rounding, length+rounding)
+	keep(ahead.Perp(), -rounding, rounding)
+	return geom.Segment{A: wall.A.Lerp(wall.B, from), B: wall.A.Lerp(wall.B, to)}, from <= to
 }
 
 // JoinStretches merges, in place, stretches of one wall that overlap.
 func (m *Mesh) JoinStretches(stretches []Stretch) []Stretch {
-	reach := func(s Stretch, p geom.Vec) float64 { return m.Edge(s.Wall).From.Vec().Dist(p) }
+	reach := func(s Stretch, p geom.Vec) float64 {
+		along := p.Sub(m.Edge(s.Wall).From.Vec())
+		return along.Dot(along)
+	}
 	slices.SortFunc(stretches, func(a, b Stretch) int {
 		if a.Wall != b.Wall {
 			return int(a.Wall - b.Wall)
 		}
-		return int(math.Round(reach(a, a.A))) - int(math.Round(reach(b, b.A)))
+		return cmp.Compare(reach(a, a.A), reach(b, b.A))
 	})
 	joined := stretches[:0]
 	for _, s := range stretches {

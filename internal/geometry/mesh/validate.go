@@ -147,7 +147,7 @@ func (m *Mesh) validateCorners() error {
 			} else {
 				wall = None
 			}
-			if m.Corner(e) != wall || reflex != (edge.Flags&Reflex != 0) || (edge.Flags&inRegion != 0) != (m.details.At(face).region != 0) {
+			if m.Corner(e) != wall || reflex != (edge.Flags&Reflex != 0) || (edge.Flags&inRegion != 0) != (m.details.At(face+1).ofFace != 0) {
 				return fmt.Errorf("half-edge %d has the wrong corner or flags", e)
 			}
 		}
@@ -172,11 +172,11 @@ func (m *Mesh) validateIslands() error {
 			if m.Island(face) != island {
 				return fmt.Errorf("faces %d and %d are joined, and on different islands", first, face)
 			}
-			own := m.details.At(face).district
+			own := m.districtOf(face)
 			sizes[own]++
 			for _, edge := range m.Sides(face) {
 				if edge.Twin != None {
-					borders[[2]int32{own, m.details.At(m.FaceOf(edge.Twin)).district}] = true
+					borders[[2]int32{own, m.districtOf(m.FaceOf(edge.Twin))}] = true
 				}
 			}
 		}
