@@ -1,9 +1,6 @@
 package resolve
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -167,10 +164,8 @@ func (o *outliner) strip(side geom.Segment, normal geom.Vec, reach float64) {
 		o.add(side)
 	}
 	o.base, o.cap, o.onCap = side, far, false
-	o.pieces = appendPieces(o.pieces[:0], o.mesh, side)
-	slices.SortFunc(o.pieces, func(p, q Piece) int {
-		return cmp.Or(cmp.Compare(side.A.Dist(p.A), side.A.Dist(q.A)), cmp.Compare(p.Face, q.Face))
-	})
+	splitter := newSplitter(o.mesh)
+	o.pieces = splitter.appendPieces(o.pieces[:0], side)
 	for _, p := range o.pieces {
 		o.sweep.Strip(o.mesh, p.Face, lattice.Round(p.A), lattice.Round(p.B), heading(normal), o)
 	}

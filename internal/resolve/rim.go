@@ -2,14 +2,13 @@ package resolve
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
-// A Piece is a segment within one face, to a thousandth of a lattice step.
+// A Piece is a segment within one face, but for the rounding of floats.
 type Piece struct {
 	Face int32
 	geom.Segment
@@ -22,8 +21,9 @@ type Piece struct {
 func (a *Area) Rim() []Piece {
 	if !a.split {
 		a.rim, a.split = a.rim[:0], true
+		splitter := newSplitter(a.walker)
 		for _, s := range a.outline() {
-			a.rim = appendPieces(a.rim, a.walker, s)
+			a.rim = splitter.appendPieces(a.rim, s)
 		}
 	}
 	return a.rim
@@ -37,68 +37,116 @@ func (a *Area) AppendRim(dst []geom.Segment) []geom.Segment {
 	return dst
 }
 
-// hair is far more than the rounding of a float on the lattice, 2⁻²³, and far less than a step.
-const hair = 1e-3
+// A splitter cuts segments into the parts that lie on free ground. It walks from
+// face to face, and asks the mesh's index only for the way out of an obstacle.
+type splitter struct {
+	*mesh.Mesh
+	// stride is the side of the squares that the index is asked about: one holds a few faces.
+	stride float64
+	// end is that of the last segment, and face holds it, or is None.
+	end  geom.Vec
+	face int32
+}
 
-// appendPieces appends the parts of a segment that lie on free ground.
-func appendPieces(dst []Piece, m *mesh.Mesh, s geom.Segment) []Piece {
-	corners := m.Frame.Guard.Corners()
-	s, ok := clip(s, len(corners), func(i int) geom.Vec { return corners[i] })
-	if !ok {
-		return dst
+func newSplitter(m *mesh.Mesh) splitter {
+	const edgesPerSquare = 16
+	world := m.Frame.Bounds.Size()
+	return splitter{Mesh: m, stride: math.Sqrt(float64(world.X*world.Y) * edgesPerSquare / float64(m.Size()+1)), face: mesh.None}
+}
+
+// appendPieces appends a segment's pieces in order, but for those under half a step long.
+func (p *splitter) appendPieces(dst []Piece, s geom.Segment) []Piece {
+	face := p.face
+	if gap := s.A.Sub(p.end); gap.Dot(gap) > leastPiece*leastPiece {
+		face = mesh.None
 	}
-	// The index is asked about squares of a few faces each, and not the whole box of a long diagonal.
-	const edgesPerSquare, mostSquares = 16, 64
-	along, world := s.B.Sub(s.A), m.Frame.Bounds.Size()
-	side := math.Sqrt(float64(world.X*world.Y) * edgesPerSquare / float64(m.Size()+1))
-	squares := int(min(math.Abs(along.X)/side, math.Abs(along.Y)/side, mostSquares)) + 1
-	first, margin := len(dst), float64(hair*(math.Abs(along.X)+math.Abs(along.Y)))
-	for i, from := 1, s.A; i <= squares; i++ {
-		to := s.A.Lerp(s.B, float64(i)/float64(squares))
-		for face := range m.FacesNear(lattice.Around(geom.BoundsOf(from, to))) {
-			sides := m.Sides(face)
-			if !straddles(sides, s.A, along, margin) || slices.ContainsFunc(dst[first:], func(p Piece) bool { return p.Face == face }) {
-				continue
+	p.end, p.face = s.B, mesh.None
+	l := line{s.A, s.B.Sub(s.A).Unit()}
+	gone, length := l.within(p.Frame.Guard)
+	gone, length = max(gone, 0), min(length, s.Len())
+	for gone < length {
+		enter, leave, exit := l.cross(p.Mesh, face)
+		if exit == mesh.None || enter > gone+leastPiece {
+			if face, gone = p.nextFace(l, gone, length); face == mesh.None {
+				break
 			}
-			if part, ok := clip(s, len(sides), func(i int) geom.Vec { return sides[i].From.Vec() }); ok {
-				dst = append(dst, Piece{face, part})
-			}
+			enter, leave, exit = l.cross(p.Mesh, face)
 		}
-		from = to
+		gone = max(gone, enter)
+		if to := min(leave, length); to-gone >= leastPiece {
+			dst = append(dst, Piece{face, geom.Segment{A: l.at(gone), B: l.at(to)}})
+		}
+		if gone = max(gone, leave); gone >= length {
+			p.face = face
+		} else if face = p.Edge(exit).Twin; face != mesh.None {
+			face = p.FaceOf(face)
+		}
 	}
 	return dst
 }
 
-// straddles reports whether a line touches a face.
-func straddles(sides []mesh.Edge, origin, along geom.Vec, margin float64) bool {
-	var left, right bool
-	for i := range sides {
-		side := along.Cross(sides[i].From.Vec().Sub(origin))
-		left, right = left || side >= -margin, right || side <= margin
+// leastPiece is far more than a float is rounded on the lattice, and too little to end a walk on.
+const leastPiece = 0.5
+
+// nextFace returns the first face that a line runs through between two distances, and where it begins to.
+func (p *splitter) nextFace(l line, gone, length float64) (first int32, enters float64) {
+	first, enters = mesh.None, length
+	stride := max(p.stride, (length-gone)/64)
+	for from := gone; from < enters; from += stride {
+		for face := range p.FacesNear(lattice.Around(geom.BoundsOf(l.at(from), l.at(min(from+stride, enters))))) {
+			if enter, leave, exit := l.cross(p.Mesh, face); exit != mesh.None && leave > gone+leastPiece && enter < enters {
+				if first, enters = face, max(enter, gone); enter <= gone {
+					return first, enters
+				}
+			}
+		}
 	}
-	return left && right
+	return first, enters
 }
 
-// clip returns the part of a segment in a convex polygon, if that is half a step long or more.
-func clip(s geom.Segment, corners int, corner func(int) geom.Vec) (geom.Segment, bool) {
-	from, to, last := 0.0, 1.0, corner(corners-1)
-	// The margins of a sliver's sides meet far beyond its tip, so its own extent counts too.
-	along, least, most := s.B.Sub(s.A), math.Inf(1), math.Inf(-1)
-	for i := range corners {
-		next := corner(i)
-		least, most = min(least, next.Sub(s.A).Dot(along)), max(most, next.Sub(s.A).Dot(along))
-		side := next.Sub(last)
-		margin := float64(hair / 2 * (math.Abs(side.X) + math.Abs(side.Y)))
-		switch a, b := side.Cross(s.A.Sub(last))+margin, side.Cross(s.B.Sub(last))+margin; {
-		case a < 0 && b < 0:
-			return s, false
-		case a < 0:
-			from = max(from, a/(a-b))
-		case b < 0:
-			to = min(to, a/(a-b))
+// A line has a direction of length 1.
+type line struct{ origin, along geom.Vec }
+
+func (l line) at(dist float64) geom.Vec { return l.origin.Add(l.along.Scale(dist)) }
+
+// within returns the distances between which the line is in a rectangle.
+func (l line) within(r geom.Rect) (from, to float64) {
+	slab := func(origin, rate, low, high float64) (from, to float64) {
+		if rate == 0 {
+			// A line that is outside the slab meets no face anyway.
+			return math.Inf(-1), math.Inf(1)
 		}
-		last = next
+		return min((low-origin)/rate, (high-origin)/rate), max((low-origin)/rate, (high-origin)/rate)
 	}
-	from, to = max(from, least/along.Dot(along)), min(to, most/along.Dot(along))
-	return geom.Segment{A: s.A.Lerp(s.B, from), B: s.A.Lerp(s.B, to)}, (to-from)*s.Len() >= 0.5
+	fromX, toX := slab(l.origin.X, l.along.X, r.Min.X, r.Max.X)
+	fromY, toY := slab(l.origin.Y, l.along.Y, r.Min.Y, r.Max.Y)
+	return max(fromX, fromY), min(toX, toY)
+}
+
+// cross returns where the line enters and leaves a face, and by which half-edge:
+// None if it misses. A vertex on the line counts as left of it in every face, so
+// neighbours agree.
+func (l line) cross(m *mesh.Mesh, face int32) (enter, leave float64, exit int32) {
+	if exit = mesh.None; face == mesh.None {
+		return 0, 0, exit
+	}
+	sides := m.Sides(face)
+	last := len(sides) - 1
+	a := sides[last].From.Vec().Sub(l.origin)
+	sideA := l.along.Cross(a)
+	for i := range sides {
+		b := sides[i].From.Vec().Sub(l.origin)
+		sideB := l.along.Cross(b)
+		if (sideA < 0) != (sideB < 0) {
+			distA := l.along.Dot(a)
+			dist := distA + float64((l.along.Dot(b)-distA)*(sideA/(sideA-sideB)))
+			if sideA < 0 {
+				leave, exit = dist, face+int32(last)
+			} else {
+				enter = dist
+			}
+		}
+		a, sideA, last = b, sideB, i
+	}
+	return enter, leave, exit
 }
