@@ -154,7 +154,7 @@ func (p *painter) drawPanel(c *canvas, l layout, panel Panel, corner geom.Vec) e
 		Max: l.mapSize.Sub(geom.V(mapInsetSide, mapInsetBottom).Scale(l.unit)),
 	}
 	framed := panel.framing(p.Iso)
-	now := sight{panel.Space, fitView(framed.points, p.Iso, within), pixelSize(l.mapSize), framed.whole, panel.Insides == nil}
+	now := sight{panel.Space, fitView(framed.points, p.Iso, within), pixelSize(l.mapSize), framed.whole, panel.Insides == nil, panel.banded(), panel.Art}
 	if now != p.lastSeen {
 		world, err := now.drawBackdrop(l.typeface)
 		if err != nil {

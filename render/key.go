@@ -37,26 +37,40 @@ func (panel Panel) key(peak float64) []keyItem {
 			items = append(items, keyItem{text, symbol})
 		}
 	}
-	add(len(panel.Trips) > 0, "start", (*canvas).drawStart)
+	add(len(panel.Trips) > 0 || slices.ContainsFunc(panel.Pins, func(pin Pin) bool { return pin.Start }), "start", (*canvas).drawStart)
 	add(len(panel.Trips) > 0, "goal", (*canvas).drawGoal)
 	add(slices.ContainsFunc(panel.Routes, Route.stopsShort), "stops short", func(c *canvas, at geom.Vec) { c.drawCross(at, mutedInk) })
+	for _, pin := range panel.Pins {
+		add(!pin.Start, map[bool]string{false: "place", true: "place out of reach"}[pin.Alert], func(c *canvas, at geom.Vec) { c.drawPin(at, pin) })
+	}
+	for _, span := range panel.Spans {
+		add(span.Radius > 0, "the body, radius "+number(span.Radius, 4)+", to scale", func(c *canvas, at geom.Vec) { c.drawGhost(circle(at, 8*c.unit)) })
+	}
 
-	world := panel.Space.Snapshot()
-	var solid, cheap, dear bool
-	for range world.Colliders() {
-		solid = true
-		break
+	world, plain := panel.Space.Snapshot(), panel.Art == nil
+	var solid, passed, cheap, dear bool
+	for id := range world.Colliders() {
+		solid, passed = solid || !passes(panel.Space, id), passed || passes(panel.Space, id)
 	}
 	for _, region := range world.Regions() {
 		cheap, dear = cheap || region.Cost < 1, dear || region.Cost > 1
 	}
-	add(solid, "obstacle", swatch(solidColor))
+	add(solid && plain, "obstacle", swatch(solidColor))
+	add(solid && !plain, "obstacle", func(c *canvas, at geom.Vec) {
+		swatch(shadeColor)(c, at)
+		c.strokeRing(pen{color: ink, width: 1.2}, corners(geom.BoundsOf(at).Grow(8*c.unit)))
+	})
+	add(passed, "open to this mover", func(c *canvas, at geom.Vec) {
+		swatch(fade(cheapColor, 0.45))(c, at)
+		c.strokeRing(passedPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
+	})
+	add(keepsOffAny(panel.Space.Mover()) && plain, "ground that it keeps off", swatch(keptOffColor))
 	add(len(panel.Passing) > 0, "there part of the time", func(c *canvas, at geom.Vec) {
 		swatch(passingColor)(c, at)
 		c.strokeRing(passingPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
 	})
-	add(len(world.Floor()) > 0, "off the floor", swatch(voidColor))
-	add(panel.Space.Radius() > 0, "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
+	add(len(world.Floor()) > 0 && plain, "off the floor", swatch(voidColor))
+	add(panel.banded(), "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
 	add(cheap, "quick ground", swatch(terrainColor(0.5)))
 	add(dear, "slow ground", swatch(terrainColor(3)))
 	add(world.HasLinks(), "link", func(c *canvas, at geom.Vec) {
@@ -64,6 +78,9 @@ func (panel Panel) key(peak float64) []keyItem {
 		c.drawLink(from, to, true)
 	})
 
+	for _, zone := range slices.Backward(panel.Zones) {
+		add(zone.Name != "", zone.Name, zone.swatch)
+	}
 	if in := panel.Insides; in != nil {
 		isField := len(in.Costs) > 0
 		add(len(in.Rays) > 0, "ray", sample(rayPen))

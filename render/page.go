@@ -27,7 +27,8 @@ type Page struct {
 // A Panel is a map of one world. Only Space is needed.
 type Panel struct {
 	Title, Caption string
-	Space          *collider.Space
+	// Space is drawn as its mover finds it: what that passes is see-through, and ground that it keeps off is tinted.
+	Space *collider.Space
 	// Area is the ground to zoom in on. The zero Rect shows the whole world.
 	Area geom.Rect
 	// Passing are obstacles that are there only part of the time. They are drawn see-through.
@@ -40,6 +41,12 @@ type Panel struct {
 	Trips   []Trip
 	Labels  []Label
 	Marks   []Mark
+	Art     *Art
+	Zones   []Zone
+	Spans   []Span
+	Pins    []Pin
+	// Banner is a warning, written across the map.
+	Banner string
 }
 
 // A Route is a planner's path. Links, and an end short of the goal, are marked.

@@ -27,6 +27,11 @@ func (panel Panel) area() geom.Rect {
 	return panel.Area
 }
 
+// banded reports whether the ground that is too near a wall is shown. Art and zones leave no room for it.
+func (panel Panel) banded() bool {
+	return panel.Space.Radius() > 0 && panel.Art == nil && len(panel.Zones) == 0
+}
+
 func (panel Panel) validate() error {
 	if panel.Space == nil {
 		return errors.New("it has no Space")
@@ -36,6 +41,12 @@ func (panel Panel) validate() error {
 	}
 	if h := panel.heat(); len(h.Points) != len(h.Values) {
 		return fmt.Errorf("its heat map has %d points, but %d values", len(h.Points), len(h.Values))
+	}
+	if art := panel.Art; art != nil {
+		area := art.TopRight.Sub(art.TopLeft).Cross(art.BottomLeft.Sub(art.TopLeft))
+		if art.Image == nil || art.Image.Bounds().Empty() || area == 0 || math.IsNaN(area) || math.IsInf(area, 0) {
+			return errors.New("its art needs an image, and three finite corners that are not in line")
+		}
 	}
 	in := panel.Insides
 	if in == nil {
@@ -52,6 +63,11 @@ func (panel Panel) validate() error {
 
 func (p plot) drawPanel(panel Panel, world backdrop) {
 	p.paste(world.ground, image.Point{})
+	if panel.Art != nil && len(panel.Routes)+len(panel.Tracks)+len(panel.heat().Points) > 0 {
+		// Thin lines would be lost in the art's own colours.
+		p.box(p.frame(), fade(paper, 0.4))
+	}
+	p.drawZones(panel.Zones)
 	p.drawHeat(panel.heat())
 	if panel.Insides != nil {
 		p.drawStructure(panel.Insides)
@@ -132,7 +148,10 @@ func (p plot) drawAnnotations(panel Panel) {
 			p.disc(p.at(points[len(points)-1]), 0.6*route.Style.pen().width+1.5, route.Style.Color())
 		}
 	}
-	var labels labelPlacer
+	labels := labelPlacer{opacity: 0.72}
+	if panel.Art != nil {
+		labels.opacity = 0.9
+	}
 	for _, route := range panel.Routes {
 		labels.lines = append(labels.lines, p.line(route.Path.Points))
 	}
@@ -146,6 +165,29 @@ func (p plot) drawAnnotations(panel Panel) {
 		labels.reserve(p.at(trip.From), 9*p.unit)
 		labels.reserve(p.at(trip.To), 9*p.unit)
 	}
+	for _, span := range panel.Spans {
+		p.drawSpan(span)
+		labels.taken = append(labels.taken, p.boxOf(span))
+	}
+	for _, pin := range slices.Backward(panel.Pins) {
+		p.drawPin(p.at(pin.At), pin)
+		labels.reserve(p.at(pin.At), 5*p.unit)
+	}
+	for _, span := range panel.Spans {
+		box := p.boxOf(span)
+		labels.placeBeside(p.canvas, lettering{labelText.size, true, spanColor(span.Alert)}, span.Text, box.Center(), box.Size().Scale(0.5))
+	}
+	for _, pin := range panel.Pins {
+		style := labelText
+		if style.bold = pin.Start || pin.Alert; pin.Alert {
+			style.color = alertColor
+		}
+		aside := 6.0
+		if slices.ContainsFunc(panel.Marks, func(mark Mark) bool { return mark.At == pin.At }) {
+			aside = 14
+		}
+		labels.placeBeside(p.canvas, style, pin.Text, p.at(pin.At), geom.V(aside, aside).Scale(p.unit))
+	}
 	for _, trip := range panel.Trips {
 		labels.place(p.canvas, strongText, trip.Name, p.at(trip.From))
 		labels.place(p.canvas, strongText, trip.Name, p.at(trip.To))
@@ -155,5 +197,8 @@ func (p plot) drawAnnotations(panel Panel) {
 	}
 	for _, mark := range panel.Marks {
 		p.drawMark(p.at(mark.At), mark.Tag)
+	}
+	if panel.Banner != "" {
+		p.drawBanner(panel.Banner)
 	}
 }

@@ -13,6 +13,7 @@ import (
 var (
 	rayPen     = pen{color: fade(searchColor, 0.75), width: 8}
 	passingPen = pen{color: wallColor, width: 1.4, dashes: []float64{5, 4}}
+	passedPen  = pen{color: rgb(0x00796B), width: 1.4, dashes: []float64{2, 4}}
 	meshPen    = pen{color: meshColor, width: 0.9}
 )
 

@@ -53,6 +53,10 @@ func (panel Panel) framing(iso *geom.Iso) framing {
 	}
 	world := panel.Space.Snapshot()
 	whole := framing{corners(world.Bounds()), true}
+	// Tall sprites rise above the ground that they stand on.
+	if top, ok := panel.Art.top(); ok && world.Bounds().Grow(world.Bounds().Diagonal()/8).Contains(top) {
+		whole.points = append(whole.points, top)
+	}
 	if iso == nil || len(world.Floor()) == 0 {
 		return whole
 	}

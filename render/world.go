@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 	"image/color"
+	"slices"
 
 	"github.com/fogleman/gg"
 
@@ -30,27 +31,87 @@ type sight struct {
 	size  image.Point
 	// whole is as in framing, and plain is set if the ground has room for the rulers' lines.
 	whole, plain bool
+	// banded is set if the ground too near a wall is to be shown.
+	banded bool
+	art    *Art
 }
 
 func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 	space, v, size := s.space, s.view, s.size
-	bare, err := space.Snapshot().Space(0)
+	mover := space.Mover()
+	mover.Radius = 0
+	bare, err := space.Snapshot().SpaceFor(mover)
+	if err != nil {
+		return backdrop{}, err
+	}
+	anywhere, err := space.Snapshot().SpaceFor(collider.Mover{Passes: mover.Passes})
 	if err != nil {
 		return backdrop{}, err
 	}
 	ground, obstacles := plot{newCanvas(size, face), v}, plot{newCanvas(size, face), v}
-	ground.box(ground.frame(), groundColor)
-	for _, region := range space.Snapshot().Regions() {
-		ground.fillShape(region.Shape, terrainColor(region.Cost))
+	if s.art != nil {
+		ground.drawArtGround(s.art, space.Snapshot())
+		obstacles.drawObstaclesOnArt(bare)
+	} else {
+		ground.box(ground.frame(), groundColor)
+		for _, region := range space.Snapshot().Regions() {
+			ground.fillShape(region.Shape, terrainColor(region.Cost))
+		}
+		if s.whole && s.plain {
+			ground.drawGraticule(space.Snapshot().Bounds())
+		}
+		if s.banded {
+			obstacles.fillAround(space.Outlines(), bandColor)
+		}
+		if keepsOffAny(mover) {
+			obstacles.fillAround(bare.Outlines(), keptOffColor)
+		}
+		obstacles.drawObstacles(anywhere, s.whole)
 	}
-	if s.whole && s.plain {
-		ground.drawGraticule(space.Snapshot().Bounds())
+	for id, shape := range space.Snapshot().Colliders() {
+		if passes(space, id) {
+			obstacles.fillShape(shape, fade(cheapColor, 0.45))
+			obstacles.strokeShape(shape, passedPen)
+		}
 	}
-	if space.Radius() > 0 {
-		obstacles.fillAround(space.Outlines(), bandColor)
+	for _, link := range space.Snapshot().Links() {
+		obstacles.drawLink(v.at(link.From), v.at(link.To), link.OneWay)
 	}
-	obstacles.drawObstacles(bare, s.whole)
 	return backdrop{ground.image, obstacles.image}, nil
+}
+
+func keepsOffAny(mover collider.Mover) bool { return len(mover.KeepsOff)+len(mover.KeepsTo) > 0 }
+
+func passes(space *collider.Space, id collider.ID) bool {
+	kinds := space.Mover().Passes
+	if len(kinds) == 0 {
+		return false
+	}
+	kind, _ := space.Snapshot().Kind(id)
+	return slices.Contains(kinds, kind)
+}
+
+func (p plot) drawArtGround(art *Art, world *collider.Snapshot) {
+	p.fill(groundColor, gg.FillRuleWinding, p.line(corners(world.Bounds())))
+	p.drawArt(art)
+	for _, region := range world.Regions() {
+		p.fillShape(region.Shape, fade(terrainColor(region.Cost), 0.3))
+	}
+}
+
+// drawObstaclesOnArt shades what is solid, and outlines it in a way that shows on any colour.
+func (p plot) drawObstaclesOnArt(bare *collider.Space) {
+	outlines := p.lines(bare.Outlines())
+	p.fill(shadeColor, gg.FillRuleEvenOdd, append(outlines, p.line(corners(bare.Snapshot().Bounds())))...)
+	width := 1.2
+	if len(outlines) > maxOutlinedColliders/3 {
+		width = 0.7
+	}
+	for _, line := range []pen{{color: fade(paper, 0.55), width: 2.4 * width}, {color: ink, width: width}} {
+		for _, ring := range outlines {
+			p.strokeRing(line, ring)
+		}
+	}
 }
 
 func (p plot) drawObstacles(bare *collider.Space, whole bool) {
@@ -62,7 +123,10 @@ func (p plot) drawObstacles(bare *collider.Space, whole bool) {
 		p.fillAround(outlines, solidColor)
 	}
 	var shapes []collider.Shape
-	for _, shape := range world.Colliders() {
+	for id, shape := range world.Colliders() {
+		if passes(bare, id) {
+			continue
+		}
 		shapes = append(shapes, shape)
 		if hasFloor {
 			p.fillShape(shape, solidColor)
@@ -84,9 +148,6 @@ func (p plot) drawObstacles(bare *collider.Space, whole bool) {
 	}
 	for _, ring := range outlines {
 		p.strokeRing(edge, p.line(ring))
-	}
-	for _, link := range world.Links() {
-		p.drawLink(p.at(link.From), p.at(link.To), link.OneWay)
 	}
 }
 
