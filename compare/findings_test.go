@@ -42,7 +42,7 @@ func TestFindings(t *testing.T) {
 		{report.UnreachableGoal, "navmesh", `"regions": [{"box": [4, 0, 5, 6], "cost": 1, "kind": "water"}],
 			"trips": [{"from": [1, 3], "to": [8, 3], "forbid": ["water"]}]`, report.Point{8, 3}, "its rules forbid every way there"},
 		{report.CutOffGround, "ot", pen + `"trips": [{"from": [1, 3], "to": [5, 3]}]`, report.Point{8, 3},
-			"The yard at (8, 3), of about 4 square units, can't be reached from any start."},
+			"The ground at (8, 3) can't be reached from the start: about 4 square units (6.7% of the level)."},
 		{report.GapTooNarrow, "navmesh", `"radius": 0.25, ` + doorway + across, report.Point{4.5, 3},
 			"The gap at (4.5, 3) is 0.4 wide, so an agent of radius 0.25 doesn't fit."},
 		{report.GapTooNarrow, "navmesh", doorway + `"groups": [{"count": 1, "radius": 0.3, "speed": 5, "from": [1, 3], "to": [8, 3]}]`, report.Point{4.5, 3},

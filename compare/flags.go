@@ -15,6 +15,7 @@ type flags struct {
 
 	planners, spacings      []string
 	solid, floor, regions   []string
+	links, failOn           []string
 	coordinates, size, view string
 	radius, failIfWorse     float64
 	trips                   int
@@ -28,14 +29,21 @@ func newFlags() *flags {
 
 	g := f.group("What to run")
 	g.StringSliceVar(&f.planners, "planners", nil, "A,B: the planners, from those below (default ot,astar,navmesh)")
+	g.Float64Var(&s.Measure.Options.Slack, "slack", 0.03, "SHARE: by how much navmesh:quick's paths may cost more (default 0.03)")
 	g.IntVar(&s.Study, "study", 0, "N: run the scenarios of study N, 1 to 5, with its planners")
 	g.Float64Var(&f.radius, "radius", 0, "R: the agent's radius, instead of the file's")
 	g.IntVar(&f.trips, "trips", 0, "N: add N random trips (default 5, if the file has nothing to do)")
 	g.Uint64Var(&s.Measure.Seed, "seed", 1, "S: the seed of random trips and of trials (default 1)")
 	g.IntVar(&s.Measure.Repeat, "repeat", 0, "N: time each query N times; show the median and the spread")
 
+	g = f.group("A level's review")
+	g.StringArrayVar(&s.Measure.From, "from", nil, "PLACE: where it starts, a name or x,y; repeatable (default: the spawn)")
+	g.StringArrayVar(&s.Measure.To, "to", nil, "PLACE: add a trip from the start to a name or x,y; repeatable")
+	g.StringSliceVar(&f.failOn, "fail-on", nil, "A,B: exit 1 on findings of these kinds or grades, as grave or no-way-back")
+	g.StringVar(&s.Background, "background", "", "FILE: a picture to draw on, instead of the level's own art")
+
 	g = f.group("Grids")
-	g.StringSliceVar(&f.spacings, "spacing", nil, "S,T: the distances between nodes (default 0.1,0.2,0.3, scaled to the world)")
+	g.StringSliceVar(&f.spacings, "spacing", nil, "S,T: the distances between nodes (default 0.1,0.2,0.3, or to suit the level)")
 	grid := &s.Measure.Options
 	g.TextVar(&grid.Heuristic, "heuristic", grid.Heuristic, "NAME: octile, euclidean, manhattan or chebyshev (default: the best fit)")
 	g.TextVar(&grid.Lattice, "neighbours", grid.Lattice, "NAME: four, eight (the default), hexagonal or triangular")
@@ -45,9 +53,10 @@ func newFlags() *flags {
 	g.BoolVar(&grid.ExactEnd, "exact-end", false, "walk on from the last node to the goal itself")
 
 	g = f.group("Levels from an editor")
-	g.StringArrayVar(&f.solid, "solid", nil, "SELECTOR: what blocks, as layer=Walls; repeatable (default: guess)")
+	g.StringArrayVar(&f.solid, "solid", nil, "SELECTOR: what blocks, as layer=Walls or color=#000; repeatable (default: guess)")
 	g.StringArrayVar(&f.floor, "floor", nil, "SELECTOR: where one may walk; repeatable")
 	g.StringArrayVar(&f.regions, "region", nil, "SELECTOR: terrain, as class=ROAD,cost=0.5; repeatable")
+	g.StringArrayVar(&f.links, "link", nil, "SELECTOR: warps and teleports, as class=Warp,to=target; repeatable")
 	g.StringVar(&s.Load.Level, "level", "", "NAME: one level of an LDtk project")
 	g.StringVar(&f.coordinates, "coordinates", "", "KIND: of GeoJSON, lonlat or plane (default: guess)")
 	g.StringVar(&s.Export, "export", "", "PATH: only write plain scenarios: to a .json file, a folder, or -")

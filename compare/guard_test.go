@@ -69,7 +69,7 @@ func TestBaseline(t *testing.T) {
 	renamed := baselined(t, open, level(pen+short)).stdout
 	assert.Contains(t, renamed, `"short": new`)
 	assert.Contains(t, renamed, `"trip 1": gone`)
-	assert.Contains(t, renamed, "New: The yard at (8, 3)")
+	assert.Contains(t, renamed, "New: The ground at (8, 3)")
 }
 
 func TestBaselineKeepsItsRandomTrips(t *testing.T) {

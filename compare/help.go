@@ -12,12 +12,15 @@ import (
 const introduction = `Usage: compare [flags] [FILE or FOLDER ...]
 
 Runs pathfinding planners on scenarios and levels, prints how each does, and draws it.
-It reads scenario .json, Tiled .tmx and .tmj, .ldtk, .geojson, and Moving AI .map and .scen.
+It reviews a level: what can be reached from its spawn, and which gaps are too narrow.
+It reads scenario .json, Tiled .tmx, .tmj and .world, .ldtk, .geojson, painted .png masks, and Moving AI .map and .scen.
 
 Examples:
   compare                                     seven built-in scenarios; then open report/index.html
   compare river.json --watch                  draw again at every save
-  compare town.tmx --radius 0.3 --trips 200   random trips through a Tiled map
+  compare town.tmx --radius 0.3               review a Tiled map, on its own art
+  compare town.tmx --from Spawn --to Chest    one trip, by the objects' names
+  compare levels/ --no-images --fail-on grave guard every level in CI
   compare town.tmx --solid layer=Walls        say what blocks, instead of a guess
   compare river.json --planners astar:0.25,astar:0.25:smooth,theta:0.25,navmesh
   compare levels/ --format json > old.json    then, after an edit:

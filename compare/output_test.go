@@ -143,5 +143,5 @@ func TestPageWorksOffline(t *testing.T) {
 
 func TestTheManualNamesEveryFlag(t *testing.T) {
 	manual := read(t, "../docs/compare.md")
-	newFlags().all.VisitAll(func(flag *pflag.Flag) { assert.Contains(t, manual, "`--"+flag.Name) })
+	newFlags().all.VisitAll(func(flag *pflag.Flag) { assert.True(t, strings.Contains(manual, "`--"+flag.Name), flag.Name) })
 }

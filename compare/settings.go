@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridless/gridless/compare/internal/app"
 	"github.com/gridless/gridless/compare/internal/planners"
+	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/render"
 	"github.com/gridless/gridless/scenario"
 )
@@ -28,7 +30,7 @@ func (f *flags) parse(args []string) (app.Settings, error) {
 	if err := f.all.Parse(args); err != nil {
 		return app.Settings{}, err
 	}
-	for _, read := range []func() error{f.checkRanges, f.readSources, f.readPlanners, f.readLevel, f.readPictures} {
+	for _, read := range []func() error{f.checkRanges, f.readSources, f.readPlanners, f.readLevel, f.readFailOn, f.readPictures} {
 		if err := read(); err != nil {
 			return app.Settings{}, err
 		}
@@ -70,7 +72,7 @@ func (f *flags) checkRanges() error {
 	return cmp.Or(
 		count("study", s.Study, 1, len(studies)), count("trips", f.trips, 0, 100_000), count("repeat", s.Measure.Repeat, 1, 10_000),
 		count("agents", s.Measure.Agents, 1, 100_000), count("trials", s.Measure.Trials, 1, 1000), count("draw", s.Pictures.Trips, 1, 1000),
-		amount("radius", f.radius), amount("good-enough", s.GoodEnough), amount("fail-if-worse", f.failIfWorse),
+		amount("radius", f.radius), amount("slack", s.Measure.Options.Slack), amount("good-enough", s.GoodEnough), amount("fail-if-worse", f.failIfWorse),
 	)
 }
 
@@ -106,25 +108,49 @@ func (f *flags) readPlanners() error {
 		m.Spacings = append(m.Spacings, spacing)
 	}
 	m.Options.LatticeChosen = f.all.Changed("neighbours")
-	if !f.all.Changed("planners") {
+	// A slack asks for the planner that has one.
+	if slack := f.all.Changed("slack"); !f.all.Changed("planners") && slack {
+		f.planners = []string{"ot", "astar", "navmesh", planners.Quick}
+	} else if !f.all.Changed("planners") {
 		return m.Options.Validate()
 	}
 	var err error
 	m.Planners, err = planners.Parse(f.planners, m.Options)
+	if err == nil && f.all.Changed("slack") && !slices.ContainsFunc(m.Planners, func(s planners.Spec) bool { return s.Name == planners.Quick }) {
+		return errors.New("--slack: it is that of " + planners.Quick + ", which --planners leaves out")
+	}
 	return blame("planners", err)
 }
 
 func (f *flags) readLevel() error {
 	load := &f.settings.Load
-	var solidErr, floorErr, regionErr error
+	var solidErr, floorErr, regionErr, linkErr error
 	load.Solid, solidErr = scenario.ParseSelectors(f.solid...)
 	load.Floor, floorErr = scenario.ParseSelectors(f.floor...)
 	load.Regions, regionErr = scenario.ParseRegionSelectors(f.regions...)
+	load.Links, linkErr = scenario.ParseLinkSelectors(f.links...)
 	load.Coordinates = scenario.Coordinates(strings.ToLower(f.coordinates))
 	if c := load.Coordinates; c != "" && c != "lonlat" && c != "plane" {
 		return fmt.Errorf("--coordinates: choose lonlat or plane, not %q", f.coordinates)
 	}
-	return cmp.Or(blame("solid", solidErr), blame("floor", floorErr), blame("region", regionErr))
+	return cmp.Or(blame("solid", solidErr), blame("floor", floorErr), blame("region", regionErr), blame("link", linkErr))
+}
+
+func (f *flags) readFailOn() error {
+	known := []string{string(report.Grave), string(report.Minor)}
+	for _, kind := range report.FindingKinds {
+		// This one is made of every run that tries several spacings.
+		if kind != report.CoarsestSpacing {
+			known = append(known, string(kind))
+		}
+	}
+	for _, word := range f.failOn {
+		if word = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(known, word) {
+			return fmt.Errorf("--fail-on: %q is no grade or kind of finding; choose from %s", word, strings.Join(known, ", "))
+		}
+		f.settings.FailOn = append(f.settings.FailOn, word)
+	}
+	return nil
 }
 
 func (f *flags) readPictures() error {
@@ -132,6 +158,8 @@ func (f *flags) readPictures() error {
 	switch {
 	case f.noImages && s.Pictures.GIF:
 		return errors.New("--gif: with --no-images nothing is written")
+	case f.noImages && s.Background != "":
+		return errors.New("--background: with --no-images nothing is drawn")
 	case f.noImages:
 		s.Out = ""
 	case s.Out == "":

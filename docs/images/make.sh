@@ -8,10 +8,12 @@ draw() { "$work/compare" --out "$work" "$@" >/dev/null; }
 
 draw docs/images/town.json --planners ot,astar:0.4,flowfield:0.2,navmesh
 draw docs/images/door.json --planners flowfield:0.2,navmesh
+(cd compare/testdata/millbrook && go run .)
+draw compare/testdata/millbrook/millbrook.tmx --radius 0.3
 draw --study 1
 draw --study 2
 draw --study 4
 
-for name in riverside-town.insides door.congestion 3-tight-gap 3-new-obstacle.tracks 6-river-crossing 8-rising-diagonal-with-obstacles.insides; do
+for name in millbrook.review millbrook.finding-1 riverside-town.insides door.congestion 3-tight-gap 3-new-obstacle.tracks 6-river-crossing 8-rising-diagonal-with-obstacles.insides; do
 	cp "$work/$name.png" docs/images/
 done

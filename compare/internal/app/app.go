@@ -4,19 +4,23 @@ package app
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"image"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/gridless/gridless/compare/internal/art"
 	"github.com/gridless/gridless/compare/internal/findings"
 	"github.com/gridless/gridless/compare/internal/input"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/page"
 	"github.com/gridless/gridless/compare/internal/pictures"
+	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/compare/internal/verdict"
@@ -48,11 +52,15 @@ type Settings struct {
 	// Out is the folder for the pictures and the page; with "", nothing is written.
 	Out      string
 	Pictures pictures.Settings
+	// Background is the file of a picture to draw on, or "".
+	Background string
 
 	Baseline    string
 	FailIfWorse *float64
-	Export      string
-	Watch       bool
+	// FailOn holds the kinds and grades of finding that fail the run.
+	FailOn []string
+	Export string
+	Watch  bool
 }
 
 // A session is one call of the command.
@@ -65,6 +73,9 @@ type session struct {
 	exported []string
 	// watcher is nil unless files are watched.
 	watcher *input.Watcher
+	// background is nil unless one was given, and maps go with the scenarios of the report under way.
+	background image.Image
+	maps       map[*report.Scenario]*page.Map
 }
 
 // Run does what the settings ask, and returns the exit status. When the context
@@ -123,23 +134,29 @@ func (s *session) find() []input.Source {
 	return input.Find(s.Files, own)
 }
 
+func (s *session) watch(files ...string) {
+	if s.watcher != nil {
+		s.watcher.Add(files...)
+	}
+}
+
 // load returns nil for a file that is to be passed over.
 func (s *session) load(source input.Source) (*scenario.Scenario, error) {
 	loaded, err := source.Load(s.Load)
-	if err != nil && s.watcher != nil {
-		s.watcher.AddNeighbours(source.Path)
+	if failure, ok := errors.AsType[*scenario.LoadError](err); ok {
+		s.watch(failure.Files...)
 	}
 	if loaded == nil {
 		return nil, err
 	}
-	if s.watcher != nil {
-		s.watcher.Add(loaded.Files...)
-	}
+	s.watch(loaded.Files...)
 	if s.Radius != nil {
 		loaded.Radius = *s.Radius
 		for i := range loaded.Groups {
-			if *s.Radius > 0 {
-				loaded.Groups[i].Radius = *s.Radius
+			if g := &loaded.Groups[i]; *s.Radius > 0 {
+				if g.Radius = *s.Radius; g.Mover != nil {
+					g.Mover = new(planners.MoverOf(*g))
+				}
 			}
 		}
 	}
@@ -164,6 +181,13 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 			return 0, fmt.Errorf("--baseline: %w", err)
 		}
 	}
+	if s.maps = map[*report.Scenario]*page.Map{}; s.Background != "" {
+		s.watch(s.Background)
+		var err error
+		if s.background, err = art.ReadBackground(s.Background); err != nil {
+			return 0, fmt.Errorf("--background: %w", err)
+		}
+	}
 	r := &report.Report{Version: report.Version}
 	var names output.Names
 	var unwritten error
@@ -177,7 +201,7 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 			r.Errors = append(r.Errors, s.complain(source, err))
 		case outcome != nil:
 			if s.Out != "" && unwritten == nil {
-				unwritten = s.writePictures(outcome, &names)
+				unwritten = s.writePictures(ctx, outcome, &names, !source.IsStudy())
 			}
 			s.console.remarks(source.Path, outcome.Report.Notes, outcome.Report.Warnings)
 			r.Scenarios = append(r.Scenarios, outcome.Report)
@@ -206,10 +230,13 @@ func (s *session) runFile(ctx context.Context, source input.Source, baseline *ve
 	}
 	outcome.Report.File = source.Path
 	s.console.progress("looking for findings", 0, 1)
-	if outcome.Report.Findings, err = findings.Of(ctx, outcome, s.GoodEnough); err != nil {
+	// A scenario with no level that has trips or groups of its own is there to compare planners.
+	review := loaded.Editor != nil || len(loaded.Trips)+len(loaded.Groups) == 0 || loaded.ExpectReachable || len(s.Measure.From)+len(s.FailOn) > 0
+	if err := findings.Add(ctx, outcome, findings.Settings{GoodEnough: s.GoodEnough, Review: review}); err != nil {
 		return nil, err
 	}
 	verdict.Expect(outcome.Report, outcome.Scenario.Trips)
+	verdict.Forbid(outcome.Report, s.FailOn, loaded.ExpectReachable)
 	if s.Baseline != "" {
 		verdict.Compare(outcome.Report, earlier, s.FailIfWorse)
 	}

@@ -2,12 +2,14 @@ package app
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/gridless/gridless/compare/internal/art"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/page"
@@ -17,9 +19,9 @@ import (
 )
 
 // writePictures fails only if the folder does. A picture that can't be drawn is a warning.
-func (s *session) writePictures(o *measure.Outcome, names *output.Names) error {
+func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *output.Names, withMap bool) error {
 	s.console.progress("drawing", 0, 1)
-	files, err := pictures.Draw(o, s.Pictures)
+	files, err := pictures.Draw(ctx, o, s.artOf(o), s.Pictures)
 	if err != nil {
 		o.Report.Warnings = append(o.Report.Warnings, "a picture is missing: "+err.Error())
 	}
@@ -29,25 +31,54 @@ func (s *session) writePictures(o *measure.Outcome, names *output.Names) error {
 	}) {
 		stem = names.Claim(o.Report.Name)
 	}
+	var under pictures.File
 	for _, file := range files {
 		if err := s.gate.WriteFile(filepath.Join(s.Out, stem+file.Suffix), file.Content); err != nil {
 			return err
 		}
-		o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
+		switch {
+		case file.Art != nil:
+			under = file
+		case file.Finding != nil:
+			file.Finding.Picture = stem + file.Suffix
+		default:
+			o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
+		}
+	}
+	if withMap {
+		if s.maps[o.Report], err = page.MapOf(ctx, o, s.Pictures.View(o.Scenario), under.Art, stem+under.Suffix); err != nil {
+			o.Report.Warnings = append(o.Report.Warnings, "the page's map is not whole: "+err.Error())
+		}
 	}
 	return nil
 }
 
+// artOf returns what to draw a scenario on, or nil.
+func (s *session) artOf(o *measure.Outcome) *art.Source {
+	if s.background == nil {
+		source, notes, files := art.Own(o.Scenario)
+		s.watch(files...)
+		o.Report.Notes = append(o.Report.Notes, notes...)
+		return source
+	}
+	source, note := art.Background(s.background, o.Scenario)
+	if note != "" {
+		o.Report.Notes = append(o.Report.Notes, note)
+	}
+	return source
+}
+
 func (s *session) writePage(r *report.Report) error {
-	var rows bytes.Buffer
-	if err := tables.CSV.Write(&rows, r, s.Detail); err != nil {
+	// Without a byte order mark, Excel reads UTF-8 as the system's old code page.
+	rows := bytes.NewBufferString("\uFEFF")
+	if err := tables.CSV.Write(rows, r, s.Detail); err != nil {
 		return err
 	}
 	edition := ""
 	if s.Watch {
 		edition = strconv.FormatInt(time.Now().UnixNano(), 36)
 	}
-	index, err := page.Render(r, s.Detail, edition)
+	index, err := page.Render(r, s.maps, s.Detail, edition)
 	if err == nil {
 		err = s.replaceOwn(page.RowsFile, tables.CSVStart, rows.Bytes())
 	}

@@ -1,177 +1,195 @@
 package findings
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
-	"github.com/gridless/gridless/virtualgrid"
+	"github.com/gridless/gridless/compare/internal/survey"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
-const (
-	// A radius may act this much larger at corners.
-	radiusSlack = 1.02
-	// The search for missed gaps looks at the worst trips, and stops after so many queries.
-	mostTripsScanned = 100
-	mostProbes       = 60
-)
-
-// safeWidth is that of a passage that holds a line of a grid's nodes, whatever its slant.
-func safeWidth(e *measure.Entrant) float64 {
-	if e.Options.Lattice == virtualgrid.Triangular {
-		return 2 * e.Spacing
-	}
-	return 1.5 * e.Spacing
+func setGap(finding *report.Finding, gap survey.Gap, radius float64) {
+	finding.Width, finding.Across, finding.Radius = gap.Len(), acrossOf(gap), radius
 }
 
-// joinKnown adds trips to the finding about a gap, if there is one already.
-func (s *survey) joinKnown(kind report.FindingKind, gap passage, trips ...int) bool {
-	for i, known := range s.found {
-		if known.Kind == kind && known.At.Vec().Dist(gap.center) <= 2*gap.Len() {
-			s.found[i].Trips = append(slices.Clip(known.Trips), trips...)
-			return true
-		}
-	}
-	return false
+// acrossOf is a gap's neck, moved to the middle of its alley.
+func acrossOf(gap survey.Gap) *[2]report.Point {
+	shift := gap.Center.Sub(gap.Middle())
+	return &[2]report.Point{report.PointOf(gap.A.Add(shift)), report.PointOf(gap.B.Add(shift))}
 }
 
-func (s *survey) addGap(kind report.FindingKind, gap passage, consequence string, trips ...int) {
-	text := fmt.Sprintf("The gap at %s is %s wide, %s", s.place(gap.center), report.Number(gap.Len(), 3), consequence)
-	s.add(kind, gap.center, text, trips...).Width = gap.Len()
-}
-
-// gapsTooNarrow finds the gaps that a journey would take if the agent had no body.
-func (s *survey) gapsTooNarrow(ctx context.Context) error {
-	for _, j := range s.journeys {
-		radius := j.space.Radius()
-		if radius == 0 || len(j.best.Points) == 0 {
-			continue
-		}
-		slim, _, err := s.bestPath(ctx, j.Trip, 0)
-		if err != nil {
-			return err
-		}
-		var loss string
-		switch {
-		case slim.Status != gridless.Reached:
-			continue
-		case j.best.Status != gridless.Reached:
-			loss = "would get through there without a body."
-		case j.best.Cost > slim.Cost+2*radius:
-			loss = fmt.Sprintf("goes round, and walks %s instead of %s.", report.Number(j.best.Length, 3), report.Number(slim.Length, 3))
-		default:
-			continue
-		}
-		gaps := passagesOn(s.bare, slim, 2*radius*radiusSlack)
-		gaps = slices.DeleteFunc(gaps, func(gap passage) bool { return j.space.Walkable(gap.middle()) })
-		if len(gaps) > 0 && !s.joinKnown(report.GapTooNarrow, gaps[0], j.trips...) {
-			s.addGap(report.GapTooNarrow, gaps[0], fmt.Sprintf("so an agent of radius %s doesn't fit. %s %s", report.Number(radius, 4), j.subject, loss), j.trips...)
+// known returns the finding of a kind about a gap, or nil.
+func (q *inquiry) known(kind report.FindingKind, gap survey.Gap, radius float64) *report.Finding {
+	for i, f := range q.found {
+		if f.Kind == kind && f.Radius == radius && f.At.Vec().Dist(gap.Center) <= 1.5*gap.Len() {
+			return &q.found[i]
 		}
 	}
 	return nil
 }
 
-// gapsMissed finds the gaps on the best paths that a grid can't get through.
-func (s *survey) gapsMissed() {
-	var grids []int
-	widest := 0.0
-	for column, e := range s.Entrants {
-		if e.OnGrid && e.Planner != nil {
-			grids, widest = append(grids, column), max(widest, safeWidth(e))
+func (q *inquiry) addGap(kind report.FindingKind, grade report.Grade, gap survey.Gap, radius float64, consequence string, trips ...int) {
+	text := fmt.Sprintf("The gap at %s is %s wide, %s", q.place(gap.Center), report.Number(gap.Len(), 3), consequence)
+	setGap(q.add(kind, grade, gap.Center, text, trips...), gap, radius)
+}
+
+// tooNarrow makes one finding of a gap, however much it is to blame for.
+func (q *inquiry) tooNarrow(gap survey.Gap, radius float64, grade report.Grade, loss string, trips ...int) {
+	f := q.known(report.GapTooNarrow, gap, radius)
+	if f == nil {
+		fits := "doesn't fit"
+		if gap.Len() > 2*radius+q.Report.Tolerance() {
+			fits = "doesn't fit, as it may act 2% larger at corners"
 		}
-	}
-	if len(grids) == 0 {
+		q.addGap(report.GapTooNarrow, grade, gap, radius, fmt.Sprintf("so an agent of radius %s %s. %s", report.Number(radius, 4), fits, loss), trips...)
 		return
 	}
-	body, probes := 2*s.Scenario.Radius, 0
-	for _, trip := range s.worstTrips(grids) {
-		for _, gap := range passagesOn(s.bare, s.Best[trip], body+widest) {
-			var missing []int
-			for _, column := range grids {
-				e := s.Entrants[column]
-				if _, through := crossing(e.Paths[trip], gap.Segment); through || gap.Len() >= body+safeWidth(e) || probes == mostProbes {
-					continue
-				}
-				if probes++; s.misses(e, trip, gap) {
-					missing = append(missing, column)
-				}
+	if len(f.Trips) == 0 && len(trips) > 0 || grade == report.Grave && f.Grade != grade {
+		f.Text += " " + loss
+	}
+	if f.Trips = append(slices.Clip(f.Trips), trips...); grade == report.Grave {
+		f.Grade = grade
+	}
+}
+
+// gapsOnJourneys finds the gaps that stop a journey, or send it the long way round.
+func (q *inquiry) gapsOnJourneys(ctx context.Context) error {
+	for _, j := range q.journeys {
+		if j.space.Radius() == 0 || len(j.best.Points) == 0 {
+			continue
+		}
+		slim, err := q.bestPath(ctx, j.Trip, j.bare)
+		switch {
+		case err != nil || slim.Status != gridless.Reached:
+		case j.best.Status != gridless.Reached:
+			err = q.stoppingGap(j, slim)
+		case j.best.Cost > slim.Cost+2*j.space.Radius():
+			err = q.turningGap(ctx, j, slim)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stoppingGap blames the narrowest gap on the widest way, which need not be the shortest.
+func (q *inquiry) stoppingGap(j journey, slim gridless.Path) error {
+	clearance := q.Clearance(j.bare)
+	ways, err := clearance.Ways(j.best.Points[:1], j.space)
+	if err != nil {
+		return err
+	}
+	if neck, ok := ways.Narrowest(slim.Points[len(slim.Points)-1]); ok && neck.Fits() < j.space.Radius() {
+		loss := j.subject + " would get through there without a body."
+		// A group's sentence is its only trace in the finding.
+		if f := q.known(report.GapTooNarrow, clearance.Gap(neck), j.space.Radius()); f != nil && len(j.trips) == 0 {
+			f.Text += " " + loss
+		}
+		q.tooNarrow(clearance.Gap(neck), j.space.Radius(), report.Grave, loss, j.trips...)
+	}
+	return nil
+}
+
+// turningGap blames a gap for what the journey would save if that one alone were wider.
+func (q *inquiry) turningGap(ctx context.Context, j journey, slim gridless.Path) error {
+	radius, walk := j.space.Radius(), survey.WalkOf(slim)
+	for _, gap := range q.Clearance(j.bare).GapsOn(slim, 2*radius*survey.RadiusSlack) {
+		if j.space.Walkable(gap.Middle()) {
+			continue
+		}
+		before, behind, ok := mouths(j.space, j.bare, gap, walk.At(gap.Along+gap.Len()).Sub(walk.At(gap.Along-gap.Len())))
+		if !ok {
+			continue
+		}
+		there, onward := j.Trip, j.Trip
+		there.To, there.Target, onward.From = before, "", behind
+		length, cost := before.Dist(behind), j.bare.Cost(before, behind, j.Rules)
+		for _, leg := range []scenario.Trip{there, onward} {
+			path, err := q.bestPath(ctx, leg, j.space)
+			if err != nil {
+				return err
 			}
-			if len(missing) > 0 {
-				if !s.joinKnown(report.GapMissed, gap, trip) {
-					s.addGap(report.GapMissed, gap, s.whyMissed(gap, trip, missing, grids), trip)
-				}
+			if length, cost = length+path.Length, cost+path.Cost; path.Status != gridless.Reached {
+				cost = math.Inf(1)
+			}
+		}
+		if cost+2*radius < j.best.Cost {
+			loss := fmt.Sprintf("%s goes round, and walks %s instead of %s.", j.subject, report.Number(j.best.Length, 3), report.Number(length, 3))
+			q.tooNarrow(gap, radius, report.Minor, loss, j.trips...)
+			return nil
+		}
+	}
+	return nil
+}
+
+// mouths returns the nearest points before and behind a gap, on its axis, near which a body can stand.
+func mouths(space, bare *collider.Space, gap survey.Gap, ahead geom.Vec) (before, behind geom.Vec, ok bool) {
+	const mostSteps = 40
+	step := gap.B.Sub(gap.A).Perp().Unit().Scale(space.Radius() / 2)
+	if step.Dot(ahead) < 0 {
+		step = step.Scale(-1)
+	}
+	mouth := func(step geom.Vec) (geom.Vec, bool) {
+		for i := 1.0; i <= mostSteps; i++ {
+			p := gap.Center.Add(step.Scale(i))
+			if !bare.Clear(gap.Center, p) {
 				break
 			}
-		}
-	}
-}
-
-func (s *survey) worstTrips(columns []int) []int {
-	trips, worst := make([]int, len(s.Report.Trips)), make([]float64, len(s.Report.Trips))
-	for i, trip := range s.Report.Trips {
-		trips[i] = i
-		for _, column := range columns {
-			if worst[i] = max(worst[i], trip.Results[column].Excess); trip.Results[column].Short {
-				worst[i] = math.Inf(1)
+			if stand, ok := space.Nearest(p); ok && stand.Dist(p) <= space.Radius() && stand.Sub(gap.Center).Dot(step) > 0 && bare.Clear(p, stand) {
+				return stand, true
 			}
 		}
+		return geom.Vec{}, false
 	}
-	slices.SortStableFunc(trips, func(a, b int) int { return cmp.Compare(worst[b], worst[a]) })
-	return trips[:min(len(trips), mostTripsScanned)]
+	before, okBefore := mouth(step.Scale(-1))
+	behind, okBehind := mouth(step)
+	return before, behind, okBefore && okBehind
 }
 
-// misses sends a grid planner from just before a gap to just behind it. The
-// trip's own path is no proof: it may have had other reasons to go round.
-func (s *survey) misses(e *measure.Entrant, trip int, gap passage) bool {
-	if !e.Shortest {
-		return false
+// narrowShortcuts finds the gaps that look like ways, being over half the body's
+// width, but aren't, where the way round is long.
+func (q *inquiry) narrowShortcuts(ctx context.Context) error {
+	const mostTried, detourInBodies = 300, 20
+	radius := q.Space.Radius()
+	if radius == 0 {
+		return nil
 	}
-	best, stride := s.Best[trip], 4*e.Spacing+gap.Len()
-	query := gridless.Query{From: pointAt(best, gap.along-stride), To: pointAt(best, gap.along+stride), Rules: s.Scenario.Trips[trip].Rules}
-	var path gridless.Path
-	if e.Planner.FindPath(&path, query) != nil {
-		return false
+	type shortcut struct {
+		survey.Gap
+		detour float64
 	}
-	_, through := crossing(path, gap.Segment)
-	return !through && (path.Status != gridless.Reached || path.Length > 3*stride)
-}
-
-func (s *survey) whyMissed(gap passage, trip int, missing, grids []int) string {
-	spacingsOf := func(columns []int) (words []string) {
-		for _, column := range columns {
-			if word := report.Number(s.Entrants[column].Spacing, 6); !slices.Contains(words, word) {
-				words = append(words, word)
-			}
+	var found []shortcut
+	clearance, tried := q.Clearance(q.Bare), 0
+	for _, neck := range slices.Backward(clearance.Necks) {
+		if neck.Fits() >= radius || q.Space.Walkable(neck.Middle()) {
+			continue
 		}
-		return words
+		if tried++; neck.Len() < radius || tried > mostTried {
+			break
+		}
+		gap := clearance.Gap(neck)
+		before, behind, ok := mouths(q.Space, q.Bare, gap, geom.Vec{})
+		if piece := q.PieceAt(before); !ok || piece == nil || !piece.Reached || !q.Space.Connected(before, behind) {
+			continue
+		}
+		round, err := q.bestPath(ctx, scenario.Trip{From: before, To: behind}, q.Space)
+		if err != nil {
+			return err
+		}
+		if round.Length > before.Dist(behind)+detourInBodies*2*radius {
+			found = append(found, shortcut{gap, round.Length})
+		}
 	}
-	missed := spacingsOf(missing)
-	who := "the grid of spacing " + missed[0] + " misses it"
-	if len(missed) > 1 && len(missed) == len(spacingsOf(grids)) {
-		who = "no grid of spacing " + report.ListOr(missed) + " finds it"
-	} else if len(missed) > 1 {
-		who = "the grids of spacing " + report.List(missed) + " miss it"
+	slices.SortStableFunc(found, func(a, b shortcut) int { return int(math.Round((b.detour - a.detour) / radius)) })
+	for _, s := range found {
+		q.tooNarrow(s.Gap, radius, report.Minor, "The way round, from one side to the other, is "+report.Number(s.detour, 3)+" long.")
 	}
-	result := s.Report.Trips[trip].Results[missing[0]]
-	loss := "goes round, with " + report.Percent(result.Excess) + " Excess"
-	if result.Short {
-		loss = "falls short"
-	}
-	e := s.Entrants[missing[0]]
-	room := gap.Len() - 2*s.Scenario.Radius
-	fits := e.Spacing * room / safeWidth(e)
-	text := fmt.Sprintf("so %s: no line of nodes runs through it. %s %s.", who, s.trip(trip), loss)
-	if s.Scenario.Radius > 0 {
-		text = "which leaves " + report.Number(room, 2) + " beside the agent's body, " + text
-	}
-	if fits > 0 {
-		step := math.Pow10(int(math.Floor(math.Log10(fits))))
-		text += " A spacing of " + report.Number(step*math.Floor(fits/step), 1) + " or less would find the gap."
-	}
-	return text
+	return nil
 }

@@ -1,124 +1,200 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 
-	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
 )
 
-// badEnds finds the starts that are blocked, and the goals that are blocked or cut off.
-func (s *survey) badEnds() {
-	for _, j := range s.journeys {
-		say := func(kind report.FindingKind, at geom.Vec, text string) {
-			s.add(kind, at, j.subject+" "+text, j.trips...)
-		}
-		if len(j.best.Points) == 0 {
-			say(report.BlockedStart, j.From, "has no ground to start on.")
-			continue
-		}
-		start := j.best.Points[0]
-		if !j.space.Walkable(j.From) {
-			say(report.BlockedStart, j.From, fmt.Sprintf("starts %s, at %s, so it sets out from %s.", s.whatBlocks(j.From, j.space), s.place(j.From), s.place(start)))
-		}
-		if j.best.Status == gridless.Reached {
-			continue
-		}
-		nearest := " The nearest one can get is " + s.place(j.best.Points[len(j.best.Points)-1]) + "."
-		switch {
-		case j.Target != "":
-			say(report.UnreachableGoal, j.To, "can't reach "+report.Quote(j.Target)+": no way leads up to it."+nearest)
-		case !j.space.Walkable(j.To):
-			say(report.BlockedGoal, j.To, fmt.Sprintf("ends %s, at %s.%s", s.whatBlocks(j.To, j.space), s.place(j.To), nearest))
-		case j.Rules.Forbids() && j.space.Reachable(start, j.To):
-			say(report.UnreachableGoal, j.To, "can't reach "+s.place(j.To)+": its rules forbid every way there."+nearest)
-		default:
-			say(report.UnreachableGoal, j.To, "can't reach "+s.place(j.To)+": that ground is cut off from its start."+nearest)
-		}
-	}
+const (
+	// Cut-off ground is grave if it is this share of the level and so many square strides, or holds a place that matters.
+	graveShare, graveStrides = 0.02, 3
+	// No more pieces than this get a finding each.
+	mostPieces = 1000
+)
+
+// A reachInquiry finds what the starts don't lead to, and why.
+type reachInquiry struct {
+	*inquiry
+	// severance is nil for a mover without a body.
+	severance *survey.Severance
+	levelArea float64
 }
 
-// whatBlocks says why a point is not walkable.
-func (s *survey) whatBlocks(p geom.Vec, space *collider.Space) string {
-	world := s.World.Snapshot()
-	switch ids := world.CollidersAt(p); {
-	case s.bare.Walkable(p):
-		return "too near an edge for radius " + report.Number(space.Radius(), 4)
-	case len(ids) > 0:
-		for _, c := range s.Scenario.Colliders {
-			if id, named := s.World.ID(c.Name); named && slices.Contains(ids, id) {
-				return "inside " + report.Quote(c.Name)
-			}
-		}
-		return "inside an obstacle"
-	case !world.Bounds().Contains(p):
-		return "outside the bounds"
-	case len(world.Floor()) > 0:
-		return "off the floor"
+func (q *inquiry) outOfReach() error {
+	if len(q.Starts) == 0 {
+		return nil
 	}
-	return "inside an obstacle"
-}
-
-// A yard is a piece of ground with an outline of its own.
-type yard struct {
-	inside geom.Vec
-	area   float64
-}
-
-// cutOffGround finds the yards that no start leads to, whether or not a trip
-// wants to go there. Where events change the world, a gate may yet open.
-func (s *survey) cutOffGround() {
-	var starts, goals []geom.Vec
-	for _, j := range s.journeys {
-		if len(j.best.Points) > 0 && !slices.ContainsFunc(starts, func(p geom.Vec) bool { return s.Space.Connected(p, j.best.Points[0]) }) {
-			starts = append(starts, j.best.Points[0])
-		}
-		if j.best.Status != gridless.Reached {
-			goals = append(goals, j.To)
+	r := reachInquiry{inquiry: q}
+	r.levelArea, _ = q.Areas()
+	pieces := slices.DeleteFunc(slices.Clone(q.Pieces), func(p *survey.Piece) bool { return !p.InLevel() || p.Opens })
+	missed := slices.ContainsFunc(q.Places, func(p *survey.Place) bool { return !p.Reached })
+	if q.Space.Radius() > 0 && (len(pieces) > 1 || missed) {
+		var err error
+		if r.severance, err = q.Severance(); err != nil {
+			return err
 		}
 	}
-	if len(starts) == 0 || len(s.Scenario.Events) > 0 {
+	for _, piece := range pieces[:min(len(pieces), mostPieces)] {
+		r.piece(piece)
+	}
+	// Each name comes once before any comes twice, so that the first few findings tell the most.
+	turn, seen := map[*survey.Place]int{}, map[string]int{}
+	for _, place := range q.Places {
+		if !place.Reached {
+			turn[place] = seen[place.Name]
+			seen[place.Name]++
+		}
+	}
+	for _, place := range slices.SortedStableFunc(slices.Values(q.Places), func(a, b *survey.Place) int { return turn[a] - turn[b] }) {
+		r.spot(place)
+	}
+	return nil
+}
+
+func (r reachInquiry) gapBefore(p geom.Vec) (survey.Gap, bool) {
+	if r.severance == nil {
+		return survey.Gap{}, false
+	}
+	return r.severance.GapBefore(p)
+}
+
+func (q *inquiry) theStart() string {
+	if len(q.Starts) > 1 {
+		return "any start"
+	}
+	return "the start"
+}
+
+func (r reachInquiry) piece(piece *survey.Piece) {
+	places := slices.DeleteFunc(slices.Clone(piece.Places), func(p *survey.Place) bool { return p.Reached && !piece.Reached })
+	grade := graveIf(len(places) > 0 || piece.Area >= max(graveShare*r.levelArea, graveStrides*r.Stride()*r.Stride()))
+	size := fmt.Sprintf("%s (%s of the level)", r.area(piece.Area), share(piece.Area, r.levelArea))
+	holds := ""
+	if len(places) > 0 {
+		holds = ", with " + names(places)
+	}
+	gap, severed := r.gapBefore(piece.Inside)
+	// A start may stand on each side of the gap. If links join the two, no harm is done.
+	if severed = severed && !r.Space.Reachable(r.Footholds()[0], piece.Inside); severed {
+		r.tooNarrow(gap, r.Space.Radius(), grade, fmt.Sprintf("It is the widest way to the ground at %s: %s%s.", r.place(piece.Inside), size, holds))
+	}
+	if piece.Reached {
 		return
 	}
-	for _, y := range s.yards() {
-		reached := slices.ContainsFunc(starts, func(p geom.Vec) bool { return s.Space.Reachable(p, y.inside) })
-		reported := slices.ContainsFunc(goals, func(p geom.Vec) bool { return s.Space.Connected(p, y.inside) })
-		if !reached && !reported {
-			s.add(report.CutOffGround, y.inside, fmt.Sprintf("The yard at %s, of about %s square units, can't be reached from any start.",
-				s.place(y.inside), report.Number(y.area, 2)))
+	text := fmt.Sprintf("The ground at %s can't be reached from %s: %s%s.", r.place(piece.Inside), r.theStart(), size, holds)
+	finding := r.add(report.CutOffGround, grade, piece.Inside, text)
+	finding.Area, finding.Extent = report.Round(piece.Area, 6), report.PointsOf([]geom.Vec{piece.Bounds.Min, piece.Bounds.Max})
+	if severed {
+		finding.Text += " The gap at " + r.place(gap.Center) + " is too narrow."
+		setGap(finding, gap, r.Space.Radius())
+	} else if grade == report.Grave {
+		r.barrier(finding, piece)
+	}
+}
+
+// barrier says where a door would be the shortest, unless it would be a tunnel.
+func (r reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
+	line, ok := r.Barrier(piece)
+	if !ok || line.Len() > max(4*r.Stride(), min(math.Sqrt(piece.Area), r.Scenario.Bounds.Diagonal()/10)/2) {
+		return
+	}
+	at := r.place(line.A.Lerp(line.B, 0.5))
+	finding.Across = &[2]report.Point{report.PointOf(line.A), report.PointOf(line.B)}
+	if line.Len() < r.Report.Tolerance() {
+		finding.Text += " At " + at + " only a thin wall, or two corners that touch, close the way."
+	} else {
+		finding.Text += fmt.Sprintf(" What closes the way is %s thick at %s.", report.Number(line.Len(), 3), at)
+	}
+}
+
+// scripted matches the classes of objects that hold a game's logic, and are often parked out of the way.
+var scripted = regexp.MustCompile(`(?i)event|trigger|script|init`)
+
+func (r reachInquiry) spot(place *survey.Place) {
+	onCutOff := place.Piece != nil && place.Piece.CutOff()
+	if place.Reached || place.Opens || !place.Matters && !onCutOff || slices.ContainsFunc(r.Starts, func(s survey.Start) bool { return s.Given == place.At }) {
+		return
+	}
+	outside := place.Piece != nil && place.Piece.Void || !r.Scenario.Bounds.Contains(place.At)
+	grade := graveIf(place.Matters && !outside && !(place.Buried && scripted.MatchString(place.Object.Class)))
+	gap, severed := r.gapBefore(place.Approach())
+	why := "the ground there is cut off"
+	switch {
+	case outside:
+		why = "it lies outside the level"
+	case severed:
+		why = "the gap at " + r.place(gap.Center) + " is too narrow"
+		r.tooNarrow(gap, r.Space.Radius(), grade, "It is the widest way to "+report.Quote(place.Name)+".")
+	case place.Piece == nil && place.Solid:
+		why = "there is no room to stand beside it"
+	case place.Piece == nil:
+		why = "it lies " + r.whatBlocks(place.At, r.Space, r.Bare)
+	}
+	finding := r.add(report.UnreachablePlace, grade, place.At, fmt.Sprintf("%s at %s can't be reached from %s: %s.", report.Quote(place.Name), r.place(place.At), r.theStart(), why))
+	if finding.Name, finding.Object = place.Name, objectOf(place.Object); severed && !outside {
+		setGap(finding, gap, r.Space.Radius())
+	}
+}
+
+// names lists the first few names of places, each once with its count.
+func names(places []*survey.Place) string {
+	const most = 4
+	var order []string
+	counts := map[string]int{}
+	for _, place := range places {
+		if counts[place.Name]++; counts[place.Name] == 1 {
+			order = append(order, place.Name)
+		}
+	}
+	var words []string
+	left := len(places)
+	for _, name := range order[:min(len(order), most)] {
+		word := report.Quote(name)
+		if left -= counts[name]; counts[name] > 1 {
+			word = fmt.Sprint(counts[name], " × ", word)
+		}
+		words = append(words, word)
+	}
+	if left > 0 {
+		words = append(words, report.Count(left, "other place"))
+	}
+	return report.List(words)
+}
+
+// badStarts speaks of the starts that are no trip's: those that are blocked, and those that can't meet.
+func (q *inquiry) badStarts() {
+	for i, start := range q.Starts {
+		subject := "The start"
+		if start.Name != "" {
+			subject += " " + report.Quote(start.Name)
+		}
+		// A body that merely leans on a wall steps out of it.
+		if q.Rule != survey.Trips && !start.Solid && (!q.Bare.Walkable(start.Given) || !q.Bare.Clear(start.Given, start.At) || start.Given.Dist(start.At) > 2*q.Space.Radius()) {
+			text := fmt.Sprintf("%s is %s, at %s, so the review sets out from %s.", subject, q.whatBlocks(start.Given, q.Space, q.Bare), q.place(start.Given), q.place(start.At))
+			q.add(report.BlockedStart, graveIf(start.Given.Dist(start.At) > q.Space.Radius()+q.Stride()), start.Given, text).Name = start.Name
+		}
+		if first := q.Starts[0].At; i > 0 && q.Rule != survey.Trips && slices.Contains(q.Footholds(), start.At) && !q.Space.Reachable(first, start.At) && !q.Space.Reachable(start.At, first) {
+			text := fmt.Sprintf("%s at %s is on other ground than the first, at %s: no way leads from either to the other.", subject, q.place(start.At), q.place(first))
+			q.add(report.StartsApart, report.Minor, start.At, text).Name = start.Name
 		}
 	}
 }
 
-// yards lists the pieces of ground that are more than slivers, the largest first.
-func (s *survey) yards() []yard {
-	const mostYards = 200
-	size := s.Scenario.Bounds.Size()
-	var yards []yard
-	for _, ring := range s.Space.Outlines() {
-		var longest geom.Segment
-		area := 0.0
-		for i, a := range ring {
-			b := ring[(i+1)%len(ring)]
-			area += a.Sub(ring[0]).Cross(b.Sub(ring[0])) / 2
-			if a.Dist(b) > longest.Len() {
-				longest = geom.Segment{A: a, B: b}
-			}
-		}
-		// A ring round an obstacle runs the other way, and its area is negative.
-		if area < 1e-4*size.X*size.Y {
-			continue
-		}
-		edge := longest.A.Lerp(longest.B, 0.5)
-		inward := longest.B.Sub(longest.A).Perp().Unit()
-		if hit, ok := s.Space.Raycast(edge.Add(inward.Scale(s.Report.Tolerance())), edge.Add(inward.Scale(size.Len()))); ok {
-			yards = append(yards, yard{edge.Lerp(hit.Point, 0.5), area})
-		}
+// allOrNothing speaks of a level that is all solid, or not at all.
+func (q *inquiry) allOrNothing() {
+	s := q.Scenario
+	if len(q.Pieces) == 0 {
+		q.found = append(q.found, report.Finding{Kind: report.NoGround, Grade: report.Grave,
+			Text: "An agent of radius " + report.Number(s.Radius, 4) + " can stand nowhere. The radius is in the ground's units, such as tiles, and not in pixels."})
 	}
-	slices.SortStableFunc(yards, func(a, b yard) int { return cmp.Compare(b.area, a.area) })
-	return yards[:min(len(yards), mostYards)]
+	if s.Editor != nil && len(s.Colliders)+len(s.KeepsOff)+len(s.KeepsTo) == 0 && len(q.Pieces) == 1 && len(q.Pieces[0].Rings) == 1 {
+		q.found = append(q.found, report.Finding{Kind: report.NothingSolid, Grade: report.Minor,
+			Text: "Nothing in this level is solid, so one walks everywhere in a straight line. If that is not meant, say what blocks with --solid."})
+	}
 }

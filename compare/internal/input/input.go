@@ -21,6 +21,9 @@ type Source struct {
 	err           error
 }
 
+// IsStudy reports whether the source is one of the scenarios that compare carries.
+func (s Source) IsStudy() bool { return s.embedded }
+
 // Load reads the file. It returns nil and no error for a file in a folder that
 // is something else, such as a tileset.
 func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
@@ -31,7 +34,7 @@ func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
 		return scenario.Load(testdata.Studies, s.Path, options)
 	}
 	loaded, err := scenario.LoadFile(s.Path, options)
-	if s.met && errors.Is(err, scenario.ErrNotScenario) {
+	if s.met && (errors.Is(err, scenario.ErrNotScenario) || err == nil && loaded.Editor != nil && loaded.Editor.AutomapRules) {
 		return nil, nil
 	}
 	return loaded, err

@@ -2,12 +2,8 @@ package input
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 )
 
@@ -48,22 +44,6 @@ func (w *Watcher) Add(paths ...string) {
 		}
 	}
 }
-
-// AddNeighbours watches the levels and tilesets in and just below a file's folder.
-// It is for a file that failed to load, and so could not say what it refers to.
-func (w *Watcher) AddNeighbours(path string) {
-	folder := filepath.Dir(path)
-	for _, pattern := range []string{"*.*", "*/*.*"} {
-		names, _ := fs.Glob(os.DirFS(folder), pattern)
-		for _, name := range names {
-			if slices.Contains(referredTo, strings.ToLower(filepath.Ext(name))) {
-				w.Add(filepath.Join(folder, name))
-			}
-		}
-	}
-}
-
-var referredTo = strings.Fields(".tmx .tmj .tsx .tsj .tx .tj .ldtk .ldtkl .geojson .map")
 
 func (w *Watcher) look() map[string]stamp {
 	now := map[string]stamp{}

@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -22,6 +23,8 @@ type Settings struct {
 	Options  planners.Options
 	// Spacings is nil for the default.
 	Spacings []float64
+	// From replaces the starts, and To adds trips from the first. Each is a name or a point.
+	From, To []string
 	// RandomTrips is how many to add; nil adds some only to a file with nothing to do.
 	RandomTrips *int
 	Seed        uint64
@@ -40,11 +43,11 @@ type Settings struct {
 
 // An Outcome is a scenario's report, with all that findings and pictures need besides.
 type Outcome struct {
-	Report   *report.Scenario
-	Scenario *scenario.Scenario
-	// World, and Space at the scenario's radius, belong to no planner.
-	World *scenario.World
-	Space *collider.Space
+	Report *report.Scenario
+	// The survey's world belongs to no planner, and its scenario has the added trips too.
+	*survey.Survey
+	// SpacingsChosen is set if the grids' spacings were chosen to suit a large level.
+	SpacingsChosen bool
 	// Best is the best possible path of each trip.
 	Best []gridless.Path
 	// Entrants go with Report.Planners, and Simulations with Report.Runs.
@@ -56,36 +59,52 @@ type Outcome struct {
 // made again rather than drawn anew, so that the two reports can be compared.
 func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Scenario, settings Settings) (*Outcome, error) {
 	s := *loaded
-	o := &Outcome{Scenario: &s, Report: &report.Scenario{
+	o := &Outcome{Report: &report.Scenario{
 		Name: s.Name, Description: s.Description, Radius: s.Radius,
 		Bounds:   [4]float64{s.Bounds.Min.X, s.Bounds.Min.Y, s.Bounds.Max.X, s.Bounds.Max.Y},
 		Weighted: len(s.Regions)+len(s.Links) > 0 || slices.ContainsFunc(s.Trips, func(t scenario.Trip) bool { return t.Rules != nil }),
 		Notes:    slices.Clone(s.Notes), Warnings: slices.Clone(s.Warnings),
 		Planners: []report.Planner{}, Trips: []report.Trip{}, Runs: []report.Run{},
 	}}
-	var err error
-	settings.Progress("building the world", 0, 1)
-	if o.World, err = s.World(); err != nil {
+	asked, err := askedTrips(&s, settings.To)
+	if err != nil {
 		return nil, err
 	}
-	if o.Space, err = o.World.Snapshot().Space(s.Radius); err != nil {
+	settings.Progress("building the world", 0, 1)
+	if o.Survey, err = survey.New(&s, settings.From); err != nil {
 		return nil, err
 	}
 	if settings.Planners == nil {
 		settings.Planners = planners.Default(settings.Options, s.MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
 	}
-	specs, note := planners.Expand(settings.Planners, settings.Spacings, &s)
-	if note != "" {
-		o.note(note)
+	specs := planners.Expand(settings.Planners, settings.Spacings, s.Format, sync.OnceValue(func() []float64 {
+		choice := planners.DefaultSpacings(s.Bounds, func() (doors []float64) {
+			doors, err = o.Doors(ctx)
+			return doors
+		})
+		if o.SpacingsChosen = choice.ByDoors; choice.Note != "" {
+			o.note(choice.Note)
+		}
+		return choice.Spacings
+	}))
+	if err != nil {
+		return nil, err
 	}
 
 	if slices.ContainsFunc(specs, func(spec planners.Spec) bool { return spec.OnGrid }) {
 		o.Report.GridOptions = settings.Options.Words()
 	}
-	if len(s.Links) > 0 && slices.ContainsFunc(specs, func(spec planners.Spec) bool { return !spec.Exact }) {
+	if len(s.Links) > 0 && slices.ContainsFunc(specs, func(spec planners.Spec) bool { return !spec.TakesLinks }) {
 		o.note("only the navmesh takes links; the other planners go on foot")
 	}
 
+	s.Trips = slices.Clone(s.Trips)
+	for _, trip := range asked {
+		if trip.From = trip.To; len(o.Starts) > 0 {
+			trip.From = o.Starts[0].At
+		}
+		s.Trips = append(s.Trips, trip)
+	}
 	authored := len(s.Trips)
 	o.addRandomTrips(earlier, settings)
 	if err := o.simulate(ctx, specs, settings); err != nil {
@@ -120,7 +139,7 @@ func (o *Outcome) runTrips(ctx context.Context, specs []planners.Spec, settings 
 		o.Scenario.Trips = nil
 	}
 	for _, spec := range specs {
-		entrant := &Entrant{Spec: spec, scenario: o.Scenario}
+		entrant := &Entrant{Spec: spec, survey: o.Survey}
 		built, err := entrant.enter(ctx, settings.Progress)
 		if err != nil {
 			return err
@@ -154,7 +173,7 @@ func (o *Outcome) findBest(ctx context.Context, progress func(string, int, int))
 	if len(o.Scenario.Trips) == 0 {
 		return nil
 	}
-	reference := &Entrant{Spec: planners.Reference(), scenario: o.Scenario}
+	reference := &Entrant{Spec: planners.Reference(), survey: o.Survey}
 	built, err := reference.enter(ctx, progress)
 	if err == nil && built.Problem != "" {
 		err = errors.New(built.Problem)

@@ -1,9 +1,11 @@
 package measure
 
 import (
+	"context"
 	"math"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario"
@@ -13,7 +15,37 @@ import (
 const gridReach = 3
 
 func (o *Outcome) score(index int) report.Trip {
-	trip, best := o.Scenario.Trips[index], o.Best[index]
+	trip := o.Scenario.Trips[index]
+	var paths []gridless.Path
+	for _, e := range o.Entrants {
+		paths = append(paths, e.Paths[index])
+	}
+	scored := o.judge(trip, o.Best[index], paths)
+	var rivals []*Entrant
+	for i, e := range o.Entrants {
+		if !scored.Results[i].Short {
+			rivals = append(rivals, e)
+		}
+	}
+	for i, e := range o.Entrants {
+		scored.Results[i].Micros, scored.Results[i].Spread = e.timeOf(index, rivals)
+	}
+	return scored
+}
+
+// Try runs some of the entrants on a trip to a point that is none of the report's, untimed. The others fail.
+func (o *Outcome) Try(ctx context.Context, trip scenario.Trip, best gridless.Path, columns []int) ([]gridless.Path, []report.Result, error) {
+	paths := make([]gridless.Path, len(o.Entrants))
+	for _, i := range columns {
+		if err := o.Entrants[i].Planner.FindPath(&paths[i], gridless.Query{From: trip.From, To: trip.To}); err != nil {
+			paths[i] = gridless.Path{}
+		}
+	}
+	return paths, o.judge(trip, best, paths).Results, ctx.Err()
+}
+
+// judge holds each entrant's path against the best, and against the ground of the scenario's mover.
+func (o *Outcome) judge(trip scenario.Trip, best gridless.Path, paths []gridless.Path) report.Trip {
 	start := trip.From
 	if len(best.Points) > 0 {
 		start = best.Points[0]
@@ -27,26 +59,27 @@ func (o *Outcome) score(index int) report.Trip {
 	least := o.total(trip, ideal)
 
 	var totals []float64
-	var rivals []*Entrant
-	for _, e := range o.Entrants {
-		path := e.Paths[index]
-		result := figuresOf(path, trip.To, scored.Actual)
+	for i, e := range o.Entrants {
+		result := figuresOf(paths[i], trip.To, scored.Actual)
 		result.Planner = e.Label()
-		result.Collides = len(path.Points) > 0 && path.Check(e.Planner.Space(), trip.Rules) != nil
+		result.Collides = len(paths[i].Points) > 0 && e.check(paths[i], trip.Rules) != nil
 		result.Short = result.Status == report.Failed || result.Status.Rank() < ideal.Status.Rank() ||
 			result.Status == report.Nearest && result.Error > ideal.Error+gridReach*e.Spacing+3*tolerance
 		total := o.total(trip, result)
 		result.Excess = excess(total, least, tolerance)
-		if !result.Short {
-			rivals = append(rivals, e)
-		}
 		scored.Results, totals = append(scored.Results, result), append(totals, total)
-	}
-	for i, e := range o.Entrants {
-		scored.Results[i].Micros, scored.Results[i].Spread = e.timeOf(index, rivals)
 	}
 	markBest(scored.Results, totals, tolerance)
 	return scored
+}
+
+// check takes the space from the entrant's world, whose handles its links have, and not on the planner's word.
+func (e *Entrant) check(path gridless.Path, rules *collider.Rules) error {
+	space, err := e.World.Snapshot().SpaceFor(e.survey.Scenario.Mover())
+	if err != nil {
+		return err
+	}
+	return path.Check(space, rules)
 }
 
 // figuresOf fills in what a path shows by itself. With no path, all the way is Error.

@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario"
 )
@@ -36,11 +37,12 @@ type Entrant struct {
 	planners.Spec
 	// Planner is nil if it could not be built.
 	Planner planners.Planner
+	World   *scenario.World
 	// Queries and Paths go with the trips.
 	Queries []gridless.Query
 	Paths   []gridless.Path
 
-	scenario *scenario.Scenario
+	survey *survey.Survey
 	// rounds holds the microseconds of each trip, round by round.
 	rounds [][]float64
 	// builds holds the microseconds of each build.
@@ -56,10 +58,10 @@ func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsec
 // free space, which planners on one world would share.
 func (e *Entrant) timedBuild(ctx context.Context, progress func(float64)) (world *scenario.World, planner planners.Planner, err error) {
 	start := time.Now()
-	if world, err = e.scenario.World(); err != nil {
+	if world, err = e.survey.Scenario.World(); err != nil {
 		return nil, nil, err
 	}
-	planner, err = e.Build(ctx, planners.Site{World: world.Snapshot(), Radius: e.scenario.Radius, Waypoints: e.scenario.Waypoints, Progress: progress})
+	planner, err = e.Build(ctx, planners.Site{World: world.Snapshot(), Mover: e.survey.Scenario.Mover(), Waypoints: e.survey.Scenario.Waypoints, Progress: progress})
 	e.builds = append(e.builds, micros(time.Since(start)))
 	return world, planner, err
 }
@@ -74,7 +76,7 @@ func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (r
 	if world == nil {
 		return built, problem
 	}
-	for _, trip := range e.scenario.Trips {
+	for _, trip := range e.survey.Scenario.Trips {
 		query, err := world.Query(trip)
 		if err != nil {
 			return built, err
@@ -86,7 +88,7 @@ func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (r
 		built.Problem = problem.Error()
 		return built, ctx.Err()
 	}
-	e.Planner, built.BuildMicros, built.Bytes = planner, e.builds[0], planner.Bytes()
+	e.Planner, e.World, built.BuildMicros, built.Bytes = planner, world, e.builds[0], e.Bytes(planner)
 	runtime.GC()
 	e.warmUp()
 	return built, e.round(ctx, func(trip int) { progress(built.Planner, trip, len(e.Queries)) })
@@ -97,7 +99,7 @@ func (e *Entrant) warmUp() {
 	e.scratch.Points = make([]geom.Vec, 0, 4096)
 	rng, start := rand.New(rand.NewPCG(0, 1)), time.Now()
 	for i := 0; i < warmUpQueries && len(e.Queries) > 0 && (i == 0 || time.Since(start) < warmUpTime); i++ {
-		if from, to, ok := randomEnds(e.Planner.Space(), rng); ok {
+		if from, to, ok := e.survey.RandomEnds(rng); ok {
 			// An error here would come again with the trips, and be reported there.
 			_ = e.Planner.FindPath(&e.scratch, gridless.Query{From: from, To: to})
 		}

@@ -3,13 +3,18 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
+	"image/color"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/pictures"
+	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 )
@@ -32,12 +37,23 @@ var (
 	style string
 	//go:embed page.js
 	script string
+	//go:embed map.html
+	mapSource string
+	//go:embed map.css
+	mapStyle string
+	//go:embed map.js
+	mapScript string
 
 	layout = template.Must(template.New("page").Funcs(template.FuncMap{
 		"color": colorOf,
 		"tame":  tables.Tame,
 		"link":  func(file string) string { return "./" + url.PathEscape(file) },
-	}).Parse(source))
+		"backward": func(shapes []shape) []shape {
+			shapes = slices.Clone(shapes)
+			slices.Reverse(shapes)
+			return shapes
+		},
+	}).Parse(source + mapSource))
 )
 
 type content struct {
@@ -45,28 +61,40 @@ type content struct {
 	RowsFile, EditionFile string
 	Generator, Edition    string
 	Failures              int
-	Overall               []tables.Table
-	Charts                []chart
-	Sections              []section
-	Closing               []tables.List
-	Style                 template.CSS
-	Script                template.JS
+	// LevelsFirst puts the scenarios before the charts of planners.
+	LevelsFirst bool
+	Planners    []*planners.Kind
+	Overall     []tables.Table
+	Charts      []chart
+	Sections    []section
+	Closing     []tables.List
+	Style       template.CSS
+	Script      template.JS
 }
 
 type section struct {
 	tables.Section
 	Scenario *report.Scenario
+	ID       string
+	Verdict  verdict
+	Findings []findingList
+	// Map is nil for a study.
+	Map *Map
+	// ReviewPicture is nil without a review; Pictures are those of the planners.
+	ReviewPicture *report.Picture
+	Pictures      []report.Picture
+	CloseUps      []report.Finding
 	// Folded are the tables of single trips, where the summary stands for them.
 	Folded []tables.Table
 }
 
 // Render returns index.html. Its pictures are those that the scenarios list.
 // With an edition, the page loads itself again once EditionFile names another.
-func Render(r *report.Report, detail tables.Detail, edition string) ([]byte, error) {
+func Render(r *report.Report, maps map[*report.Scenario]*Map, detail tables.Detail, edition string) ([]byte, error) {
 	c := content{
 		Title: "Pathfinding report", RowsFile: RowsFile, Failures: r.Failures(), Charts: chartsOf(r), Closing: tables.Closing(r),
 		EditionFile: EditionFile, Generator: output.Signature, Edition: edition,
-		Style: template.CSS(style), Script: template.JS(script),
+		Style: template.CSS(style + mapStyle), Script: template.JS(script + mapScript), LevelsFirst: len(maps) > 0,
 	}
 	if len(r.Scenarios) == 1 {
 		c.Title = r.Scenarios[0].Name
@@ -77,8 +105,9 @@ func Render(r *report.Report, detail tables.Detail, edition string) ([]byte, err
 		}
 	}
 	trips, runs := 0, 0
-	for _, s := range r.Scenarios {
-		c.Sections = append(c.Sections, sectionOf(s, detail))
+	for i, s := range r.Scenarios {
+		c.Sections = append(c.Sections, sectionOf(s, i, maps[s], detail))
+		c.explain(s)
 		trips, runs = trips+len(s.Trips), runs+len(s.Runs)
 	}
 	c.Lead = report.Count(len(r.Scenarios), "scenario")
@@ -98,16 +127,41 @@ func Edition(edition string) []byte {
 	return fmt.Appendf(nil, "editionIs(%q); // %s\n", edition, output.Signature)
 }
 
-func sectionOf(s *report.Scenario, detail tables.Detail) section {
+// explain adds the kinds of planner that a scenario ran.
+func (c *content) explain(s *report.Scenario) {
+	var labels []string
+	for _, planner := range s.Planners {
+		labels = append(labels, planner.Planner)
+	}
+	for _, run := range s.Runs {
+		labels = append(labels, run.Planner)
+	}
+	for _, label := range labels {
+		name, _, _ := strings.Cut(label, ":")
+		if kind := cmp.Or(planners.Find(label), planners.Find(name)); kind != nil && !slices.Contains(c.Planners, kind) {
+			c.Planners = append(c.Planners, kind)
+		}
+	}
+}
+
+func sectionOf(s *report.Scenario, index int, m *Map, detail tables.Detail) section {
 	detail.Rows = len(s.Trips) <= mostFoldedTables
-	sec := section{Section: tables.SectionOf(s, detail), Scenario: s}
+	sec := section{Section: tables.SectionOf(s, detail), Scenario: s, ID: fmt.Sprint("scenario-", index), Verdict: verdictOf(s), Findings: findingLists(s, m), Map: m}
+	sec.Lists = slices.DeleteFunc(sec.Lists, func(l tables.List) bool { return l.Title == tables.FindingsTitle })
+	sec.CloseUps = slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool { return f.Picture == "" })
+	for _, picture := range s.Pictures {
+		if strings.HasSuffix(picture.File, pictures.ReviewSuffix) {
+			sec.ReviewPicture = &picture
+		} else {
+			sec.Pictures = append(sec.Pictures, picture)
+		}
+	}
 	if count := len(s.Trips); count > 1 && detail.Rows {
 		sec.Folded, sec.Tables = sec.Tables[:count], sec.Tables[count:]
 	}
 	return sec
 }
 
-func colorOf(planner int) string {
-	c := pictures.Style(planner).Color()
-	return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)
-}
+func colorOf(planner int) string { return hex(pictures.Style(planner).Color()) }
+
+func hex(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }

@@ -4,20 +4,25 @@ package pictures
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"image"
 	"image/png"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/compare/internal/art"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/scenario"
 )
 
 // Settings say how to draw.
@@ -34,33 +39,64 @@ type Settings struct {
 type File struct {
 	Suffix, Shows string
 	Content       []byte
+	// Finding is the one that a close-up is of.
+	Finding *report.Finding
+	// Art is set for the art under the page's map, and says where that lies.
+	Art *render.Art
 }
 
-// With more names than this, a picture labels only the goals.
-const mostLabels = 24
+const (
+	// With more names than this, a picture labels only the goals.
+	mostLabels   = 24
+	defaultWidth = 1400
+	// The art under the page's map has no side longer than this.
+	mapArtSide = 4096
+)
 
 // An artist draws one outcome.
 type artist struct {
 	*measure.Outcome
 	config render.Config
+	// art and wholeArt are nil for a level without any.
+	art      *art.Source
+	wholeArt *render.Art
 }
 
-// Draw makes all the pictures of an outcome.
-func Draw(o *measure.Outcome, settings Settings) ([]File, error) {
-	a := artist{o, render.Config{Width: settings.Width, Height: settings.Height}}
-	if iso := o.Scenario.View.Iso(); *cmp.Or(settings.Isometric, &o.Scenario.View.Isometric) {
-		a.config.Iso = &iso
+func (a artist) width() int { return cmp.Or(a.config.Width, defaultWidth) }
+
+func (a artist) closeUpWidth() int { return max(a.width()*4/7, render.MinSize) }
+
+// View returns the isometric view in which a scenario is drawn, or nil for that from the top.
+func (s Settings) View(level *scenario.Scenario) *geom.Iso {
+	if *cmp.Or(s.Isometric, &level.View.Isometric) {
+		return new(level.View.Iso())
+	}
+	return nil
+}
+
+// Draw makes all the pictures of an outcome, on some art unless that is nil.
+func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings Settings) ([]File, error) {
+	a := artist{Outcome: o, config: render.Config{Width: settings.Width, Height: settings.Height, Iso: settings.View(o.Scenario)}, art: source}
+	var artErr, zonesErr error
+	if a.wholeArt, artErr = source.Whole(a.width()); artErr != nil {
+		a.art = nil
 	}
 	var jobs []func() (File, error)
-	add := func(suffix, shows string, compose func() (render.Page, error)) {
+	addSized := func(file File, config render.Config, compose func() (render.Page, error)) {
 		jobs = append(jobs, func() (File, error) {
 			page, err := compose()
 			if err != nil {
 				return File{}, err
 			}
-			content, err := a.encode(page)
-			return File{suffix, shows, content}, err
+			img, err := render.Draw(page, config)
+			if err == nil {
+				file.Content, err = encode(img, page.Panels[0].Art != nil)
+			}
+			return file, err
 		})
+	}
+	add := func(suffix, shows string, compose func() (render.Page, error)) {
+		addSized(File{Suffix: suffix, Shows: shows}, a.config, compose)
 	}
 	telling := a.tellingTrips()
 	if len(telling) > 0 {
@@ -74,7 +110,7 @@ func Draw(o *measure.Outcome, settings Settings) ([]File, error) {
 		if settings.GIF {
 			jobs = append(jobs, func() (File, error) {
 				content, err := a.animation()
-				return File{".gif", "The agents on the move", content}, err
+				return File{Suffix: ".gif", Shows: "The agents on the move", Content: content}, err
 			})
 		}
 	} else if settings.GIF {
@@ -83,23 +119,56 @@ func Draw(o *measure.Outcome, settings Settings) ([]File, error) {
 	if len(jobs) == 0 {
 		add(".png", "The level", func() (render.Page, error) { return a.overview(nil), nil })
 	}
+	if o.Report.Review != nil {
+		var zones []render.Zone
+		zones, zonesErr = Zones(ctx, o, a.art != nil)
+		add(ReviewSuffix, "The review", func() (render.Page, error) { return a.review(zones) })
+		for i, f := range o.Report.Findings[:min(o.Report.Graded(report.Grave), mostCloseUps)] {
+			if f.At == nil {
+				continue
+			}
+			file := File{Suffix: fmt.Sprintf(".finding-%d.png", i+1), Shows: f.Text, Finding: &o.Report.Findings[i]}
+			addSized(file, render.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (render.Page, error) { return a.findingCloseUp(i, zones) })
+		}
+	}
+	if a.art != nil {
+		jobs = append(jobs, func() (file File, err error) {
+			if file.Art, err = a.art.Detailed(mapArtSide); err == nil {
+				file.Suffix = ".art.png"
+				file.Content, err = encode(file.Art.Image, true)
+			}
+			return file, err
+		})
+	}
 
 	files, errs := make([]File, len(jobs)), make([]error, len(jobs))
 	var group sync.WaitGroup
-	for i, job := range jobs {
-		group.Go(func() { files[i], errs[i] = job() })
+	// Each picture holds several layers of its size while it is drawn.
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, job := range slices.Backward(jobs) {
+		turns <- struct{}{}
+		group.Go(func() {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				files[i], errs[i] = job()
+			}
+			<-turns
+		})
 	}
 	group.Wait()
-	return slices.DeleteFunc(files, func(f File) bool { return f.Content == nil }), errors.Join(errs...)
+	return slices.DeleteFunc(files, func(f File) bool { return f.Content == nil }), errors.Join(append(errs, artErr, zonesErr)...)
 }
 
-func (a artist) encode(page render.Page) ([]byte, error) {
-	img, err := render.Draw(page, a.config)
-	if err != nil {
-		return nil, err
+// ReviewSuffix ends the name of a review's picture.
+const ReviewSuffix = ".review.png"
+
+// encode hurries with art, which takes long to pack and packs little better for it.
+func encode(img image.Image, hurry bool) ([]byte, error) {
+	var encoder png.Encoder
+	if hurry {
+		encoder.CompressionLevel = png.BestSpeed
 	}
 	var content bytes.Buffer
-	if err := png.Encode(&content, img); err != nil {
+	if err := encoder.Encode(&content, img); err != nil {
 		return nil, err
 	}
 	return output.SignPNG(content.Bytes()), nil

@@ -56,7 +56,7 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 }
 
 func (a artist) tracks() (render.Page, error) {
-	aboutRuns := func(f report.Finding) bool { return len(f.Trips) == 0 && f.Kind != report.CoarsestSpacing }
+	aboutRuns := func(f report.Finding) bool { return len(f.Trips) == 0 && f.Grade != report.Advice }
 	_, notes := a.headlines(aboutRuns)
 	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *render.Panel, sim measure.Simulation, index int) {
 		panel.Marks = a.marksFor(sim.Label(), aboutRuns)

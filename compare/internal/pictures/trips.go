@@ -90,7 +90,7 @@ func (a artist) shortName(index int) string {
 
 func (a artist) overview(trips []int) render.Page {
 	s := a.Report
-	panel := render.Panel{Space: a.Space, Labels: a.labels(trips)}
+	panel := render.Panel{Space: a.Space, Labels: a.labels(trips), Art: a.wholeArt}
 	page := render.Page{Title: s.Name}
 	for _, i := range trips {
 		ends := a.ends(i)
@@ -113,7 +113,10 @@ func (a artist) overview(trips []int) render.Page {
 	case len(s.Trips) > 1:
 		page.Subtitle, page.Table = "The table sums up the "+all+".", legend(tables.Summary(s, false), true)
 	}
-	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool { return f.Kind != report.Stranded })
+	// What a review's picture says of the level need not be said twice.
+	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool {
+		return f.Kind != report.Stranded && (s.Review == nil || !aboutLevel(f) || len(f.Trips) > 0 || f.Grade == report.Grave && len(s.Findings) <= 3)
+	})
 	if panel.Tracks = a.oldPaths(trips); len(panel.Tracks) > 0 {
 		page.Notes = append(page.Notes, render.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
 	}

@@ -15,6 +15,8 @@ type Options struct {
 	LatticeChosen bool
 	// GraphSearch is the waypoint planner's search.
 	GraphSearch waypoint.Search
+	// Slack is that of navmesh:quick.
+	Slack float64
 }
 
 // Words lists the choices that are not the default.

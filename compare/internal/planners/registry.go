@@ -17,20 +17,27 @@ type Kind struct {
 	OnGrid bool
 	// Exact planners find the best possible path, and Shortest ones the best on their grid.
 	Exact, Shortest bool
+	TakesLinks      bool
 
 	// Swarm is nil but for planners that only move agents together, by this method.
 	Swarm *swarm.Method
 
 	build   func(context.Context, Site, Spec) (Planner, error)
 	options []option
+	// countsSpace is set if the planner's own Bytes holds the mesh.
+	countsSpace bool
 	// lattices, unless nil, are the only ones that the planner works on.
 	lattices []virtualgrid.Lattice
 }
 
+// Quick is the name of the planner that has a slack.
+const Quick = "navmesh:quick"
+
 var registry = []Kind{
-	{Name: "navmesh", About: "exact shortest paths, at any angle", Exact: true, build: buildNavmesh},
-	{Name: "navmesh:baked", About: "the same paths, looked up in tables made beforehand", Exact: true, build: buildBaked},
-	{Name: "ot", About: "Obstacle Tracing: walk up to what is in the way, and round it", build: buildTracer},
+	{Name: "navmesh", About: "exact shortest paths, at any angle", Exact: true, TakesLinks: true, countsSpace: true, build: buildNavmesh},
+	{Name: Quick, About: "paths that may cost a little more (--slack), sooner on long trips", TakesLinks: true, countsSpace: true, build: buildQuick},
+	{Name: "navmesh:baked", About: "the same paths, looked up in tables made beforehand", Exact: true, TakesLinks: true, countsSpace: true, build: buildBaked},
+	{Name: "ot", About: "Obstacle Tracing: walk up to what is in the way, and round it", countsSpace: true, build: buildTracer},
 	{Name: "waypoint", About: "a graph of authored nodes, or of the obstacles' corners", build: buildWaypoint, options: []option{searchOption}},
 	gridSearch(virtualgrid.AStar, true, "A* on a virtual grid"),
 	gridSearch(virtualgrid.JumpPoint, true, "jump point search: A*'s lengths, sooner; heeds no costs"),
@@ -52,11 +59,15 @@ var registry = []Kind{
 func Reference() Spec { return Spec{Kind: Find("navmesh")} }
 
 func buildNavmesh(_ context.Context, site Site, _ Spec) (Planner, error) {
-	return navmesh.New(site.World, navmesh.Config{Radius: site.Radius})
+	return navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
+}
+
+func buildQuick(_ context.Context, site Site, s Spec) (Planner, error) {
+	return navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
 }
 
 func buildBaked(ctx context.Context, site Site, _ Spec) (Planner, error) {
-	planner, err := navmesh.New(site.World, navmesh.Config{Radius: site.Radius})
+	planner, err := navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +75,7 @@ func buildBaked(ctx context.Context, site Site, _ Spec) (Planner, error) {
 }
 
 func buildTracer(_ context.Context, site Site, _ Spec) (Planner, error) {
-	return obstacletrace.New(site.World, obstacletrace.Config{Radius: site.Radius})
+	return obstacletrace.New(site.World, obstacletrace.Config{Mover: &site.Mover})
 }
 
 func gridSearch(search virtualgrid.Search, shortest bool, about string) Kind {
@@ -73,7 +84,7 @@ func gridSearch(search virtualgrid.Search, shortest bool, about string) Kind {
 		options: []option{heuristicOption, latticeOption, endNodeOption, switchOption},
 		build: func(_ context.Context, site Site, s Spec) (Planner, error) {
 			config := s.Options.Config
-			config.Search, config.Spacing, config.Radius = search, s.Spacing, site.Radius
+			config.Search, config.Spacing, config.Mover = search, s.Spacing, &site.Mover
 			return virtualgrid.New(site.World, config)
 		},
 	}
@@ -87,5 +98,5 @@ func swarmOf(name string, method swarm.Method, about string) Kind {
 }
 
 func buildFlowField(_ context.Context, site Site, s Spec) (Planner, error) {
-	return flowfield.New(site.World, flowfield.Config{Spacing: s.Spacing, Radius: site.Radius})
+	return flowfield.New(site.World, flowfield.Config{Spacing: s.Spacing, Mover: &site.Mover})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/scenario"
 	"github.com/gridless/gridless/virtualgrid"
 )
@@ -37,8 +38,8 @@ type Spec struct {
 
 // A Site is what a planner is built for.
 type Site struct {
-	World  *collider.Snapshot
-	Radius float64
+	World *collider.Snapshot
+	Mover collider.Mover
 	// Waypoints is the scenario's authored graph, or nil.
 	Waypoints *scenario.Graph
 	// Progress, if not nil, hears how far a long build has come, from 0 to 1.
@@ -47,6 +48,31 @@ type Site struct {
 
 // Build makes the planner. A swarm has none: see [Kind.Swarm].
 func (s Spec) Build(ctx context.Context, site Site) (Planner, error) { return s.build(ctx, site, s) }
+
+// Bytes is all the memory that a built planner needs to answer: its own, and the mesh of its free space.
+func (s Spec) Bytes(planner Planner) int {
+	if s.countsSpace {
+		return planner.Bytes()
+	}
+	return planner.Bytes() + site.Of[collider.ID](planner.Space()).Bytes()
+}
+
+// SafeWidth is that of a passage that holds a line of a grid's nodes, whatever its slant.
+func (s Spec) SafeWidth() float64 {
+	if s.Options.Lattice == virtualgrid.Triangular {
+		return 2 * s.Spacing
+	}
+	return safeSpacings * s.Spacing
+}
+
+// MoverOf returns a group's mover, with the group's radius.
+func MoverOf(g scenario.Group) (mover collider.Mover) {
+	if g.Mover != nil {
+		mover = *g.Mover
+	}
+	mover.Radius = g.Radius
+	return mover
+}
 
 // Label is the planner's name in a report.
 func (s Spec) Label() string {

@@ -10,7 +10,7 @@ var searchOption = option{"astar, dijkstra, bfs, dfs, greedy", func(o *Options, 
 
 // buildWaypoint searches the scenario's graph or, if it has none, the obstacles' corners.
 func buildWaypoint(_ context.Context, site Site, s Spec) (Planner, error) {
-	config := waypoint.Config{Radius: site.Radius, Search: s.Options.GraphSearch}
+	config := waypoint.Config{Mover: &site.Mover, Search: s.Options.GraphSearch}
 	if site.Waypoints == nil {
 		return waypoint.New(site.World, config)
 	}

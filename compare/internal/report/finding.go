@@ -1,20 +1,57 @@
 package report
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // A Finding is something that a level's designer should know, in plain words.
 type Finding struct {
-	Kind FindingKind `json:"kind"`
-	Text string      `json:"text"`
-	At   *Point      `json:"at,omitempty"`
-	// Width is that of a gap.
-	Width float64 `json:"width,omitempty"`
+	Kind  FindingKind `json:"kind"`
+	Grade Grade       `json:"grade"`
+	Text  string      `json:"text"`
+	At    *Point      `json:"at,omitempty"`
+	Location
+	// Name and Object are those of a place.
+	Name   string  `json:"name,omitempty"`
+	Object *Object `json:"object,omitempty"`
+	// Area is that of a piece of ground.
+	Area float64 `json:"area,omitempty"`
+	// Width is that of a gap. Across is the line from side to side of the gap or wall that
+	// is to blame, Between the objects at its ends, and Radius that of the body that it stops.
+	Width   float64   `json:"width,omitempty"`
+	Across  *[2]Point `json:"across,omitempty"`
+	Between []Object  `json:"between,omitempty"`
+	Radius  float64   `json:"radius,omitempty"`
 	// Spacing is the coarsest that serves; 0 if none does.
 	Spacing float64 `json:"spacing,omitempty"`
 	// Planner is set if the finding is about that one alone.
 	Planner string `json:"planner,omitempty"`
 	// Trips are indexes of the trips concerned.
 	Trips []int `json:"trips,omitempty"`
+	// Picture is the file of its close-up.
+	Picture string `json:"picture,omitempty"`
+	// Extent is the ground that the finding is about, where that is more than a point.
+	Extent []Point `json:"-"`
+}
+
+// A Location leads to a point in the level's editor. It is zero without one.
+type Location struct {
+	// Pixel is in the editor's own coordinates: for a map of the earth, longitude and latitude.
+	Pixel *Point  `json:"pixel,omitempty"`
+	Cell  *[2]int `json:"cell,omitempty"`
+	// Level is the LDtk level, or the map of a Tiled world, from whose corner the two count.
+	Level string `json:"level,omitempty"`
+	// Where says all that in words, with the objects concerned.
+	Where string `json:"where,omitempty"`
+}
+
+// An Object is a thing as its editor knows it. What is made of cells has only a layer.
+type Object struct {
+	ID    string `json:"id,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Class string `json:"class,omitempty"`
+	Layer string `json:"layer,omitempty"`
 }
 
 // FindingKind sorts findings for programs.
@@ -22,16 +59,49 @@ type FindingKind string
 
 // The kinds of finding.
 const (
-	BlockedStart    FindingKind = "blocked-start"
-	BlockedGoal     FindingKind = "blocked-goal"
-	UnreachableGoal FindingKind = "unreachable-goal"
-	CutOffGround    FindingKind = "cut-off-ground"
-	GapTooNarrow    FindingKind = "gap-too-narrow"
-	GapMissed       FindingKind = "gap-missed"
-	Collision       FindingKind = "collision"
-	Stranded        FindingKind = "stranded"
-	CoarsestSpacing FindingKind = "coarsest-spacing"
+	GapTooNarrow     FindingKind = "gap-too-narrow"
+	CutOffGround     FindingKind = "cut-off-ground"
+	UnreachablePlace FindingKind = "unreachable-place"
+	NoWayBack        FindingKind = "no-way-back"
+	StartsApart      FindingKind = "starts-apart"
+	NothingSolid     FindingKind = "nothing-solid"
+	NoGround         FindingKind = "no-ground"
+	BlockedLink      FindingKind = "blocked-link"
+	BlockedStart     FindingKind = "blocked-start"
+	BlockedGoal      FindingKind = "blocked-goal"
+	UnreachableGoal  FindingKind = "unreachable-goal"
+	Stranded         FindingKind = "stranded"
+	GapMissed        FindingKind = "gap-missed"
+	Collision        FindingKind = "collision"
+	CoarsestSpacing  FindingKind = "coarsest-spacing"
 )
+
+// FindingKinds lists them all. Findings of one grade stand in this order.
+var FindingKinds = []FindingKind{
+	NoGround, NothingSolid, BlockedStart, GapTooNarrow, CutOffGround, UnreachablePlace, UnreachableGoal, NoWayBack, StartsApart,
+	BlockedLink, BlockedGoal, Stranded, GapMissed, Collision, CoarsestSpacing,
+}
+
+// A Grade says how much a finding matters.
+type Grade string
+
+// The grades. Advice is about the planners, and not about the level.
+const (
+	Grave  Grade = "grave"
+	Minor  Grade = "minor"
+	Advice Grade = "advice"
+)
+
+// Grades lists them all, the worst first.
+var Grades = []Grade{Grave, Minor, Advice}
+
+// Sentences is the finding's text, with the way to it in the editor.
+func (f Finding) Sentences() string {
+	if f.Where == "" {
+		return f.Text
+	}
+	return f.Text + " " + f.Where
+}
 
 // A Headline is a finding as readers get it. If it has a place, Tag is the
 // number that marks it on the pictures.
@@ -40,21 +110,78 @@ type Headline struct {
 	Tag string
 }
 
-// Headlines returns the first few findings of each kind, and then the rest, which have no tags.
+// Leading says of each finding whether it is among the first few of its kind and grade.
+func (s *Scenario) Leading() []bool {
+	type sort struct {
+		FindingKind
+		Grade
+	}
+	leading, seen := make([]bool, len(s.Findings)), map[sort]int{}
+	for i, finding := range s.Findings {
+		key, most := sort{finding.Kind, finding.Grade}, 3
+		if finding.Grade == Grave {
+			most = 5
+		}
+		seen[key]++
+		leading[i] = seen[key] <= most || finding.Kind == CoarsestSpacing
+	}
+	return leading
+}
+
+// Tags numbers the leading findings that have a place. The others get "".
+func (s *Scenario) Tags() []string {
+	tags, count := make([]string, len(s.Findings)), 0
+	for i, leading := range s.Leading() {
+		if leading && s.Findings[i].At != nil {
+			count++
+			tags[i] = strconv.Itoa(count)
+		}
+	}
+	return tags
+}
+
+// Headlines returns the leading findings, and then the rest.
 func (s *Scenario) Headlines() (headlines []Headline, rest []Finding) {
-	const mostOfAKind = 3
-	seen, tags := map[FindingKind]int{}, 0
-	for _, finding := range s.Findings {
-		if seen[finding.Kind]++; seen[finding.Kind] > mostOfAKind && finding.Kind != CoarsestSpacing {
-			rest = append(rest, finding)
-			continue
+	tags := s.Tags()
+	for i, leading := range s.Leading() {
+		if leading {
+			headlines = append(headlines, Headline{s.Findings[i], tags[i]})
+		} else {
+			rest = append(rest, s.Findings[i])
 		}
-		headline := Headline{Finding: finding}
-		if finding.At != nil {
-			tags++
-			headline.Tag = strconv.Itoa(tags)
-		}
-		headlines = append(headlines, headline)
 	}
 	return headlines, rest
+}
+
+// Graded counts the findings of a grade.
+func (s *Scenario) Graded(grade Grade) (count int) {
+	for _, finding := range s.Findings {
+		if finding.Grade == grade {
+			count++
+		}
+	}
+	return count
+}
+
+var nouns = map[FindingKind][2]string{
+	GapTooNarrow: {"gap too narrow", "gaps too narrow"}, CutOffGround: {"piece of cut-off ground", "pieces of cut-off ground"},
+	UnreachablePlace: {"place out of reach", "places out of reach"}, NoWayBack: {"link with no way back", "links with no way back"},
+	BlockedLink:  {"blocked link", "blocked links"},
+	BlockedStart: {"blocked start", "blocked starts"}, BlockedGoal: {"blocked goal", "blocked goals"},
+	UnreachableGoal: {"goal out of reach", "goals out of reach"}, GapMissed: {"gap that a grid misses", "gaps that a grid misses"},
+	Stranded: {"run with stranded agents", "runs with stranded agents"}, Collision: {"planner that collides", "planners that collide"},
+	StartsApart:  {"start that is apart from the first", "starts that are apart from the first"},
+	NothingSolid: {"level with nothing solid"}, NoGround: {"level with no ground"},
+}
+
+// Tally sums findings up, as "2 gaps too narrow and 1 place out of reach".
+func Tally(findings []Finding) string {
+	var parts []string
+	for _, kind := range FindingKinds {
+		count := len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Kind != kind }))
+		if count > 0 {
+			parts = append(parts, strconv.Itoa(count)+" "+nouns[kind][min(count-1, 1)])
+		}
+	}
+	return List(parts)
 }

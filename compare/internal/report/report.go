@@ -46,6 +46,8 @@ type Scenario struct {
 	Notes    []string  `json:"notes,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
+	// Review is nil for a scenario that only compares planners.
+	Review *Review `json:"review,omitempty"`
 	// Checked counts the expectations that were held against a result.
 	Checked  int       `json:"checked,omitempty"`
 	Failures []Failure `json:"failures,omitempty"`

@@ -41,6 +41,13 @@ func Round(value float64, digits int) float64 {
 	return rounded
 }
 
+// Floor rounds a positive value down to so many significant digits.
+func Floor(value float64, digits int) float64 {
+	step := math.Pow10(int(math.Floor(math.Log10(value))) + 1 - digits)
+	// The skin round obstacles takes a hair off each width.
+	return Round(step*math.Floor(value/step+1e-3), digits)
+}
+
 // Number writes at most so many significant digits, with no exponent.
 func Number(value float64, digits int) string {
 	return strconv.FormatFloat(Round(value, digits), 'f', -1, 64)

@@ -42,6 +42,7 @@ func markdown(r *report.Report, detail Detail) string {
 		section := SectionOf(s, detail)
 		blocks = append(blocks, "## "+escapeMarkdown(section.Title))
 		paragraph(section.Description)
+		lists("### ", section.Review)
 		for _, t := range section.Tables {
 			paragraph(t.Caption)
 			blocks = append(blocks, markdownTable(t))

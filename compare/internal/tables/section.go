@@ -25,7 +25,9 @@ type Detail struct {
 // A Section is all that a report says of one scenario.
 type Section struct {
 	Title, File, Description string
-	Tables                   []Table
+	// Review, if there is one, leads with its verdict and has the findings.
+	Review []List
+	Tables []Table
 	// Omitted says what was summed up, if anything was.
 	Omitted string
 	Lists   []List
@@ -49,7 +51,9 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	if len(s.GridOptions) > 0 {
 		section.Description = strings.TrimSpace(s.Description + " Grids: " + strings.Join(s.GridOptions, ", ") + ".")
 	}
-	if len(s.Trips) <= mostTripTables || detail.Rows {
+	// A review is not to be buried under trips that nobody asked for.
+	unasked := s.Review != nil && len(s.Trips) > 1 && s.Trips[0].Random
+	if len(s.Trips) <= mostTripTables && !unasked || detail.Rows {
 		for i := range s.Trips {
 			section.Tables = append(section.Tables, Trip(s, i, detail.Spread))
 		}
@@ -62,37 +66,44 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	if len(s.Runs) > 0 {
 		section.Tables = append(section.Tables, Runs(s))
 	}
-	for _, list := range []List{findingsOf(s, detail), changesOf(s).cut(detail), expectationsOf(s).cut(detail)} {
-		if len(list.Items) > 0 {
-			section.Lists = append(section.Lists, list)
+	lists := []List{findingsOf(s, detail), changesOf(s).cut(detail), expectationsOf(s).cut(detail)}
+	if s.Review != nil {
+		review := List{Title: "Review", Items: []Item{{Text: s.Review.Verdict, Bad: s.Graded(report.Grave) > 0}}}
+		for _, fact := range s.Review.Facts {
+			review.Items = append(review.Items, Item{Text: fact})
 		}
+		section.Review, lists = withItems(review, lists[0]), lists[1:]
 	}
+	section.Lists = withItems(lists...)
 	return section
 }
 
+// FindingsTitle is that of the list of findings.
+const FindingsTitle = "Findings"
+
+func withItems(lists ...List) []List {
+	return slices.DeleteFunc(lists, func(l List) bool { return len(l.Items) == 0 })
+}
+
 func findingsOf(s *report.Scenario, detail Detail) List {
-	list := List{Title: "Findings"}
+	list := List{Title: FindingsTitle}
 	headlines, rest := s.Headlines()
 	for _, headline := range headlines {
-		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: headline.Text})
+		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: headline.Sentences()})
 	}
 	if len(rest) > 0 && !detail.Rows {
-		list.Items = append(list.Items, more(len(rest)))
+		list.Items = append(list.Items, Item{Text: fmt.Sprintf("And %d more: %s. --rows lists them all.", len(rest), report.Tally(rest))})
 		return list
 	}
 	for _, finding := range rest {
-		list.Items = append(list.Items, Item{Text: finding.Text})
+		list.Items = append(list.Items, Item{Text: finding.Sentences()})
 	}
 	return list
 }
 
-func more(count int) Item {
-	return Item{Text: fmt.Sprintf("And %d more; --rows lists them all.", count)}
-}
-
 func (l List) cut(detail Detail) List {
 	if left := len(l.Items) - mostItems; left > 0 && !detail.Rows {
-		l.Items = append(l.Items[:mostItems], more(left))
+		l.Items = append(l.Items[:mostItems], Item{Text: fmt.Sprintf("And %d more; --rows lists them all.", left)})
 	}
 	return l
 }
@@ -148,5 +159,5 @@ func Closing(r *report.Report) []List {
 	for _, name := range r.Missing {
 		missing.Items = append(missing.Items, Item{Text: name})
 	}
-	return slices.DeleteFunc([]List{bad, missing}, func(l List) bool { return len(l.Items) == 0 })
+	return withItems(bad, missing)
 }

@@ -20,6 +20,7 @@ func plainText(r *report.Report, detail Detail) string {
 		section := SectionOf(s, detail)
 		p.WriteString("== " + Tame(section.Title) + " (" + Tame(section.File) + ")\n")
 		p.paragraph(section.Description)
+		p.lists(section.Review)
 		for _, t := range section.Tables {
 			p.table(t)
 			marked = marked || t.Marked() && len(s.Trips) > 0

@@ -131,10 +131,14 @@ func Compare(now, old *report.Scenario, failIfWorse *float64) {
 	c.findings(old.Findings)
 }
 
+var levelKinds = []report.FindingKind{
+	report.CutOffGround, report.GapTooNarrow, report.BlockedStart, report.UnreachablePlace, report.NoWayBack, report.BlockedLink,
+}
+
 // findings lists those about the level itself that have come or gone.
 func (c comparison) findings(old []report.Finding) {
 	aboutLevel := func(f report.Finding) bool {
-		return f.At != nil && (f.Kind == report.CutOffGround || f.Kind == report.GapTooNarrow || f.Kind == report.BlockedStart)
+		return f.At != nil && slices.Contains(levelKinds, f.Kind)
 	}
 	near := geom.R(c.Bounds[0], c.Bounds[1], c.Bounds[2], c.Bounds[3]).Diagonal() / 50
 	old = slices.DeleteFunc(old, func(f report.Finding) bool { return !aboutLevel(f) })
@@ -142,7 +146,9 @@ func (c comparison) findings(old []report.Finding) {
 		if !aboutLevel(now) {
 			continue
 		}
-		if _, ok := take(&old, func(f report.Finding) bool { return f.Kind == now.Kind && f.At.Vec().Dist(now.At.Vec()) < near }); !ok {
+		if _, ok := take(&old, func(f report.Finding) bool {
+			return f.Kind == now.Kind && f.Name == now.Name && f.At.Vec().Dist(now.At.Vec()) < near
+		}); !ok {
 			c.add(report.Change{Text: "New: " + now.Text}, 0)
 		}
 	}

@@ -34,6 +34,21 @@ func Expect(s *report.Scenario, trips []scenario.Trip) {
 	}
 }
 
+// Forbid records as failures the findings of the kinds and grades that failOn names. If
+// reachable is set, all the level is expected to be within reach.
+func Forbid(s *report.Scenario, failOn []string, reachable bool) {
+	if len(failOn) > 0 || reachable {
+		s.Checked++
+	}
+	for _, f := range s.Findings {
+		// What is grave is at least minor.
+		asked := slices.Contains(failOn, string(f.Kind)) || slices.Contains(failOn, string(f.Grade)) || f.Grade == report.Grave && slices.Contains(failOn, string(report.Minor))
+		if asked || reachable && (f.Kind == report.CutOffGround || f.Kind == report.UnreachablePlace || f.Kind == report.NoGround) {
+			s.Failures = append(s.Failures, report.Failure{Planner: f.Planner, Text: string(f.Kind) + ": " + f.Sentences()})
+		}
+	}
+}
+
 // names reports whether a name such as "astar" or "astar:0.1" covers a planner's label.
 func names(name, label string) bool {
 	return strings.HasPrefix(label+":", strings.ToLower(strings.TrimSpace(name))+":")

@@ -1,0 +1,292 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/pictures"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/render"
+)
+
+const (
+	// A map's coordinates span this much, and have one decimal: as fine as positions are promised.
+	mapSpan = 10_000
+	// More of these would make the page slow.
+	mostFaces, mostTrips, mostPins, mostMarks = 40_000, 100, 500, 300
+)
+
+// A Map is a scenario as the page draws it, in SVG. Shapes lie on the ground, which
+// Ground takes to the screen; pins and boxes are on the screen.
+type Map struct {
+	Ground, Box, Home string
+	// Readout takes the screen back to the scenario's own coordinates.
+	Readout string
+
+	Art, ArtPlace        string
+	ArtWidth             int
+	Bounds, Solid, Edges string
+	Passed, Mesh, Links  string
+	Regions              []shape
+	Void, Bands, CutOff  []shape
+	Paths                []shape
+	Traffic              string
+	Chokepoints, Pins    []pin
+	// Marks goes with the scenario's findings; one that is not on the map is nil.
+	Marks []*mark
+	// Bottleneck is nil if the review has none.
+	Bottleneck *mark
+}
+
+type shape struct {
+	Name, Color string
+	Paths       []string
+	Width       float64
+}
+
+type pin struct {
+	X, Y        float64
+	Text, Class string
+	Title, Line string
+}
+
+type mark struct {
+	pin
+	// Box is what to show of the map; Body and Span are empty if no gap is to blame.
+	Box, Body string
+	Span      pin
+}
+
+// A plotter writes the ground in a map's coordinates.
+type plotter struct {
+	origin geom.Vec
+	scale  float64
+	// x and y are the ground's axes on the screen.
+	x, y geom.Vec
+}
+
+func (p plotter) local(v geom.Vec) geom.Vec { return v.Sub(p.origin).Scale(p.scale) }
+
+func (p plotter) screen(v geom.Vec) geom.Vec {
+	v = p.local(v)
+	return p.x.Scale(v.X).Add(p.y.Scale(v.Y))
+}
+
+func (p plotter) pin(at geom.Vec, text, class string) pin {
+	at = p.screen(at)
+	return pin{X: report.Round(at.X, 6), Y: report.Round(at.Y, 6), Text: text, Class: class}
+}
+
+// box is a viewBox that holds some points of the ground.
+func (p plotter) box(points ...geom.Vec) string {
+	var seen []geom.Vec
+	for _, point := range points {
+		seen = append(seen, p.screen(point))
+	}
+	r := geom.BoundsOf(seen...)
+	return fmt.Sprintf("%.1f %.1f %.1f %.1f", r.Min.X, r.Min.Y, r.Size().X, r.Size().Y)
+}
+
+func (p plotter) area(r geom.Rect) string {
+	corners := r.Corners()
+	return p.box(corners[:]...)
+}
+
+// path leaves out the points that lie in line, as most of a grid's do.
+func (p plotter) path(closed bool, lines ...[]geom.Vec) string {
+	var text []byte
+	for _, line := range lines {
+		separator := byte('M')
+		for i, point := range line {
+			if i > 0 && i+1 < len(line) {
+				if in, out := point.Sub(line[i-1]).Unit(), line[i+1].Sub(point).Unit(); in.Dist(out) < 1e-9 && in != (geom.Vec{}) {
+					continue
+				}
+			}
+			point = p.local(point)
+			text = strconv.AppendFloat(append(text, separator), point.X, 'f', 1, 64)
+			text, separator = strconv.AppendFloat(append(text, ' '), point.Y, 'f', 1, 64), ' '
+		}
+		if closed && len(line) > 0 {
+			text = append(text, 'Z')
+		}
+	}
+	return strings.ReplaceAll(string(text), ".0", "")
+}
+
+func (p plotter) outline(s collider.Shape) (text string) {
+	for _, part := range s.Parts() {
+		if part.Form == collider.CircleForm {
+			text += p.disc(part.Points[0], part.Radius)
+		} else {
+			text += p.path(part.Form == collider.PolygonForm, append(part.Holes, part.Points)...)
+		}
+	}
+	return text
+}
+
+func (p plotter) disc(center geom.Vec, radius float64) string {
+	left, r := p.local(center.Sub(geom.V(radius, 0))), radius*p.scale
+	return fmt.Sprintf("M%.2f %.2fa%.2[3]f %.2[3]f 0 1 0 %.2[4]f 0a%.2[3]f %.2[3]f 0 1 0 -%.2[4]f 0Z", left.X, left.Y, r, 2*r)
+}
+
+func matrix(x, y, origin geom.Vec) string {
+	return fmt.Sprintf("matrix(%.10g,%.10g,%.10g,%.10g,%.10g,%.10g)", x.X, x.Y, y.X, y.Y, origin.X, origin.Y)
+}
+
+// MapOf draws an outcome from the top, or in an isometric view. The art, unless nil, is in a file of that name.
+func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *render.Art, artFile string) (*Map, error) {
+	bounds := o.Scenario.Bounds
+	p := plotter{bounds.Min, mapSpan / max(bounds.Size().X, bounds.Size().Y), geom.V(1, 0), geom.V(0, 1)}
+	if iso != nil {
+		tile := geom.Iso{TileWidth: iso.TileWidth, TileHeight: iso.TileHeight}
+		x, y := tile.ToScreen(p.x), tile.ToScreen(p.y)
+		p.x, p.y = x.Scale(1/x.Len()), y.Scale(1/x.Len())
+	}
+	corners, skew := bounds.Corners(), p.x.Cross(p.y)*p.scale
+	m := &Map{
+		Ground: matrix(p.x, p.y, geom.Vec{}), Box: p.area(bounds), Bounds: p.path(true, corners[:]), Edges: p.path(true, o.Bare.Outlines()...),
+		Readout: matrix(geom.V(p.y.Y, -p.x.Y).Scale(1/skew), geom.V(-p.y.X, p.x.X).Scale(1/skew), bounds.Min),
+	}
+	m.Solid, m.Home = m.Bounds+m.Edges, m.Box
+	var level []geom.Vec
+	for _, piece := range o.Pieces {
+		if piece.InLevel() {
+			level = append(level, piece.Rings[0]...)
+		}
+	}
+	if len(level) > 0 {
+		m.Home = p.box(level...)
+	}
+	if art != nil {
+		corner := p.local(art.TopLeft)
+		m.ArtWidth = art.Image.Bounds().Dx()
+		m.Art, m.ArtPlace = artFile, matrix(p.local(art.TopRight).Sub(corner), p.local(art.BottomLeft).Sub(corner), corner)
+	}
+	m.drawWorld(p, o)
+	m.drawPaths(p, o)
+	m.drawFindings(p, o)
+	if o.Report.Review == nil {
+		return m, nil
+	}
+	return m, m.drawReview(ctx, p, o)
+}
+
+func (m *Map) drawWorld(p plotter, o *measure.Outcome) {
+	for _, c := range o.Scenario.Colliders {
+		for _, kind := range o.Scenario.Passes {
+			if c.Kind == kind {
+				m.Passed += p.outline(c.Shape)
+			}
+		}
+	}
+	for _, region := range o.Scenario.Regions {
+		class := "dear"
+		if region.Cost <= 1 {
+			class = "cheap"
+		}
+		m.Regions = append(m.Regions, shape{Name: strings.TrimSpace(fmt.Sprint(region.Name, " ", region.Kind, " ×", region.Cost)), Color: class, Paths: []string{p.outline(region.Shape)}})
+	}
+	var links, faces [][]geom.Vec
+	for _, link := range o.Scenario.Links {
+		links = append(links, []geom.Vec{link.From, link.To})
+		if back := link.From.Sub(link.To).Unit().Scale(min(link.From.Dist(link.To)/4, o.Scenario.Bounds.Diagonal()/80)); link.OneWay {
+			links = append(links, []geom.Vec{link.To.Add(back.Turn(25)), link.To, link.To.Add(back.Turn(-25))})
+		}
+	}
+	for _, piece := range o.Pieces {
+		faces = append(faces, piece.Faces...)
+	}
+	if m.Links = p.path(false, links...); len(faces) <= mostFaces {
+		m.Mesh = p.path(true, faces...)
+	}
+}
+
+func (m *Map) drawPaths(p plotter, o *measure.Outcome) {
+	for column, e := range o.Entrants {
+		line := shape{Name: e.Label(), Color: colorOf(column), Width: 1.5 + 3/float64(column+1)}
+		for _, path := range e.Paths[:min(len(e.Paths), mostTrips)] {
+			if len(path.Points) > 1 {
+				line.Paths = append(line.Paths, p.path(false, path.Points))
+			}
+		}
+		if len(line.Paths) > 0 {
+			m.Paths = append(m.Paths, line)
+		}
+	}
+}
+
+func (p plotter) markOf(o *measure.Outcome, f report.Finding) *mark {
+	found := &mark{pin: p.pin(f.At.Vec(), "", string(f.Grade)), Box: p.area(pictures.Scope(o, f))}
+	found.Title = f.Text
+	if span, ok := pictures.SpanOf(f); ok {
+		middle := span.A.Lerp(span.B, 0.5)
+		found.Span, found.Line = p.pin(middle, span.Text, ""), p.path(false, []geom.Vec{span.A, span.B})
+		if span.Radius > 0 {
+			found.Body = p.disc(middle, span.Radius)
+		}
+	}
+	return found
+}
+
+func (m *Map) drawFindings(p plotter, o *measure.Outcome) {
+	m.Marks = make([]*mark, len(o.Report.Findings))
+	tags, count := o.Report.Tags(), 0
+	for i, f := range o.Report.Findings {
+		if f.At != nil && (count < mostMarks || tags[i] != "") {
+			count++
+			m.Marks[i] = p.markOf(o, f)
+			m.Marks[i].Text = tags[i]
+		}
+	}
+}
+
+func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) error {
+	zones, err := pictures.Zones(ctx, o, m.Art != "")
+	if err != nil {
+		return err
+	}
+	for _, zone := range zones {
+		drawn := shape{Name: zone.Name, Color: hex(zone.Color), Width: report.Round(2*zone.Margin*p.scale, 4)}
+		for _, rings := range zone.Areas {
+			drawn.Paths = append(drawn.Paths, p.path(true, rings...))
+		}
+		switch {
+		case zone.Hatched:
+			m.CutOff = append(m.CutOff, drawn)
+		case zone.Name == pictures.VoidName:
+			m.Void = append(m.Void, drawn)
+		default:
+			m.Bands = append(m.Bands, drawn)
+		}
+	}
+	pins := pictures.Pins(o)
+	for _, place := range pins[:min(len(pins), mostPins)] {
+		class := "place"
+		if place.Start {
+			class = "start"
+		} else if place.Alert {
+			class = "lost"
+		}
+		m.Pins = append(m.Pins, p.pin(place.At, place.Text, class))
+	}
+	review := o.Report.Review
+	for i, span := range pictures.Chokepoints(review) {
+		choke := p.pin(span.A.Lerp(span.B, 0.5), span.Text, "choke")
+		choke.Line, choke.Title = p.path(false, []geom.Vec{span.A, span.B}), report.Number(span.Len(), 3)+" wide. "+review.Chokepoints[i].Where
+		m.Chokepoints = append(m.Chokepoints, choke)
+	}
+	if gap := review.Bottleneck; gap != nil {
+		m.Bottleneck = p.markOf(o, report.Finding{Grade: "fact", At: &gap.At, Width: gap.Width, Across: &gap.Across, Radius: review.LargestRadius})
+	}
+	walks, err := o.Walks(ctx)
+	for _, walk := range walks {
+		m.Traffic += p.path(false, walk.OnFoot()...)
+	}
+	return err
+}

@@ -1,0 +1,146 @@
+// Each map pans and zooms by its viewBox. What must keep its size on the screen is scaled by --pixel.
+for (const review of document.querySelectorAll(".review:has(.map)")) {
+  const map = review.querySelector(".map");
+  const boxOf = (text) => text.split(" ").map(Number);
+  const home = boxOf(map.getAttribute("viewBox"));
+  const whole = boxOf(map.dataset.whole);
+  const toGround = new DOMMatrix(map.dataset.readout);
+  // The view is its centre, and the length of a pixel.
+  let view;
+  let flight, tidying;
+
+  const fitting = ([x, y, width, height]) => ({
+    x: x + width / 2,
+    y: y + height / 2,
+    pixel: Math.max(width / Math.max(map.clientWidth - 70, 1), height / Math.max(map.clientHeight - 70, 1), 0.002),
+  });
+  const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+  function show({ x, y, pixel }) {
+    view = { x: clamp(x, whole[0], whole[0] + whole[2]), y: clamp(y, whole[1], whole[1] + whole[3]), pixel };
+    const [width, height] = [pixel * map.clientWidth, pixel * map.clientHeight];
+    map.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
+    map.style.setProperty("--pixel", pixel);
+    map.querySelector("pattern").setAttribute("patternTransform", `rotate(-30) scale(${pixel})`);
+    const art = map.querySelector("image");
+    if (art) art.style.imageRendering = art.getBoundingClientRect().width > Number(map.dataset.artWidth) ? "pixelated" : "auto";
+    clearTimeout(tidying);
+    tidying = setTimeout(tidyLabels, 60);
+  }
+
+  // Labels stand in order of importance. One that would cover an earlier one is hidden.
+  function tidyLabels() {
+    const taken = [...map.querySelectorAll(".badge, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
+    const labels = [...map.querySelectorAll("[data-layer=places] text")];
+    const covered = labels.map((label) => {
+      const a = label.getBoundingClientRect();
+      return taken.some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) || !taken.push(a);
+    });
+    labels.forEach((label, i) => label.classList.toggle("covered", covered[i]));
+  }
+
+  function flyTo(box) {
+    const [from, to, start] = [view, fitting(box), performance.now()];
+    const duration = matchMedia("(prefers-reduced-motion)").matches ? 1 : 350;
+    cancelAnimationFrame(flight);
+    (function step() {
+      const share = Math.min((performance.now() - start) / duration, 1);
+      const between = (key) => from[key] + (to[key] - from[key]) * share * (2 - share);
+      show({ x: between("x"), y: between("y"), pixel: between("pixel") });
+      if (share < 1) flight = requestAnimationFrame(step);
+    })();
+  }
+
+  function pointAt({ clientX, clientY }) {
+    const frame = map.getBoundingClientRect();
+    return { x: view.x + (clientX - frame.left - frame.width / 2) * view.pixel, y: view.y + (clientY - frame.top - frame.height / 2) * view.pixel };
+  }
+
+  // zoom reports whether there was any further to go.
+  function zoom(factor, about = view) {
+    cancelAnimationFrame(flight);
+    factor = clamp(view.pixel * factor, 0.002, Math.max(fitting(whole).pixel, view.pixel)) / view.pixel;
+    show({ x: about.x + (view.x - about.x) * factor, y: about.y + (view.y - about.y) * factor, pixel: view.pixel * factor });
+    return Math.abs(factor - 1) > 1e-9;
+  }
+
+  const pan = (right, down) => show({ ...view, x: view.x + right * view.pixel, y: view.y + down * view.pixel });
+
+  function showLayers() {
+    for (const box of review.querySelectorAll(".atlas input")) {
+      for (const layer of review.querySelectorAll(`[data-layer="${box.value}"]`)) layer.classList.toggle("off", !box.checked);
+    }
+    map.classList.toggle("on-art", review.querySelector("input[value=art]")?.checked === true);
+    tidyLabels();
+  }
+
+  function choose(finding) {
+    for (const part of review.querySelectorAll("[data-finding], [data-of]")) {
+      part.classList.toggle("chosen", (part.dataset.finding ?? part.dataset.of) === finding);
+    }
+    review.querySelector("input[value=findings]").checked = true;
+    showLayers();
+    flyTo(boxOf(map.querySelector(`[data-finding="${finding}"]`).dataset.box));
+    const item = review.querySelector(`button[data-finding="${finding}"]`);
+    item.closest("details")?.setAttribute("open", "");
+    return item;
+  }
+
+  review.addEventListener("change", showLayers);
+  review.addEventListener("click", (event) => {
+    const { finding, zoom: factor } = event.target.closest("button")?.dataset ?? {};
+    if (finding) {
+      choose(finding);
+      map.scrollIntoView({ block: "nearest" });
+    } else if (factor === "home") flyTo(home);
+    else if (factor) zoom(Number(factor));
+  });
+
+  const fingers = new Map();
+  let pressed;
+  map.addEventListener("pointerdown", (event) => {
+    cancelAnimationFrame(flight);
+    fingers.set(event.pointerId, event);
+    pressed = event;
+    map.setPointerCapture(event.pointerId);
+  });
+  map.addEventListener("pointermove", (event) => {
+    const before = fingers.get(event.pointerId);
+    if (before) {
+      fingers.set(event.pointerId, event);
+      const other = [...fingers.values()].find((finger) => finger !== event);
+      const apart = (finger) => Math.max(Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY), 1);
+      if (other) zoom(apart(before) / apart(event), pointAt(other));
+      else pan(before.clientX - event.clientX, before.clientY - event.clientY);
+    }
+    const at = toGround.transformPoint(pointAt(event));
+    const digits = clamp(Math.ceil(-Math.log10(Math.hypot(toGround.a, toGround.b) * view.pixel)), 0, 9);
+    review.querySelector("output").value = `(${at.x.toFixed(digits)}, ${at.y.toFixed(digits)})`;
+  });
+  map.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+  map.addEventListener("pointerup", (event) => {
+    fingers.delete(event.pointerId);
+    const mark = pressed?.target.closest(".mark");
+    if (mark && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) < 5) {
+      choose(mark.dataset.finding).scrollIntoView({ block: "nearest" });
+    }
+  });
+  map.addEventListener("wheel", (event) => {
+    // Once all is in sight, the wheel scrolls the page again.
+    if (zoom(Math.exp(clamp(event.deltaY * (event.deltaMode ? 30 : 1), -200, 200) / 400), pointAt(event))) event.preventDefault();
+  }, { passive: false });
+  map.addEventListener("keydown", (event) => {
+    const act = {
+      ArrowLeft: () => pan(-60, 0), ArrowRight: () => pan(60, 0), ArrowUp: () => pan(0, -60), ArrowDown: () => pan(0, 60),
+      "+": () => zoom(0.7), "=": () => zoom(0.7), "-": () => zoom(1 / 0.7), Home: () => flyTo(home),
+    }[event.key];
+    if (act && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      act();
+      event.preventDefault();
+    }
+  });
+
+  show(fitting(home));
+  showLayers();
+  new ResizeObserver(() => show(view)).observe(map);
+}

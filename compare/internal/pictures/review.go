@@ -1,0 +1,234 @@
+package pictures
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image/color"
+	"slices"
+
+	"github.com/gridless/gridless/compare/internal/measure"
+	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/render"
+)
+
+const (
+	// VoidName is that of the zone outside the level.
+	VoidName     = "outside the level"
+	mostCloseUps = 30
+	// With more starts than this, they would hide the map.
+	mostStartsPinned = 30
+)
+
+var (
+	// distanceRamp is Brewer's yellow, green and blue, which gets darker all the way and leaves red to what is wrong.
+	distanceRamp = []uint32{0xFFFFCC, 0xEDF8B1, 0xC7E9B4, 0x7FCDBB, 0x41B6C4, 0x1D91C0, 0x225EA8, 0x253494}
+	cutOffColor  = color.NRGBA{0xB3, 0x26, 0x1E, 0x58}
+	voidColor    = color.NRGBA{0xD5, 0xD9, 0xDE, 0xB8}
+)
+
+// Zones returns the void, the bands of walking distance and the cut-off ground of a review, the lowest first.
+func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []render.Zone, err error) {
+	bands, err := o.Bands(ctx)
+	if err != nil {
+		return nil, err
+	}
+	radius := o.Space.Radius()
+	void := render.Zone{Name: VoidName, Margin: radius, Color: voidColor}
+	cutOff := render.Zone{Name: "can't be reached", Margin: radius, Color: cutOffColor, Hatched: true}
+	for _, piece := range o.Pieces {
+		if piece.Void {
+			void.Areas = append(void.Areas, piece.Rings)
+		} else if piece.CutOff() {
+			cutOff.Areas = append(cutOff.Areas, piece.Rings)
+		}
+	}
+	zones = append(zones, void)
+	for i, band := range bands {
+		hex := distanceRamp[(len(distanceRamp)-1)*(len(bands)-1-i)/max(len(bands)-1, 1)]
+		zone := render.Zone{Name: report.Number(band.Limit, 3), Areas: band.Areas, Margin: radius, Color: color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xC0}}
+		if onArt {
+			zone.Color.A = 0x58
+		}
+		if i == len(bands)-1 {
+			zone.Name = measureOf(o) + " up to " + zone.Name
+		} else if i == 0 {
+			zone.Name = "over " + report.Number(bands[1].Limit, 3)
+		}
+		zones = append(zones, zone)
+	}
+	return slices.DeleteFunc(append(zones, cutOff), func(zone render.Zone) bool { return len(zone.Areas) == 0 }), nil
+}
+
+// measureOf says what the bands show.
+func measureOf(o *measure.Outcome) string {
+	what := "walk"
+	if o.Report.Weighted {
+		what = "cost"
+	}
+	switch sources := len(o.Sources()); {
+	case sources < len(o.Starts):
+		return fmt.Sprintf("%s from the nearest of %d starts", what, sources)
+	case sources > 1:
+		return what + " from the nearest start"
+	}
+	return what + " from the start"
+}
+
+// Pins returns the starts and the places, those whose names matter most first.
+func Pins(o *measure.Outcome) (pins []render.Pin) {
+	starts := map[geom.Vec]bool{}
+	for _, start := range o.Starts[:min(len(o.Starts), mostStartsPinned)] {
+		pins, starts[start.Given] = append(pins, render.Pin{At: start.At, Text: start.Name, Start: true}), true
+	}
+	if len(pins) > 0 && pins[0].Text == "" {
+		pins[0].Text = "start"
+	}
+	namesakes := map[string]int{}
+	for _, place := range o.Places {
+		namesakes[place.Name]++
+	}
+	first := len(pins)
+	for _, place := range o.Places {
+		if !starts[place.At] && (place.Matters || len(o.Places) <= mostLabels) {
+			pins = append(pins, render.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
+		}
+	}
+	rank := func(pin render.Pin) int {
+		if pin.Alert {
+			return namesakes[pin.Text] - len(o.Places)
+		}
+		return namesakes[pin.Text]
+	}
+	slices.SortStableFunc(pins[first:], func(a, b render.Pin) int { return rank(a) - rank(b) })
+	return pins
+}
+
+func segmentOf(across [2]report.Point) geom.Segment {
+	return geom.Segment{A: across[0].Vec(), B: across[1].Vec()}
+}
+
+// Chokepoints returns those of a review, each with its share of the traffic.
+func Chokepoints(r *report.Review) (spans []render.Span) {
+	for _, c := range r.Chokepoints {
+		spans = append(spans, render.Span{Segment: segmentOf(c.Across), Text: fmt.Sprintf("%.0f%% of trips", c.Traffic)})
+	}
+	return spans
+}
+
+// SpanOf returns the gap or the wall that a finding blames, with the body that doesn't fit.
+func SpanOf(f report.Finding) (render.Span, bool) {
+	if f.Across == nil {
+		return render.Span{}, false
+	}
+	span := render.Span{Segment: segmentOf(*f.Across), Radius: f.Radius, Alert: true}
+	if span.Text = report.Number(span.Len(), 3) + " wide"; f.Width == 0 {
+		span.Text = "closed here"
+	}
+	return span, true
+}
+
+// Scope is the ground on which a finding is seen: all that it is about, with some
+// surroundings. Where that would lose a gap from sight, it is the gap's.
+func Scope(o *measure.Outcome, f report.Finding) geom.Rect {
+	const mostGapsAcross = 22
+	near := max(3.5*o.Stride(), 5*o.Space.Radius(), 5*f.Radius, o.Scenario.Bounds.Diagonal()/150)
+	area := geom.BoundsOf(append(report.Vecs(f.Extent), f.At.Vec())...)
+	if span, ok := SpanOf(f); ok {
+		gap := geom.BoundsOf(span.A, span.B)
+		if near = max(near, 2*span.Len()); f.Width > 0 {
+			near = max(2.5*f.Width, 5*f.Radius, 1.5*o.Stride())
+		}
+		if area = area.Union(gap); f.Width > 0 && area.Diagonal() > mostGapsAcross*max(f.Width, 2*f.Radius) {
+			area = gap
+		}
+	}
+	half := geom.V(max(0.6*area.Size().X+near/4, 1.5*near), max(0.6*area.Size().Y+near/4, near))
+	world := o.Scenario.Bounds.Union(area).Grow(near / 8)
+	return geom.Rect{Min: world.Nearest(area.Center().Sub(half)), Max: world.Nearest(area.Center().Add(half))}
+}
+
+// LevelArea is the part of the world that the level takes up, if that is small; otherwise the zero Rect.
+func LevelArea(o *measure.Outcome) (area geom.Rect) {
+	for _, piece := range o.Pieces {
+		if piece.InLevel() {
+			area = cmp.Or(area, piece.Bounds).Union(piece.Bounds)
+		}
+	}
+	world := o.Scenario.Bounds.Size()
+	if area = area.Grow(area.Diagonal()/60 + o.Space.Radius()); area.Size().X*area.Size().Y > 0.6*world.X*world.Y || len(o.Pieces) == 0 {
+		return geom.Rect{}
+	}
+	return area
+}
+
+func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Kind != report.Stranded }
+
+func (a artist) review(zones []render.Zone) (render.Page, error) {
+	const mostNotes, mostNamesakes = 9, 3
+	s := a.Report
+	panel := render.Panel{Space: a.Space, Area: LevelArea(a.Outcome), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
+	// A name that many places share would crowd out the others.
+	named := map[string]int{}
+	for i, pin := range panel.Pins {
+		if named[pin.Text]++; named[pin.Text] > mostNamesakes && !pin.Alert {
+			panel.Pins[i].Text = ""
+		}
+	}
+	page := render.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
+	// Beside grave findings, the minor ones are only counted.
+	grave := s.Graded(report.Grave) > 0
+	told := func(f report.Finding) bool { return aboutLevel(f) && (f.Grade == report.Grave || !grave) }
+	if panel.Marks, page.Notes = a.headlines(told); len(page.Notes) > mostNotes {
+		page.Notes = page.Notes[:mostNotes]
+		panel.Marks = slices.DeleteFunc(panel.Marks, func(m render.Mark) bool {
+			return !slices.ContainsFunc(page.Notes, func(n render.Note) bool { return n.Tag == m.Tag })
+		})
+	}
+	if rest := slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool {
+		return !aboutLevel(f) || slices.ContainsFunc(page.Notes, func(n render.Note) bool { return n.Text == f.Text })
+	}); len(rest) > 0 {
+		page.Notes = append(page.Notes, render.Note{Text: "The page has more: " + report.Tally(rest) + "."})
+	}
+	for _, fact := range s.Review.Facts {
+		page.Notes = append(page.Notes, render.Note{Text: fact})
+	}
+	if slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Kind == report.NothingSolid }) {
+		panel.Banner = "Nothing in this level is solid"
+	}
+	var err error
+	if panel.Art = a.wholeArt; panel.Area != (geom.Rect{}) {
+		panel.Art, err = a.art.Around(panel.Area, a.width())
+	}
+	page.Panels = []render.Panel{panel}
+	return page, err
+}
+
+// findingCloseUp leaves out the heat map, which would hide the art.
+func (a artist) findingCloseUp(index int, zones []render.Zone) (render.Page, error) {
+	f := a.Report.Findings[index]
+	panel := render.Panel{Space: a.Space, Area: Scope(a.Outcome, f)}
+	panel.Zones = slices.DeleteFunc(slices.Clone(zones), func(zone render.Zone) bool { return !zone.Hatched })
+	panel.Pins = slices.DeleteFunc(Pins(a.Outcome), func(pin render.Pin) bool { return !panel.Area.Contains(pin.At) })
+	note := render.Note{Tag: a.Report.Tags()[index], Text: f.Text}
+	span, spanned := SpanOf(f)
+	if spanned {
+		panel.Spans = append(panel.Spans, span)
+	}
+	if f.Kind != report.GapTooNarrow {
+		panel.Marks = []render.Mark{{At: f.At.Vec(), Tag: cmp.Or(note.Tag, "!")}}
+	}
+	// Where no gap is to blame, the body stands beside what is.
+	if beside := f.At.Vec(); f.Width == 0 && a.Space.Radius() > 0 {
+		if spanned {
+			beside = span.A
+		}
+		if at, ok := a.Space.Nearest(beside); ok && panel.Area.Contains(at) {
+			panel.Spans = append([]render.Span{{Segment: geom.Segment{A: at, B: at}, Radius: a.Space.Radius()}}, panel.Spans...)
+		}
+	}
+	var err error
+	panel.Art, err = a.art.Around(panel.Area, a.closeUpWidth())
+	return render.Page{Panels: []render.Panel{panel}, Notes: []render.Note{note, {Text: f.Where}}}, err
+}

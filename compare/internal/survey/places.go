@@ -1,0 +1,142 @@
+package survey
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
+)
+
+// A Place is something that the player should be able to get to.
+type Place struct {
+	Name   string
+	At     geom.Vec
+	Object scenario.Object
+	Spawn  bool
+	// Matters is false for an ornament, such as one of many fences.
+	Matters bool
+	// Solid is set for a collider, and Buried for any other place of which no part is on free ground.
+	Solid, Buried bool
+	// Piece is the ground from which the place is within reach, or nil.
+	Piece *Piece
+	// Reached and Opens are as for a piece.
+	Reached, Opens bool
+
+	// stands are points from which the mover has the place within reach.
+	stands   []geom.Vec
+	approach geom.Vec
+}
+
+// Approach is the point to which a way to the place must lead.
+func (p *Place) Approach() geom.Vec { return p.approach }
+
+// listPlaces takes the handles of the scenario's colliders.
+func (s *Survey) listPlaces(handles []collider.ID) {
+	for _, p := range s.Scenario.Places {
+		if p.Role != scenario.Scenery {
+			place := &Place{Name: p.Label(), At: p.At, Object: p.Object, Spawn: p.Role == scenario.Spawn}
+			s.findStands(place, cmp.Or(p.Area, geom.BoundsOf(p.At)))
+			s.addPlace(place)
+		}
+	}
+	for i, c := range s.Scenario.Colliders {
+		if c.Role != scenario.Destination {
+			continue
+		}
+		place := &Place{Name: cmp.Or(c.Name, c.Object.Class), At: c.Shape.Centroid(), Object: c.Object, Solid: true}
+		for _, stretch := range s.Space.AppendApproaches(nil, handles[i]) {
+			place.stands = append(place.stands, stretch.A.Lerp(stretch.B, 0.5))
+		}
+		if len(place.stands) == 0 {
+			s.findStands(place, c.Shape.Bounds())
+			place.Buried = false
+		}
+		s.addPlace(place)
+	}
+	s.markOrnaments()
+	for _, place := range s.Places {
+		if place.Matters && place.Piece != nil {
+			place.Piece.Places, place.Piece.Sliver = append(place.Piece.Places, place), false
+		}
+	}
+}
+
+// markOrnaments tells the places that matter from the objects that merely have a name. An ornament has no
+// class, and either many namesakes, or a layer that is full of such; or it has any, and is out of all reach.
+func (s *Survey) markOrnaments() {
+	const mostNamesakes, mostInALayer = 5, 20
+	namesakes, inLayer, commonInLayer := map[string]int{}, map[string]int{}, map[string]int{}
+	for _, place := range s.Places {
+		namesakes[place.Name]++
+		inLayer[place.Object.Layer]++
+	}
+	for _, place := range s.Places {
+		if place.Object.Class == "" && namesakes[place.Name] > mostNamesakes {
+			commonInLayer[place.Object.Layer]++
+		}
+	}
+	for _, place := range s.Places {
+		layer, count := place.Object.Layer, namesakes[place.Name]
+		common := count > mostNamesakes || count > 1 && place.Buried && place.Piece == nil ||
+			commonInLayer[layer] > max(mostInALayer, inLayer[layer]*4/5) && count > 1
+		place.Matters = place.Spawn || place.Solid || place.Object.Class != "" || !common
+	}
+}
+
+func (s *Survey) addPlace(place *Place) {
+	if place.approach = place.At; place.Solid {
+		place.approach, _ = s.Bare.Nearest(place.At)
+	}
+	for _, stand := range place.stands {
+		if piece := s.PieceAt(stand); piece != nil && (place.Piece == nil || piece.Area > place.Piece.Area) {
+			place.Piece, place.approach = piece, stand
+		}
+	}
+	s.Places = append(s.Places, place)
+}
+
+// findStands tries some points of a place's area. One on free ground is within reach if the
+// body can touch it, also in a corner. One in a wall, such as a sign, is so from a stride away.
+func (s *Survey) findStands(place *Place, area geom.Rect) {
+	var free, blocked []geom.Vec
+	for _, p := range append(pointsOf(area, s.Stride()), place.At) {
+		if s.Bare.Walkable(p) {
+			free = append(free, p)
+		} else {
+			blocked = append(blocked, p)
+		}
+	}
+	touch := math.Sqrt2*RadiusSlack*s.Space.Radius() + 100*s.Space.Tolerance()
+	for _, p := range free {
+		if stand, ok := s.Space.Nearest(p); ok && stand.Dist(p) <= touch+s.Stride()/4 && s.Bare.Clear(p, stand) {
+			place.stands = append(place.stands, stand)
+		}
+	}
+	if place.Buried = len(free) == 0; !place.Buried {
+		return
+	}
+	for _, piece := range s.Pieces {
+		for _, p := range blocked {
+			if reach := touch + s.Stride(); piece.Bounds.Grow(reach).Contains(p) {
+				if stand, ok := s.Space.NearestConnected(piece.Inside, p); ok && stand.Dist(p) <= reach {
+					place.stands = append(place.stands, stand)
+					break
+				}
+			}
+		}
+	}
+}
+
+// pointsOf returns the centres of the cells of a lattice over an area: half a stride apart, but no more than 8 × 8.
+func pointsOf(area geom.Rect, stride float64) (points []geom.Vec) {
+	size := area.Size()
+	columns, rows := min(math.Ceil(2*size.X/stride), 8), min(math.Ceil(2*size.Y/stride), 8)
+	for y := 0.5; y < rows; y++ {
+		for x := 0.5; x < columns; x++ {
+			points = append(points, area.Min.Add(geom.V(size.X*x/columns, size.Y*y/rows)))
+		}
+	}
+	return points
+}

@@ -1,0 +1,156 @@
+package survey
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
+)
+
+// A Rule says where the starts came from.
+type Rule string
+
+// The rules, in the order in which they are tried.
+const (
+	Asked   Rule = "from"
+	Trips   Rule = "trips"
+	Spawns  Rule = "spawn"
+	Largest Rule = "largest"
+)
+
+// A Start is where the review sets out.
+type Start struct {
+	// Name is empty for a mere point.
+	Name string
+	// Given is where the start was put, and At the nearest point at which the mover can stand.
+	Given, At geom.Vec
+	// Solid is set for a start beside a collider that was named.
+	Solid bool
+}
+
+// A Spot is what a name or a point on the command line stands for.
+type Spot struct {
+	Name string
+	At   geom.Vec
+	// Collider is an index among the scenario's, or −1.
+	Collider int
+}
+
+// Find reads "x,y" or a name. A name or a class that several places share stands for them all.
+func Find(level *scenario.Scenario, text string) ([]Spot, error) {
+	if x, y, ok := strings.Cut(strings.Trim(text, "()[] "), ","); ok {
+		px, errX := strconv.ParseFloat(strings.TrimSpace(x), 64)
+		py, errY := strconv.ParseFloat(strings.TrimSpace(y), 64)
+		if at, bounds := geom.V(px, py), level.Bounds; errX == nil && errY == nil {
+			if !at.IsFinite() || !bounds.Contains(at) {
+				return nil, fmt.Errorf("%v lies outside the level, which spans %v; a point is in the ground's units, such as tiles, and not in pixels", at, bounds)
+			}
+			return []Spot{{At: at, Collider: -1}}, nil
+		}
+	}
+	at, index, err := level.Find(text)
+	if err == nil {
+		spot := Spot{text, at, index}
+		if i := slices.IndexFunc(level.Places, func(p scenario.Place) bool { return p.At == at && strings.EqualFold(p.Label(), text) }); i >= 0 {
+			spot.Name = level.Places[i].Label()
+		}
+		return []Spot{spot}, nil
+	}
+	var spots []Spot
+	for _, place := range level.Places {
+		if text != "" && (strings.EqualFold(place.Name, text) || strings.EqualFold(place.Object.Class, text)) {
+			spots = append(spots, Spot{place.Label(), place.At, -1})
+		}
+	}
+	if len(spots) == 0 {
+		return nil, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "scenario: "))
+	}
+	return spots, nil
+}
+
+// ownStarts are those that the file gives, not yet put on walkable ground.
+func (s *Survey) ownStarts() (starts []Start, rule Rule) {
+	for _, trip := range s.Scenario.Trips {
+		starts = append(starts, Start{Given: trip.From})
+	}
+	for _, group := range s.Scenario.Groups {
+		starts = append(starts, Start{Given: group.From})
+	}
+	if len(starts) > 0 {
+		return starts, Trips
+	}
+	for _, place := range s.Places {
+		if place.Spawn {
+			starts = append(starts, Start{Name: place.Name, Given: place.At})
+		}
+	}
+	return starts, Spawns
+}
+
+func (s *Survey) chooseStarts(from []string) error {
+	starts, rule := s.ownStarts()
+	if len(from) > 0 {
+		starts, rule = nil, Asked
+	}
+	for _, text := range from {
+		spots, err := Find(s.Scenario, text)
+		if err != nil {
+			return fmt.Errorf("--from: %w", err)
+		}
+		for _, spot := range spots {
+			starts = append(starts, Start{Name: spot.Name, Given: spot.At, Solid: spot.Collider >= 0})
+		}
+	}
+	largest := s.largest()
+	if largest == nil {
+		return nil
+	}
+	if len(starts) == 0 {
+		starts, rule = []Start{{Given: largest.Inside}}, Largest
+	}
+	s.Rule = rule
+	seen, held := map[geom.Vec]bool{}, map[*Piece]bool{}
+	for _, start := range starts {
+		if seen[start.Given] {
+			continue
+		}
+		start.At, seen[start.Given] = s.foothold(start.Given), true
+		s.Starts = append(s.Starts, start)
+		if piece := s.PieceAt(start.At); !held[piece] {
+			held[piece], s.footholds = true, append(s.footholds, start.At)
+		}
+	}
+	return nil
+}
+
+// foothold is the nearest walkable point. A trip sets out from there, come what may.
+// Any other start that is blocked stays on its side of the walls, and out of the void.
+func (s *Survey) foothold(p geom.Vec) geom.Vec {
+	nearest, _ := s.Space.Nearest(p)
+	grounded := s.Bare.Walkable(p)
+	if nearest == p || s.Rule == Trips || s.PieceAt(nearest).InLevel() && (!grounded || s.Bare.Clear(p, nearest)) {
+		return nearest
+	}
+	for _, sameSide := range []bool{grounded, false} {
+		least := math.Inf(1)
+		for _, piece := range s.Pieces {
+			if !piece.InLevel() || piece.Bounds.Nearest(p).Dist(p) >= least || sameSide && !s.Bare.Connected(p, piece.Inside) {
+				continue
+			}
+			if at, ok := s.Space.NearestConnected(piece.Inside, p); ok && at.Dist(p) < least {
+				nearest, least = at, at.Dist(p)
+			}
+		}
+		if !math.IsInf(least, 1) {
+			break
+		}
+	}
+	return nearest
+}
+
+// Footholds returns one start for each piece in which any stands.
+func (s *Survey) Footholds() []geom.Vec { return s.footholds }

@@ -1,0 +1,210 @@
+// Package survey works out what a level is like for one mover, whatever trips
+// are made in it: where it starts, which ground belongs to it, what can be
+// reached, and where it is narrow. Nothing here depends on a seed.
+package survey
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/scenario"
+)
+
+// A Survey is of one scenario, before its first event. It serves one goroutine.
+type Survey struct {
+	Scenario *scenario.Scenario
+	World    *scenario.World
+	// Space is the ground for the scenario's mover, and Bare for that mover without a body.
+	Space, Bare *collider.Space
+	// Pieces are the islands of Space, the largest first.
+	Pieces []*Piece
+	// Starts is empty only if no ground is walkable.
+	Starts []Start
+	Rule   Rule
+	// Places are the level's spawns and destinations.
+	Places []*Place
+
+	islands islands
+	// colliders finds the scenario's collider that has a handle.
+	colliders map[collider.ID]*scenario.Collider
+	// footholds has a start for each piece in which any stands.
+	footholds []geom.Vec
+
+	// These are made when first asked for.
+	clearances map[*collider.Space]*Clearance
+	planner    *navmesh.Planner
+	walks      []Walk
+	bands      []Band
+}
+
+// A Piece is ground within which the mover can walk anywhere.
+type Piece struct {
+	*island
+	// Area is that of the ground which the body can cover, and so more than that of Rings.
+	Area float64
+	// Void is set for what lies outside the level, and Sliver for what is too small to speak of.
+	Void, Sliver bool
+	// Reached is set if a start leads here, and Opens if one does only after some event.
+	Reached, Opens bool
+	// Places are those on it that matter.
+	Places []*Place
+}
+
+// InLevel reports whether the piece counts as ground of the level.
+func (p *Piece) InLevel() bool { return p.Reached || !p.Void && !p.Sliver }
+
+// CutOff reports whether the piece is of the level, and no start ever leads there.
+func (p *Piece) CutOff() bool { return p.InLevel() && !p.Reached && !p.Opens }
+
+// New surveys a scenario. The texts in from, each a name or a point, replace its starts.
+func New(level *scenario.Scenario, from []string) (*Survey, error) {
+	s := &Survey{Scenario: level, colliders: map[collider.ID]*scenario.Collider{}, clearances: map[*collider.Space]*Clearance{}}
+	var err error
+	if s.World, err = level.World(); err != nil {
+		return nil, err
+	}
+	snapshot := s.World.Snapshot()
+	if s.Space, err = snapshot.SpaceFor(level.Mover()); err != nil {
+		return nil, err
+	}
+	if s.Bare, err = WithoutBody(s.Space); err != nil {
+		return nil, err
+	}
+	var handles []collider.ID
+	for id := range snapshot.Colliders() {
+		s.colliders[id], handles = &level.Colliders[len(handles)], append(handles, id)
+	}
+	s.listPieces()
+	s.listPlaces(handles)
+	s.markVoid()
+	if err := s.chooseStarts(from); err != nil {
+		return nil, err
+	}
+	s.markReached(s.Space, func(p *Piece) { p.Reached, p.Void = true, false }, func(p *Place, stand geom.Vec) {
+		p.Reached, p.approach = true, stand
+	})
+	return s, s.markOpened()
+}
+
+// WithoutBody returns the space of the same mover with no radius.
+func WithoutBody(space *collider.Space) (*collider.Space, error) {
+	mover := space.Mover()
+	mover.Radius = 0
+	return space.Snapshot().SpaceFor(mover)
+}
+
+// Stride is the length by which a level's things are near or small: a tile, or
+// where there are no tiles, a thousandth of the world.
+func (s *Survey) Stride() float64 {
+	format := s.Scenario.Format
+	if s.Scenario.Editor != nil {
+		format = s.Scenario.Editor.Format
+	}
+	if format == scenario.Tiled || format == scenario.LDtk || format == scenario.MovingAI {
+		return 1
+	}
+	return s.Scenario.Bounds.Diagonal() / 1000
+}
+
+func (s *Survey) listPieces() {
+	s.islands = islandsOf(s.Space)
+	for _, island := range s.islands.all {
+		area := island.grownArea(s.Space.Radius())
+		s.Pieces = append(s.Pieces, &Piece{island: island, Area: area, Sliver: area < s.Stride()*s.Stride()/2})
+	}
+}
+
+// PieceAt returns the piece in which the mover can stand at p, or nil.
+func (s *Survey) PieceAt(p geom.Vec) *Piece {
+	if i := s.islands.at(p); i >= 0 {
+		return s.Pieces[i]
+	}
+	return nil
+}
+
+// Areas returns that of the level's ground, and of the part that the starts reach.
+func (s *Survey) Areas() (level, reached float64) {
+	for _, piece := range s.Pieces {
+		if piece.InLevel() {
+			level += piece.Area
+		}
+		if piece.Reached {
+			reached += piece.Area
+		}
+	}
+	return level, reached
+}
+
+// markReached calls back for each piece and place that a start leads to in some version of the world.
+func (s *Survey) markReached(space *collider.Space, piece func(*Piece), place func(p *Place, stand geom.Vec)) {
+	var starts []collider.Place
+	for _, p := range s.footholds {
+		starts = append(starts, space.Locate(p))
+	}
+	reaches := func(p geom.Vec) bool {
+		goal := space.Locate(p)
+		return slices.ContainsFunc(starts, func(start collider.Place) bool { return start.Reaches(goal) })
+	}
+	for _, p := range s.Pieces {
+		if !p.Reached && reaches(p.Inside) {
+			piece(p)
+		}
+	}
+	for _, p := range s.Places {
+		if i := slices.IndexFunc(p.stands, reaches); i >= 0 && !p.Reached {
+			place(p, p.stands[i])
+		}
+	}
+}
+
+// markOpened plays the events, as a gate may yet open.
+func (s *Survey) markOpened() error {
+	if len(s.Scenario.Events) == 0 || !slices.ContainsFunc(s.Pieces, (*Piece).CutOff) && !slices.ContainsFunc(s.Places, func(p *Place) bool { return !p.Reached }) {
+		return nil
+	}
+	world, err := s.Scenario.World()
+	if err != nil {
+		return err
+	}
+	for _, event := range s.Scenario.Events {
+		if err := world.Apply(event); err != nil {
+			return err
+		}
+		if event.Add != nil {
+			continue
+		}
+		space, err := world.Snapshot().SpaceFor(s.Scenario.Mover())
+		if err != nil {
+			return err
+		}
+		s.markReached(space, func(p *Piece) { p.Opens = true }, func(p *Place, _ geom.Vec) { p.Opens = true })
+	}
+	return nil
+}
+
+// Planner returns an exact planner for the scenario's mover.
+func (s *Survey) Planner() (_ *navmesh.Planner, err error) {
+	if s.planner == nil {
+		s.planner, err = navmesh.New(s.World.Snapshot(), navmesh.Config{Radius: s.Scenario.Radius})
+	}
+	return s.planner, err
+}
+
+// ColliderNear returns a collider that is solid to the mover and touches p, one with a name or an ID if there is any; or nil.
+func (s *Survey) ColliderNear(p geom.Vec) (found *scenario.Collider) {
+	near := 100 * s.Bare.Tolerance()
+	for id, shape := range s.World.Snapshot().CollidersNear(geom.BoundsOf(p).Grow(near + (RadiusSlack-1)*s.Stride())) {
+		c := s.colliders[id]
+		// A curve's outline lies a little outside it.
+		reach := near + (RadiusSlack-1)*shape.Parts()[0].Radius
+		if !slices.Contains(s.Scenario.Passes, c.Kind) && (found == nil || found.Name+found.Object.ID == "") && s.Bare.Gap(p, id) <= reach {
+			found = c
+		}
+	}
+	return found
+}
+
+// ColliderOf returns the scenario's collider that has a handle, or nil.
+func (s *Survey) ColliderOf(id collider.ID) *scenario.Collider { return s.colliders[id] }

@@ -1,0 +1,166 @@
+package survey
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+)
+
+const (
+	// Paint is judged at so many points of a piece.
+	paintSamples = 48
+	// A piece is open if this share of its outer outline is the edge of the map. The
+	// void in a corner has about a half, and a room with a door in the edge a twentieth.
+	openShare = 0.2
+	// The void may hold a stray object for so many within the walls.
+	strayRatio = 4
+)
+
+// markVoid finds the pieces that lie outside the level. --from has no say in it.
+func (s *Survey) markVoid() {
+	var inhabited []*Piece
+	starts, _ := s.ownStarts()
+	for _, start := range starts {
+		if at, ok := s.Bare.Nearest(start.Given); ok {
+			if stand, ok := s.Space.Nearest(at); ok && s.Bare.Clear(at, stand) {
+				inhabited = append(inhabited, s.PieceAt(stand))
+			}
+		}
+	}
+	s.markUnpainted(inhabited)
+	s.markOutsideTheWalls(inhabited)
+}
+
+// markUnpainted takes ground with no tiles for void, unless the level itself is played on such ground.
+func (s *Survey) markUnpainted(inhabited []*Piece) {
+	editor := s.Scenario.Editor
+	if editor == nil {
+		return
+	}
+	var blank []*Piece
+	var painted, blankAndWalled float64
+	for _, piece := range s.Pieces {
+		points := piece.samples(paintSamples)
+		if hits := len(slices.DeleteFunc(slices.Clone(points), func(p geom.Vec) bool { return !editor.Painted(p) })); 2*hits >= len(points) {
+			painted += piece.Area
+		} else if blank = append(blank, piece); slices.Contains(inhabited, piece) {
+			return
+		} else if len(inhabited) == 0 && !s.isOpen(piece) {
+			blankAndWalled += piece.Area
+		}
+	}
+	// A few painted tiles are ornaments on ground that the game draws by other means.
+	if painted == 0 || painted < blankAndWalled/strayRatio {
+		return
+	}
+	for _, piece := range blank {
+		piece.Void = true
+	}
+}
+
+// markOutsideTheWalls is for a level that is walled in: ground that is open to
+// the edge of the map, and holds next to nothing, is then outside it.
+func (s *Survey) markOutsideTheWalls(inhabited []*Piece) {
+	var open, walled []*Piece
+	for _, piece := range s.Pieces {
+		switch {
+		case piece.Void || piece.Sliver || len(s.Pieces) == 1:
+		case s.isOpen(piece):
+			open = append(open, piece)
+		default:
+			walled = append(walled, piece)
+		}
+	}
+	if len(open) == 0 || len(walled) == 0 || slices.ContainsFunc(open, func(p *Piece) bool { return slices.Contains(inhabited, p) }) {
+		return
+	}
+	// With no start to tell, the level is on the side that has more ground, or more wall.
+	if len(inhabited) == 0 && walled[0].Area < open[0].Area && s.wallLength(walled[0]) <= s.wallLength(open[0]) {
+		return
+	}
+	within := 0
+	for _, piece := range walled {
+		within += s.contents(piece)
+	}
+	for _, piece := range open {
+		piece.Void = s.contents(piece) <= within/strayRatio
+	}
+}
+
+// edgeLength is how much of a piece's outer outline is the bounds or the floor's edge.
+func (s *Survey) edgeLength(piece *Piece) (edge, all float64) {
+	bounds, floored := s.Scenario.Bounds, len(s.Scenario.Floor) > 0
+	reach := RadiusSlack*s.Space.Radius() + 100*s.Space.Tolerance()
+	for side := range sidesOf(piece.Rings[0]) {
+		all += side.Len()
+		middle := side.A.Lerp(side.B, 0.5)
+		beyond := middle.Sub(side.B.Sub(side.A).Perp().Unit().Scale(reach))
+		if !bounds.Contains(beyond) {
+			edge += side.Len()
+		} else if floored {
+			if hit, ok := s.Bare.Raycast(middle, beyond); ok && s.colliders[hit.Collider] == nil {
+				edge += side.Len()
+			}
+		}
+	}
+	return edge, all
+}
+
+func (s *Survey) isOpen(piece *Piece) bool {
+	edge, all := s.edgeLength(piece)
+	return edge >= openShare*all
+}
+
+// wallLength is how much of a piece's outline runs along obstacles, as it would be without a body.
+func (s *Survey) wallLength(piece *Piece) float64 {
+	edge, _ := s.edgeLength(piece)
+	// Each ring round an obstacle has grown by about a square's 8 radii, and the outer one has shrunk.
+	rings := float64(len(piece.Rings) - 1)
+	if edge == 0 {
+		rings--
+	}
+	return piece.perimeter - edge - 8*s.Space.Radius()*rings
+}
+
+// contents counts what a designer has put on a piece: places, goals, the ends of
+// links, and obstacles that stand free and enclose no other ground.
+func (s *Survey) contents(piece *Piece) int {
+	count := len(piece.Places)
+	var ends []geom.Vec
+	for _, trip := range s.Scenario.Trips {
+		ends = append(ends, trip.To)
+	}
+	for _, group := range s.Scenario.Groups {
+		ends = append(ends, group.To)
+	}
+	for _, link := range s.Scenario.Links {
+		ends = append(ends, link.From, link.To)
+	}
+	for _, end := range ends {
+		if piece.Bounds.Contains(end) && s.PieceAt(end) == piece {
+			count++
+		}
+	}
+	for _, ring := range piece.Rings[1:] {
+		box := geom.BoundsOf(ring...)
+		if !slices.ContainsFunc(s.Pieces, func(other *Piece) bool { return other != piece && box.Union(other.Bounds) == box }) {
+			count++
+		}
+	}
+	return count
+}
+
+// largest returns the largest piece of the level, or nil if nothing is walkable.
+func (s *Survey) largest() *Piece {
+	if len(s.Pieces) == 0 {
+		return nil
+	}
+	rank := func(p *Piece) int {
+		if p.InLevel() {
+			return 1
+		}
+		return 0
+	}
+	return slices.MaxFunc(s.Pieces, func(a, b *Piece) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Area, b.Area)) })
+}
