@@ -23,6 +23,10 @@ import (
 type Config struct {
 	// Radius keeps an agent's centre that far from every collider, floor edge and bound.
 	Radius float64
+	// Mover, if set, says what is solid to the agents. Its radius counts, and Radius must be 0 or the same.
+	Mover *collider.Mover
+	// Slack is the share by which a path may cost more than the best, in exchange for speed.
+	Slack float64
 }
 
 // A Planner is a [gridless.Planner]. All its methods are safe for many goroutines.
@@ -54,7 +58,11 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	space, err := snapshot.Space(p.config.Radius)
+	mover, err := p.config.Mover.Resolve(p.config.Radius)
+	if err != nil {
+		return fmt.Errorf("navmesh: %w", err)
+	}
+	space, err := snapshot.SpaceFor(mover)
 	if err != nil {
 		return fmt.Errorf("navmesh: %w", err)
 	}
