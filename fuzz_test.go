@@ -115,7 +115,7 @@ func FuzzQueries(f *testing.F) {
 	addSeeds(f)
 	f.Fuzz(func(t *testing.T, bytes []byte) {
 		s, w := script{bytes[:min(len(bytes), 300)]}, collider.NewWorld(geom.R(0, 0, 12, 12))
-		nav, all := planners(t, w.Snapshot(), s.size()/2)
+		nav, all := planners(t, w.Snapshot(), collider.Mover{Radius: s.size() / 2})
 		baked, err := navmesh.New(w.Snapshot(), navmesh.Config{Radius: nav.Space().Radius()})
 		require.NoError(t, err)
 		for ids := []collider.ID(nil); len(s.bytes) > 0; {

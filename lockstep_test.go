@@ -18,11 +18,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/navmesh"
-	"github.com/gridless/gridless/obstacletrace"
-	"github.com/gridless/gridless/virtualgrid"
-	"github.com/gridless/gridless/virtualgrid/flowfield"
 	"github.com/gridless/gridless/virtualgrid/swarm"
-	"github.com/gridless/gridless/waypoint"
 )
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
@@ -52,28 +48,9 @@ func (r record) points(points ...geom.Vec) {
 	}
 }
 
-func planners(t testing.TB, s *collider.Snapshot, radius float64) (*navmesh.Planner, []gridless.Planner) {
-	var all []gridless.Planner
-	add := func(p gridless.Planner, err error) {
-		require.NoError(t, err)
-		all = append(all, p)
-	}
-	spacing := s.Bounds().Size().X / 41
-	nav, err := navmesh.New(s, navmesh.Config{Radius: radius})
-	add(nav, err)
-	add(obstacletrace.New(s, obstacletrace.Config{Radius: radius}))
-	add(waypoint.New(s, waypoint.Config{Radius: radius}))
-	add(flowfield.New(s, flowfield.Config{Radius: radius, Spacing: spacing}))
-	for _, c := range []virtualgrid.Config{{Smooth: true}, {Search: virtualgrid.JumpPoint}, {Search: virtualgrid.Theta}, {Lattice: virtualgrid.Hexagonal, ExactEnd: true}} {
-		c.Radius, c.Spacing = radius, spacing
-		add(virtualgrid.New(s, c))
-	}
-	return nav, all
-}
-
 // play makes 60 edits, with 400 queries and 300 questions between them.
 func (r record) play(t *testing.T, w *testworld.World, seed uint64) {
-	nav, all := planners(t, w.Snapshot(), float64(float64(seed%3)*0.09*w.Unit()))
+	nav, all := planners(t, w.Snapshot(), collider.Mover{Radius: float64(float64(seed%3) * 0.09 * w.Unit())})
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for round := range 10 {
 		for range 6 {

@@ -43,6 +43,27 @@ type Jump struct {
 // LineString returns a copy of the points for use with orb.
 func (p *Path) LineString() orb.LineString { return geom.LineString(p.Points) }
 
+// AppendCrossings appends, in order, the stretches of the whole path that lie in
+// a region, as [collider.Space.AppendCrossings] does for a walk. A link crosses
+// nothing, and adds nothing to the lengths walked.
+func (p *Path) AppendCrossings(dst []collider.Crossing, space *collider.Space, rules *collider.Rules) []collider.Crossing {
+	walked, first := 0.0, 0
+	for leg := 0; leg <= len(p.Jumps); leg++ {
+		end, before := len(p.Points), len(dst)
+		if leg < len(p.Jumps) {
+			end = p.Jumps[leg].Index + 1
+		}
+		dst = space.AppendCrossings(dst, p.Points[first:end], rules)
+		for i := before; i < len(dst); i++ {
+			dst[i].From, dst[i].To = dst[i].From+walked, dst[i].To+walked
+		}
+		for first++; first < end; first++ {
+			walked += p.Points[first-1].Dist(p.Points[first])
+		}
+	}
+	return dst
+}
+
 // Begin is the first call of a planner's FindPath. It empties the path, checks
 // the query, sets Goal, and returns the start on walkable ground. If nothing is
 // walkable it is false, and the path is left as Failed.

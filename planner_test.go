@@ -31,13 +31,6 @@ func riverWithFerry(t *testing.T) (crossing, *navmesh.Planner) {
 	return crossing{w, ferry}, nav
 }
 
-func find(t testing.TB, p gridless.Planner, q gridless.Query) *gridless.Path {
-	t.Helper()
-	var path gridless.Path
-	require.NoError(t, p.FindPath(&path, q))
-	return &path
-}
-
 func TestFindPathsAnswersAsFindPathDoes(t *testing.T) {
 	w := testworld.Town(200, 1)
 	nav, err := navmesh.New(w.Snapshot(), navmesh.Config{Radius: 0.2})
@@ -59,6 +52,21 @@ func TestFindPathsAnswersAsFindPathDoes(t *testing.T) {
 	}
 	assert.NoError(t, gridless.FindPaths(nav, nil, nil))
 	assert.ErrorContains(t, gridless.FindPaths(nav, paths[1:], queries), "776 paths for 777 queries")
+}
+
+func TestCrossingsLeaveOutTheFerry(t *testing.T) {
+	w, nav := riverWithFerry(t)
+	beach, err := w.AddRegion(collider.Region{Shape: collider.Box(geom.R(2, 0, 8, 10)), Cost: 2, Kind: "sand"})
+	require.NoError(t, err)
+	require.NoError(t, nav.Sync(w.Snapshot()))
+	crossings := find(t, nav, gridless.Query{From: geom.V(0.5, 5), To: geom.V(9, 5)}).AppendCrossings(nil, nav.Space(), nil)
+	require.Len(t, crossings, 2)
+	for i, want := range [][]float64{{2, 3, 1.5, 2.5}, {7, 8, 2.5, 3.5}} {
+		c := crossings[i]
+		assert.Equal(t, beach, c.Region)
+		assert.InDeltaSlice(t, want, []float64{c.Enter.X, c.Leave.X, c.From, c.To}, 1e-3)
+	}
+	assert.Empty(t, new(gridless.Path).AppendCrossings(nil, nav.Space(), nil))
 }
 
 func TestStatusAsText(t *testing.T) {
