@@ -124,7 +124,7 @@ func TestEveryTimeIsTheBestOfItsNeighbours(t *testing.T) {
 }
 
 func TestRepairEqualsAFreshField(t *testing.T) {
-	for seed := range uint64(18) {
+	for seed := range uint64(18 * *soak) {
 		w := testworld.Small(seed)
 		c := Config{Spacing: 0.17 * w.Unit(), Radius: float64(seed%2) * 0.1 * w.Unit()}
 		if seed%2 == 0 {
@@ -133,7 +133,11 @@ func TestRepairEqualsAFreshField(t *testing.T) {
 		f := field(t, w.Snapshot(), c, mixedGoals(w, seed))
 		for round := range 16 {
 			for range 1 + round%2 {
-				w.Change()
+				if round < 8 {
+					w.Change()
+				} else {
+					w.Stir()
+				}
 				require.NoError(t, f.planner.Sync(w.Snapshot()))
 			}
 			if round%7 == 6 {
@@ -146,22 +150,15 @@ func TestRepairEqualsAFreshField(t *testing.T) {
 			require.NoError(t, err)
 			fresh.spreadAnew(g)
 			for n, want := range fresh.flow.times {
-				// An edit can move a region's border by a rounding, far along it.
-				if got := f.flow.times[n]; got != want && !(w.Snapshot().HasRegions() && math.Abs(got-want) < 1e-6*want+4) {
+				if got := f.flow.times[n]; got != want {
 					t.Fatalf("%s, round %d: the time at %v is %g, not %g", w.Name, round, g.Position(grid.Node(n)), got, want)
 				}
 			}
-			if !w.Snapshot().HasRegions() {
-				require.True(t, slices.Equal(fresh.headings, f.headings), "%s, round %d", w.Name, round)
-			}
+			require.True(t, slices.Equal(fresh.headings, f.headings), "%s, round %d", w.Name, round)
 			at := w.AnyPoint()
 			want, _ := fresh.Direction(at)
 			got, _ := f.Direction(at)
-			if w.Snapshot().HasRegions() {
-				require.InDelta(t, 0, want.Dist(got), 0.02, "%s, round %d", w.Name, round)
-			} else {
-				require.Equal(t, want, got, "%s, round %d", w.Name, round)
-			}
+			require.Equal(t, want, got, "%s, round %d", w.Name, round)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 // Repair brings the field up to its planner's current version. It works only on
 // the nodes whose way an edit has touched, and never drifts: it gives the very
-// bits that a new field would have or, among regions, its costs to six digits.
-// A target that has been removed is no longer a goal.
+// bits that a new field would have. A target that has been removed is no
+// longer a goal.
 func (f *Field) Repair() {
 	flow, now := &f.flow, f.planner.versions.Load()
 	was, prices := flow.Grid, now.Priced(f.goals.Rules)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // Config says how to sample a world.
@@ -125,6 +127,24 @@ func (g *Grid) keepTiles(old *Grid) {
 	copy(g.Jumps, old.Jumps)
 	for _, area := range areas {
 		g.tilesNear(area, func(tile int) { g.Tiles[tile] = nil })
+	}
+	if g.config.Terrain && g.Space.Snapshot().HasRegions() {
+		g.dropRoundedTiles(old)
+	}
+}
+
+// dropRoundedTiles makes a synced grid a fresh one to the bit. The last bits of a
+// step's cost across a border depend on how the mesh is cut there, and an edit can
+// cut it anew far along that border.
+func (g *Grid) dropRoundedTiles(old *Grid) {
+	now, was := site.Of[collider.ID](g.Space), site.Of[collider.ID](old.Space)
+	hasBorder := func(tile int) bool { return g.Tiles[tile] != nil && g.Tiles[tile].irregular != nil }
+	for m, face := range now.Differences(was.Mesh) {
+		g.tilesNear(m.Frame.RectOut(m.Bounds(face).Rect()), func(tile int) {
+			if hasBorder(tile) && m.Touches(face, lattice.Around(m.Frame.RectIn(g.rect(g.tileBox(tile)).Grow(float64(2*g.Spacing)+g.doubt())))) {
+				g.Tiles[tile] = nil
+			}
+		})
 	}
 }
 

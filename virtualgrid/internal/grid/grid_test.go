@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"math/bits"
@@ -15,6 +16,8 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
+
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 func sampled(t *testing.T, s *collider.Snapshot, c Config) *Grid {
 	t.Helper()
@@ -226,13 +229,13 @@ func TestLookoutAgreesWithTheSpace(t *testing.T) {
 }
 
 func TestSyncEqualsAFreshGrid(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(8 * *soak) {
 		w := testworld.Town(36, seed)
-		c := Config{Spacing: 0.125, Radius: float64(seed%2) * 0.2, Lattice: Lattice(max(0, int(seed)-4)), Terrain: true}
+		c := Config{Spacing: 0.125, Radius: float64(seed%2) * 0.2, Lattice: Lattice(max(0, int(seed%8)-4)), Terrain: true}
 		c.Jumps, c.Brinks = c.Lattice == Eight, c.Lattice == Eight
 		g := sampled(t, w.Snapshot(), c)
 		for round := range 12 {
-			if w.Change(); round%5 == 4 {
+			if w.Stir(); round%5 == 4 {
 				w.AddRegions(1)
 			}
 			var err error

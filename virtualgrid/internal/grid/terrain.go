@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // A soil is what a node's steps run over.
@@ -69,7 +70,11 @@ func (g *Grid) surveyRegions() *regions {
 	}
 	r := &regions{reached: map[int]bool{}, near: map[int][]border{}}
 	r.probe.Costs, r.reverse.Costs = map[collider.Kind]float64{}, map[collider.Kind]float64{}
+	// The order is the world's own, so a node on a border gets one kind whichever tiles are made.
 	r.learn(collider.Ground)
+	for _, terrain := range site.Of[collider.ID](g.Space).RegionKinds() {
+		r.learn(collider.Kind(terrain.Kind))
+	}
 	for _, region := range g.Space.Snapshot().Regions() {
 		bounds, wanted := region.Shape.Bounds(), false
 		g.tilesNear(bounds.Grow(float64(curveSwell*bounds.Diagonal())), func(tile int) {
@@ -80,7 +85,6 @@ func (g *Grid) surveyRegions() *regions {
 		if !wanted {
 			continue
 		}
-		r.learn(region.Kind)
 		for _, b := range bordersOf(region.Shape) {
 			g.tilesNear(geom.BoundsOf(b.A, b.B).Grow(float64(b.radius*(1+curveSwell))), func(tile int) {
 				if g.Tiles[tile] == nil {
