@@ -17,7 +17,7 @@ import (
 
 // planners returns the navmesh, and all the planners with that one first.
 func planners(t testing.TB, s *collider.Snapshot, mover collider.Mover) (*navmesh.Planner, []gridless.Planner) {
-	nav, err := navmesh.New(s, navmesh.Config{Radius: mover.Radius})
+	nav, err := navmesh.New(s, navmesh.Config{Mover: &mover})
 	require.NoError(t, err)
 	return nav, append([]gridless.Planner{nav}, unsavedPlanners(t, s, mover)...)
 }

@@ -1,13 +1,15 @@
 // Package obstacletrace is Obstacle Tracing: cast a ray at the goal, walk to what
-// it hits, go round that by its corners, and cast again. It plans nothing ahead,
-// so it is quick in open country, looks like someone who doesn't know the way,
-// and is never shortest round a concave shape.
+// it hits, go round that by its corners, and cast again. It tries both ways round
+// each obstacle and looks no further, so it is quick in open country, looks like
+// someone who doesn't know the way, and is seldom shortest round a concave shape.
 //
 // The method is that of Husniah, Mahendra, Kholimi and Cahyono, "Comparison
 // Between A* And Obstacle Tracing Pathfinding In Gridless Isometric Game". Shapes
 // that touch are one obstacle, and it is rounded on the side that can be left
 // sooner. The rule for leaving is of the Bug family, so the walk always ends,
-// and arrives whenever a way exists.
+// and arrives whenever a way exists. From a start that touches an outline it is
+// stricter, so that one who plans again in every frame arrives too; in a maze
+// such a path keeps to the wall for longer.
 //
 // It takes no links and heeds no costs, though a path reports its true cost.
 package obstacletrace

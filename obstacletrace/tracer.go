@@ -20,19 +20,19 @@ type tracer struct {
 	insides *gridless.Insides
 
 	goal resolve.Goal
-	// mark is the point at which rays are cast.
-	mark geom.Vec
+	// goalPoint is the point at which rays are cast: "the goal" in these comments.
+	goalPoint geom.Vec
 	// expanded goes past budget when that runs out.
 	expanded, budget int
 	// walked holds the points of the walk after its start.
-	walked []geom.Vec
-	hands  [2]hand
+	walked    []geom.Vec
+	followers [2]follower
 	// resumed is set while the round in hand is one from the start.
 	resumed bool
 }
 
-// A stop is where a ray, or a walk along a wall, has got to.
-type stop struct {
+// A hitPoint is where a ray, or a walk along a wall, has got to.
+type hitPoint struct {
 	at geom.Vec
 	// wall is what is in the way, unless the walk has arrived.
 	wall    int32
@@ -44,7 +44,7 @@ func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Q
 	if !t.goal.Set(space, q, start, path.Goal) {
 		return gridless.Failed
 	}
-	t.setMark(t.Frame.In(path.Goal))
+	t.setGoalPoint(t.Frame.In(path.Goal))
 	if t.expanded, t.budget = 0, q.Budget; t.budget == 0 {
 		t.budget = math.MaxInt
 	}
@@ -69,12 +69,12 @@ func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Q
 	return gridless.Failed
 }
 
-// setMark picks the goal, a building's centre, or else the nearest point that will do.
-func (t *tracer) setMark(goal geom.Vec) {
+// setGoalPoint picks the goal, a building's centre, or else the nearest point that will do.
+func (t *tracer) setGoalPoint(goal geom.Vec) {
 	// A centre on open ground, as that of a U, would draw the walk past the walls.
 	solidCenter := len(t.goal.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
-	if t.mark = goal; !t.goal.AsGiven && !solidCenter {
-		t.mark = t.goal.Ends[0].At.Vec()
+	if t.goalPoint = goal; !t.goal.AsGiven && !solidCenter {
+		t.goalPoint = t.goal.Ends[0].At.Vec()
 	}
 }
 
@@ -84,20 +84,20 @@ func (t *tracer) trace(start geom.Vec, given bool) bool {
 	for {
 		last, ok := t.cast(t.goal.Starts, start)
 		if ok && given && !last.arrived {
-			last, ok = t.resumeRound(start, last)
+			last, ok = t.resumeFollowing(start, last)
 		}
 		for ok {
 			if t.walked = append(t.walked, last.at); last.arrived {
 				return true
 			}
-			last, ok = t.round(last)
+			last, ok = t.followBoundary(last)
 		}
 		sure := t.goal.Ends[0].At.Vec()
-		if t.spent() || t.mark == sure {
+		if t.spent() || t.goalPoint == sure {
 			return false
 		}
 		// The centre lies in a part of the building that can't be walked up to.
-		t.mark, t.walked = sure, t.walked[:0]
+		t.goalPoint, t.walked = sure, t.walked[:0]
 	}
 }
 
@@ -109,17 +109,17 @@ func (t *tracer) spend() bool {
 
 func (t *tracer) spent() bool { return t.expanded > t.budget }
 
-// cast sends a ray at the mark. It is false if the ray gets nowhere of use.
-func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (stop, bool) {
+// cast sends a ray at the goal. It is false if the ray gets nowhere of use.
+func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (hitPoint, bool) {
 	if !t.spend() {
-		return stop{}, false
+		return hitPoint{}, false
 	}
-	end, wall := t.Cast(footing, geom.Segment{A: from, B: t.mark})
-	s := stop{at: end.At.Vec(), wall: wall}
+	end, wall := t.Cast(footing, geom.Segment{A: from, B: t.goalPoint})
+	s := hitPoint{at: end.At.Vec(), wall: wall}
 	if wall != mesh.None {
 		s.arrived = t.goal.Touches(wall, s.at)
 	} else {
-		s.arrived = s.at.Dist(t.mark) <= 2*lattice.Tolerance
+		s.arrived = s.at.Dist(t.goalPoint) <= 2*lattice.Tolerance
 	}
 	if t.insides != nil {
 		t.insides.Rays = append(t.insides.Rays, geom.Segment{A: t.Frame.Out(from), B: t.Frame.Out(s.at)})

@@ -22,26 +22,26 @@ type cheapestSearch struct {
 	age   uint16
 
 	later queue.Lanes
-	level []waiting // the nodes of the present f; the latest goes first
+	level []openNode // the nodes of the present f; the latest goes first
 	// f and top are the present f and the next node, between runs.
-	f     uint64
-	top   waiting
-	guide guide
+	f         uint64
+	top       openNode
+	heuristic heuristic
 }
 
 const markDirections = 8
 
-// A waiting packs a node's column and row, the direction of the step to it, and
+// An openNode packs a node's column and row, the direction of the step to it, and
 // the directions to try from it.
-type waiting uint64
+type openNode uint64
 
-func wait(x, y, came int, wanted uint8) waiting {
-	return waiting(x) | waiting(y)<<16 | waiting(came)<<32 | waiting(wanted)<<40
+func packOpen(x, y, came int, wanted uint8) openNode {
+	return openNode(x) | openNode(y)<<16 | openNode(came)<<32 | openNode(wanted)<<40
 }
 
-func (w waiting) xy() (x, y int) { return int(uint16(w)), int(uint16(w >> 16)) }
-func (w waiting) came() uint16   { return uint16(w>>32) % markDirections }
-func (w waiting) wanted() uint8  { return uint8(w >> 40) }
+func (w openNode) xy() (x, y int) { return int(uint16(w)), int(uint16(w >> 16)) }
+func (w openNode) came() uint16   { return uint16(w>>32) % markDirections }
+func (w openNode) wanted() uint8  { return uint8(w >> 40) }
 
 // laneOf gives a lane to each amount but 0 by which a step on the cheapest ground
 // can raise f, by its top bits. In steps, Octile has 2−√2, 2√2−2, √2, 2 and 2√2;
@@ -78,12 +78,12 @@ func (e *cheapestSearch) closed(n grid.Node) bool { return e.marks[n] >= e.age }
 
 func (e *cheapestSearch) begin(s *searcher) {
 	x, y := s.XY(s.First)
-	e.guide = newGuide(s.config.Heuristic, s.Grid, s.Last)
-	e.f, e.top, e.level = e.guide.measure(x, y), wait(x, y, 0, 0xff), e.level[:0]
+	e.heuristic = newHeuristic(s.config.Heuristic, s.Grid, s.Last)
+	e.f, e.top, e.level = e.heuristic.measure(x, y), packOpen(x, y, 0, 0xff), e.level[:0]
 }
 
 func (e *cheapestSearch) run(s *searcher) outcome {
-	g, rows, guide := s.Grid, &prunings[s.Lattice], e.guide
+	g, rows, heuristic := s.Grid, &prunings[s.Lattice], e.heuristic
 	for f, top := e.f, e.top; ; {
 		x, y := top.xy()
 		if n := g.Node(x, y); !e.closed(n) {
@@ -103,39 +103,39 @@ func (e *cheapestSearch) run(s *searcher) outcome {
 			}
 			pruning := &rows[y&1]
 			onward := &pruning.after[steps]
-			if guide.plain && (s.Even || s.OnCheapest(tile, x, y)) {
-				dx, dy := x-guide.x, y-guide.y
-				left := guide.ruler.measure(dx, dy)
+			if heuristic.plain && (s.Even || s.OnCheapest(tile, x, y)) {
+				dx, dy := x-heuristic.x, y-heuristic.y
+				left := heuristic.metric.measure(dx, dy)
 				for order := pruning.inOrder(wanted); order != 0; order &= order - 1 {
 					d := bits.TrailingZeros(order) & 7
 					if e.closed(n + g.Offsets[d]) {
 						continue
 					}
-					next := wait(x+grid.DX[d], y+grid.DY[d], d, onward[d])
-					if rise := stepLengths[d&1] + guide.ruler.measure(dx+grid.DX[d], dy+grid.DY[d]) - left; rise == 0 {
+					next := packOpen(x+grid.DX[d], y+grid.DY[d], d, onward[d])
+					if rise := stepLengths[d&1] + heuristic.metric.measure(dx+grid.DX[d], dy+grid.DY[d]) - left; rise == 0 {
 						e.level = append(e.level, next)
 					} else {
 						e.later.Append(laneOf[rise>>riseShift&31], queue.Entry{Key: f + rise, Rest: uint64(next)})
 					}
 				}
-			} else if !e.weigh(s, &guide, f, x, y, pruning.inOrder(wanted), onward) {
+			} else if !e.weigh(s, &heuristic, f, x, y, pruning.inOrder(wanted), onward) {
 				return tooDear
 			}
 		}
 		if last := len(e.level) - 1; last >= 0 {
 			top, e.level = e.level[last], e.level[:last]
 		} else if entry, ok := e.later.Pop(); ok {
-			f, top = entry.Key, waiting(entry.Rest)
+			f, top = entry.Key, openNode(entry.Rest)
 		} else {
 			return exhausted
 		}
 	}
 }
 
-// weigh queues a node's neighbours on any ground and by any guide. It reports
+// weigh queues a node's neighbours on any ground and by any heuristic. It reports
 // false if a cost outgrows the whole numbers.
-func (e *cheapestSearch) weigh(s *searcher, guide *guide, f uint64, x, y int, order uint, onward *[8]uint8) bool {
-	n, left, prices := s.Node(x, y), guide.measure(x, y), s.PricesAt(x, y)
+func (e *cheapestSearch) weigh(s *searcher, heuristic *heuristic, f uint64, x, y int, order uint, onward *[8]uint8) bool {
+	n, left, prices := s.Node(x, y), heuristic.measure(x, y), s.PricesAt(x, y)
 	for ; order != 0; order &= order - 1 {
 		d := bits.TrailingZeros(order) & 7
 		if e.closed(n + s.Offsets[d]) {
@@ -155,12 +155,12 @@ func (e *cheapestSearch) weigh(s *searcher, guide *guide, f uint64, x, y int, or
 			}
 			step = uint64(int64(cost + 0.5))
 		}
-		next := wait(x+grid.DX[d], y+grid.DY[d], d, onward[d])
-		rise := step + guide.measure(x+grid.DX[d], y+grid.DY[d]) - left
+		next := packOpen(x+grid.DX[d], y+grid.DY[d], d, onward[d])
+		rise := step + heuristic.measure(x+grid.DX[d], y+grid.DY[d]) - left
 		switch entry := (queue.Entry{Key: f + rise, Rest: uint64(next)}); {
 		case rise == 0:
 			e.level = append(e.level, next)
-		case step == least && guide.heuristic != Euclidean:
+		case step == least && heuristic.kind != Euclidean:
 			e.later.Append(laneOf[rise>>riseShift&31], entry)
 		default:
 			e.later.Push(entry)

@@ -14,7 +14,8 @@ const (
 	Dijkstra
 	// BreadthFirst finds the path of fewest steps, whatever they cost.
 	BreadthFirst
-	// DepthFirst finds some path, as a rule a very long one.
+	// DepthFirst finds some path, as a rule a very long one. Follow it to its end:
+	// one who plans again on the way may be sent back, as also by Greedy.
 	DepthFirst
 	// Greedy always goes on from the node that looks nearest to the goal.
 	Greedy
@@ -47,7 +48,7 @@ const (
 
 	hexSteps
 	triangleSteps
-	noEstimate
+	noHeuristic
 )
 
 // A Lattice is the pattern of the nodes and of the steps between them.
@@ -71,7 +72,8 @@ type EndNode uint8
 // The ways to pick an end node.
 const (
 	// RayCast takes the node nearest to where the line from the start to the
-	// collider's centroid meets it, so the path ends on the side it came from.
+	// collider's centroid meets it, so the path ends on the side it came from. The
+	// end thus moves with the start. A query with a Range does not use it.
 	RayCast EndNode = iota
 	// NearestNode takes the node nearest to the centroid, which may be at the back.
 	NearestNode

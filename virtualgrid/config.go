@@ -60,7 +60,7 @@ func (c Config) Validate() error {
 func (c Config) resolved() Config {
 	switch {
 	case c.Search == Dijkstra || c.Search == BreadthFirst || c.Search == DepthFirst:
-		c.Heuristic = noEstimate
+		c.Heuristic = noHeuristic
 	case c.Heuristic != Tightest:
 	case c.Search == Theta:
 		c.Heuristic = Euclidean

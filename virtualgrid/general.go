@@ -21,7 +21,7 @@ type generalSearch struct {
 	head int
 	next grid.Node // taken from the frontier and not yet expanded, or None
 
-	guide guide
+	heuristic heuristic
 }
 
 // sumRounding is the share by which two sums of the same steps, in another order,
@@ -48,7 +48,7 @@ func (e *generalSearch) prepare(g *grid.Grid) {
 }
 
 func (e *generalSearch) begin(s *searcher) {
-	e.guide, e.next = newGuide(s.config.Heuristic, s.Grid, s.Last), grid.None
+	e.heuristic, e.next = newHeuristic(s.config.Heuristic, s.Grid, s.Last), grid.None
 	e.open(s, s.First, s.First, 0)
 }
 
@@ -117,7 +117,7 @@ func (e *generalSearch) open(s *searcher, n, parent grid.Node, cost float64) {
 
 func (e *generalSearch) rank(s *searcher, n grid.Node, cost float64) queue.Entry {
 	x, y := s.XY(n)
-	left := float64(e.guide.distance(&s.Layout, x, y) * s.Spacing)
+	left := float64(e.heuristic.distance(&s.Layout, x, y) * s.Spacing)
 	total := cost + float64(left*s.Least)
 	if s.config.Search == Greedy {
 		total = left

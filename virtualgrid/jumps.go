@@ -18,7 +18,7 @@ type jumpSearch struct {
 	best   queue.Heap
 
 	grid *grid.Grid
-	goal guide
+	goal heuristic
 	from int32 // the point being expanded
 }
 
@@ -43,7 +43,7 @@ func (j *jumpSearch) prepare(*grid.Grid) {
 }
 
 func (j *jumpSearch) begin(s *searcher) {
-	j.grid, j.goal = s.Grid, newGuide(s.config.Heuristic, s.Grid, s.Last)
+	j.grid, j.goal = s.Grid, newHeuristic(s.config.Heuristic, s.Grid, s.Last)
 	x, y := s.XY(s.First)
 	j.offer(x, y, 0, 0xff)
 	j.grid = nil

@@ -4,9 +4,11 @@
 // walkable if its point is, and a step if its whole segment is, so no path
 // crosses a wall however thin. A way narrower than the spacing may be missed.
 //
-// A path leads from its start to the nearest node in sight, and from there along
-// steps. It has reached its goal when it ends within three spacings of it, with
-// a clear line to it. [Config] picks among seven searches and four lattices.
+// A path leads from its start to the nearest node in sight, or on along the step
+// that the start is on, and from there along steps.
+// It has reached its goal when it ends within three spacings of it, with a clear
+// line to it, and a Range only when it ends in range. [Config] picks among seven
+// searches and four lattices.
 package virtualgrid
 
 import (

@@ -19,7 +19,7 @@ func (e *generalSearch) straighten(s *searcher, n grid.Node) bool {
 	if !s.Even {
 		before := e.visits[v.parent].parent
 		from := s.Position(before)
-		if cost := e.visits[before].cost + s.Walk(from, at); cost <= v.cost*(1+1e-12) && !math.IsInf(cost, 1) && s.Space.Clear(from, at) {
+		if cost := e.visits[before].cost + s.Walk(from, at); cost <= v.cost*(1+grid.CostRounding) && !math.IsInf(cost, 1) && s.Space.Clear(from, at) {
 			v.parent, v.cost = before, cost
 		}
 		return true

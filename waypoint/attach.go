@@ -8,21 +8,21 @@ import (
 )
 
 // attachToCorners gets on and off at every corner in sight.
-func (j *job) attachToCorners() {
-	j.entries, j.exits = j.entries[:0], j.cornersInSight(j.exits[:0], j.ends.Starts)
-	for _, node := range j.exits {
-		j.enterAt(node)
+func (s *querySearch) attachToCorners() {
+	s.entries, s.exits = s.entries[:0], s.cornersInSight(s.exits[:0], s.ends.Starts)
+	for _, node := range s.exits {
+		s.enterAt(node)
 	}
-	j.exits = j.cornersInSight(j.exits[:0], j.ends.Ends)
+	s.exits = s.cornersInSight(s.exits[:0], s.ends.Ends)
 }
 
-func (j *job) enterAt(node NodeID) {
-	j.entries = append(j.entries, arc{node, j.start.Dist(j.vertices[node].at)})
+func (s *querySearch) enterAt(node NodeID) {
+	s.entries = append(s.entries, arc{node, s.start.Dist(s.vertices[node].at)})
 }
 
-func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
+func (s *querySearch) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
 	for _, spot := range footing {
-		dst = append(dst, j.tangents.find(j.network, spot)...)
+		dst = append(dst, s.tangents.find(s.network, spot)...)
 	}
 	slices.Sort(dst)
 	return dst
@@ -30,69 +30,69 @@ func (j *job) cornersInSight(dst []NodeID, footing []mesh.Spot) []NodeID {
 
 // attachToGraph gets on at one node, or at the ends of the joins that the start is
 // on, and off at one node, if there are such.
-func (j *job) attachToGraph() {
-	j.entries, j.exits = j.entries[:0], j.exits[:0]
-	j.entry = j.nodeFor(j.start, func(p *vertex) bool { return j.clear(j.ends.Starts, j.start, p.at) })
-	if j.entry != none && !j.enterOnJoins() {
-		j.enterAt(j.entry)
+func (s *querySearch) attachToGraph() {
+	s.entries, s.exits = s.entries[:0], s.exits[:0]
+	s.entry = s.nodeFor(s.start, func(p *vertex) bool { return s.clear(s.ends.Starts, s.start, p.at) })
+	if s.entry != none && !s.enterOnJoins() {
+		s.enterAt(s.entry)
 	}
-	if j.hasVanished(j.goal) {
+	if s.hasVanished(s.goal) {
 		return
 	}
-	exit := j.nodeFor(j.mark(), func(p *vertex) bool {
-		_, ok := j.lastLeg([]mesh.Spot{p.spot}, p.at)
+	exit := s.nodeFor(s.goalPoint(), func(p *vertex) bool {
+		_, ok := s.lastLeg([]mesh.Spot{p.spot}, p.at)
 		return ok
 	})
 	if exit != none {
-		j.exits = append(j.exits, exit)
+		s.exits = append(s.exits, exit)
 	}
 }
 
 // enterOnJoins lets a start in mid-step go on, whatever other node is nearer, so
 // that one who plans again in every frame arrives. It reports whether the start is on any join.
-func (j *job) enterOnJoins() bool {
-	if j.start.Dist(j.vertices[j.entry].at) <= j.space.Tolerance() {
+func (s *querySearch) enterOnJoins() bool {
+	if s.start.Dist(s.vertices[s.entry].at) <= s.space.Tolerance() {
 		return false
 	}
-	for i := range j.vertices {
-		for _, step := range j.vertices[i].arcs {
-			if from, to := j.vertices[i].at, j.vertices[step.to].at; j.isOn(j.start, from, to) {
-				j.entries = append(j.entries, arc{step.to, float64(step.cost * (j.start.Dist(to) / from.Dist(to)))})
+	for i := range s.vertices {
+		for _, step := range s.vertices[i].arcs {
+			if from, to := s.vertices[i].at, s.vertices[step.to].at; s.isOn(s.start, from, to) {
+				s.entries = append(s.entries, arc{step.to, float64(step.cost * (s.start.Dist(to) / from.Dist(to)))})
 			}
 		}
 	}
-	return len(j.entries) > 0
+	return len(s.entries) > 0
 }
 
 // isOn reports whether a point is on a step, and can go on to its end.
-func (j *job) isOn(p, from, to geom.Vec) bool {
-	return geom.Segment{A: from, B: to}.Dist(p) <= j.space.Tolerance() && !j.space.OnThinWall(p) && j.space.Clear(p, to)
+func (s *querySearch) isOn(p, from, to geom.Vec) bool {
+	return geom.Segment{A: from, B: to}.Dist(p) <= s.space.Tolerance() && !s.space.OnThinWall(p) && s.space.Clear(p, to)
 }
 
 // hasVanished reports whether a point belongs to a disabled node and to no other.
-func (j *job) hasVanished(p geom.Vec) bool {
+func (s *querySearch) hasVanished(p geom.Vec) bool {
 	claims := func(disabled bool) bool {
-		return pick(j.nodes, p, disabled) != none ||
-			slices.ContainsFunc(j.nodes, func(e entry) bool { return e.At == p && e.Disabled == disabled })
+		return pick(s.nodes, p, disabled) != none ||
+			slices.ContainsFunc(s.nodes, func(e entry) bool { return e.At == p && e.Disabled == disabled })
 	}
 	return claims(true) && !claims(false)
 }
 
 // nodeFor returns the node under a point or else the nearest, of those that are
 // in use and in sight.
-func (j *job) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
-	if id := pick(j.nodes, p, false); id != none && j.vertices[id].inUse() && inSight(&j.vertices[id]) {
+func (s *querySearch) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
+	if id := pick(s.nodes, p, false); id != none && s.vertices[id].inUse() && inSight(&s.vertices[id]) {
 		return id
 	}
-	j.nearby.Clear()
-	island := j.Island(j.ends.Starts[0].Face)
-	for id := range j.vertices {
-		if vertex := &j.vertices[id]; vertex.inUse() && j.Island(vertex.spot.Face) == island {
-			j.nearby.Push(vertex.at.Dist(p), int32(id))
+	s.nearby.Clear()
+	island := s.Island(s.ends.Starts[0].Face)
+	for id := range s.vertices {
+		if vertex := &s.vertices[id]; vertex.inUse() && s.Island(vertex.spot.Face) == island {
+			s.nearby.Push(vertex.at.Dist(p), int32(id))
 		}
 	}
-	for j.nearby.Len() > 0 {
-		if _, id := j.nearby.Pop(); inSight(&j.vertices[id]) {
+	for s.nearby.Len() > 0 {
+		if _, id := s.nearby.Pop(); inSight(&s.vertices[id]) {
 			return NodeID(id)
 		}
 	}
@@ -100,8 +100,8 @@ func (j *job) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
 }
 
 // withoutSpur drops the last node if the end is already on the step to it.
-func (j *job) withoutSpur(points []geom.Vec) []geom.Vec {
-	if n := len(points); n > 2 && j.isOn(points[n-1], points[n-2], points[n-3]) {
+func (s *querySearch) withoutSpur(points []geom.Vec) []geom.Vec {
+	if n := len(points); n > 2 && s.isOn(points[n-1], points[n-2], points[n-3]) {
 		points = slices.Delete(points, n-2, n-1)
 	}
 	return slices.Compact(points)

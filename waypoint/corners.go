@@ -25,8 +25,8 @@ func (c *corner) isTangent(direction lattice.Point) bool {
 	return cmp.Compare(direction.Cross(c.before), 0)*cmp.Compare(direction.Cross(c.after), 0) >= 0
 }
 
-// cornerNetwork joins the corners that see and graze each other. It takes over
-// what still holds of an older network, which may be nil.
+// cornerNetwork joins the corners that see each other along a line tangent to both.
+// It takes over what still holds of an older network, which may be nil.
 func cornerNetwork(space *collider.Space, old *network) *network {
 	n := &network{space: space, Site: site.Of[collider.ID](space), leastPrice: 1}
 	n.findCorners()

@@ -52,7 +52,8 @@ func (f *frontier) begin(search Search, nodes, budget int) {
 	f.search, f.expanded, f.budget, f.ranOut, f.exit, f.total = search, 0, budget, false, none, math.Inf(1)
 }
 
-// gain is what a way must save to count as cheaper, so that rounding opens no node again.
+// gain is what a way must save to count as cheaper, so that rounding opens no node
+// again: a sum of ten thousand steps is rounded by less.
 const gain = 1 - 1e-12
 
 // offer notes a step from a node, or from none at the start. The estimate is of
@@ -104,7 +105,7 @@ func (f *frontier) finish(from NodeID, rest float64) bool {
 func (f *frontier) next() (NodeID, bool) {
 	for f.open.Len() > 0 && (f.exit == none || f.search.weighs()) {
 		key, node := f.open.Pop()
-		if f.exit != none && key >= f.total*(1-queueRounding) {
+		if f.exit != none && key >= f.total*(1-queue.Rounding) {
 			break
 		}
 		if v := &f.visits[node]; !v.closed {
@@ -118,9 +119,6 @@ func (f *frontier) next() (NodeID, bool) {
 	}
 	return none, false
 }
-
-// queueRounding is the share by which the queue may round a key down.
-const queueRounding = 1.5e-8
 
 // appendWay appends the nodes from the start to one that was offered.
 func (f *frontier) appendWay(dst []NodeID, last NodeID) []NodeID {

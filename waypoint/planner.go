@@ -42,11 +42,11 @@ type Config struct {
 // It takes no links and heeds no regions. A path's Cost is what it costs on the
 // ground, as for every planner; the nodes' costs only steer it.
 type Planner struct {
-	config  Config
-	mover   collider.Mover
-	syncing sync.Mutex
-	current atomic.Pointer[network]
-	jobs    pool.Of[job]
+	config    Config
+	mover     collider.Mover
+	syncing   sync.Mutex
+	current   atomic.Pointer[network]
+	searchers pool.Of[querySearch]
 }
 
 // New returns a planner for a snapshot.
@@ -133,14 +133,14 @@ func (p *Planner) find(n *network, path *gridless.Path, q gridless.Query, inside
 	case q.Rules.Forbids():
 		return fmt.Errorf("waypoint: %w", errForbids)
 	case ok:
-		j := p.jobs.Get()
-		j.network, j.insides = n, insides
-		status := j.answer(path, q, start, &p.config)
-		path.Points, status = j.ends.Area.Finish(path.Points, status)
+		s := p.searchers.Get()
+		s.network, s.insides = n, insides
+		status := s.answer(path, q, start, &p.config)
+		path.Points, status = s.ends.Area.Finish(path.Points, status)
 		path.Finish(n.space, q, status)
-		j.ends.Area.Release()
-		j.network, j.insides = nil, nil
-		p.jobs.Put(j)
+		s.ends.Area.Release()
+		s.network, s.insides = nil, nil
+		p.searchers.Put(s)
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/geom"
 )
 
 // A RouteQuery asks for a way from one node to another.
@@ -99,42 +98,4 @@ func (g *Graph) checkEstimates(estimates map[NodeID]float64) (first error) {
 		}
 	}
 	return first
-}
-
-// A heuristic knows where a search is going, and how near it has come.
-type heuristic struct {
-	goal  geom.Vec
-	price float64
-	given map[NodeID]float64
-	// nearest is the expanded node with the least gap to the goal.
-	nearest NodeID
-	gap     float64
-}
-
-func newHeuristic(goal geom.Vec, price float64, given map[NodeID]float64) heuristic {
-	return heuristic{goal, price, given, none, math.Inf(1)}
-}
-
-func (g *heuristic) estimate(node NodeID, at geom.Vec) float64 {
-	if estimate, ok := g.given[node]; ok {
-		return estimate
-	}
-	return float64(at.Dist(g.goal) * g.price)
-}
-
-func (g *heuristic) note(node NodeID, at geom.Vec) {
-	if gap := at.Dist(g.goal); gap < g.gap {
-		g.nearest, g.gap = node, gap
-	}
-}
-
-// outcome returns the last node of a search that is over, and how it ended.
-func (g *heuristic) outcome(f *frontier) (NodeID, gridless.Status) {
-	switch {
-	case f.ranOut:
-		return g.nearest, gridless.OutOfBudget
-	case f.exit == none:
-		return g.nearest, gridless.Nearest
-	}
-	return f.exit, gridless.Reached
 }

@@ -8,9 +8,13 @@ const Limit = 1 << valueBits
 
 const valueBits = 26
 
+// Rounding is the most, as a share of itself, by which a key is rounded down: a
+// value takes the place of its last bits, of 52.
+const Rounding = 1.0 / (1 << (52 - valueBits))
+
 // A Queue packs each key and its value in one word, so the order is total and
-// one comparison decides it. Keys are rounded down by at most 1.5e-8 of
-// themselves: a lower bound stays one. The zero Queue is empty.
+// one comparison decides it. Keys are only ever rounded down, so a lower
+// bound stays one. The zero Queue is empty.
 type Queue struct{ heap []uint64 }
 
 // Len returns the number of entries.

@@ -10,16 +10,16 @@ import (
 // exactTimes is the limit below which no sum of times is rounded.
 const exactTimes = 1 << 50
 
-// A pace is how long the steps take on one kind of ground.
-type pace struct {
+// A stepTimes is how long the steps take on one kind of ground.
+type stepTimes struct {
 	unit               float64 // the ground's cost
 	straight, diagonal float64
 	square             float64 // of straight
 }
 
-func (w *wave) setPace(unit float64) {
+func (w *wave) setStepTimes(unit float64) {
 	straight := max(1, w.whole(unit))
-	w.pace = pace{unit, straight, math.Floor(straight * math.Sqrt2), float64(straight * straight)}
+	w.stepTimes = stepTimes{unit, straight, math.Floor(straight * math.Sqrt2), float64(straight * straight)}
 }
 
 // expand offers each later neighbour the ways that lead over a node.
@@ -33,11 +33,11 @@ func (w *wave) expand(from grid.Node) {
 	tile, times := w.Tile(x, y), w.times
 	steps, time := tile.StepsAt(x, y), times[from]
 	if !w.Even {
-		if unit := w.PricesAt(x, y).Unit; unit != w.pace.unit {
-			w.setPace(unit)
+		if unit := w.PricesAt(x, y).Unit; unit != w.stepTimes.unit {
+			w.setStepTimes(unit)
 		}
 	}
-	if tile.Irregular(x, y) || !(time+w.pace.straight < exactTimes) {
+	if tile.Irregular(x, y) || !(time+w.stepTimes.straight < exactTimes) {
 		w.expandIrregular(from, steps)
 		return
 	}
@@ -88,9 +88,9 @@ func (w *wave) cross(n grid.Node, d int, steps uint8, time, right, left float64)
 		}
 	}
 	lead := time - math.Float64frombits(beside)
-	arrival, squared := math.Float64frombits(beside)+w.pace.diagonal, float64(lead*lead)
-	if squared+squared < w.pace.square {
-		arrival, slant = time+float64(int64(math.Sqrt(w.pace.square-squared))), slant|1<<grid.West
+	arrival, squared := math.Float64frombits(beside)+w.stepTimes.diagonal, float64(lead*lead)
+	if squared+squared < w.stepTimes.square {
+		arrival, slant = time+float64(int64(math.Sqrt(w.stepTimes.square-squared))), slant|1<<grid.West
 	}
 	if arrival < w.times[n] {
 		w.offer(n, arrival, bits.RotateLeft8(uint8(slant), d))
@@ -107,17 +107,17 @@ func (w *wave) offerDiagonals(from grid.Node, steps uint8) {
 		if w.times[n] <= time {
 			continue
 		}
-		arrival, sources := time+w.pace.diagonal, uint8(1)<<(d^4)
+		arrival, upwind := time+w.stepTimes.diagonal, uint8(1)<<(d^4)
 		for _, turn := range [...]int{1, 7} {
 			lead := w.times[from+w.Offsets[(d+turn)&7]] - time
-			if squared := float64(lead * lead); lead > 0 && squared+squared < w.pace.square {
-				if across := time + lead + float64(int64(math.Sqrt(w.pace.square-squared))); across < arrival {
-					arrival, sources = across, 1<<(d^4)|1<<((d+4-turn)&7)
+			if squared := float64(lead * lead); lead > 0 && squared+squared < w.stepTimes.square {
+				if across := time + lead + float64(int64(math.Sqrt(w.stepTimes.square-squared))); across < arrival {
+					arrival, upwind = across, 1<<(d^4)|1<<((d+4-turn)&7)
 				}
 			}
 		}
 		if arrival < w.times[n] {
-			w.offer(n, arrival, sources)
+			w.offer(n, arrival, upwind)
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (w *wave) expandIrregular(from grid.Node, steps uint8) {
 				back |= bits.RotateLeft8(back, 1) | bits.RotateLeft8(back, -1)
 			}
 			best := w.bestWay(n, back)
-			w.offer(n, best.time, best.sources)
+			w.offer(n, best.time, best.upwind)
 		}
 	}
 }

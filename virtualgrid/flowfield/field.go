@@ -37,7 +37,7 @@ type Field struct {
 	// Scratch for Aim and Repair.
 	approaches []geom.Segment
 	oldSeeds   []seed
-	lost       []grid.Node
+	invalid    []grid.Node
 }
 
 // NewField spreads a field over the planner's current version.
@@ -85,17 +85,17 @@ func (g Goals) validate(snapshot *collider.Snapshot) error {
 func (f *Field) spreadAnew(g *grid.Grid) {
 	f.flow.touched = g.All() // a repair has narrowed it
 	f.flow.reset(g.Priced(f.goals.Rules))
-	f.findDoors()
-	f.flow.sow()
+	f.findTerminals()
+	f.flow.pushSeeds()
 	f.flow.spread(grid.None, math.MaxInt)
 	f.headings = slices.Grow(f.headings[:0], g.Len())[:g.Len()]
 	clear(f.headings)
 	f.findHeadings(f.flow.touched)
 }
 
-func (f *Field) findDoors() {
+func (f *Field) findTerminals() {
 	flow, space := &f.flow, f.flow.Space
-	flow.clearDoors()
+	flow.clearTerminals()
 	for _, goal := range f.goals.Points {
 		f.addPoint(goal)
 	}
@@ -111,7 +111,7 @@ func (f *Field) findDoors() {
 		entered := false
 		f.approaches = space.AppendApproaches(f.approaches[:0], target)
 		for _, approach := range f.approaches {
-			entered = flow.addDoor(door{approach, goal, gridless.Reached}) || entered
+			entered = flow.addTerminal(terminal{approach, goal, gridless.Reached}) || entered
 		}
 		if !entered {
 			f.addStandIn(goal)
@@ -120,7 +120,7 @@ func (f *Field) findDoors() {
 }
 
 func (f *Field) addPoint(goal geom.Vec) {
-	if !f.flow.Space.Walkable(goal) || !f.flow.addDoor(door{pointAt(goal), goal, gridless.Reached}) {
+	if !f.flow.Space.Walkable(goal) || !f.flow.addTerminal(terminal{pointAt(goal), goal, gridless.Reached}) {
 		f.addStandIn(goal)
 	}
 }
@@ -129,7 +129,7 @@ func (f *Field) addPoint(goal geom.Vec) {
 func (f *Field) addStandIn(goal geom.Vec) {
 	flow := &f.flow
 	near, ok := flow.Space.Nearest(goal)
-	if !ok || flow.addDoor(door{pointAt(near), goal, gridless.Nearest}) {
+	if !ok || flow.addTerminal(terminal{pointAt(near), goal, gridless.Nearest}) {
 		return
 	}
 	if n := flow.NodeInSight(near); n != grid.None && flow.Allows(n) {
@@ -146,7 +146,7 @@ func (f *Field) Inspect() *gridless.Insides { return f.flow.inspect() }
 
 // Bytes returns the memory that the field holds beyond its planner's.
 func (f *Field) Bytes() int {
-	return f.flow.bytes() + 2*cap(f.headings) + 32*cap(f.approaches) + 16*cap(f.oldSeeds) + 4*cap(f.lost)
+	return f.flow.bytes() + 2*cap(f.headings) + 32*cap(f.approaches) + 16*cap(f.oldSeeds) + 4*cap(f.invalid)
 }
 
 // FindPath puts into path the walk down the field from a point, straightened.
@@ -168,10 +168,10 @@ func (f *Field) FindPath(path *gridless.Path, from geom.Vec) error {
 		return nil
 	}
 	path.Points = grid.AppendPoint(append(path.Points, start), next.point)
-	if next.door == nil {
-		path.Points, next.door = flow.appendDescent(path.Points, next.node)
+	if next.terminal == nil {
+		path.Points, next.terminal = flow.appendDescent(path.Points, next.node)
 	}
-	path.Points, path.Goal = flow.Smooth(path.Points), next.door.goal
-	path.Finish(flow.Space, q, next.door.status)
+	path.Points, path.Goal = flow.Smooth(path.Points), next.terminal.goal
+	path.Finish(flow.Space, q, next.terminal.status)
 	return nil
 }

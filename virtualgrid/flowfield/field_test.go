@@ -146,7 +146,7 @@ func TestRepairEqualsAFreshField(t *testing.T) {
 			}
 			f.Repair()
 			fresh := &Field{goals: f.goals}
-			g, err := grid.New(w.Snapshot(), grid.Config{Spacing: c.Spacing, Radius: c.Radius, Terrain: true, Brinks: true})
+			g, err := grid.New(w.Snapshot(), grid.Config{Spacing: c.Spacing, Radius: c.Radius, Terrain: true, NearWalls: true})
 			require.NoError(t, err)
 			fresh.spreadAnew(g)
 			for n, want := range fresh.flow.times {

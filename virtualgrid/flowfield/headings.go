@@ -48,19 +48,20 @@ func (f *Field) findHeadings(nodes grid.Box) {
 // findRow works out the headings of some cells of one tile.
 func (f *Field) findRow(first, last, y int) {
 	flow := &f.flow
-	n, brinks := int(flow.Node(first, y)), flow.Brinks(first, y)
+	n, nearWalls := int(flow.Node(first, y)), flow.NearWalls(first, y)
 	headings := f.headings[n : n+1+last-first]
 	above, below := flow.times[n:][:len(headings)+1], flow.times[n+flow.Cols:][:len(headings)+1]
 	step := flow.whole(flow.Least)
 	for i := range headings {
 		headings[i] = heading{}
-		if brinks>>(i&grid.TileMask)&1 != 0 || flow.Forbids && !flow.amidRegular(first+i, y) {
+		if nearWalls>>(i&grid.TileMask)&1 != 0 || flow.Forbids && !flow.amidRegular(first+i, y) {
 			continue
 		}
 		if !flow.Even {
 			step = flow.whole(flow.PricesAt(first+i, y).Unit)
 		}
 		// The fall across two rows and two columns is two steps, but less on a ridge.
+		// A tenth under that is where two routes part by about 50°.
 		down, up := above[i]-below[i+1], below[i]-above[i+1]
 		fall, least := geom.V(down+up, down-up), 1.8*step
 		if steep := fall.Dot(fall); steep > least*least && steep < never {

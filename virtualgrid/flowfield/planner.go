@@ -38,14 +38,14 @@ type Config struct {
 // goroutines.
 type Planner struct {
 	versions     grid.Versions
-	scouts       pool.Of[scout]
+	searches     pool.Of[querySearch]
 	scratchBytes atomic.Int64
 }
 
 // New samples a world. It refuses a grid past the node limit, or one too coarse
 // to have a walkable node, with an error that names a spacing that fits.
 func New(snapshot *collider.Snapshot, c Config) (*Planner, error) {
-	g, err := grid.New(snapshot, grid.Config{Spacing: c.Spacing, Radius: c.Radius, Mover: c.Mover, MaxNodes: c.MaxNodes, Terrain: true, Brinks: true})
+	g, err := grid.New(snapshot, grid.Config{Spacing: c.Spacing, Radius: c.Radius, Mover: c.Mover, MaxNodes: c.MaxNodes, Terrain: true, NearWalls: true})
 	if err != nil {
 		return nil, fmt.Errorf("flowfield: %w", err)
 	}
@@ -71,7 +71,7 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 // straight toward the goal as far as it can. Among regions it follows a second
 // field, spread from the start with the same budget. Links are not taken.
 func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
-	s := p.scouts.Get()
+	s := p.searches.Get()
 	defer p.release(s)
 	return s.answer(p.versions.Load(), path, q, false)
 }
@@ -79,7 +79,7 @@ func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 // Inspect returns the whole field of a query's goal, and the nodes that the
 // query expands.
 func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
-	var s scout
+	var s querySearch
 	var path gridless.Path
 	if err := s.answer(p.versions.Load(), &path, q, true); err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 		searched = append(searched, s.trip.Position(n))
 	}
 	s.flow.recording = false
-	s.sowGoal()
+	s.seedGoal()
 	s.flow.spread(grid.None, math.MaxInt)
 	insides := s.flow.inspect()
 	insides.Searched = searched
@@ -109,9 +109,9 @@ func (p *Planner) Spacing() float64 { return p.versions.Load().Spacing }
 // as many queries as have run at once. Each field counts its own.
 func (p *Planner) Bytes() int { return p.versions.Load().Bytes() + int(p.scratchBytes.Load()) }
 
-func (p *Planner) release(s *scout) {
+func (p *Planner) release(s *querySearch) {
 	p.scratchBytes.Add(int64(s.flow.bytes() - s.counted))
 	s.counted, s.flow.Pricer = s.flow.bytes(), grid.Pricer{}
 	s.trip.End()
-	p.scouts.Put(s)
+	p.searches.Put(s)
 }

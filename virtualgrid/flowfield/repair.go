@@ -22,12 +22,12 @@ func (f *Field) Repair() {
 		f.spreadAnew(now)
 		return
 	}
-	flow.Pricer, flow.mending, f.lost = prices, true, f.lost[:0]
+	flow.Pricer, flow.mending, f.invalid = prices, true, f.invalid[:0]
 	flow.resetFront()
 	flow.touched = grid.NoNodes
-	sampled := now.Changed(was, f.forget)
+	sampled := now.Changed(was, f.invalidate)
 	f.oldSeeds = append(f.oldSeeds[:0], flow.seeds...)
-	f.findDoors()
+	f.findTerminals()
 	flow.sortSeeds()
 	if !slices.Equal(f.oldSeeds, flow.seeds) {
 		for _, old := range f.oldSeeds {
@@ -36,41 +36,41 @@ func (f *Field) Repair() {
 	}
 	for _, old := range f.oldSeeds {
 		if seeds := flow.seedsFrom(old.node); len(seeds) == 0 || seeds[0].node != old.node || seeds[0].time > old.time {
-			f.forget(old.node)
+			f.invalidate(old.node)
 		}
 	}
-	if !f.forgetDownstream() {
+	if !f.invalidateDownstream() {
 		f.spreadAnew(now)
 		return
 	}
 	// The rim of what was lost gets its times from the nodes that kept theirs. It
 	// is found first, or each new time would make its neighbours part of the rim.
-	for _, n := range slices.DeleteFunc(f.lost, flow.stranded) {
+	for _, n := range slices.DeleteFunc(f.invalid, flow.stranded) {
 		way := flow.bestWay(n, 0xff)
-		flow.offer(n, way.time, way.sources)
+		flow.offer(n, way.time, way.upwind)
 	}
-	flow.sow()
+	flow.pushSeeds()
 	flow.spread(grid.None, math.MaxInt)
 	f.findHeadings(flow.touched.Join(sampled))
 }
 
-func (f *Field) forget(n grid.Node) {
-	f.flow.times[n], f.flow.sources[n] = never, 0
+func (f *Field) invalidate(n grid.Node) {
+	f.flow.times[n], f.flow.upwind[n] = never, 0
 	f.flow.touch(f.flow.XY(n))
-	f.lost = append(f.lost, n)
+	f.invalid = append(f.invalid, n)
 }
 
-// forgetDownstream forgets every time that was made from a lost one. It gives up
+// invalidateDownstream forgets every time that was made from a lost one. It gives up
 // when so many are lost that starting over is quicker.
-func (f *Field) forgetDownstream() bool {
+func (f *Field) invalidateDownstream() bool {
 	flow := &f.flow
-	for i := 0; i < len(f.lost); i++ {
-		if len(f.lost) > len(flow.times)/3 {
+	for i := 0; i < len(f.invalid); i++ {
+		if len(f.invalid) > len(flow.times)/3 {
 			return false
 		}
 		for d, offset := range flow.Offsets {
-			if n := f.lost[i] - offset; uint(n) < uint(len(flow.sources)) && flow.sources[n]>>d&1 != 0 && flow.times[n] < never {
-				f.forget(n)
+			if n := f.invalid[i] - offset; uint(n) < uint(len(flow.upwind)) && flow.upwind[n]>>d&1 != 0 && flow.times[n] < never {
+				f.invalidate(n)
 			}
 		}
 	}

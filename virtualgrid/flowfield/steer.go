@@ -64,29 +64,29 @@ func (f *Field) Cost(at geom.Vec) float64 {
 	return never
 }
 
-// A stop is a node or a door to walk to.
-type stop struct {
-	point geom.Vec
-	rest  float64 // the cost from there on
-	score float64
-	node  grid.Node
-	door  *door
+// A candidate is a node or a terminal to walk to.
+type candidate struct {
+	point    geom.Vec
+	rest     float64 // the cost from there on
+	score    float64
+	node     grid.Node
+	terminal *terminal
 }
 
-// eagerness is how much the walk to a stop counts against it. Some step from
+// walkWeight is how much the walk to a candidate counts against it. Some step from
 // every node lowers the cost by more than this share of its own (cos 22.5° at
 // the least), so a node never beats the one after it, and nobody dithers about one.
-const eagerness = 0.9
+const walkWeight = 0.9
 
-// lookAround picks the best stop that is in sight of a point.
-func (f *flow) lookAround(at geom.Vec) (best stop, ok bool) {
-	best = stop{point: at, score: never}
-	var look grid.Lookout
+// lookAround picks the best candidate that is in sight of a point.
+func (f *flow) lookAround(at geom.Vec) (best candidate, ok bool) {
+	best = candidate{point: at, score: never}
+	var look grid.Viewpoint
 	if !f.LookFrom(&look, at) {
 		return best, false
 	}
 	if f.seedArea.Contains(at) {
-		if f.tryDoors(&best, at, look.Nodes); best.door != nil && best.point.Dist(at) <= f.Space.Tolerance() {
+		if f.tryTerminals(&best, at, look.Nodes); best.terminal != nil && best.point.Dist(at) <= f.Space.Tolerance() {
 			best.point = at
 			return best, true
 		}
@@ -94,30 +94,30 @@ func (f *flow) lookAround(at geom.Vec) (best stop, ok bool) {
 	f.tryNodes(&best, at, &look)
 	if best.score == never && !math.IsInf(f.Space.CostAt(at, f.Rules), 1) {
 		if n := f.NodeInSight(at); n != grid.None && f.Position(n) != at {
-			f.try(&best, at, f.stopAt(n, at))
+			f.try(&best, at, f.candidateAt(n, at))
 		}
 	}
 	return best, best.score < never
 }
 
-func (f *flow) stopAt(n grid.Node, from geom.Vec) stop {
-	s := stop{point: f.Position(n), rest: f.cost(f.times[n]), node: n}
-	s.score = s.rest + float64(eagerness*f.Least*s.point.Dist(from))
+func (f *flow) candidateAt(n grid.Node, from geom.Vec) candidate {
+	s := candidate{point: f.Position(n), rest: f.cost(f.times[n]), node: n}
+	s.score = s.rest + float64(walkWeight*f.Least*s.point.Dist(from))
 	return s
 }
 
-// try makes a stop the best if it is. Its score so far is a lower bound.
-func (f *flow) try(best *stop, at geom.Vec, s stop) {
+// try makes a candidate the best if it is. Its score so far is a lower bound.
+func (f *flow) try(best *candidate, at geom.Vec, s candidate) {
 	if s.score < best.score && !f.Even {
-		s.score = s.rest + float64(eagerness*f.Walk(at, s.point))
+		s.score = s.rest + float64(walkWeight*f.Walk(at, s.point))
 	}
 	if s.score < best.score && f.Space.Clear(at, s.point) {
 		*best = s
 	}
 }
 
-// tryDoors tries the doors of the seeds that are in reach.
-func (f *flow) tryDoors(best *stop, at geom.Vec, about grid.Box) {
+// tryTerminals tries the terminals of the seeds that are in reach.
+func (f *flow) tryTerminals(best *candidate, at geom.Vec, about grid.Box) {
 	const further = 2
 	tried := int32(-1)
 	for row := max(about.Y0-further, 0); row <= min(about.Y1+further, f.Rows-1); row++ {
@@ -125,10 +125,10 @@ func (f *flow) tryDoors(best *stop, at geom.Vec, about grid.Box) {
 			if s.node > f.Node(min(about.X1+further, f.Cols-1), row) {
 				break
 			}
-			if d := &f.doors[s.door]; s.door != tried {
+			if d := &f.terminals[s.terminal]; s.terminal != tried {
 				foot := d.Nearest(at)
-				f.try(best, at, stop{point: foot, score: eagerness * f.Least * foot.Dist(at), door: d})
-				tried = s.door
+				f.try(best, at, candidate{point: foot, score: walkWeight * f.Least * foot.Dist(at), terminal: d})
+				tried = s.terminal
 			}
 		}
 	}
@@ -136,10 +136,10 @@ func (f *flow) tryDoors(best *stop, at geom.Vec, about grid.Box) {
 
 // tryNodes tries the sixteen nodes about a point, the most promising first, so
 // that one line test is usually enough.
-func (f *flow) tryNodes(best *stop, at geom.Vec, look *grid.Lookout) {
+func (f *flow) tryNodes(best *candidate, at geom.Vec, look *grid.Viewpoint) {
 	// Each is a bound on a node's score as a time, with its place in the low bits.
 	var bounds [16]uint64
-	about, pace := look.Nodes, eagerness*f.Least*f.scale
+	about, pace := look.Nodes, walkWeight*f.Least*f.scale
 	var across [4]float64
 	for i := range across {
 		offset := float64(about.X0+i) - look.Local.X
@@ -169,8 +169,8 @@ func (f *flow) tryNodes(best *stop, at geom.Vec, look *grid.Lookout) {
 				unit = look.Mean(x, y)
 			}
 			rest := f.cost(f.times[n])
-			if score := rest + float64(eagerness*unit*point.Dist(at)); score < best.score {
-				*best = stop{point: point, rest: rest, score: score, node: n}
+			if score := rest + float64(walkWeight*unit*point.Dist(at)); score < best.score {
+				*best = candidate{point: point, rest: rest, score: score, node: n}
 			}
 			if unit == f.Least {
 				return

@@ -17,14 +17,14 @@ import (
 type wave struct {
 	grid.Pricer
 	times []float64
-	// sources has a bit for each direction whose node a time was made from.
-	sources []uint8
-	scale   float64 // the time to cross one spacing of ground that costs 1
-	perTime float64 // the cost of walking for one unit of time
-	pace    pace    // of the ground last met
-	front   buckets
+	// upwind has a bit for each direction whose node a time was made from.
+	upwind    []uint8
+	scale     float64   // the time to cross one spacing of ground that costs 1
+	perTime   float64   // the cost of walking for one unit of time
+	stepTimes stepTimes // of the ground last met
+	front     buckets
 
-	// touched holds the nodes planted, expanded or forgotten since a reset or the
+	// touched holds the nodes seeded, expanded or invalidated since a reset or the
 	// start of a repair. Only those and their neighbours have had their times changed.
 	touched   grid.Box
 	cols      int  // of the grid that touched belongs to
@@ -60,7 +60,7 @@ func (w *wave) whole(cost float64) float64 {
 // reset forgets all times, and takes on a grid and its costs.
 func (w *wave) reset(prices grid.Pricer) {
 	if len(w.times) != prices.Len() || w.cols != prices.Cols {
-		w.times, w.sources, w.touched = make([]float64, prices.Len()), make([]uint8, prices.Len()), prices.All()
+		w.times, w.upwind, w.touched = make([]float64, prices.Len()), make([]uint8, prices.Len()), prices.All()
 	}
 	stale := w.touched.Grown(1).Meet(prices.All())
 	for y := stale.Y0; y <= stale.Y1; y++ {
@@ -78,8 +78,8 @@ func (w *wave) reset(prices grid.Pricer) {
 // resetFront makes a bucket a little narrower than √2 − 1 steps: the least by which
 // a time that a node offers can exceed its own.
 func (w *wave) resetFront() {
-	w.setPace(w.Least)
-	w.front.reset(0.4 * min(w.pace.straight, 1<<24))
+	w.setStepTimes(w.Least)
+	w.front.reset(0.4 * min(w.stepTimes.straight, 1<<24))
 }
 
 func (w *wave) touch(x, y int) {
@@ -88,8 +88,8 @@ func (w *wave) touch(x, y int) {
 	}
 }
 
-// plant starts the wave at a node, unless it is there as soon.
-func (w *wave) plant(n grid.Node, time float64) {
+// seed starts the wave at a node, unless it is there as soon.
+func (w *wave) seed(n grid.Node, time float64) {
 	if time < w.times[n] {
 		w.touch(w.XY(n))
 		w.offer(n, time, 0)
@@ -97,12 +97,12 @@ func (w *wave) plant(n grid.Node, time float64) {
 }
 
 // offer gives a node a time, if that is sooner than the one it has.
-func (w *wave) offer(n grid.Node, time float64, sources uint8) {
+func (w *wave) offer(n grid.Node, time float64, upwind uint8) {
 	old := w.times[n]
 	if time >= old {
 		return
 	}
-	w.times[n], w.sources[n] = time, sources
+	w.times[n], w.upwind[n] = time, upwind
 	if bucket := w.front.of(time); old > math.MaxFloat64 || w.mending || bucket != w.front.of(old) {
 		w.front.push(n, bucket)
 	}
@@ -133,5 +133,5 @@ func (w *wave) spread(until grid.Node, limit int) bool {
 }
 
 func (w *wave) bytes() int {
-	return 8*cap(w.times) + cap(w.sources) + 4*cap(w.trail) + w.front.bytes()
+	return 8*cap(w.times) + cap(w.upwind) + 4*cap(w.trail) + w.front.bytes()
 }

@@ -10,8 +10,8 @@ import (
 
 // A way is how the wave gets to a node, seen from that node.
 type way struct {
-	time    float64
-	sources uint8
+	time   float64
+	upwind uint8
 	// It leads to a point between the neighbours in two directions, a share of
 	// the distance from the first to the second. A plain step has one, twice.
 	first, second int
@@ -38,7 +38,7 @@ func (w *wave) bestWay(n grid.Node, directions uint8) way {
 		}
 		step := stepTime(d)
 		if arrival := after(time, step); arrival < best.time {
-			best = way{time: arrival, sources: 1 << d, first: d, second: d}
+			best = way{time: arrival, upwind: 1 << d, first: d, second: d}
 		}
 		if d&1 == 1 {
 			continue

@@ -6,50 +6,50 @@ import (
 	"slices"
 )
 
-// A formation is where every agent is at one time: a state of LaCAM's search
+// A configuration is where every agent is at one time: a state of LaCAM's search
 // (Okumura, AAAI 2023).
-type formation struct {
+type configuration struct {
 	at     []node
-	parent *formation
-	twin   *formation // another with the same hash
-	order  []int32    // the agents still on the grid, longest away from their goals first
-	left   int        // the sum of the distances to the goals
+	parent *configuration
+	twin   *configuration // another with the same hash
+	order  []int32        // the agents still on the grid, longest away from their goals first
+	left   int            // the sum of the distances to the goals
 	// untried holds the sets of forced moves with which no successor has been
 	// sought yet. They grow by one agent at a time, so in the end every
 	// successor is found.
-	untried []*forcedMove
+	untried []*constraint
 }
 
-// A forcedMove is the last of a list of moves that a step must include.
-type forcedMove struct {
-	earlier *forcedMove
+// A constraint is the last of a list of moves that a step must include.
+type constraint struct {
+	earlier *constraint
 	count   int32
 	agent   int32
 	to      node
 }
 
-// search is a depth-first search over formations, which asks pibt for one
+// search is a depth-first search over configurations, which asks pibt for one
 // successor at a time.
 type search struct {
 	*pibt
-	seen map[uint64]*formation
+	seen map[uint64]*configuration
 }
 
-// findSteps returns the formations, start left out, that bring every agent to
+// findSteps returns the configurations, start left out, that bring every agent to
 // its goal. If there are none, or the budget of moves runs out, it returns those
 // that bring them nearest. Every goal must be connected to its agent.
 func findSteps(g *graph, tasks []task, start []node, random *rand.PCG, budget int) [][]node {
-	s := search{newPIBT(g, tasks, random), map[uint64]*formation{}}
+	s := search{newPIBT(g, tasks, random), map[uint64]*configuration{}}
 	best := s.visit(start, nil)
-	stack := []*formation{best}
+	stack := []*configuration{best}
 	for best.left > 0 && len(stack) > 0 && budget > 0 {
 		top := stack[len(stack)-1]
 		if len(top.untried) == 0 {
 			stack = stack[:len(stack)-1]
 			continue
 		}
-		budget -= len(tasks) + formationCost
-		if next, ok := s.step(top.at, top.order, s.nextForced(top)); ok {
+		budget -= len(tasks) + configurationCost
+		if next, ok := s.step(top.at, top.order, s.nextConstraint(top)); ok {
 			found := s.visit(next, top)
 			stack = append(stack, found)
 			if found.left < best.left {
@@ -65,12 +65,12 @@ func findSteps(g *graph, tasks []task, start []node, random *rand.PCG, budget in
 	return steps
 }
 
-// formationCost is the memory that a try takes whatever the number of agents,
+// configurationCost is the memory that a try takes whatever the number of agents,
 // counted in moves.
-const formationCost = 32
+const configurationCost = 32
 
-// nextForced takes the next set of forced moves to try, and queues its extensions.
-func (s *search) nextForced(f *formation) *forcedMove {
+// nextConstraint takes the next set of forced moves to try, and queues its extensions.
+func (s *search) nextConstraint(f *configuration) *constraint {
 	forced, count := f.untried[0], int32(0)
 	f.untried = f.untried[1:]
 	if forced != nil {
@@ -81,14 +81,14 @@ func (s *search) nextForced(f *formation) *forcedMove {
 		options := append(slices.Clone(s.graph.neighbours(f.at[a])), f.at[a])
 		first := int(s.random.Uint64() % uint64(len(options)))
 		for i := range options {
-			f.untried = append(f.untried, &forcedMove{forced, count + 1, a, options[(first+i)%len(options)]})
+			f.untried = append(f.untried, &constraint{forced, count + 1, a, options[(first+i)%len(options)]})
 		}
 	}
 	return forced
 }
 
-// visit returns the formation with the given nodes, and makes it if it is new.
-func (s *search) visit(at []node, parent *formation) *formation {
+// visit returns the configuration with the given nodes, and makes it if it is new.
+func (s *search) visit(at []node, parent *configuration) *configuration {
 	var hash uint64
 	for _, n := range at {
 		hash = (hash ^ uint64(uint32(n))) * 0x9e3779b97f4a7c15
@@ -98,7 +98,7 @@ func (s *search) visit(at []node, parent *formation) *formation {
 			return f
 		}
 	}
-	f := &formation{at: slices.Clone(at), parent: parent, twin: s.seen[hash], untried: []*forcedMove{nil}}
+	f := &configuration{at: slices.Clone(at), parent: parent, twin: s.seen[hash], untried: []*constraint{nil}}
 	s.seen[hash] = f
 	f.order = s.orderOf(f)
 	for _, a := range f.order {
@@ -108,7 +108,7 @@ func (s *search) visit(at []node, parent *formation) *formation {
 }
 
 // orderOf keeps the parent's order, but sends those who are at their goals to the back.
-func (s *search) orderOf(f *formation) []int32 {
+func (s *search) orderOf(f *configuration) []int32 {
 	var before []int32
 	if f.parent != nil {
 		before = f.parent.order

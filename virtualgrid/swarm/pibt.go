@@ -43,7 +43,7 @@ func newPIBT(g *graph, tasks []task, random *rand.PCG) *pibt {
 
 // step returns where everyone goes from now, given the forced moves. Agents
 // choose in the given order. The result is good until the next call.
-func (p *pibt) step(now []node, order []int32, forced *forcedMove) ([]node, bool) {
+func (p *pibt) step(now []node, order []int32, forced *constraint) ([]node, bool) {
 	p.now = now
 	for a, at := range now {
 		if p.tasks[a].leaves && p.tasks[a].doneAt(at) {

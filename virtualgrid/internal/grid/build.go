@@ -23,9 +23,9 @@ type Config struct {
 	MaxNodes   int  // 0 is DefaultMaxNodes
 	PointsOnly bool // steps are not tested against the outlines
 
-	Terrain bool // keep the costs that a Pricer needs
-	Jumps   bool // keep Grid.Jumps; Eight only
-	Brinks  bool // keep what Grid.Brinks and a Lookout need; Eight only
+	Terrain   bool // keep the costs that a Pricer needs
+	Jumps     bool // keep Grid.Jumps; Eight only
+	NearWalls bool // keep what Grid.NearWalls and a Viewpoint need; Eight only
 }
 
 // New samples a world. Its errors name no package: the caller adds its own.
@@ -86,7 +86,7 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 			return nil, err
 		}
 	}
-	next.localDoubt = 2 * next.doubt() / next.Spacing
+	next.localEpsilon = 2 * next.epsilon() / next.Spacing
 	next.Across = (next.Cols + TileMask) >> TileShift
 	next.Tiles = make([]*Tile, next.Across*((next.Rows+TileMask)>>TileShift))
 	if g.config.Jumps {
@@ -141,7 +141,7 @@ func (g *Grid) dropRoundedTiles(old *Grid) {
 	hasBorder := func(tile int) bool { return g.Tiles[tile] != nil && g.Tiles[tile].irregular != nil }
 	for m, face := range now.Differences(was.Mesh) {
 		g.tilesNear(m.Frame.RectOut(m.Bounds(face).Rect()), func(tile int) {
-			if hasBorder(tile) && m.Touches(face, lattice.Around(m.Frame.RectIn(g.rect(g.tileBox(tile)).Grow(float64(2*g.Spacing)+g.doubt())))) {
+			if hasBorder(tile) && m.Touches(face, lattice.Around(m.Frame.RectIn(g.rect(g.tileBox(tile)).Grow(float64(2*g.Spacing)+g.epsilon())))) {
 				g.Tiles[tile] = nil
 			}
 		})
@@ -150,7 +150,7 @@ func (g *Grid) dropRoundedTiles(old *Grid) {
 
 // tilesNear visits the tiles whose sampling looks into an area.
 func (g *Grid) tilesNear(area geom.Rect, visit func(tile int)) {
-	box := g.Cover(area.Grow(float64(3*g.Spacing) + g.doubt()))
+	box := g.Cover(area.Grow(float64(3*g.Spacing) + g.epsilon()))
 	if box.empty() {
 		return
 	}
@@ -161,9 +161,10 @@ func (g *Grid) tilesNear(area geom.Rect, visit func(tile int)) {
 	}
 }
 
-// doubt is the distance from an outline within which only the Space can say
-// what is walkable.
-func (g *Grid) doubt() float64 {
+// epsilon is the distance from an outline within which only the Space can say
+// what is walkable: its tolerance with room for the skin and the lattice, and a
+// few units in the last place of a node's coordinates.
+func (g *Grid) epsilon() float64 {
 	far := max(math.Abs(g.origin.X), math.Abs(g.origin.Y))
 	return float64(4*g.Space.Tolerance()) + float64(far*1e-15)
 }

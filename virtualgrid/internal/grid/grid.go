@@ -32,7 +32,7 @@ type Tile struct {
 
 	open           plane
 	irregular      *plane
-	brink          *plane // the cells, right of and below each node, with a wall near
+	nearWall       *plane // the cells, right of and below each node, with a wall near
 	terrain        *terrain
 	walls, borders *edges
 	patches        patches
@@ -56,9 +56,9 @@ type Grid struct {
 	// Jumps has one for each tile, if the Config asks for them.
 	Jumps []*Jumps
 
-	config     Config
-	components components
-	localDoubt float64 // twice the doubt, in spacings
+	config       Config
+	components   components
+	localEpsilon float64 // twice the epsilon, in spacings
 }
 
 // Tile returns the tile that holds a column and row.
@@ -94,12 +94,12 @@ func (g *Grid) AppendNeighbors(dst []Node, n Node) []Node {
 	return dst
 }
 
-// Brinks has a bit for the cell right of and below a node, and for each after it in
+// NearWalls has a bit for the cell right of and below a node, and for each after it in
 // the tile's row. It is 0 if no wall comes within half a spacing of the cell, and
-// its corners lie on one kind of ground. It needs Config.Brinks.
-func (g *Grid) Brinks(x, y int) uint64 {
-	if brink := g.Tile(x, y).brink; brink != nil {
-		return brink[y&TileMask] >> (x & TileMask)
+// its corners lie on one kind of ground. It needs Config.NearWalls.
+func (g *Grid) NearWalls(x, y int) uint64 {
+	if nearWall := g.Tile(x, y).nearWall; nearWall != nil {
+		return nearWall[y&TileMask] >> (x & TileMask)
 	}
 	return 0
 }
@@ -147,7 +147,7 @@ func (g *Grid) Bytes() int {
 	total := g.components.bytes() + len(g.Jumps)*int(unsafe.Sizeof(Jumps{})+unsafe.Sizeof(&Jumps{}))
 	for _, t := range g.Tiles {
 		total += int(unsafe.Sizeof(*t)+unsafe.Sizeof(t)) + 2*cap(t.patches.ofRun) + t.terrain.bytes() + t.walls.bytes() + t.borders.bytes()
-		for _, p := range [...]*plane{t.brink, t.irregular} {
+		for _, p := range [...]*plane{t.nearWall, t.irregular} {
 			if p != nil {
 				total += int(unsafe.Sizeof(*p))
 			}

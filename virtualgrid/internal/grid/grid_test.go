@@ -158,7 +158,7 @@ func TestNearestNodes(t *testing.T) {
 			require.Equal(t, want, distance(g.NearestIn(component, p, accept), p), "%s: near %v", name, p)
 
 			p = w.FreePoint(g.Space)
-			want = least(p, func(n Node) bool { return distance(n, p) <= sight*g.Spacing && g.Space.Clear(g.Position(n), p) })
+			want = least(p, func(n Node) bool { return distance(n, p) <= startReach*g.Spacing && g.Space.Clear(g.Position(n), p) })
 			require.Equal(t, want, distance(g.NodeInSight(p), p), "%s: in sight of %v", name, p)
 		}
 	})
@@ -200,10 +200,10 @@ func TestLookoutAgreesWithTheSpace(t *testing.T) {
 		w.AddRegions(4)
 		_, err := w.AddRegion(collider.Region{Shape: collider.Circle(w.AnyPoint(), 2*w.Unit()), Cost: 2})
 		require.NoError(t, err)
-		g := sampled(t, w.Snapshot(), Config{Spacing: w.Unit() / []float64{0.5, 1.5, 2.7, 7}[seed%4], Terrain: true, Brinks: true})
+		g := sampled(t, w.Snapshot(), Config{Spacing: w.Unit() / []float64{0.5, 1.5, 2.7, 7}[seed%4], Terrain: true, NearWalls: true})
 		prices := g.Priced([]*collider.Rules{nil, rules, nil}[seed%3])
 		for range 150 {
-			var look Lookout
+			var look Viewpoint
 			at := w.Point()
 			if !prices.LookFrom(&look, at) {
 				require.False(t, g.Space.Walkable(at), "%s at %v", w.Name, at)
@@ -232,7 +232,7 @@ func TestSyncEqualsAFreshGrid(t *testing.T) {
 	for seed := range uint64(8 * *soak) {
 		w := testworld.Town(36, seed)
 		c := Config{Spacing: 0.125, Radius: float64(seed%2) * 0.2, Lattice: Lattice(max(0, int(seed%8)-4)), Terrain: true}
-		c.Jumps, c.Brinks = c.Lattice == Eight, c.Lattice == Eight
+		c.Jumps, c.NearWalls = c.Lattice == Eight, c.Lattice == Eight
 		g := sampled(t, w.Snapshot(), c)
 		for round := range 12 {
 			if w.Stir(); round%5 == 4 {

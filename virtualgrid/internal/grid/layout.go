@@ -102,7 +102,9 @@ var pitches = [...]geom.Vec{Eight: {X: 1, Y: 1}, Four: {X: 1, Y: 1}, Hexagonal: 
 func extent(bounds geom.Rect, lattice Lattice, spacing float64) (cols, rows float64) {
 	size, pitch := bounds.Size(), pitches[lattice].Scale(spacing)
 	_, slack := lattice.slack()
-	return max(1, math.Floor(size.X/pitch.X+0.500001)), max(1, math.Floor(size.Y/pitch.Y+0.500001+slack))
+	// A node is half a pitch into its cell. The millionth keeps one that rounding puts just beyond the bounds.
+	const half = 0.5 + 1e-6
+	return max(1, math.Floor(size.X/pitch.X+half)), max(1, math.Floor(size.Y/pitch.Y+half+slack))
 }
 
 func fits(cols, rows float64, limit int) bool {

@@ -40,7 +40,7 @@ func (s *sampler) listEdges(borders []border) *edges {
 	}
 	for _, b := range borders {
 		var blocks [blocksAside]uint16
-		band := s.along(b.Segment, geom.R(-1, -1, 2, 2).Grow((float64(b.radius*(1+curveSwell))+2*s.doubt())/s.Spacing), s.box)
+		band := s.along(b.Segment, geom.R(-1, -1, 2, 2).Grow((float64(b.radius*(1+curveSwell))+2*s.epsilon())/s.Spacing), s.box)
 		for y := band.Y0; y <= band.Y1; y++ {
 			if x0, x1 := band.cols(y); x0 <= x1 {
 				blocks[y&TileMask>>blockShift] |= uint16(2<<(x1&TileMask>>blockShift) - 1<<(x0&TileMask>>blockShift))
@@ -87,7 +87,7 @@ const (
 
 // cross follows a line from a point of a cell to one of the sixteen nodes about
 // it. If it crosses just one edge, it also returns the share that lies before that.
-func (e *edges) cross(x, y int, from, to geom.Vec, doubt float64) (found crossing, share float64) {
+func (e *edges) cross(x, y int, from, to geom.Vec, epsilon float64) (found crossing, share float64) {
 	if e == nil {
 		return crossesNone, 0
 	}
@@ -99,21 +99,21 @@ func (e *edges) cross(x, y int, from, to geom.Vec, doubt float64) (found crossin
 	for _, i := range e.listed[e.first[block]:e.first[block+1]] {
 		edge := &e.all[i]
 		if edge.radius > 0 || edge.A == edge.B {
-			inside := max(edge.Dist(from), edge.Dist(to)) < edge.radius-doubt
-			if !inside && within(edge.Segment, geom.Segment{A: from, B: to}, float64(edge.radius*(1+curveSwell))+doubt) {
+			inside := max(edge.Dist(from), edge.Dist(to)) < edge.radius-epsilon
+			if !inside && within(edge.Segment, geom.Segment{A: from, B: to}, float64(edge.radius*(1+curveSwell))+epsilon) {
 				return unsure, 0
 			}
 			continue
 		}
 		start := edge.A.Sub(from)
 		before, after := edge.normal.Dot(start), edge.normal.Dot(edge.A.Sub(to))
-		if oneSide(before, after, doubt) {
+		if oneSide(before, after, epsilon) {
 			continue
 		}
 		a, b := way.Cross(start), way.Cross(edge.B.Sub(from))
-		switch aside := 3 * doubt; { // no such line is three cells long
+		switch aside := 3 * epsilon; { // no such line is three cells long
 		case oneSide(a, b, aside):
-		case oneSide(before, -after, doubt) && oneSide(a, -b, aside):
+		case oneSide(before, -after, epsilon) && oneSide(a, -b, aside):
 			found, share = min(found+1, crossesSome), before/(before-after)
 		default:
 			return unsure, 0
@@ -122,10 +122,10 @@ func (e *edges) cross(x, y int, from, to geom.Vec, doubt float64) (found crossin
 	return found, share
 }
 
-// A Lookout is a point from which to look at the sixteen nodes about it. It answers
+// A Viewpoint is a point from which to look at the sixteen nodes about it. It answers
 // as the Space would, but asks it only where the tile's own lists leave a doubt.
-// It needs Config.Brinks.
-type Lookout struct {
+// It needs Config.NearWalls.
+type Viewpoint struct {
 	// Local is the point in columns and rows.
 	Local geom.Vec
 	// Nodes are those about it.
@@ -138,8 +138,8 @@ type Lookout struct {
 	unit   float64 // the cost of the ground at the point; 0 until found, NaN if unsure
 }
 
-// LookFrom sets up a Lookout. It reports false for a point far out of bounds.
-func (p *Pricer) LookFrom(l *Lookout, at geom.Vec) bool {
+// LookFrom sets up a Viewpoint. It reports false for a point far out of bounds.
+func (p *Pricer) LookFrom(l *Viewpoint, at geom.Vec) bool {
 	local := p.Local(at)
 	if !(local.X > -1 && local.Y > -1 && local.X < float64(p.Cols+1) && local.Y < float64(p.Rows+1)) {
 		return false
@@ -150,12 +150,12 @@ func (p *Pricer) LookFrom(l *Lookout, at geom.Vec) bool {
 	return true
 }
 
-func (l *Lookout) cross(e *edges, x, y int) (crossing, float64) {
-	return e.cross(l.x, l.y, l.Local, geom.V(float64(x), float64(y)), l.prices.localDoubt)
+func (l *Viewpoint) cross(e *edges, x, y int) (crossing, float64) {
+	return e.cross(l.x, l.y, l.Local, geom.V(float64(x), float64(y)), l.prices.localEpsilon)
 }
 
 // Sees reports whether the straight walk to a walkable node is clear.
-func (l *Lookout) Sees(x, y int) bool {
+func (l *Viewpoint) Sees(x, y int) bool {
 	if found, _ := l.cross(l.tile.walls, x, y); found != unsure {
 		return found == crossesNone
 	}
@@ -163,7 +163,7 @@ func (l *Lookout) Sees(x, y int) bool {
 }
 
 // Mean returns the cost of a unit of length on the way to a node that it sees.
-func (l *Lookout) Mean(x, y int) float64 {
+func (l *Viewpoint) Mean(x, y int) float64 {
 	p := l.prices
 	switch found, share := l.cross(l.tile.borders, x, y); {
 	case found == crossesNone:
@@ -175,7 +175,7 @@ func (l *Lookout) Mean(x, y int) float64 {
 }
 
 // ownUnit takes the cost at the point from a node on the same ground.
-func (l *Lookout) ownUnit() float64 {
+func (l *Viewpoint) ownUnit() float64 {
 	for i := 0; i < 4 && l.unit == 0; i++ {
 		if x, y := l.x+i&1, l.y+i>>1; l.Nodes.holds(x, y) && l.prices.OpenAt(x, y) {
 			if found, _ := l.cross(l.tile.borders, x, y); found == crossesNone {

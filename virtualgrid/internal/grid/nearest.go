@@ -8,8 +8,8 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// sight is how many spacings away a start looks for a node.
-const sight = 32
+// startReach is how many spacings away a start looks for a node.
+const startReach = 32
 
 // Reach is how far from its goal a path may end and have arrived: three
 // spacings, less what rounding might add.
@@ -18,7 +18,7 @@ func (g *Grid) Reach() float64 { return float64(g.Spacing * (3 - 1e-6)) }
 // NodeInSight returns the nearest walkable node that p sees, or None.
 func (g *Grid) NodeInSight(p geom.Vec) Node {
 	plain := Pricer{Grid: g}
-	node, _ := plain.nearestBeside([]geom.Segment{{A: p, B: p}}, sight*g.Spacing, p, nil)
+	node, _ := plain.nearestBeside([]geom.Segment{{A: p, B: p}}, startReach*g.Spacing, p, nil)
 	return node
 }
 
@@ -31,6 +31,7 @@ func (p *Pricer) nearestBeside(segments []geom.Segment, reach float64, toward ge
 	for _, s := range segments {
 		nearest, farthest = min(nearest, s.Dist(toward)), max(farthest, s.A.Dist(toward), s.B.Dist(toward))
 	}
+	// The first square holds the nearest node of a square lattice, which is at most √2/2 spacings off.
 	for done, wider := -1.0, 0.75*p.Spacing; best == None && done < farthest+reach && len(segments) > 0; wider *= 2 {
 		limit := max(0, nearest-reach) + wider
 		within, box := limit, p.Cover(geom.Rect{Min: toward, Max: toward}.Grow(limit))

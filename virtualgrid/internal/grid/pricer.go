@@ -41,17 +41,17 @@ type Prices struct {
 	// Unit is the cost of a unit of length along the steps that are not Mixed.
 	Unit float64
 	// Mixed has a bit for each step that runs over other ground.
-	Mixed uint8
-	soil  *soil
+	Mixed      uint8
+	nodeGround *nodeGround
 }
 
 // PricesAt returns the prices at a walkable node.
 func (p *Pricer) PricesAt(x, y int) Prices {
-	soil := p.Tile(x, y).terrain.at(x, y)
-	if soil == &openGround {
+	nodeGround := p.Tile(x, y).terrain.at(x, y)
+	if nodeGround == &openGround {
 		return Prices{Unit: p.ground}
 	}
-	return Prices{p.Rules.Price(soil.kind, soil.cost), soil.mixed, soil}
+	return Prices{p.Rules.Price(nodeGround.kind, nodeGround.cost), nodeGround.mixed, nodeGround}
 }
 
 // OnCheapest reports that all steps of a tile's node run over open ground, and
@@ -65,12 +65,12 @@ func (p *Pricer) Mean(prices Prices, x, y, direction int) float64 {
 	if prices.Mixed>>(direction&7)&1 == 0 {
 		return prices.Unit
 	}
-	return p.mixedMean(prices.soil, x, y, direction)
+	return p.mixedMean(prices.nodeGround, x, y, direction)
 }
 
-func (p *Pricer) mixedMean(soil *soil, x, y, direction int) float64 {
+func (p *Pricer) mixedMean(nodeGround *nodeGround, x, y, direction int) float64 {
 	if p.Rules == nil {
-		return float64(soil.means[direction])
+		return float64(nodeGround.means[direction])
 	}
 	return p.meanCost(p.At(x, y), p.At(x+DX[direction], y+DY[direction]), p.Rules)
 }
@@ -100,6 +100,10 @@ func (p *Pricer) Allows(n Node) bool {
 	return !math.IsInf(prices.Unit, 1)
 }
 
+// CostRounding is the share by which a line's cost may differ from the sum of its
+// steps' by rounding alone: 2⁻⁵³ for each of some ten thousand steps.
+const CostRounding = 1e-12
+
 // Smooth drops, in place, the points of a walk that a straight line can skip at
 // no greater cost.
 func (p *Pricer) Smooth(points []geom.Vec) []geom.Vec {
@@ -112,7 +116,7 @@ func (p *Pricer) Smooth(points []geom.Vec) []geom.Vec {
 		for i := 2; i < len(points); i++ {
 			anchor, step := kept[len(kept)-1], p.Walk(points[i-1], points[i])
 			if p.Space.Clear(anchor, points[i]) {
-				if direct := p.Walk(anchor, points[i]); p.Even || direct <= (spent+step)*(1+1e-12) && !math.IsInf(direct, 1) {
+				if direct := p.Walk(anchor, points[i]); p.Even || direct <= (spent+step)*(1+CostRounding) && !math.IsInf(direct, 1) {
 					spent = direct
 					continue
 				}

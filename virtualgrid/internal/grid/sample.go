@@ -40,10 +40,10 @@ type sampler struct {
 	marks     sheet
 	open      sheet // 0xff or 0
 	steps     sheet
-	tested    sheet           // the steps that the Space was asked about
-	suspect   sheet           // the steps that may meet a border
-	uneven    plane           // the nodes found irregular so far
-	soils     map[soil]uint16 // where each is in the tile's list
+	tested    sheet                 // the steps that the Space was asked about
+	suspect   sheet                 // the steps that may meet a border
+	uneven    plane                 // the nodes found irregular so far
+	grounds   map[nodeGround]uint16 // where each is in the tile's list
 }
 
 // Marks 1 and 2 say that an outline crosses the row just left of a node; a
@@ -54,7 +54,7 @@ func (s *sampler) tile(index int) *Tile {
 	s.box = s.tileBox(index)
 	s.wide = s.All().Meet(s.box.Grown(1))
 	s.left, s.top = s.box.X0-rim, s.box.Y0-rim
-	s.sides = s.Space.AppendWalls(s.sides[:0], s.rect(s.wide).Grow(s.Spacing+float64(2*s.doubt())))
+	s.sides = s.Space.AppendWalls(s.sides[:0], s.rect(s.wide).Grow(s.Spacing+float64(2*s.epsilon())))
 	s.walls = s.walls[:0]
 	for _, side := range s.sides {
 		s.walls = append(s.walls, border{Segment: side.Segment()})
@@ -78,8 +78,8 @@ func (s *sampler) tile(index int) *Tile {
 	if s.config.Jumps {
 		s.Jumps[index] = s.findJumps()
 	}
-	if s.config.Brinks {
-		t.brink, t.walls = s.findBrinks(), s.listEdges(s.walls)
+	if s.config.NearWalls {
+		t.nearWall, t.walls = s.findNearWalls(), s.listEdges(s.walls)
 	}
 	if s.regions != nil {
 		s.findTerrain(t, index)
@@ -93,9 +93,9 @@ func (s *sampler) tile(index int) *Tile {
 
 // findNodes fills s.open by scanline.
 func (s *sampler) findNodes() {
-	doubt := s.doubt()
+	epsilon := s.epsilon()
 	for _, wall := range s.walls {
-		s.markWall(wall.Segment, doubt)
+		s.markWall(wall.Segment, epsilon)
 	}
 	for y := s.wide.Y0; y <= s.wide.Y1; y++ {
 		if s.Lattice == Triangular {
@@ -107,8 +107,8 @@ func (s *sampler) findNodes() {
 	}
 }
 
-func (s *sampler) markWall(wall geom.Segment, doubt float64) {
-	b := s.near(wall, doubt, s.wide)
+func (s *sampler) markWall(wall geom.Segment, epsilon float64) {
+	b := s.near(wall, epsilon, s.wide)
 	for y := b.Y0; y <= b.Y1; y++ {
 		marks := &s.marks[y-s.top]
 		for x, last := b.cols(y); x <= last; x++ {
@@ -185,10 +185,10 @@ func (s *sampler) joinNodes() {
 // end, so that two tiles agree about a step between them.
 func (s *sampler) cutSteps(wall geom.Segment) {
 	const forward = 1<<East | 1<<SouthEast | 1<<South | 1<<SouthWest
-	doubt := s.localDoubt
-	b := s.along(wall, geom.R(-1, 0, 1, 1).Grow(doubt), s.wide)
+	epsilon := s.localEpsilon
+	b := s.along(wall, geom.R(-1, 0, 1, 1).Grow(epsilon), s.wide)
 	run := b.bottom.Sub(b.top)
-	aside := float64(doubt * run.Len())
+	aside := float64(epsilon * run.Len())
 	for y := b.Y0; y <= b.Y1; y++ {
 		for x, last := b.cols(y); x <= last; x++ {
 			col, row := x-s.left, y-s.top
@@ -205,7 +205,7 @@ func (s *sampler) cutSteps(wall geom.Segment) {
 				to := s.site(x+DX[d], y+DY[d])
 				step := to.Sub(from)
 				if oneSide(side, run.Cross(to.Sub(b.top)), aside) ||
-					oneSide(step.Cross(b.top.Sub(from)), step.Cross(b.bottom.Sub(from)), 2*doubt) {
+					oneSide(step.Cross(b.top.Sub(from)), step.Cross(b.bottom.Sub(from)), 2*epsilon) {
 					continue
 				}
 				s.tested[row][col] |= 1 << d
@@ -245,13 +245,13 @@ func (s *sampler) setBand(p *plane, b band) {
 	}
 }
 
-func (s *sampler) findBrinks() *plane {
+func (s *sampler) findNearWalls() *plane {
 	if len(s.walls) == 0 {
 		return nil
 	}
-	brink, window := new(plane), geom.R(0, 0, 1, 1).Grow(0.5+s.doubt()/s.Spacing)
+	nearWall, window := new(plane), geom.R(0, 0, 1, 1).Grow(0.5+s.epsilon()/s.Spacing)
 	for _, wall := range s.walls {
-		s.setBand(brink, s.along(wall.Segment, window, s.box))
+		s.setBand(nearWall, s.along(wall.Segment, window, s.box))
 	}
-	return brink
+	return nearWall
 }

@@ -10,37 +10,37 @@ import (
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// A soil is what a node's steps run over.
-type soil struct {
+// A nodeGround is what a node's steps run over.
+type nodeGround struct {
 	kind  collider.Kind
 	cost  float64    // of a unit of length
 	mixed uint8      // the steps that leave that kind or cost
 	means [8]float32 // for those: the mean cost of a unit of length
 }
 
-var openGround = soil{kind: collider.Ground, cost: 1}
+var openGround = nodeGround{kind: collider.Ground, cost: 1}
 
-// surelyEquals is false for mixed soils, which other rules may price apart.
-func (s *soil) surelyEquals(other *soil) bool { return s.mixed == 0 && *s == *other }
+// surelyEquals is false for mixed ground, which other rules may price apart.
+func (s *nodeGround) surelyEquals(other *nodeGround) bool { return s.mixed == 0 && *s == *other }
 
-// terrain gives a soil to each walkable node of a tile. Nil is all open ground.
+// terrain gives a nodeGround to each walkable node of a tile. Nil is all open ground.
 type terrain struct {
-	index [tileSide][tileSide]uint16
-	soils []soil
+	index   [tileSide][tileSide]uint16
+	grounds []nodeGround
 }
 
-func (t *terrain) at(x, y int) *soil {
+func (t *terrain) at(x, y int) *nodeGround {
 	if t == nil || t.index[y&TileMask][x&TileMask] == 0 {
 		return &openGround
 	}
-	return &t.soils[t.index[y&TileMask][x&TileMask]]
+	return &t.grounds[t.index[y&TileMask][x&TileMask]]
 }
 
 func (t *terrain) bytes() int {
 	if t == nil {
 		return 0
 	}
-	return int(unsafe.Sizeof(*t)) + cap(t.soils)*int(unsafe.Sizeof(soil{}))
+	return int(unsafe.Sizeof(*t)) + cap(t.grounds)*int(unsafe.Sizeof(nodeGround{}))
 }
 
 // A border is the line at a distance round a segment, where a region may end or a
@@ -50,7 +50,7 @@ type border struct {
 	radius float64
 }
 
-// curveSwell is a little more than the share by which a curve may exceed its radius.
+// curveSwell is a little more than the 2% by which a curve may exceed its radius.
 const curveSwell = 0.025
 
 // regions is what sampling needs to know of a world's regions.
@@ -126,12 +126,12 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 	for _, b := range s.regions.near[index] {
 		s.markBorder(b)
 	}
-	if s.config.Brinks {
+	if s.config.NearWalls {
 		t.borders = s.listEdges(s.regions.near[index])
 	}
-	t.terrain, s.soils = &terrain{soils: []soil{openGround}}, map[soil]uint16{openGround: 0}
+	t.terrain, s.grounds = &terrain{grounds: []nodeGround{openGround}}, map[nodeGround]uint16{openGround: 0}
 	for y := s.box.Y0; y <= s.box.Y1; y++ {
-		var stretch soil
+		var stretch nodeGround
 		var listed uint16
 		known := false
 		for x := s.box.X0; x <= s.box.X1; x++ {
@@ -140,7 +140,7 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 				continue
 			}
 			if !known {
-				stretch, known = s.soilAt(s.At(x, y)), true
+				stretch, known = s.groundAt(s.At(x, y)), true
 				listed = s.enlist(t.terrain, stretch)
 			}
 			index := listed
@@ -150,7 +150,7 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 			t.terrain.index[y&TileMask][x&TileMask] = index
 		}
 	}
-	if len(t.terrain.soils) == 1 {
+	if len(t.terrain.grounds) == 1 {
 		t.terrain = nil
 	}
 }
@@ -158,8 +158,8 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 // markBorder marks the nodes near a border as irregular, and their steps that may
 // meet it as suspect.
 func (s *sampler) markBorder(b border) {
-	doubt, step := s.doubt(), float64(s.Spacing*math.Sqrt2)
-	inner, outer := b.radius-doubt, float64(b.radius*(1+curveSwell))+doubt
+	epsilon, step := s.epsilon(), float64(s.Spacing*math.Sqrt2)
+	inner, outer := b.radius-epsilon, float64(b.radius*(1+curveSwell))+epsilon
 	nodes := s.near(b.Segment, outer+step, s.box)
 	for y := nodes.Y0; y <= nodes.Y1; y++ {
 		for x, last := nodes.cols(y); x <= last; x++ {
@@ -193,25 +193,25 @@ func within(s, t geom.Segment, dist float64) bool {
 	return min(s.Dist(t.A), s.Dist(t.B), t.Dist(s.A), t.Dist(s.B)) <= dist
 }
 
-func (s *sampler) enlist(t *terrain, found soil) uint16 {
-	index, known := s.soils[found]
+func (s *sampler) enlist(t *terrain, found nodeGround) uint16 {
+	index, known := s.grounds[found]
 	if !known {
-		index = uint16(len(t.soils))
-		t.soils, s.soils[found] = append(t.soils, found), index
+		index = uint16(len(t.grounds))
+		t.grounds, s.grounds[found] = append(t.grounds, found), index
 	}
 	return index
 }
 
-func (s *sampler) soilAt(p geom.Vec) soil {
+func (s *sampler) groundAt(p geom.Vec) nodeGround {
 	number := s.Space.CostAt(p, &s.regions.probe)
 	if !(number >= 1 && number <= float64(len(s.regions.kinds))) {
 		return openGround
 	}
-	return soil{kind: s.regions.kinds[int(number)-1], cost: s.Space.CostAt(p, nil)}
+	return nodeGround{kind: s.regions.kinds[int(number)-1], cost: s.Space.CostAt(p, nil)}
 }
 
-// examine prices some steps of a node that stands on a soil.
-func (s *sampler) examine(t *Tile, x, y int, found soil, steps uint8) soil {
+// examine prices some steps of a node that stands on a nodeGround.
+func (s *sampler) examine(t *Tile, x, y int, found nodeGround, steps uint8) nodeGround {
 	from := s.At(x, y)
 	for ; steps != 0; steps &= steps - 1 {
 		d := bits.TrailingZeros8(steps)
@@ -225,17 +225,18 @@ func (s *sampler) examine(t *Tile, x, y int, found soil, steps uint8) soil {
 			found.means[d] = float32(min(max(mean, math.SmallestNonzeroFloat32), math.MaxFloat32))
 		}
 	}
-	if found.mixed != 0 && s.config.Brinks {
-		if t.brink == nil {
-			t.brink = new(plane)
+	if found.mixed != 0 && s.config.NearWalls {
+		if t.nearWall == nil {
+			t.nearWall = new(plane)
 		}
-		s.set(t.brink, Box{x - 1, y - 1, x, y})
+		s.set(t.nearWall, Box{x - 1, y - 1, x, y})
 	}
 	return found
 }
 
-// differ tells the mean costs of steps apart by more than rounding can.
-func (g *Grid) differ(a, b float64) bool { return math.Abs(a-b)*g.Spacing > b*g.doubt()/4096 }
+// differ tells the mean costs of steps apart by more than rounding can: by what
+// a 32nd of a lattice step costs.
+func (g *Grid) differ(a, b float64) bool { return math.Abs(a-b)*g.Spacing > b*g.epsilon()/4096 }
 
 // meanCost is the cost of a unit of length along a step.
 func (g *Grid) meanCost(from, to geom.Vec, rules *collider.Rules) float64 {

@@ -107,7 +107,7 @@ func (t *Trip) pickNodes(budget int) {
 	if budget > 0 {
 		allowance = min(budget, math.MaxInt-freeScan) + freeScan
 	}
-	for reach, left := sight*t.Spacing, allowance; ; reach = t.Reach() {
+	for reach, left := startReach*t.Spacing, allowance; ; reach = t.Reach() {
 		first, _ := t.nearestBeside(start, reach, t.Start, untried)
 		if first == None {
 			return
@@ -237,14 +237,14 @@ func (t *Trip) AppendEnd(points []geom.Vec) []geom.Vec {
 }
 
 // WithoutBackstep drops a path's first node if the start is on the step from it, so
-// that one who plans again in mid-step doesn't turn back. The doubt has room for
+// that one who plans again in mid-step doesn't turn back. The epsilon has room for
 // a game that keeps its positions as float32.
 func (t *Trip) WithoutBackstep(points []geom.Vec) []geom.Vec {
 	if len(points) < 3 || t.First == None || points[1] != t.Position(t.First) {
 		return points
 	}
 	start, step := points[0], geom.Segment{A: points[1], B: points[2]}
-	if foot := step.Nearest(start); foot != step.A && foot.Dist(start) <= t.doubt() && t.Passes(start, step.B) {
+	if foot := step.Nearest(start); foot != step.A && foot.Dist(start) <= t.epsilon() && t.Passes(start, step.B) {
 		return slices.Compact(slices.Delete(points, 1, 2))
 	}
 	return points

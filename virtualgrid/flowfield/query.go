@@ -9,14 +9,14 @@ import (
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
 
-// A scout answers one query at a time with a field of its own.
-type scout struct {
+// A querySearch answers one query at a time with a field of its own.
+type querySearch struct {
 	trip    grid.Trip
 	flow    flow
 	counted int // the bytes of which the Planner knows
 }
 
-func (s *scout) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, inspecting bool) error {
+func (s *querySearch) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, inspecting bool) error {
 	trip, flow := &s.trip, &s.flow
 	if ok, err := trip.Begin(g, path, q, true); !ok {
 		return err
@@ -46,10 +46,10 @@ func (s *scout) answer(g *grid.Grid, path *gridless.Path, q gridless.Query, insp
 
 // search spreads the field to the first node, and reports false if the budget
 // runs out.
-func (s *scout) search(budget int) bool {
+func (s *querySearch) search(budget int) bool {
 	trip, flow := &s.trip, &s.flow
 	for settled := false; trip.First != grid.None; settled = true {
-		s.sowGoal()
+		s.seedGoal()
 		if inBudget := flow.spread(trip.First, budget); !inBudget || flow.times[trip.First] < never {
 			return inBudget
 		}
@@ -60,7 +60,7 @@ func (s *scout) search(budget int) bool {
 		// The rules bar the way. A wave from the start finds what can be got to.
 		before := len(flow.trail)
 		flow.reset(trip.Pricer)
-		flow.plant(trip.First, 0)
+		flow.seed(trip.First, 0)
 		if !flow.spread(grid.None, budget) {
 			return false
 		}
@@ -69,11 +69,11 @@ func (s *scout) search(budget int) bool {
 	return true
 }
 
-// sowGoal starts a wave at the trip's goal, or at the node that stands in for it.
-func (s *scout) sowGoal() {
+// seedGoal starts a wave at the trip's goal, or at the node that stands in for it.
+func (s *querySearch) seedGoal() {
 	trip, flow := &s.trip, &s.flow
 	flow.reset(trip.Pricer)
-	flow.clearDoors()
+	flow.clearTerminals()
 	places := trip.Ends
 	switch {
 	case trip.Last != grid.None && trip.Status != gridless.Reached:
@@ -86,24 +86,24 @@ func (s *scout) sowGoal() {
 		places = trip.Rim()
 	}
 	for _, place := range places {
-		flow.addDoor(door{place, trip.Goal, gridless.Reached})
+		flow.addTerminal(terminal{place, trip.Goal, gridless.Reached})
 	}
-	flow.sow()
+	flow.pushSeeds()
 }
 
 // appendPartial appends a walk toward the goal, of which a wave from the goal
 // that stopped short knows nothing. Among terrain, a wave from the start with the
 // same budget finds one, which costs less than the whole trip.
-func (s *scout) appendPartial(points []geom.Vec, budget int) []geom.Vec {
+func (s *querySearch) appendPartial(points []geom.Vec, budget int) []geom.Vec {
 	trip, flow := &s.trip, &s.flow
 	if trip.Even || trip.First == grid.None {
-		return s.appendDash(points)
+		return s.appendStraight(points)
 	}
 	before := len(flow.trail)
 	flow.reset(trip.Pricer)
-	flow.clearDoors()
+	flow.clearTerminals()
 	flow.addNode(trip.First, trip.Start)
-	flow.sow()
+	flow.pushSeeds()
 	flow.expanded, flow.recording = 0, true
 	flow.spread(trip.Last, budget)
 	if len(flow.trail) == before {
@@ -115,8 +115,8 @@ func (s *scout) appendPartial(points []geom.Vec, budget int) []geom.Vec {
 	return slices.Compact(points)
 }
 
-// appendDash appends the end of the straight walk toward the goal.
-func (s *scout) appendDash(points []geom.Vec) []geom.Vec {
+// appendStraight appends the end of the straight walk toward the goal.
+func (s *querySearch) appendStraight(points []geom.Vec) []geom.Vec {
 	trip := &s.trip
 	end := trip.Goal
 	if hit, blocked := trip.Space.Raycast(trip.Start, end); blocked {
