@@ -103,3 +103,13 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 		assert.Equal(t, 400, picture(t, out, name).Bounds().Dx())
 	}
 }
+
+func TestWatchWaitsForAMissingFile(t *testing.T) {
+	folder := t.TempDir()
+	file := save(t, folder, "trips/trips.json", `{"level": {"file": "../maps/old/town.tmx"}, `+across+`}`)
+	output, stop := start(t, file, "--watch", "--planners", "navmesh", "--no-images")
+	output.await(t, waiting, 1)
+	save(t, folder, "maps/old/town.tmx", townMap)
+	output.await(t, "8.434", 1)
+	assert.Zero(t, stop())
+}
