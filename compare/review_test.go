@@ -214,7 +214,7 @@ func TestLinks(t *testing.T) {
 	assert.Empty(t, reviewed(t, file, "--link", "class=warp").Findings)
 	assert.Len(t, ofKind(reviewed(t, file, "--link", "class=warp", "--radius", "0.6"), report.BlockedLink), 1)
 
-	drop := pen + `"places": {"pit": [8, 3]}, "links": [{"from": [6, 3], "to": [8, 3], "oneWay": true}`
+	drop := pen + `"links": [{"from": [6, 3], "to": [8, 3], "oneWay": true}`
 	s := reviewed(t, saved(t, level(drop+`]`)))
 	assert.Equal(t, report.Point{6, 3}, *only(t, s, report.NoWayBack).At)
 	assert.Len(t, s.Findings, 1)

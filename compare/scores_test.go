@@ -166,3 +166,33 @@ func TestNothingWalkable(t *testing.T) {
 		assert.NotEmpty(t, c.report(t).Scenarios[0].Pictures)
 	}
 }
+
+func TestEveryPlannerObeysTheMover(t *testing.T) {
+	// The way lies through the gate and round the pond.
+	const world = `"radius": 0.2, "passes": ["gate"], "keepsOff": ["water"],
+		"colliders": [{"box": [3, 0, 3.5, 6], "kind": "gate"}], "regions": [{"box": [5, 1, 7, 6], "kind": "water"}], `
+	s := measured(t, level(world+across), "--spacing", "0.2", "--planners", "navmesh,navmesh:quick,navmesh:baked,ot,waypoint,astar,flowfield")
+	for _, r := range s.Trips[0].Results {
+		assert.Equal(t, report.Reached, r.Status, r.Planner)
+		assert.False(t, r.Collides, r.Planner)
+		assert.Greater(t, r.Travel, 8.8, r.Planner)
+	}
+	assert.Empty(t, s.Findings)
+
+	wet := quick(t, saved(t, level(world+`"trips": [{"from": [1, 3], "to": [6, 3]}]`)), "--planners", "ot")
+	assert.Contains(t, wet.stdout, "Trip 1 ends on ground that it keeps off")
+}
+
+func TestSlack(t *testing.T) {
+	results := measured(t, millYard, "--slack", "0.2", "--spacing", "1").Trips[0].Results
+	assert.Equal(t, []string{"ot", "astar:1", "navmesh", "navmesh:quick"}, labels(results))
+	assert.LessOrEqual(t, results[3].Excess, 20.0)
+	assert.Contains(t, quick(t, "--slack", "0.1", "--planners", "navmesh").stderr, "which --planners leaves out")
+}
+
+func TestMemoryCountsTheMeshForEveryPlanner(t *testing.T) {
+	built := measured(t, millYard, "--planners", "ot,waypoint,astar:5,flowfield:5").Planners
+	for _, planner := range built[1:] {
+		assert.Greater(t, planner.Bytes, built[0].Bytes, "%s holds more than the mesh, which is all that ot does", planner.Planner)
+	}
+}

@@ -59,15 +59,15 @@ var registry = []Kind{
 func Reference() Spec { return Spec{Kind: Find("navmesh")} }
 
 func buildNavmesh(_ context.Context, site Site, _ Spec) (Planner, error) {
-	return navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
+	return navmesh.New(site.World, navmesh.Config{Mover: &site.Mover})
 }
 
 func buildQuick(_ context.Context, site Site, s Spec) (Planner, error) {
-	return navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
+	return navmesh.New(site.World, navmesh.Config{Mover: &site.Mover, Slack: s.Options.Slack})
 }
 
 func buildBaked(ctx context.Context, site Site, _ Spec) (Planner, error) {
-	planner, err := navmesh.New(site.World, navmesh.Config{Radius: site.Mover.Radius})
+	planner, err := navmesh.New(site.World, navmesh.Config{Mover: &site.Mover})
 	if err != nil {
 		return nil, err
 	}

@@ -187,7 +187,7 @@ func (s *Survey) markOpened() error {
 // Planner returns an exact planner for the scenario's mover.
 func (s *Survey) Planner() (_ *navmesh.Planner, err error) {
 	if s.planner == nil {
-		s.planner, err = navmesh.New(s.World.Snapshot(), navmesh.Config{Radius: s.Scenario.Radius})
+		s.planner, err = navmesh.New(s.World.Snapshot(), navmesh.Config{Mover: new(s.Scenario.Mover())})
 	}
 	return s.planner, err
 }

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -15,6 +16,8 @@ const (
 	openShare = 0.2
 	// The void may hold a stray object for so many within the walls.
 	strayRatio = 4
+	// A pen has as much wall inside as outside. A dungeon has this much more, at the least.
+	moreWall = 1.25
 )
 
 // markVoid finds the pieces that lie outside the level. --from has no say in it.
@@ -76,7 +79,7 @@ func (s *Survey) markOutsideTheWalls(inhabited []*Piece) {
 		return
 	}
 	// With no start to tell, the level is on the side that has more ground, or more wall.
-	if len(inhabited) == 0 && walled[0].Area < open[0].Area && s.wallLength(walled[0]) <= s.wallLength(open[0]) {
+	if len(inhabited) == 0 && walled[0].Area < open[0].Area && s.wallLength(walled[0]) <= moreWall*s.wallLength(open[0]) {
 		return
 	}
 	within := 0
@@ -115,12 +118,12 @@ func (s *Survey) isOpen(piece *Piece) bool {
 // wallLength is how much of a piece's outline runs along obstacles, as it would be without a body.
 func (s *Survey) wallLength(piece *Piece) float64 {
 	edge, _ := s.edgeLength(piece)
-	// Each ring round an obstacle has grown by about a square's 8 radii, and the outer one has shrunk.
-	rings := float64(len(piece.Rings) - 1)
+	// A ring round an obstacle has grown by a circle, and one round a square room has shrunk by 8 radii.
+	length := piece.perimeter - edge - 2*math.Pi*s.Space.Radius()*float64(len(piece.Rings)-1)
 	if edge == 0 {
-		rings--
+		length += 8 * s.Space.Radius()
 	}
-	return piece.perimeter - edge - 8*s.Space.Radius()*rings
+	return length
 }
 
 // contents counts what a designer has put on a piece: places, goals, the ends of
