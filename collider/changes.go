@@ -20,7 +20,7 @@ func (s *Space) Changes(since *Space) (areas []geom.Rect, ok bool) {
 	c := cover{frame: s.frame, mesh: s.ground.mesh}
 	c.addGround(s.ground, since.ground, func(now, before *item) bool { return now.terrain() == before.terrain() })
 	for _, box := range c.boxes {
-		areas = append(areas, s.frame.RectOut(box.Rect().Grow(2*max(s.blur, since.blur))))
+		areas = append(areas, s.frame.RectOut(box.Rect().Grow(2*blur)))
 	}
 	return areas, true
 }

@@ -23,8 +23,8 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 	if !s.snapshot.HasRegions() {
 		return dst
 	}
-	// A touch lasts a blur to either side, and up to √2 times that at a square corner.
-	touch, first, walked := float64(4*s.blur*s.frame.Step), len(dst), 0.0
+	// A touch lasts for a blur to either side, and longer the more shallow it is.
+	touch, first, walked := float64(s.frame.Arrival()*s.frame.Step), len(dst), 0.0
 	var open Crossing
 	end := func() {
 		switch last := len(dst) - 1; {
@@ -38,7 +38,7 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 	for i := 1; i < len(points) && points[i-1].IsFinite() && points[i].IsFinite(); i++ {
 		a, b := points[i-1], points[i]
 		line, length := s.line(a, b), a.Dist(b)
-		s.site.Runs(line, s.blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {
+		s.site.Runs(line, blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {
 			from, to := run.From/line.Len(), run.To/line.Len()
 			next := Crossing{Enter: a.Lerp(b, from), From: walked + float64(from*length)}
 			if it := s.snapshot.tables[regionRole].items.Get(run.Region - 1); it != nil {

@@ -196,6 +196,26 @@ func TestAnyNumberOfMoversComeAndGo(t *testing.T) {
 	runtime.KeepAlive(w)
 }
 
+func TestMoversThatNobodyUsesAreFreedAndLeaveNoTrace(t *testing.T) {
+	host, guest := testworld.Town(4, 1), testworld.Town(4, 1)
+	var held []*collider.Space
+	var passers []weak.Pointer[mesh.Mesh]
+	for i := range 60 {
+		held = append(held, must(host.Snapshot().Space(float64(i)/100)))
+		passers = append(passers, weak.Make(siteOf(must(guest.Snapshot().Space(float64(i)/100))).Mesh))
+	}
+	runtime.GC()
+	assert.Len(t, slices.DeleteFunc(passers, func(m weak.Pointer[mesh.Mesh]) bool { return m.Value() == nil }), 16)
+	host.Change()
+	guest.Change()
+	joiner := loaded(t, saved(t, guest.Snapshot()))
+	for _, space := range held {
+		want := siteOf(spaceFor(t, host.World, space.Mover())).Fingerprint()
+		require.Equal(t, want, siteOf(spaceFor(t, guest.World, space.Mover())).Fingerprint())
+		require.Equal(t, want, siteOf(spaceFor(t, joiner, space.Mover())).Fingerprint())
+	}
+}
+
 func TestSnapshotsTakenAheadAreDerivedInTurn(t *testing.T) {
 	w := testworld.Town(9, 1)
 	var snapshots []*collider.Snapshot

@@ -1,5 +1,22 @@
 package collider
 
+import (
+	"errors"
+
+	"github.com/gridless/gridless/internal/geometry/overlay"
+)
+
+// AuditOverlays makes every overlay that is not valid panic, or ends that.
+func AuditOverlays(on bool) {
+	if audit = nil; on {
+		audit = func(m *overlay.Map) {
+			if err := m.Validate(); err != nil {
+				panic(err)
+			}
+		}
+	}
+}
+
 // Rebuilt says why the space was not derived from an earlier one, or is nil if it was.
 func (s *Space) Rebuilt() error { return s.ground.rebuilt }
 
@@ -9,12 +26,17 @@ func (s *Space) Patched() bool { return s.ground.rebuilt == nil }
 // WorldFormat is the envelope of a save.
 var WorldFormat = worldFormat
 
-// Validate checks the space's meshes.
+// Validate checks the space's meshes, and the strokes of all its shapes.
 func (s *Space) Validate() error {
-	if banks := s.ground.banks; banks != nil {
-		if err := banks.Validate(); err != nil {
-			return err
+	g := s.ground
+	errs := []error{g.mesh.Validate(), g.offFloor.Validate()}
+	if g.banks != nil {
+		errs = append(errs, g.banks.Validate())
+	}
+	for role := range linkRole {
+		for it := range g.tables[role].all {
+			errs = append(errs, it.figure.Validate())
 		}
 	}
-	return s.ground.mesh.Validate()
+	return errors.Join(errs...)
 }

@@ -56,6 +56,9 @@ func newGround(c *contents, mover *Mover, earlier *ground) (g *ground, err error
 	return g, nil
 }
 
+// isOriginal reports whether the meshes depend on nothing but the contents and the mover.
+func (g *ground) isOriginal() bool { return errors.Is(g.rebuilt, errUnrelated) }
+
 func (g *ground) noteThinWalls() {
 	if thin := g.mover.Radius == 0 && (g.thin > 0 || g.banks != nil); thin != g.mesh.ThinWalls {
 		own := *g.mesh

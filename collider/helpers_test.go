@@ -15,6 +15,12 @@ import (
 
 var soak = flag.Int("soak", 1, "try so many times more worlds")
 
+func TestMain(m *testing.M) {
+	flag.Parse()
+	collider.AuditOverlays(flag.Lookup("test.bench").Value.String() == "")
+	m.Run()
+}
+
 // A trial is a space beside its oracles. What is walkable in wide must be so in
 // the space, and what is walkable in the space must be so in tight.
 type trial struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"weak"
 )
 
 // A lineage remembers each mover's latest ground in one world, from which its
@@ -20,8 +21,11 @@ type heritage []bequest
 // A bequest is what is known of one mover.
 type bequest struct {
 	mover *Mover
-	// ground is nil once it has been let go.
+	// ground is nil once it has been let go. It has no meshes if they were built from
+	// nothing earlier, and so can be built again to the bit. They then live as long
+	// as something else uses them, which whole tells.
 	ground *ground
+	whole  weak.Pointer[ground]
 	// edits tells the version that the mover last asked for. round counts the
 	// versions, up to that one, that any mover asked for.
 	edits, round uint64
@@ -35,8 +39,8 @@ const (
 	// firstPatience lets a newcomer skip a few rounds. One that comes back too late
 	// pays for a full build, and from then on may be idle twice as long as it was.
 	firstPatience = 4
-	// So many more movers are remembered without their ground, for that purpose.
-	knownMovers = 1024
+	// So many movers are remembered at all, with their ground or without.
+	knownMovers = 4096
 )
 
 func (h heritage) find(mover *Mover) (int, bool) {
@@ -74,15 +78,34 @@ func (h heritage) pruned() heritage {
 		recent[i] = &h[i]
 	}
 	slices.SortStableFunc(recent, func(a, b *bequest) int { return cmp.Compare(b.round, a.round) })
-	known := 0
-	for _, b := range recent[keptMovers:] {
-		if recent[0].round-b.round > b.patience {
-			if b.ground, known = nil, known+1; known > knownMovers {
-				b.mover = nil
-			}
+	for i, b := range recent[keptMovers:] {
+		switch g := b.ground; {
+		case keptMovers+i >= knownMovers:
+			b.mover = nil
+		case recent[0].round-b.round > b.patience:
+			b.ground = nil
+		case g != nil && g.isOriginal():
+			b.ground, b.whole = &ground{contents: g.contents, mover: g.mover}, weak.Make(g)
 		}
 	}
 	return slices.DeleteFunc(h, func(b bequest) bool { return b.mover == nil })
+}
+
+// groundOf returns a mover's ground with its meshes, or nil.
+func (h heritage) groundOf(mover *Mover) *ground {
+	i, known := h.find(mover)
+	if !known {
+		return nil
+	}
+	g := h[i].ground
+	if g == nil || g.mesh != nil {
+		return g
+	}
+	if whole := h[i].whole.Value(); whole != nil {
+		return whole
+	}
+	g, _ = newGround(&g.contents, mover, nil) // It was built before. If not, there is nothing to derive from.
+	return g
 }
 
 // heritage returns what the snapshot's spaces are derived from: nothing that came after it.

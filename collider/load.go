@@ -166,11 +166,17 @@ func (l *loader) heritage() {
 	var h heritage
 	for count := l.Count(bequestBytes); len(h) < count && l.Err() == nil; {
 		b := bequest{mover: l.mover(), edits: l.Uint64(), round: l.Uint64(), patience: l.Uint64()}
-		if b.edits > l.world.edits || b.round > b.edits || len(h) > 0 && h[len(h)-1].mover.compare(b.mover) >= 0 {
-			l.Fail(errors.New("the movers are out of order, or ahead of the world"))
+		if b.edits > l.world.edits || b.round > b.edits || len(h) >= knownMovers || len(h) > 0 && h[len(h)-1].mover.compare(b.mover) >= 0 {
+			l.Fail(errors.New("the movers are too many, out of order, or ahead of the world"))
 		}
-		if l.Bool() {
-			b.ground = l.ground(b.mover)
+		switch sort := l.Uint8(); sort {
+		case noGround:
+		case groundWithMeshes, groundToBuild:
+			if b.ground = l.ground(b); sort == groundWithMeshes {
+				l.meshes(b.ground)
+			}
+		default:
+			l.Fail(fmt.Errorf("%d is no sort of ground", sort))
 		}
 		h = append(h, b)
 	}
@@ -188,23 +194,31 @@ func (l *loader) mover() *Mover {
 	return new(m.canonical())
 }
 
-// ground reads one that is only to be derived from: of its contents, just the tables' items are its own.
-func (l *loader) ground(mover *Mover) *ground {
-	g := &ground{contents: l.world.contents, mover: mover}
+// ground reads the colliders and regions that a mover last saw. Its links don't matter.
+func (l *loader) ground(b bequest) *ground {
+	g := &ground{contents: l.world.contents, mover: b.mover}
 	g.fork()
+	g.edits = b.edits
 	for role := range linkRole {
-		t := &g.tables[role]
 		for slot, last := l.Int32(), int32(noSlot); slot != noSlot && l.Err() == nil; slot, last = l.Int32(), slot {
-			if slot <= last || slot >= t.end {
-				l.Fail(fmt.Errorf("there never was a %v %d", role, slot))
+			if slot <= last || slot >= g.tables[role].end || b.edits == l.world.edits {
+				l.Fail(fmt.Errorf("no earlier version had another %v %d", role, slot))
 				break
 			}
-			*t.items.Edit(slot) = l.item(role, slot)
+			if now := g.tables[role].items.Get(slot); now != nil {
+				g.takeOut(now)
+			}
+			if before := l.item(role, slot); before != nil {
+				g.file(before)
+			}
 		}
 	}
-	if mover.barsAny() {
+	return g
+}
+
+func (l *loader) meshes(g *ground) {
+	if g.mover.barsAny() {
 		g.banks = mesh.Load(l.Reader, g.frame, func(int32) bool { return false })
 	}
 	g.mesh = mesh.Load(l.Reader, g.frame, func(label int32) bool { return g.tables[regionRole].items.Get(label-1) != nil })
-	return g
 }

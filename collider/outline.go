@@ -150,11 +150,17 @@ func (d *drawing) label(windings []overlay.Winding) int32 {
 	return top
 }
 
+// audit, which only tests set, is shown the overlay of every build and patch.
+var audit func(*overlay.Map)
+
 // unite lays the curves over each other.
 func (d *drawing) unite(label func([]overlay.Winding) int32) (mesh.Outline, error) {
 	m, err := d.sheet.Overlay(overlay.Options{Label: label})
 	if err != nil {
 		return mesh.Outline{}, err
+	}
+	if audit != nil {
+		audit(m)
 	}
 	outline := mesh.Outline{Vertices: m.Vertices, Lines: make([]mesh.Line, len(m.Borders))}
 	for i, border := range m.Borders {

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // A quad is a node of a tree that files items by their centres. Nodes never
@@ -17,7 +18,7 @@ type quad struct {
 	// items is sorted by slot. A node has either items or kids.
 	items  []*item
 	kids   *[4]*quad
-	summed atomic.Pointer[summary]
+	summed atomic.Pointer[[]site.Terrain]
 }
 
 const (

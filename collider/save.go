@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/wire"
 )
 
@@ -108,8 +109,14 @@ func (s *Snapshot) saveBequest(w *wire.Writer, b bequest) {
 	w.Uint64(b.patience)
 	// Nothing is derived from a ground on another floor.
 	g := b.ground
-	if w.Bool(g != nil && g.basis == s.basis); g == nil || g.basis != s.basis {
+	switch {
+	case g == nil || g.basis != s.basis:
+		w.Uint8(noGround)
 		return
+	case g.mesh == nil:
+		w.Uint8(groundToBuild)
+	default:
+		w.Uint8(groundWithMeshes)
 	}
 	// A mover that lags behind will be patched from where it was, so what it saw then is saved too.
 	for role := range linkRole {
@@ -123,11 +130,19 @@ func (s *Snapshot) saveBequest(w *wire.Writer, b bequest) {
 		}
 		w.Int32(noSlot)
 	}
-	if g.banks != nil {
-		g.banks.Save(w)
+	for _, m := range [2]*mesh.Mesh{g.banks, g.mesh} {
+		if m != nil {
+			m.Save(w)
+		}
 	}
-	g.mesh.Save(w)
 }
+
+// What is saved of a mover's ground.
+const (
+	noGround = iota
+	groundWithMeshes
+	groundToBuild
+)
 
 // noSlot ends a list of slots.
 const noSlot = -1

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -18,15 +19,21 @@ type Snapshot struct {
 	inherited heritage
 
 	mutex sync.Mutex
-	// spaces is keyed by radius.
-	spaces map[float64][]*spaceOnce
+	// spaces is keyed by radius, and has so many entries in all.
+	spaces map[float64][]*spaceEntry
+	asked  int
 }
 
-type spaceOnce struct {
+// A spaceEntry is where all who ask for one mover find its space.
+type spaceEntry struct {
 	mover *Mover
-	once  sync.Once
-	space *Space
-	err   error
+	// early is set for the first movers, whose spaces are always kept.
+	early bool
+	mutex sync.Mutex
+	space weak.Pointer[Space]
+	// kept holds the space unless it can be built again to the bit.
+	kept *Space
+	err  error
 }
 
 // Space is [Snapshot.SpaceFor] a plain mover, to whom every collider is solid and no ground is.
@@ -34,25 +41,39 @@ func (s *Snapshot) Space(radius float64) (*Space, error) { return s.SpaceFor(Mov
 
 // SpaceFor returns the free ground of a mover. It is built once, and shared by
 // all who ask with an equal mover. If an earlier snapshot of the world was asked
-// for that mover, only what has changed since is done again.
+// for that mover, only what has changed since is done again. Any number
+// of movers may come and go: the world lets go of those that have long been idle.
 func (s *Snapshot) SpaceFor(mover Mover) (*Space, error) {
 	if err := cmp.Or(s.usable(), mover.validate()); err != nil {
 		return nil, err
 	}
 	s.mutex.Lock()
 	alike := s.spaces[mover.Radius]
-	i := slices.IndexFunc(alike, func(o *spaceOnce) bool { return o.mover.Equal(mover) })
+	i := slices.IndexFunc(alike, func(e *spaceEntry) bool { return e.mover.Equal(mover) })
 	if i < 0 {
 		if s.spaces == nil {
-			s.spaces = map[float64][]*spaceOnce{}
+			s.spaces = map[float64][]*spaceEntry{}
 		}
-		i, alike = len(alike), append(alike, &spaceOnce{mover: new(mover.canonical())})
-		s.spaces[mover.Radius] = alike
+		i, alike = len(alike), append(alike, &spaceEntry{mover: new(mover.canonical()), early: s.asked < keptMovers})
+		s.spaces[mover.Radius], s.asked = alike, s.asked+1
 	}
-	o := alike[i]
+	e := alike[i]
 	s.mutex.Unlock()
-	o.once.Do(func() { o.space, o.err = s.derive(o.mover) })
-	return o.space, o.err
+
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	space := e.kept
+	if space == nil {
+		space = e.space.Value()
+	}
+	if space == nil && e.err == nil {
+		if space, e.err = s.derive(e.mover); e.err != nil || e.early || !space.ground.isOriginal() {
+			e.kept = space
+		} else {
+			e.space = weak.Make(space)
+		}
+	}
+	return space, e.err
 }
 
 func (s *Snapshot) usable() error {
@@ -63,14 +84,13 @@ func (s *Snapshot) usable() error {
 }
 
 func (s *Snapshot) derive(mover *Mover) (*Space, error) {
-	var earlier *ground
 	h := s.heritage()
-	if i, known := h.find(mover); known {
-		earlier = h[i].ground
-	}
-	g, err := newGround(&s.contents, mover, earlier)
-	if err != nil {
-		return nil, err
+	g := h.groundOf(mover)
+	if g == nil || !g.isOriginal() || g.edits != s.edits {
+		var err error
+		if g, err = newGround(&s.contents, mover, g); err != nil {
+			return nil, err
+		}
 	}
 	s.bequeath(h, g)
 	return newSpace(s, g), nil

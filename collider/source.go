@@ -82,4 +82,4 @@ func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
 
 func (s source) RegionKinds() []site.Terrain { return s.space.cheapest }
 
-func (s source) LinkKinds() []site.Terrain { return s.space.ground.trees[linkRole].summary().kinds }
+func (s source) LinkKinds() []site.Terrain { return s.space.ground.trees[linkRole].kinds() }

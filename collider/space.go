@@ -30,20 +30,14 @@ type Space struct {
 	frame    *lattice.Frame
 	// cheapest has the least cost of each kind of ground.
 	cheapest []site.Terrain
-	// blur is how far, in lattice units, a skin may have moved a region's border.
-	blur float64
 }
 
 func newSpace(snapshot *Snapshot, g *ground) *Space {
-	s := &Space{snapshot: snapshot, ground: g, frame: g.frame, blur: g.blur()}
-	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].summary().kinds)
+	s := &Space{snapshot: snapshot, ground: g, frame: g.frame}
+	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].kinds())
 	s.site = &site.Site[ID]{Mesh: g.mesh, Source: source{s}, Labels: g.terrains}
 	s.holder = site.Hold(s.site)
 	return s
-}
-
-func (c *contents) blur() float64 {
-	return lattice.Tolerance + float64(2*max(lattice.Skin, skinAt(c.trees[regionRole].summary().depth)))
 }
 
 type holder = site.Holder[ID]

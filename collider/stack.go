@@ -17,6 +17,10 @@ const (
 	// maxColliderDepth keeps a collider's longest mitre, of two skins, and what
 	// straightening a path adds, within the tolerance.
 	maxColliderDepth = 4
+	// blur is how far from a region's true border a walk along it may seem to be: the
+	// tolerance, and the mitre of the thickest skin. It is the same in every world, so
+	// that no edit changes a cost far away.
+	blur = lattice.Tolerance + 2*(lattice.Skin/2+2*maxDepth)
 )
 
 func deepest(role role) uint8 {

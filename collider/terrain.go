@@ -122,7 +122,7 @@ func (r *Rules) Forbids() bool { return r != nil && len(r.Forbid)+len(r.Only) > 
 // CostAt returns the cost of a unit of length at p: that of the cheaper side on
 // a border, and +Inf where p is blocked or forbidden.
 func (s *Space) CostAt(p geom.Vec, rules *Rules) float64 {
-	return s.site.PriceAt(s.frame.In(p), s.blur, func(region int32) float64 { return s.price(region, rules) })
+	return s.site.PriceAt(s.frame.In(p), blur, func(region int32) float64 { return s.price(region, rules) })
 }
 
 // Cost returns the cost of the straight walk from a to b, +Inf if it enters a
@@ -136,7 +136,7 @@ func (s *Space) Cost(a, b geom.Vec, rules *Rules) float64 {
 		return float64(a.Dist(b) * rules.Price(Ground, 1))
 	}
 	line := geom.Segment{A: s.frame.In(a), B: s.frame.In(b)}
-	return float64(s.site.Cost(line, s.blur, func(region int32) float64 { return s.price(region, rules) }) * s.frame.Step)
+	return float64(s.site.Cost(line, blur, func(region int32) float64 { return s.price(region, rules) }) * s.frame.Step)
 }
 
 // LeastCost returns a cost for a unit of length that no ground undercuts. It

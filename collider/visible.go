@@ -24,21 +24,26 @@ func (s *Space) AppendVisible(dst []geom.Vec, from geom.Vec, within float64) []g
 	if len(start) == 0 || !(within >= 0) {
 		return dst
 	}
-	v := viewers.Get()
+	eye, v := s.site.Lookout(start[0]), viewers.Get()
 	defer viewers.Put(v)
-	*v = viewer{Mesh: s.site.Mesh, sweep: v.sweep, ring: v.ring[:0], apex: start[0].At.Vec(), reach: 4 * lattice.Limit, heading: axes[0], wall: mesh.None}
+	*v = viewer{Mesh: s.site.Mesh, sweep: v.sweep, ring: v.ring[:0], apex: eye.At.Vec(), reach: 4 * lattice.Limit, heading: axes[0], wall: mesh.None}
 	if within > 0 {
 		v.reach = min(v.reach, within/s.frame.Step)
 	}
 	for v.quadrant = range 4 {
-		v.sweep.Cone(v.Mesh, start[0], axes[v.quadrant], axes[(v.quadrant+1)%4], v)
+		v.sweep.Cone(v.Mesh, eye, axes[v.quadrant], axes[(v.quadrant+1)%4], v)
 	}
 	v.turnTo(axes[0])
 	v.endArc()
-	if last := len(v.ring) - 1; last > 0 && v.ring[0].Dist(v.ring[last]) < 1 {
-		v.ring = v.ring[:last]
+	ring := v.ring
+	if last := len(ring) - 1; last > 0 && ring[0].Dist(ring[last]) < 1 {
+		ring = ring[:last]
 	}
-	for _, p := range v.ring {
+	// The sweep began on an axis, most likely in the middle of a wall.
+	if last := len(ring) - 1; last > 2 && (geom.Segment{A: ring[last], B: ring[1]}).Dist(ring[0]) < 1 {
+		ring = ring[1:]
+	}
+	for _, p := range ring {
 		dst = append(dst, s.frame.Out(v.apex.Add(p)))
 	}
 	v.Mesh = nil

@@ -262,13 +262,12 @@ func (c *contents) fork() {
 
 func (w *World) putIn(it *item) {
 	it.depth = w.depthOf(it)
-	w.enter(it)
-	w.trees[it.id.role] = w.trees[it.id.role].with(it, w.bounds, 0)
+	w.file(it)
 }
 
-func (w *World) takeOut(it *item) {
-	w.strike(it)
-	w.trees[it.id.role] = w.trees[it.id.role].without(it, w.bounds, 0)
+func (c *contents) file(it *item) {
+	c.enter(it)
+	c.trees[it.id.role] = c.trees[it.id.role].with(it, c.bounds, 0)
 }
 
 // enter puts an item in its table, and in all that follows from that but its tree.
@@ -282,8 +281,9 @@ func (c *contents) enter(it *item) {
 	}
 }
 
-// strike undoes enter.
-func (c *contents) strike(it *item) {
+// takeOut undoes file.
+func (c *contents) takeOut(it *item) {
+	c.trees[it.id.role] = c.trees[it.id.role].without(it, c.bounds, 0)
 	t := &c.tables[it.id.role]
 	*t.items.Edit(it.id.slot), t.count, c.signatures = nil, t.count-1, c.signatures-it.signature()
 	if it.id.role == regionRole {

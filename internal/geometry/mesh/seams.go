@@ -50,3 +50,26 @@ func (m *Mesh) Facing(wall int32, ahead geom.Vec) int32 {
 	}
 	return best
 }
+
+// Lookout returns from where an eye at a spot sees. At an obstacle's corner that is
+// two jogs further out, or the skin would hide what lies round one side of it.
+func (m *Mesh) Lookout(spot Spot) Spot {
+	for i, edge := range m.Sides(spot.Face) {
+		if edge.Flags&Reflex == 0 || edge.From.Dist(spot.At) > lattice.Tolerance {
+			continue
+		}
+		wall := m.Corner(spot.Face + int32(i))
+		before, after := m.Segment(m.WallPast(wall, false)), m.Segment(m.WallPast(m.WallBefore(wall), true))
+		in, out := before.B.Sub(before.A).Unit(), after.B.Sub(after.A).Unit()
+		// Both terms lie along the bisector: one vanishes at a seam, the other at the tip of a thin wall.
+		bisector := in.Sub(out).Add(in.Add(out).Perp()).Unit()
+		corner, to := Spot{spot.Face, edge.From}, lattice.Round(edge.From.Vec().Add(bisector.Scale(2*jog)))
+		for _, from := range [2]Spot{spot, corner} {
+			if face, _ := m.Trace(from, to); face != None {
+				return Spot{face, to}
+			}
+		}
+		return corner
+	}
+	return spot
+}

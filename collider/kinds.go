@@ -7,36 +7,27 @@ import (
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// A summary tells of all regions, or all links, under one node of a tree. Versions
-// share nodes, so after an edit only those of one branch are summed again.
-type summary struct {
-	// kinds is sorted, and has each kind's least cost.
-	kinds []site.Terrain
-	depth int32
-}
-
-var noSummary summary
-
-func (q *quad) summary() *summary {
+// kinds returns, sorted, the kinds of the regions or links in a tree, each with its least
+// cost. Versions share nodes, so after an edit only those of one branch are summed again.
+func (q *quad) kinds() []site.Terrain {
 	if q == nil {
-		return &noSummary
+		return nil
 	}
 	if known := q.summed.Load(); known != nil {
-		return known
+		return *known
 	}
-	s := &summary{}
+	var kinds []site.Terrain
 	for _, it := range q.items {
-		s.kinds, s.depth = append(s.kinds, it.terrain()), max(s.depth, it.depth)
+		kinds = append(kinds, it.terrain())
 	}
-	if q.kids != nil {
+	slices.SortFunc(kinds, byKind)
+	if kinds = leastOfKinds(nil, kinds); q.kids != nil {
 		for _, kid := range q.kids {
-			s.kinds, s.depth = append(s.kinds, kid.summary().kinds...), max(s.depth, kid.summary().depth)
+			kinds = leastOfKinds(kinds, kid.kinds())
 		}
 	}
-	slices.SortFunc(s.kinds, byKind)
-	s.kinds = leastOfKinds(nil, s.kinds)
-	q.summed.Store(s)
-	return s
+	q.summed.Store(new(kinds))
+	return kinds
 }
 
 func byKind(a, b site.Terrain) int { return strings.Compare(a.Kind, b.Kind) }
