@@ -3,85 +3,100 @@ package crowd
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"maps"
 	"math"
-	"reflect"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
-// An Agent describes a body to add to a crowd.
+// An Agent describes a body to add to a crowd, or the settings of one that is in it.
 type Agent struct {
 	// At is where it appears, or as near as there is room.
 	At geom.Vec
-	// Radius must be over 0. Each radius in a crowd costs a planner of its own.
+	// Radius must be over 0, unless a Mover gives it. Each radius in a crowd costs a planner of its own.
 	Radius float64
 	// Speed is its top speed, in units a second.
 	Speed float64
 	// Rules reprice or forbid kinds of ground and links for it, or are nil.
 	Rules *collider.Rules
+	// Mover, if set, says what is solid to it. Radius must then be 0 or the mover's.
+	Mover *collider.Mover
+
+	// Priority decides who gives way: the lower to the higher. It is from −1,000,000 to 1,000,000.
+	Priority int
+	// HoldsGround keeps it from making way for anyone while it is at rest.
+	HoldsGround bool
+	// SpeedByTerrain divides its Speed by what the ground under it costs, by its Rules.
+	SpeedByTerrain bool
+	// Acceleration, if over 0, is the most that its velocity changes in a second.
+	// It brakes harder only so as not to touch a wall or another agent.
+	Acceleration float64
+	// TurnRate, if over 0, is the most degrees that its facing turns in a second.
+	// It then walks the way that it faces, but for sidesteps among others.
+	TurnRate float64
+	// Facing is the way that it looks; zero stands for +X.
+	Facing geom.Vec
 }
 
-// An ID names an agent of one crowd until it is removed. The zero ID names none.
-// The error for an ID that names none wraps [collider.ErrStale].
-type ID struct {
-	slot   int32
-	serial uint32
-}
+const mostPriority = 1_000_000
 
-// State is what an agent is doing.
-type State uint8
+// A mode is how an agent is moved.
+type mode uint8
 
-// The states of an agent.
 const (
-	// Arrived: it is at its goal or settled about it, or it has no goal.
-	Arrived State = iota
-	// Moving: it is on its way.
-	Moving
-	// Waiting: it has no route yet, is held up, or is giving way.
-	Waiting
-	// Unreachable: there is no way to its goal. It goes as near as it can, and
-	// tries again when the world changes.
-	Unreachable
+	absent  mode = iota // the slot is vacant
+	resting             // it stands still
+	walking             // along its route, or out of another's way
+	steered             // by the game
+	gliding             // heeding nobody, to room that is kept for it
+	riding              // on a link, where it takes up no room
+	crammed             // it waits, on top of others, for room
 )
 
-// String returns "arrived", "moving", "waiting" or "unreachable".
-func (s State) String() string {
-	if s > Unreachable {
-		return fmt.Sprintf("State(%d)", uint8(s))
-	}
-	return [...]string{"arrived", "moving", "waiting", "unreachable"}[s]
-}
-
-// A Body is an agent as it is now.
-type Body struct {
-	At, Velocity geom.Vec
-	Radius       float64
-	State        State
-	// Link is the link that it is riding, or the zero ID.
-	Link collider.ID
-}
-
+// An agent is plain data, but for three pointers to what it shares: its class, its group and its corridor.
 type agent struct {
-	id            ID // the serial is 0 in a vacant slot
-	at, velocity  geom.Vec
-	radius, speed float64
-	build         *build
-	rules         *collider.Rules
-	sight         float64 // the widest gap at which it next looks for neighbours
-	clearance     float64 // no wall is nearer than this
-	grazing       bool    // a wall was in the way of its last step
+	id     ID
+	mode   mode
+	errand errand
+	// grazing is set if a wall was in the way of its last step.
+	grazing bool
+	partner int32 // the slot of the agent that it would trade with
 
-	errand
-	manners
-	route  route
-	flight flight
+	// at is where it takes up room, or will. While it glides or rides it is seen elsewhere.
+	at, velocity geom.Vec
+	radius       float64
+	speed        float64 // on the ground where it is
+	sight        float64 // the widest gap at which it next looks for neighbours
+	clearance    float64 // no wall is nearer than this
+	leeway       float64 // no dear or forbidden ground is nearer than this
+	facing       geom.Vec
+	class        *class
+
+	traits
+	rightOfWay
+	route route
+	order
+	queue   queuing
+	transit transit
 }
 
-// ErrNoRoom is wrapped by the error of adding an agent for which the ground has no room.
+// traits are the settings that an agent doesn't share with its class.
+type traits struct {
+	topSpeed, acceleration, turnRate float64
+	priority                         int32
+	holdsGround, speedByTerrain      bool
+}
+
+func (a *agent) ground() *ground.Ground { return a.class.ground }
+
+func (a *agent) takesRoom() bool { return a.mode != absent && a.mode <= gliding }
+
+// beat is the agent's own measure of time, that in which it walks its radius.
+func (a *agent) beat(dt float64) float64 { return max(a.radius/a.speed, 2*dt) }
+
+// ErrNoRoom is wrapped by the error of adding, moving or enlarging an agent for which the ground has no room.
 var ErrNoRoom = errors.New("no room")
 
 // Add puts an agent on the free ground nearest a.At, where it stands until it
@@ -94,34 +109,24 @@ func (c *Crowd) Add(a Agent) (ID, error) {
 	return ids[0], nil
 }
 
-// AddGroup adds count like agents, packed about a.At on ground that is connected
-// to it. If they don't all fit, it adds none.
+// AddGroup adds count like agents, packed about a.At on permitted ground that is
+// joined to it. If a.At is blocked, a sealed pocket is passed over for open ground
+// nearby. If they don't all fit, it adds none.
 func (c *Crowd) AddGroup(a Agent, count int) ([]ID, error) {
-	if err := a.validate(); err != nil {
-		return nil, fmt.Errorf("crowd: %w", err)
-	}
 	if count < 0 {
 		return nil, fmt.Errorf("crowd: the count is %d; it must be 0 or more", count)
 	}
-	b, err := c.buildFor(a.Radius)
+	class, err := c.classFor(a)
 	if err != nil {
 		return nil, err
 	}
-	entrant := agent{radius: a.Radius, speed: a.Speed, build: b, rules: c.keepRules(a.Rules)}
-	ids := []ID{}
-	for entrant.at = range c.roomsAbout(a.At, &entrant, math.Inf(1)) {
-		if len(ids) < count {
-			ids = append(ids, c.enter(entrant))
-		}
-		if len(ids) == count {
-			break
-		}
+	rooms := c.roomsAbout(class, a.At, count, math.Inf(1))
+	if len(rooms) < count {
+		return nil, fmt.Errorf("crowd: %w at %v: %d of %d agents of radius %g fit", ErrNoRoom, a.At, len(rooms), count, class.radius)
 	}
-	if len(ids) < count {
-		for _, id := range slices.Backward(ids) {
-			c.vacate(&c.agents[id.slot])
-		}
-		return nil, fmt.Errorf("crowd: %w at %v: %d of %d agents of radius %g fit", ErrNoRoom, a.At, len(ids), count, a.Radius)
+	ids := make([]ID, count)
+	for i, at := range rooms {
+		ids[i] = c.enter(a, class, at)
 	}
 	return ids, nil
 }
@@ -130,40 +135,33 @@ func (a Agent) validate() error {
 	switch {
 	case !a.At.IsFinite():
 		return fmt.Errorf("the agent is at %v, which is not finite", a.At)
-	case !(a.Radius > 0) || math.IsInf(a.Radius, 0):
-		return fmt.Errorf("the agent's radius is %g; it must be finite and over 0", a.Radius)
 	case !(a.Speed > 0) || math.IsInf(a.Speed, 0):
 		return fmt.Errorf("the agent's speed is %g; it must be finite and over 0", a.Speed)
+	case !isSize(a.Acceleration) || !isSize(a.TurnRate):
+		return fmt.Errorf("the agent's Acceleration is %g and its TurnRate %g; both must be finite, and 0 or more", a.Acceleration, a.TurnRate)
+	case !a.Facing.IsFinite():
+		return fmt.Errorf("the agent's Facing is %v, which is not finite", a.Facing)
+	case a.Priority < -mostPriority || a.Priority > mostPriority:
+		return fmt.Errorf("the agent's Priority is %d; it must be from %d to %d", a.Priority, -mostPriority, mostPriority)
 	}
 	return a.Rules.Validate()
 }
 
-// keepRules returns the crowd's own copy of rules. Equal rules get the same one.
-func (c *Crowd) keepRules(r *collider.Rules) *collider.Rules {
-	if r == nil {
-		return nil
-	}
-	for _, kept := range c.rules {
-		if reflect.DeepEqual(kept, r) {
-			return kept
-		}
-	}
-	kept := &collider.Rules{Costs: maps.Clone(r.Costs), Forbid: slices.Clone(r.Forbid), Only: slices.Clone(r.Only)}
-	c.rules = append(c.rules, kept)
-	return kept
-}
+// isSize reports whether x is finite, and 0 or more.
+func isSize(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
 
-func (c *Crowd) enter(entrant agent) ID {
+func (c *Crowd) enter(settings Agent, class *class, at geom.Vec) ID {
 	slot := int32(len(c.agents))
 	if last := len(c.vacant) - 1; last >= 0 {
 		slot, c.vacant = c.vacant[last], c.vacant[:last]
 	} else {
 		c.agents = append(c.agents, agent{})
 	}
-	c.serial, c.topSpeed = max(c.serial+1, 1), max(c.topSpeed, entrant.speed)
-	entrant.id = ID{slot, c.serial}
+	c.serial = max(c.serial+1, 1)
 	a := &c.agents[slot]
-	*a = entrant
+	*a = agent{id: ID{slot, c.serial}, mode: resting, at: at, facing: geom.V(1, 0)}
+	a.group = c.idle()
+	c.apply(a, settings, class)
 	c.halt(a)
 	c.index.add(a)
 	return a.id
@@ -179,71 +177,23 @@ func (c *Crowd) Remove(id ID) error {
 }
 
 func (c *Crowd) vacate(a *agent) {
-	c.leaveParty(a)
+	c.leaveGroup(a)
+	c.setCorridor(&a.route, nil)
 	c.vacant = append(c.vacant, a.id.slot)
 	*a = agent{}
 	c.index.stale = true
 }
 
-func (c *Crowd) has(id ID) bool {
-	return id.serial != 0 && int(id.slot) < len(c.agents) && c.agents[id.slot].id == id
-}
-
-func (c *Crowd) checkIDs(ids ...ID) error {
-	for _, id := range ids {
-		if !c.has(id) {
-			return fmt.Errorf("crowd: %w: there is no agent %d: it was removed, or never added", collider.ErrStale, id.serial)
-		}
-	}
-	return nil
-}
-
 // Len returns the number of agents.
 func (c *Crowd) Len() int { return len(c.agents) - len(c.vacant) }
 
-// Body returns an agent as it is now, or false if there is no such agent.
-func (c *Crowd) Body(id ID) (Body, bool) {
-	if !c.has(id) {
-		return Body{}, false
-	}
-	return c.agents[id.slot].body(), true
-}
-
-// Bodies yields every agent. The loop may send, stop and remove agents.
-func (c *Crowd) Bodies() iter.Seq2[ID, Body] {
-	return func(yield func(ID, Body) bool) {
-		for i := range len(c.agents) {
-			if a := &c.agents[i]; a.id.serial != 0 && !yield(a.id, a.body()) {
-				return
-			}
+// present yields every agent.
+func (c *Crowd) present(yield func(*agent) bool) {
+	for i := range c.agents {
+		if a := &c.agents[i]; a.mode != absent && !yield(a) {
+			return
 		}
 	}
 }
 
-func (a *agent) body() Body {
-	b := Body{At: a.at, Velocity: a.velocity, Radius: a.radius, State: a.state()}
-	if f := &a.flight; f.active {
-		b.At, b.Velocity, b.Link = f.at, f.velocity, f.link
-	}
-	return b
-}
-
-func (a *agent) state() State {
-	switch {
-	case a.route.cutOff:
-		return Unreachable
-	case a.flight.active:
-		return Moving
-	case a.route.need == needsFirst:
-		return Waiting
-	case a.resting || a.hasArrived && a.isNearEnough(a.toGo()):
-		return Arrived
-	case a.pace < heldUpPace || a.deference > 0:
-		return Waiting
-	}
-	return Moving
-}
-
-// beat is the agent's own measure of time, that in which it walks its radius.
-// All patience is counted in beats, so a crowd acts alike at every scale.
-func (a *agent) beat(dt float64) float64 { return max(a.radius/a.speed, 2*dt) }
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

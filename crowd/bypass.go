@@ -2,74 +2,69 @@ package crowd
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
 )
 
 // Planners know nothing of agents, so all take one lane and leave the next empty.
-// One who has long been held up tries the routes from a point to either side.
+// One who has long been held up tries the route from a point to one side.
 
-// bypass is an agent's memory of that. Times are in beats.
+// bypass is an agent's memory of that.
 type bypass struct {
 	wanted bool
-	tries  int
-	// lost is the time for which it has been held up since its last try.
-	lost float64
+	tries  int32
+	lost   float64 // the beats for which it has been held up since its last try
 }
 
-// bypassBeats is the time between tries.
-const bypassBeats = 24
+func (a *agent) wantsBypass() bool { return a.bypass.wanted && a.route.need == needReview }
 
-func (a *agent) noteHoldUp(beats float64) {
+func (w *worker) noteHoldUp(a *agent) {
 	b := &a.bypass
-	if a.fruitless < contentBeats && a.pace >= heldUpPace || a.hasArrived || a.placed || a.route.need != needsNothing || !a.route.walksOn() {
+	if a.stalled < contentBeats && a.pace >= heldUpPace || a.stage != underWay || a.placing == placed || a.placing == inRank ||
+		a.route.need != needNothing || a.reason != 0 || !w.obeys(ruleBypass) {
 		return
 	}
-	if b.lost += beats; b.lost > bypassBeats {
+	// On a last leg there is no corner to miss, and others are walked round, unless they bar the way.
+	if !a.route.walksOn() && a.stalled < shoveBeats {
+		return
+	}
+	if b.lost += w.beats; b.lost > bypassBeats/2 {
 		b.wanted, b.lost = true, 0
 		b.tries++
-		a.route.ask(needsReview)
+		a.route.ask(needReview)
 	}
 }
 
-// planBypass changes the agent's route for one that keeps clear of its next
-// stop, if that takes less extra time than half of what it has lost.
-func (c *Crowd) planBypass(a *agent, q gridless.Query) error {
-	a.route.need = needsNothing
-	if err := c.findPath(a, q); err != nil || c.path.Status != gridless.Reached {
-		return err
-	}
-	tries, jam := a.bypass.tries, a.route.target
-	most := c.path.Cost + float64(float64(tries)*bypassBeats/2*a.radius)
-	aside := jam.Sub(a.at).Unit().Perp().Scale(a.radius * [...]float64{8, 16, 32}[(tries-1)%3])
-	for _, side := range [...]float64{1, -1} {
-		q.From = a.at.Add(aside.Scale(side))
-		if hit, blocked := a.build.space.Raycast(a.at, q.From); blocked {
-			q.From = hit.Point
-		}
-		if err := c.findPath(a, q); err != nil {
-			return err
-		}
-		if c.path.Status != gridless.Reached || a.cost(a.at, q.From)+c.path.Cost > most || distanceTo(c.path.Points, jam) < 4*a.radius {
-			continue
-		}
-		c.take(a, &c.path)
-		a.route.stops = slices.Insert(a.route.stops, 0, stop{at: a.at, toGo: a.toGo()})
-		a.route.headFor(1)
-		a.fruitless = 0
-		c.stats.Plans++
-		c.stats.Replans++
-		return nil
-	}
-	return nil
+// bypassStart returns the point to try from: to the right and the left by turns, and ever farther.
+func (a *agent) bypassStart() geom.Vec {
+	radii := [...]float64{8, -8, 16, -16, 32, -32, 64, -64}[(a.bypass.tries-1)&7]
+	to := a.at.Add(a.route.target.Sub(a.at).Unit().Perp().Scale(radii * a.radius))
+	to, _, _ = a.ground().Cast(a.at, to)
+	return to
 }
 
-func distanceTo(points []geom.Vec, p geom.Vec) float64 {
-	least := math.Inf(1)
-	for i, to := range points {
-		least = min(least, geom.Segment{A: points[max(i-1, 0)], B: to}.Dist(p))
+// isWorthBypass reports whether a path, and the stops after it, keep clear of the
+// jam and take less extra time than half of what the agent has lost.
+func (a *agent) isWorthBypass(path *gridless.Path, tail []stop) bool {
+	cost := a.ground().Cost(a.at, path.Points[0]) + path.Cost
+	if len(tail) > 0 {
+		cost += tail[0].cost
 	}
-	return least
+	jam, lost := a.route.target, float64(float64(a.bypass.tries)*bypassBeats/2*a.radius)
+	if !a.route.walksOn() {
+		jam = a.ahead(2 * a.radius)
+	}
+	if a.conduct == skirting && a.stalled > shoveBeats {
+		lost = math.MaxFloat32 // it is up against those who hold their ground, and waiting won't help
+	}
+	if !(cost <= a.costToGo()+lost/2) {
+		return false
+	}
+	for i, to := range path.Points {
+		if (geom.Segment{A: path.Points[max(i-1, 0)], B: to}).Dist(jam) < 4*a.radius {
+			return false
+		}
+	}
+	return true
 }

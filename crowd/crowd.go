@@ -1,13 +1,14 @@
 // Package crowd moves many agents at once, as bodies that take up room.
 //
-// Each agent follows a route from any planner, or a flow field that it shares
-// with others, and avoids its neighbours by ORCA (van den Berg, Guy, Lin and
+// Agents are sent to a point or a building, after each other, or on a march in
+// formation; or the game steers them. They follow routes from any planner, which
+// a group shares, and avoid each other by ORCA (van den Berg, Guy, Lin and
 // Manocha, "Reciprocal n-Body Collision Avoidance"). No agent enters a wall or
-// another agent, or outruns its speed. Where avoidance alone would jam, the
-// agent with the older order goes first and the others make way.
+// another agent, or outruns its speed. Where avoidance alone would jam, rules of
+// right of way decide who goes first.
 //
 // The same calls give the same positions, bit for bit, on every platform and
-// with any number of cores.
+// with any number of cores. So does a crowd that was saved and restored, or cloned.
 package crowd
 
 import (
@@ -17,7 +18,8 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/geom"
 )
 
 // Config sets up a crowd. The zero value is useful.
@@ -26,9 +28,15 @@ type Config struct {
 	// each radius, and the crowd keeps the result in sync. Nil makes a navmesh.
 	// With a [flowfield.Planner], agents that share a goal share one field.
 	Planner func(world *collider.Snapshot, radius float64) (gridless.Planner, error)
-	// PlansPerStep is the most agents that one Step plans for; others wait their
-	// turn. With 0 it is a thirtieth of the agents, and at least 32. A plan is
-	// one search, or up to three for an agent that seeks a way round a jam.
+	// PlannerFor takes the place of Planner, and also serves agents that have a
+	// Mover. The crowd lets go of a planner that no agent uses, and may ask again.
+	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
+	// WorkPerStep is about the most planning that one Step does, in expansions of
+	// a search. With 0 it is 3,000, and one more for each agent. A search goes on
+	// in the next Step if its planner is [gridless.Resumable]; if not, it runs to
+	// its end and later Steps do that much less.
+	WorkPerStep int
+	// PlansPerStep, if over 0, is also the most agents that get a route in one Step.
 	PlansPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int
@@ -36,32 +44,64 @@ type Config struct {
 
 // A Crowd is a set of agents in one world. It is for one goroutine at a time.
 type Crowd struct {
-	config Config
-	world  *collider.Snapshot
-	builds []*build
-	rules  []*collider.Rules
-	stats  Stats
-
-	agents   []agent
-	vacant   []int32 // slots of agents that can be used again
-	leavers  []ID    // those to take away in the next Step
-	topSpeed float64 // of any agent so far
-	serial   uint32  // of the last agent added
-	parties  map[Goal]*party
-
-	now      float64 // in seconds
-	tick     int     // counts the parts of Steps
-	nextPlan int     // the slot at which the search for agents to plan goes on
-	path     gridless.Path
-	index    index
-	team     team
+	config   Config
+	world    *collider.Snapshot
+	waived   rule
+	planners []*planner
+	state
+	scratch
 }
 
-// A build is what agents of one radius share.
-type build struct {
-	radius  float64
-	space   *collider.Space
-	planner gridless.Planner
+// state is all that a crowd's future depends on, but for its world and planners. A save holds it, and a clone copies it.
+type state struct {
+	tally
+	classes   []*class
+	agents    []agent
+	vacant    []int32 // slots of agents that can be used again
+	groups    pool[group, *group]
+	byGoal    map[Goal]*group   // those that are no formation
+	sights    []*collider.Mover // those of goals, each once
+	corridors pool[corridor, *corridor]
+	// shared holds the corridors that others may join, the last used first.
+	shared   []*corridor
+	searches [needOrder + 1]search
+	passages []passage
+	exits    []exit
+	// events holds those of the last Step up to reported, and then those since.
+	events []Event
+}
+
+// tally is the part of a crowd's state that is mere numbers.
+type tally struct {
+	now       float64 // in seconds
+	tick      int64   // counts the parts of Steps
+	serial    uint32  // of the last agent added
+	topSpeed  float64 // of any agent so far
+	version   int64   // counts the Syncs
+	openedIn  int64   // the last version that may have opened a way
+	published int64   // counts the corridors that have been shared
+	openings  int64   // counts what may have freed a way that agents had blocked
+	debt      int64   // the work done ahead of the budget
+	reported  int32
+	stats     Stats
+}
+
+// scratch is memory that carries nothing from one call to the next.
+type scratch struct {
+	index    index
+	team     team
+	path     gridless.Path
+	flood    ground.Flood
+	lander   ground.Lander
+	taken    discSet
+	needy    []request
+	slots    []int32
+	points   []geom.Vec
+	segments []geom.Segment
+	wanting  []int32
+	evictees []evictee
+	blocked  []exit // the exits of the next tick
+	sorted   []ranked
 }
 
 // New returns an empty crowd.
@@ -71,37 +111,17 @@ func New(world *collider.Snapshot, config Config) (*Crowd, error) {
 		return nil, errors.New("crowd: the snapshot is nil")
 	case config.PlansPerStep < 0:
 		return nil, fmt.Errorf("crowd: PlansPerStep is %d; it must be 0 or more", config.PlansPerStep)
+	case config.WorkPerStep < 0:
+		return nil, fmt.Errorf("crowd: WorkPerStep is %d; it must be 0 or more", config.WorkPerStep)
 	case config.Workers < 0:
 		return nil, fmt.Errorf("crowd: Workers is %d; it must be 0 or more", config.Workers)
+	case config.Planner != nil && config.PlannerFor != nil:
+		return nil, errors.New("crowd: both Planner and PlannerFor are set; give one of the two")
 	}
-	if config.Planner == nil {
-		config.Planner = func(world *collider.Snapshot, radius float64) (gridless.Planner, error) {
-			return navmesh.New(world, navmesh.Config{Radius: radius})
-		}
-	}
-	return &Crowd{config: config, world: world, parties: map[Goal]*party{}}, nil
-}
-
-func (c *Crowd) buildFor(radius float64) (*build, error) {
-	for _, b := range c.builds {
-		if b.radius == radius {
-			return b, nil
-		}
-	}
-	space, err := c.world.Space(radius)
-	if err != nil {
-		return nil, fmt.Errorf("crowd: %w", err)
-	}
-	planner, err := c.config.Planner(c.world, radius)
-	if err != nil {
-		return nil, fmt.Errorf("crowd: the planner for radius %g: %w", radius, err)
-	}
-	if planner == nil {
-		return nil, fmt.Errorf("crowd: Config.Planner returned nil for radius %g", radius)
-	}
-	b := &build{radius, space, planner}
-	c.builds = append(c.builds, b)
-	return b, nil
+	c := &Crowd{config: config, world: world}
+	c.byGoal = map[Goal]*group{}
+	c.groups.take() // that of the idle
+	return c, nil
 }
 
 // A long Step is taken in parts, in which nobody moves more than half its
@@ -109,9 +129,11 @@ func (c *Crowd) buildFor(radius float64) (*build, error) {
 const (
 	shortestPart = 1.0 / 60
 	mostParts    = 1000
+	// partSlack is the share of a part by which a Step may be too long, so that a frame that runs a little late isn't split.
+	partSlack = 0.1
 )
 
-// Step moves the crowd on by dt seconds. Once every agent has its route, it
+// Step moves the crowd on by dt seconds. Once its memory has grown to fit, it
 // allocates nothing.
 //
 // If a planner refuses an agent's query, that agent becomes [Unreachable], the
@@ -120,41 +142,77 @@ func (c *Crowd) Step(dt float64) error {
 	if !(dt >= 0) || math.IsInf(dt, 0) {
 		return fmt.Errorf("crowd: the time step is %g; it must be finite, and 0 or more", dt)
 	}
-	c.dropLeavers()
-	longest, err := c.planSome()
-	if dt == 0 {
-		return err
+	c.events = c.events[:copy(c.events, c.events[c.reported:])]
+	c.followQuarries()
+	longest := c.reviewOrders()
+	err := c.planRoutes()
+	if dt > 0 {
+		parts := max(1, min(math.Ceil(dt/max(longest, shortestPart)-partSlack), mostParts))
+		for range int(parts) {
+			c.advance(dt / parts)
+		}
 	}
-	parts := max(1, min(math.Ceil(dt/max(longest, shortestPart)-0.1), mostParts))
-	for range int(parts) {
-		c.tick++
-		c.now += dt / parts
-		c.index.fill(c.agents)
-		c.team.moveAll(c, dt/parts)
-		c.index.stale = true
-		c.followUp(dt / parts)
-	}
+	c.reported = int32(len(c.events))
 	return err
 }
 
-// followUp does the part of a step that agents can't do each on its own.
-func (c *Crowd) followUp(dt float64) {
+// advance takes the crowd through one tick.
+func (c *Crowd) advance(dt float64) {
+	c.tick++
+	c.now += dt
+	c.leadMarches(dt)
+	c.index.fill(c.agents)
+	c.team.moveAll(c, dt)
+	c.index.stale = true
+
+	// What follows touches other agents, so they take it in turn.
+	c.blocked = c.blocked[:0]
+	c.slots = c.slots[:0]
 	for i := range c.agents {
-		if a := &c.agents[i]; a.id.serial != 0 {
-			if a.wantsPlace {
-				c.handPlace(a)
-			} else if a.partner != nil {
-				tradePlaces(a, a.partner)
-			}
-			a.wantsPlace, a.partner = false, nil
-			if a.idle {
-				c.noteUnrest(a, dt/a.beat(dt))
-			} else if a.hasLeft() {
-				c.leavers = append(c.leavers, a.id)
-			}
-			if a.flight.active {
-				c.fly(a, dt)
-			}
+		a := &c.agents[i]
+		if a.errand != noErrand || a.mode > steered || a.queue.role != unconcerned {
+			c.followUp(a, dt)
 		}
 	}
+	c.exits, c.blocked = c.blocked, c.exits
+	c.directTraffic()
+	c.rehouse()
 }
+
+// An errand is what an agent's move leaves to be done after all have moved.
+type errand uint8
+
+const (
+	noErrand   errand = iota
+	toAnnounce        // it has come to rest
+	toBoard           // it is at a link
+	toBePlaced        // it is due for a place
+	toTrade           // it would trade places with its partner
+	toSurvey          // it has met a stream head on, perhaps in a passage
+)
+
+func (c *Crowd) followUp(a *agent, dt float64) {
+	errand := a.errand
+	a.errand = noErrand
+	switch errand {
+	case toAnnounce:
+		c.announce(a)
+	case toBoard:
+		c.board(a)
+	case toBePlaced:
+		c.handPlace(a)
+	case toTrade:
+		c.tradePlaces(a, &c.agents[a.partner])
+	case toSurvey:
+		c.slots = append(c.slots, a.id.slot)
+	}
+	if a.mode > steered {
+		c.carry(a, dt)
+	}
+	if a.queue.role != unconcerned {
+		c.countAtPassage(a)
+	}
+}
+
+// isDue is true for each agent at one tick in every period, a power of two.
+func (c *Crowd) isDue(a *agent, period int64) bool { return (c.tick+int64(a.id.slot))&(period-1) == 0 }

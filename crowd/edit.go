@@ -1,68 +1,94 @@
 package crowd
 
 import (
-	"maps"
+	"math"
 	"reflect"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
-// An edit is the difference between two versions of the space for one radius.
+// An edit is the difference between two versions of a class's ground.
 type edit struct {
-	before *collider.Space
+	before, after *ground.Ground
 	// changed holds the areas outside which nothing differs, and opened those
 	// of them where something did more than stand in the way.
-	changed, opened              []geom.Rect
-	regionsChanged, linksChanged bool
+	changed, opened []geom.Rect
+	linksChanged    bool
+	// least is a cost for a unit of straight distance that no way undercuts.
+	least float64
 }
 
-func newEdit(before, after *collider.Space) *edit {
-	was, is := before.Snapshot(), after.Snapshot()
-	e := &edit{
-		before:         before,
-		regionsChanged: !reflect.DeepEqual(maps.Collect(was.Regions()), maps.Collect(is.Regions())),
-		linksChanged:   !maps.Equal(maps.Collect(was.Links()), maps.Collect(is.Links())),
-	}
-	areas, known := after.Changes(before)
+func newEdit(before, after *ground.Ground) edit {
+	was, is := before.Space.Snapshot(), after.Space.Snapshot()
+	e := edit{before: before, after: after, least: after.Least}
+	areas, known := after.Space.Changes(before.Space)
 	if !known {
 		areas = []geom.Rect{was.Bounds().Union(is.Bounds())}
 	}
-	allOpened := e.regionsChanged || was.Bounds() != is.Bounds() || !reflect.DeepEqual(was.Floor(), is.Floor())
 	for _, area := range areas {
-		area = area.Grow(after.Tolerance())
-		e.changed = append(e.changed, area)
-		if allOpened || lostCollider(was, is, area) {
+		area = area.Grow(after.Space.Tolerance())
+		if e.changed = append(e.changed, area); !known || !onlyAdds(was, is, area, after.Space.Radius()) {
 			e.opened = append(e.opened, area)
+		}
+	}
+	for id := range after.ChangedLinks(before) {
+		e.linksChanged = true
+		if link, ok := is.Link(id); ok {
+			e.opened = append(e.opened, geom.BoundsOf(link.From), geom.BoundsOf(link.To))
+		}
+	}
+	if len(e.opened) > 0 {
+		for _, link := range is.Links() {
+			if length := link.From.Dist(link.To); length > 0 {
+				e.least = min(e.least, after.Rules.Price(link.Kind, link.Price())/length)
+			}
 		}
 	}
 	return e
 }
 
-// lostCollider reports whether a collider in the area has gone, moved or changed shape.
-func lostCollider(was, is *collider.Snapshot, area geom.Rect) bool {
+// onlyAdds reports whether an area is that of a new collider, and all that stood there still does.
+func onlyAdds(was, is *collider.Snapshot, area geom.Rect, radius float64) (added bool) {
 	for id, shape := range was.CollidersNear(area) {
-		if now, ok := is.Collider(id); !ok || !reflect.DeepEqual(shape, now) {
-			return true
+		now, ok := is.Collider(id)
+		kind, _ := was.Kind(id)
+		if kindNow, _ := is.Kind(id); !ok || kind != kindNow || !reflect.DeepEqual(shape, now) {
+			return false
 		}
 	}
-	return false
-}
-
-// touches reports whether the straight walk between two points may be affected.
-func (e *edit) touches(from, to geom.Vec) bool {
-	return slices.ContainsFunc(e.changed, geom.BoundsOf(from, to).Intersects)
-}
-
-// mayShorten reports whether a way through what was opened could beat the agent's route.
-func (e *edit) mayShorten(a *agent) bool {
-	// With links or costs, no distance says that an area is too far off to matter.
-	if e.linksChanged || len(e.opened) > 0 && (a.mindsGround() || a.build.space.Snapshot().HasLinks()) {
-		return true
+	for id, shape := range is.CollidersNear(area) {
+		if _, stood := was.Collider(id); !stood {
+			// With room for curves that act larger than they are.
+			grown := shape.Bounds().Grow(2*radius + shape.Bounds().Diagonal()/16)
+			added = added || grown.Contains(area.Min) && grown.Contains(area.Max)
+		}
 	}
-	end, toGo := a.route.end, a.toGo()
-	return toGo > 1.001*a.at.Dist(end) && slices.ContainsFunc(e.opened, func(area geom.Rect) bool {
-		return a.at.Dist(area.Nearest(a.at))+end.Dist(area.Nearest(end)) < toGo
+	return added
+}
+
+// touches reports whether anything in a rectangle may be affected.
+func (e *edit) touches(r geom.Rect) bool { return slices.ContainsFunc(e.changed, r.Intersects) }
+
+// dearer is the ratio of costs from which a leg counts as broken.
+const dearer = 1.01
+
+// breaks reports whether a straight walk has been blocked, or made dearer.
+func (e *edit) breaks(from, to geom.Vec) bool {
+	if !e.touches(geom.BoundsOf(from, to)) {
+		return false
+	}
+	cost := e.after.Cost(from, to)
+	// One that had no straight way before is finding its way back, and will see for itself.
+	return (math.IsInf(cost, 1) || e.after.Uneven) && cost > dearer*e.before.Cost(from, to)
+}
+
+// mayShorten reports whether a way between two points, through what was opened, could cost less than so much.
+func (e *edit) mayShorten(from, to geom.Vec, cost float64) bool {
+	// A way that is straight, to a thousandth, can't be bettered.
+	return cost > 1.001*e.least*from.Dist(to) && slices.ContainsFunc(e.opened, func(area geom.Rect) bool {
+		return e.least*(from.Dist(area.Nearest(from))+to.Dist(area.Nearest(to))) < cost
 	})
 }

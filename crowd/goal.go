@@ -1,18 +1,22 @@
 package crowd
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/resolve"
 )
 
 // A Goal is where agents are sent. Those with equal goals settle about it together.
 type Goal struct {
-	// To is the point to go to, unless there is a Target.
+	// To is the point to go to, unless there is a Target or a Chase.
 	To geom.Vec
-	// Target is a collider to walk up to, or the zero ID.
+	// Target is a collider to walk up to, or the zero ID. Each agent of a group takes a
+	// place against it, as far as there is room: on the near side if they are few, and else all round.
 	Target collider.ID
 	// Within is a stopping distance: an agent arrives with that much still to walk.
 	Within float64
@@ -23,126 +27,243 @@ type Goal struct {
 	// Leave takes an agent out of the crowd in the Step after it arrives. It must
 	// come Within the goal itself, so Spread plays no part.
 	Leave bool
+
+	// Chase is an agent to walk up to, and to follow wherever it goes, or the zero ID.
+	Chase ID
+	// Range, if over 0, takes the place of Within: an agent arrives when its centre is
+	// within that straight distance of To, of the Chase's centre or of the Target's outline.
+	Range float64
+	// Sight, if set with a Range, asks also for a line to the goal that is clear to that mover, such as an arrow.
+	Sight *collider.Mover
+	// Surround spreads even a few agents evenly round a Target.
+	Surround bool
 }
 
-// errand is how far an agent has got with its goal.
-type errand struct {
-	party *party
-	// maxSpread is its goal's Spread, which those of one party need not share.
-	maxSpread  float64
-	planned    bool    // it has had a route to this goal
-	idle       bool    // it has no goal but to keep its place
-	hasArrived bool    // though it may have been pushed off since
-	resting    bool    // it stands still
-	madeRoom   bool    // it was last pushed by one who shares its goal
-	restless   float64 // the beats for which it has lately been idle and yet not at rest
-	strain     float64 // the beats for which others at rest have kept it from coming near enough
-
-	bypass bypass
-
-	place       geom.Vec
-	placed      bool
-	shunsPlaces bool // it found no place, or no way to it
-	// What a tick asks to have done afterward, since it touches others.
-	wantsPlace bool
-	partner    *agent // to trade places with
-}
-
-// Send gives agents a goal. They set off as their routes are planned, in the next
-// Steps. On error, nobody's goal changes.
-func (c *Crowd) Send(goal Goal, ids ...ID) error {
-	if err := c.checkGoal(goal); err != nil {
+func (c *Crowd) checkGoal(g Goal, ids []ID) error {
+	if err := c.checkIDs(ids...); err != nil {
+		return err
+	}
+	if err := g.validate(); err != nil {
 		return fmt.Errorf("crowd: %w", err)
 	}
-	if err := c.checkIDs(ids...); err != nil {
-		return err
+	if _, stands := c.world.Centroid(g.Target); g.hasTarget() && !stands {
+		return fmt.Errorf("crowd: %w: the goal's target, %v, is no collider of the crowd's world", collider.ErrStale, g.Target)
 	}
-	spread := goal.Spread
-	goal.Spread = 0
-	if goal.Target != (collider.ID{}) {
-		goal.To = geom.Vec{}
+	if g.Chase == (ID{}) {
+		return nil
 	}
 	for _, id := range ids {
-		a := &c.agents[id.slot]
-		if !a.idle && a.party.goal == goal && a.maxSpread == spread && !a.hasArrived {
-			continue // a game may repeat an order in every frame
+		if id == g.Chase {
+			return fmt.Errorf("crowd: agent %d can't chase itself", id.serial)
 		}
-		underWay := !a.resting && a.route.need != needsFirst
-		c.leaveParty(a)
-		a.errand = errand{party: c.joinParty(a, goal), maxSpread: spread}
-		a.manners = newManners(c.now)
-		a.route.cutOff = false
-		if a.route.need = needsMending; !underWay {
-			a.route.need = needsFirst
-		}
-		a.route.obsolete = true
 	}
-	return nil
+	return c.checkIDs(g.Chase)
 }
 
-func (c *Crowd) checkGoal(g Goal) error {
-	if g.Target != (collider.ID{}) {
-		if _, ok := c.world.Collider(g.Target); !ok {
-			return fmt.Errorf("the goal's target, %v, is no collider of the crowd's world", g.Target)
-		}
-	} else if !g.To.IsFinite() {
+func (g *Goal) validate() error {
+	switch {
+	case g.hasTarget() && g.Chase != (ID{}):
+		return errors.New("the goal has both a Target and a Chase; give one of the two")
+	case !g.hasTarget() && g.Chase == (ID{}) && !g.To.IsFinite():
 		return fmt.Errorf("the goal is at %v, which is not finite", g.To)
-	}
-	if !(g.Within >= 0 && g.Spread >= 0) || math.IsInf(g.Within+g.Spread, 0) {
+	case !isSize(g.Within) || !isSize(g.Spread) || !isSize(g.Within+g.Spread):
 		return fmt.Errorf("the goal's Within is %g and its Spread %g; both must be finite, and 0 or more", g.Within, g.Spread)
+	case !isSize(g.Range):
+		return fmt.Errorf("the goal's Range is %g; it must be finite, and 0 or more", g.Range)
+	case g.Range > 0 && g.Within > 0:
+		return errors.New("the goal has both Within and a Range; give one of the two")
+	case g.Sight != nil && g.Range == 0:
+		return errors.New("the goal has a Sight but no Range")
+	case g.Surround && (!g.hasTarget() || g.Range > 0):
+		return errors.New("the goal's Surround needs a Target, and no Range")
 	}
 	return nil
 }
 
-// Stop takes agents' goals away. They stand where they are, make way for those
-// who can't get round them, and then go back, unless that takes too long.
-// One on a link stops at its end.
-func (c *Crowd) Stop(ids ...ID) error {
-	if err := c.checkIDs(ids...); err != nil {
-		return err
+func (g *Goal) hasTarget() bool { return g.Target != collider.ID{} }
+
+// keyOf returns what is alike for all who share a goal. Equal sights get one pointer.
+func (c *Crowd) keyOf(g Goal) (Goal, error) {
+	if g.Spread = 0; g.hasTarget() || g.Chase != (ID{}) {
+		g.To = geom.Vec{}
 	}
-	for _, id := range ids {
-		c.halt(&c.agents[id.slot])
+	if g.Sight == nil {
+		return g, nil
 	}
-	return nil
-}
-
-// halt makes the place where an agent stands its goal.
-func (c *Crowd) halt(a *agent) {
-	c.leaveParty(a)
-	own := a.party
-	if !a.idle {
-		own = new(party)
+	if _, err := c.world.SpaceFor(*g.Sight); err != nil {
+		return g, fmt.Errorf("crowd: the goal's Sight: %w", err)
 	}
-	*own = party{goal: Goal{To: a.at}}
-	own.admit(a)
-	a.errand = errand{party: own, idle: true}
-	a.route.goStraightTo(a.at)
-	a.velocity = geom.Vec{}
-	a.rest()
-}
-
-// restlessBeats is how long an idle agent strives for its spot. In a packed
-// passage, those who go back would otherwise oust each other for ever.
-const restlessBeats = 120
-
-// noteUnrest lets an idle agent that has long been pushed about stay where it is.
-func (c *Crowd) noteUnrest(a *agent, beats float64) {
-	if a.resting {
-		a.restless = max(0, a.restless-float64(beats/4))
-	} else if a.restless += beats; a.restless > restlessBeats && a.deference == 0 && !a.flight.active {
-		c.halt(a)
-	}
-}
-
-func (a *agent) hasLeft() bool { return a.party.goal.Leave && a.resting && !a.route.cutOff }
-
-// dropLeavers takes away those who leave on arrival, unless they have been sent on.
-func (c *Crowd) dropLeavers() {
-	for _, id := range c.leavers {
-		if a := &c.agents[id.slot]; a.id == id && a.hasLeft() {
-			c.vacate(a)
+	for _, known := range c.sights {
+		if known.Equal(*g.Sight) {
+			g.Sight = known
+			return g, nil
 		}
 	}
-	c.leavers = c.leavers[:0]
+	sight := copyMover(*g.Sight)
+	g.Sight, c.sights = &sight, append(c.sights, &sight)
+	return g, nil
+}
+
+// A group is the agents that share a goal. The first is that of the idle, who have none.
+type group struct {
+	pooled
+	goal    Goal
+	point   geom.Vec // where the goal is now
+	quarry  float64  // the radius of the agent that is chased
+	gone    bool     // the target or the quarry has been removed
+	members int32
+	bulk    float64 // the sum of the members' squared radii
+	// hasField is set once the work of a flow field has been charged for.
+	hasField bool
+
+	vacant []place
+	// flow adds up the directions in which the comers came for their places.
+	flow   geom.Vec
+	comers float64
+	march  march
+
+	// What follows is worked out from the goal and the world.
+	sight *collider.Space // that of the goal's Sight
+	areas []*area
+}
+
+// An area is the ground in range of a group's Target, for those of one space.
+type area struct {
+	space *collider.Space
+	resolve.Area
+}
+
+func (c *Crowd) idle() *group { return c.groups.all[0] }
+
+func (g *group) isIdle() bool { return g.index == 0 }
+
+func (c *Crowd) newGroup(goal Goal) *group {
+	g := c.groups.take()
+	*g = group{pooled: g.pooled, vacant: g.vacant[:0], march: g.march.emptied()}
+	c.aim(g, goal)
+	return g
+}
+
+func (c *Crowd) aim(g *group, goal Goal) {
+	g.goal, g.point, g.gone = goal, goal.To, false
+	c.locateGoal(g)
+	c.locateQuarry(g)
+}
+
+// locateGoal looks up, in the crowd's world, what a group's goal names.
+func (c *Crowd) locateGoal(g *group) {
+	if g.goal.hasTarget() {
+		centroid, stands := c.world.Centroid(g.goal.Target)
+		if g.gone = !stands; stands {
+			g.point = centroid
+		}
+	}
+	if g.sight, g.areas = nil, nil; g.goal.Sight != nil {
+		// The mover has been checked, and the world by the agents' own spaces.
+		g.sight, _ = c.world.SpaceFor(*g.goal.Sight)
+	}
+}
+
+// area returns the ground in range of the agent's Target. The first call for a
+// space makes it, so that must come before the workers start.
+func (a *agent) area() *area {
+	g, space := a.group, a.ground().Space
+	for _, known := range g.areas {
+		if known.space == space {
+			return known
+		}
+	}
+	made := &area{space: space}
+	made.Set(space, gridless.Query{Target: g.goal.Target, Range: a.reach(), Sight: g.goal.Sight})
+	g.areas = append(g.areas, made)
+	return made
+}
+
+func (c *Crowd) locateQuarry(g *group) {
+	if g.goal.Chase != (ID{}) {
+		quarry := c.find(g.goal.Chase)
+		if g.gone = quarry == nil; quarry != nil {
+			g.point, g.quarry = quarry.at, quarry.radius
+		}
+	}
+}
+
+func (c *Crowd) followQuarries() {
+	for _, g := range c.groups.all {
+		if g.members > 0 {
+			c.locateQuarry(g)
+		}
+	}
+}
+
+func (c *Crowd) joinGroup(a *agent, g *group) {
+	g.members++
+	g.bulk += float64(a.radius * a.radius)
+	a.group = g
+}
+
+func (c *Crowd) leaveGroup(a *agent) {
+	g := a.group
+	if a.mode == resting && (a.holdsGround || g.goal.Range > 0) || a.stage == underControl {
+		c.openings++
+	}
+	if g.isIdle() {
+		return
+	}
+	g.march.dismiss(a.id.slot)
+	a.group, g.bulk = c.idle(), max(0, g.bulk-float64(a.radius*a.radius))
+	if g.members--; g.members == 0 {
+		if g.march.phase == noMarch {
+			delete(c.byGoal, g.goal)
+		}
+		g.sight, g.areas, g.vacant, g.march = nil, nil, g.vacant[:0], g.march.emptied()
+		c.groups.give(g.index)
+	}
+}
+
+// touchingGap, in radii, is the gap at which one has walked up to another agent.
+const touchingGap = 0.25
+
+// within returns how much may be left of an agent's way to the goal's point when it arrives.
+func (a *agent) within() float64 {
+	g := a.group
+	if g.goal.Chase != (ID{}) && g.goal.Range == 0 {
+		return g.goal.Within + g.quarry + float64((1+touchingGap)*a.radius)
+	}
+	return g.goal.Within
+}
+
+// spread returns how far from its goal the agent counts as arrived.
+func (a *agent) spread() float64 {
+	switch {
+	case a.group.isIdle():
+		return 4 * a.radius
+	case a.maxSpread > 0:
+		return a.within() + a.maxSpread
+	}
+	return a.within() + float64(2*(a.radius+math.Sqrt(a.group.bulk)))
+}
+
+// rangeSlack, in radii, is how far into its range a route leads, so that its end is in range whatever the rounding.
+const rangeSlack = 0.05
+
+// reach returns the goal's Range, but no less than a body can come to its goal.
+func (a *agent) reach() float64 {
+	switch g := a.group; {
+	case g.goal.Chase != (ID{}):
+		return max(g.goal.Range, g.quarry+float64((1+touchingGap)*a.radius))
+	case g.goal.hasTarget():
+		return max(g.goal.Range, (1+touchingGap)*a.radius)
+	default:
+		return g.goal.Range
+	}
+}
+
+// isInRange reports whether the agent, at p, would be within its goal's Range, and in sight if that is asked.
+func (a *agent) isInRange(p geom.Vec) bool {
+	g := a.group
+	if g.goal.hasTarget() {
+		return !g.gone && a.area().Holds(p)
+	}
+	return p.Dist(g.point) <= a.reach() && (g.sight == nil || g.sight.Clear(p, g.point))
 }

@@ -12,19 +12,13 @@ import (
 // the order in which agents move makes no difference.
 type figure struct {
 	stance
-	velocity, end          geom.Vec
-	radius, speed          float64
-	party                  *party
-	slot                   int32
-	resting, placed, fixed bool
+	velocity      geom.Vec
+	radius, speed float64
+	slot, group   int32
+	// resting is set if it stands, fixed if it makes way for nobody, and blocked if it has given up for that reason.
+	resting, fixed, blocked bool
+	placed, steered         bool
 }
-
-type disc struct {
-	at     geom.Vec
-	radius float64
-}
-
-func (d disc) overlaps(e disc) bool { return d.at.Dist(e.at) < d.radius+e.radius }
 
 // index finds the agents near a point. Agents of like size share a hashed grid,
 // so neither a giant among dwarfs nor a vast world slows it.
@@ -36,7 +30,9 @@ type index struct {
 	starts  []int32 // where each bucket begins in discs
 	buckets []int32 // by slot; -1 for an agent that takes up no room
 	// late holds the agents placed since the index was filled.
-	late  []disc
+	late []disc
+	// aloft holds the slots of agents that are not seen where their discs are, if they have any.
+	aloft []int32
 	stale bool
 }
 
@@ -93,12 +89,14 @@ func (x *index) layOut(agents []agent) (count, buckets int) {
 
 func (x *index) fill(agents []agent) {
 	count, buckets := x.layOut(agents)
-	x.late, x.stale = x.late[:0], false
+	x.late, x.aloft, x.stale = x.late[:0], x.aloft[:0], false
 	x.discs, x.figures = resized(x.discs, count), resized(x.figures, count)
 	x.starts, x.buckets = resized(x.starts, buckets+2), resized(x.buckets, len(agents))
 	clear(x.starts)
 	for i := range agents {
-		x.buckets[i] = -1
+		if x.buckets[i] = -1; agents[i].mode > steered {
+			x.aloft = append(x.aloft, int32(i))
+		}
 		if a := &agents[i]; a.takesRoom() {
 			t := x.tierOf(a)
 			column, row := t.cell(a.at)
@@ -117,13 +115,12 @@ func (x *index) fill(agents []agent) {
 		x.starts[b+1]++
 		x.discs[at] = disc{a.at, a.radius}
 		f := &x.figures[at]
-		f.stance, f.velocity, f.end = a.stance, a.velocity, a.route.end
-		f.radius, f.speed, f.party, f.slot = a.radius, a.speed, a.party, int32(i)
-		f.resting, f.placed, f.fixed = a.resting, a.placed, a.flight.active
+		f.stance, f.velocity, f.radius, f.speed, f.slot, f.group = a.stance, a.velocity, a.radius, a.speed, int32(i), a.group.index
+		f.resting = a.mode == resting || a.mode == steered && a.velocity == geom.Vec{} && a.command == geom.Vec{}
+		f.fixed = a.mode > walking || a.mode == resting && a.holdsGround
+		f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked
 	}
 }
-
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (x *index) add(a *agent) { x.late = append(x.late, disc{a.at, a.radius}) }
 
@@ -137,7 +134,7 @@ func (x *index) appendSpans(spans []span, p geom.Vec, reach float64) []span {
 		starts := x.starts[t.first : t.first+t.mask+2]
 		corner := geom.V(reach+t.radius, reach+t.radius)
 		// A window that would wrap round onto itself covers the whole tier.
-		if side := float64(2*corner.X*t.perCell) + 2; side > float64(t.stride) || side*float64(t.stride) > float64(t.mask) {
+		if side := float64(2*corner.X*t.perCell) + 2; !(side <= float64(t.stride)) || side*float64(t.stride) > float64(t.mask) {
 			spans = append(spans, span{starts[0], starts[t.mask+1]})
 			continue
 		}

@@ -3,88 +3,133 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
 
 // Where two can't pass, being pushed away is too weak a rule: the push fades along
 // a file, and ends in the outer corner of the first bend. There an agent walks
-// ahead of the claim's owner, on the owner's route, until there is room beside it.
+// ahead of the priority's owner, on the owner's way, until there is room beside it.
 
-// narrows is an agent's memory of such a passage. Times are in beats.
-type narrows struct {
-	hemmedIn float64 // the time for which it takes itself to be in one
-	// While it is dodging, it dashes across the pusher's front to a niche, with a
-	// claim that is just better than the pusher's.
-	dodging float64
-	niche   geom.Vec
-	due     float64
+// A trail is an agent's route as others may read it during a tick: its corridor, or else its straight way.
+type trail struct {
+	corridor *corridor
+	straight [2]stop
 }
 
-// hemmedBeats is how long an agent remembers that it had no room to pass.
-const hemmedBeats = 4
+func (t *trail) stops() []stop {
+	if t.corridor != nil {
+		return t.corridor.stops
+	}
+	return t.straight[:]
+}
+
+// trailOf reads only what changes between ticks.
+func trailOf(a *agent) trail {
+	r := &a.route
+	return trail{r.corridor, [2]stop{{at: r.from, toGo: r.from.Dist(r.end)}, {at: r.end}}}
+}
 
 // backOut changes a duty to one that leads out of a narrow passage, if a is in one.
 func (w *worker) backOut(a *agent, d *duty) {
-	n, along := d.to, d.push.Unit()
-	radii := a.radius + n.radius
-	if a.clearance >= radii || d.push.Dot(n.toward) > -0.05*n.speed || math.Abs(along.Cross(n.toward))*n.dist >= radii {
+	n, owner := d.to, &w.agents[d.priority.owner]
+	// It is the owner who must get by, whoever passes the push on.
+	width := float64(2 * max(n.radius, owner.radius))
+	radii := a.radius + width/2
+	// Only one who comes at it, at more than a creep, drives it. One with nowhere to
+	// go, or before a giant, doesn't try a tight squeeze, in which it might be wedged.
+	creep, margin := n.speed/20, 0.0
+	if a.stage == arrived || width >= 2*giantRatio*a.radius {
+		creep, margin = 0, a.radius/2
+	}
+	if a.clearance >= radii || d.push.Dot(n.toward) >= -creep {
 		return
 	}
-	if a.widthAcross(along, 2*n.radius) < 2*n.radius {
-		a.hemmedIn = hemmedBeats
-	}
-	if a.hemmedIn <= 0 {
+	along := d.push.Unit()
+	if math.Abs(along.Cross(n.toward))*n.dist >= radii+margin {
 		return
 	}
-	// Routes change only between ticks, so another agent's can be read.
-	stops := w.agents[d.claim.owner].route.stops
-	if len(stops) == 0 { // the owner has gone
+	if a.widthAcross(along, width+margin) < width+margin {
+		a.behave(backingOut, backingOutBeats)
+	}
+	if a.conduct != backingOut {
 		return
 	}
-	leg, foot := nearestLeg(stops, a.at)
-	ahead := pointAhead(stops[leg:], foot, 2*a.radius)
-	if way := ahead.Sub(a.at).Unit(); foot.Dist(a.at) < radii && ahead.Dist(foot) > a.radius && way.Dot(along) > 0.2 {
-		side := ahead.Sub(foot).Unit().Perp().Scale(1.05 * radii)
-		if side.Dot(n.toward) > 0 {
-			side = side.Scale(-1)
+	if d.priority.rank < steeredRank {
+		t := trailOf(owner)
+		stops := t.stops()
+		leg, foot := nearestLeg(stops, a.at)
+		ahead := walkOn(stops[leg:], foot, 2*a.radius)
+		way := ahead.Sub(a.at).Unit()
+		if margin > 0 && a.ground().CanWalk(a.at, a.at.Add(ahead.Sub(foot))) {
+			way = ahead.Sub(foot).Unit() // abreast of the others, and not all into one file
 		}
-		for _, niche := range [...]geom.Vec{foot.Add(side), foot.Sub(side)} {
-			if _, passed := nearestLeg(stops, niche); passed.Dist(niche) > radii && (a.hasArrived || a.heading.Dot(along) < 0) && a.canWalk(a.at, niche) {
-				if niche.Sub(a.at).Dot(d.normal) <= 0 && d.least > 0 {
-					a.narrows = narrows{0, 4 + 2*niche.Dist(a.at)/a.radius, niche, d.claim.due - float64(w.perLength*a.radius)}
-				}
+		if foot.Dist(a.at) < radii && ahead.Dist(foot) > a.radius && way.Dot(along) > 0.2 {
+			if (a.stage == arrived || a.heading.Dot(along) < 0) && w.seekNiche(a, d, stops, foot, ahead, radii) {
 				return
 			}
+			along = way
 		}
-		along = way
 	}
 	haste := min(1, 2-2*n.gap/(yieldingGap*a.radius))
-	d.halfPlane = halfPlane{along, haste * min(a.speed, n.speed)}
+	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * min(a.speed, n.speed)}
+}
+
+// walkOn returns where a walk of some length through stops ends. It takes no link.
+func walkOn(stops []stop, from geom.Vec, length float64) geom.Vec {
+	for _, s := range stops {
+		dist := from.Dist(s.at)
+		if dist > length {
+			return from.Lerp(s.at, length/dist)
+		}
+		if from, length = s.at, length-dist; s.link != noLink {
+			break
+		}
+	}
+	return from
+}
+
+// seekNiche reports whether there is room beside the other's way, and dodges there if the duty leads elsewhere.
+func (w *worker) seekNiche(a *agent, d *duty, stops []stop, foot, ahead geom.Vec, radii float64) bool {
+	side := ahead.Sub(foot).Unit().Perp().Scale(passingRoom * radii)
+	if side.Dot(d.to.toward) > 0 {
+		side = side.Scale(-1)
+	}
+	for _, niche := range [...]geom.Vec{foot.Add(side), foot.Sub(side)} {
+		if _, passed := nearestLeg(stops, niche); passed.Dist(niche) <= radii || !a.ground().CanWalk(a.at, niche) {
+			continue
+		}
+		if niche.Sub(a.at).Dot(d.Normal) <= 0 && d.Least > 0 && w.obeys(ruleDodge) {
+			// It has twice the time that the dash takes, with a priority just over the other's.
+			a.behave(dodging, backingOutBeats+2*niche.Dist(a.at)/a.radius)
+			a.niche, a.seized = niche, priority{rank: d.priority.rank, owner: a.id.slot, due: d.priority.due - float64(w.perLength*a.radius)}
+		}
+		return true
+	}
+	return false
 }
 
 // widthAcross returns how far the agent's centre can move across a unit vector,
 // from wall to wall, or at least enough.
 func (a *agent) widthAcross(along geom.Vec, enough float64) float64 {
-	space, side := a.build.space, along.Perp().Scale(enough)
-	wall, blocked := space.Raycast(a.at, a.at.Add(side))
+	g, side := a.ground(), along.Perp().Scale(enough)
+	at, wall, blocked := g.Cast(a.at, a.at.Add(side))
 	if !blocked {
-		if wall, blocked = space.Raycast(a.at, a.at.Sub(side)); !blocked {
+		if at, wall, blocked = g.Cast(a.at, a.at.Sub(side)); !blocked {
 			return enough
 		}
 	}
-	if other, blocked := space.Raycast(wall.Point, wall.Point.Add(wall.Normal.Scale(enough))); blocked {
-		return other.Dist
+	if other, _, blocked := g.Cast(at, at.Add(wall.B.Sub(wall.A).Unit().Perp().Scale(enough))); blocked {
+		return other.Dist(at)
 	}
 	return math.Inf(1)
 }
 
-// followDodge returns the wish of an agent that is dodging, and ends the dodge in time.
-func (w *worker) followDodge(a *agent) geom.Vec {
+// dodge returns the velocity that takes an agent to its niche, and ends the dodge there.
+func (w *worker) dodge(a *agent) geom.Vec {
 	way := a.niche.Sub(a.at)
-	a.dodging -= w.beats
-	a.deference = 2
 	if way.Len() <= a.speed*w.dt {
-		a.dodging = 0
+		a.conduct, a.lapse, a.seized = yielding, yieldingBeats, priority{}
 		return way.Scale(1 / w.dt)
 	}
 	return way.Unit().Scale(a.speed)

@@ -6,13 +6,6 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-const (
-	// heeded is how many neighbours an agent avoids ahead of time.
-	heeded = 10
-	// farthestSight is the widest gap at which it sees them, in radii.
-	farthestSight = 12
-)
-
 type neighbour struct {
 	*figure
 	toward    geom.Vec // the unit vector to it
@@ -27,7 +20,7 @@ type sighting struct {
 // look fills w.near, nearest first, with the heeded nearest agents within sight
 // and all others that a could touch in this tick.
 func (w *worker) look(a *agent, self int32, sight float64) {
-	touch := 2 * a.speed * w.dt
+	touch := 2 * a.fastest() * w.dt
 	reach := a.radius + max(sight, touch)
 	w.spans = w.index.appendSpans(w.spans[:0], a.at, reach)
 	seen, at := w.seen[:0], a.at
@@ -51,9 +44,10 @@ func (w *worker) look(a *agent, self int32, sight float64) {
 			}
 		}
 	}
-	w.seen, w.near = seen, resized(w.near, len(seen))
+	w.seen, w.near, w.anyResting = seen, resized(w.near, len(seen)), false
 	for i, s := range seen {
 		w.near[i] = neighbour{&w.index.figures[s.index], w.index.discs[s.index].at.Sub(at).Scale(1 / s.dist), s.dist, s.gap}
+		w.anyResting = w.anyResting || w.near[i].resting
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
 	if len(seen) >= heeded {

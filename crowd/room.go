@@ -1,122 +1,164 @@
 package crowd
 
 import (
-	"iter"
 	"math"
-	"slices"
 
-	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/queue"
 )
 
-// roomsAbout yields the places where an agent fits among the others, nearest to
-// centre first, out to a limit. The caller may fill each before it asks for the next.
-func (c *Crowd) roomsAbout(centre geom.Vec, a *agent, limit float64) iter.Seq[geom.Vec] {
-	return func(yield func(geom.Vec) bool) {
-		for at := range a.groundAbout(centre, tightSpacing, limit) {
-			if c.index.isFree(c.agents, disc{at, a.radius}) && !yield(at) {
-				return
+// roomsAbout returns up to count points at which agents of a class fit among the others and
+// each other, nearest first, on the ground at or near a centre. They are good until the next call.
+func (c *Crowd) roomsAbout(class *class, centre geom.Vec, count int, limit float64) []geom.Vec {
+	rooms := c.points[:0]
+	start, ok := c.lander.Land(class.ground, centre, nil)
+	if !ok || count == 0 {
+		return rooms
+	}
+	c.taken.reset(class.radius)
+	// Dear ground is the last resort.
+	for _, ceiling := range [...]float64{max(class.ground.Dear, class.ground.Price(start)), math.MaxFloat64} {
+		c.flood.Begin(class.ground, start, tightSpacing*class.radius, limit)
+		c.flood.Ceiling = ceiling
+		for at := range c.flood.Points {
+			if d := (disc{at, class.radius}); !c.taken.overlaps(d) && c.index.isFree(c.agents, d) {
+				c.taken.add(d)
+				if rooms = append(rooms, at); len(rooms) == count {
+					break
+				}
 			}
 		}
+		if len(rooms) == count || !class.ground.Uneven {
+			break
+		}
 	}
+	c.points = rooms
+	return rooms
 }
 
-// groundAbout yields points where the agent may stand. It spreads from the
-// walkable point nearest centre, so none is behind a wall or forbidden ground.
-func (a *agent) groundAbout(centre geom.Vec, spacing, limit float64) iter.Seq[geom.Vec] {
-	start, ok := a.build.space.Nearest(centre)
+// roomFor returns the room nearest a point for an agent that is in the crowd, were it of a class.
+func (c *Crowd) roomFor(a *agent, class *class, at geom.Vec, ok bool) (geom.Vec, bool) {
 	if !ok {
-		return slices.Values([]geom.Vec{})
+		return at, false
 	}
-	rules := a.rules
-	if !rules.Forbids() || !a.mayStand(start) {
-		rules = nil
+	mode := a.mode
+	a.mode, c.index.stale = crammed, true
+	rooms := c.roomsAbout(class, at, 1, math.Inf(1))
+	if a.mode, c.index.stale = mode, true; len(rooms) == 0 {
+		return at, false
 	}
-	return spreadFrom(a.build.space, rules, start, spacing*a.radius, limit)
+	return rooms[0], true
 }
 
-// spreadFrom yields points of the ground that is connected to start, nearest
-// first. They lie on a triangular lattice of half the pitch. Where a wall cuts a
-// step short, the point on the wall stands in, but comes later: so a passage that
-// the lattice misses is still found, and the packing beside a wall stays regular.
-func spreadFrom(space *collider.Space, rules *collider.Rules, start geom.Vec, pitch, limit float64) iter.Seq[geom.Vec] {
-	type knot struct{ u, v int32 }
-	type point struct {
-		knot
-		at geom.Vec
+// An evictee is an agent that has lost the ground under it.
+type evictee struct {
+	slot    int32
+	landing geom.Vec
+	before  *ground.Ground
+}
+
+// evict has an agent give up its room, until rehouse finds it another.
+func (c *Crowd) evict(a *agent, before *ground.Ground) {
+	landing, ok := c.lander.Land(a.ground(), a.at, before)
+	if !ok {
+		landing = a.at
 	}
-	u := geom.V(pitch/2, 0)
-	v := u.Turn(60)
-	return func(yield func(geom.Vec) bool) {
-		points, seen := []point{{at: start}}, map[knot]bool{{}: true}
-		var front queue.Queue
-		for front.Push(0, 0); front.Len() > 0; {
-			_, i := front.Pop()
-			from := points[i]
-			if !yield(from.at) {
-				return
-			}
-			for _, step := range [...]knot{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}} {
-				k := knot{from.u + step.u, from.v + step.v}
-				if seen[k] {
-					continue
-				}
-				ideal := start.Add(u.Scale(float64(k.u))).Add(v.Scale(float64(k.v)))
-				at := space.Slide(from.at, ideal.Sub(from.at))
-				miss, turn := at.Dist(ideal), at.Dist(start)
-				if miss > 0.45*pitch || turn > limit || rules != nil && math.IsInf(space.Cost(from.at, at, rules), 1) {
-					continue
-				}
-				if miss > pitch/100 {
-					turn += float64(pitch / 2)
-				}
-				front.Push(turn, int32(len(points)))
-				points, seen[k] = append(points, point{k, at}), true
-			}
+	if a.mode != gliding {
+		a.transit = transit{at: a.at}
+	}
+	a.mode, a.velocity, a.intent = crammed, geom.Vec{}, geom.Vec{}
+	c.index.stale = true
+	c.evictees = append(c.evictees, evictee{a.id.slot, landing, before})
+}
+
+// clusterReach is how near, in radii, evictees must be to share one search for room.
+const clusterReach = 32
+
+// rehouse finds room for the evictees: each at its landing if that is free, and the rest by one flood for each cluster.
+func (c *Crowd) rehouse() {
+	rest := c.evictees[:0]
+	for _, e := range c.evictees {
+		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.index.isFree(c.agents, disc{e.landing, a.radius}) {
+			c.stepOut(a, e.landing, e.before)
+		} else {
+			rest = append(rest, e)
 		}
 	}
-}
-
-// A discSet tells whether a disc overlaps any of many.
-type discSet struct {
-	side  float64
-	cells map[geom.Vec][]disc
-	large []disc // those that would cover too many cells
-}
-
-func newDiscSet(typicalRadius float64) *discSet {
-	return &discSet{side: 4 * typicalRadius, cells: map[geom.Vec][]disc{}}
-}
-
-func (s *discSet) cell(p geom.Vec) geom.Vec {
-	return geom.V(math.Floor(p.X/s.side), math.Floor(p.Y/s.side))
-}
-
-func (s *discSet) add(d disc) {
-	if d.radius > s.side/2 {
-		s.large = append(s.large, d)
-	} else {
-		s.cells[s.cell(d.at)] = append(s.cells[s.cell(d.at)], d)
-	}
-}
-
-func (s *discSet) overlaps(d disc) bool {
-	centre, reach := s.cell(d.at), int(math.Ceil(d.radius/s.side+0.5))
-	if reach*reach > len(s.cells) {
-		for _, discs := range s.cells {
-			if slices.ContainsFunc(discs, d.overlaps) {
-				return true
+	for len(rest) > 0 {
+		lead, count := rest[0], 1
+		a := &c.agents[lead.slot]
+		g, sum := a.ground(), a.at
+		for i := 1; i < len(rest); i++ {
+			if b := &c.agents[rest[i].slot]; b.class == a.class && b.at.Dist(a.at) < clusterReach*a.radius &&
+				g.Space.Connected(lead.landing, rest[i].landing) && lead.before.CanWalk(a.at, b.at) {
+				rest[count], rest[i] = rest[i], rest[count]
+				count, sum = count+1, sum.Add(b.at)
 			}
 		}
-		reach = -1
-	}
-	for y := -reach; y <= reach; y++ {
-		for x := -reach; x <= reach; x++ {
-			if slices.ContainsFunc(s.cells[centre.Add(geom.V(float64(x), float64(y)))], d.overlaps) {
-				return true
-			}
+		cluster, centre := rest[:count], sum.Scale(1/float64(count))
+		rest = rest[count:]
+		if g.Allows(lead.landing) {
+			c.flood.Begin(g, lead.landing, tightSpacing*a.radius, math.Inf(1))
+			c.segments = append(c.segments[:0], geom.Segment{A: centre, B: centre})
+			c.flood.Around = c.segments
+			cluster = c.house(cluster, a.radius)
+		}
+		for _, e := range cluster {
+			b := &c.agents[e.slot]
+			b.at, b.transit.link = e.landing, noLink
 		}
 	}
-	return slices.ContainsFunc(s.large, d.overlaps)
+	c.evictees = c.evictees[:0]
+}
+
+// house gives each room of the flood to the evictee that is nearest to it, and returns those who are left.
+func (c *Crowd) house(cluster []evictee, radius float64) []evictee {
+	for at := range c.flood.Points {
+		if !c.index.isFree(c.agents, disc{at, radius}) {
+			continue
+		}
+		best, least := 0, math.Inf(1)
+		for i, e := range cluster {
+			if dist := e.landing.Dist(at); dist < least {
+				best, least = i, dist
+			}
+		}
+		c.stepOut(&c.agents[cluster[best].slot], at, cluster[best].before)
+		cluster[best] = cluster[0]
+		if cluster = cluster[1:]; len(cluster) == 0 {
+			break
+		}
+	}
+	return cluster
+}
+
+// stepOut gives an evictee a room, and has it seen to go there unless that would be through a wall.
+func (c *Crowd) stepOut(a *agent, room geom.Vec, before *ground.Ground) {
+	t := &a.transit
+	seconds := min(t.at.Dist(room)/a.speed, steppingOutSeconds)
+	if t.seconds > 0 {
+		seconds = min(seconds, t.seconds)
+	}
+	if t.link == noLink && !before.CanWalk(t.at, room) {
+		t.at, seconds = room, 0
+	}
+	c.glide(a, room, seconds)
+	c.reroute(a)
+}
+
+// glide keeps a room for an agent, and moves it there from where it is seen.
+func (c *Crowd) glide(a *agent, room geom.Vec, seconds float64) {
+	a.mode, a.at, a.velocity, a.intent, a.clearance, a.leeway = gliding, room, geom.Vec{}, geom.Vec{}, 0, 0
+	a.transit.seconds, a.standing, a.inherited = seconds, noPriority, noPriority
+	c.index.add(a)
+}
+
+// retryTicks is how often agents that are crammed look for room.
+const retryTicks = 16
+
+func (c *Crowd) retryCrammed(a *agent) {
+	if c.tick%retryTicks == 0 {
+		a.transit = transit{at: a.at}
+		c.evictees = append(c.evictees, evictee{a.id.slot, a.at, a.ground()})
+	}
 }

@@ -3,21 +3,19 @@ package crowd
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"math"
+	"slices"
 	"time"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
-// steppingOutSeconds is the longest that an agent takes to get out from under a new collider.
-const steppingOutSeconds = 0.5
-
-// Sync brings the crowd and its planners up to date with an edited world. Agents
-// whose way is broken, or may have got shorter, plan again in the next Steps.
-// Those under a new collider step out to the nearest free ground within half a
-// second, as fast as that takes. On error, the crowd keeps the world that it had.
+// Sync brings the crowd and its planners up to date with an edited world. Routes
+// that are broken are mended in the next Steps, and then those that may have got
+// shorter are reviewed. Agents under a new collider, or on ground that is now
+// forbidden to them, step out to the nearest room within half a second, as fast as
+// that takes. On error, the crowd keeps the world that it had.
 func (c *Crowd) Sync(world *collider.Snapshot) error {
 	if world == nil {
 		return errors.New("crowd: the snapshot is nil")
@@ -25,129 +23,169 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	if world == c.world {
 		return nil
 	}
+	c.dropUnusedClasses()
 	began := time.Now()
-	spaces, err := c.syncPlanners(world)
+	edits, err := c.syncPlanners(world)
 	c.stats.Planning += time.Since(began)
 	if err != nil {
 		return err
 	}
 	c.world = world
-	for _, p := range c.parties {
-		p.vacant = nil // they are laid out again on the new ground
-	}
-	for i, b := range c.builds {
-		e := newEdit(b.space, spaces[i])
-		b.space = spaces[i]
-		for slot := range c.agents {
-			if a := &c.agents[slot]; a.build == b {
-				c.adapt(a, e)
-			}
+	c.version++
+	for i, k := range c.classes {
+		if k.ground = edits[i].after; len(edits[i].opened) > 0 {
+			c.openedIn = c.version
 		}
 	}
+	for _, k := range c.corridors.all {
+		if k.users > 0 {
+			c.checkCorridor(k, &edits[k.class.index])
+		}
+	}
+	c.unshare(func(k *corridor) bool { return k.cut > 0 || k.doubted && c.now > k.madeAt+reviewSeconds })
+	for _, g := range c.groups.all {
+		if g.members > 0 {
+			c.locateGoal(g)
+			g.vacant = slices.DeleteFunc(g.vacant, func(p place) bool { return edits[p.class.index].displaces(p.at) })
+		}
+	}
+	for a := range c.present {
+		c.adapt(a, &edits[a.class.index])
+	}
+	for i := range c.passages {
+		p := &c.passages[i]
+		if slices.ContainsFunc(edits, func(e edit) bool { return e.touches(p.bounds()) }) {
+			p.regime = abandoned
+		}
+	}
+	c.rehouse()
 	return nil
 }
 
-// syncPlanners syncs all planners or none, and returns the new space for each.
-func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]*collider.Space, error) {
-	spaces := make([]*collider.Space, len(c.builds))
-	for i, b := range c.builds {
-		var err error
-		if spaces[i], err = world.Space(b.radius); err == nil {
-			err = b.planner.Sync(world)
-		}
+// syncPlanners syncs all planners that are needed or none, and returns the edit for each class.
+func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
+	edits := make([]edit, len(c.classes))
+	for i, k := range c.classes {
+		space, err := world.SpaceFor(k.planner.mover)
 		if err != nil {
-			for _, synced := range c.builds[:i] {
-				err = errors.Join(err, synced.planner.Sync(c.world))
+			return nil, fmt.Errorf("crowd: the world for radius %g: %w", k.radius, err)
+		}
+		edits[i] = newEdit(k.ground, ground.New(space, k.ground.Rules))
+	}
+	for i, p := range c.planners {
+		if !c.needs(p) {
+			continue
+		}
+		if err := p.bringTo(world); err != nil {
+			for _, synced := range c.planners[:i] {
+				err = errors.Join(err, synced.bringTo(c.world))
 			}
-			return nil, fmt.Errorf("crowd: the world for radius %g: %w", b.radius, err)
+			return nil, err
 		}
 	}
-	return spaces, nil
+	return edits, nil
+}
+
+// displaces reports whether one may no longer stand at a point.
+func (e *edit) displaces(p geom.Vec) bool {
+	return e.touches(geom.Rect{Min: p, Max: p}) && !e.after.Allows(p)
+}
+
+// checkCorridor notes, once for all who follow it, where an edit cuts a corridor and whether it may have opened a better way.
+func (c *Crowd) checkCorridor(k *corridor, e *edit) {
+	first, last := &k.stops[0], &k.stops[len(k.stops)-1]
+	k.doubted = k.doubted || e.mayShorten(first.at, last.at, first.cost) || !k.reached && len(e.opened) > 0
+	if !e.linksChanged && !e.touches(k.bounds) {
+		return
+	}
+	if e.displaces(last.at) {
+		k.cut = max(1, int32(len(k.stops)-1))
+	}
+	for i := int32(len(k.stops) - 1); i > k.cut; i-- {
+		from, to := &k.stops[i-1], &k.stops[i]
+		if from.link == noLink && e.breaks(from.at, to.at) ||
+			from.link != noLink && !(c.legCost(k.class, from, to, true) <= float64(dearer*(from.cost-to.cost))+e.after.Space.Tolerance()) {
+			k.cut = i
+		}
+	}
 }
 
 // adapt fits an agent to an edit.
 func (c *Crowd) adapt(a *agent, e *edit) {
-	r := &a.route
-	a.clearance = 0
-	a.strain, a.shunsPlaces, a.bypass.wanted = 0, false, false
-	if a.placed && !a.mayStand(a.place) {
-		a.losePlace()
+	r, g := &a.route, a.group
+	if e.touches(geom.Rect{Min: a.at, Max: a.at}.Grow(max(0, a.clearance))) {
+		a.clearance = 0
 	}
-	if a.takesRoom() && e.touches(a.at, a.at) && !a.build.space.Walkable(a.at) {
-		c.stepOut(a, e.before)
+	if e.after.Uneven && e.touches(geom.Rect{Min: a.at, Max: a.at}.Grow(max(0, a.leeway))) {
+		a.leeway = 0
+	}
+	if a.mode == crammed || a.takesRoom() && e.displaces(a.at) {
+		c.evict(a, e.before)
 		return
 	}
-	if a.idle {
-		return
-	}
-	_, stands := c.world.Collider(a.party.goal.Target)
-	hasTarget := a.party.goal.Target != collider.ID{}
 	switch {
-	case hasTarget && (!stands || e.touches(r.end, r.end)):
-		r.ask(needsMending)
-	case r.cutOff:
-		r.ask(needsReview)
-	case a.resting:
-	case a.isRouteBroken(e):
-		r.ask(needsMending)
-	case e.mayShorten(a):
-		r.ask(needsReview)
+	case a.stage == underControl || g.gone:
+	case a.placing == placed && e.displaces(a.place):
+		if c.losePlace(a); !g.isIdle() && g.march.phase == noMarch {
+			c.resume(a)
+		}
+	case a.reason == NoWay || a.reason == Refused:
+		if len(e.opened) > 0 || e.displaces(r.anchor) {
+			r.doubt(c.version)
+		}
+		if a.mode != resting && a.isRouteBroken(e) {
+			r.ask(needMending)
+		}
+	case a.reason != 0:
+		if len(e.opened) > 0 && e.touches(geom.BoundsOf(a.at, g.point).Grow(rejoinReach*a.radius)) {
+			a.gaveUpAt = -1
+		}
+	case g.goal.Range > 0 && a.stage == arrived && g.march.phase == noMarch:
+		if e.touches(geom.BoundsOf(a.at).Grow(g.goal.Range)) && !a.isInRange(a.at) {
+			c.resume(a)
+			c.dropRoute(a)
+		}
+	case a.mode == resting:
+	case a.isRouteBroken(e) || a.hasLostTarget(e):
+		r.ask(needMending)
+	case len(e.opened) > 0 && a.placing != placed && r.need == needNothing && (!r.reached || e.mayShorten(a.at, r.end, a.roughCostToGo())):
+		r.doubt(c.version)
 	}
 }
 
 func (a *agent) isRouteBroken(e *edit) bool {
-	r, from := &a.route, a.at
-	for i := r.next; i < len(r.stops); i++ {
-		to := r.stops[i].at
-		switch {
-		case i > r.next && r.isLink(i-1):
-			if e.linksChanged {
-				return true
-			}
-		case e.touches(from, to) && (e.regionsChanged || !a.canWalk(from, to)):
-			return true
-		}
-		from = to
+	r := &a.route
+	if r.next <= r.last && (r.corridor.cut > r.next || e.breaks(r.point(r.last), r.end)) {
+		return true
 	}
-	return false
+	return e.displaces(r.end) || e.breaks(a.at, r.target)
 }
 
-// stepOut moves an agent from blocked ground to the nearest room. It prefers a
-// room to which the old world had a straight way, so that nobody is put through a wall.
-func (c *Crowd) stepOut(a *agent, before *collider.Space) {
-	space, from := a.build.space, a.body().At
-	nearest, ok := space.Nearest(a.at)
-	if !ok {
-		a.giveUp()
-		return
+// hasLostTarget reports whether the agent's route no longer ends against its target, or in range of its goal.
+func (a *agent) hasLostTarget(e *edit) bool {
+	goal, r := &a.group.goal, &a.route
+	switch {
+	case a.placing == placed || r.basis != currentBasis || !e.touches(geom.BoundsOf(r.anchor).Grow(goal.Range)):
+		return false
+	case goal.Range > 0:
+		return !a.isInRange(r.anchor)
 	}
-	room, found := nearest, before.Clear(from, nearest) && c.index.isFree(c.agents, disc{nearest, a.radius})
-	if !found {
-		room, found = c.firstRoom(a, spreadFrom(before, nil, a.at, tightSpacing*a.radius, math.Inf(1)))
-	}
-	if !found {
-		room, found = c.firstRoom(a, a.groundAbout(nearest, tightSpacing, math.Inf(1)))
-	}
-	if !found {
-		room = nearest
-	}
-	seconds := min(from.Dist(room)/a.speed, steppingOutSeconds)
-	if a.flight.active {
-		seconds = min(seconds, a.flight.secondsToFly)
-	}
-	if !before.Clear(from, room) {
-		seconds = 0
-	}
-	a.resting = false
-	a.route.ask(needsMending)
-	c.moveTo(a, room, seconds)
+	return goal.hasTarget() && e.after.Space.Gap(r.anchor, goal.Target) > r.short+e.after.Space.Tolerance()
 }
 
-func (c *Crowd) firstRoom(a *agent, places iter.Seq[geom.Vec]) (geom.Vec, bool) {
-	for at := range places {
-		if a.build.space.Walkable(at) && c.index.isFree(c.agents, disc{at, a.radius}) {
-			return at, true
-		}
+// roughCostToGo is costToGo for less work: it takes the way to the target to be on open ground, or as dear as it may be.
+func (a *agent) roughCostToGo() float64 {
+	r, g := &a.route, a.ground()
+	if !g.Uneven && r.next > r.last {
+		return a.toGo()
 	}
-	return geom.Vec{}, false
+	price := 1.0
+	if g.Uneven {
+		price = max(r.ceiling, g.Dear)
+	}
+	cost := float64(price * a.at.Dist(r.target))
+	if r.next <= r.last {
+		cost += r.corridor.stops[r.next].cost
+	}
+	return cost
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -22,22 +22,20 @@ type team struct {
 // A worker moves agents one at a time. It writes only to that agent, and reads
 // of others only their figures.
 type worker struct {
-	index     *index
-	agents    []agent
-	tick      int
+	*Crowd
 	dt        float64
-	perLength float64 // the seconds by which a unit of way weakens a claim
+	perLength float64 // the seconds by which a unit of way lowers a priority
 	beats     float64 // dt in the beats of the agent in hand
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run func()
 
-	spans     []span
-	seen      []sighting
-	near      []neighbour
-	duties    []duty
-	planes    []halfPlane
-	walls     int // how many of the first maxWalls planes are in use, from the back
-	wallsNear []collider.Wallside
+	spans      []span
+	seen       []sighting
+	near       []neighbour
+	duties     []duty
+	planes     []orca.HalfPlane
+	anyResting bool // among near
+	walls      int  // how many of the first maxWalls planes are in use, from the back
 }
 
 func (t *team) moveAll(c *Crowd, dt float64) {
@@ -47,13 +45,13 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	}
 	count = min(count, 1+len(c.index.figures)/(2*batch))
 	for len(t.workers) < count {
-		t.hire(&c.index)
+		t.hire(c)
 	}
 	t.taken.Store(0)
 	t.busy.Add(count)
 	for i := count - 1; i >= 0; i-- {
 		w := t.workers[i]
-		w.agents, w.tick, w.dt, w.perLength = c.agents, c.tick, dt, wayWeight/c.topSpeed
+		w.dt, w.perLength = dt, wayWeight/c.topSpeed
 		if i > 0 {
 			go w.run()
 		} else {
@@ -63,18 +61,18 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	t.busy.Wait()
 }
 
-func (t *team) hire(x *index) {
+func (t *team) hire(c *Crowd) {
 	const ample = 64
 	w := &worker{
-		index: x, spans: make([]span, 0, ample), seen: make([]sighting, 0, ample), near: make([]neighbour, 0, ample),
-		duties: make([]duty, 0, ample), planes: make([]halfPlane, maxWalls, ample), wallsNear: make([]collider.Wallside, 0, ample),
+		Crowd: c, spans: make([]span, 0, ample), seen: make([]sighting, 0, ample), near: make([]neighbour, 0, ample),
+		duties: make([]duty, 0, ample), planes: make([]orca.HalfPlane, maxWalls, ample),
 	}
 	w.run = func() {
 		defer t.busy.Done()
-		for count := int32(len(x.figures)); ; {
+		for count := int32(len(c.index.figures)); ; {
 			end := t.taken.Add(batch)
 			for i := end - batch; i < min(end, count); i++ {
-				w.move(&w.agents[x.figures[i].slot], i)
+				w.move(&c.agents[c.index.figures[i].slot], i)
 			}
 			if end >= count {
 				return
@@ -84,48 +82,71 @@ func (t *team) hire(x *index) {
 	t.workers = append(t.workers, w)
 }
 
-// isDue is true for each agent at one tick in every period, a power of two.
-func (w *worker) isDue(a *agent, period int) bool { return (w.tick+int(a.id.slot))&(period-1) == 0 }
-
-// move takes one agent through a tick.
+// move takes one agent through a tick: from its route to a preferred velocity,
+// by right of way to an intent, and by avoidance to where it goes.
 func (w *worker) move(a *agent, self int32) {
-	if a.flight.active {
+	if a.mode == gliding {
 		return
 	}
-	w.beats = w.dt / a.beat(w.dt)
-	var wish geom.Vec
-	if a.resting {
-		w.look(a, self, yieldingGap*a.radius)
-	} else {
-		w.look(a, self, a.sight)
-		wish = w.followRoute(a)
-		if a.flight.active {
+	if a.mode != resting {
+		a.feelGround()
+	}
+	w.beats, w.walls = w.dt/a.beat(w.dt), 0
+	a.outlast(w.beats)
+	var preferred geom.Vec
+	switch a.mode {
+	case resting:
+		if a.restless > 0 {
+			a.restless = max(0, a.restless-w.beats/8)
+		}
+		if a.turnTo(a.group.march.restingFacing(), w.dt); a.holdsGround {
 			return
 		}
-		if w.isDue(a, 4) {
-			w.seekPlace(a, wish)
+		w.look(a, self, yieldingGap*a.radius)
+	case steered:
+		w.look(a, self, 0)
+		w.obeyCommand(a)
+		return
+	default:
+		w.look(a, self, a.sight)
+		preferred = w.prefer(a)
+		if a.mode == walking && w.sweepsCorners(a) {
+			w.takeStock(a, a.velocity)
+			return
 		}
-		a.heading = wish.Unit()
-		w.settle(a, wish)
 	}
-	w.walls, a.grazing = 0, false
-	if a.dodging > 0 {
-		wish = w.followDodge(a)
-	} else if a.resting || a.hasArrived && a.deference > 0 {
-		wish = geom.Vec{}
-	} else {
-		wish = a.wriggle(w.keepRight(a, w.goRound(a, wish)))
-	}
-	if !a.resting && a.clearance <= a.speed*w.dt && w.isDue(a, 8) {
-		w.measureClearance(a)
-	}
-	if w.giveWay(a, wish); a.resting {
-		a.velocity = geom.Vec{}
+	a.grazing = false
+	if w.giveWay(a, preferred); a.mode == resting {
 		return
 	}
-	a.velocity = w.avoid(a)
-	a.at = a.at.Add(a.velocity.Scale(w.dt))
-	a.clearance -= float64(a.speed * w.dt)
-	w.takeStock(a, wish)
-	a.noteHoldUp(w.beats)
+	w.step(a, w.avoid(a))
+	w.takeStock(a, preferred)
+}
+
+// prefer returns the velocity that a walking agent would like, or brings it to rest.
+func (w *worker) prefer(a *agent) geom.Vec {
+	if a.clearance <= a.speed*w.dt && w.isDue(a, 8) || a.leeway <= a.speed*w.dt && w.isDue(a, 4) {
+		w.measureClearance(a)
+	}
+	preferred := w.followRoute(a)
+	a.heading = preferred.Unit()
+	if w.isDue(a, 4) {
+		w.seekPlace(a, preferred)
+	}
+	if w.isDue(a, 8) {
+		w.watchTraffic(a)
+	}
+	switch {
+	case w.settles(a, preferred):
+		return geom.Vec{}
+	case a.conduct == dodging:
+		return w.dodge(a)
+	case a.stage == arrived && a.isGivingWay():
+		return geom.Vec{}
+	case a.queue.role != unconcerned:
+		if v, waits := w.awaitTurn(a, preferred); waits {
+			return v
+		}
+	}
+	return w.wriggle(a, w.keepRight(a, w.skirt(a, preferred)))
 }

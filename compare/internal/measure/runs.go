@@ -66,8 +66,8 @@ func (o *Outcome) simulate(ctx context.Context, specs []planners.Spec, settings 
 
 func (o *Outcome) play(ctx context.Context, s *scenario.Scenario, spec planners.Spec, options simulate.Options) (*simulate.Run, error) {
 	if spec.Swarm == nil {
-		return simulate.Crowd(ctx, s, func(world *collider.Snapshot, radius float64) (gridless.Planner, error) {
-			return spec.Build(ctx, planners.Site{World: world, Mover: collider.Mover{Radius: radius}, Waypoints: s.Waypoints})
+		return simulate.Crowd(ctx, s, func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+			return spec.Build(ctx, planners.Site{World: world, Mover: mover, Waypoints: s.Waypoints})
 		}, options)
 	}
 	run, err := simulate.Swarm(ctx, s, simulate.SwarmOptions{Options: options, Spacing: spec.Spacing, Method: *spec.Swarm, Diagonals: spec.Diagonals()})

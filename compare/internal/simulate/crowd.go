@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/gridless/gridless"
@@ -14,15 +15,15 @@ import (
 const ticksPerSecond = 30
 
 // Crowd plays a scenario with bodies that follow a planner. In each trial, build
-// is called once for each radius among the groups.
+// is called once for each mover among the groups.
 //
 // A trial ends when all have arrived, when the rest stand cut off with nothing
 // more to happen, or at the scenario's duration.
 func Crowd(ctx context.Context, s *scenario.Scenario,
-	build func(world *collider.Snapshot, radius float64) (gridless.Planner, error), o Options,
+	build func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error), o Options,
 ) (*Run, error) {
 	return playTrials(s, o, func(t *trial) error {
-		c, err := crowd.New(t.world.Snapshot(), crowd.Config{Planner: build})
+		c, err := crowd.New(t.world.Snapshot(), crowd.Config{PlannerFor: build})
 		if err != nil {
 			return err
 		}
@@ -70,14 +71,25 @@ func (t *crowdTrial) play(ctx context.Context) error {
 
 func (t *crowdTrial) spawn(group int) error {
 	g := t.groups[group]
-	ids, err := t.crowd.AddGroup(crowd.Agent{At: g.From, Radius: g.Radius, Speed: g.Speed}, g.Count)
+	ids, err := t.crowd.AddGroup(crowd.Agent{At: g.From, Radius: g.Radius, Speed: g.Speed, Mover: g.Mover, Priority: g.Priority}, g.Count)
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
 		t.walkers = append(t.walkers, walker{id, t.beginTrack(group)})
 	}
-	return t.crowd.Send(goalOf(g), ids...)
+	goal := goalOf(g)
+	if g.Target != "" {
+		var stands bool
+		if goal.Target, stands = t.world.ID(g.Target); !stands {
+			return fmt.Errorf("its goal, %q, does not stand when it appears", g.Target)
+		}
+	}
+	if f := g.Formation; f != nil {
+		shape := map[string]crowd.Shape{"line": crowd.Line, "column": crowd.Column}[f.Shape]
+		return t.crowd.March(goal, crowd.Formation{Shape: shape, Slots: f.Slots, Spacing: f.Spacing, Facing: f.Facing}, ids...)
+	}
+	return t.crowd.Send(goal, ids...)
 }
 
 func goalOf(g scenario.Group) crowd.Goal {
@@ -96,9 +108,13 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 		track := &t.tracks[w.track]
 		g, onFoot := t.groups[track.Group], body.Link == collider.ID{}
 		t.record(w.track, body.At, onFoot)
+		if t.keepsPoints && g.Formation != nil {
+			track.Facings = append(track.Facings, t.crowd.Facing(w.id))
+			t.pointsLeft--
+		}
 
 		arrived := body.State == crowd.Arrived
-		if g.Leave {
+		if g.Leave && g.Target == "" {
 			arrived = arrived || onFoot && body.At.Dist(g.To) <= 2*g.Radius
 		}
 		if arrived && track.Arrival == never {
@@ -110,7 +126,7 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 				return false, err
 			}
 			continue
-		case body.State == crowd.Unreachable:
+		case body.State == crowd.Unreachable || body.State == crowd.Crammed:
 			t.Unreachable++
 			track.Arrival = never
 		}

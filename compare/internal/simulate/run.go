@@ -64,6 +64,8 @@ type Track struct {
 	// Group is an index into the scenario's groups.
 	Group, FirstTick int
 	Points           []geom.Vec
+	// Facings has a unit vector for each point if the group is in formation, and is nil if not.
+	Facings []geom.Vec
 	// Arrival is in seconds from the start of the run; -1 if it never arrived.
 	Arrival float64
 }
@@ -134,7 +136,11 @@ func playTrials(s *scenario.Scenario, o Options, play func(*trial) error) (*Run,
 func shiftSpawns(groups []scenario.Group, world *collider.Snapshot, random *rand.Rand) error {
 	for i := range groups {
 		g := &groups[i]
-		space, err := world.Space(g.Radius)
+		mover, err := g.Mover.Resolve(g.Radius)
+		if err != nil {
+			return err
+		}
+		space, err := world.SpaceFor(mover)
 		if err != nil {
 			return err
 		}

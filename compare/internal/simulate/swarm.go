@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"time"
 
@@ -30,8 +31,12 @@ func Swarm(ctx context.Context, s *scenario.Scenario, o SwarmOptions) (*Run, err
 		for _, g := range t.groups {
 			radius, speed = max(radius, g.Radius), min(speed, g.Speed)
 		}
+		mover, err := sharedMover(t.groups, radius)
+		if err != nil {
+			return err
+		}
 		w, err := swarm.New(t.world.Snapshot(), swarm.Config{
-			Spacing: o.Spacing, Radius: radius, Diagonals: o.Diagonals, Method: o.Method, Seed: t.seed,
+			Spacing: o.Spacing, Mover: &mover, Diagonals: o.Diagonals, Method: o.Method, Seed: t.seed,
 		})
 		if err != nil {
 			return err
@@ -45,6 +50,21 @@ func Swarm(ctx context.Context, s *scenario.Scenario, o SwarmOptions) (*Run, err
 		t.tick = min(step/ticks, longestTick)
 		return (&swarmTrial{trial: t, swarm: w, method: o.Method, ticksPerStep: int(ticks)}).play(ctx)
 	})
+}
+
+// sharedMover returns the groups' mover at a radius. One grid serves them all, so they must have the same.
+func sharedMover(groups []scenario.Group, radius float64) (shared collider.Mover, err error) {
+	for i, g := range groups {
+		var mover collider.Mover
+		if g.Mover != nil {
+			mover = *g.Mover
+		}
+		if mover.Radius = radius; i > 0 && !mover.Equal(shared) {
+			return shared, fmt.Errorf("groups 1 and %d differ in what is solid to them, and a swarm has one grid for all", i+1)
+		}
+		shared = mover
+	}
+	return shared, nil
 }
 
 type swarmTrial struct {

@@ -85,7 +85,7 @@ func (t *trial) catchUp(sync func(*collider.Snapshot) error, spawn func(group in
 		if err := t.world.Apply(e); err != nil {
 			return err
 		}
-		if edited = true; e.Add != nil || e.Move != "" {
+		if edited = true; e.Add != nil || e.AddRegion != nil || e.Move != "" {
 			t.calmFrom = t.time() + steppingOut
 		}
 	}

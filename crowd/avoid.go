@@ -1,0 +1,144 @@
+package crowd
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/crowd/internal/orca"
+	"github.com/gridless/gridless/geom"
+)
+
+// listContacts fills w.planes with what makes overlap impossible: in one tick,
+// nobody closes more than half of any gap. It returns their number.
+func (w *worker) listContacts(a *agent) int {
+	w.planes = w.planes[:maxWalls]
+	perGap := 0.5 / w.dt
+	for i := range w.near {
+		n := &w.near[i]
+		closing := n.gap * perGap
+		if closing >= a.speed {
+			break
+		}
+		if closing < 0 {
+			closing = 0
+		}
+		w.planes = append(w.planes, orca.HalfPlane{Normal: n.toward.Scale(-1), Least: -closing})
+	}
+	return len(w.planes)
+}
+
+// avoid returns the velocity nearest to its intent that keeps a clear of walls and
+// neighbours. ORCA's half-planes can contradict each other in a throng, so they
+// are only advice, after contacts and duties.
+func (w *worker) avoid(a *agent) geom.Vec {
+	hard := w.listContacts(a)
+	for i := range w.duties {
+		w.planes = append(w.planes, w.duties[i].HalfPlane)
+	}
+	for i := range w.near[:min(len(w.near), heeded)] {
+		n := &w.near[i]
+		if a.dwarfs(n) {
+			continue
+		}
+		radii, share, beats := a.radius+n.radius, 0.5, closeHorizonBeats
+		if n.resting || n.fixed {
+			share = 1
+		}
+		// Those who go about the same way, within 45°, mean to come close.
+		if !n.resting && n.velocity.Dot(a.velocity) < 0.7*a.speed*n.speed*a.pace*n.pace {
+			pace := a.pace
+			if n.pace < pace {
+				pace = n.pace
+			}
+			beats += float64((horizonBeats - closeHorizonBeats) * pace)
+		}
+		urgency := (a.speed + n.speed) / (beats * radii)
+		if urgency*w.dt > 0.5 {
+			urgency = 0.5 / w.dt
+		}
+		normal, change := orca.Escape(n.toward, n.dist, radii, a.velocity.Sub(n.velocity), urgency)
+		if least := a.velocity.Dot(normal) + float64(share*change); least > -a.speed {
+			w.planes = append(w.planes, orca.HalfPlane{Normal: normal, Least: least})
+		}
+	}
+	return w.solve(a, hard, a.intent)
+}
+
+// dwarfs reports whether the agent is a giant to a neighbour that is to get out of its way.
+func (a *agent) dwarfs(n *neighbour) bool {
+	return a.radius >= giantRatio*n.radius && !n.fixed && n.standing.rank < a.standing.rank
+}
+
+// maxWalls is the room at the front of worker.planes for walls and borders.
+const maxWalls = 4
+
+// solve returns the velocity nearest to a preferred one that the worker's half-planes
+// allow, of which those before hard can't be struck out, and that takes a through
+// no wall. A wall becomes a half-plane only once it is hit: so an agent rounds a
+// corner at full speed, and can use a gap that it only just fits.
+func (w *worker) solve(a *agent, hard int, preferred geom.Vec) geom.Vec {
+	for {
+		first := maxWalls - w.walls
+		v := orca.Solve(w.planes[first:], hard-first, preferred, a.speed)
+		wall, hit := w.wallInWay(a, v)
+		if !hit {
+			return v
+		}
+		if a.grazing = true; w.walls == maxWalls {
+			return geom.Vec{}
+		}
+		w.walls++
+		w.planes[first-1] = wall
+	}
+}
+
+// wallInWay returns the limit that a velocity would break: a wall, or the border of ground that the agent keeps off.
+func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
+	step := a.speed * w.dt
+	if a.clearance > step && a.leeway > step || v == (geom.Vec{}) {
+		return orca.HalfPlane{}, false
+	}
+	g, to := a.ground(), a.at.Add(v.Scale(w.dt))
+	if a.clearance <= step {
+		if _, wall, hit := g.Cast(a.at, to); hit {
+			normal := wall.B.Sub(wall.A).Perp().Unit()
+			return orca.HalfPlane{Normal: normal, Least: wall.A.Sub(a.at).Dot(normal) / w.dt}, true
+		}
+	}
+	if a.leeway > step || !g.Uneven {
+		return orca.HalfPlane{}, false
+	}
+	ceiling, price := a.ceiling(), g.Price(to)
+	if price > ceiling {
+		ceiling = max(ceiling, min(g.Price(a.at), math.MaxFloat64))
+	}
+	if price <= ceiling {
+		if ceiling = math.MaxFloat64; !g.Forbids() || !math.IsInf(g.Toll(a.at, to), 1) {
+			return orca.HalfPlane{}, false
+		}
+	}
+	normal, dist, ok := g.Border(a.at, to, ceiling)
+	if !ok {
+		normal, dist = v.Unit().Scale(-1), 0
+	}
+	return orca.HalfPlane{Normal: normal, Least: -max(0, dist-g.Space.Tolerance()) / w.dt}, true
+}
+
+// ceiling returns the price over which the agent keeps off ground: what its route crosses here, it may too.
+func (a *agent) ceiling() float64 {
+	if a.stalled > trespassBeats && a.stage == underWay {
+		return math.MaxFloat64
+	}
+	r := &a.route
+	if r.next <= r.last && a.at.Dist(r.target) < 2*a.radius {
+		return max(a.ground().Dear, r.ceiling, r.ceilingTo(r.next+1))
+	}
+	return max(a.ground().Dear, r.ceiling)
+}
+
+// clearanceTicks is how many ticks of walking one measure of clearance is good for, at most.
+const clearanceTicks = 24
+
+// measureClearance finds how far a can go without minding walls, and without minding the ground.
+func (w *worker) measureClearance(a *agent) {
+	a.clearance, a.leeway = a.ground().Clearance(a.at, clearanceTicks*a.speed*w.dt)
+}

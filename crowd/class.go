@@ -1,0 +1,225 @@
+package crowd
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/navmesh"
+)
+
+// A class is what agents of one mover and one set of rules share.
+type class struct {
+	index   int32 // in Crowd.classes
+	radius  float64
+	planner *planner
+	ground  *ground.Ground
+}
+
+// A planner serves the classes of one mover.
+type planner struct {
+	mover collider.Mover
+	// held is set if the game may hold it, so that it must be kept in sync for good.
+	held bool
+	*engine
+}
+
+// An engine is a planner's insides, which clones share. Each brings it to its own world before use.
+type engine struct {
+	sync.Mutex
+	gridless.Planner
+	world  *collider.Snapshot
+	fields []field
+}
+
+// syncTo needs the lock.
+func (e *engine) syncTo(world *collider.Snapshot) error {
+	if e.world != world {
+		if err := e.Sync(world); err != nil {
+			return err
+		}
+		e.world = world
+	}
+	return nil
+}
+
+func (p *planner) bringTo(world *collider.Snapshot) error {
+	p.Lock()
+	defer p.Unlock()
+	if err := p.syncTo(world); err != nil {
+		return fmt.Errorf("crowd: the world for radius %g: %w", p.mover.Radius, err)
+	}
+	return nil
+}
+
+// Planner returns the planner that the crowd uses for a mover, such as
+// collider.Mover{Radius: 0.3}, so that a game needs no second one. From then on
+// the crowd keeps it in sync. Clones share it, and each syncs it to its own world
+// as it plans: so after going back to a clone, ask that for it again.
+func (c *Crowd) Planner(mover collider.Mover) (gridless.Planner, error) {
+	p, err := c.plannerFor(mover)
+	if err != nil {
+		return nil, err
+	}
+	p.held = true
+	return p.Planner, nil
+}
+
+func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
+	for _, p := range c.planners {
+		if p.mover.Equal(mover) {
+			return p, p.bringTo(c.world)
+		}
+	}
+	mover, err := mover.Resolve(0)
+	if err != nil {
+		return nil, fmt.Errorf("crowd: %w", err)
+	}
+	var made gridless.Planner
+	switch {
+	case c.config.PlannerFor != nil:
+		made, err = c.config.PlannerFor(c.world, copyMover(mover))
+	case c.config.Planner == nil:
+		made, err = navmesh.New(c.world, navmesh.Config{Mover: &mover})
+	case isPlain(mover):
+		made, err = c.config.Planner(c.world, mover.Radius)
+	default:
+		err = errors.New("Config.Planner knows only radii; for agents with a Mover, set Config.PlannerFor")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("crowd: the planner for radius %g: %w", mover.Radius, err)
+	}
+	if made == nil {
+		return nil, fmt.Errorf("crowd: the Config's function returned a nil planner for radius %g", mover.Radius)
+	}
+	p := &planner{mover, c.config.Planner != nil, &engine{Planner: made, world: c.world}}
+	c.planners = append(c.planners, p)
+	return p, nil
+}
+
+// classFor checks an agent's settings and returns its class.
+func (c *Crowd) classFor(a Agent) (*class, error) {
+	if err := a.validate(); err != nil {
+		return nil, fmt.Errorf("crowd: %w", err)
+	}
+	radius := a.Radius
+	if a.Mover != nil && radius == 0 {
+		radius = a.Mover.Radius
+	}
+	if radius == 0 || !isSize(radius) {
+		return nil, fmt.Errorf("crowd: the agent's radius is %g; it must be finite and over 0", radius)
+	}
+	mover, err := a.Mover.Resolve(a.Radius)
+	if err != nil {
+		return nil, fmt.Errorf("crowd: %w", err)
+	}
+	for _, known := range c.classes {
+		if known.planner.mover.Equal(mover) && sameRules(known.ground.Rules, a.Rules) {
+			return known, nil
+		}
+	}
+	c.dropUnusedClasses()
+	return c.addClass(mover, copyRules(a.Rules))
+}
+
+func (c *Crowd) addClass(mover collider.Mover, rules *collider.Rules) (*class, error) {
+	space, err := c.world.SpaceFor(mover)
+	if err != nil {
+		return nil, fmt.Errorf("crowd: %w", err)
+	}
+	p, err := c.plannerFor(mover)
+	if err != nil {
+		return nil, err
+	}
+	made := &class{int32(len(c.classes)), mover.Radius, p, ground.New(space, rules)}
+	c.classes = append(c.classes, made)
+	return made, nil
+}
+
+// sparePlanners is how many planners that nobody uses are kept, though not in
+// sync, so that a size which comes and goes needs no new mesh each time.
+const sparePlanners = 2
+
+// dropUnusedClasses lets go of what only agents of the past needed.
+func (c *Crowd) dropUnusedClasses() {
+	used := make([]bool, len(c.classes))
+	for a := range c.present {
+		used[a.class.index] = true
+	}
+	if !slices.Contains(used, false) {
+		return
+	}
+	for i := range c.searches {
+		if s := &c.searches[i]; s.run != nil && !used[s.class.index] {
+			c.endSearch(s)
+		}
+	}
+	c.unshare(func(k *corridor) bool { return !used[k.class.index] })
+	for _, k := range c.corridors.all {
+		if k.users > 0 {
+			used[k.class.index] = true
+		}
+	}
+	for _, g := range c.groups.all {
+		g.vacant = slices.DeleteFunc(g.vacant, func(p place) bool { return !used[p.class.index] })
+		if m := &g.march; m.class != nil && !used[m.class.index] {
+			if m.class = nil; m.phase == marching {
+				m.muster()
+			}
+		}
+	}
+	c.classes = slices.DeleteFunc(c.classes, func(k *class) bool { return !used[k.index] })
+	for i, k := range c.classes {
+		k.index = int32(i)
+	}
+	spare := 0
+	for i, p := range slices.Backward(c.planners) {
+		if !c.needs(p) {
+			if spare++; spare > sparePlanners {
+				c.planners = slices.Delete(c.planners, i, i+1)
+			}
+		}
+	}
+}
+
+func (c *Crowd) needs(p *planner) bool {
+	return p.held || slices.ContainsFunc(c.classes, func(k *class) bool { return k.planner == p })
+}
+
+// covers reports whether wherever k may walk, so may the other.
+func (k *class) covers(other *class) bool {
+	mover := k.planner.mover
+	mover.Radius = other.radius
+	return k.radius >= other.radius && mover.Equal(other.planner.mover) && sameRules(k.ground.Rules, other.ground.Rules)
+}
+
+func isPlain(m collider.Mover) bool { return len(m.Passes)+len(m.KeepsOff)+len(m.KeepsTo) == 0 }
+
+func copyMover(m collider.Mover) collider.Mover {
+	m.Passes, m.KeepsOff, m.KeepsTo = slices.Clone(m.Passes), slices.Clone(m.KeepsOff), slices.Clone(m.KeepsTo)
+	return m
+}
+
+func copyRules(r *collider.Rules) *collider.Rules {
+	if r == nil {
+		return nil
+	}
+	return &collider.Rules{Costs: maps.Clone(r.Costs), Forbid: slices.Clone(r.Forbid), Only: slices.Clone(r.Only)}
+}
+
+func sameRules(r, s *collider.Rules) bool {
+	if r == nil || s == nil {
+		return r == s
+	}
+	return maps.Equal(r.Costs, s.Costs) && slices.Equal(r.Forbid, s.Forbid) && slices.Equal(r.Only, s.Only)
+}
+
+func (p *planner) clone() *planner {
+	twin := *p
+	return &twin
+}

@@ -1,0 +1,116 @@
+package ground
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/queue"
+)
+
+// A Flood finds standing room: points of the permitted ground that is joined to a
+// start, nearest first. They lie on a triangular lattice of half the pitch. Where
+// a wall cuts a step short, the point on the wall stands in, but comes later: so
+// a passage that the lattice misses is still found, and the packing beside a wall
+// stays regular. The zero Flood is ready for Begin, and keeps its memory.
+type Flood struct {
+	// Around, if set after Begin, is what nearness is measured to in place of the start.
+	Around []geom.Segment
+	// Ceiling, if set after Begin, is the price over which ground is left out.
+	Ceiling float64
+
+	ground       *Ground
+	pitch, limit float64
+	points       []point
+	front        queue.Queue
+	// seen has a bit for each knot, in tiles of 8 × 8.
+	seen  map[knot]int32
+	tiles []uint64
+	// last spares most look-ups of a tile.
+	last      knot
+	lastIndex int32
+}
+
+type knot struct{ u, v int32 }
+
+type point struct {
+	knot
+	at geom.Vec
+}
+
+// Begin starts a flood that goes no farther than a limit.
+func (f *Flood) Begin(g *Ground, start geom.Vec, pitch, limit float64) {
+	if f.seen == nil {
+		f.seen = map[knot]int32{}
+	}
+	clear(f.seen)
+	f.front.Clear()
+	f.ground, f.pitch, f.limit, f.Around, f.Ceiling = g, pitch, limit, nil, math.MaxFloat64
+	f.points, f.tiles, f.lastIndex = append(f.points[:0], point{at: start}), f.tiles[:0], -1
+	tile, bit := f.mark(knot{})
+	*tile |= bit
+	f.front.Push(0, 0)
+}
+
+func (f *Flood) mark(k knot) (tile *uint64, bit uint64) {
+	if key := (knot{k.u >> 3, k.v >> 3}); f.lastIndex < 0 || key != f.last {
+		index, ok := f.seen[key]
+		if !ok {
+			index, f.tiles = int32(len(f.tiles)), append(f.tiles, 0)
+			f.seen[key] = index
+		}
+		f.last, f.lastIndex = key, index
+	}
+	return &f.tiles[f.lastIndex], 1 << (k.v&7<<3 | k.u&7)
+}
+
+// sin60 is the height of a row of the lattice, for a side of 1.
+const sin60 = 0.8660254037844386
+
+// Points yields the points.
+func (f *Flood) Points(yield func(geom.Vec) bool) {
+	g, start := f.ground, f.points[0].at
+	u, v := geom.V(f.pitch/2, 0), geom.V(f.pitch/4, f.pitch/2*sin60)
+	for f.front.Len() > 0 {
+		_, i := f.front.Pop()
+		from := f.points[i]
+		if !yield(from.at) {
+			return
+		}
+		for _, step := range [...]knot{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}} {
+			k := knot{from.u + step.u, from.v + step.v}
+			tile, bit := f.mark(k)
+			if *tile&bit != 0 {
+				continue
+			}
+			at, late := start.Add(u.Scale(float64(k.u))).Add(v.Scale(float64(k.v))), 0.0
+			if !g.Space.Clear(from.at, at) {
+				slid := g.Space.Slide(from.at, at.Sub(from.at))
+				// A stand-in is nearer to its own knot than to the next, half a pitch away.
+				if slid.Dist(at) > 0.45*f.pitch {
+					continue
+				}
+				at, late = slid, f.pitch/2
+			}
+			dist := f.distance(at)
+			if dist > f.limit || g.Forbids() && math.IsInf(g.Toll(from.at, at), 1) || g.Uneven && f.Ceiling < math.MaxFloat64 && g.Price(at) > f.Ceiling {
+				continue
+			}
+			*tile |= bit
+			f.front.Push(dist+late, int32(len(f.points)))
+			f.points = append(f.points, point{k, at})
+		}
+	}
+}
+
+func (f *Flood) distance(p geom.Vec) float64 {
+	if len(f.Around) == 0 {
+		return p.Dist(f.points[0].at)
+	}
+	least := math.Inf(1)
+	for _, s := range f.Around {
+		if dist := s.Dist(p); dist < least {
+			least = dist
+		}
+	}
+	return least
+}

@@ -1,0 +1,244 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+)
+
+// ringsGoal reports whether the agent's group settles all round its goal, and not where each one's way to it ends.
+func (a *agent) ringsGoal() bool {
+	g := a.group
+	return a.reason == 0 && g.goal.Range == 0 && (g.goal.Within < 2*a.radius || g.goal.Surround)
+}
+
+// placeCentre returns the point about which places are laid out for an agent.
+func (a *agent) placeCentre() geom.Vec {
+	switch g, toGo := a.group, a.toGo(); {
+	case a.reason != 0 || a.ringsGoal():
+	case g.goal.Range == 0:
+		return a.ahead(toGo + a.route.short - a.within())
+	default:
+		// Where its route comes into range, to within a radius or a sixteenth of that range.
+		for left := min(toGo, a.reach()); left > 0; left -= max(a.radius, a.reach()/16) {
+			if p := a.ahead(toGo - left); a.isInRange(p) {
+				return p
+			}
+		}
+	}
+	return a.route.anchor
+}
+
+// layOutPlaces makes places for all of an agent's group that lack one and come its way.
+// It leaves room between them, and keeps off the ground of others, as far as their spread allows.
+func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) {
+	g := first.group
+	wanting := c.wanting[:0]
+	for a := range c.present {
+		switch {
+		case a.group != g || !a.lacksPlace():
+		case a.mode == resting:
+			a.place, a.placing = a.at, placed
+			c.goStraight(a, a.at)
+		case a == first || first.ringsGoal() && a.reason == 0 || a.route.anchor.Dist(first.route.anchor) <= first.spread() &&
+			(a.at.Sub(g.point).Dot(centre.Sub(g.point)) >= 0 || a.route.corridor == first.route.corridor && a.route.corridor != nil):
+			wanting = append(wanting, a.id.slot)
+		}
+	}
+	slices.SortFunc(wanting, func(i, j int32) int {
+		a, b := &c.agents[i], &c.agents[j]
+		return cmp.Or(cmp.Compare(a.spread(), b.spread()), cmp.Compare(a.radius, b.radius), cmp.Compare(a.class.index, b.class.index), int(i-j))
+	})
+	c.wanting = wanting
+	if first.ringsGoal() {
+		g.vacant = g.vacant[:0]
+	}
+	kept := len(g.vacant)
+	for _, try := range [...]struct {
+		spacing   float64
+		strangers bool
+	}{{roomySpacing, true}, {tightSpacing, true}, {tightSpacing, false}} {
+		g.vacant = g.vacant[:kept]
+		c.markTaken(first, centre, try.strangers)
+		fit := true
+		for rest := wanting; len(rest) > 0; {
+			a, count := &c.agents[rest[0]], 1
+			for count < len(rest) && c.agents[rest[count]].breed() == a.breed() {
+				count++
+			}
+			rest = rest[count:]
+			fit = c.pack(a, first, centre, count, try.spacing) && fit
+		}
+		if fit {
+			return
+		}
+	}
+}
+
+// markTaken fills c.taken with the ground near a centre that is spoken for: by
+// an agent's group, by those who will not make way, and perhaps by strangers.
+func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
+	g := first.group
+	c.taken.reset(first.radius)
+	// Places lie within about their spread; this is ample where walls squeeze them.
+	reach := 4 * (first.spread() + g.goal.Range + g.march.extent())
+	if g.goal.hasTarget() {
+		shape, _ := c.world.Collider(g.goal.Target)
+		reach += shape.Bounds().Diagonal()
+	}
+	mark := func(at geom.Vec, radius float64) {
+		if at.Dist(centre) < reach+radius {
+			c.taken.add(disc{at, radius})
+		}
+	}
+	for a := range c.present {
+		switch {
+		case a.id == g.goal.Chase || a.mode == resting && a.holdsGround:
+			mark(a.at, a.radius)
+		case a.group != g && !strangers || a.mode == steered:
+		case a.placing == placed:
+			mark(a.place, a.radius)
+		case a.mode == resting && a.group != g:
+			mark(a.at, a.radius)
+		case a.group != g && a.group.members == 1 && !a.group.goal.Leave:
+			mark(a.route.end, a.radius)
+		}
+	}
+	for _, other := range c.groups.all {
+		if other == g || strangers && other.members > 0 {
+			for _, p := range other.vacant {
+				mark(p.at, p.class.radius)
+			}
+		}
+	}
+}
+
+// offer makes a vacant place for an agent's breed, unless that is within some spacing of another.
+func (c *Crowd) offer(a *agent, at geom.Vec, spacing float64) bool {
+	// A hair less than the spacing, or rounding would rule out the next on the lattice.
+	if c.taken.overlaps(disc{at, (float64(0.99*spacing) - 1) * a.radius}) {
+		return false
+	}
+	c.taken.add(disc{at, a.radius})
+	a.group.vacant = append(a.group.vacant, place{at, a.breed()})
+	return true
+}
+
+// pack makes places for some agents like a, nearest to a centre first, and reports whether all are within their spread.
+func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float64) (fit bool) {
+	g, ground := a.group, a.ground()
+	start, ok := c.lander.Land(ground, centre, nil)
+	if !ok {
+		return false
+	}
+	c.segments = c.segments[:0]
+	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
+		if c.segments = ground.Space.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
+			count -= c.ring(a, start, count)
+		}
+	}
+	begin := func(limit float64) {
+		c.flood.Begin(ground, start, spacing*a.radius, limit)
+		if c.flood.Ceiling = max(ground.Dear, ground.Price(start)); first.ringsGoal() {
+			c.flood.Around = c.segments
+		}
+	}
+	fit = true
+	if count > 0 && g.goal.Range > 0 && first.reason == 0 {
+		begin(4 * a.spread())
+		for at := range c.flood.Points {
+			if a.isInRange(at) && c.offer(a, at, spacing) {
+				if count--; count == 0 {
+					break
+				}
+			}
+		}
+		fit = count == 0
+	}
+	if count == 0 {
+		return fit
+	}
+	// They stop short of the goal by as much as was asked.
+	keepOff := 0.0
+	if !first.ringsGoal() && first.reason == 0 {
+		keepOff = min(a.within(), distanceTo(c.segments, g.point, start)) - a.radius
+	}
+	begin(math.Inf(1))
+	for at := range c.flood.Points {
+		if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || !c.offer(a, at, spacing) {
+			continue
+		}
+		fit = fit && (first.reason != 0 || distanceTo(c.segments, g.point, at) <= a.spread())
+		if count--; count == 0 {
+			return fit
+		}
+	}
+	return false
+}
+
+// distanceTo returns how far p is from an outline or, if there is none, from a point.
+func distanceTo(outline []geom.Segment, point, p geom.Vec) float64 {
+	if len(outline) == 0 {
+		return p.Dist(point)
+	}
+	least := math.Inf(1)
+	for _, s := range outline {
+		least = min(least, s.Dist(p))
+	}
+	return least
+}
+
+// surroundShare is the share of the room round a building from which a group spreads all round it unasked.
+const surroundShare = 1.0 / 3
+
+// ring makes up to count places along c.segments, the outline of the target, and returns how many.
+func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
+	g, ground := a.group, a.ground()
+	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !ground.Space.Connected(start, s.A.Lerp(s.B, 0.5)) })
+	chain(c.segments, start)
+	perimeter, pitch := 0.0, tightSpacing*a.radius
+	for _, s := range c.segments {
+		perimeter += s.Len()
+	}
+	if members := float64(g.members); g.goal.Surround || members*pitch >= surroundShare*perimeter {
+		pitch = max(pitch, perimeter/members)
+	}
+	spots, at := c.points[:0], 0.0
+	for _, s := range c.segments {
+		length := s.Len()
+		for at < length {
+			p := s.A.Lerp(s.B, at/length)
+			// Round a corner, points that are a pitch apart along the outline are nearer than that.
+			if len(spots) > 0 && p.Dist(spots[len(spots)-1]) < tightSpacing*a.radius || c.taken.overlaps(disc{p, a.radius}) || !ground.Allows(p) {
+				at += max(a.radius/16, perimeter/math.MaxUint16)
+				continue
+			}
+			spots, at = append(spots, p), at+max(pitch, perimeter/math.MaxUint16)
+		}
+		at -= length
+	}
+	slices.SortStableFunc(spots, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(start), q.Dist(start)) })
+	for _, p := range spots {
+		if made < count && c.offer(a, p, 2.05) {
+			made++
+		}
+	}
+	c.points = spots
+	return made
+}
+
+// chain orders segments so that each begins nearest to where the one before it ends.
+func chain(segments []geom.Segment, from geom.Vec) {
+	for i := range segments {
+		best, least := i, math.Inf(1)
+		for k := i; k < len(segments) && least > 0; k++ {
+			if dist := segments[k].A.Dist(from); dist < least {
+				best, least = k, dist
+			}
+		}
+		segments[i], segments[best] = segments[best], segments[i]
+		from = segments[i].B
+	}
+}

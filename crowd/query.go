@@ -1,0 +1,192 @@
+package crowd
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
+
+// State is what an agent is doing.
+type State uint8
+
+// The states of an agent.
+const (
+	// Arrived: it is at its goal or settled about it, or it has no goal.
+	Arrived State = iota
+	// Moving: it is on its way, or being steered.
+	Moving
+	// Waiting: it has no route yet, is held up, or is giving way.
+	Waiting
+	// Unreachable: it can't get to its goal, for the [Reason] of its [GaveUp]
+	// event. It goes as near as it can, and tries again when that may have changed.
+	Unreachable
+	// Crammed: the ground that it is on, or at the end of its link, has no room for
+	// it. It stands on top of others, and takes the first room that comes free.
+	Crammed
+)
+
+// String returns "arrived", "moving", "waiting", "unreachable" or "crammed".
+func (s State) String() string {
+	return nameOf(s, "State", "arrived", "moving", "waiting", "unreachable", "crammed")
+}
+
+func nameOf[E ~uint8](value E, kind string, names ...string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return fmt.Sprintf("%s(%d)", kind, uint8(value))
+}
+
+// A Body is an agent as it is now.
+type Body struct {
+	At, Velocity geom.Vec
+	Radius       float64
+	State        State
+	// Link is the link that it is riding, or the zero ID.
+	Link collider.ID
+}
+
+// Body returns an agent as it is now, or false if there is no such agent.
+func (c *Crowd) Body(id ID) (Body, bool) {
+	if a := c.find(id); a != nil {
+		return a.body(), true
+	}
+	return Body{}, false
+}
+
+// Bodies yields every agent. The loop may send, stop and remove agents.
+func (c *Crowd) Bodies() iter.Seq2[ID, Body] {
+	return func(yield func(ID, Body) bool) {
+		for i := range len(c.agents) {
+			if a := &c.agents[i]; a.mode != absent && !yield(a.id, a.body()) {
+				return
+			}
+		}
+	}
+}
+
+func (a *agent) body() Body {
+	b := Body{At: a.at, Velocity: a.velocity, Radius: a.radius, State: a.state()}
+	if a.mode == gliding || a.mode == riding {
+		b.At, b.Velocity, b.Link = a.transit.at, a.transit.velocity, a.transit.link
+	}
+	return b
+}
+
+func (a *agent) seenAt() geom.Vec {
+	if a.mode == gliding || a.mode == riding {
+		return a.transit.at
+	}
+	return a.at
+}
+
+func (a *agent) state() State {
+	switch {
+	case a.mode == crammed || a.mode == riding && a.transit.waited > crowdedBeats:
+		return Crammed
+	case a.reason != 0:
+		return Unreachable
+	case a.mode == riding && a.transit.waited > boardingBeats:
+		return Waiting
+	case a.mode > steered:
+		return Moving
+	case a.mode == steered && a.command == (geom.Vec{}) && a.velocity == (geom.Vec{}):
+		return Arrived
+	case a.route.basis == noBasis && a.route.need != needNothing:
+		return Waiting
+	case a.mode == resting || a.stage == arrived && a.isNearEnough():
+		return Arrived
+	case a.pace < heldUpPace || a.isGivingWay():
+		return Waiting
+	}
+	return Moving
+}
+
+// Facing returns the unit vector along which an agent looks, or zero if there is no such agent.
+func (c *Crowd) Facing(id ID) geom.Vec {
+	if a := c.find(id); a != nil {
+		return a.facing
+	}
+	return geom.Vec{}
+}
+
+// Goal returns the goal that an agent was last sent to. It is false if the agent
+// has none, as after Stop or Steer, or is not in the crowd.
+func (c *Crowd) Goal(id ID) (Goal, bool) {
+	a := c.find(id)
+	if a == nil || a.group.isIdle() {
+		return Goal{}, false
+	}
+	goal := a.group.goal
+	if goal.Spread = a.maxSpread; goal.Sight != nil {
+		sight := copyMover(*goal.Sight)
+		goal.Sight = &sight
+	}
+	return goal, true
+}
+
+// Place returns where an agent is meant to stand: its slot in a formation on the
+// march, its place about a goal, or its post. It is false if it has none now, as
+// on the way to a goal, or while its formation files through a narrow way.
+func (c *Crowd) Place(id ID) (geom.Vec, bool) {
+	if a := c.find(id); a != nil && a.stage != underControl && (a.placing == placed || a.placing == inRank) {
+		return a.place, true
+	}
+	return geom.Vec{}, false
+}
+
+// AppendRoute appends the points that an agent has yet to pass, for drawing.
+// There are none if it is at rest, steered, waits for a route, or is not in the crowd.
+func (c *Crowd) AppendRoute(points []geom.Vec, id ID) []geom.Vec {
+	a := c.find(id)
+	if a == nil || a.mode == resting || a.stage == underControl || a.route.basis == noBasis && a.route.need != needNothing {
+		return points
+	}
+	for i := a.route.next; i <= a.route.last+1; i++ {
+		points = append(points, a.route.point(i))
+	}
+	return points
+}
+
+// AppendInCircle appends the agents whose bodies touch a circle, in the order of Bodies.
+func (c *Crowd) AppendInCircle(ids []ID, centre geom.Vec, radius float64) []ID {
+	if !(radius >= 0) {
+		return ids
+	}
+	return c.appendNear(ids, geom.Rect{Min: centre, Max: centre}, radius)
+}
+
+// AppendInRect appends the agents whose bodies touch a rectangle, in the order of
+// Bodies. Min and Max may be any two opposite corners, as those of a drag are.
+func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
+	return c.appendNear(ids, geom.BoundsOf(r.Min, r.Max), 0)
+}
+
+func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
+	if c.index.stale || len(c.index.late) > 0 {
+		c.index.fill(c.agents)
+	}
+	first := len(ids)
+	consider := func(a *agent) {
+		if at := a.seenAt(); at.Dist(r.Nearest(at)) <= margin+a.radius {
+			ids = append(ids, a.id)
+		}
+	}
+	var buffer [16]span
+	for _, s := range c.index.appendSpans(buffer[:0], r.Center(), max(r.Size().X, r.Size().Y)/2+margin) {
+		for i := s.from; i < s.to; i++ {
+			if a := &c.agents[c.index.figures[i].slot]; a.mode != gliding {
+				consider(a)
+			}
+		}
+	}
+	for _, slot := range c.index.aloft {
+		consider(&c.agents[slot])
+	}
+	slices.SortFunc(ids[first:], func(a, b ID) int { return cmp.Compare(a.slot, b.slot) })
+	return ids
+}

@@ -1,0 +1,297 @@
+package crowd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gridless/gridless/geom"
+)
+
+// Stats counts a crowd's planning since it was made.
+type Stats struct {
+	// Plans is the number of routes given to agents, and Replans that of those
+	// which replaced one to the same goal.
+	Plans, Replans int
+	// Planning is the time taken by them, and by syncing the planners.
+	Planning time.Duration
+	// Searches is the number of queries put to planners. One serves many agents.
+	Searches int
+	// Work is the planning done, as Config.WorkPerStep counts it.
+	Work int64
+}
+
+// Stats returns how much planning the crowd has done.
+func (c *Crowd) Stats() Stats { return c.stats }
+
+// A request is an agent's turn for a route.
+type request struct {
+	need     need
+	priority int32
+	slot     int32
+	age      float64
+}
+
+func (c *Crowd) request(a *agent) {
+	r := &a.route
+	if a.mode == crammed || r.need == needReview && c.now < r.plannedAt+reviewSeconds {
+		return
+	}
+	q := request{r.need, a.priority, a.id.slot, r.plannedAt}
+	if r.need == needOrder {
+		q.age = -a.givenAt // the player has just clicked
+	}
+	c.needy = append(c.needy, q)
+}
+
+// spend charges for work.
+func (c *Crowd) spend(work int64) {
+	c.debt += work
+	c.stats.Work += work
+}
+
+// mostDebt is how many Steps' work a search that can't be paused may hold up.
+const mostDebt = 4
+
+// planRoutes does as much planning as one Step may. New orders go first, then
+// routes that are broken, and last those that might be bettered. Whoever can do
+// without a search, by repairing its route or by joining a corridor, does.
+func (c *Crowd) planRoutes() (err error) {
+	budget := int64(c.config.WorkPerStep)
+	if budget == 0 {
+		budget = baseWork + workPerAgent*int64(c.Len())
+	}
+	budget = min(budget, math.MaxInt32)
+	defer func() { c.debt = max(0, min(c.debt-budget, mostDebt*budget)) }()
+	c.dropNeedlessSearches()
+	if len(c.needy) == 0 {
+		return nil
+	}
+	defer func(began time.Time) { c.stats.Planning += time.Since(began) }(time.Now())
+	slices.SortFunc(c.needy, func(a, b request) int {
+		if a.need != b.need {
+			return int(b.need) - int(a.need)
+		}
+		if a.priority != b.priority {
+			return int(b.priority - a.priority)
+		}
+		if a.age != b.age {
+			return cmp.Compare(a.age, b.age)
+		}
+		return int(a.slot - b.slot)
+	})
+	plans := math.MaxInt
+	if c.config.PlansPerStep > 0 {
+		plans = c.stats.Plans + min(c.config.PlansPerStep, math.MaxInt32-c.stats.Plans)
+	}
+	// Repairs are cheap and can't wait for a long search, so a share is set aside for them.
+	for _, q := range c.needy {
+		if q.need == needRepair && c.debt < budget/4 {
+			c.planWithoutSearch(&c.agents[q.slot])
+		}
+	}
+	for _, q := range c.needy {
+		a := &c.agents[q.slot]
+		for a.route.need != needNothing && c.debt < budget && c.stats.Plans < plans {
+			if s := &c.searches[q.need]; s.run != nil {
+				if refusal := c.resumeSearch(s, budget-c.debt); err == nil {
+					err = refusal
+				}
+			} else if !c.planWithoutSearch(a) {
+				c.beginSearch(s, a)
+			}
+		}
+	}
+	return err
+}
+
+// planWithoutSearch gives an agent a route by the quick means, if there are any.
+func (c *Crowd) planWithoutSearch(a *agent) bool {
+	r := &a.route
+	if r.tried == c.published || a.wantsBypass() {
+		return false
+	}
+	r.tried = c.published
+	c.spend(rayWork)
+	switch {
+	case r.need == needRepair && c.repair(a):
+		r.need = needNothing
+	case a.headsForPlace():
+		if !c.leadToPlace(a) {
+			return false
+		}
+		r.need = needNothing
+	default:
+		return c.planStraight(a) || c.join(a)
+	}
+	return true
+}
+
+// headsForPlace reports whether the route that the agent needs is one to its place, not to its goal.
+func (a *agent) headsForPlace() bool {
+	return a.placing == placed && (a.reason != NoWay || a.route.need != needReview)
+}
+
+// standpoint returns where the agent can stand for its goal's point, and how far off that is.
+func (a *agent) standpoint() (at geom.Vec, short float64, ok bool) {
+	g := a.group
+	if g.goal.hasTarget() {
+		return at, 0, false
+	}
+	at, ok = a.ground().Space.Nearest(g.point)
+	short = at.Dist(g.point)
+	return at, short, ok && (short == 0 || g.goal.Chase != ID{} && short <= a.radius)
+}
+
+// repair leads an agent's route on to where its goal has moved.
+func (c *Crowd) repair(a *agent) bool {
+	before := a.toGo()
+	if !a.retarget(&a.route) {
+		return false
+	}
+	a.least += a.toGo() - before
+	a.group.march.rerouted = true
+	return true
+}
+
+func (a *agent) retarget(r *route) bool {
+	point := a.group.point
+	if a.group.goal.Range > 0 && r.reached && a.isInRange(r.anchor) {
+		r.goal = point
+		return r.end == r.anchor || a.moveEnd(r, r.anchor)
+	}
+	if r.searched.Dist(point) > float64(repairDrift*(a.at.Dist(r.target)+r.beyond))+float64(4*a.radius) && !a.isStraightBest(r) {
+		return false
+	}
+	end, short, ok := a.standpoint()
+	if !ok || !a.moveEnd(r, end) {
+		return false
+	}
+	r.goal, r.anchor, r.outcome = point, end, outcome{true, short}
+	return true
+}
+
+// isStraightBest reports whether the agent is on a last leg, in a world where nothing beats a straight walk.
+func (a *agent) isStraightBest(r *route) bool {
+	g := a.ground()
+	return r.next > r.last && !g.Uneven && !g.Space.Snapshot().HasLinks()
+}
+
+// planStraight spares the navmesh a search that would find a straight line. A game's own planner may have its reasons.
+func (c *Crowd) planStraight(a *agent) bool {
+	if c.config.Planner != nil || c.config.PlannerFor != nil || !a.isStraightBest(&route{last: -1}) {
+		return false
+	}
+	end, short, ok := a.standpoint()
+	if !ok || !a.ground().CanWalk(a.at, end) {
+		return false
+	}
+	r := a.route
+	r.corridor, r.from, r.end, r.last, r.endCeiling = nil, a.at, end, -1, 0
+	r.goal, r.searched, r.anchor, r.outcome = a.group.point, a.group.point, end, outcome{true, short}
+	r.headFor(0)
+	c.adopt(a, r)
+	a.group.march.rerouted = true
+	return true
+}
+
+// candidates returns the shared corridors to about the agent's goal that begin nearest to it.
+func (c *Crowd) candidates(a *agent) (best [joinTries]*corridor) {
+	want, g := a.aim(), a.group
+	drift := joinDetour
+	if a.shiftedAt+stillSeconds > c.now {
+		drift = repairDrift
+	}
+	var dists [joinTries]float64
+	for _, k := range c.shared {
+		if k.target != want.target || k.reach != want.reach || k.sight != want.sight ||
+			k.class != a.class && (g.march.phase == noMarch || !k.reached || !k.class.covers(a.class)) ||
+			a.route.need == needReview && k.version < a.route.doubtedIn ||
+			k.point != want.point && (!k.reached || k.point.Dist(want.point) > drift*a.at.Dist(want.point)) {
+			continue
+		}
+		dist := k.stops[0].at.Dist(a.at)
+		for i := range best {
+			if best[i] == nil || dist < dists[i] {
+				if best[i], dists[i], k, dist = k, dist, best[i], dists[i]; k == nil {
+					break
+				}
+			}
+		}
+	}
+	return best
+}
+
+// join puts an agent on a corridor that passes within its sight. Its way is then
+// longer than its own best by at most twice the distance to that corridor.
+func (c *Crowd) join(a *agent) bool {
+	breadth := 2 * a.radius
+	if a.group.members > 1 {
+		breadth = float64(8*a.radius) + float64(3*math.Sqrt(a.group.bulk))
+	}
+	for _, k := range c.candidates(a) {
+		if k == nil {
+			break
+		}
+		c.spend(joinWork)
+		next, foot := nearestLeg(k.stops, a.at)
+		toGo := k.stops[next].toGo + k.stops[next].at.Dist(foot)
+		if a.at.Dist(foot) > min(breadth+float64(joinDetour*toGo), float64(2*a.radius)+toGo/2) {
+			continue
+		}
+		r := a.route
+		if r.follow(k, next); !a.regain(&r, next, foot) || k.point != a.group.point && !a.retarget(&r) {
+			continue
+		}
+		if c.adopt(a, r); k.doubted {
+			a.route.doubt(c.version)
+		}
+		c.share(k)
+		return true
+	}
+	return false
+}
+
+// adopt makes a route to an agent's goal its own.
+func (c *Crowd) adopt(a *agent, r route) {
+	c.countPlan(a)
+	// A goal at the foot of a wall is reached by the agent that covers it.
+	reason := Reason(0)
+	if !r.reached && (r.short > max(a.within(), 1.5*a.radius) || a.group.goal.Range > 0) {
+		reason = NoWay
+	}
+	if a.reason == NoWay && reason == NoWay && a.route.need == needReview && r.anchor.Dist(a.route.anchor) < a.radius {
+		a.route.need, a.route.goal = needNothing, a.group.point
+		return // nothing has changed for it
+	}
+	k := r.corridor
+	r.corridor, r.need, r.basis, r.plannedAt = a.route.corridor, needNothing, currentBasis, c.now
+	a.route = r
+	c.setCorridor(&a.route, k)
+	c.resume(a)
+	if a.setReason(reason); reason != 0 {
+		c.announce(a)
+	}
+	a.least = math.Inf(1)
+}
+
+func (c *Crowd) countPlan(a *agent) {
+	if c.stats.Plans++; a.planned {
+		c.stats.Replans++
+	}
+	a.planned, a.route.plannedAt = true, c.now
+}
+
+// leadToPlace routes an agent to its place, if that needs no search.
+func (c *Crowd) leadToPlace(a *agent) bool {
+	r := &a.route
+	switch {
+	case a.mayWalk(a.at, a.place, r.ceiling) && (!r.ridesLater() || a.at.Dist(a.place) < a.spread()):
+		c.goStraight(a, a.place)
+	case r.need != needNothing || !a.moveEnd(r, a.place):
+		return false
+	}
+	r.basis, a.least = currentBasis, math.Inf(1)
+	return true
+}

@@ -1,0 +1,149 @@
+package crowd
+
+// Every tuned constant of the package is here. Lengths are in radii of the agent
+// concerned, and times in beats, the time in which it walks its radius. So a crowd
+// acts alike at every scale. The values were found on the jams of the tests.
+
+// Avoidance.
+const (
+	// heeded is how many neighbours an agent avoids ahead of time.
+	heeded = 10
+	// farthestSight is the widest gap at which it sees them, in radii.
+	farthestSight = 12
+	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
+	horizonBeats      = 6.0
+	closeHorizonBeats = 1.0
+	// trespassBeats is how long an agent is stalled before it takes to dear ground.
+	trespassBeats = 96
+)
+
+// Right of way.
+const (
+	// wayWeight is how many seconds of waiting make up for one more second of way, at the speed of the fastest agent.
+	wayWeight = 4
+	// mostHeirs ends an inherited priority that goes round in a circle after its owner has gone.
+	mostHeirs = 48
+	// heldUpPace is the share of its preferred velocity below which an agent is held up.
+	heldUpPace = 0.4
+	// yieldingGap is the gap, in radii, at which one begins to give way.
+	yieldingGap = 1.5
+	// queueGap is the gap, in radii, that one leaves to those who go first: the slack in which a throng can give way.
+	queueGap = 0.4
+	// How long each conduct outlasts its cause, in beats.
+	yieldingBeats   = 2
+	backingOutBeats = 4
+	shovingBeats    = 4
+	skirtingBeats   = 8
+	// corneredBeats is how long one tries in vain to give way before it takes the right of way.
+	corneredBeats = 12
+	// shoveBeats is how long one seeks a way round those who stand before it shoves through.
+	shoveBeats = 48
+	// giantRatio is how many times their radius lets one shove others at once.
+	giantRatio = 2
+	// bypassBeats is the time between tries at another lane.
+	bypassBeats = 24
+)
+
+// Passages and links.
+const (
+	// widestPassage is the greatest width, in radii, at which streams take turns.
+	widestPassage = 40
+	// surveyReach is how far along its route, in radii, one who meets a stream looks for the passage.
+	surveyReach = 24
+	// heavyTraffic is how many agents for each lane, on both sides, make them take turns.
+	heavyTraffic = 4
+	// longestTurn is how long one stream may keep the other waiting, in beats.
+	longestTurn = 600
+	// jammedBeats is how long a turn may pass nobody before it is given up.
+	jammedBeats = 160
+	// A rider gets off within landingReach radii of a link's end. That grows by a
+	// radius in each landingBeats of waiting, up to farthestLanding.
+	landingReach    = 2.5
+	landingBeats    = 2
+	farthestLanding = 24
+	// boardingBeats is how long riders may wait to get off before no more get on.
+	boardingBeats = 6
+)
+
+// Arrival.
+const (
+	// The distances between places, in radii. At the roomy one an agent can move up between two that stand.
+	roomySpacing = 2.4
+	tightSpacing = 2.1
+	// After so many beats with no headway, an agent:
+	contentBeats  = 24   // rests where it is, if that is near enough
+	patientBeats  = 72   // gives up its very place, if it is near enough
+	blockedBeats  = 160  // gives up, if those in its way hold their ground
+	crowdedBeats  = 480  // takes the ground about its goal to be full
+	hopelessBeats = 1500 // gives up, whatever the cause
+	// restlessBeats is how long an idle agent strives for its post against others who do the same.
+	restlessBeats = 240
+	// stillSeconds is how long a goal must stay put to have places laid out about it.
+	stillSeconds = 0.5
+	// steppingOutSeconds is the longest that an agent takes to get out from under a new collider.
+	steppingOutSeconds = 0.5
+)
+
+// Formations.
+const (
+	// slotSpacing is the usual distance between slots, in radii of the largest member.
+	slotSpacing = 3
+	// A formation slows as a member lags by more than easyLag radii, and is at its
+	// slowest, leastMarch of its pace, at worstLag.
+	easyLag    = 0.5
+	worstLag   = 2.5
+	leastMarch = 0.25
+	// stationBeats is the time in which a member means to make up for being off its slot.
+	stationBeats = 2
+)
+
+// Routes. Work is in expansions of a search, or what takes about as long.
+const (
+	// A Step's work is baseWork and workPerAgent for each agent, unless Config says otherwise.
+	baseWork     = 3000
+	workPerAgent = 1
+	// The work of a look along a line, of a try at joining a corridor, and of setting up a search.
+	rayWork    = 3
+	joinWork   = 24
+	searchWork = 100
+	// fieldWork is the work of spreading a flow field, and traceWork that of reading a route off it.
+	fieldWork = 12000
+	traceWork = 300
+	// sharedCorridors is how many recent corridors are open to others, and joinTries how many of them one tries.
+	sharedCorridors = 64
+	joinTries       = 4
+	// joinDetour is how far off a corridor one may join it, as a share of the way, beyond the breadth of its group.
+	joinDetour = 0.03
+	// A goal that has moved by under repairDrift of the way is followed without a search,
+	// and a route is left alone while that is under idleDrift.
+	repairDrift = 0.25
+	idleDrift   = 0.05
+	// A search to a corridor aims at least rejoinReach radii along it, and what it
+	// finds may cost spliceRatio times the stretch that it stands for.
+	rejoinReach = 48
+	spliceRatio = 1.3
+	// reviewSeconds is the least time between searches for a better route than one that still serves.
+	reviewSeconds = 1.0
+)
+
+// A rule is a rule of right of way. Tests take each out, to show what it is for.
+type rule uint16
+
+const (
+	ruleGiveWay    rule = 1 << iota // the lower priority keeps out of the way of the higher
+	ruleInherit                     // who gives way inherits that priority
+	ruleKeepRight                   // those who meet pass on the right
+	ruleSkirt                       // those who stand are walked round
+	ruleShove                       // and shoved if there is no way round
+	ruleBackOut                     // in single file, who gives way backs out
+	ruleDodge                       // or dashes into a niche
+	ruleCornered                    // who can't give way goes first
+	ruleWriggle                     // who shoves in vain tries to either side
+	ruleBypass                      // who is long held up tries another lane
+	ruleTakeTurns                   // opposed streams take turns at a passage
+	ruleClearMouth                  // those who wait for their turn keep clear of its mouth
+	ruleClearExit                   // riders are given room to get off a link
+	ruleTrade                       // those who settle trade places
+)
+
+func (c *Crowd) obeys(r rule) bool { return c.waived&r == 0 }
