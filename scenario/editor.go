@@ -84,11 +84,13 @@ func (l Location) String() string {
 	if l.LonLat {
 		return fmt.Sprintf("longitude %.6f, latitude %.6f", l.Pixel.X, l.Pixel.Y)
 	}
-	text := fmt.Sprintf("pixel (%.0f, %.0f)", math.Round(l.Pixel.X)+0, math.Round(l.Pixel.Y)+0) // Adding 0 makes −0 plain 0.
-	if l.HasCell {
-		text += fmt.Sprintf(", cell (%d, %d)", l.Cell[0], l.Cell[1])
-	} else {
-		text = fmt.Sprintf("position (%.10g, %.10g)", l.Pixel.X, l.Pixel.Y)
+	rounded := func(parts float64) geom.Vec {
+		return geom.V(math.Round(l.Pixel.X*parts)/parts+0, math.Round(l.Pixel.Y*parts)/parts+0) // Adding 0 makes −0 plain 0.
+	}
+	p := rounded(100)
+	text := fmt.Sprintf("position (%.15g, %.15g)", p.X, p.Y)
+	if p = rounded(1); l.HasCell {
+		text = fmt.Sprintf("pixel (%.0f, %.0f), cell (%d, %d)", p.X, p.Y, l.Cell[0], l.Cell[1])
 	}
 	if l.Level != "" {
 		text += fmt.Sprintf(" of %q", l.Level)
@@ -99,8 +101,10 @@ func (l Location) String() string {
 // Locate says where a point of the ground is in the editor. Between the levels of a world it takes the nearest.
 func (e *Editor) Locate(ground geom.Vec) Location {
 	sheet := e.nearest(ground)
-	found := Location{Level: sheet.Name, Pixel: sheet.Grid.Pixel(ground), HasCell: e.Format != GeoJSON, LonLat: e.globe}
-	found.Cell[0], found.Cell[1] = sheet.Grid.Cell(ground)
+	found := Location{Level: sheet.Name, Pixel: sheet.Grid.Pixel(ground), HasCell: e.Format != GeoJSON && e.Format != Mask, LonLat: e.globe}
+	if found.HasCell {
+		found.Cell[0], found.Cell[1] = sheet.Grid.Cell(ground)
+	}
 	return found
 }
 

@@ -103,6 +103,7 @@ func TestLinksBetweenObjects(t *testing.T) {
 func TestLocate(t *testing.T) {
 	for name, want := range map[string]string{
 		"warps.tmx":      "pixel (40, 24), cell (2, 1)",
+		"isle.png":       "position (2.5, 1.5)",
 		"town.tmx":       "pixel (80, 48), cell (2, 1)",
 		"keep.ldtk":      `pixel (40, 24), cell (2, 1) of "Hall"`,
 		"square.geojson": "longitude 10.000045, latitude 60.001187",

@@ -193,3 +193,8 @@ func TestEmptyGeometriesAreLeftOut(t *testing.T) {
 	assert.Empty(t, onlyPart(t, s).Holes)
 	assertWarns(t, s, "with no geometry")
 }
+
+func TestANamedLayerWithoutTagsIsSolidBesideBuildings(t *testing.T) {
+	s := mustParse(t, collection(feature(`"building": "yes", "layer": "town"`, park), feature(`"layer": "rocks", "name": "crag"`, park)), Options{})
+	assert.Equal(t, []string{"", "crag"}, colliderNames(s))
+}

@@ -28,7 +28,7 @@ func (im *importer) guess(format Format, floor picking, regions []picking) picki
 	for _, layer := range im.Layers {
 		switch before := len(picked); format {
 		case GeoJSON:
-			g.guessFeatures(layer, picked, im.OpenStreetMap, im.Globe)
+			g.guessFeatures(layer, picked, im.Globe)
 		case Mask:
 			g.guessPixels(layer, picked)
 		default:
@@ -176,12 +176,12 @@ func (g guesser) guessPixels(layer *level.Layer, picked picking) {
 // guessFeatures takes every polygon and line that is not marked as passable.
 // OpenStreetMap holds roads and land use too, so there it takes only what is
 // tagged as standing in the way, and a name is no clue.
-func (g guesser) guessFeatures(layer *level.Layer, picked picking, fromOSM, onGlobe bool) {
+func (g guesser) guessFeatures(layer *level.Layer, picked picking, onGlobe bool) {
 	for c := range candidates(layer) {
 		tags := geojson.Tags{Properties: slices.Concat(c.piece.Properties, c.thing.Properties)[0]}
 		own, obstacle := g.ownClue(c), tags.Obstacle()
 		fenced := len(c.thing.Pieces) > 1 && !c.piece.IsFence
-		tagged := fromOSM || onGlobe && tags.Describe() || tags.Text("barrier") != ""
+		tagged := layer.OpenStreetMap || onGlobe && tags.Describe() || tags.Text("barrier") != ""
 		if tagged {
 			own = cmp.Or(g.markClue(tags.Properties), g.nameClue("the class", c.thing.Classes...))
 		}

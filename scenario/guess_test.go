@@ -116,16 +116,17 @@ func TestExplicitCollidersOutrankAName(t *testing.T) {
 
 func TestEventsAreNotSolidForTheirNames(t *testing.T) {
 	for body, want := range map[string]int{
-		objectLayer(cellObject(0, 0, `name="guard stops blocking" class="event"`, "")):                 0,
-		objectLayer(cellObject(0, 0, `name="wall trigger"`, "")):                                       0,
-		objectLayer(cellObject(0, 0, `name="trigger the falling wall"`, "")):                           0,
-		objectLayer(cellObject(0, 0, "", property("onCollide", "open"))):                               0,
-		`<objectgroup name="Events">` + cellObject(0, 0, `name="path blocked"`, "") + `</objectgroup>`: 0,
-		`<objectgroup name="Collision triggers">` + cellObject(0, 0, "", "") + `</objectgroup>`:        0,
-		objectLayer(cellObject(0, 0, `class="event"`, property("collides", "true"))):                   1,
-		objectLayer(cellObject(0, 0, "", property("bodyType", "Static"))):                              1,
-		objectLayer(cellObject(0, 0, "", property("bodyType", "dynamic"))):                             0,
-		objectLayer(cellObject(0, 0, "", property("bodyType", "static")+property("sensor", "true"))):   0,
+		objectLayer(cellObject(0, 0, `name="guard stops blocking" class="event"`, "")):                    0,
+		`<objectgroup name="Collision">` + cellObject(0, 0, `name="trigger area"`, "") + `</objectgroup>`: 0,
+		objectLayer(cellObject(0, 0, `name="wall trigger"`, "")):                                          0,
+		objectLayer(cellObject(0, 0, `name="trigger the falling wall"`, "")):                              0,
+		objectLayer(cellObject(0, 0, "", property("onCollide", "open"))):                                  0,
+		`<objectgroup name="Events">` + cellObject(0, 0, `name="path blocked"`, "") + `</objectgroup>`:    0,
+		`<objectgroup name="Collision triggers">` + cellObject(0, 0, "", "") + `</objectgroup>`:           0,
+		objectLayer(cellObject(0, 0, `class="event"`, property("collides", "true"))):                      1,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "Static"))):                                 1,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "dynamic"))):                                0,
+		objectLayer(cellObject(0, 0, "", property("bodyType", "static")+property("sensor", "true"))):      0,
 	} {
 		body = strings.ReplaceAll(body, "</properties><properties>", "")
 		assert.Len(t, mustParse(t, tmx(body), Options{}).Colliders, want, body)

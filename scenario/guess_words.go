@@ -42,7 +42,7 @@ var (
 	likelyWords  = wordSet("wall barrier")
 	walkingWords = wordSet("walkable passable")
 	// passableWords name what is walked on or through, though it often shares a layer with obstacles.
-	passableWords = wordSet("road path floor ground bridge ladder stair sensor trigger spawn navmesh highway")
+	passableWords = wordSet("road path floor ground bridge ladder stair spawn navmesh highway")
 	fillerWords   = wordSet("area zone point layer tile")
 	// artWords take away the meaning of "wall", as in "wall shadows".
 	artWords    = wordSet("top shadow decor decoration deco detail background bg")
@@ -88,10 +88,17 @@ func (s nameSet) holdsAny(words []string) bool {
 func judgeName(name string) verdict {
 	found := words(name)
 	denied := denialWords.holdsAny(found)
+	// The last word says what a thing is: a "dirt road" is passable, a "bridge rail" is not.
+	last := ""
+	for _, word := range found {
+		if !fillerWords[word] {
+			last = word
+		}
+	}
 	switch {
-	case len(found) > 0 && eventWords[found[len(found)-1]]:
+	case eventWords[last]:
 		return passable
-	case eventWords.holdsAny(found):
+	case eventWords.holdsAny(found) && !passableWords[last]:
 		return silent
 	case walkingWords.holdsAny(found) && denied:
 		return certain
@@ -101,10 +108,7 @@ func judgeName(name string) verdict {
 		return certain
 	case likelyWords.holdsAny(found) && !artWords.holdsAny(found):
 		return likely
-	}
-	// The last word says what a thing is: a "dirt road" is passable, a "bridge rail" is not.
-	found = slices.DeleteFunc(found, func(word string) bool { return fillerWords[word] })
-	if len(found) > 0 && passableWords[found[len(found)-1]] {
+	case passableWords[last]:
 		return passable
 	}
 	return silent

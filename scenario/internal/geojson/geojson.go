@@ -69,7 +69,8 @@ func Read(root tree.Value, coordinates string) *level.Level {
 	}
 	view := r.survey.view(o, coordinates)
 	out := &level.Level{Tile: view.scale, Origin: view.origin, Globe: view.onGlobe(), Sheets: []*level.Sheet{{Grid: view}}}
-	if out.OpenStreetMap = slices.ContainsFunc(r.features, feature.isFromOSM); view.note != "" {
+	fromOSM := slices.ContainsFunc(r.features, feature.isFromOSM)
+	if view.note != "" {
 		out.Notes = []string{view.note}
 	}
 	layers, fileName := map[string]*level.Layer{}, o.Get("name").Raw
@@ -85,7 +86,7 @@ func Read(root tree.Value, coordinates string) *level.Level {
 	}
 	for _, f := range r.features {
 		name := f.property("layer")
-		if _, err := strconv.Atoi(name); name == "" || err == nil && (out.OpenStreetMap || Tags{f.properties}.Describe()) {
+		if _, err := strconv.Atoi(name); name == "" || err == nil && (fromOSM || Tags{f.properties}.Describe()) {
 			name = source.Clean(fileName) // To OpenStreetMap, a layer is an order in height.
 		}
 		if layers[name] == nil && f.at.Spend(source.Layers, 1) {
@@ -95,6 +96,7 @@ func Read(root tree.Value, coordinates string) *level.Level {
 		if root.Job().Failed() {
 			break
 		}
+		layers[name].OpenStreetMap = layers[name].OpenStreetMap || f.isFromOSM()
 		layers[name].Add(f.at, f.thing(openings))
 	}
 	return out
@@ -109,6 +111,7 @@ func (f feature) thing(openings gates) level.Thing {
 	thing := level.Thing{
 		Name: f.property("name"), ID: cmp.Or(f.id, f.property("id")), At: geom.FromPoint(ground.Bound().Center()),
 		Properties: []*level.Properties{f.properties}, Pieces: make([]level.Piece, 1), FormClasses: 1,
+		Annotation: ground.Dimensions() > 0 && tags.Describe(),
 	}
 	for _, class := range []string{f.property("class"), f.property("type"), ground.GeoJSONType()} {
 		if class != "" {

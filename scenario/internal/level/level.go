@@ -26,8 +26,6 @@ type Level struct {
 	// Sheets has at least one. Globe is whether its pixels are longitude and latitude.
 	Sheets []*Sheet
 	Globe  bool
-	// OpenStreetMap is whether properties are the tags of that map.
-	OpenStreetMap bool
 	// Palette is the commonest colours of a mask.
 	Palette []string
 	// Rules is whether the map holds rules for Tiled's automapping.
@@ -50,6 +48,8 @@ type Layer struct {
 	Outline func([]cells.Run) []collider.Shape
 	// OutlineQuarters is Outline for cells of half the size.
 	OutlineQuarters func([]cells.Run) []collider.Shape
+	// OpenStreetMap is whether properties are the tags of that map.
+	OpenStreetMap bool
 	// Decor marks a layer that is only art, whatever its name says.
 	Decor bool
 	// Caveat is a warning to give if anything is taken from the layer.
@@ -104,7 +104,7 @@ type Thing struct {
 	Veneer bool
 	// Colors are those of the selectors that a mask's pixels match.
 	Colors []string
-	// Annotation marks what only names or explains something, as a text does.
+	// Annotation marks what is no place to go to: a text, or the line of a street.
 	Annotation bool
 	// Cells is nil for an object.
 	Cells []cells.Run

@@ -15,6 +15,7 @@ import (
 type types struct {
 	mapFile *source.File
 	byName  map[string][]*customType
+	level   *level.Level
 }
 
 // A customType is a class or an enum.
@@ -32,7 +33,7 @@ type customType struct {
 func (a *atlas) typesFor(file *source.File) *types {
 	folder := path.Dir(file.Name)
 	if a.projects[folder] == nil {
-		a.projects[folder] = &types{mapFile: file}
+		a.projects[folder] = &types{mapFile: file, level: &a.level}
 	}
 	return a.projects[folder]
 }
@@ -67,6 +68,9 @@ func (t *types) openProject() {
 		}
 		if len(projects) > 0 {
 			t.readProject(tree.ParseJSON(at.Open(folder + projects[0])).Object())
+			if note := "classes and enums are those of " + source.Quote(projects[0]); len(t.byName) > 0 && !slices.Contains(t.level.Notes, note) {
+				t.level.Notes = append(t.level.Notes, note)
+			}
 			return
 		}
 	}

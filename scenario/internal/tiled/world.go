@@ -14,8 +14,7 @@ import (
 
 // IsWorld reports whether a file lays out maps.
 func IsWorld(o tree.Object) bool {
-	kind := source.Fold(o.Get("type").Raw)
-	return kind == "world" || kind == "" && o.File.Extension() == ".world" && (o.Has("maps") || o.Has("patterns"))
+	return source.Fold(o.Get("type").Raw) == "world" || o.File.Extension() == ".world" && (o.Has("maps") || o.Has("patterns"))
 }
 
 // An entry is a map of a world, and the pixel at which it lies.
