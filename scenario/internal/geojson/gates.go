@@ -37,7 +37,7 @@ func (g gates) open(barrier orb.Geometry) orb.Geometry {
 		joined := false
 		for i := 1; i < len(line); i++ {
 			from, to := geom.FromPoint(line[i-1]), geom.FromPoint(line[i])
-			before, after := g[line[i-1]]/2, g[line[i]]/2
+			before, after := float64(g[line[i-1]]/2), float64(g[line[i]]/2)
 			if before+after > 0 && before+after >= from.Dist(to) {
 				joined = false
 				continue

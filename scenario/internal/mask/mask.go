@@ -2,6 +2,7 @@
 package mask
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -113,13 +114,18 @@ func (m *mask) color(i int) color.NRGBA {
 	return color.NRGBA{p[0], p[1], p[2], p[3]}
 }
 
+// repeats reports whether a pixel has the colour of the one some way before it.
+func (m *mask) repeats(i, back int) bool {
+	return i >= back && binary.LittleEndian.Uint32(m.pixels.Pix[4*i:]) == binary.LittleEndian.Uint32(m.pixels.Pix[4*(i-back):])
+}
+
 func (m *mask) classify() {
 	m.labels = make([]label, m.size.X*m.size.Y)
 	for i := range m.labels {
-		if c := m.color(i); i > 0 && c == m.color(i-1) {
+		if m.repeats(i, 1) {
 			m.labels[i] = m.labels[i-1]
 		} else {
-			m.labels[i] = m.labelOf(c)
+			m.labels[i] = m.labelOf(m.color(i))
 		}
 	}
 }
@@ -159,8 +165,12 @@ func (m *mask) sharpen() {
 	sharp := slices.Clone(m.labels)
 	for y := range m.size.Y {
 		for x := range m.size.X {
+			i := y*m.size.X + x
+			if m.repeats(i, 1) && m.repeats(i, m.size.X) { // Flat colour, as most is.
+				continue
+			}
 			// A smoothed edge is at most two pixels wide. The farther neighbours come first, being the purer.
-			for reach, i := 2, y*m.size.X+x; reach > 0 && !m.isExact[m.labels[i]]; reach-- {
+			for reach := 2; reach > 0 && !m.isExact[m.labels[i]]; reach-- {
 				if x >= reach && x+reach < m.size.X && m.unblend(sharp, i, reach) || y >= reach && y+reach < m.size.Y && m.unblend(sharp, i, reach*m.size.X) {
 					break
 				}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
@@ -144,20 +145,32 @@ const (
 func (m *mask) post(centre geom.Vec) geom.Vec {
 	x, y := int(math.Floor(centre.X)), int(math.Floor(centre.Y))
 	// Bit 5 × row + column is set where the 5 × 5 pixels about this one are like it.
-	own, like := m.label(x, y), 0
-	for i := range 25 {
-		if l := m.label(x+i%5-2, y+i/5-2); l == own || l == outside {
-			like |= 1 << i
+	own, like := m.label(x, y), uint(0)
+	for row := range 5 {
+		var line [5]label
+		if y := y + row - 2; x >= 2 && x+2 < m.size.X && y >= 0 && y < m.size.Y {
+			line = [5]label(m.labels[y*m.size.X+x-2:])
+		} else {
+			line = [5]label{m.label(x-2, y), m.label(x-1, y), m.label(x, y), m.label(x+1, y), m.label(x+2, y)}
+		}
+		for column, l := range line {
+			like |= isLike(l, own) << (5*row + column)
 		}
 	}
-	const block = 0b111_00111_00111
-	var inward image.Point
-	for i := range 9 {
-		if about := block << (i/3*5 + i%3); like&about == about {
-			inward = inward.Add(image.Pt(i%3-1, i/3-1))
-		}
-	}
+	// What is left are the pixels that are wholly among their like. Those next to this one draw the post.
+	like &= like << 1 & (like >> 1)
+	like &= like << 5 & (like >> 5)
+	const column, row = 0b00010_00010_00010_00000, 0b01110_00000
+	inward := image.Pt(
+		bits.OnesCount(like&(column<<2))-bits.OnesCount(like&column), bits.OnesCount(like&(row<<10))-bits.OnesCount(like&row))
 	return centre.Add(vec(inward).Scale(give / float64(max(1, inward.X, -inward.X, inward.Y, -inward.Y))))
+}
+
+func isLike(l, own label) uint {
+	if l == own || l == outside {
+		return 1
+	}
+	return 0
 }
 
 // A gate runs from middle − across on the left to middle + across on the right.

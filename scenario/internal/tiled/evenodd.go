@@ -105,7 +105,7 @@ func (s *sweep) crossings(active []*side, top, bottom float64) []float64 {
 }
 
 func (s *sweep) fill(active []*side, top, bottom float64) {
-	middle := (top + bottom) / 2
+	middle := float64((top + bottom) / 2)
 	slices.SortStableFunc(active, func(a, b *side) int { return cmp.Compare(a.x(middle), b.x(middle)) })
 	open, winding := map[[2]*side]int{}, 0
 	for i := 1; i < len(active); i++ {

@@ -125,7 +125,7 @@ func (r *reader) tileObjectThing(ob object, offset geom.Vec) level.Thing {
 	shown := ob.tile.shown(size)
 	footprint := shown.Corners()
 	if r.isDiamond() {
-		foot, up := geom.V(shown.Center().X, shown.Max.Y), float64(shown.Size().X*r.tile.Y)/r.tile.X/2
+		foot, up := geom.V(shown.Center().X, shown.Max.Y), float64(float64(shown.Size().X*r.tile.Y)/r.tile.X/2)
 		footprint = [4]geom.Vec{{X: foot.X, Y: foot.Y - 2*up}, {X: shown.Max.X, Y: foot.Y - up}, foot, {X: shown.Min.X, Y: foot.Y - up}}
 	}
 	thing.At = fromBox(footprint[0].Lerp(footprint[2], 0.5))
