@@ -11,6 +11,7 @@
 //	var path gridless.Path // reused: a warm query allocates nothing
 //	err = nav.FindPath(&path, gridless.Query{From: hero, To: click})
 //	err = nav.FindPath(&path, gridless.Query{From: hero, Target: mill})
+//	err = nav.FindPath(&path, gridless.Query{From: hero, Target: mill, Range: 90})
 //	hero, done = path.Advance(hero, speed*dt)
 //
 // When the world changes, hand the planner the new snapshot. Queries on other
@@ -27,6 +28,9 @@
 //   - virtualgrid/flowfield steers many agents to one goal.
 //   - obstacletrace walks up to what is in the way and round it.
 //   - waypoint searches a graph that a designer has laid out.
+//
+// Each takes a [collider.Mover] in place of a radius, for gates and boats. A
+// [Resumable] one spreads a search over frames.
 //
 // Package crowd walks bodies along any planner's paths, and virtualgrid/swarm
 // moves them one to a node. Package scenario loads levels from JSON, Tiled, LDtk

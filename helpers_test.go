@@ -1,12 +1,14 @@
 package gridless_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/testkit/conformance"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/obstacletrace"
@@ -28,7 +30,7 @@ func unsavedPlanners(t testing.TB, s *collider.Snapshot, mover collider.Mover) (
 		require.NoError(t, err)
 		all = append(all, p)
 	}
-	spacing := s.Bounds().Size().X / 41
+	spacing := conformance.Spacing(s)
 	add(obstacletrace.New(s, obstacletrace.Config{Mover: &mover}))
 	add(waypoint.New(s, waypoint.Config{Mover: &mover}))
 	add(flowfield.New(s, flowfield.Config{Mover: &mover, Spacing: spacing}))
@@ -72,4 +74,25 @@ func find(t testing.TB, p gridless.Planner, q gridless.Query) *gridless.Path {
 	var path gridless.Path
 	require.NoError(t, p.FindPath(&path, q))
 	return &path
+}
+
+// inSlices answers a query so many expansions at a time.
+func inSlices(t testing.TB, p gridless.Resumable, q gridless.Query, expansions int) *gridless.Path {
+	search, err := p.Start(q)
+	require.NoError(t, err)
+	defer search.Drop()
+	for done := false; !done; {
+		_, done = search.Resume(expansions)
+	}
+	var path gridless.Path
+	search.Path(&path)
+	return &path
+}
+
+func reloaded(t testing.TB, s *collider.Snapshot) *collider.World {
+	var file bytes.Buffer
+	require.NoError(t, s.Save(&file))
+	w, err := collider.Load(&file)
+	require.NoError(t, err)
+	return w
 }

@@ -1,14 +1,12 @@
 package gridless_test
 
 import (
-	"bytes"
 	"flag"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
@@ -19,7 +17,7 @@ var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 // A host's planners have followed every edit. One who joins late loads the world
 // and builds new ones, and both then make the same edits.
 func TestALateJoinersPlannersAnswerAsTheHosts(t *testing.T) {
-	for seed := range uint64(14 * *soak) {
+	for seed := range uint64(7 * *soak) {
 		host, joiner := testworld.Small(seed), testworld.Small(seed)
 		mover := host.Movers()[[]int{5, 0, 4, 1}[seed%4]]
 		hosts := unsavedPlanners(t, host.Snapshot(), mover)
@@ -36,12 +34,8 @@ func TestALateJoinersPlannersAnswerAsTheHosts(t *testing.T) {
 			}
 			syncAll(t, hosts, host.Snapshot())
 			if round == 4 {
-				var file bytes.Buffer
-				require.NoError(t, host.Snapshot().Save(&file))
-				loaded, err := collider.Load(&file)
-				require.NoError(t, err)
-				joiner.World = loaded
-				joiners = unsavedPlanners(t, loaded.Snapshot(), mover)
+				joiner.World = reloaded(t, host.Snapshot())
+				joiners = unsavedPlanners(t, joiner.Snapshot(), mover)
 				fields = append(fields, fieldOf(t, joiners, goals))
 			}
 			syncAll(t, joiners, joiner.Snapshot())

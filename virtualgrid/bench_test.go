@@ -9,6 +9,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testkit/conformance"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/internal/testkit/workload"
 	"github.com/gridless/gridless/virtualgrid"
@@ -115,4 +116,29 @@ func BenchmarkEdit(b *testing.B) {
 		}
 		b.ReportMetric(float64(p.Bytes())/float64(before), "bytes/before")
 	})
+}
+
+// BenchmarkBudget gives a small budget to a trip across a town, and to one whose goal lies beyond a river.
+func BenchmarkBudget(b *testing.B) {
+	w := testworld.Town(10_000, 1)
+	q := gridless.Query{From: geom.V(40, 200), To: geom.V(360, 200), Budget: 100}
+	for _, name := range []string{"open", "beyond a river"} {
+		p, err := virtualgrid.New(w.Snapshot(), virtualgrid.Config{Spacing: 0.25})
+		require.NoError(b, err)
+		b.Run(name, func(b *testing.B) {
+			var path gridless.Path
+			for b.Loop() {
+				_ = p.FindPath(&path, q)
+			}
+		})
+		_, err = w.Add(collider.Box(geom.R(199, -1, 201, 401)))
+		require.NoError(b, err)
+	}
+}
+
+func BenchmarkRanges(b *testing.B) {
+	w := testworld.Town(900, 1)
+	p, err := virtualgrid.New(w.Snapshot(), virtualgrid.Config{Spacing: 0.25, Radius: 0.2})
+	require.NoError(b, err)
+	conformance.BenchmarkRanges(b, w, p, 8)
 }

@@ -69,8 +69,8 @@ func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
 }
 
 // Start makes the planner a [gridless.Resumable], with any search. Each search
-// under way holds scratch memory for the whole grid: 2 bytes a node for A* and
-// Dijkstra, none for jump points, and 16 for the others.
+// under way holds scratch memory for the whole grid: 2 bytes a node for Dijkstra
+// and the default A*, none for jump points, and otherwise up to 16.
 func (p *Planner) Start(q gridless.Query) (gridless.Search, error) {
 	s := p.borrow(true)
 	if err := s.begin(p.versions.Load(), &s.scratch, q); err != nil {

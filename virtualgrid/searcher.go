@@ -108,7 +108,7 @@ func (s *searcher) use(e engine) {
 }
 
 // endsAt reports whether the search ends at a node that it has found the way to.
-func (s *searcher) endsAt(n grid.Node) bool { return s.ranged && s.EndsInRange(n) || n == s.Last }
+func (s *searcher) endsAt(n grid.Node) bool { return n == s.Last || s.ranged && s.EndsInRange(n) }
 
 // expand counts an expansion, or reports false if the search must pause.
 func (s *searcher) expand(n grid.Node) bool {

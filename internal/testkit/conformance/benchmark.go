@@ -26,3 +26,30 @@ func Benchmark[P Planner](b *testing.B, w *testworld.World, build func(s *collid
 		}
 	}
 }
+
+// BenchmarkRanges times the same trips through a town to a point and to a
+// building: plainly, to within so many units, and with a clear line too.
+func BenchmarkRanges(b *testing.B, w *testworld.World, p Planner, reach float64) {
+	var toPoints, toBuildings []gridless.Query
+	for range 128 {
+		q := gridless.Query{From: w.FreePoint(p.Space()), To: w.FreePoint(p.Space())}
+		toPoints = append(toPoints, q)
+		q.Target, _ = w.AnyCollider()
+		toBuildings = append(toBuildings, q)
+	}
+	for i, queries := range [][]gridless.Query{toPoints, toBuildings} {
+		for k, form := range []gridless.Query{{}, {Range: reach}, {Range: reach, Sight: &collider.Mover{}}} {
+			b.Run([]string{"point", "building"}[i]+"/"+[]string{"plain", "range", "sight"}[k], func(b *testing.B) {
+				var path gridless.Path
+				ask := func(q gridless.Query) {
+					q.Range, q.Sight = form.Range, form.Sight
+					require.NoError(b, p.FindPath(&path, q))
+				}
+				ask(queries[0])
+				for n := 0; b.Loop(); n++ {
+					ask(queries[n%len(queries)])
+				}
+			})
+		}
+	}
+}

@@ -32,8 +32,13 @@ type Judge struct {
 
 // NewJudge prepares to judge queries that carry the given rules, which may be nil.
 func NewJudge(s *collider.Snapshot, radius float64, rules *collider.Rules, traits Traits) *Judge {
-	j := &Judge{traits: traits, snapshot: s, rules: rules}
-	j.data, j.ids = testworld.Data(s, radius, rules)
+	return NewJudgeFor(s, collider.Mover{Radius: radius}, rules, traits)
+}
+
+// NewJudgeFor is [NewJudge] for any mover. No query's Target may be one that it passes.
+func NewJudgeFor(s *collider.Snapshot, mover collider.Mover, rules *collider.Rules, traits Traits) *Judge {
+	j, radius := &Judge{traits: traits, snapshot: s, rules: rules}, mover.Radius
+	j.data, j.ids = testworld.DataFor(s, mover, rules)
 	if !traits.Links {
 		j.data.Links = nil
 	}

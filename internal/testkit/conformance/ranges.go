@@ -95,13 +95,7 @@ type rangeJudge struct {
 }
 
 func newRangeJudge(w *testworld.World, radius float64, traits Traits) rangeJudge {
-	dry := w.Snapshot().Edit()
-	for id := range w.Snapshot().Colliders() {
-		if kind, _ := w.Snapshot().Kind(id); kind == river {
-			_ = dry.Remove(id) // It is there.
-		}
-	}
-	return rangeJudge{NewJudge(w.Snapshot(), radius, nil, traits), w, NewJudge(dry.Snapshot(), 0, nil, traits)}
+	return rangeJudge{NewJudge(w.Snapshot(), radius, nil, traits), w, NewJudgeFor(w.Snapshot(), *arrow, nil, traits)}
 }
 
 func (j rangeJudge) fault(q gridless.Query, path *gridless.Path) error {
