@@ -52,7 +52,7 @@ func (p *Planner) Bake(ctx context.Context, config BakeConfig) error {
 		Workers:  min(cmp.Or(config.Workers, runtime.GOMAXPROCS(0)), 256),
 		Progress: config.Progress,
 		Halt: func() error {
-			if p.current.Load() != v {
+			if p.current.Load().space != v.space {
 				return ErrOutdated
 			}
 			return ctx.Err()
@@ -61,18 +61,18 @@ func (p *Planner) Bake(ctx context.Context, config BakeConfig) error {
 	if options.Progress == nil {
 		options.Progress = func(float64) {}
 	}
-	if snapshot := v.space.Snapshot(); v.baked.Load() == nil && !snapshot.HasRegions() && !snapshot.HasLinks() {
-		index, err := hubs.Bake(v.Mesh, options)
+	if snapshot := v.space.Snapshot(); v.baked == nil && !snapshot.HasRegions() && !snapshot.HasLinks() {
+		index, err := hubs.Bake(v.site.Mesh, options)
 		if errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("navmesh: the bake is %w of %d bytes; raise MaxBytes, or go on unbaked", err, options.MaxBytes)
 		} else if err != nil {
 			return fmt.Errorf("navmesh: the bake was stopped: %w", err)
 		}
-		v.baked.Store(index)
+		p.current.CompareAndSwap(v, v.with(index))
 	}
 	options.Progress(1)
 	return nil
 }
 
 // Baked reports whether queries are now answered from baked tables.
-func (p *Planner) Baked() bool { return p.current.Load().baked.Load() != nil }
+func (p *Planner) Baked() bool { return p.current.Load().baked != nil }

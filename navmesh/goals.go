@@ -1,336 +1,261 @@
 package navmesh
 
 import (
+	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/internal/resolve"
+	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
-// A goal is a place in one face where a walk may end: a point, a stretch of a
-// building's wall, or the entrance of a link.
-type goal struct {
-	face int32
-	geom.Segment
-	// wish is the index of the caller's goal, and link that of a link; one is none.
-	wish, link int32
-	// asGiven is set if the walk ends at the wish's own point, and isWall if on a target.
-	asGiven, isWall bool
-	// cost is the least with which a link's entrance has been reached.
-	cost float64
+// A goalList holds the goals that the caller named. They are resolved a batch at a
+// time, nearest first, and only while one that is left could beat the answer.
+type goalList struct {
+	given []Goal
+	only  [1]Goal
+	// isQuery is set if the one goal is the query's own, and so counts the way on to a centroid.
+	isQuery bool
+	// pending is keyed by what a way to each costs at least.
+	pending queue.Queue
+	// first is the goal that was resolved first.
+	first int32
+	// wanted is the size of this batch, of which found can be reached. owed is work not yet put on the meter.
+	wanted, found, owed int
+	// flooded, once sifted is set, holds all that can be reached for the answer's cost.
+	flooded lattice.Box
+	sifted  bool
+
+	area      resolve.Area
+	spots     []mesh.Spot
+	stretches []mesh.Stretch
+	faces     []int32
 }
 
-// spot returns a goal that is a point.
-func (g *goal) spot() mesh.Spot { return mesh.Spot{Face: g.face, At: lattice.Round(g.A)} }
+const (
+	// firstBatch is the number of goals that are searched for first. Each later batch is so many times larger.
+	firstBatch = 4
+	// expansionsPerGoal is about what resolving a building costs.
+	expansionsPerGoal = 64
+)
 
-// An aim guides the search: from its point, the rest costs at least so much.
-type aim struct {
-	at   geom.Vec
-	rest float64
-}
-
-// maxAims is how many aims are tried one by one; more are taken as one box.
-const maxAims = 8
-
-type goals struct {
-	// list is ordered by face. sieve has a bit set for each, to pass other faces by quickly.
-	list  []goal
-	sieve [8]uint64
-	// toCenter is set when what is left to the wish's point counts too.
-	toCenter bool
-
-	aims []aim
-	// aimBox holds all aims, and leastRest is the least of their rests.
-	aimBox    geom.Rect
-	leastRest float64
-	// leastPrice is what a unit of length costs at least.
-	leastPrice float64
-}
-
-func (g *goals) mayHold(face int32) bool { return g.sieve[face>>6&7]>>(face&63)&1 != 0 }
-
-// in returns the range of the list that lies in a face.
-func (g *goals) in(face int32) (first, end int) {
-	first, _ = slices.BinarySearchFunc(g.list, face, func(g goal, face int32) int { return int(g.face - face) })
-	for end = first; end < len(g.list) && g.list[end].face == face; {
-		end++
+func (u *query) listGoals(only Goal, many []Goal) error {
+	g := &u.goals
+	g.pending.Clear()
+	g.only[0], g.given, g.isQuery = only, many, many == nil
+	g.first, g.wanted, g.found, g.owed, g.sifted = 0, firstBatch, 0, 0, false
+	if len(many) <= firstBatch*firstBatch && u.baked != nil {
+		g.wanted = firstBatch * firstBatch
 	}
-	return first, end
-}
-
-func (g *goals) addPoint(spot mesh.Spot, wish, link int32, asGiven bool) {
-	at := spot.At.Vec()
-	g.list = append(g.list, goal{spot.Face, geom.Segment{A: at, B: at}, wish, link, asGiven, false, math.Inf(1)})
-}
-
-func (j *job) forgetGoals() {
-	j.list, j.aims, j.toCenter = j.list[:0], j.aims[:0], false
-	j.leastPrice = j.space.LeastCost(j.rules)
-}
-
-// chooseGoals turns the wishes into goals that can be reached, and returns the
-// status that a path to one of them has.
-func (j *job) chooseGoals(single bool) gridless.Status {
-	j.forgetGoals()
-	for i := range j.wishes {
-		if j.wishes[i].Target == (collider.ID{}) {
-			j.addWishedPoint(int32(i))
-		} else {
-			j.addApproaches(int32(i), single)
+	u.Goals.Clear()
+	if g.isQuery {
+		g.given = g.only[:]
+		g.pending.Push(0, 0)
+		return nil
+	}
+	if len(many) >= queue.Limit {
+		return fmt.Errorf("navmesh: there are %d goals; there may be at most %d", len(many), queue.Limit-1)
+	}
+	u.Heuristic.AimFrom(&u.Ground, u.Frame.In(u.from))
+	for i, goal := range many {
+		around, ok := u.circleOf(goal)
+		if !ok {
+			return fmt.Errorf("navmesh: goal %d: %w: %v is no collider of the planner's snapshot", i, collider.ErrStale, goal.Target)
 		}
-	}
-	status := gridless.Reached
-	if j.forbidding {
-		if j.addLinks(); !j.surveyAllowedGround() {
-			status = j.settleForNearest()
+		if !around.At.IsFinite() {
+			return fmt.Errorf("navmesh: goal %d is %v; coordinates must be finite", i, goal.To)
 		}
-	} else if len(j.list) == 0 {
-		status = j.settleForNearest()
+		bound := u.Heuristic.At(around.At) - float64(around.Radius*u.Least)
+		if !(bound > 0) {
+			bound = 0
+		}
+		g.pending.Push(bound, int32(i))
 	}
-	if j.expanded > j.budget {
-		return gridless.OutOfBudget
-	}
-	j.addLinks()
-	j.aimAtLinks()
-	return status
+	return nil
 }
 
-// mayReach reports whether a face is allowed, and on an island that the start leads to.
-func (j *job) mayReach(face int32) bool {
-	for _, start := range j.starts {
-		if j.Reaches(j.Island(start.Face), j.Island(face)) {
-			return !j.forbidding || j.allows(face)
+// circleOf returns a circle that holds every end of a walk to a goal, or false if its target is stale.
+func (u *query) circleOf(goal Goal) (search.Circle, bool) {
+	at, radius := goal.To, u.asked.Range
+	if goal.Target != (collider.ID{}) {
+		shape, ok := u.space.Snapshot().Collider(goal.Target)
+		if !ok {
+			return search.Circle{}, false
 		}
+		// Curves act up to 2% larger.
+		bounds := shape.Bounds()
+		at, radius = bounds.Center(), float64(1.02*(float64(bounds.Diagonal()/2)+max(radius, u.space.Radius())))
 	}
-	return false
+	if at.IsFinite() {
+		at = u.Frame.In(at)
+	}
+	return search.Circle{At: at, Radius: radius/u.Frame.Step + 2*lattice.Tolerance}, true
 }
 
-func (j *job) addWishedPoint(wish int32) {
-	j.spots = j.Footing(j.spots[:0], j.wishes[wish].at)
-	for _, spot := range j.spots {
-		if j.mayReach(spot.Face) {
-			j.addPoint(spot, wish, none, true)
-			j.aims = append(j.aims, aim{at: spot.At.Vec()})
-		}
+// pointOf returns, in world units, a goal's To or its target's centroid.
+func (u *query) pointOf(index int32) geom.Vec {
+	goal := &u.goals.given[index]
+	if goal.Target == (collider.ID{}) || u.goals.isQuery {
+		return goal.To
 	}
+	centroid, _ := u.space.Snapshot().Centroid(goal.Target)
+	return centroid
 }
 
-func (j *job) addApproaches(wish int32, toCenter bool) {
-	center, first, furthest := j.wishes[wish].at, len(j.list), 0.0
-	j.stretches = j.Approaches(j.stretches, j.wishes[wish].Target)
-	for _, stretch := range j.stretches {
-		if face := j.FaceOf(stretch.Wall); j.mayReach(face) {
-			j.list = append(j.list, goal{face: face, Segment: stretch.Segment, wish: wish, link: none, isWall: true})
-			furthest = max(furthest, center.Dist(stretch.A), center.Dist(stretch.B))
+// resolve fills a batch, and starts a search for it.
+func (u *query) resolve() bool {
+	g := &u.goals
+	for ; ; g.owed-- {
+		for g.owed == 0 && g.found < g.wanted && g.pending.Len() > 0 {
+			u.resolveNext()
+		}
+		if g.owed == 0 {
+			break
+		}
+		if !u.Meter.Spend() {
+			return false
 		}
 	}
 	switch {
-	case len(j.list) == first:
-	case toCenter:
-		j.toCenter, j.aims, j.leastPrice = true, append(j.aims, aim{at: center}), min(j.leastPrice, j.errorPrice())
+	case g.found > 0:
+		u.search()
+	case u.answer.cost < math.Inf(1):
+		u.stage = finished
 	default:
-		j.aims = append(j.aims, aim{center, -float64(furthest * j.leastPrice)})
+		u.beginScan()
 	}
+	return true
 }
 
-// errorPrice is the cost of a unit of the distance left to a building's centre.
-func (j *job) errorPrice() float64 {
-	if j.space.Snapshot().HasRegions() {
-		return 1
-	}
-	return j.leastPrice
-}
-
-// settleForNearest replaces the goals with the reachable points nearest to a wish.
-func (j *job) settleForNearest() gridless.Status {
-	j.forgetGoals()
-	among := len(j.starts)
-	for i := range j.Links {
-		if j.mayReach(j.Links[i].Entry.Face) {
-			j.starts = append(j.starts, j.Links[i].Exit)
-		}
-	}
-	least, chosen := math.Inf(1), 0
-	for i, wish := range j.wishes {
-		if j.forbidding {
-			j.spots = j.nearestSurveyed(j.spots[:0], wish.at)
-		} else {
-			j.spots = j.Nearest(j.spots[:0], wish.at, j.starts)
-		}
-		if len(j.spots) == 0 || j.spots[0].At.Vec().Dist(wish.at) >= least {
-			continue
-		}
-		least, chosen, j.list, j.aims = j.spots[0].At.Vec().Dist(wish.at), i, j.list[:0], j.aims[:0]
-		for _, spot := range j.spots {
-			j.addPoint(spot, int32(i), none, false)
-			j.aims = append(j.aims, aim{at: spot.At.Vec()})
-		}
-	}
-	if j.starts = j.starts[:among]; len(j.list) == 0 {
-		return gridless.Failed
-	}
-	if wish := j.wishes[chosen]; least <= j.Frame.Arrival() && wish.Target == (collider.ID{}) {
-		// A goal that is itself open, and a hair away, is behind a thin wall.
-		j.spots = j.Footing(j.spots[:0], wish.at)
-		if !slices.ContainsFunc(j.spots, func(spot mesh.Spot) bool { return j.allows(spot.Face) }) {
-			return gridless.Reached
-		}
-	}
-	return gridless.Nearest
-}
-
-// addLinks makes a goal of each link's entrance, and orders all goals by face.
-func (j *job) addLinks() {
-	if len(j.Links) > 0 {
-		j.list = slices.DeleteFunc(j.list, func(g goal) bool { return g.link != none })
-	}
-	for i := range j.Links {
-		if link := &j.Links[i]; !math.IsInf(j.linkCost(int32(i)), 1) && j.mayReach(link.Entry.Face) && j.allows(link.Exit.Face) {
-			j.addPoint(link.Entry, none, int32(i), false)
-		}
-	}
-	if len(j.list) > 1 {
-		slices.SortStableFunc(j.list, func(a, b goal) int { return int(a.face - b.face) })
-	}
-	j.sieve = [8]uint64{}
-	for i := range j.list {
-		face := j.list[i].face
-		j.sieve[face>>6&7] |= 1 << (face & 63)
-	}
-}
-
-func (j *job) linkCost(link int32) float64 {
-	return float64(j.rules.Price(collider.Kind(j.Links[link].Kind), j.Links[link].Price) / j.Frame.Step)
-}
-
-// aimAtLinks adds an aim for each link that could beat walking. After one link
-// a path walks to a goal, or takes others, of which the last still costs and
-// leaves a walk.
-func (j *job) aimAtLinks() {
-	j.boundAims()
-	if len(j.Links) == 0 {
+func (u *query) resolveNext() {
+	g := &u.goals
+	bound, index := g.pending.Pop()
+	if bound*(1+u.planner.slack) >= u.answer.cost {
+		g.pending.Clear()
 		return
 	}
-	last, direct := math.Inf(1), j.goals
-	for _, g := range j.list {
-		if g.link != none {
-			last = min(last, j.linkCost(g.link)+direct.estimate(j.Links[g.link].Exit.At.Vec()))
+	if len(g.given) == g.pending.Len()+1 {
+		g.first = index
+	}
+	if g.sifted {
+		if around, _ := u.circleOf(g.given[index]); g.flooded.Rect().Nearest(around.At).Dist(around.At) > around.Radius {
+			return
 		}
 	}
-	for _, g := range j.list {
-		if g.link == none {
-			continue
+	pieces := len(u.Goals.Pieces)
+	if u.addGoal(index, u.reach.holds); len(u.Goals.Pieces) > pieces {
+		g.found++
+	}
+	// The first batch is part of setting out, unless it has to be made up with more.
+	if u.baked == nil && len(g.given)-g.pending.Len() > firstBatch {
+		if g.owed = 1; g.given[index].Target != (collider.ID{}) || u.asked.Range > 0 {
+			g.owed = expansionsPerGoal
 		}
-		exit, cost := j.Links[g.link].Exit.At.Vec(), j.linkCost(g.link)
-		if rest := cost + min(last, direct.estimate(exit)); cost < j.leastPrice*g.A.Dist(exit) && rest < direct.estimate(g.A) {
-			j.aims = append(j.aims, aim{g.A, rest})
+	}
+}
+
+// nextBatch goes on to the goals that are left, after a search for some.
+func (u *query) nextBatch() {
+	g := &u.goals
+	if u.answer.cost == math.Inf(1) {
+		u.status = gridless.Failed
+	}
+	if u.stage = finished; g.pending.Len() == 0 || u.status == gridless.Failed {
+		return
+	}
+	u.Goals.Clear()
+	// One cheap region anywhere makes the goals' bounds weak. A flood knows better, if the answer is near.
+	if g.found, g.wanted, u.stage = 0, firstBatch*g.wanted, resolving; u.uneven && g.wanted == firstBatch*firstBatch {
+		u.beginSweep(u.answer.cost)
+		u.stage, u.plan.until = sifting, u.Meter.Spent+min(g.pending.Len(), 256)*expansionsPerGoal/4
+	}
+}
+
+func (u *query) sift() bool {
+	done, overdue := u.runUntil(&u.wavefront, u.plan.until)
+	if g := &u.goals; done {
+		g.sifted, g.flooded = true, u.Bounds(u.origins[0].Face)
+		for _, beam := range u.wavefront.Beams() {
+			g.flooded = g.flooded.Union(u.Bounds(beam.Face))
 		}
 	}
-	j.boundAims()
+	if done || overdue {
+		u.stage, u.Everywhere = resolving, false
+	}
+	return done || overdue
 }
 
-func (g *goals) boundAims() {
-	g.leastRest = 0
-	for i, a := range g.aims {
-		if i == 0 {
-			g.aimBox, g.leastRest = geom.Rect{Min: a.at, Max: a.at}, a.rest
+// addGoal adds the places where a walk to a goal may end, in the faces that are wanted.
+func (u *query) addGoal(index int32, wanted func(face int32) bool) {
+	target := u.goals.given[index].Target
+	if u.asked.Range > 0 {
+		u.addRange(index, wanted)
+	} else if resolve.IsBuilding(u.space, target) {
+		u.addBuilding(index, wanted, u.goals.isQuery)
+	} else {
+		u.addPoint(index, wanted)
+	}
+}
+
+func (u *query) addPoint(index int32, wanted func(face int32) bool) {
+	u.goals.spots = u.allowedFooting(u.goals.spots[:0], u.Frame.In(u.pointOf(index)))
+	for _, spot := range u.goals.spots {
+		if wanted(spot.Face) {
+			u.Goals.AddPoint(spot, index, true)
 		}
-		g.aimBox, g.leastRest = g.aimBox.Union(geom.Rect{Min: a.at, Max: a.at}), min(g.leastRest, a.rest)
 	}
 }
 
-// estimate returns a cost that no way from p to a goal undercuts.
-func (g *goals) estimate(p geom.Vec) float64 {
-	if len(g.aims) == 0 {
-		return 0
-	}
-	if len(g.aims) > maxAims {
-		return max(0, float64(g.aimBox.Nearest(p).Dist(p)*g.leastPrice)+g.leastRest)
-	}
-	least := math.Inf(1)
-	for _, a := range g.aims {
-		least = min(least, float64(p.Dist(a.at)*g.leastPrice)+a.rest)
-	}
-	return max(0, least)
-}
-
-// estimateThrough is estimate for ways from p that pass through a gate, whose
-// end A is to the right as seen from p.
-func (g *goals) estimateThrough(p geom.Vec, gate geom.Segment) float64 {
-	if len(g.aims) > maxAims || len(g.aims) == 0 {
-		apart := 0.0
-		if len(g.aims) > 0 {
-			box := geom.BoundsOf(gate.A, gate.B)
-			apart = geom.Rect{Min: g.aimBox.Min.Sub(box.Max), Max: g.aimBox.Max.Sub(box.Min)}.Nearest(geom.Vec{}).Len()
+func (u *query) addBuilding(index int32, wanted func(face int32) bool, toCentre bool) {
+	g, first, centre := &u.goals, len(u.Goals.Pieces), u.Frame.In(u.pointOf(index))
+	g.stretches = u.site.Approaches(g.stretches, g.given[index].Target)
+	for _, stretch := range g.stretches {
+		if face := u.FaceOf(stretch.Wall); wanted(face) {
+			u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: stretch.Segment, Face: face, Wall: stretch.Wall, Goal: index, IsStretch: true})
 		}
-		return max(0, float64((gate.Dist(p)+apart)*g.leastPrice)+g.leastRest)
 	}
-	least := math.Inf(1)
-	for _, a := range g.aims {
-		via := bestOn(gate, p, a.at)
-		least = min(least, float64((p.Dist(via)+via.Dist(a.at))*g.leastPrice)+a.rest)
-	}
-	return max(0, least)
-}
-
-// bestOn returns the point of a segment by which the way from p to q is shortest.
-func bestOn(s geom.Segment, p, q geom.Vec) geom.Vec {
-	along := s.B.Sub(s.A)
-	p, q = p.Sub(s.A), q.Sub(s.A)
-	toP, toQ, share := math.Abs(along.Cross(p)), math.Abs(along.Cross(q)), 0.0
-	if toP+toQ > 0 {
-		share = toP / (toP + toQ)
-	}
-	switch reach, whole := p.Lerp(q, share).Dot(along), along.Dot(along); {
-	case reach <= 0:
-		return s.A
-	case reach >= whole:
-		return s.B
-	default:
-		return s.A.Add(along.Scale(reach / whole))
-	}
-}
-
-// arrive notes that a goal is reached at a cost, by a straight walk from a turn.
-// For a link it returns the turn at its exit, if this is the best way there yet.
-func (j *job) arrive(index int, from int32, at geom.Vec, cost float64) (exit int32) {
-	g := &j.list[index]
-	if g.link == none {
-		if total := cost + j.errorAt(g, at); total < j.best.cost {
-			j.best = ending{at, total, cost, from, int32(index)}
+	if u.Goals.Anchor(first, centre); toCentre && len(u.Goals.Pieces) > first {
+		// What is left counts as open ground does or, where that is all there is, as the rules price it.
+		u.Goals.Anchors[len(u.Goals.Anchors)-1].Radius, u.Goals.Centre, u.Goals.CentrePrice = 0, centre, 1
+		if !u.uneven {
+			u.Goals.CentrePrice = u.Least
 		}
-		return none
 	}
-	if cost >= g.cost {
-		return none
-	}
-	g.cost = cost
-	entrance := j.addTurn(turn{at, cost, from, none, none})
-	return j.addTurn(turn{j.Links[g.link].Exit.At.Vec(), cost + j.linkCost(g.link), entrance, none, g.link})
 }
 
-// errorAt returns what is added to the cost of a walk that ends at a point of a goal.
-func (j *job) errorAt(g *goal, at geom.Vec) float64 {
-	if !j.toCenter || g.link != none {
-		return 0
-	}
-	return float64(at.Dist(j.wishes[g.wish].at) * j.errorPrice())
+// setArea readies the area within range of a goal.
+func (u *query) setArea(index int32) *resolve.Area {
+	q := u.asked
+	q.From, q.To, q.Target = u.from, u.pointOf(index), u.goals.given[index].Target
+	u.goals.area.Set(u.space, q)
+	return &u.goals.area
 }
 
-// spend counts an expansion, and is false once the budget is gone.
-func (j *job) spend() bool {
-	j.expanded++
-	return j.expanded <= j.budget
-}
-
-// keepHope remembers the point of a gate, seen from a turn, if none was nearer to a goal.
-func (j *job) keepHope(from int32, gate geom.Segment, price float64) {
-	at := gate.Nearest(j.aims[0].at)
-	if rest := j.estimate(at); rest < j.hope.cost {
-		j.hope = ending{at, rest, j.trail[from].cost + float64(j.trail[from].at.Dist(at)*price), from, none}
+func (u *query) addRange(index int32, wanted func(face int32) bool) {
+	area, first := u.setArea(index), len(u.Goals.Pieces)
+	addIfInside := func(spot mesh.Spot) {
+		if at := spot.At.Vec(); area.Gap(at) == 0 && wanted(spot.Face) && area.Contains(at) {
+			u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: geom.Segment{A: at, B: at}, Face: spot.Face, Wall: none, Goal: index})
+		}
 	}
+	for _, start := range u.Starts {
+		addIfInside(start)
+	}
+	if len(u.Goals.Pieces) == first {
+		for _, link := range u.links.All() {
+			addIfInside(link.Exit)
+		}
+		for _, piece := range area.Rim() {
+			if piece.A != piece.B && wanted(piece.Face) {
+				u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: piece.Segment, Face: piece.Face, Wall: none, Goal: index, IsStretch: true})
+			}
+		}
+	}
+	core, _ := area.Bounds()
+	u.Goals.Anchor(first, core.Center())
 }

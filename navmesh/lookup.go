@@ -7,14 +7,18 @@ import (
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
+	"github.com/gridless/gridless/navmesh/internal/polyanya"
+	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
 // lookup is the state of a query that baked tables answer.
 type lookup struct {
 	hubs.Finder
-	// found is set if the way to the best ending is the finder's.
-	found   bool
-	corners []int32
+	// The answer runs from start to end: straight, unless the finder met its corners.
+	start, end geom.Vec
+	met        bool
+	expanded   int
+	corners    []int32
 	// finishes is what the tags of the finder's goals index.
 	finishes []finish
 	// The faces that hold the start and the goal in hand.
@@ -22,64 +26,70 @@ type lookup struct {
 }
 
 type finish struct {
-	at   geom.Vec
-	goal int
+	at    geom.Vec
+	piece int32
 }
 
-// maxLookups is the most goals that are looked up. Among more, one is so near that a search is quicker.
+// maxLookups is the most pieces of goals that are looked up. Among more, one is so near that a search is quicker.
 const maxLookups = 64
 
-// lookUp finds the best ending from the tables, or is false if a search must.
-func (j *job) lookUp(index *hubs.Index) bool {
-	l, walls := &j.lookup, false
-	for i := range j.list {
-		walls = walls || j.list[i].isWall
-	}
-	// A budget is kept by the search, if there is any searching to do.
-	if len(j.list) > maxLookups || j.budget < math.MaxInt && (walls || !index.Complete()) {
+// lookUp finds the answer from the tables, or is false if a search must.
+func (u *query) lookUp() bool {
+	l, stretches := &u.lookup, u.Goals.HasStretches()
+	// A budget is kept by the search, if there is any searching to do. The finder has room for one answer.
+	if len(u.Goals.Pieces) > maxLookups || u.asked.Range > 0 || u.goals.pending.Len() > 0 || u.answer.cost < math.Inf(1) ||
+		u.budget < math.MaxInt && (stretches || !u.baked.Complete()) {
 		return false
 	}
-	if walls {
+	u.Best, l.met, l.expanded = search.NoEnding(math.Inf(1)), false, 0
+	if stretches {
 		// What the start itself sees of a wall is in no table.
-		j.prepare()
-		j.exact.straightOnly = true
-		j.searchExact()
-		j.exact.straightOnly = false
+		meter := u.Meter
+		u.Meter.Limit, u.polyanya.StraightOnly = math.MaxInt, true
+		u.beginFine(u.Least, true, math.Inf(1))
+		u.polyanya.Run()
+		l.expanded, u.Meter, u.polyanya.StraightOnly, u.plan.engine = u.Meter.Spent-meter.Spent, meter, false, nil
 	} else {
-		for i := range j.list {
-			j.tryStraight(i)
+		for i := range u.Goals.Pieces {
+			u.tryStraight(i)
 		}
 	}
-	if j.best.cost <= j.estimate(j.starts[0].At.Vec())+j.leastPrice {
-		return true
+	hull, best := u.Goals.Hull(), u.Best
+	if best.Cost > float64((hull.At.Dist(u.Starts[0].At.Vec())-hull.Radius+1)*u.Least) {
+		u.addEnds(hull)
+		meeting, ok := l.Meet(best.Cost / u.Least)
+		if l.expanded += meeting.Expanded; !ok {
+			return false
+		}
+		if cost := float64(meeting.Length * u.Least); cost < best.Cost {
+			end := l.finishes[meeting.Goal]
+			best = search.Ending{At: end.at, Cost: cost, Walk: cost - u.Goals.Remainder(end.at), Goal: end.piece}
+			l.start, l.met = u.Starts[meeting.Start].At.Vec(), true
+		}
 	}
-	j.addEnds(index)
-	meeting, ok := l.Meet(j.best.cost / j.leastPrice)
-	j.expanded += meeting.Expanded
-	if cost := float64(meeting.Length * j.leastPrice); ok && cost < j.best.cost {
-		end := l.finishes[meeting.Goal]
-		start := j.addTurn(turn{j.starts[meeting.Start].At.Vec(), 0, none, none, none})
-		j.best, l.found = ending{end.at, cost, cost - j.errorAt(&j.list[end.goal], end.at), start, int32(end.goal)}, true
+	if best.Goal != none {
+		piece := &u.Goals.Pieces[best.Goal]
+		l.end, u.answer = best.At, answer{u.answer.route[:0], best.Cost, best.Walk, piece.Goal, piece.AsGiven}
 	}
-	return ok
+	return true
 }
 
 // tryStraight ends at a point if some start sees it.
-func (j *job) tryStraight(goal int) {
-	l, to := &j.lookup, j.list[goal].spot()
-	for _, start := range j.starts {
-		cost := float64(start.At.Dist(to.At) * j.leastPrice)
+func (u *query) tryStraight(piece int) {
+	l, to := &u.lookup, u.Goals.Pieces[piece].Spot()
+	for _, start := range u.Starts {
+		cost := float64(start.At.Dist(to.At) * u.Least)
 		// A trace passes just right of a vertex, so along a wall only one direction gets through.
-		if cost < j.best.cost && (j.sees(&l.from, start, to.At) || j.OnEdge(start) && j.OnEdge(to) && j.sees(&l.to, to, start.At)) {
-			j.arrive(goal, j.addTurn(turn{start.At.Vec(), 0, none, none, none}), to.At.Vec(), cost)
+		if cost < u.Best.Cost && (u.sees(&l.from, start, to.At) || u.OnEdge(start) && u.OnEdge(to) && u.sees(&l.to, to, start.At)) {
+			u.Arrive(piece, 0, to.At.Vec(), cost)
 		}
 	}
 }
 
-func (j *job) sees(faces *[]int32, from mesh.Spot, to lattice.Point) bool {
-	*faces = j.AppendFacesAt((*faces)[:0], from)
+func (u *query) sees(faces *[]int32, from mesh.Spot, to lattice.Point) bool {
+	*faces = u.AppendFacesAt((*faces)[:0], from)
 	for _, face := range *faces {
-		if end, _ := j.Trace(mesh.Spot{Face: face, At: from.At}, to); end != none {
+		if end, _ := u.Trace(mesh.Spot{Face: face, At: from.At}, to); end != none {
 			return true
 		}
 	}
@@ -87,59 +97,62 @@ func (j *job) sees(faces *[]int32, from mesh.Spot, to lattice.Point) bool {
 }
 
 // addEnds tells the finder of the starts and the goals.
-func (j *job) addEnds(index *hubs.Index) {
-	l := &j.lookup
-	starts, goals := lattice.BoxOf(j.starts[0].At, j.starts[0].At).Grow(2*lattice.Tolerance), geom.BoundsOf(j.list[0].A)
-	for i := range j.list {
-		goals = goals.Union(geom.BoundsOf(j.list[i].A, j.list[i].B))
+func (u *query) addEnds(hull search.Circle) {
+	l, pieces := &u.lookup, u.Goals.Pieces
+	starts, goals := lattice.BoxOf(u.Starts[0].At, u.Starts[0].At).Grow(2*lattice.Tolerance), geom.BoundsOf(pieces[0].A)
+	for i := range pieces {
+		goals = goals.Union(geom.BoundsOf(pieces[i].A, pieces[i].B))
 	}
-	l.Begin(index, starts, lattice.Around(goals), hubs.Aim{At: j.aimBox.Center(), Radius: float64(j.aimBox.Diagonal()/2) - j.leastRest/j.leastPrice})
-	for i, start := range j.starts {
-		l.from = j.AppendFacesAt(l.from[:0], start)
+	l.Begin(u.baked, starts, lattice.Around(goals), hubs.Heuristic{At: hull.At, Radius: hull.Radius})
+	for i, start := range u.Starts {
+		l.from = u.AppendFacesAt(l.from[:0], start)
 		for _, face := range l.from {
 			l.From(mesh.Spot{Face: face, At: start.At}, int32(i))
 		}
 	}
 	l.finishes = l.finishes[:0]
-	for i := range j.list {
-		g := &j.list[i]
-		if g.isWall {
-			l.Toward(g.face, func(s hubs.Sightline) (float64, int32, bool) { return j.finishAtWall(i, s) })
+	for i := range int32(len(pieces)) {
+		if pieces[i].IsStretch {
+			l.Toward(pieces[i].Face, func(s hubs.Sightline) (float64, int32, bool) { return u.finishAtWall(i, s) })
 			continue
 		}
-		to := g.spot()
-		l.finishes, l.to = append(l.finishes, finish{g.A, i}), j.AppendFacesAt(l.to[:0], to)
+		to := pieces[i].Spot()
+		l.finishes, l.to = append(l.finishes, finish{pieces[i].A, i}), u.AppendFacesAt(l.to[:0], to)
 		for _, face := range l.to {
 			l.To(mesh.Spot{Face: face, At: to.At}, int32(len(l.finishes)-1))
 		}
 	}
 }
 
-func (j *job) finishAtWall(goal int, s hubs.Sightline) (rest float64, tag int32, ok bool) {
-	l, g := &j.lookup, &j.list[goal]
-	at, ok := j.endOn(g, &view{origin: s.Corner, right: s.Right, left: s.Left})
+func (u *query) finishAtWall(piece int32, s hubs.Sightline) (rest float64, tag int32, ok bool) {
+	l, cone := &u.lookup, polyanya.Cone{Apex: s.Corner, Right: s.Right, Left: s.Left}
+	seen, ok := cone.Clip(u.Goals.Pieces[piece].Segment)
 	if !ok {
 		return 0, 0, false
 	}
-	l.finishes = append(l.finishes, finish{at, goal})
-	return s.Corner.Vec().Dist(at) + j.errorAt(g, at)/j.leastPrice, int32(len(l.finishes) - 1), true
+	at := u.Goals.EndOn(seen, s.Corner.Vec(), u.Least)
+	l.finishes = append(l.finishes, finish{at, piece})
+	return s.Corner.Vec().Dist(at) + u.Goals.Remainder(at)/u.Least, int32(len(l.finishes) - 1), true
 }
 
 // appendLookedUp appends the points at which the way that was looked up turns.
-func (j *job) appendLookedUp(points []geom.Vec, end ending) []geom.Vec {
-	l := &j.lookup
+func (u *query) appendLookedUp(points []geom.Vec) []geom.Vec {
+	l := &u.lookup
+	if !l.met {
+		return points
+	}
 	l.corners = l.AppendRoute(l.corners[:0])
-	before := j.trail[end.turn].at
+	before := l.start
 	for i, number := range l.corners {
-		if !j.ThinWalls {
+		if !u.ThinWalls {
 			points = append(points, l.Corner(number).Turn)
 			continue
 		}
-		after := end.at
+		after := l.end
 		if i+1 < len(l.corners) {
 			after = l.Place(l.corners[i+1]).Vec()
 		}
-		points, before = append(points, j.Turn(l.Corner(number).Wall, before, after)), l.Place(number).Vec()
+		points, before = append(points, u.Turn(l.Corner(number).Wall, before, after)), l.Place(number).Vec()
 	}
 	return points
 }

@@ -1,22 +1,21 @@
-// Package navmesh finds exact shortest paths, at any angle, on a mesh of convex
-// faces. It is the planner to start with: it needs no tuning, follows edits
-// within a frame, weighs terrain to within 1% of the optimum, and takes links.
+// Package navmesh finds shortest paths, at any angle, on a mesh of convex faces.
+// It is the planner to start with: it needs no tuning, follows edits within a
+// frame, is exact on even ground and within 1% through terrain, and takes links.
 //
-// The search is Polyanya (Cui, Harabor and Grastien, IJCAI 2017). For a world
-// that stands still, [Planner.Bake] makes it many times quicker again.
+// For long trips in a large world that changes, set [Config.Slack]. For a world
+// that stands still, [Planner.Bake] is both exact and many times quicker.
 package navmesh
 
 import (
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/pool"
-	"github.com/gridless/gridless/navmesh/internal/hubs"
 )
 
 // Config says whom a planner is for. The zero Config is for agents with no body.
@@ -25,94 +24,107 @@ type Config struct {
 	Radius float64
 	// Mover, if set, says what is solid to the agents. Its radius counts, and Radius must be 0 or the same.
 	Mover *collider.Mover
-	// Slack is the share by which a path may cost more than the best, in exchange for speed.
+	// Slack is the share by which a path may cost more than the best, in exchange
+	// for speed: 0.03 suits a game. Paths are as taut, and statuses the same. With 0,
+	// even ground is exact; terrain may cost 1% more even then.
 	Slack float64
 }
 
-// A Planner is a [gridless.Planner]. All its methods are safe for many goroutines.
+// A Planner is a [gridless.Planner], and [gridless.Resumable]. All its methods are safe for many goroutines.
 type Planner struct {
-	config  Config
+	mover   collider.Mover
+	slack   float64
 	syncing sync.Mutex
 	current atomic.Pointer[version]
-	jobs    pool.Of[job]
-}
-
-// A version is the planner's view of one snapshot.
-type version struct {
-	space *collider.Space
-	*site.Site[collider.ID]
-	baked atomic.Pointer[hubs.Index]
+	// queries is shared with clones.
+	queries *pool.Of[query]
 }
 
 // New returns a planner for a snapshot.
 func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
-	p := &Planner{config: config}
+	p, err := newPlanner(config)
+	if err != nil {
+		return nil, fmt.Errorf("navmesh: %w", err)
+	}
 	if err := p.Sync(snapshot); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// Sync brings the planner up to a snapshot, cutting again only the faces that
-// edits touched. Queries under way finish on the version that they began with.
+func newPlanner(config Config) (*Planner, error) {
+	if !(config.Slack >= 0) || math.IsInf(config.Slack, 0) {
+		return nil, fmt.Errorf("the slack is %g; it must be a finite share, 0 or more, such as 0.03", config.Slack)
+	}
+	mover, err := config.Mover.Resolve(config.Radius)
+	return &Planner{mover: mover, slack: config.Slack, queries: new(pool.Of[query])}, err
+}
+
+// Sync brings the planner up to a snapshot, doing again only what edits touched.
+// Queries under way finish on the version that they began with.
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	mover, err := p.config.Mover.Resolve(p.config.Radius)
-	if err != nil {
-		return fmt.Errorf("navmesh: %w", err)
-	}
-	space, err := snapshot.SpaceFor(mover)
+	space, err := snapshot.SpaceFor(p.mover)
 	if err != nil {
 		return fmt.Errorf("navmesh: %w", err)
 	}
 	if old := p.current.Load(); old == nil || old.space != space {
-		p.current.Store(&version{space: space, Site: site.Of[collider.ID](space)})
+		p.current.Store(newVersion(space, p.slack, old))
 	}
 	return nil
+}
+
+// Clone returns, in constant time, a planner that answers bit for bit as this one
+// does, also after the same further edits. Keep one for a rollback: through terrain
+// or with slack, a planner that is synced back may pick other paths than it first did.
+func (p *Planner) Clone() *Planner {
+	clone := &Planner{mover: p.mover, slack: p.slack, queries: p.queries}
+	clone.current.Store(p.current.Load())
+	return clone
 }
 
 // Space returns the free ground that the planner now plans in.
 func (p *Planner) Space() *collider.Space { return p.current.Load().space }
 
-// Bytes returns the memory that the mesh takes, with its baked data.
-func (p *Planner) Bytes() int {
-	v := p.current.Load()
-	if index := v.baked.Load(); index != nil {
-		return v.Bytes() + index.Bytes()
-	}
-	return v.Bytes()
-}
+// Bytes returns the memory that the mesh takes, with the planner's index and baked data.
+func (p *Planner) Bytes() int { return p.current.Load().bytes() }
 
 // FindPath replaces the path with the shortest, or with regions or links the
-// cheapest. An expansion, for Query.Budget, is one view into one face.
+// cheapest. An expansion, for Query.Budget, takes about a fifth of a microsecond.
 func (p *Planner) FindPath(path *gridless.Path, q gridless.Query) error {
-	j := p.jobs.Get()
-	defer p.release(j)
-	_, err := j.run(p.current.Load(), path, q, nil)
+	_, err := p.find(path, q, nil)
 	return err
+}
+
+func (p *Planner) find(path *gridless.Path, q gridless.Query, goals []Goal) (int, error) {
+	u := p.newQuery(p.current.Load())
+	defer u.Drop()
+	if err := u.begin(path, q, goals); err != nil {
+		return -1, err
+	}
+	u.Resume(math.MaxInt)
+	return u.report(path), nil
+}
+
+// Start begins a search that can be spread over many frames.
+func (p *Planner) Start(q gridless.Query) (gridless.Search, error) {
+	return p.newQuery(p.current.Load()).start(q)
 }
 
 // Distance returns the Cost and the Status of the path that FindPath would give,
 // and spares the work of tracing it. Without regions, links or rules, that is its Length.
 func (p *Planner) Distance(q gridless.Query) (float64, gridless.Status, error) {
-	j := p.jobs.Get()
-	defer p.release(j)
-	start, status, err := j.solve(p.current.Load(), &j.scratch, q, nil)
-	switch {
-	case status == gridless.Failed:
-		return 0, status, err
-	case status == gridless.OutOfBudget || j.space.Snapshot().HasRegions():
-		// Terrain's last gains come from polishing the path.
-		j.answer(&j.scratch, q, start, status)
-		return j.scratch.Cost, status, nil
+	u := p.newQuery(p.current.Load())
+	defer u.Drop()
+	if err := u.begin(&u.blank, q, nil); err != nil {
+		return 0, gridless.Failed, err
 	}
-	return float64(j.best.walk * j.Frame.Step), status, nil
-}
-
-func (p *Planner) release(j *job) {
-	j.version, j.rules, j.watch, j.lookup.Index = nil, nil, nil, nil
-	p.jobs.Put(j)
+	if u.Resume(math.MaxInt); u.stage == finished && u.status != gridless.Failed && !u.uneven {
+		return float64(u.answer.walk * u.Frame.Step), u.status, nil
+	}
+	u.report(&u.blank)
+	return u.blank.Cost, u.blank.Status, nil
 }
 
 // A Goal is a point or, if Target is set, a collider to walk up to.
@@ -122,37 +134,39 @@ type Goal struct {
 }
 
 // FindNearest replaces the path with that to the goal which is the shortest
-// walk away, or the cheapest, in one search. The goals take the place of the
-// query's To and Target, and a target counts where it is first touched. It
-// returns the goal's index, or −1 if the search failed or ran out of budget.
+// walk away, or the cheapest. The goals take the place of the query's To and
+// Target, and a target counts where it is first touched. It returns the goal's
+// index, or −1 if the search failed or ran out of budget. A goal that is too far
+// off to be the one costs next to nothing.
 //
 // If no goal can be reached, the path leads as near to one as can be.
 func (p *Planner) FindNearest(path *gridless.Path, q gridless.Query, goals []Goal) (int, error) {
 	if len(goals) == 0 {
 		return -1, fmt.Errorf("navmesh: FindNearest needs at least one goal")
 	}
-	j := p.jobs.Get()
-	defer p.release(j)
-	return j.run(p.current.Load(), path, q, goals)
+	q.To, q.Target = geom.Vec{}, collider.ID{}
+	return p.find(path, q, goals)
 }
 
-// Inspect returns the faces of the mesh, and which of them a query's search enters.
+// Inspect returns the faces of the mesh, and which of them a query's search
+// enters. With slack, a long trip enters none: it is found on the planner's index.
 func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
-	v, j := p.current.Load(), p.jobs.Get()
-	defer p.release(j)
-	entered := make([]bool, v.Size())
-	j.watch = func(face int32) { entered[face] = true }
-	if _, err := j.run(v, new(gridless.Path), q, nil); err != nil {
+	v := p.current.Load()
+	u, entered := p.newQuery(v), make([]bool, v.site.Size())
+	defer u.Drop()
+	if err := u.begin(&u.blank, q, nil); err != nil {
 		return nil, err
 	}
+	u.Watch = func(face int32) { entered[face] = true }
+	u.Resume(math.MaxInt)
 	insides := &gridless.Insides{}
-	for face := range v.Faces() {
+	for face := range u.Faces() {
 		if entered[face] {
 			insides.SearchedFaces = append(insides.SearchedFaces, len(insides.Faces))
 		}
-		ring := j.appendRing(nil, face)
-		for i, at := range ring {
-			ring[i] = v.Frame.Out(at)
+		var ring []geom.Vec
+		for _, side := range u.Sides(face) {
+			ring = append(ring, u.Frame.Out(side.From.Vec()))
 		}
 		insides.Faces = append(insides.Faces, ring)
 	}

@@ -3,8 +3,6 @@ package navmesh
 import (
 	"fmt"
 	"math"
-	"slices"
-	"sync"
 
 	"github.com/paulmach/orb"
 
@@ -12,8 +10,8 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
-	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
 // Within returns all the ground that an agent can get to from a point for no
@@ -27,93 +25,70 @@ func (p *Planner) Within(from geom.Vec, limit float64, rules *collider.Rules) (o
 	if !(limit >= 0) {
 		return nil, fmt.Errorf("navmesh: the limit is %g; it must be 0 or more", limit)
 	}
-	j := p.jobs.Get()
-	defer p.release(j)
-	if _, ok, err := j.begin(p.current.Load(), &j.scratch, gridless.Query{From: from, Rules: rules}); !ok {
+	u := p.newQuery(p.current.Load())
+	defer u.Drop()
+	if err := u.begin(&u.blank, gridless.Query{From: from, Rules: rules}, nil); err != nil || u.status == gridless.Failed {
 		return nil, err
 	}
-	limit = min(limit/j.Frame.Step, math.MaxFloat64)
+	limit, u.Meter.Limit = min(limit/u.Frame.Step, math.MaxFloat64), math.MaxInt
+	u.beginSweep(limit)
+	u.wavefront.Run()
 	var (
-		whole  mesh.Set
-		union  contour.ConvexUnion
-		partly []crossing
+		whole       mesh.Set
+		union       contour.ConvexUnion
+		piece, ring []geom.Vec
 	)
-	j.sweep(limit, func(face int32, p passage) {
-		if whole.Has(face) {
-			return
-		}
-		if slices.ContainsFunc(j.Sides(face), func(side mesh.Edge) bool { _, cost := p.wayTo(side.From.Vec()); return cost > limit }) {
-			partly = append(partly, crossing{face, p.gate, p.origin, limit - p.cost, p.price, p.beyond})
-		} else {
-			whole.Add(face)
-			union.Add(j.appendRing(nil, face))
-		}
-	})
-	for _, c := range partly {
-		if !whole.Has(c.face) {
-			union.AddShared(c.extent(), j.appendRing(nil, c.face))
+	beams := u.wavefront.Beams()
+	for i := range beams {
+		if !whole.Has(beams[i].Face) && u.wavefront.Covers(&beams[i], limit) {
+			whole.Add(beams[i].Face)
 		}
 	}
-	polygons, err := union.Polygons(j.Frame)
+	u.addOutlines(&union, &whole)
+	for i := range beams {
+		if whole.Has(beams[i].Face) {
+			continue
+		}
+		piece, ring = u.wavefront.AppendExtent(piece[:0], &beams[i], limit), ring[:0]
+		for _, side := range u.Sides(beams[i].Face) {
+			ring = append(ring, side.From.Vec())
+		}
+		union.AddShared(piece, ring)
+	}
+	polygons, err := union.Polygons(u.Frame)
 	if err != nil {
 		return nil, fmt.Errorf("navmesh: %w", err)
 	}
 	return polygons, nil
 }
 
-// sweep searches in every direction up to a cost, and tells of each window that enters a face.
-func (j *job) sweep(limit float64, visit func(face int32, p passage)) {
-	j.forgetGoals()
-	j.addLinks()
-	j.boundAims()
-	j.prepare()
-	j.best.cost, j.weighted.sweep = limit, visit
-	j.searchWeighted(min(limit/j.leastPrice, j.Frame.Bounds.Diagonal()))
-	j.weighted.sweep = nil
+// beginSweep starts a search in every direction, up to a cost.
+func (u *query) beginSweep(limit float64) {
+	u.Heuristic.Clear(0)
+	u.Best, u.Everywhere = search.NoEnding(limit), true
+	u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward = nil, true, false
+	u.wavefront.Begin(&u.Problem)
 }
 
-func (j *job) appendRing(ring []geom.Vec, face int32) []geom.Vec {
-	for _, side := range j.Sides(face) {
-		ring = append(ring, side.From.Vec())
-	}
-	return ring
-}
-
-// A crossing is a way into a face, with some cost left to spend at its origin.
-type crossing struct {
-	face                int32
-	gate                geom.Segment
-	origin              geom.Vec
-	left, price, beyond float64
-}
-
-var compass = sync.OnceValue(func() (directions [256]geom.Vec) {
-	for i := range directions {
-		directions[i] = geom.V(1, 0).Turn(float64(i) * 360 / float64(len(directions)))
-	}
-	return directions
-})
-
-// extent returns where the crossing gets to if the face has no end. That is
-// convex, and its furthest point in any direction lies on the ray that Snell's law bends that way.
-func (c crossing) extent() (ring []geom.Vec) {
-	length, along := c.gate.Len(), c.gate.B.Sub(c.gate.A).Unit()
-	foot, depth := c.origin.Sub(c.gate.A).Dot(along), math.Abs(c.origin.Sub(c.gate.A).Cross(along))
-	reach := min(c.left/c.price, 8*lattice.Limit)
-	half := math.Sqrt(max(0, float64(reach*reach)-float64(depth*depth)))
-	low, high := max(0, foot-half), min(length, foot+half)
-	if reach < depth || low > high {
-		return nil
-	}
-	for _, direction := range compass() {
-		sine := float64(direction.Dot(along)*c.beyond) / c.price
-		offset := math.Copysign(math.Inf(1), sine)
-		if math.Abs(sine) < 1 {
-			offset = foot + float64(depth*sine)/math.Sqrt(1-float64(sine*sine))
+// addOutlines adds a set of faces as the loops round it, which have far fewer edges.
+func (u *query) addOutlines(union *contour.ConvexUnion, faces *mesh.Set) {
+	var (
+		traced mesh.Set
+		loop   []geom.Vec
+	)
+	isInner := func(edge int32) bool { return u.Edge(edge).Twin != none && faces.Has(u.FaceOf(u.Edge(edge).Twin)) }
+	for _, face := range faces.List {
+		for i := range u.Sides(face) {
+			loop = loop[:0]
+			for edge := face + int32(i); !isInner(edge) && traced.Add(edge); {
+				loop = append(loop, u.Edge(edge).From.Vec())
+				for edge = u.Next(edge); isInner(edge); {
+					edge = u.Next(u.Edge(edge).Twin)
+				}
+			}
+			if len(loop) > 0 {
+				union.Add(loop)
+			}
 		}
-		via := c.gate.A.Add(along.Scale(min(max(offset, low), high)))
-		rest := (c.left - float64(via.Dist(c.origin)*c.price)) / c.beyond
-		ring = append(ring, via.Add(direction.Scale(min(max(rest, 0), 8*lattice.Limit))))
 	}
-	return ring
 }

@@ -1,0 +1,204 @@
+// Package polyanya finds exact shortest paths over ground of one price, by the
+// method of Cui, Harabor and Grastien (IJCAI 2017).
+//
+// A search node's sides are rays through mesh vertices, so every side test is exact
+// and floats only order the queue. Intervals are closed and never of zero width:
+// what lies along a ray beyond a corner is seen from that corner. Faces are
+// strictly convex, so a root is never in line with an edge that it looks through.
+package polyanya
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/navmesh/internal/links"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+const none = search.None
+
+// An Engine is a [search.Engine]. Its mark on a corner is the best root there.
+type Engine struct {
+	*search.Problem
+	// Rate is the price of a unit of length. If Mixed is set, ground of another price counts as solid.
+	Rate  float64
+	Mixed bool
+	// StraightOnly keeps the search from turning.
+	StraightOnly bool
+
+	roots []root
+	nodes []node
+	// spare lists the places in nodes that may be used again.
+	spare []int32
+	open  queue.Queue
+	// held is the node that the meter stopped, if its root is not none.
+	held node
+	fan  []int32
+}
+
+// A root is a point at which a path starts or turns, with the cost of getting there.
+type root struct {
+	at             geom.Vec
+	cost           float64
+	parent, corner int32
+	// face is set at a start, and link at a link's exit.
+	face int32
+	link *links.Link
+}
+
+// A node is what a root sees through an edge. With no edge, it is all round a link's exit.
+type node struct {
+	root, edge int32
+	Cone
+}
+
+// sameCost is how little, in lattice steps, two ways to a corner may differ and
+// tie: some ten roundings of a length under 2³⁰.
+const sameCost = 1e-6
+
+// Begin starts a search.
+func (e *Engine) Begin(p *search.Problem) {
+	p.Prepare()
+	e.Problem, e.roots, e.nodes, e.spare, e.held.root = p, e.roots[:0], e.nodes[:0], e.spare[:0], none
+	e.open.Clear()
+	for _, start := range p.Starts {
+		e.lookAround(e.addRoot(root{at: start.At.Vec(), parent: none, corner: none, face: start.Face}), start)
+	}
+}
+
+// Run goes on until the best ending is known, or the meter stops it.
+func (e *Engine) Run() bool {
+	if held := e.held; held.root != none {
+		if e.held.root = none; !e.expand(held) {
+			return false
+		}
+	}
+	for e.open.Len() > 0 {
+		bound, index := e.open.Pop()
+		if bound >= e.Best.Cost {
+			break
+		}
+		n := e.nodes[index]
+		e.spare = append(e.spare, index)
+		if corner := e.roots[n.root].corner; corner != none && e.Marks.Get(corner) != n.root || n.edge != none && e.isOutrun(&n) {
+			continue
+		}
+		if !e.expand(n) {
+			return false
+		}
+	}
+	e.open.Clear()
+	return true
+}
+
+// AppendRoute appends the steps from a start to an ending.
+func (e *Engine) AppendRoute(dst []search.Step, end search.Ending) []search.Step {
+	first := len(dst)
+	dst = append(dst, search.Step{At: end.At, Price: e.Rate, Corner: none, Face: none})
+	for i := end.From; i != none; i = e.roots[i].parent {
+		r := &e.roots[i]
+		dst = append(dst, search.Step{At: r.at, Link: r.link, Price: e.Rate, Corner: r.corner, Face: r.face})
+	}
+	slices.Reverse(dst[first:])
+	return dst
+}
+
+func (e *Engine) addRoot(r root) int32 {
+	e.roots = append(e.roots, r)
+	return int32(len(e.roots) - 1)
+}
+
+// isOutrun reports whether all of a node's interval is reached more cheaply by way
+// of an end of its edge, so that no best path uses it (Xin and Wang's filter).
+func (e *Engine) isOutrun(n *node) bool {
+	next := e.Next(n.edge)
+	a, b := e.Edge(next).From.Sub(n.Apex), e.Edge(n.edge).From.Sub(n.Apex)
+	return e.outruns(next, a, n.Left, a, b, n.root) || e.outruns(n.edge, b, n.Right, a, b, n.root)
+}
+
+// outruns tries the start of an edge against the interval's far end, which lies on
+// a ray. It must win by a whole step, which no rounding comes to.
+func (e *Engine) outruns(edge int32, at, ray, a, b lattice.Point, root int32) bool {
+	if e.Edge(edge).Flags&mesh.Reflex == 0 {
+		return false
+	}
+	rival := e.Marks.Get(e.Corner(edge))
+	if rival == none {
+		return false
+	}
+	far := pointOn(ray, a, b)
+	return e.roots[rival].cost+float64((far.Dist(at.Vec())+1)*e.Rate) < e.roots[root].cost+float64(far.Len()*e.Rate)
+}
+
+// queue adds a node on the edge from a to b, which are relative to its root.
+func (e *Engine) queue(n node, a, b lattice.Point) {
+	var rest float64
+	if h := &e.Heuristic; len(h.Anchors) == 1 && h.Price == e.Rate {
+		rest = max(0, float64(n.distanceThrough(a, b, h.Anchors[0].At)*h.Price)+h.Anchors[0].Rest)
+	} else {
+		interval := n.interval(a, b)
+		distance := interval.Dist(n.Apex.Vec())
+		rest = h.Through(n.Apex.Vec(), interval, distance) + float64((e.Rate-h.Price)*distance)
+	}
+	e.push(n, e.roots[n.root].cost+rest)
+}
+
+func (e *Engine) push(n node, bound float64) {
+	if bound >= e.Best.Cost {
+		return
+	}
+	index := int32(len(e.nodes))
+	if last := len(e.spare) - 1; last >= 0 {
+		index, e.spare = e.spare[last], e.spare[:last]
+		e.nodes[index] = n
+	} else {
+		e.nodes = append(e.nodes, n)
+	}
+	e.open.Push(bound, index)
+}
+
+// enter tries the goals and the links in a face.
+func (e *Engine) enter(face, from int32, cone Cone) {
+	if e.Watch != nil {
+		e.Watch(face)
+	}
+	origin, cost := cone.Apex.Vec(), e.roots[from].cost
+	first, end := e.Goals.In(face)
+	for i := first; i < end; i++ {
+		if seen, ok := cone.Clip(e.Goals.Pieces[i].Segment); ok {
+			at := e.Goals.EndOn(seen, origin, e.Rate)
+			e.Arrive(i, from, at, cost+float64(origin.Dist(at)*e.Rate))
+		}
+	}
+	ends := e.Links.At(face)
+	if ends == nil {
+		return
+	}
+	reached := e.EntranceCosts(face, len(ends.Out))
+	for i, link := range ends.Out {
+		there := cost + float64(cone.Apex.Dist(link.Entry.At)*e.Rate)
+		if there >= reached[i] || !cone.holds(link.Entry.At) {
+			continue
+		}
+		reached[i] = there
+		exit, beyond := link.Exit.At.Vec(), there+e.LinkCost(link)
+		if bound := beyond + e.Heuristic.At(exit); bound < e.Best.Cost && e.mayEnter(link.Exit.Face) {
+			entrance := e.addRoot(root{link.Entry.At.Vec(), there, from, none, none, nil})
+			e.push(node{root: e.addRoot(root{exit, beyond, entrance, none, link.Exit.Face, link}), edge: none}, bound)
+		}
+	}
+}
+
+func (e *Engine) mayEnter(face int32) bool { return !e.Mixed || e.Price(face) == e.Rate }
+
+// keepPartial remembers a point of an interval, if none was nearer to a goal.
+func (e *Engine) keepPartial(n *node) {
+	from, to := e.Ends(n.edge)
+	at := n.interval(to.Sub(n.Apex), from.Sub(n.Apex)).Nearest(e.Heuristic.Toward)
+	if rest := e.Heuristic.At(at); rest < e.Partial.Cost {
+		e.Partial = search.Ending{At: at, Cost: rest, From: n.root, Goal: none}
+	}
+}

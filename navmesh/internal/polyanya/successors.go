@@ -1,0 +1,201 @@
+package polyanya
+
+import (
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+)
+
+// lookAround starts nodes in every direction from a spot, which may be on an edge or a vertex.
+func (e *Engine) lookAround(root int32, spot mesh.Spot) {
+	e.fan = e.AppendFacesAt(e.fan[:0], spot)
+	for _, face := range e.fan {
+		if !e.mayEnter(face) {
+			continue
+		}
+		e.enter(face, root, Cone{Apex: spot.At})
+		sides := e.Sides(face)
+		for i := range sides {
+			a, b := sides[i].From.Sub(spot.At), sides[(i+1)%len(sides)].From.Sub(spot.At)
+			if a.Cross(b) > 0 && e.mayCross(&sides[i]) {
+				e.queue(node{root, sides[i].Twin, Cone{spot.At, a, b}}, a, b)
+			}
+		}
+	}
+}
+
+// expand carries a node across its face, and on for as long as it doesn't split.
+// It is false if the meter stopped it.
+func (e *Engine) expand(n node) bool {
+	for e.Meter.Spend() {
+		if n.edge == none {
+			e.lookAround(n.root, e.roots[n.root].link.Exit)
+			return true
+		}
+		index := int(e.Edge(n.edge).Index)
+		face := n.edge - int32(index)
+		sides := e.Sides(face)
+		if e.Matters(face) {
+			e.enter(face, n.root, n.Cone)
+		}
+		if e.KeepsPartial {
+			e.keepPartial(&n)
+		}
+		// The far sides run from the node's right round to its left.
+		i := after(index, sides)
+		a := sides[i].From.Sub(n.Apex)
+		aOffRight := n.Right.Cross(a)
+		if aOffRight == 0 && sides[i].Flags&mesh.Reflex != 0 {
+			e.turnRight(&n, face, i)
+		}
+		if n.Left.Cross(sides[index].From.Sub(n.Apex)) == 0 && sides[index].Flags&mesh.Reflex != 0 {
+			e.turnLeft(&n, face, index)
+		}
+		var (
+			onward           node
+			onwardA, onwardB lattice.Point
+			count            int
+		)
+		for i != index {
+			next := after(i, sides)
+			b := sides[next].From.Sub(n.Apex)
+			bOffRight, bOffLeft := n.Right.Cross(b), n.Left.Cross(b)
+			if bOffRight > 0 && e.mayCross(&sides[i]) {
+				if count++; count > 1 {
+					e.queue(onward, onwardA, onwardB)
+				}
+				onward, onwardA, onwardB = node{n.root, sides[i].Twin, Cone{n.Apex, n.Right, n.Left}}, a, b
+				if aOffRight >= 0 {
+					onward.Right = a
+				}
+				if bOffLeft <= 0 {
+					onward.Left = b
+				}
+			}
+			if bOffLeft >= 0 {
+				break
+			}
+			i, a, aOffRight = next, b, bOffRight
+		}
+		if count != 1 {
+			if count > 1 {
+				e.queue(onward, onwardA, onwardB)
+			}
+			return true
+		}
+		n = onward
+	}
+	e.held = n
+	return false
+}
+
+func after(i int, sides []mesh.Edge) int {
+	if i+1 == len(sides) {
+		return 0
+	}
+	return i + 1
+}
+
+func before(i int, sides []mesh.Edge) int {
+	if i == 0 {
+		return len(sides) - 1
+	}
+	return i - 1
+}
+
+// turnRight looks round the corner at which a node's right ray enters a face,
+// through all the faces that fan out from it behind the ray.
+func (e *Engine) turnRight(n *node, face int32, i int) {
+	sides := e.Sides(face)
+	at := sides[i].From
+	if behind := n.Right.Cross(sides[after(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
+		return
+	}
+	root := e.turnAt(face+int32(i), at, n)
+	for first := true; root != none; first = false {
+		if e.Matters(face) {
+			e.enter(face, root, Cone{Apex: at})
+		}
+		k := after(i, sides)
+		for a, last := sides[k].From.Sub(at), before(i, sides); k != last && (!first || n.Right.Cross(a) < 0); {
+			next := after(k, sides)
+			b := sides[next].From.Sub(at)
+			if e.mayCross(&sides[k]) {
+				left := b
+				if first && n.Right.Cross(b) > 0 {
+					left = n.Right
+				}
+				e.queue(node{root, sides[k].Twin, Cone{at, a, left}}, a, b)
+			}
+			k, a = next, b
+		}
+		if !e.mayCross(&sides[i]) {
+			return
+		}
+		twin := sides[i].Twin
+		face = e.FaceOf(twin)
+		sides = e.Sides(face)
+		i = after(int(twin-face), sides)
+	}
+}
+
+// turnLeft is turnRight's mirror image.
+func (e *Engine) turnLeft(n *node, face int32, i int) {
+	sides := e.Sides(face)
+	at, last := sides[i].From, before(i, sides)
+	if behind := n.Left.Cross(sides[last].From.Sub(at)); behind < 0 || behind == 0 && sides[last].Twin == none {
+		return
+	}
+	root := e.turnAt(face+int32(i), at, n)
+	for first := true; root != none; first = false {
+		if e.Matters(face) {
+			e.enter(face, root, Cone{Apex: at})
+		}
+		for k, b := before(last, sides), sides[last].From.Sub(at); k != i && (!first || n.Left.Cross(b) > 0); k = before(k, sides) {
+			a := sides[k].From.Sub(at)
+			if e.mayCross(&sides[k]) {
+				right := a
+				if first && n.Left.Cross(a) < 0 {
+					right = n.Left
+				}
+				e.queue(node{root, sides[k].Twin, Cone{at, right, b}}, a, b)
+			}
+			b = a
+		}
+		if !e.mayCross(&sides[last]) {
+			return
+		}
+		twin := sides[last].Twin
+		face = e.FaceOf(twin)
+		sides, i = e.Sides(face), int(twin-face)
+		last = before(i, sides)
+	}
+}
+
+// turnAt adds a root at the start of an edge, unless its corner has been reached
+// as cheaply. Ties may go: wherever this way would lead, the other does too, or
+// can be pulled tighter.
+func (e *Engine) turnAt(edge int32, at lattice.Point, n *node) int32 {
+	if e.StraightOnly {
+		return none
+	}
+	corner := e.Corner(edge)
+	cost := e.roots[n.root].cost + float64(n.Apex.Dist(at)*e.Rate)
+	if rival := e.Marks.Get(corner); rival != none && e.roots[rival].cost <= cost+float64(sameCost*e.Rate) {
+		return none
+	}
+	added := e.addRoot(root{at.Vec(), cost, n.root, corner, none, nil})
+	e.Marks.Set(corner, added)
+	return added
+}
+
+func (e *Engine) mayCross(edge *mesh.Edge) bool {
+	if edge.Flags&mesh.DeadEnd == 0 && !e.Mixed {
+		return edge.Twin != none
+	}
+	return e.mayCrossInto(edge)
+}
+
+// mayCrossInto is apart so that mayCross is inlined.
+func (e *Engine) mayCrossInto(edge *mesh.Edge) bool {
+	return e.WorthCrossing(edge) && e.mayEnter(e.FaceOf(edge.Twin))
+}

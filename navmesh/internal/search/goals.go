@@ -1,0 +1,119 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+)
+
+// A Piece is a place in one face where a walk may end: a lattice point, or a
+// stretch of a building's wall or of a range's rim.
+type Piece struct {
+	geom.Segment
+	// Wall is the half-edge that a building's stretch lies on, and else None.
+	Face, Wall int32
+	// Goal is the index of the caller's goal.
+	Goal int32
+	// AsGiven is set if the walk ends at that goal's own point, and IsStretch if it may end anywhere along.
+	AsGiven, IsStretch bool
+}
+
+// Spot returns a piece that is a point.
+func (p *Piece) Spot() mesh.Spot { return mesh.Spot{Face: p.Face, At: lattice.Round(p.A)} }
+
+// Goals are the places where a walk may end.
+type Goals struct {
+	// Pieces are in order of face, after Sort.
+	Pieces []Piece
+	// Anchors has a circle round each goal: no way to it costs less than one to that.
+	Anchors []Circle
+	// If CentrePrice is over 0, what is left from a walk's end to Centre counts too, at that price.
+	Centre      geom.Vec
+	CentrePrice float64
+	// sieve has a bit set for each piece's face, to pass other faces by quickly.
+	sieve [8]uint64
+}
+
+// A Circle is a disc.
+type Circle struct {
+	At     geom.Vec
+	Radius float64
+}
+
+// Clear forgets all goals.
+func (g *Goals) Clear() { *g = Goals{Pieces: g.Pieces[:0], Anchors: g.Anchors[:0]} }
+
+// AddPoint adds a spot at which a goal is reached.
+func (g *Goals) AddPoint(spot mesh.Spot, goal int32, asGiven bool) {
+	at := spot.At.Vec()
+	g.Pieces = append(g.Pieces, Piece{Segment: geom.Segment{A: at, B: at}, Face: spot.Face, Wall: None, Goal: goal, AsGiven: asGiven})
+	g.Anchors = append(g.Anchors, Circle{At: at})
+}
+
+// Anchor adds a circle about a point, round the pieces from first on, if there are any.
+func (g *Goals) Anchor(first int, at geom.Vec) {
+	if len(g.Pieces) == first {
+		return
+	}
+	c := Circle{At: at}
+	for i := range g.Pieces[first:] {
+		c.Radius = max(c.Radius, at.Dist(g.Pieces[first+i].A), at.Dist(g.Pieces[first+i].B))
+	}
+	g.Anchors = append(g.Anchors, c)
+}
+
+// Nearest returns the index of the piece that is nearest to a point.
+func (g *Goals) Nearest(p geom.Vec) (nearest int32) {
+	for i := range g.Pieces {
+		if i > 0 && g.Pieces[i].Dist(p) < g.Pieces[nearest].Dist(p) {
+			nearest = int32(i)
+		}
+	}
+	return nearest
+}
+
+// Sort makes the goals ready for a search.
+func (g *Goals) Sort() {
+	if len(g.Pieces) > 1 {
+		slices.SortStableFunc(g.Pieces, func(a, b Piece) int { return int(a.Face - b.Face) })
+	}
+	for i := range g.Pieces {
+		face := g.Pieces[i].Face
+		g.sieve[face>>6&7] |= 1 << (face & 63)
+	}
+}
+
+// MayHold is false for most faces that hold no piece.
+func (g *Goals) MayHold(face int32) bool { return g.sieve[face>>6&7]>>(face&63)&1 != 0 }
+
+// In returns the range of the pieces that lie in a face.
+func (g *Goals) In(face int32) (first, end int) {
+	first, _ = slices.BinarySearchFunc(g.Pieces, face, func(p Piece, face int32) int { return int(p.Face - face) })
+	for end = first; end < len(g.Pieces) && g.Pieces[end].Face == face; {
+		end++
+	}
+	return first, end
+}
+
+// HasStretches reports whether some piece is more than a point.
+func (g *Goals) HasStretches() bool {
+	return slices.ContainsFunc(g.Pieces, func(p Piece) bool { return p.IsStretch })
+}
+
+// Remainder returns what is added to the cost of a walk that ends at a point.
+func (g *Goals) Remainder(at geom.Vec) float64 {
+	if g.CentrePrice == 0 {
+		return 0
+	}
+	return float64(at.Dist(g.Centre) * g.CentrePrice)
+}
+
+// EndOn returns the best point of a stretch for a straight walk from an origin, at a price.
+func (g *Goals) EndOn(stretch geom.Segment, origin geom.Vec, price float64) geom.Vec {
+	if g.CentrePrice == 0 {
+		return stretch.Nearest(origin)
+	}
+	return Refract(stretch, origin, g.Centre, price, g.CentrePrice)
+}

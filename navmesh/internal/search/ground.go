@@ -1,0 +1,61 @@
+package search
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/navmesh/internal/links"
+)
+
+// Ground is a mesh with its links, priced by a query's rules.
+type Ground struct {
+	*mesh.Mesh
+	Site     *links.Site
+	Links    *links.Table
+	HasLinks bool
+	Rules    *collider.Rules
+	// Least is what a unit of length costs at least.
+	Least float64
+	// prices saves asking the rules twice about a region.
+	asked  Numbers
+	prices []float64
+}
+
+// Set turns to some ground.
+func (g *Ground) Set(site *links.Site, table *links.Table, rules *collider.Rules) {
+	g.Mesh, g.Site, g.Links, g.HasLinks, g.Rules = site.Mesh, site, table, table.Len() > 0, rules
+	g.asked.Clear()
+	g.prices, g.Least = g.prices[:0], math.Inf(1)
+	for _, kind := range site.RegionKinds() {
+		g.Least = min(g.Least, rules.Price(collider.Kind(kind.Kind), kind.Cost))
+	}
+}
+
+// Forget lets go of the world, and keeps the memory.
+func (g *Ground) Forget() { g.Mesh, g.Site, g.Links, g.Rules = nil, nil, nil, nil }
+
+// Price returns the cost of a unit of length in a face: +Inf if it is forbidden.
+func (g *Ground) Price(face int32) float64 {
+	region := g.Region(face)
+	if g.Rules == nil {
+		return g.Site.Terrain(region).Cost
+	}
+	i, known := g.asked.Add(region, int32(len(g.prices)))
+	if !known {
+		terrain := g.Site.Terrain(region)
+		g.prices = append(g.prices, g.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
+	}
+	return g.prices[i]
+}
+
+// Allows reports whether a face may be entered.
+func (g *Ground) Allows(face int32) bool { return g.Rules == nil || !math.IsInf(g.Price(face), 1) }
+
+// LinkCost returns what it costs to take a link: +Inf if it, or the ground at an end, is forbidden.
+func (g *Ground) LinkCost(link *links.Link) float64 {
+	if !g.Allows(link.Entry.Face) || !g.Allows(link.Exit.Face) {
+		return math.Inf(1)
+	}
+	return g.Rules.Price(collider.Kind(link.Kind), link.Price) / g.Frame.Step
+}

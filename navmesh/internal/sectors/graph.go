@@ -1,0 +1,308 @@
+package sectors
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+// A graph joins the points of a sector that see each other over one terrain. In
+// order, they are the overlay's nodes, vertices and Steiner points on the borders of
+// terrain, reflex vertices, and feet of perpendiculars on those borders.
+type graph struct {
+	points []point
+	// The arcs of point i run from starts[i] up to starts[i+1].
+	starts []int32
+	arcs   []arc
+	// slots has one for each half-edge of the sector's faces, and faces where each face's begin.
+	slots []slot
+	faces []graphFace
+	// reflex is the first point that is a reflex vertex.
+	reflex int32
+}
+
+// A point of a graph. A reflex vertex has the walls that leave it and lead to it.
+// A Steiner point has its border's half-edge in after, and a node in before the next of its face.
+type point struct {
+	at            geom.Vec
+	after, before int32
+}
+
+type graphFace struct{ slots, nodes int32 }
+
+type slot struct {
+	// beyond is the place of the next face, or closed, or border.
+	beyond int32
+	// vertex is the point at the half-edge's start, and steiner the first along it.
+	vertex, steiner uint16
+}
+
+const (
+	// closed is a wall or an edge outside the sector; border lies between two terrains.
+	closed, border = -1, -2
+	noPoint        = math.MaxUint16
+)
+
+// An arc is one of a pair. back is the other's place among the arcs of the point that this leads to.
+type arc struct {
+	to            uint16
+	back, terrain uint8
+	length        float32
+}
+
+// seeded stands in place of an arc for a point at which a search began, and caps a point's arcs.
+const seeded = math.MaxUint8
+
+// steinersPerSide is the number of Steiner points on a border of terrain that runs across a sector.
+const steinersPerSide = 6
+
+// A builder is the scratch memory for surveying a sector and filling its tables.
+type builder struct {
+	numbers search.Numbers
+	faces   []int32
+	spots   []lattice.Point
+	chords  []chord
+
+	sweep
+	// seats has, for each point that sweeps, the faces that it does so from.
+	seats   []seat
+	points  []point
+	pairs   []pair
+	degrees []int32
+
+	costs []float64
+	open  deque
+}
+
+type seat struct{ point, local int32 }
+
+type pair struct {
+	a, b, terrain int32
+	length        float64
+}
+
+func (ix *Index) buildGraph(s *sector, b *builder) *graph {
+	g := &graph{points: b.points[:0], faces: make([]graphFace, len(s.faces))}
+	b.sweep.set(ix, s, g)
+	b.seats, b.pairs = b.seats[:0], b.pairs[:0]
+	b.listSlots()
+	for i, id := range s.nodes {
+		n := ix.nodes.At(id)
+		local := s.find(n.face)
+		g.points = append(g.points, point{n.at, none, g.faces[local].nodes})
+		g.faces[local].nodes, b.seats = int32(i), append(b.seats, seat{int32(i), local})
+	}
+	if len(s.terrains) > 1 {
+		b.addVertices(true)
+		b.addSteinerPoints()
+	}
+	g.reflex = int32(len(g.points))
+	b.addVertices(false)
+	for _, seat := range b.seats {
+		b.connect(seat)
+	}
+	b.pack()
+	b.points, g.points = g.points, slices.Clone(g.points)
+	b.sweep.set(nil, nil, nil)
+	return g
+}
+
+func (b *builder) listSlots() {
+	m, s, g, box, count := b.ix.site, b.sector, b.graph, b.sector.box(), int32(0)
+	b.numbers.Clear()
+	for local, f := range s.faces {
+		g.faces[local] = graphFace{count, none}
+		count += int32(m.Edge(f.face).Sides)
+		b.numbers.Add(f.face, int32(local))
+	}
+	g.slots = make([]slot, 0, count)
+	for local, f := range s.faces {
+		sides := m.Sides(f.face)
+		for i, side := range sides {
+			beyond := int32(closed)
+			if to := sides[(i+1)%len(sides)].From; side.Twin != none && (s.holds(to) || box.Meets(side.From, to)) {
+				if beyond = b.numbers.Get(m.FaceOf(side.Twin)); s.terrainOf(beyond) != s.terrainOf(int32(local)) {
+					beyond = border
+				}
+			}
+			g.slots = append(g.slots, slot{beyond, noPoint, noPoint})
+		}
+	}
+}
+
+// slotOf returns the slot of a half-edge, and its face's place.
+func (b *builder) slotOf(edge int32) (*slot, int32) {
+	face := b.ix.site.FaceOf(edge)
+	local := b.numbers.Get(face)
+	return &b.graph.slots[b.graph.faces[local].slots+edge-face], local
+}
+
+// addVertices adds those on a border of terrain, or else the reflex ones that are left.
+func (b *builder) addVertices(onBorders bool) {
+	m, g := b.ix.site, b.graph
+	for local, f := range b.sector.faces {
+		for i, side := range m.Sides(f.face) {
+			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
+			wanted := own.beyond == border
+			if !onBorders {
+				wanted = side.Twin == none && side.Flags&mesh.Reflex != 0
+			}
+			if !wanted || own.vertex != noPoint || !b.sector.holds(side.From) {
+				continue
+			}
+			first, number, last := edge, int32(len(g.points)), edge
+			if corner := m.Corner(edge); corner != none {
+				first = corner
+			}
+			for around := first; around != none; {
+				slot, local := b.slotOf(around)
+				slot.vertex, b.seats, last = uint16(number), append(b.seats, seat{number, local}), m.Prev(around)
+				if around = m.Edge(last).Twin; around == first {
+					break
+				}
+			}
+			if onBorders {
+				first, last = none, none
+			}
+			g.points = append(g.points, point{side.From.Vec(), first, last})
+		}
+	}
+}
+
+// addSteinerPoints spaces points along each border of terrain, and chains them on both
+// its sides. They stand at whole multiples of the spacing along its direction, so
+// those on the two sides of a strip face each other.
+func (b *builder) addSteinerPoints() {
+	m, s, g, spacing := b.ix.site, b.sector, b.graph, b.steinerSpacing()
+	for local, f := range s.faces {
+		for i, side := range m.Sides(f.face) {
+			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
+			if own.beyond != border || side.Twin < edge {
+				continue
+			}
+			twin, beyond := b.slotOf(side.Twin)
+			line := m.Segment(edge)
+			way, length := line.B.Sub(line.A).Unit(), line.Len()
+			low, high := clip(line.A, way, length, s.rect())
+			first, offset := int32(len(g.points)), line.A.Dot(way)
+			add := func(along float64) {
+				b.seats = append(b.seats, seat{int32(len(g.points)), int32(local)}, seat{int32(len(g.points)), beyond})
+				g.points = append(g.points, point{line.A.Add(way.Scale(along)), edge, none})
+			}
+			for along := float64(math.Ceil((low+offset)/spacing)*spacing) - offset; along < high; along += spacing {
+				if along > 1 && along < length-1 {
+					add(along)
+				}
+			}
+			if int(first) == len(g.points) && own.vertex == noPoint && twin.vertex == noPoint && low < high {
+				add((low + high) / 2)
+			}
+			if int(first) < len(g.points) {
+				own.steiner, twin.steiner = uint16(first), uint16(first)
+			}
+			for before, next := int32(own.vertex), first; int(next) <= len(g.points); before, next = next, next+1 {
+				after := next
+				if int(next) == len(g.points) {
+					after = int32(twin.vertex)
+				}
+				// Two vertices see each other anyway.
+				if before != noPoint && after != noPoint && int(first) < len(g.points) {
+					b.join(before, after, s.terrainOf(int32(local)))
+					b.join(before, after, s.terrainOf(beyond))
+				}
+			}
+		}
+	}
+}
+
+func (w *sweep) steinerSpacing() float64 { return float64(w.sector.side) / steinersPerSide }
+
+// clip returns between which distances a ray of some length is in a rectangle.
+func clip(from, way geom.Vec, length float64, r geom.Rect) (low, high float64) {
+	high = length
+	for _, axis := range [2][4]float64{{from.X, way.X, r.Min.X, r.Max.X}, {from.Y, way.Y, r.Min.Y, r.Max.Y}} {
+		enter, leave := (axis[2]-axis[0])/axis[1], (axis[3]-axis[0])/axis[1]
+		low, high = max(low, min(enter, leave)), min(high, max(enter, leave))
+	}
+	return low, high
+}
+
+func (b *builder) join(from, to, terrain int32) {
+	b.pairs = append(b.pairs, pair{from, to, terrain, b.graph.points[from].at.Dist(b.graph.points[to].at)})
+}
+
+// connect joins a point to the earlier ones that it sees from one of its faces.
+func (b *builder) connect(from seat) {
+	g, terrain := b.graph, b.sector.terrainOf(from.local)
+	p := g.points[from.point]
+	b.begin(p.at, from.point, true)
+	if from.point < g.reflex {
+		b.look(from.local, none, geom.Vec{}, geom.Vec{})
+	} else {
+		// Only along a tangent can a shortest way pass.
+		out, in := b.walls(&p)
+		b.look(from.local, none, out, in)
+		b.look(from.local, none, out.Scale(-1), in.Scale(-1))
+	}
+	for _, to := range b.seen {
+		b.join(from.point, to, terrain)
+	}
+	for _, f := range b.feet {
+		if len(g.points) == noPoint {
+			break
+		}
+		added := int32(len(g.points))
+		g.points = append(g.points, point{f.at, none, none})
+		b.join(from.point, added, terrain)
+		_, beyond := b.slotOf(b.ix.site.Edge(f.edge).Twin)
+		for _, flank := range f.flanks {
+			if flank != none {
+				b.join(added, flank, terrain)
+				b.join(added, flank, b.sector.terrainOf(beyond))
+			}
+		}
+	}
+}
+
+// pack turns the pairs into arcs. A point with too many keeps the shortest.
+func (b *builder) pack() {
+	g := b.graph
+	count := func(most int32) (full bool) {
+		b.degrees = append(b.degrees[:0], make([]int32, len(g.points))...)
+		b.pairs = slices.DeleteFunc(b.pairs, func(p pair) bool {
+			if b.degrees[p.a] == most || b.degrees[p.b] == most {
+				return true
+			}
+			b.degrees[p.a]++
+			b.degrees[p.b]++
+			full = full || max(b.degrees[p.a], b.degrees[p.b]) > seeded
+			return false
+		})
+		return full
+	}
+	if count(math.MaxInt32) {
+		slices.SortStableFunc(b.pairs, func(a, b pair) int { return cmp.Compare(a.length, b.length) })
+		count(seeded)
+	}
+	g.starts, g.arcs = make([]int32, len(g.points)+1), make([]arc, 2*len(b.pairs))
+	for i, degree := range b.degrees {
+		g.starts[i+1], b.degrees[i] = g.starts[i]+degree, 0
+	}
+	for _, p := range b.pairs {
+		i, k := b.degrees[p.a], b.degrees[p.b]
+		// No arc is free, so the arcs back from a point never form a loop.
+		length := max(float32(p.length), search.OnLine)
+		g.arcs[g.starts[p.a]+i] = arc{uint16(p.b), uint8(k), uint8(p.terrain), length}
+		g.arcs[g.starts[p.b]+k] = arc{uint16(p.a), uint8(i), uint8(p.terrain), length}
+		b.degrees[p.a], b.degrees[p.b] = i+1, k+1
+	}
+}
+
+func (g *graph) bytes() int {
+	return 24*len(g.points) + 4*len(g.starts) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
+}

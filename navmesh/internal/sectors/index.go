@@ -1,0 +1,277 @@
+// Package sectors is an overlay graph for long trips, as in HPA* (Botea, Müller and
+// Schaeffer, 2004) and Customizable Route Planning (Delling, Goldberg, Pajor and Werneck, 2011).
+//
+// A quadtree parts the world into square sectors of about equal detail. The
+// overlay's nodes are portal points on their borders, and the ends of links. Each
+// sector has a visibility graph, which knows of no prices, and from that a table of
+// the costs between its nodes under any prices. Both are functions of the sector
+// alone, and are filled when they are missing, so no answer depends on what is
+// cached. Landmarks (Goldberg and Harrelson, 2005) guide the search.
+//
+// Positions and costs are in lattice units.
+package sectors
+
+import (
+	"cmp"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/pool"
+	"github.com/gridless/gridless/navmesh/internal/links"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+const none = search.None
+
+// An Index never changes once it is returned, but for its caches.
+type Index struct {
+	site  *links.Site
+	links *links.Table
+
+	cells             paged.Array[cell]
+	cellCount, leaves int32
+	// crowded counts the sectors that are too full for a table, and too small to split.
+	crowded int32
+
+	// No answer depends on the numbers of the nodes.
+	nodes     paged.Array[node]
+	nodeCount int32
+	free      *freeNode
+
+	landmarks
+	dearest func() map[string]float64
+}
+
+// A node is a portal point between two sectors, or the end of links in one.
+type node struct {
+	place
+	// cells has none second for the end of links. ports are its places in their lists.
+	cells [2]int32
+	ports [2]int32
+}
+
+type place struct {
+	at   geom.Vec
+	face int32
+}
+
+type freeNode struct {
+	id   int32
+	next *freeNode
+}
+
+// New builds the index of a site.
+func New(site *links.Site, table *links.Table) *Index {
+	ix := &Index{site: site, links: table, cellCount: 1, leaves: 1}
+	*ix.cells.Edit(0) = cell{square: rootOf(site.Mesh)}
+	u := update{Index: ix}
+	u.dirty.Add(0)
+	u.run()
+	ix.placeLandmarks()
+	return ix
+}
+
+// Updated returns the index of a later site with the same frame. It builds again
+// only the sectors that touch a face that differs, or a place where links do.
+func (ix *Index) Updated(site *links.Site, table *links.Table, linkEnds []lattice.Point) *Index {
+	next := *ix
+	next.site, next.links = site, table
+	next.cells, next.nodes, next.potentials = ix.cells.Fork(), ix.nodes.Fork(), ix.potentials.Fork()
+	u := update{Index: &next}
+	for m, face := range site.Differences(ix.site.Mesh) {
+		u.touch(m, face)
+	}
+	for region, box := range site.Repriced(ix.site) {
+		for face := range site.FacesNear(box) {
+			if site.Region(face) == region {
+				u.touch(site.Mesh, face)
+			}
+		}
+	}
+	for _, at := range linkEnds {
+		u.dirty.Add(next.cellAt(at.Vec()))
+	}
+	next.mendLandmarks(u.run())
+	return &next
+}
+
+// An update brings some cells up to the index's site.
+type update struct {
+	*Index
+	dirty mesh.Set
+	// keepsTree is set if no cell is to be split.
+	keepsTree bool
+	// known holds the nodes that the sectors had before, and kept those that they have now.
+	known map[place]int32
+	old   []int32
+	kept  mesh.Set
+}
+
+func (u *update) touch(m *mesh.Mesh, face int32) {
+	u.visit(0, m.Bounds(face).Grow(1), func(index int32, c *cell) {
+		if !u.dirty.Has(index) && m.Touches(face, c.box()) {
+			u.dirty.Add(index)
+		}
+	})
+}
+
+// run rebuilds the dirty cells, and returns those that are leaves.
+func (u *update) run() []int32 {
+	rebuilt := u.survey()
+	inParallel(len(rebuilt), func(i int, b *builder) {
+		if s := u.sectorOf(rebuilt[i]); !s.isCrowded() {
+			t := u.plainTable(s, b)
+			for port := range s.nodes {
+				t.fill(int32(port), b)
+			}
+		}
+	})
+	return rebuilt
+}
+
+// survey gives each dirty cell a new sector, and splits those that are too full.
+func (u *update) survey() (leaves []int32) {
+	u.known, u.dearest = map[place]int32{}, sync.OnceValue(u.Index.listDearest)
+	for done := 0; done < len(u.dirty.List); {
+		batch := u.dirty.List[done:]
+		done += len(batch)
+		surveyed := make([]*sector, len(batch))
+		inParallel(len(batch), func(i int, b *builder) {
+			if c := u.cells.At(batch[i]); c.children == 0 {
+				surveyed[i] = b.survey(u.Index, c.square, c.canSplit() && !u.keepsTree)
+			}
+		})
+		for i, index := range batch {
+			if u.retire(index); u.cells.At(index).children != 0 {
+				continue
+			} else if surveyed[i] == nil {
+				u.split(index)
+			} else {
+				u.cells.Edit(index).sector = surveyed[i]
+			}
+		}
+	}
+	for _, index := range u.dirty.List {
+		if c := u.cells.At(index); c.children == 0 {
+			leaves = append(leaves, index)
+		} else {
+			u.cells.Edit(index).sector = nil
+		}
+	}
+	ports := make([][]port, len(leaves))
+	inParallel(len(leaves), func(i int, b *builder) { ports[i] = b.listPorts(u.Index, leaves[i]) })
+	for i, index := range leaves {
+		u.number(index, ports[i])
+	}
+	for _, id := range u.old {
+		if !u.kept.Has(id) {
+			*u.nodes.Edit(id), u.free = node{cells: [2]int32{none, none}}, &freeNode{id, u.free}
+		}
+	}
+	return leaves
+}
+
+// retire takes note of the nodes of a cell's old sector.
+func (u *update) retire(index int32) {
+	s := u.cells.At(index).sector
+	if s == nil {
+		return
+	}
+	if s.isCrowded() {
+		u.crowded--
+	}
+	for _, id := range s.nodes {
+		if _, noted := u.known[u.nodes.At(id).place]; !noted {
+			u.known[u.nodes.At(id).place], u.old = id, append(u.old, id)
+		}
+	}
+}
+
+// number finds or makes the nodes of a new sector.
+func (u *update) number(index int32, ports []port) {
+	s := u.sectorOf(index)
+	s.nodes = make([]int32, len(ports))
+	for i, p := range ports {
+		id, known := u.known[p.place]
+		if !known {
+			if id = u.nodeCount; u.free != nil {
+				id, u.free = u.free.id, u.free.next
+			} else {
+				u.nodeCount++
+			}
+			u.known[p.place], *u.nodes.Edit(id), *u.potentials.Edit(id) = id, node{place: p.place, cells: [2]int32{none, none}}, unknownPotential
+		}
+		n := u.nodes.Edit(id)
+		n.cells[p.side], n.ports[p.side], s.nodes[i] = index, int32(i), id
+		u.kept.Add(id)
+	}
+	if s.isCrowded() {
+		u.crowded++
+	}
+}
+
+func (ix *Index) sectorOf(index int32) *sector { return ix.cells.At(index).sector }
+
+// nodeAt returns the node at the end of a link.
+func (ix *Index) nodeAt(end mesh.Spot) int32 {
+	s, wanted := ix.sectorOf(ix.cellAt(end.At.Vec())), place{end.At.Vec(), end.Face}
+	i, _ := slices.BinarySearchFunc(s.nodes[:len(s.ends)], wanted, func(id int32, p place) int {
+		n := ix.nodes.At(id)
+		return cmp.Or(cmp.Compare(n.face, p.face), cmp.Compare(n.at.Y, p.at.Y), cmp.Compare(n.at.X, p.at.X))
+	})
+	return s.nodes[i]
+}
+
+// Usable is false if the overlay is a single sector, or has one without a table.
+func (ix *Index) Usable() bool { return ix != nil && ix.leaves > 1 && ix.crowded == 0 }
+
+// listDearest returns the highest cost of each kind of ground.
+func (ix *Index) listDearest() map[string]float64 {
+	dearest := map[string]float64{}
+	for region := range int32(ix.site.Labels.Len()) {
+		if terrain := ix.site.Labels.Get(region); terrain.Cost > dearest[terrain.Kind] {
+			dearest[terrain.Kind] = terrain.Cost
+		}
+	}
+	return dearest
+}
+
+// Bytes returns the memory that the index now takes.
+func (ix *Index) Bytes() int {
+	total := ix.cells.Bytes() + ix.nodes.Bytes() + ix.potentials.Bytes()
+	for _, s := range ix.sectors {
+		total += s.bytes()
+	}
+	return total
+}
+
+var builders pool.Of[builder]
+
+// inParallel does so many independent tasks on all cores.
+func inParallel(count int, task func(i int, b *builder)) {
+	var (
+		next    atomic.Int64
+		workers sync.WaitGroup
+	)
+	work := func() {
+		b := builders.Get()
+		defer builders.Put(b)
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			task(i, b)
+		}
+	}
+	for range min(runtime.GOMAXPROCS(0), count) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
+
+var infinity = math.Inf(1)

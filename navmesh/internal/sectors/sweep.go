@@ -1,0 +1,133 @@
+package sectors
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+// A sweep finds the points of a sector's graph that an eye sees over one terrain.
+// The eye may be off the lattice, so it works in floats; a ray's own vertex is always seen.
+type sweep struct {
+	ix     *Index
+	sector *sector
+	graph  *graph
+
+	eye geom.Vec
+	// below is one more than the last point of interest.
+	below     int32
+	seen      []int32
+	wantsFeet bool
+	feet      []foot
+}
+
+// A foot is that of a perpendicular on a border, with the points on either side of it.
+type foot struct {
+	at     geom.Vec
+	edge   int32
+	flanks [2]int32
+}
+
+func (w *sweep) set(ix *Index, s *sector, g *graph) { w.ix, w.sector, w.graph = ix, s, g }
+
+func (w *sweep) begin(eye geom.Vec, below int32, wantsFeet bool) {
+	w.eye, w.below, w.wantsFeet, w.seen, w.feet = eye, below, wantsFeet, w.seen[:0], w.feet[:0]
+}
+
+// walls returns the directions of the wall that leaves a reflex vertex, and of the one that leads to it.
+func (w *sweep) walls(p *point) (out, in geom.Vec) {
+	m := w.ix.site
+	return m.Edge(m.Next(p.after)).From.Vec().Sub(p.at), p.at.Sub(m.Edge(p.before).From.Vec())
+}
+
+// look carries a cone across a face, which it has entered by a half-edge. With no rays it is everything.
+func (w *sweep) look(local, entry int32, right, left geom.Vec) {
+	g, face := w.graph, w.sector.faces[local].face
+	for i := g.faces[local].nodes; i != none; i = g.points[i].before {
+		if way := g.points[i].at.Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
+			w.seen = append(w.seen, i)
+		}
+	}
+	sides := w.ix.site.Sides(face)
+	slots, last := g.slots[g.faces[local].slots:][:len(sides)], len(sides)-1
+	a := sides[last].From.Vec().Sub(w.eye)
+	aRight, aLeft := right.Cross(a), left.Cross(a)
+	for i := range sides {
+		b := sides[i].From.Vec().Sub(w.eye)
+		bRight, bLeft := right.Cross(b), left.Cross(b)
+		// The ends of the edge that the cone came in by were seen from the face before.
+		if v := int32(slots[i].vertex); v < w.below && bRight >= 0 && bLeft <= 0 && face+int32(i) != entry && face+int32(last) != entry {
+			w.seeVertex(v, b)
+		}
+		if beyond := slots[last].beyond; beyond != closed && face+int32(last) != entry && (aRight >= 0 || bRight >= 0) && (aLeft <= 0 || bLeft <= 0) {
+			edge := b.Sub(a)
+			facing, near := a.Cross(edge), float64(search.OnLine*(math.Abs(edge.X)+math.Abs(edge.Y)))
+			onRight, onLeft := right, left
+			if aRight >= 0 && aLeft <= 0 {
+				onRight = a
+			}
+			if bRight >= 0 && bLeft <= 0 {
+				onLeft = b
+			}
+			switch {
+			case facing <= near:
+				// An eye on an edge looks both ways; one at a vertex has a seat in each face.
+				if entry == none && beyond != border && facing >= -near && a.Dot(b) < 0 {
+					w.look(beyond, sides[last].Twin, right, left)
+				}
+			case a.Cross(onLeft) <= 0 || onRight.Cross(b) <= 0 || onRight.Cross(onLeft) <= 0:
+			case beyond == border:
+				w.seeBorder(face+int32(last), slots[last], int32(slots[i].vertex), onRight, onLeft)
+			default:
+				w.look(beyond, sides[last].Twin, onRight, onLeft)
+			}
+		}
+		last, a, aRight, aLeft = i, b, bRight, bLeft
+	}
+}
+
+func (w *sweep) seeVertex(v int32, way geom.Vec) {
+	if v >= w.graph.reflex {
+		if out, in := w.walls(&w.graph.points[v]); out.Cross(way)*in.Cross(way) > 0 {
+			return
+		}
+	}
+	w.seen = append(w.seen, v)
+}
+
+// seeBorder finds the Steiner points in a cone. If the border is near, and none of
+// them straight across, it notes the foot of the perpendicular: on dear ground the way there is the one to take.
+func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec) {
+	g, line := w.graph, w.ix.site.Segment(edge)
+	f := foot{line.Nearest(w.eye), edge, [2]int32{none, none}}
+	gaps := [2]float64{infinity, infinity}
+	flank := func(i int32) {
+		along, side := g.points[i].at.Sub(f.at).Dot(line.B.Sub(line.A)), 0
+		if along > 0 {
+			side = 1
+		}
+		if math.Abs(along) < gaps[side] {
+			gaps[side], f.flanks[side] = math.Abs(along), i
+		}
+	}
+	for i := int32(own.steiner); i < g.reflex && g.points[i].after == g.points[own.steiner].after; i++ {
+		if way := g.points[i].at.Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
+			w.seen = append(w.seen, i)
+		}
+		flank(i)
+	}
+	way := f.at.Sub(w.eye)
+	if !w.wantsFeet || right.Cross(way) < 0 || left.Cross(way) > 0 || !w.sector.rect().Contains(f.at) {
+		return
+	}
+	for _, vertex := range [2]int32{int32(own.vertex), end} {
+		if vertex != noPoint {
+			flank(vertex)
+		}
+	}
+	// To be a fifth of the depth off the perpendicular adds 2% to a crossing.
+	if min(gaps[0], gaps[1]) > way.Len()/5*line.Len() {
+		w.feet = append(w.feet, f)
+	}
+}

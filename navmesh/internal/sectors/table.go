@@ -1,0 +1,182 @@
+package sectors
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+// A table has a row for each node of a sector: the costs from it to all the others,
+// and the ways. Rows are filled when they are first asked for.
+type table struct {
+	costs []float64
+	// full is set once all rows are filled.
+	full   atomic.Bool
+	filled []atomic.Bool
+	graph  *graph
+	// prices has one for each terrain of the sector.
+	prices []float64
+	// ways holds, for each row and each point of the graph, the arc that leads back.
+	ways []uint8
+
+	mutex sync.Mutex
+	count int
+}
+
+// maxRepriced is how many tables for other prices a sector keeps. The oldest goes.
+const maxRepriced = 8
+
+func newTable(s *sector, g *graph, prices []float64) *table {
+	n := len(s.nodes)
+	return &table{costs: make([]float64, n*n), filled: make([]atomic.Bool, n), graph: g, prices: prices, ways: make([]uint8, n*len(g.points))}
+}
+
+// plainTable returns a sector's table under no rules.
+func (ix *Index) plainTable(s *sector, b *builder) *table {
+	if t := s.plain.Load(); t != nil {
+		return t
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.plain.Load() == nil {
+		prices := make([]float64, len(s.terrains))
+		for i, terrain := range s.terrains {
+			prices[i] = terrain.Cost
+		}
+		s.plain.Store(newTable(s, ix.buildGraph(s, b), prices))
+	}
+	return s.plain.Load()
+}
+
+// tableFor returns a sector's table under some rules. Rules that price its terrains alike share one.
+func (ix *Index) tableFor(s *sector, rules *collider.Rules, b *builder) *table {
+	plain := ix.plainTable(s, b)
+	if rules == nil {
+		return plain
+	}
+	prices := b.costs[:0]
+	for _, terrain := range s.terrains {
+		prices = append(prices, rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
+	}
+	if b.costs = prices; slices.Equal(prices, plain.prices) {
+		return plain
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, t := range s.repriced {
+		if slices.Equal(prices, t.prices) {
+			return t
+		}
+	}
+	t := newTable(s, plain.graph, slices.Clone(prices))
+	s.repriced = append(slices.Delete(s.repriced, 0, len(s.repriced)/maxRepriced), t)
+	return t
+}
+
+// row returns, for reading only, the costs from one node to all.
+func (t *table) row(port int32, b *builder) []float64 {
+	if !t.full.Load() && !t.filled[port].Load() {
+		t.fill(port, b)
+	}
+	return t.costs[int(port)*len(t.filled):][:len(t.filled)]
+}
+
+func (t *table) waysFrom(port int32) []uint8 {
+	return t.ways[int(port)*len(t.graph.points):][:len(t.graph.points)]
+}
+
+func (t *table) fill(port int32, b *builder) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.filled[port].Load() {
+		return
+	}
+	b.costs = unreached(b.costs, len(t.graph.points))
+	ways := t.waysFrom(port)
+	b.costs[port], ways[port] = 0, seeded
+	b.open.reset(len(b.costs))
+	b.open.seed(port)
+	t.spread(&b.open, b.costs, ways)
+	copy(t.costs[int(port)*len(t.filled):][:len(t.filled)], b.costs)
+	t.filled[port].Store(true)
+	t.count++
+	t.full.Store(t.count == len(t.filled))
+}
+
+// unreached returns so many infinite costs.
+func unreached(costs []float64, count int) []float64 {
+	costs = slices.Grow(costs[:0], count)[:count]
+	for i := range costs {
+		costs[i] = infinity
+	}
+	return costs
+}
+
+// A deque holds the points whose costs have fallen, each at most once.
+type deque struct {
+	ring       []uint16
+	waiting    []bool
+	head, tail uint32
+}
+
+func (d *deque) reset(points int) {
+	if len(d.ring) <= points {
+		size := 1 << bits.Len(uint(points))
+		d.ring, d.waiting = make([]uint16, size), make([]bool, size)
+	}
+	d.head, d.tail = 0, 0
+}
+
+// seed queues a point before a search.
+func (d *deque) seed(point int32) {
+	if !d.waiting[point] {
+		d.ring[d.tail], d.waiting[point] = uint16(point), true
+		d.tail++
+	}
+}
+
+// spread finds the least costs from the points that are queued, by label correcting
+// with small labels first (Bertsekas, 1993). On so small a graph a heap costs more than it saves.
+func (t *table) spread(d *deque, costs []float64, ways []uint8) {
+	starts, arcs, prices := t.graph.starts, t.graph.arcs, t.prices
+	ring, waiting, mask := d.ring, d.waiting, uint32(len(d.ring)-1)
+	for head, tail := d.head, d.tail; head != tail; {
+		from := int(ring[head&mask])
+		head, waiting[from] = head+1, false
+		reached := costs[from]
+		for _, a := range arcs[starts[from]:starts[from+1]] {
+			cost := reached + float64(float64(a.length)*prices[a.terrain])
+			if !(cost < costs[a.to]) {
+				continue
+			}
+			if costs[a.to], ways[a.to] = cost, a.back; waiting[a.to] {
+				continue
+			}
+			if waiting[a.to] = true; head != tail && cost < costs[ring[head&mask]] {
+				head--
+				ring[head&mask] = a.to
+			} else {
+				ring[tail&mask] = a.to
+				tail++
+			}
+		}
+	}
+}
+
+// appendWay appends the steps from a point back to where a search began, and returns that point.
+func (t *table) appendWay(dst []search.Step, ways []uint8, from int32) ([]search.Step, int32) {
+	for g := t.graph; ways[from] != seeded; {
+		a := g.arcs[g.starts[from]+int32(ways[from])]
+		from = int32(a.to)
+		dst = append(dst, search.Step{At: g.points[from].at, Price: t.prices[a.terrain], Corner: none, Face: none})
+	}
+	return dst, from
+}
+
+func (t *table) bytes() int {
+	return 128 + 8*(len(t.costs)+len(t.prices)) + 4*len(t.filled) + len(t.ways)
+}

@@ -1,0 +1,216 @@
+package wavefront
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+// A profile is the cost of arriving along an edge, from 0 at its start to 1 at its
+// end. The source stands off the point foot, at a depth; rate is the cost of the edge's length.
+type profile struct{ cost, rate, foot, depth float64 }
+
+func (p *profile) distance(t float64) float64 {
+	return math.Sqrt(float64((t-p.foot)*(t-p.foot)) + float64(p.depth*p.depth))
+}
+
+func (p *profile) at(t float64) float64 { return p.cost + float64(p.rate*p.distance(t)) }
+
+// A span is an interval of an edge.
+type span struct{ from, to float64 }
+
+// A window leads into the face of its half-edge.
+type window struct {
+	profile
+	span
+	source, edge int32
+	// next is another window of the half-edge.
+	next     int32
+	expanded bool
+}
+
+type edgeState struct {
+	// windows heads a list, and vertex stands at the half-edge's start.
+	windows, vertex int32
+}
+
+func (e *Engine) stateOf(edge int32) *edgeState {
+	index := e.Marks.Get(edge)
+	if index == none {
+		index = int32(len(e.edges))
+		e.edges = append(e.edges, edgeState{none, none})
+		e.Marks.Set(edge, index)
+	}
+	return &e.edges[index]
+}
+
+// margin is by how much one way must beat another to end it. Near a tangent two
+// profiles differ by less than their rounding; to keep both there leaves no ray
+// unlit. A virtual source may be 2⁴⁰ steps off, where a rounding is 2⁻¹² steps.
+func margin(price, cost float64) float64 { return float64(0.01*price) + float64(1e-12*cost) }
+
+// offer hands the face beyond a side what a source lights of that side.
+func (e *Engine) offer(from, side int32, low, high float64) {
+	edge, s := e.Edge(side).Twin, &e.sources[from]
+	beyond := e.Price(e.FaceOf(edge))
+	if math.IsInf(beyond, 1) {
+		return
+	}
+	line := e.Segment(edge)
+	along, offset := line.B.Sub(line.A), s.at.Sub(line.A)
+	square := along.Dot(along)
+	length := math.Sqrt(square)
+	w := window{
+		profile: profile{s.cost, float64(s.price * length), offset.Dot(along) / square, offset.Cross(along) / square},
+		span:    span{1 - high, 1 - low}, source: from, edge: edge,
+	}
+	if w.depth*length < search.OnLine {
+		// A root on the edge lights the face beyond by itself, and one in line with it lights nothing.
+		if w.foot <= 0 || w.foot >= 1 || e.isOnEdge(s.at, edge) {
+			return
+		}
+		w.depth = search.OnLine / length
+	}
+	if e.isOutrun(&w) {
+		return
+	}
+	first := len(e.spans)
+	e.spans = append(e.spans, w.span)
+	// Ways that have come through from the other side, at this side's price, may be cheaper.
+	for i := e.stateOf(side).windows; i != none && len(e.spans) > first; i = e.windows[i].next {
+		rival := e.windows[i]
+		rival.foot, rival.span = 1-rival.foot, span{1 - rival.to, 1 - rival.from}
+		e.subtract(first, &w.profile, &rival, s.price)
+	}
+	for i, end := first, len(e.spans); i < end; i++ {
+		if w.span = e.spans[i]; beyond == e.sources[from].price {
+			e.insert(w, line)
+		} else {
+			e.refract(w, line, length, beyond)
+		}
+	}
+	e.spans = e.spans[:first]
+}
+
+// isOnEdge reports whether a point is one of the lattice, and exactly on an edge.
+func (e *Engine) isOnEdge(p geom.Vec, edge int32) bool {
+	from, to := e.Ends(edge)
+	return lattice.Round(p).Vec() == p && lattice.OnSegment(from, to, lattice.Round(p))
+}
+
+// isOutrun reports whether all of a window is reached more cheaply by way of an
+// end of its edge (Xin and Wang's filter).
+func (e *Engine) isOutrun(w *window) bool {
+	price := e.sources[w.source].price
+	if cost := e.costOfVertex(w.edge) + float64(w.rate*w.to); cost+margin(price, cost) < w.at(w.to) {
+		return true
+	}
+	cost := e.costOfVertex(e.Next(w.edge)) + float64(w.rate*(1-w.from))
+	return cost+margin(price, cost) < w.at(w.from)
+}
+
+// insert queues what the other windows of its half-edge leave of a window.
+func (e *Engine) insert(w window, line geom.Segment) {
+	first, s, state := len(e.spans), &e.sources[w.source], e.stateOf(w.edge)
+	e.spans = append(e.spans, w.span)
+	for link := &state.windows; *link != none && len(e.spans) > first; {
+		rival := &e.windows[*link]
+		if rival.from >= rival.to {
+			*link = rival.next
+			continue
+		}
+		if link = &rival.next; rival.to <= w.from || rival.from >= w.to {
+			continue
+		}
+		if e.subtract(first, &w.profile, rival, s.price); !rival.expanded {
+			rival.span = outermost(rival.span, beaten(&rival.profile, rival.span, &w, s.price))
+		}
+	}
+	for _, w.span = range e.spans[first:] {
+		index := int32(len(e.windows))
+		w.next, state.windows = state.windows, index
+		e.windows = append(e.windows, w)
+		e.push(windowEntry, index, s, geom.Segment{A: pointAt(line, w.to), B: pointAt(line, w.from)})
+	}
+	e.spans = e.spans[:first]
+}
+
+// outermost returns a span less those of two others that lie at its ends.
+func outermost(s span, lost [2]span) span {
+	for _, l := range lost {
+		if l.from < l.to && l.from <= s.from {
+			s.from = l.to
+		} else if l.from < l.to && l.to >= s.to {
+			s.to = l.from
+		}
+	}
+	return s
+}
+
+// subtract takes from the spans, from first on, all where a rival beats a profile.
+func (e *Engine) subtract(first int, p *profile, rival *window, price float64) {
+	for i := len(e.spans) - 1; i >= first; i-- {
+		whole := e.spans[i]
+		lost := beaten(p, whole, rival, price)
+		if lost[0].from >= lost[0].to {
+			continue
+		}
+		e.spans[i] = e.spans[len(e.spans)-1]
+		e.spans = e.spans[:len(e.spans)-1]
+		for _, l := range [3]span{lost[0], lost[1], {whole.to, math.Inf(1)}} {
+			if l.from >= l.to {
+				continue
+			}
+			// Where two rivals meet, rounding leaves a sliver that lights nothing.
+			if width := l.from - whole.from; width*p.rate > search.OnLine*price || width > 1e-6*p.depth {
+				e.spans = append(e.spans, span{whole.from, l.from})
+			}
+			whole.from = l.to
+		}
+	}
+}
+
+// beaten returns, in order, up to two parts of a span in all of which a rival of
+// the same rate beats a profile. It may leave a little out at their ends.
+func beaten(p *profile, s span, rival *window, price float64) (lost [2]span) {
+	from, to := max(s.from, rival.from), min(s.to, rival.to)
+	if from >= to {
+		return lost
+	}
+	atFrom := p.at(from)
+	slack := margin(price, atFrom)
+	loses := func(t float64) bool { return p.at(t) > rival.at(t)+slack }
+	// border narrows down on where the winner changes, and returns a point that is lost.
+	border := func(lost, won float64) float64 {
+		for range 6 {
+			if middle := (lost + won) / 2; loses(middle) {
+				lost = middle
+			} else {
+				won = middle
+			}
+		}
+		return lost
+	}
+	first, last := atFrom > rival.at(from)+slack, loses(to)
+	// The difference turns only where the two rays are one: in line with both sources.
+	turn := p.foot + float64((rival.foot-p.foot)*p.depth)/(p.depth-rival.depth)
+	switch turns := from < turn && turn < to; {
+	case first && !last:
+		lost[0] = span{from, border(from, to)}
+	case last && !first:
+		lost[0] = span{border(to, from), to}
+	case !turns || loses(turn) == first:
+		if first {
+			lost[0] = span{from, to}
+		}
+	case first:
+		if lost = [2]span{{from, border(from, turn)}, {border(to, turn), to}}; lost[0].from >= lost[0].to {
+			lost = [2]span{lost[1]}
+		}
+	default:
+		lost[0] = span{border(turn, from), border(turn, to)}
+	}
+	return lost
+}

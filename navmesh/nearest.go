@@ -1,0 +1,246 @@
+package navmesh
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/internal/resolve"
+	"github.com/gridless/gridless/navmesh/internal/sectors"
+)
+
+// A nearestScan finds the reachable point nearest to a goal. It goes outward from
+// the goal, square by square. A flood from the start keeps pace and may finish
+// first, so that a small island far away is found without scanning the world.
+type nearestScan struct {
+	// goal is the one in hand, at a point; chosen is the one that spots are nearest to, at the distance least.
+	goal, chosen int32
+	at           geom.Vec
+	least        float64
+	spots        []mesh.Spot
+
+	open    queue.Queue
+	squares []square
+	// The faces of both sets up to these counts have been tried, and left feet.
+	scanned, flooded mesh.Set
+	tried, spread    int
+	feet             []mesh.Foot
+}
+
+// A square is a cell of the overlay or, where there is none, of a quadtree that is only imagined.
+type square struct {
+	geom.Rect
+	cell sectors.Cell
+}
+
+// facesPerStep is how many faces are tried in about the time of an expansion.
+const facesPerStep = 2
+
+func (u *query) beginScan() {
+	if u.asked.Range > 0 && u.settleOutOfRange() {
+		return
+	}
+	n := &u.nearest
+	u.stage, n.goal, n.least, n.spots = scanning, -1, math.Inf(1), n.spots[:0]
+	n.open.Clear()
+	n.scanned.Clear()
+	n.feet, n.tried = n.feet[:0], 0
+}
+
+// settleOutOfRange searches for the goals without their range, and is false if none can be reached even so.
+func (u *query) settleOutOfRange() bool {
+	for index := range int32(len(u.goals.given)) {
+		if resolve.IsBuilding(u.space, u.goals.given[index].Target) {
+			u.addBuilding(index, u.reach.holds, u.goals.isQuery)
+		} else {
+			u.addPoint(index, u.reach.holds)
+		}
+	}
+	if len(u.Goals.Pieces) == 0 {
+		return false
+	}
+	u.status = gridless.Nearest
+	u.search()
+	return true
+}
+
+// scan goes through the goals, and then starts a search for the point that is nearest to any.
+func (u *query) scan() bool {
+	n := &u.nearest
+	for {
+		for n.open.Len() > 0 || n.tried < len(n.scanned.List) {
+			if !u.Meter.Spend() {
+				return false
+			}
+			u.scanStep()
+		}
+		u.keepFeet()
+		if int(n.goal)+1 == len(u.goals.given) {
+			break
+		}
+		if n.goal >= 0 && !u.Meter.Spend() {
+			return false
+		}
+		u.scanFor(n.goal + 1)
+	}
+	if len(n.spots) == 0 {
+		u.stage, u.status = finished, gridless.Failed
+		return true
+	}
+	for _, spot := range n.spots {
+		u.Goals.AddPoint(spot, n.chosen, false)
+	}
+	// A goal that is itself open, and a hair away, is behind a thin wall.
+	if n.least > u.Frame.Arrival() || u.asked.Range > 0 || resolve.IsBuilding(u.space, u.goals.given[n.chosen].Target) ||
+		len(u.allowedFooting(u.goals.spots[:0], u.Frame.In(u.pointOf(n.chosen)))) > 0 {
+		u.status = gridless.Nearest
+	}
+	u.search()
+	return true
+}
+
+func (u *query) scanFor(goal int32) {
+	n, g := &u.nearest, &u.goals
+	n.goal, n.at = goal, u.Frame.In(u.pointOf(goal))
+	n.scanned.Clear()
+	n.flooded.Clear()
+	n.squares, n.tried, n.spread = n.squares[:0], 0, 0
+	// Most often the goal is merely in a wall, and the nearest free ground will do.
+	if g.spots = u.Nearest(g.spots[:0], n.at, nil); len(g.spots) == 0 {
+		return
+	}
+	radius := g.spots[0].At.Vec().Dist(n.at) + lattice.Tolerance
+	g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.holds(spot.Face) })
+	if len(g.spots) > 0 && !u.reach.forbidsGround {
+		u.keepSpots(g.spots)
+		return
+	}
+	// Or it is in a small pen.
+	for ; radius < lattice.Limit; radius *= 2 {
+		box := lattice.Around(geom.BoundsOf(n.at).Grow(radius))
+		if !u.IsSmall(box) {
+			break
+		}
+		for face := range u.FacesNear(box) {
+			if n.scanned.Add(face) && u.reach.holds(face) {
+				u.tryRim(face)
+			}
+		}
+		if n.tried = len(n.scanned.List); len(n.feet) > 0 && n.feet[0].Dist+1 < radius {
+			return
+		}
+	}
+	for _, start := range u.origins {
+		n.flooded.Add(start.Face)
+	}
+	u.queueSquare(square{Rect: u.Frame.Guard})
+}
+
+func (u *query) queueSquare(s square) {
+	n := &u.nearest
+	if u.overlay != nil {
+		s.Rect, _, _ = u.overlay.Square(s.cell)
+	}
+	n.open.Push(s.Nearest(n.at).Dist(n.at), int32(len(n.squares)))
+	n.squares = append(n.squares, s)
+}
+
+func (u *query) scanStep() {
+	n := &u.nearest
+	for range facesPerStep {
+		if n.spread == len(n.flooded.List) {
+			n.open.Clear()
+			n.tried = len(n.scanned.List)
+			return
+		}
+		u.floodFrom(n.flooded.List[n.spread])
+		if n.spread++; n.tried < len(n.scanned.List) {
+			if face := n.scanned.List[n.tried]; u.reach.holds(face) {
+				u.tryRim(face)
+			}
+			n.tried++
+		}
+	}
+	if n.tried < len(n.scanned.List) || n.open.Len() == 0 {
+		return
+	}
+	// Feet that tie are less than a step apart.
+	if gap, i := n.open.Pop(); gap > n.least+1 || len(n.feet) > 0 && gap > n.feet[0].Dist+1 {
+		n.open.Clear()
+	} else {
+		u.openSquare(n.squares[i])
+	}
+}
+
+func (u *query) openSquare(s square) {
+	n := &u.nearest
+	if u.overlay != nil {
+		_, children, isLeaf := u.overlay.Square(s.cell)
+		if isLeaf {
+			u.overlay.AddFaces(&n.scanned, s.cell, u.reach.holds)
+			return
+		}
+		for child := range sectors.Cell(4) {
+			u.queueSquare(square{cell: children + child})
+		}
+		return
+	}
+	if box := lattice.Around(s.Rect); u.IsSmall(box) || s.Size().X < lattice.Tolerance {
+		for face := range u.FacesNear(box) {
+			n.scanned.Add(face)
+		}
+		return
+	}
+	for _, corner := range s.Corners() {
+		u.queueSquare(square{Rect: geom.BoundsOf(corner, s.Center())})
+	}
+}
+
+func (u *query) floodFrom(face int32) {
+	n := &u.nearest
+	u.tryRim(face)
+	for _, side := range u.Sides(face) {
+		if side.Twin != none && u.Allows(u.FaceOf(side.Twin)) {
+			n.flooded.Add(u.FaceOf(side.Twin))
+		}
+	}
+	if ends := u.links.At(face); ends != nil {
+		for _, link := range ends.Out {
+			if !math.IsInf(u.LinkCost(link), 1) {
+				n.flooded.Add(link.Exit.Face)
+			}
+		}
+	}
+}
+
+// tryRim tries the sides of a reachable face at which allowed ground ends.
+func (u *query) tryRim(face int32) {
+	n := &u.nearest
+	for i, side := range u.Sides(face) {
+		if side.Twin == none || u.reach.forbidsGround && !u.Allows(u.FaceOf(side.Twin)) {
+			n.feet = mesh.KeepNearest(n.feet, u.FootOn(face+int32(i), n.at))
+		}
+	}
+}
+
+func (u *query) keepFeet() {
+	n, g := &u.nearest, &u.goals
+	mesh.SortTies(n.feet)
+	g.spots = g.spots[:0]
+	for _, foot := range n.feet {
+		g.spots = append(g.spots, u.Settle(foot))
+	}
+	if n.feet = n.feet[:0]; len(g.spots) > 0 {
+		u.keepSpots(slices.CompactFunc(g.spots, func(a, b mesh.Spot) bool { return a.At == b.At }))
+	}
+}
+
+func (u *query) keepSpots(spots []mesh.Spot) {
+	if n, distance := &u.nearest, spots[0].At.Vec().Dist(u.nearest.at); distance < n.least {
+		n.least, n.chosen, n.spots = distance, n.goal, append(n.spots[:0], spots...)
+	}
+}

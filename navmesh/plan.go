@@ -1,0 +1,233 @@
+package navmesh
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/navmesh/internal/search"
+	"github.com/gridless/gridless/navmesh/internal/wavefront"
+)
+
+// A plan is how a query searches for one batch of goals. A short trip goes straight
+// to a fine search. A long one crosses the overlay; that route is straightened, and
+// is the answer if the slack covers the overlay's error. If not, it bounds a fine search.
+type plan struct {
+	engine search.Engine
+	// until is the reading of the meter at which a stage gives up.
+	until int
+	// hasty is set while the overlay's route may be taken as it is. doubt is its error at the ends.
+	hasty       bool
+	cost, doubt float64
+	// landing is where the route's last stretch is searched from.
+	landing [1]mesh.Spot
+	// destination, if set, has a search to share.
+	destination *Destination
+}
+
+const (
+	// overlayExcess is the most that a straightened route has been measured to cost over the best, its ends aside.
+	overlayExcess = 0.02
+	// terrainExcess is what a fine search through terrain may cost over the best.
+	terrainExcess = 2 * wavefront.Tolerance
+	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
+	shortEvenTrip, shortUnevenTrip = 3, 1
+	evenProbe, unevenProbe         = 800, 300
+)
+
+func (u *query) search() {
+	u.Goals.Sort()
+	u.plan = plan{destination: u.plan.destination, hasty: u.planner.slack > overlayExcess}
+	if u.baked != nil && u.Watch == nil && u.lookUp() {
+		u.nextBatch()
+		return
+	}
+	if u.plan.destination.serves(u) && !u.plan.destination.isCoarse {
+		u.stage = sharing
+		return
+	}
+	if !u.overlay.Usable() || !u.uneven && u.planner.slack == 0 {
+		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+		u.stage = refining
+		return
+	}
+	sides, expansions := float64(shortEvenTrip), evenProbe
+	if u.uneven {
+		sides, expansions = shortUnevenTrip, unevenProbe
+	}
+	start := u.Starts[0].At.Vec()
+	for _, anchor := range u.Goals.Anchors {
+		if anchor.At.Dist(start)-anchor.Radius < sides*u.overlay.SideAt(start) {
+			u.beginFine(u.Least, !u.uneven, u.answer.cost)
+			u.stage, u.plan.until = probing, u.Meter.Spent+expansions
+			return
+		}
+	}
+	u.beginCrossing()
+}
+
+// beginFine starts a search of the mesh for a way under a bound, on ground that costs at least a price, or just that.
+func (u *query) beginFine(price float64, even bool, bound float64) {
+	u.Heuristic.Aim(&u.Ground, &u.Goals, price)
+	u.Best, u.Partial = search.NoEnding(bound), search.NoEnding(math.Inf(1))
+	if even {
+		u.polyanya.Rate, u.polyanya.Mixed, u.plan.engine = price, u.uneven, &u.polyanya
+	} else {
+		u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward, u.plan.engine = nil, false, false, &u.wavefront
+	}
+	u.plan.engine.Begin(&u.Problem)
+}
+
+// runUntil runs an engine, but not past a reading of the meter.
+func (u *query) runUntil(engine search.Engine, until int) (done, overdue bool) {
+	limit := u.Meter.Limit
+	u.Meter.Limit = min(limit, until)
+	done, u.Meter.Limit = engine.Run(), limit
+	return done, !done && u.Meter.Spent >= until
+}
+
+func (u *query) probe() bool {
+	done, overdue := u.runUntil(u.plan.engine, u.plan.until)
+	if done {
+		u.stage = refining
+	} else if overdue {
+		u.beginCrossing()
+	}
+	return done || overdue
+}
+
+func (u *query) beginCrossing() {
+	if u.plan.engine = nil; u.plan.hasty && u.plan.destination.serves(u) {
+		u.stage = sharing
+		return
+	}
+	weight := 1.0
+	if u.plan.hasty {
+		weight += u.planner.slack * weightShare
+	}
+	u.coarse.Begin(u.overlay, &u.Problem, weight)
+	u.stage = crossing
+}
+
+func (u *query) cross() bool {
+	if !u.coarse.Run() {
+		return false
+	}
+	if !u.coarse.Found() {
+		// Every way stays in one sector.
+		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+		u.stage = refining
+		return true
+	}
+	u.steps, u.plan.cost, u.plan.doubt = u.coarse.AppendRoute(u.steps[:0]), u.coarse.Cost(), u.coarse.Doubt()
+	u.beginLanding()
+	return true
+}
+
+// beginLanding cuts the overlay's route short of a stretch, which it has only sampled.
+func (u *query) beginLanding() {
+	if !u.Goals.HasStretches() {
+		u.judgeRoute()
+		return
+	}
+	end := u.steps[len(u.steps)-1].At
+	last, clearance := len(u.steps)-2, u.overlay.SideAt(end)/3
+	for ; ; last-- {
+		step, spot := &u.steps[last], &u.plan.landing[0]
+		if *spot = (mesh.Spot{Face: step.Face, At: lattice.Round(step.At)}); last == 0 {
+			break
+		} else if step.Link != nil {
+			*spot = step.Link.Exit
+			break
+		} else if step.At.Dist(end) > clearance {
+			if spot.Face = u.Locate(spot.At); spot.Face != none && u.Price(spot.Face) == step.Price {
+				break
+			}
+		}
+	}
+	u.steps, u.Starts = u.steps[:last+1], u.plan.landing[:]
+	u.beginFine(u.Least, !u.uneven, math.Inf(1))
+	u.stage, u.Starts = landing, u.origins
+}
+
+func (u *query) land() bool {
+	if !u.plan.engine.Run() {
+		return false
+	}
+	if u.Best.From == none {
+		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+		u.stage = refining
+		return true
+	}
+	joint := len(u.steps)
+	u.steps = u.plan.engine.AppendRoute(u.steps, u.Best)
+	u.steps[joint].Price, u.plan.engine = u.Price(u.plan.landing[0].Face), nil
+	u.judgeRoute()
+	return true
+}
+
+// judgeRoute straightens the overlay's route, and decides whether that will do.
+func (u *query) judgeRoute() {
+	u.offerRoute(true, none)
+	switch p := &u.plan; {
+	case !p.hasty:
+		u.stage = widening
+	case p.doubt <= float64(p.cost*(u.planner.slack-overlayExcess))*doubtShare && p.cost <= u.answer.cost*(1+gainLimit*u.planner.slack):
+		u.nextBatch()
+	case !u.uneven:
+		u.beginFine(u.Least, true, u.answer.cost/(1+u.planner.slack))
+		u.stage = refining
+	default:
+		p.hasty = false
+		u.beginCrossing()
+	}
+}
+
+var doubtShare, gainLimit, weightShare = 3.0, 3.0, 0.33
+
+func (u *query) widen() bool {
+	if u.uneven && !u.coarse.Widen() {
+		return false
+	}
+	least, even := u.Least, true
+	if u.uneven {
+		least, even = u.coarse.DrawBand()
+	}
+	if u.stage = refining; even {
+		u.beginFine(least, true, u.answer.cost/(1+u.planner.slack))
+		return true
+	}
+	// The search need only show that nothing beats the answer by more than is allowed.
+	u.beginFine(least, false, float64(u.answer.cost*(1+wavefront.Tolerance))/(1+max(u.planner.slack, terrainExcess)))
+	u.wavefront.Guide = &u.coarse
+	return true
+}
+
+func (u *query) refine() bool {
+	if !u.plan.engine.Run() {
+		return false
+	}
+	if u.Best.From != none {
+		u.steps = u.plan.engine.AppendRoute(u.steps[:0], u.Best)
+		u.offerRoute(u.plan.engine == &u.wavefront, u.Best.Goal)
+	}
+	u.plan.engine = nil
+	u.nextBatch()
+	return true
+}
+
+// offerRoute makes the steps the answer if they beat it. They end on a piece of the goals, if that is known.
+func (u *query) offerRoute(straighten bool, piece int32) {
+	route, end := u.steps, u.steps[len(u.steps)-1].At
+	if straighten {
+		u.steps = u.straightener.Append(u.steps, &u.Ground, route)
+		route = u.steps[len(route):]
+	}
+	if piece == none {
+		piece = u.Goals.Nearest(end)
+	}
+	walk := u.RouteCost(route)
+	if cost := walk + u.Goals.Remainder(end); cost < u.answer.cost {
+		u.answer = answer{append(u.answer.route[:0], route...), cost, walk, u.Goals.Pieces[piece].Goal, u.Goals.Pieces[piece].AsGiven}
+	}
+}

@@ -1,0 +1,113 @@
+package navmesh
+
+import (
+	"math"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+// report finishes a path that has been begun, and returns the index of the goal that it leads to, or −1.
+func (u *query) report(path *gridless.Path) int {
+	if u.status == gridless.Failed {
+		return -1
+	}
+	if path.Expanded = u.Meter.Spent; u.stage != finished {
+		kept := len(u.steps)
+		route := u.partialRoute()
+		u.writeRoute(path, route, u.Frame.Out(route[len(route)-1].At))
+		u.steps = u.steps[:kept]
+		path.Finish(u.space, u.asked, gridless.OutOfBudget)
+		return -1
+	}
+	a, status := &u.answer, u.status
+	path.Goal = u.pointOf(a.goal)
+	end := path.Goal
+	if len(a.route) > 0 {
+		if !a.asGiven {
+			end = u.Frame.Out(a.route[len(a.route)-1].At)
+		}
+		u.writeRoute(path, a.route, end)
+	} else {
+		if !a.asGiven {
+			end = u.Frame.Out(u.lookup.end)
+		}
+		path.Points, path.Expanded = u.Straighten(append(u.appendLookedUp(append(path.Points, u.from)), end)), u.lookup.expanded
+	}
+	// The rim of a range falls a little short of it.
+	if status == gridless.Nearest && u.asked.Range > 0 && u.setArea(a.goal).Holds(end) {
+		status = gridless.Reached
+	}
+	path.Finish(u.space, u.asked, status)
+	return int(a.goal)
+}
+
+// partialRoute returns the most promising route of a query that has not finished.
+// It may append to the query's steps, and changes nothing else that a later stage reads.
+func (u *query) partialRoute() []search.Step {
+	first, engine := len(u.steps), u.plan.engine
+	switch {
+	case len(u.answer.route) > 0:
+		return u.answer.route
+	case u.stage == landing:
+		u.steps = append(u.steps, u.steps...)
+	case u.stage == crossing:
+		u.steps = u.coarse.AppendRoute(u.steps)
+	case engine == &u.polyanya && u.Best.From != none:
+		u.steps = engine.AppendRoute(u.steps, u.Best)
+	case engine != nil && u.Partial.From != none:
+		u.steps = engine.AppendRoute(u.steps, u.Partial)
+	case engine == nil:
+		u.headForGoal()
+	}
+	if len(u.steps) == first {
+		u.steps = append(u.steps, search.Step{At: u.Frame.In(u.from), Corner: none, Face: none})
+	}
+	route := u.steps[first:]
+	u.steps = u.straightener.Append(u.steps, &u.Ground, route)
+	return u.steps[first+len(route):]
+}
+
+// headForGoal appends a route toward the goal, when all the work so far has gone
+// into finding where a walk may end. It makes at most as many expansions again.
+func (u *query) headForGoal() {
+	scout := u.planner.newQuery(u.version)
+	defer scout.Drop()
+	scout.Ground.Set(u.site, u.links, u.Rules)
+	scout.Goals.Clear()
+	scout.Goals.Anchors = append(scout.Goals.Anchors, search.Circle{At: u.Frame.In(u.pointOf(u.goals.first))})
+	scout.Starts, scout.Meter, scout.KeepsPartial, scout.Everywhere, scout.uneven = u.origins, search.Meter{Limit: u.Meter.Spent}, true, true, u.uneven
+	scout.beginFine(u.Least, !u.uneven, math.Inf(1))
+	if scout.plan.engine.Run(); scout.Partial.From != none {
+		u.steps = scout.plan.engine.AppendRoute(u.steps, scout.Partial)
+	}
+}
+
+// writeRoute gives a path the points of a route, in world units.
+func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Vec) {
+	points, leg := append(path.Points, u.from), 0
+	for i := 1; i < len(route); i++ {
+		switch step := &route[i]; {
+		case step.Link != nil:
+			// A start or an exit that is itself the entrance stays as it is given.
+			if len(points)-leg == 1 || route[i-1].Link != nil {
+				points = append(points, geom.Vec{})
+			}
+			points[len(points)-1] = step.Link.From
+			points = points[:leg+len(u.Straighten(points[leg:]))]
+			path.Jumps = append(path.Jumps, gridless.Jump{Index: len(points) - 1, Link: step.Link.ID})
+			points, leg = append(points, step.Link.To), len(points)
+		case i+1 == len(route):
+		case step.Corner != none:
+			points = append(points, u.Turn(step.Corner, route[i-1].At, route[i+1].At))
+		default:
+			points = append(points, u.Frame.Out(step.At))
+		}
+	}
+	// A walk that ends where it began doesn't move to the lattice.
+	if last := len(route) - 1; last > 0 && (route[last].At != route[last-1].At || route[last].Link == nil && last > 1 && route[last-1].Link == nil) || u.stage == finished && u.answer.asGiven {
+		points = append(points, end)
+	}
+	path.Points = points[:leg+len(u.Straighten(points[leg:]))]
+}

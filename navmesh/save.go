@@ -1,0 +1,103 @@
+package navmesh
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/wire"
+	"github.com/gridless/gridless/navmesh/internal/hubs"
+	"github.com/gridless/gridless/navmesh/internal/links"
+	"github.com/gridless/gridless/navmesh/internal/sectors"
+)
+
+var format = wire.Format{Magic: "GRIDLSnv", Name: "planner", Version: 1}
+
+// Save writes the planner's config, index and baked data. The mesh is in the
+// world's own save, which must be of the snapshot that the planner was last synced to.
+func (p *Planner) Save(dst io.Writer) error {
+	var w wire.Writer
+	v := p.current.Load()
+	w.Float64(p.slack)
+	w.Float64(p.mover.Radius)
+	for _, kinds := range [][]collider.Kind{p.mover.Passes, p.mover.KeepsOff, p.mover.KeepsTo} {
+		w.Count(len(kinds))
+		for _, kind := range kinds {
+			w.Text(string(kind))
+		}
+	}
+	w.Uint64(v.space.Snapshot().Checksum())
+	w.Uint64(v.site.Fingerprint())
+	if w.Bool(v.overlay != nil); v.overlay != nil {
+		v.overlay.Write(&w)
+	}
+	if w.Bool(v.baked != nil); v.baked != nil {
+		v.baked.Write(&w)
+	}
+	if err := format.Write(dst, &w); err != nil {
+		return fmt.Errorf("navmesh: %w", err)
+	}
+	return nil
+}
+
+// Load returns a planner that was saved, for the snapshot of a loaded world or the
+// very one that it was saved on. It answers bit for bit as the original, also after
+// the same further edits. Load reads not a byte beyond the save. A file that is
+// damaged, of a later version or for another world is refused.
+func Load(src io.Reader, snapshot *collider.Snapshot) (*Planner, error) {
+	r, err := format.Read(src)
+	if err != nil {
+		return nil, fmt.Errorf("navmesh: %w", err)
+	}
+	p, err := read(r, snapshot)
+	if err != nil {
+		return nil, fmt.Errorf("navmesh: %w", err)
+	}
+	return p, nil
+}
+
+func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
+	config := Config{Slack: r.Float64(), Mover: &collider.Mover{Radius: r.Float64()}}
+	for _, kinds := range []*[]collider.Kind{&config.Mover.Passes, &config.Mover.KeepsOff, &config.Mover.KeepsTo} {
+		for range r.Count(1) {
+			*kinds = append(*kinds, collider.Kind(r.Text()))
+		}
+	}
+	p, err := newPlanner(config)
+	if err != nil {
+		r.Fail(err)
+	}
+	checksum, fingerprint := r.Uint64(), r.Uint64()
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	if snapshot == nil {
+		return nil, errors.New("there is no snapshot; take one of the loaded world")
+	}
+	if snapshot.Checksum() != checksum {
+		return nil, errors.New("the planner was saved for another world, or another version of it; Sync it before saving the two")
+	}
+	space, err := snapshot.SpaceFor(p.mover)
+	if err != nil {
+		return nil, err
+	}
+	v := &version{space: space, site: site.Of[collider.ID](space), links: links.New(space), zonings: new(zonings)}
+	if v.site.Fingerprint() != fingerprint {
+		return nil, errors.New("the planner was saved for another world: this one has the same shapes, but other edits have cut its mesh; load the world that was saved with it")
+	}
+	if r.Bool() {
+		v.overlay = sectors.Read(r, v.site, v.links)
+	} else if snapshot.HasRegions() {
+		r.Fail(errors.New("the world has terrain, and the planner no index of it"))
+	}
+	if r.Bool() {
+		if snapshot.HasRegions() || snapshot.HasLinks() {
+			r.Fail(errors.New("it is baked, and the world has regions or links"))
+		}
+		v.baked = hubs.Read(r, v.site.Mesh)
+	}
+	p.current.Store(v)
+	return p, r.Close()
+}
