@@ -2,6 +2,7 @@ package collider
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
@@ -71,8 +72,13 @@ func (c *cover) addGround(g, since *ground, alike func(now, before *item) bool) 
 
 func (c *cover) addItems(g, since *ground, role role, alike func(now, before *item) bool) {
 	for now, before := range g.differences(&since.contents, role) {
-		if g.mover.heeds(now) && g.mover.heeds(before) && now.id == before.id && now.skin() == before.skin() &&
-			alike(now, before) && now.region.Shape.equal(before.region.Shape) {
+		// Where only the shape changed, so did the ground only between the old outline and the new.
+		reshaped := g.mover.heeds(now) && g.mover.heeds(before) && now.id == before.id && now.skin() == before.skin() && alike(now, before)
+		if reshaped && now.region.Shape.equal(before.region.Shape) {
+			continue
+		}
+		if reshaped && !c.mesh.IsSmall(lattice.Around(c.frame.RectIn(now.bounds))) {
+			c.addEdges(difference(c.edgesOf(now.figure.Strokes, g.growthOf(now), now.skin()), c.edgesOf(before.figure.Strokes, g.growthOf(now), now.skin())))
 			continue
 		}
 		for _, it := range [2]*item{now, before} {
@@ -83,31 +89,43 @@ func (c *cover) addItems(g, since *ground, role role, alike func(now, before *it
 	}
 }
 
+// difference returns closed curves that wind as one set of them does less another.
+func difference(now, before []geom.Segment) (edges []geom.Segment) {
+	surplus := make(map[geom.Segment]int, len(now))
+	for _, edge := range now {
+		surplus[edge]++
+	}
+	for _, edge := range before {
+		if surplus[edge]--; surplus[edge] < 0 {
+			edges = append(edges, geom.Segment{A: edge.B, B: edge.A})
+		}
+	}
+	for _, edge := range now {
+		if surplus[edge]--; surplus[edge] >= 0 {
+			edges = append(edges, edge)
+		}
+	}
+	return edges
+}
+
 func (c *cover) add(strokes []contour.Stroke, growth, skin float64) {
-	var bounds geom.Rect
-	drawn := false
+	c.addEdges(c.edgesOf(strokes, growth, skin))
+}
+
+func (c *cover) edgesOf(strokes []contour.Stroke, growth, skin float64) (edges []geom.Segment) {
 	for i := range strokes {
-		if curve := c.draw(c.frame, &strokes[i], growth, skin); len(curve) > 0 && drawn {
-			bounds = bounds.Union(contour.Bounds(curve))
-		} else if len(curve) > 0 {
-			bounds, drawn = contour.Bounds(curve), true
+		curve := c.draw(c.frame, &strokes[i], growth, skin)
+		edges = slices.Grow(edges, len(curve))
+		for k, v := range curve {
+			edges = append(edges, geom.Segment{A: v.At, B: curve[(k+1)%len(curve)].At})
 		}
 	}
+	return edges
+}
+
+func (c *cover) addEdges(edges []geom.Segment) {
 	first := len(c.boxes)
-	switch box := lattice.Around(bounds); {
-	case !drawn:
-	case c.mesh.IsSmall(box):
-		c.boxes = append(c.boxes, box)
-	default:
-		var edges []geom.Segment
-		for i := range strokes {
-			curve := c.draw(c.frame, &strokes[i], growth, skin)
-			for k, v := range curve {
-				edges = append(edges, geom.Segment{A: v.At, B: curve[(k+1)%len(curve)].At})
-			}
-		}
-		c.boxes = c.mesh.AppendCover(c.boxes, edges)
-	}
+	c.boxes = c.mesh.AppendCover(c.boxes, edges)
 	for i := first; i < len(c.boxes); i++ {
 		c.boxes[i] = c.boxes[i].Grow(lattice.Skin)
 	}

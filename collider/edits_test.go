@@ -157,7 +157,7 @@ func TestLargeEditsStayLocal(t *testing.T) {
 	}), 100*100)
 
 	// Long rings are drawn only in part, whether collider, bank or floor.
-	must(w.Add(river(160, 1000).Moved(geom.V(0, 30))))
+	stream := must(w.Add(river(160, 1000).Moved(geom.V(0, 30))))
 	must(w.AddRegion(collider.Region{Shape: river(160, 1000), Cost: 3, Kind: "water"}))
 	require.NoError(t, w.SetFloor(box(0, 51, 160, 160), river(160, 1000).Moved(geom.V(0, -30))))
 	for _, at := range line(21, 101.5, 21, 131.5, 63, 31) {
@@ -166,7 +166,25 @@ func TestLargeEditsStayLocal(t *testing.T) {
 			must(w.AddRegion(collider.Region{Shape: collider.Wall([]geom.Vec{at.Add(geom.V(3, -5)), at.Add(geom.V(3, 2))}, 1), Cost: 1}))
 		}), 1000)
 	}
+	assert.Less(t, facesRedone(t, w.World, mover, func() {
+		ring := river(160, 1000).Moved(geom.V(0, 30)).Parts()[0].Points
+		ring[200].Y -= 2
+		require.NoError(t, w.Replace(stream, collider.Polygon(slices.Delete(ring, 700, 720))))
+	}), 1000)
 	requireFresh(t, spaceFor(t, w.World, mover), w.Name)
+}
+
+func TestTakingUpOnePieceOfARoadLeavesTheRestAlone(t *testing.T) {
+	w := collider.NewWorld(geom.R(0, 0, 400, 100))
+	var pieces []collider.ID
+	for x := 0.0; x < 400; x += 10 {
+		pieces = append(pieces, must(w.AddRegion(collider.Region{Shape: collider.Wall(line(x, 50, x+10, 50), 2), Cost: 0.5})))
+		must(w.AddRegion(collider.Region{Shape: collider.Wall(line(x, 40, x, 60), 1), Cost: 0.7}))
+	}
+	before := spaceOf(t, w, 0)
+	require.NoError(t, w.Remove(pieces[3]))
+	areas, _ := spaceOf(t, w, 0).Changes(before)
+	assert.Len(t, areas, 1)
 }
 
 func TestAnyNumberOfMoversComeAndGo(t *testing.T) {

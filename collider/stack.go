@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
@@ -48,7 +47,7 @@ func (w *World) depthOf(it *item) (depth int32) {
 	}
 	// Over a single region a collider's plain skin is enough, so that counts as none.
 	w.about(it, regionRole, func(under *item) bool {
-		if byHeight(under, it) < 0 && under.depth >= depth && (under.depth > 0 || it.id.role == regionRole) && it.mayShareBorder(under) {
+		if under.depth >= depth && (under.depth > 0 || it.id.role == regionRole) && w.mustHide(it, under) {
 			depth = under.depth + 1
 		}
 		return depth < most
@@ -62,7 +61,7 @@ func (w *World) restack(changed ...*item) {
 	var pending []*item
 	addThoseOver := func(under *item) {
 		add := func(over *item) bool {
-			if byHeight(under, over) < 0 && over.mayShareBorder(under) {
+			if w.mustHide(over, under) {
 				if i, listed := slices.BinarySearchFunc(pending, over, byHeight); !listed {
 					pending = slices.Insert(pending, i, over)
 				}
@@ -94,13 +93,9 @@ func (w *World) about(it *item, role role, visit func(*item) bool) {
 	w.trees[role].search(it.bounds.Grow(w.tolerance()), visit)
 }
 
-func (it *item) mayShareBorder(other *item) bool {
-	// Curves are taken to run along anything, which would thicken every tree in a field.
-	mayRunAlong := contour.Stroke.MayRunAlong
-	if it.id.role == colliderRole {
-		mayRunAlong = contour.Stroke.RunsAlong
-	}
-	return slices.ContainsFunc(it.figure.Strokes, func(s contour.Stroke) bool {
-		return slices.ContainsFunc(other.figure.Strokes, func(t contour.Stroke) bool { return mayRunAlong(s, t) })
-	})
+// mustHide reports whether one item shares a border with another under it. Regions
+// of one terrain need not hide each other, so a road laid in pieces is no stack.
+func (w *World) mustHide(over, under *item) bool {
+	return byHeight(under, over) < 0 && over.terrain() != under.terrain() &&
+		over.figure.RunsAlong(w.frame.RectIn(over.bounds), &under.figure, w.frame.RectIn(under.bounds))
 }

@@ -94,8 +94,8 @@ func TestAColliderHidesTheRegionsThatShareItsEdge(t *testing.T) {
 		w, _ := testworld.Yard()
 		shape := collider.Polygon(turned(degrees, 4, 4, 8, 4, 8, 8, 4, 8))
 		house := must(w.Add(shape))
-		for range 4 {
-			must(w.AddRegion(collider.Region{Shape: shape, Cost: 0.1}))
+		for _, cost := range []float64{0.4, 0.3, 0.3, 0.2, 0.1} {
+			must(w.AddRegion(collider.Region{Shape: shape, Cost: cost}))
 			requireCost(t, w, 4, turned(degrees, 4, 4, 8, 4))
 		}
 		require.NoError(t, w.Remove(house))

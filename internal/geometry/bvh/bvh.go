@@ -30,6 +30,15 @@ func New(leaves []geom.Rect) Tree {
 	return t
 }
 
+// OfSegments makes a tree of the bounds of segments, in their order.
+func OfSegments(segments []geom.Segment) Tree {
+	leaves := make([]geom.Rect, len(segments))
+	for i, s := range segments {
+		leaves[i] = geom.R(s.A.X, s.A.Y, s.B.X, s.B.Y)
+	}
+	return New(leaves)
+}
+
 // Sorted is [New] for leaves in no useful order. It reorders them, as a k-d tree would.
 func Sorted(leaves []geom.Rect) Tree {
 	arrange(leaves)

@@ -48,45 +48,6 @@ func Line(frame *lattice.Frame, points []geom.Vec, radius float64) Stroke {
 	return Stroke{Ring: ring, Pen: radius / frame.Step, Thin: radius == 0, Whole: true}
 }
 
-// MayRunAlong is false only if two strokes have no stretch of outline in common
-// with their ground on the same side of it.
-func (s Stroke) MayRunAlong(t Stroke) bool { return s.Pen > 0 || t.Pen > 0 || s.RunsAlong(t) }
-
-// RunsAlong is MayRunAlong for strokes that have no pen, and false for others.
-func (s Stroke) RunsAlong(t Stroke) bool {
-	if s.Pen > 0 || t.Pen > 0 {
-		return false
-	}
-	if len(s.Ring) > len(t.Ring) {
-		s, t = t, s
-	}
-	for i, from := range s.Ring {
-		to := s.Ring[(i+1)%len(s.Ring)].At
-		side := to.Sub(from.At)
-		along, length := side.Unit(), side.Len()
-		apart := func(run int) bool {
-			for k := run * runLength; k < min((run+1)*runLength, len(t.Ring)); k++ {
-				a, b := t.Ring[k].At.Sub(from.At), t.Ring[(k+1)%len(t.Ring)].At.Sub(from.At)
-				low, high := max(a.Dot(along), 0), min(b.Dot(along), length)
-				other := geom.Segment{A: a, B: b}
-				if high-low > lattice.Tolerance && max(other.Dist(along.Scale(low)), other.Dist(along.Scale(high))) <= lattice.Tolerance {
-					return false
-				}
-			}
-			return true
-		}
-		if t.runs != nil && !t.runs.Search(geom.BoundsOf(from.At, to).Grow(lattice.Tolerance).Intersects, apart) {
-			return true
-		}
-		for run := 0; t.runs == nil && run*runLength < len(t.Ring); run++ {
-			if !apart(run) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // A fineness says into what turns a corner is broken.
 type fineness struct {
 	// widest is the cosine of the widest turn; twice is that of two of them.

@@ -14,7 +14,7 @@ const (
 	grainCells = 12
 )
 
-// IsSmall reports whether so few faces lie in a box that [Mesh.AppendCover] would save nothing.
+// IsSmall reports whether so few faces lie in a box that a closer fit would save nothing.
 func (m *Mesh) IsSmall(box lattice.Box) bool {
 	columns, rows := m.index.span(box)
 	return columns*rows <= plainCells
@@ -23,12 +23,18 @@ func (m *Mesh) IsSmall(box lattice.Box) bool {
 // AppendCover appends boxes that hold the edges of some closed curves and all that
 // they wind round, and few faces besides: a long slanted wall gets a chain of them.
 func (m *Mesh) AppendCover(dst []lattice.Box, edges []geom.Segment) []lattice.Box {
-	bounds := make([]geom.Rect, len(edges))
-	for i, edge := range edges {
-		bounds[i] = geom.BoundsOf(edge.A, edge.B)
+	if len(edges) == 0 {
+		return dst
 	}
-	c := coverer{&m.index, edges, bvh.New(bounds), dst}
-	c.cover(lattice.Around(c.tree.Bounds()))
+	all := lattice.Around(geom.BoundsOf(edges[0].A))
+	for _, edge := range edges {
+		all = all.Union(lattice.BoxOf(lattice.Round(edge.A), lattice.Round(edge.B)).Grow(1))
+	}
+	if m.IsSmall(all) {
+		return append(dst, all)
+	}
+	c := coverer{&m.index, edges, bvh.OfSegments(edges), dst}
+	c.cover(all)
 	return c.boxes
 }
 

@@ -1,6 +1,10 @@
 package mesh
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gridless/gridless/internal/pool"
+)
 
 // Connectivity has two levels. A district is a few dozen faces that hang together,
 // and an island is districts that do. An edit deals out anew the faces of the
@@ -158,16 +162,14 @@ func (m *Mesh) mendIslands(made []int32) {
 	if len(pieces) == 0 {
 		return
 	}
-	one, other := getScratch(), getScratch()
-	defer scratches.Put(other)
-	defer scratches.Put(one)
-	floods := [2]*flood{&one.flood, &other.flood}
+	r := races.Get()
+	defer races.Put(r)
 	for joined := true; joined; {
 		joined = false
 		for _, pair := range borders {
 			if m.islandOf(pair[0]) != m.islandOf(pair[1]) {
-				dry, _ := m.race(floods, pair)
-				m.rename(floods[dry].List, m.islandOf(pair[1-dry]))
+				dry, _ := r.run(m, pair)
+				m.rename(r.floods[dry], m.islandOf(pair[1-dry]))
 				joined = true
 			}
 		}
@@ -177,12 +179,12 @@ func (m *Mesh) mendIslands(made []int32) {
 			if m.islandOf(piece) != m.islandOf(earlier) {
 				continue
 			}
-			dry, met := m.race(floods, [2]int32{piece, earlier})
+			dry, met := r.run(m, [2]int32{piece, earlier})
 			if met {
 				break
 			}
 			m.islands++
-			m.rename(floods[dry].List, m.islands)
+			m.rename(r.floods[dry], m.islands)
 		}
 	}
 }
@@ -193,25 +195,40 @@ func (m *Mesh) rename(districts []int32, island int32) {
 	}
 }
 
-// race floods from two districts, over those of the same name, until the floods meet or one runs dry.
-func (m *Mesh) race(floods [2]*flood, from [2]int32) (dry int, met bool) {
-	for i, f := range floods {
-		f.reset()
-		f.Add(from[i])
+// A race is two floods over districts that take turns.
+type race struct {
+	floods [2][]int32
+	// taken has, for each district, 0 or one more than the number of the flood that came to it.
+	taken []uint8
+}
+
+var races pool.Of[race]
+
+// run floods from two districts, each over those of its own island, until the floods meet or one runs dry.
+func (r *race) run(m *Mesh, from [2]int32) (dry int, met bool) {
+	if len(r.taken) <= int(m.lastDistrict) {
+		r.taken = make([]uint8, 2*m.lastDistrict+1)
 	}
-	for turn := 0; ; turn = 1 - turn {
-		f := floods[turn]
-		if f.dry() {
+	for i, flood := range r.floods {
+		for _, number := range flood {
+			r.taken[number] = 0
+		}
+		r.floods[i] = append(flood[:0], from[i])
+	}
+	r.taken[from[0]], r.taken[from[1]] = 1, 2
+	for step := 0; ; step++ {
+		turn, done := step%2, step/2
+		if done == len(r.floods[turn]) {
 			return turn, false
 		}
-		number := f.List[f.done]
-		if f.done++; floods[1-turn].Has(number) {
-			return turn, true
-		}
-		d := m.districts.At(number)
+		d := m.districts.At(r.floods[turn][done])
 		for _, n := range d.neighbours {
-			if m.islandOf(n) == d.island {
-				f.Add(n)
+			switch {
+			case r.taken[n] == uint8(turn+1) || m.islandOf(n) != d.island:
+			case r.taken[n] != 0:
+				return turn, true
+			default:
+				r.taken[n], r.floods[turn] = uint8(turn+1), append(r.floods[turn], n)
 			}
 		}
 	}

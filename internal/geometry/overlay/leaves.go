@@ -37,7 +37,7 @@ func forEachLeaf(segments []segment, reach int32, visit func(lattice.Box, []segm
 	for i := range segments {
 		cell = cell.Union(segments[i].box())
 	}
-	s := splitter{reach: reach, visit: visit, stack: append(make([]segment, 0, 9*len(segments)/4+64), segments...)}
+	s := splitter{reach: reach, visit: visit, stack: append(make([]segment, 0, 9*len(segments)/4+4*leafSegments), segments...)}
 	s.split(cell, 0, len(segments), 0)
 }
 

@@ -37,11 +37,21 @@ func newSolid(area Polygon, outline []edge) solid {
 // pieces cuts the edges where they meet the others, and keeps those whose two
 // sides pass a test.
 func (o *Oracle) pieces(edges, others []edge, keep func(left, right Point) bool) []edge {
-	var kept []edge
-	for _, e := range edges {
-		for _, piece := range e.cut(others, o.keepOff/2) {
-			if keep(piece.beside(piece.at(0.5), o.standOff)) {
-				kept = append(kept, piece)
+	var kept, near []edge
+	// Edges in a row lie near each other, so they share one look at all the others.
+	for group := range slices.Chunk(edges, 24) {
+		box := newSolid(Polygon{}, group).box
+		near = near[:0]
+		for _, f := range others {
+			if !box.farFrom(f, o.keepOff) {
+				near = append(near, f)
+			}
+		}
+		for _, e := range group {
+			for _, piece := range e.cut(near, o.keepOff/2) {
+				if keep(piece.beside(piece.at(0.5), o.standOff)) {
+					kept = append(kept, piece)
+				}
 			}
 		}
 	}
