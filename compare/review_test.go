@@ -127,6 +127,15 @@ func TestTheGapThatSevers(t *testing.T) {
 	assert.Len(t, ofKind(both, report.StartsApart), 1)
 }
 
+func TestALevelInSplinters(t *testing.T) {
+	rooms := strings.Repeat(strings.Repeat("...#", 8)+" "+strings.Repeat("....", 8)+" "+strings.Repeat("...#", 8)+" "+strings.Repeat("#.##", 8)+" ", 8)
+	s := reviewed(t, drawn(t, "S"+rooms[1:]), "--radius", "0.6")
+	assert.Len(t, ofKind(s, report.CutOffGround), 63, "no room is taken for the void")
+	assert.Equal(t, report.GapTooNarrow, s.Findings[0].Kind)
+	assert.Equal(t, report.Grave, s.Findings[0].Grade)
+	assert.Contains(t, s.Findings[0].Text, "With what lies beyond")
+}
+
 func TestAPlaceAtTheEndOfAnAlley(t *testing.T) {
 	s := reviewed(t, drawn(t, `
 		....######

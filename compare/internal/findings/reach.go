@@ -1,9 +1,9 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/gridless/gridless/compare/internal/report"
@@ -14,6 +14,8 @@ import (
 const (
 	// Cut-off ground is grave if it is this share of the level and so many square strides, or holds a place that matters.
 	graveShare, graveStrides = 0.02, 3
+	// If this share is cut off in all, the largest piece is grave however small.
+	splinteredShare = 0.25
 	// No more pieces than this get a finding each.
 	mostPieces = 1000
 )
@@ -24,6 +26,8 @@ type reachInquiry struct {
 	// severance is nil for a mover without a body.
 	severance *survey.Severance
 	levelArea float64
+	// splintered is set if much of the level is cut off, until some finding says so gravely.
+	splintered bool
 }
 
 func (q *inquiry) outOfReach() error {
@@ -40,9 +44,13 @@ func (q *inquiry) outOfReach() error {
 			return err
 		}
 	}
+	_, reached := q.Areas()
+	r.splintered = reached < (1-splinteredShare)*r.levelArea
 	for _, piece := range pieces[:min(len(pieces), mostPieces)] {
 		r.piece(piece)
 	}
+	// The gap that severs the most stands first.
+	slices.SortStableFunc(q.found, func(a, b report.Finding) int { return cmp.Compare(b.Area, a.Area) })
 	// Each name comes once before any comes twice, so that the first few findings tell the most.
 	turn, seen := map[*survey.Place]int{}, map[string]int{}
 	for _, place := range q.Places {
@@ -57,7 +65,7 @@ func (q *inquiry) outOfReach() error {
 	return nil
 }
 
-func (r reachInquiry) gapBefore(p geom.Vec) (survey.Gap, bool) {
+func (r *reachInquiry) gapBefore(p geom.Vec) (survey.Gap, bool) {
 	if r.severance == nil {
 		return survey.Gap{}, false
 	}
@@ -71,9 +79,12 @@ func (q *inquiry) theStart() string {
 	return "the start"
 }
 
-func (r reachInquiry) piece(piece *survey.Piece) {
+func (r *reachInquiry) piece(piece *survey.Piece) {
 	places := slices.DeleteFunc(slices.Clone(piece.Places), func(p *survey.Place) bool { return p.Reached && !piece.Reached })
 	grade := graveIf(len(places) > 0 || piece.Area >= max(graveShare*r.levelArea, graveStrides*r.Stride()*r.Stride()))
+	if r.splintered && !piece.Reached {
+		grade, r.splintered = report.Grave, false
+	}
 	size := fmt.Sprintf("%s (%s of the level)", r.area(piece.Area), share(piece.Area, r.levelArea))
 	holds := ""
 	if len(places) > 0 {
@@ -82,10 +93,21 @@ func (r reachInquiry) piece(piece *survey.Piece) {
 	gap, severed := r.gapBefore(piece.Inside)
 	// A start may stand on each side of the gap. If links join the two, no harm is done.
 	if severed = severed && !r.Space.Reachable(r.Footholds()[0], piece.Inside); severed {
-		r.tooNarrow(gap, r.Space.Radius(), grade, fmt.Sprintf("It is the widest way to the ground at %s: %s%s.", r.place(piece.Inside), size, holds))
+		loss, behind := fmt.Sprintf("It is the widest way to the ground at %s: %s%s.", r.place(piece.Inside), size, holds), r.severance.Behind(gap)
+		gapGrade := grade
+		if behind > max(1.5*piece.Area, graveShare*r.levelArea) && behind-piece.Area > graveStrides*r.Stride()*r.Stride() {
+			loss, gapGrade = loss+" With what lies beyond, that is "+r.area(behind)+".", report.Grave
+		}
+		r.tooNarrow(gap, r.Space.Radius(), gapGrade, loss)
+		finding := r.known(report.GapTooNarrow, gap, r.Space.Radius())
+		finding.Area = max(finding.Area, report.Round(behind, 6))
 	}
 	if piece.Reached {
 		return
+	}
+	backdrop := !severed && r.IsBackdrop(piece)
+	if backdrop {
+		grade = report.Minor
 	}
 	text := fmt.Sprintf("The ground at %s can't be reached from %s: %s%s.", r.place(piece.Inside), r.theStart(), size, holds)
 	finding := r.add(report.CutOffGround, grade, piece.Inside, text)
@@ -93,13 +115,15 @@ func (r reachInquiry) piece(piece *survey.Piece) {
 	if severed {
 		finding.Text += " The gap at " + r.place(gap.Center) + " is too narrow."
 		setGap(finding, gap, r.Space.Radius())
+	} else if backdrop {
+		finding.Text += " It is empty and at the edge of the map, so it may be mere backdrop."
 	} else if grade == report.Grave {
 		r.barrier(finding, piece)
 	}
 }
 
 // barrier says where a door would be the shortest, unless it would be a tunnel.
-func (r reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
+func (r *reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
 	line, ok := r.Barrier(piece)
 	if !ok || line.Len() > max(4*r.Stride(), min(math.Sqrt(piece.Area), r.Scenario.Bounds.Diagonal()/10)/2) {
 		return
@@ -113,16 +137,13 @@ func (r reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
 	}
 }
 
-// scripted matches the classes of objects that hold a game's logic, and are often parked out of the way.
-var scripted = regexp.MustCompile(`(?i)event|trigger|script|init`)
-
-func (r reachInquiry) spot(place *survey.Place) {
+func (r *reachInquiry) spot(place *survey.Place) {
 	onCutOff := place.Piece != nil && place.Piece.CutOff()
 	if place.Reached || place.Opens || !place.Matters && !onCutOff || slices.ContainsFunc(r.Starts, func(s survey.Start) bool { return s.Given == place.At }) {
 		return
 	}
 	outside := place.Piece != nil && place.Piece.Void || !r.Scenario.Bounds.Contains(place.At)
-	grade := graveIf(place.Matters && !outside && !(place.Buried && scripted.MatchString(place.Object.Class)))
+	grade := graveIf(place.Matters && !outside && !place.Parked())
 	gap, severed := r.gapBefore(place.Approach())
 	why := "the ground there is cut off"
 	switch {
@@ -135,6 +156,9 @@ func (r reachInquiry) spot(place *survey.Place) {
 		why = "there is no room to stand beside it"
 	case place.Piece == nil:
 		why = "it lies " + r.whatBlocks(place.At, r.Space, r.Bare)
+	}
+	if place.Parked() {
+		why += ", which is no fault if it is only a script"
 	}
 	finding := r.add(report.UnreachablePlace, grade, place.At, fmt.Sprintf("%s at %s can't be reached from %s: %s.", report.Quote(place.Name), r.place(place.At), r.theStart(), why))
 	if finding.Name, finding.Object = place.Name, objectOf(place.Object); severed && !outside {

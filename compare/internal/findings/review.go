@@ -23,7 +23,7 @@ func (q *inquiry) review(ctx context.Context) error {
 		r.Starts = append(r.Starts, report.Start{Name: start.Name, At: report.PointOf(start.At)})
 	}
 	for _, place := range q.Places {
-		if place.Matters {
+		if place.Matters && !place.Parked() {
 			r.Places++
 		}
 		if place.Matters && (place.Reached || place.Opens) {
@@ -113,16 +113,23 @@ func (q *inquiry) largestBody(r *report.Review) error {
 	if err != nil {
 		return err
 	}
-	everywhere, places := severance.Bottlenecks()
+	everywhere, places, pockets := severance.Bottlenecks()
 	if everywhere == nil {
 		return nil
 	}
 	r.Bottleneck, r.LargestRadius = new(q.gapOf(severance.Gap(*everywhere))), report.Floor(everywhere.Fits(), 2)
-	fact := "The largest body that gets everywhere"
+	var aside []string
+	if pockets {
+		aside = append(aside, "small pockets")
+	}
 	if slices.ContainsFunc(q.Pieces, func(p *survey.Piece) bool {
 		return p.CutOff() && !slices.ContainsFunc(q.Footholds(), func(start geom.Vec) bool { return q.Bare.Reachable(start, p.Inside) })
 	}) {
-		fact += " that is not walled off"
+		aside = append(aside, "walled-off ground")
+	}
+	fact := "The largest body that gets everywhere"
+	if len(aside) > 0 {
+		fact += ", " + report.List(aside) + " aside,"
 	}
 	fact += fmt.Sprintf(" has radius %s: the gap at %s is %s wide.", report.Number(r.LargestRadius, 2), q.Report.Place(r.Bottleneck.At), report.Number(r.Bottleneck.Width, 3))
 	if places != nil && report.Floor(places.Fits(), 2) > r.LargestRadius {

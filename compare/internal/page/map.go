@@ -3,8 +3,10 @@ package page
 import (
 	"context"
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
+
+	"github.com/paulmach/orb/simplify"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
@@ -15,8 +17,8 @@ import (
 )
 
 const (
-	// A map's coordinates span this much, and have one decimal: as fine as positions are promised.
-	mapSpan = 10_000
+	// A map's coordinates are whole numbers that span this much: as fine as positions are promised.
+	mapSpan = 100_000
 	// More of these would make the page slow.
 	mostFaces, mostTrips, mostPins, mostMarks = 40_000, 100, 500, 300
 )
@@ -28,15 +30,15 @@ type Map struct {
 	// Readout takes the screen back to the scenario's own coordinates.
 	Readout string
 
-	Art, ArtPlace        string
-	ArtWidth             int
-	Bounds, Solid, Edges string
-	Passed, Mesh, Links  string
-	Regions              []shape
-	Void, Bands, CutOff  []shape
-	Paths                []shape
-	Traffic              string
-	Chokepoints, Pins    []pin
+	Art, ArtPlace       string
+	ArtWidth            int
+	Bounds, Edges       string
+	Passed, Mesh, Links string
+	Regions             []shape
+	Void, Bands, CutOff []shape
+	Paths               []shape
+	Traffic             string
+	Chokepoints, Pins   []pin
 	// Marks goes with the scenario's findings; one that is not on the map is nil.
 	Marks []*mark
 	// Bottleneck is nil if the review has none.
@@ -68,6 +70,8 @@ type plotter struct {
 	scale  float64
 	// x and y are the ground's axes on the screen.
 	x, y geom.Vec
+	// tolerance is how far, on the ground, a line may be simplified.
+	tolerance float64
 }
 
 func (p plotter) local(v geom.Vec) geom.Vec { return v.Sub(p.origin).Scale(p.scale) }
@@ -97,26 +101,26 @@ func (p plotter) area(r geom.Rect) string {
 	return p.box(corners[:]...)
 }
 
-// path leaves out the points that lie in line, as most of a grid's do.
+// path writes each point as a step from the one before, which is short. It leaves
+// out those that stray from the line by no more than a tolerance, as most of a grid's do.
 func (p plotter) path(closed bool, lines ...[]geom.Vec) string {
 	var text []byte
 	for _, line := range lines {
-		separator := byte('M')
-		for i, point := range line {
-			if i > 0 && i+1 < len(line) {
-				if in, out := point.Sub(line[i-1]).Unit(), line[i+1].Sub(point).Unit(); in.Dist(out) < 1e-9 && in != (geom.Vec{}) {
-					continue
-				}
-			}
+		var last geom.Vec
+		command := "M"
+		for i, point := range geom.FromPoints(simplify.DouglasPeucker(max(p.tolerance, 0.1/p.scale)).LineString(geom.LineString(line))) {
 			point = p.local(point)
-			text = strconv.AppendFloat(append(text, separator), point.X, 'f', 1, 64)
-			text, separator = strconv.AppendFloat(append(text, ' '), point.Y, 'f', 1, 64), ' '
+			point = geom.V(math.Round(point.X), math.Round(point.Y))
+			text, last = fmt.Appendf(text, "%s%.0f %.0f", command, point.X-last.X, point.Y-last.Y), point
+			if command = " "; i == 0 {
+				command = "l"
+			}
 		}
 		if closed && len(line) > 0 {
 			text = append(text, 'Z')
 		}
 	}
-	return strings.ReplaceAll(string(text), ".0", "")
+	return strings.ReplaceAll(string(text), " -", "-")
 }
 
 func (p plotter) outline(s collider.Shape) (text string) {
@@ -142,7 +146,7 @@ func matrix(x, y, origin geom.Vec) string {
 // MapOf draws an outcome from the top, or in an isometric view. The art, unless nil, is in a file of that name.
 func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *render.Art, artFile string) (*Map, error) {
 	bounds := o.Scenario.Bounds
-	p := plotter{bounds.Min, mapSpan / max(bounds.Size().X, bounds.Size().Y), geom.V(1, 0), geom.V(0, 1)}
+	p := plotter{bounds.Min, mapSpan / max(bounds.Size().X, bounds.Size().Y), geom.V(1, 0), geom.V(0, 1), 0}
 	if iso != nil {
 		tile := geom.Iso{TileWidth: iso.TileWidth, TileHeight: iso.TileHeight}
 		x, y := tile.ToScreen(p.x), tile.ToScreen(p.y)
@@ -153,7 +157,7 @@ func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *render.A
 		Ground: matrix(p.x, p.y, geom.Vec{}), Box: p.area(bounds), Bounds: p.path(true, corners[:]), Edges: p.path(true, o.Bare.Outlines()...),
 		Readout: matrix(geom.V(p.y.Y, -p.x.Y).Scale(1/skew), geom.V(-p.y.X, p.x.X).Scale(1/skew), bounds.Min),
 	}
-	m.Solid, m.Home = m.Bounds+m.Edges, m.Box
+	m.Home = m.Box
 	var level []geom.Vec
 	for _, piece := range o.Pieces {
 		if piece.InLevel() {
@@ -252,9 +256,11 @@ func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) err
 		return err
 	}
 	for _, zone := range zones {
+		rough := p
+		rough.tolerance = zone.Margin / 10
 		drawn := shape{Name: zone.Name, Color: hex(zone.Color), Width: report.Round(2*zone.Margin*p.scale, 4)}
 		for _, rings := range zone.Areas {
-			drawn.Paths = append(drawn.Paths, p.path(true, rings...))
+			drawn.Paths = append(drawn.Paths, rough.path(true, rings...))
 		}
 		switch {
 		case zone.Hatched:

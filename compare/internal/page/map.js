@@ -9,10 +9,16 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
   let view;
   let flight, tidying;
 
+  // The file holds each outline once, as those of a large level take megabytes.
+  const joined = (paths) => [...paths].map((path) => path.getAttribute("d")).join("");
+  for (const contour of map.querySelectorAll(".contour")) contour.setAttribute("d", joined(contour.parentNode.querySelectorAll("[d]")));
+  map.querySelector(".solid").setAttribute("d", joined(map.querySelectorAll(".ground, .edges")));
+  map.querySelector(".solid + .halo").setAttribute("d", joined(map.querySelectorAll(".edges")));
+
   const fitting = ([x, y, width, height]) => ({
     x: x + width / 2,
     y: y + height / 2,
-    pixel: Math.max(width / Math.max(map.clientWidth - 70, 1), height / Math.max(map.clientHeight - 70, 1), 0.002),
+    pixel: Math.max(width / Math.max(map.clientWidth - 70, 1), height / Math.max(map.clientHeight - 70, 1), 0.02),
   });
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -59,7 +65,7 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
   // zoom reports whether there was any further to go.
   function zoom(factor, about = view) {
     cancelAnimationFrame(flight);
-    factor = clamp(view.pixel * factor, 0.002, Math.max(fitting(whole).pixel, view.pixel)) / view.pixel;
+    factor = clamp(view.pixel * factor, 0.02, Math.max(fitting(whole).pixel, view.pixel)) / view.pixel;
     show({ x: about.x + (view.x - about.x) * factor, y: about.y + (view.y - about.y) * factor, pixel: view.pixel * factor });
     return Math.abs(factor - 1) > 1e-9;
   }

@@ -91,7 +91,7 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	}
 	first := len(pins)
 	for _, place := range o.Places {
-		if !starts[place.At] && (place.Matters || len(o.Places) <= mostLabels) {
+		if !starts[place.At] && !place.Parked() && (place.Matters || len(o.Places) <= mostLabels) {
 			pins = append(pins, render.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
 		}
 	}

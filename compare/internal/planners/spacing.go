@@ -79,7 +79,7 @@ func DefaultSpacings(bounds geom.Rect, doors func() []float64) (choice Choice) {
 		affordable := slices.DeleteFunc(roundSpacings(finest(power-1)), func(s float64) bool { return nodes(s) > mostNodesForDoors })
 		if spacings, room, ok := byDoors(affordable, doors(), slices.Max(choice.Spacings)); ok {
 			choice.Spacings, choice.ByDoors = spacings, true
-			why = fmt.Sprintf(", which find every door that leaves %s beside the body", report.Number(room, 2))
+			why = fmt.Sprintf(", enough for every door that leaves %s beside the body", report.Number(room, 2))
 		}
 	}
 	var words []string

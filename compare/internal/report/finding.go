@@ -15,7 +15,7 @@ type Finding struct {
 	// Name and Object are those of a place.
 	Name   string  `json:"name,omitempty"`
 	Object *Object `json:"object,omitempty"`
-	// Area is that of a piece of ground.
+	// Area is that of a piece of ground, or of all that lies behind a gap or a link.
 	Area float64 `json:"area,omitempty"`
 	// Width is that of a gap. Across is the line from side to side of the gap or wall that
 	// is to blame, Between the objects at its ends, and Radius that of the body that it stops.

@@ -3,6 +3,7 @@ package survey
 import (
 	"cmp"
 	"math"
+	"regexp"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -31,6 +32,13 @@ type Place struct {
 
 // Approach is the point to which a way to the place must lead.
 func (p *Place) Approach() geom.Vec { return p.approach }
+
+var scripted = regexp.MustCompile(`(?i)event|trigger|script|init`)
+
+// Parked reports whether the place looks like a piece of the game's logic that was put out of the way on purpose.
+func (p *Place) Parked() bool {
+	return !p.Reached && (p.Buried && p.Piece == nil || p.Piece != nil && p.Piece.Void) && scripted.MatchString(p.Object.Class)
+}
 
 // listPlaces takes the handles of the scenario's colliders.
 func (s *Survey) listPlaces(handles []collider.ID) {

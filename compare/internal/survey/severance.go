@@ -2,6 +2,7 @@ package survey
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario"
@@ -13,23 +14,43 @@ type Severance struct {
 	survey *Survey
 	// pieces holds the piece that lies in a room, if any does. There is never more than one.
 	pieces map[int]*Piece
+	// behind holds for each neck of the forest the area of the level to which it is the widest way.
+	behind map[Neck]float64
 }
 
 // Severance works out the widest ways from the starts.
 func (s *Survey) Severance() (*Severance, error) {
+	if s.severance != nil {
+		return s.severance, nil
+	}
 	ways, err := s.Clearance(s.Bare).Ways(s.footholds, s.Space)
 	if err != nil {
 		return nil, err
 	}
-	v := &Severance{ways, s, map[int]*Piece{}}
+	v := &Severance{ways, s, map[int]*Piece{}, map[Neck]float64{}}
 	for _, piece := range s.Pieces {
 		for _, face := range piece.Faces {
 			_, centroid := areaOf(face)
 			v.pieces[ways.rooms.at(centroid)] = piece
 		}
 	}
+	areas := map[int]float64{}
+	for _, room := range slices.Backward(v.order) {
+		if piece := v.pieces[room]; piece == nil || !piece.Void {
+			areas[room] += v.rooms.all[room].area
+		}
+		if d := v.entry[room]; d.from != room {
+			if areas[d.from] += areas[room]; d.neck != nil {
+				v.behind[*d.neck] += areas[room]
+			}
+		}
+	}
+	s.severance = v
 	return v, nil
 }
+
+// Behind returns the area of all the ground to which a gap is the widest way.
+func (v *Severance) Behind(gap Gap) float64 { return v.behind[gap.Neck] }
 
 // GapBefore returns the gap that keeps the body from a point: on the widest way there, the
 // narrowest since the last other piece of the level. It is false if no gap is to blame.
@@ -60,9 +81,9 @@ const (
 
 // Bottlenecks returns the neck that limits the body which is to get everywhere, and
 // the one that limits the body which is to get to every place; nil where none does.
-// Everywhere is every place, and all the level's ground that is more than a nook, as
-// far as a start leads there without a body.
-func (v *Severance) Bottlenecks() (everywhere, places *Neck) {
+// Everywhere is every place, and all the level's ground that is more than a pocket, as
+// far as a start leads there without a body. It also reports whether any pocket was left out.
+func (v *Severance) Bottlenecks() (everywhere, places *Neck, pockets bool) {
 	narrow := func(limit **Neck, neck Neck) {
 		if *limit == nil || neck.Len() < (*limit).Len() {
 			*limit = &neck
@@ -75,22 +96,17 @@ func (v *Severance) Bottlenecks() (everywhere, places *Neck) {
 	}
 	everywhere = places
 	level, _ := v.survey.Areas()
-	behind := map[int]float64{}
-	for i := len(v.order) - 1; i >= 0; i-- {
-		room := v.order[i]
-		if piece := v.pieces[room]; piece == nil || !piece.Void {
-			behind[room] += v.rooms.all[room].area
+	for _, neck := range v.Necks {
+		if everywhere != nil && neck.Len() >= everywhere.Len()-v.space.Tolerance() {
+			break
 		}
-		d := v.entry[room]
-		if d.from == room {
-			continue
-		}
-		behind[d.from] += behind[room]
-		if d.neck != nil && behind[room] >= max(roomyFactor*math.Pow(max(d.neck.Len(), v.survey.Stride()), 2), roomyShare*level) {
-			narrow(&everywhere, *d.neck)
+		if area, side := v.behind[neck], max(neck.Len(), v.survey.Stride()); area >= max(roomyFactor*side*side, roomyShare*level) {
+			return &neck, places, pockets
+		} else if area >= roomyFactor*side*side || area > 0 && neck.Fits() < v.survey.Space.Radius() && area >= math.Pow(2*v.survey.Space.Radius(), 2) {
+			pockets = true
 		}
 	}
-	return everywhere, places
+	return everywhere, places, pockets
 }
 
 // Barrier returns the shortest line found from ground that a start reaches to a piece, both without a body.

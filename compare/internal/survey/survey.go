@@ -36,7 +36,9 @@ type Survey struct {
 	clearances map[*collider.Space]*Clearance
 	planner    *navmesh.Planner
 	walks      []Walk
+	traffic    []Chokepoint
 	bands      []Band
+	severance  *Severance
 }
 
 // A Piece is ground within which the mover can walk anywhere.
@@ -78,7 +80,9 @@ func New(level *scenario.Scenario, from []string) (*Survey, error) {
 	}
 	s.listPieces()
 	s.listPlaces(handles)
-	s.markVoid()
+	if err := s.markVoid(); err != nil {
+		return nil, err
+	}
 	if err := s.chooseStarts(from); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 // markVoid finds the pieces that lie outside the level. --from has no say in it.
-func (s *Survey) markVoid() {
+func (s *Survey) markVoid() error {
 	var inhabited []*Piece
 	starts, _ := s.ownStarts()
 	for _, start := range starts {
@@ -32,7 +32,7 @@ func (s *Survey) markVoid() {
 		}
 	}
 	s.markUnpainted(inhabited)
-	s.markOutsideTheWalls(inhabited)
+	return s.markOutsideTheWalls(inhabited)
 }
 
 // markUnpainted takes ground with no tiles for void, unless the level itself is played on such ground.
@@ -64,7 +64,7 @@ func (s *Survey) markUnpainted(inhabited []*Piece) {
 
 // markOutsideTheWalls is for a level that is walled in: ground that is open to
 // the edge of the map, and holds next to nothing, is then outside it.
-func (s *Survey) markOutsideTheWalls(inhabited []*Piece) {
+func (s *Survey) markOutsideTheWalls(inhabited []*Piece) error {
 	var open, walled []*Piece
 	for _, piece := range s.Pieces {
 		switch {
@@ -76,11 +76,11 @@ func (s *Survey) markOutsideTheWalls(inhabited []*Piece) {
 		}
 	}
 	if len(open) == 0 || len(walled) == 0 || slices.ContainsFunc(open, func(p *Piece) bool { return slices.Contains(inhabited, p) }) {
-		return
+		return nil
 	}
 	// With no start to tell, the level is on the side that has more ground, or more wall.
 	if len(inhabited) == 0 && walled[0].Area < open[0].Area && s.wallLength(walled[0]) <= moreWall*s.wallLength(open[0]) {
-		return
+		return nil
 	}
 	within := 0
 	for _, piece := range walled {
@@ -89,6 +89,24 @@ func (s *Survey) markOutsideTheWalls(inhabited []*Piece) {
 	for _, piece := range open {
 		piece.Void = s.contents(piece) <= within/strayRatio
 	}
+	// A door is a way that was meant, though this body doesn't fit. A crack in the wall is none.
+	home := walled[0]
+	if len(inhabited) > 0 {
+		home = inhabited[0]
+	}
+	open = slices.DeleteFunc(open, func(p *Piece) bool { return !p.Void || !s.Bare.Connected(home.Inside, p.Inside) })
+	if len(open) == 0 {
+		return nil
+	}
+	ways, err := s.Clearance(s.Bare).Ways([]geom.Vec{home.Inside}, s.Space)
+	if err != nil {
+		return err
+	}
+	for _, piece := range open {
+		neck, _ := ways.Narrowest(piece.Inside)
+		piece.Void = neck.Len() < max(s.Stride(), s.Space.Radius())/2
+	}
+	return nil
 }
 
 // edgeLength is how much of a piece's outer outline is the bounds or the floor's edge.
@@ -152,6 +170,14 @@ func (s *Survey) contents(piece *Piece) int {
 		}
 	}
 	return count
+}
+
+// IsBackdrop reports whether a piece may well be scenery, such as a room's back wall: it is
+// a strip along the edge of the map, is the lesser part of the level, and has no place on it.
+func (s *Survey) IsBackdrop(piece *Piece) bool {
+	_, reached := s.Areas()
+	size := piece.Bounds.Size()
+	return s.Scenario.Editor != nil && len(piece.Places) == 0 && piece.Area < reached && min(size.X, size.Y) <= 3*s.Stride() && s.isOpen(piece)
 }
 
 // largest returns the largest piece of the level, or nil if nothing is walkable.

@@ -176,8 +176,8 @@ func (c Chokepoint) sharesTraffic(other Chokepoint) bool {
 // Traffic lists the necks that any walk goes through, the narrowest first.
 func (s *Survey) Traffic(ctx context.Context) (busy []Chokepoint, err error) {
 	walks, err := s.Walks(ctx)
-	if err != nil {
-		return nil, err
+	if err != nil || s.traffic != nil {
+		return slices.Clone(s.traffic), err
 	}
 	for _, neck := range s.Clearance(s.Bare).Necks {
 		var through []int
@@ -190,6 +190,7 @@ func (s *Survey) Traffic(ctx context.Context) (busy []Chokepoint, err error) {
 			busy = append(busy, Chokepoint{Gap{Neck: neck, Center: neck.Middle()}, float64(len(through)) / float64(len(walks)), through})
 		}
 	}
+	s.traffic = slices.Clone(busy)
 	return busy, ctx.Err()
 }
 
