@@ -31,6 +31,8 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 		r.play(t, testworld.Small(seed), seed)
 	}
 	r.march(t, testworld.Town(36, 1))
+	r.campaign(t)
+	r.openFixtures(t)
 	assert.Equal(t, pinnedHash, fmt.Sprintf("%x", r.Sum(nil)[:16]))
 }
 
@@ -42,6 +44,12 @@ func (r record) numbers(numbers ...float64) {
 	}
 }
 
+func (r record) path(path *gridless.Path) {
+	r.numbers(float64(path.Status), path.Length, path.Cost, float64(path.Expanded))
+	r.points(path.Points...)
+	r.points(path.Goal)
+}
+
 func (r record) points(points ...geom.Vec) {
 	for _, p := range points {
 		r.numbers(p.X, p.Y)
@@ -50,11 +58,19 @@ func (r record) points(points ...geom.Vec) {
 
 // play makes 60 edits, with 400 queries and 300 questions between them.
 func (r record) play(t *testing.T, w *testworld.World, seed uint64) {
-	nav, all := planners(t, w.Snapshot(), collider.Mover{Radius: float64(float64(seed%3) * 0.09 * w.Unit())})
+	mover := collider.Mover{Radius: float64(float64(seed%3) * 0.09 * w.Unit())}
+	if seed%4 == 3 {
+		mover = w.Movers()[seed/4%2]
+	}
+	nav, all := planners(t, w.Snapshot(), mover)
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for round := range 10 {
 		for range 6 {
-			w.Change()
+			if round < 8 {
+				w.Change()
+			} else {
+				w.Stir()
+			}
 			require.NoError(t, nav.Sync(w.Snapshot()))
 		}
 		switch round {
@@ -65,19 +81,14 @@ func (r record) play(t *testing.T, w *testworld.World, seed uint64) {
 		case 7:
 			w.AddRegions(4)
 		}
-		for _, p := range all {
-			require.NoError(t, p.Sync(w.Snapshot()))
-		}
+		syncAll(t, all, w.Snapshot())
 		for i := range 5 {
-			q := gridless.Query{From: w.Point(), To: w.Point()}
-			if i == 0 {
-				q.Target, _ = w.AnyCollider()
-			}
+			q := anyQuery(w, 5*round+i)
 			for _, p := range all {
 				path := find(t, p, q)
+				r.path(path)
 				at, _ := path.Advance(q.From, path.Length/3)
-				r.numbers(float64(path.Status), path.Length, path.Cost, float64(path.Expanded))
-				r.points(append(path.Points, path.Goal, at)...)
+				r.points(at)
 			}
 			r.ask(t, nav, rng, q.From, q.To)
 		}
@@ -90,6 +101,8 @@ func (r record) ask(t *testing.T, nav *navmesh.Planner, rng *rand.Rand, a, b geo
 	hit, _ := space.Raycast(near, b)
 	random, _ := space.RandomPoint(rng, near, a.Dist(b))
 	r.points(near, hit.Point, hit.Normal, random, space.Slide(a, b.Sub(a)), geom.Iso{TileWidth: 63, TileHeight: 31}.ToGround(a))
+	wall, _ := space.NearestWall(near)
+	r.points(append(space.AppendVisible(nil, near, a.Dist(b)), wall.Point)...)
 	polygons, err := nav.Within(a, a.Dist(b)/4, nil)
 	require.NoError(t, err)
 	for _, polygon := range polygons {

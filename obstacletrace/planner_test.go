@@ -24,7 +24,7 @@ func build(s *collider.Snapshot, radius float64) (*obstacletrace.Planner, error)
 }
 
 func TestConformance(t *testing.T) {
-	conformance.Run(t, build, conformance.Traits{Worlds: *worlds, Ranges: true})
+	conformance.Run(t, build, conformance.Traits{Worlds: *worlds})
 }
 
 func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0, y0, x1, y1)) }

@@ -25,7 +25,7 @@ func TestConformance(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%v on %v", c.Search, c.Lattice), func(t *testing.T) {
 			traits := conformance.Traits{Grid: true, Worlds: 14, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
-			traits.Ranges, traits.Wanders = true, c.Search == DepthFirst || c.Search == Greedy
+			traits.Wanders = c.Search == DepthFirst || c.Search == Greedy
 			if i > 1 {
 				traits.Worlds = 7
 			}

@@ -28,7 +28,7 @@ func builder(search waypoint.Search) func(*collider.Snapshot, float64) (*waypoin
 
 func TestConformance(t *testing.T) {
 	for _, search := range searches {
-		traits := conformance.Traits{Worlds: *worlds / 7, Ranges: true, Wanders: search == waypoint.DepthFirst || search == waypoint.Greedy}
+		traits := conformance.Traits{Worlds: *worlds / 7, Wanders: search == waypoint.DepthFirst || search == waypoint.Greedy}
 		if search == waypoint.AStar {
 			traits.Worlds = *worlds
 		}

@@ -23,7 +23,7 @@ var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 func TestConformance(t *testing.T) {
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {
 		return New(s, Config{Spacing: conformance.Spacing(s), Radius: radius})
-	}, conformance.Traits{Grid: true, Weighs: true, Ranges: true, Worlds: 14 * *soak})
+	}, conformance.Traits{Grid: true, Weighs: true, Worlds: 14 * *soak})
 }
 
 func field(t testing.TB, s *collider.Snapshot, c Config, goals Goals) *Field {

@@ -32,8 +32,10 @@ type Traits struct {
 	Weighs bool
 	// Links is set for planners that take links.
 	Links bool
-	// Ranges is set for planners that obey Query.Range and Query.Sight.
+	// Ranges has no effect: every planner obeys them.
 	Ranges bool
+	// Slack is the share by which an Exact planner's path may be dearer than the best.
+	Slack float64
 	// Wanders is set for searches whose path from further along need not be the
 	// rest of the path, nor any better: one who follows them afresh in every frame may never arrive.
 	Wanders bool
@@ -63,11 +65,9 @@ func Run[P Planner](t *testing.T, build func(s *collider.Snapshot, radius float6
 	t.Run("Resume", s.resume)
 	t.Run("Replanning", s.replanning)
 	t.Run("Bank", s.bank)
-	if s.Ranges {
-		t.Run("BudgetAmongTerrain", s.budgetAmongTerrain)
-		t.Run("RangeTraps", s.rangeTraps)
-		t.Run("Range", s.ranges)
-	}
+	t.Run("BudgetAmongTerrain", s.budgetAmongTerrain)
+	t.Run("RangeTraps", s.rangeTraps)
+	t.Run("Range", s.ranges)
 	t.Run("BadInput", s.badInput)
 	t.Run("Allocations", s.allocations)
 	t.Run("Inspect", s.inspect)

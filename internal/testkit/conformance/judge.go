@@ -175,7 +175,7 @@ func (j *Judge) approachFault(path *gridless.Path, best float64) error {
 		return fmt.Errorf("%w: the target can be reached", ErrFellShort)
 	}
 	total := path.Length + path.Points[len(path.Points)-1].Dist(path.Goal)
-	if j.traits.Exact && j.plain() && total > best+2*j.swell+j.slack {
+	if j.traits.Exact && j.plain() && total > (1+j.traits.Slack)*best+2*j.swell+j.slack {
 		return fmt.Errorf("travel + error is %g, and %g is possible", total, best)
 	}
 	return nil
@@ -203,12 +203,12 @@ func (j *Judge) routeFault(q gridless.Query, path *gridless.Path, start oracle.P
 		return nil
 	}
 	if j.plain() || !j.traits.Weighs {
-		if best, ok := j.wide.Shortest(start, end); ok && path.Length > best+offStart+offEnd+j.slack {
+		if best, ok := j.wide.Shortest(start, end); ok && path.Length > (1+j.traits.Slack)*best+offStart+offEnd+j.slack {
 			return fmt.Errorf("its length is %g, and %g is possible", path.Length, best)
 		}
 	} else if best, ok := j.wide.Cheapest(start, end); ok {
 		best += j.wide.Cost([]oracle.Point{oracle.Point(path.Points[0]), start}) + j.wide.Cost([]oracle.Point{end, oracle.Point(last)})
-		if path.Cost > 1.01*best+j.slack {
+		if path.Cost > (1+max(0.01, j.traits.Slack))*best+j.slack {
 			return fmt.Errorf("its cost is %g, and %g is possible", path.Cost, best)
 		}
 	}

@@ -50,7 +50,7 @@ func (s suite) rangeTraps(t *testing.T) {
 		assert.Equal(t, c.want, path.Status, name)
 		assert.NoError(t, path.Check(p.Space(), nil), name)
 		if s.Exact || c.length == 0 {
-			assert.InDelta(t, c.length, path.Length, 1e-3, name)
+			assert.InDelta(t, c.length, path.Length, 1e-3+s.Slack*c.length, name)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (j rangeJudge) fault(q gridless.Query, path *gridless.Path) error {
 		switch best, ok := j.wide.Shortest(start, oracle.Point(p)); {
 		case ok && path.Status != gridless.Reached:
 			return fmt.Errorf("%w: %v is in range", ErrFellShort, p)
-		case ok && path.Length > best+offStart+j.slack:
+		case ok && path.Length > (1+j.traits.Slack)*best+offStart+j.slack:
 			return fmt.Errorf("its length is %g, and %v is in range after %g", path.Length, p, best)
 		}
 	}

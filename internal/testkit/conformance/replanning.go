@@ -30,7 +30,7 @@ func (s suite) replanning(t *testing.T) {
 			if k == int(i%4) {
 				q.Target, _ = w.AnyCollider()
 			}
-			if s.Ranges && k == int(i%5) {
+			if k == int(i%5) {
 				q.Range = 2 * w.Unit()
 			}
 			Replan(t, w.Name, p, q, stride*w.Unit())

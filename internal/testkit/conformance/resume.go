@@ -42,7 +42,7 @@ func (s suite) resume(t *testing.T) {
 		}
 		var searches []*underWay
 		for k := range 12 {
-			u := &underWay{query: s.anyQuery(w, k), space: p.Space(), want: new(gridless.Path)}
+			u := &underWay{query: anyQuery(w, k), space: p.Space(), want: new(gridless.Path)}
 			refusal := p.FindPath(u.want, u.query)
 			search, err := p.(gridless.Resumable).Start(u.query)
 			if require.Equal(t, refusal == nil, err == nil, "%s: %v, %v", w.Name, refusal, err); err == nil {
@@ -63,7 +63,7 @@ func (s suite) resume(t *testing.T) {
 }
 
 // anyQuery uses each of a query's fields now and then.
-func (s suite) anyQuery(w *testworld.World, k int) gridless.Query {
+func anyQuery(w *testworld.World, k int) gridless.Query {
 	q := gridless.Query{From: w.Point(), To: w.Point()}
 	if k%4 == 3 {
 		q.Target, _ = w.AnyCollider()
@@ -74,7 +74,7 @@ func (s suite) anyQuery(w *testworld.World, k int) gridless.Query {
 	if k%6 == 2 {
 		q.Rules = &collider.Rules{Forbid: []collider.Kind{testworld.Mud}}
 	}
-	if s.Ranges && k%3 == 1 {
+	if k%3 == 1 {
 		if q.Range = 2.5 * w.Unit(); k%2 == 1 {
 			q.Sight = &collider.Mover{}
 		}

@@ -53,9 +53,9 @@ func (s suite) syncTo(t *testing.T, p Planner, w *testworld.World, snapshot *col
 		got, want := find(t, p, q), find(t, fresh, q)
 		require.Equal(t, want.Status, got.Status, "%s, from %v to %v", w.Name, q.From, q.To)
 		if snapshot.HasRegions() && s.Weighs {
-			require.InDelta(t, want.Cost, got.Cost, 0.01*want.Cost+slack, "%s, from %v to %v", w.Name, q.From, q.To)
+			require.InDelta(t, want.Cost, got.Cost, max(0.01, s.Slack)*want.Cost+slack, "%s, from %v to %v", w.Name, q.From, q.To)
 		} else {
-			require.InDelta(t, want.Length, got.Length, slack, "%s: %v, afresh %v", w.Name, got.Points, want.Points)
+			require.InDelta(t, want.Length, got.Length, s.Slack*want.Length+slack, "%s: %v, afresh %v", w.Name, got.Points, want.Points)
 		}
 	}
 }

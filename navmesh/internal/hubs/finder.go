@@ -35,9 +35,6 @@ type Heuristic struct {
 	Radius float64
 }
 
-// Aim is Heuristic.
-type Aim = Heuristic
-
 func (h Heuristic) from(p lattice.Point) float64 { return max(0, p.Vec().Dist(h.At)-h.Radius) }
 
 // A way packs a round, a distance and the index of a start's access. Rounds count
