@@ -129,6 +129,7 @@ func (r record) saveAndLoad(t *testing.T, s *collider.Snapshot, navs []*navmesh.
 	var file bytes.Buffer
 	require.NoError(t, s.Save(&file))
 	for _, nav := range navs {
+		require.NoError(t, nav.Sync(s))
 		require.NoError(t, nav.Save(&file))
 	}
 	require.NoError(t, army.Save(&file))
