@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -92,8 +93,15 @@ const leastPiece = 0.5
 func (p *splitter) nextFace(l line, gone, length float64) (first int32, enters float64) {
 	first, enters = mesh.None, length
 	stride := max(p.stride, (length-gone)/64)
+	// The index lists a face in each of its cells. This forgets few of those tried.
+	var tried [32]int32
 	for from := gone; from < enters; from += stride {
 		for face := range p.FacesNear(lattice.Around(geom.BoundsOf(l.at(from), l.at(min(from+stride, enters))))) {
+			slot := &tried[uint32(face)%uint32(len(tried))]
+			if *slot == face+1 {
+				continue
+			}
+			*slot = face + 1
 			if enter, leave, exit := l.cross(p.Mesh, face); exit != mesh.None && leave > gone+leastPiece && enter < enters {
 				if first, enters = face, max(enter, gone); enter <= gone {
 					return first, enters
@@ -131,22 +139,20 @@ func (l line) cross(m *mesh.Mesh, face int32) (enter, leave float64, exit int32)
 		return 0, 0, exit
 	}
 	sides := m.Sides(face)
-	last := len(sides) - 1
-	a := sides[last].From.Vec().Sub(l.origin)
-	sideA := l.along.Cross(a)
+	// One bit a vertex says that it is right of the line, with no branch to mispredict. Adding 0 turns −0 into 0.
+	var right uint32
 	for i := range sides {
-		b := sides[i].From.Vec().Sub(l.origin)
-		sideB := l.along.Cross(b)
-		if (sideA < 0) != (sideB < 0) {
-			distA := l.along.Dot(a)
-			dist := distA + float64((l.along.Dot(b)-distA)*(sideA/(sideA-sideB)))
-			if sideA < 0 {
-				leave, exit = dist, face+int32(last)
-			} else {
-				enter = dist
-			}
-		}
-		a, sideA, last = b, sideB, i
+		right |= uint32(math.Float64bits(l.along.Cross(sides[i].From.Vec().Sub(l.origin))+0)>>63) << (i & 31)
 	}
-	return enter, leave, exit
+	nextRight := right>>1 | right&1<<(len(sides)-1)
+	if right == nextRight {
+		return 0, 0, exit
+	}
+	meet := func(edge int) float64 {
+		a, b := sides[edge].From.Vec().Sub(l.origin), sides[(edge+1)%len(sides)].From.Vec().Sub(l.origin)
+		sideA, distA := l.along.Cross(a), l.along.Dot(a)
+		return distA + float64((l.along.Dot(b)-distA)*(sideA/(sideA-l.along.Cross(b))))
+	}
+	out := bits.TrailingZeros32(right &^ nextRight)
+	return meet(bits.TrailingZeros32(nextRight &^ right)), meet(out), face + int32(out)
 }
