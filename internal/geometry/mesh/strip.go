@@ -13,13 +13,21 @@ import (
 type strip struct {
 	origin, ahead geom.Vec
 	length, width float64
+	// start and end are the line's on the lattice. A point is surely outside the
+	// strip's width if its orientation from them is beyond clear.
+	start, end lattice.Point
+	clear      int64
 }
 
 func newStrip(line geom.Segment, width float64) strip {
 	along := line.B.Sub(line.A)
-	s := strip{line.A, geom.V(1, 0), along.Len(), width}
+	s := strip{line.A, geom.V(1, 0), along.Len(), width, lattice.Round(line.A), lattice.Round(line.B), math.MaxInt64}
 	if s.length > 0 {
 		s.ahead = along.Scale(1 / s.length)
+	}
+	// Rounding the ends turns the line by under 2 in its length, and no vertex is 2 Limits away.
+	if s.length > jog && s.end.Vec().Dist(line.B) < 1 {
+		s.clear = int64(float64((width+1)*(s.length+2)) + 4*lattice.Limit)
 	}
 	return s
 }
@@ -59,6 +67,37 @@ type entrance struct {
 	face, edge int32
 	// marked is set if the face is already in the set of those seen.
 	marked bool
+	// from is where the edge begins along the strip, if it cuts that and is crossed forward; else +Inf.
+	from float64
+}
+
+// passThrough skips the faces that a strip crosses from one cutting edge to another,
+// into a face of the same region. Most are such, and whole numbers tell so quickly.
+func (m *Mesh) passThrough(st *strip, in *entrance) (sides []Edge, region int32) {
+	ahead := st.end.Sub(st.start)
+	sides, region = m.Sides(in.face), m.Region(in.face)
+	for in.from <= math.MaxFloat64 {
+		// The entrance runs from left to right, and the way out is the next edge that runs back.
+		exit, next, right, left := 0, int(in.edge-in.face), int64(0), int64(0)
+		for range sides {
+			if exit, next, right = next, next+1, left; next == len(sides) {
+				next = 0
+			}
+			if left = ahead.Cross(sides[next].From.Sub(st.start)); left >= 0 {
+				break
+			}
+		}
+		twin := sides[exit].Twin
+		if left <= st.clear || right >= -st.clear || twin == None || lattice.Orient(sides[exit].From, sides[next].From, st.end) >= 0 {
+			break
+		}
+		face := m.FaceOf(twin)
+		if m.Region(face) != region {
+			break
+		}
+		in.face, in.edge, sides = face, twin, m.Sides(face)
+	}
+	return sides, region
 }
 
 // sweepStrip lists the spans of the faces that are joined to the starts within a strip.
@@ -69,14 +108,18 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 	s.hugged = s.hugged[:0]
 	for _, spot := range starts {
 		if s.Add(spot.Face) {
-			open = append(open, entrance{spot.Face, None, true})
+			open = append(open, entrance{spot.Face, None, true, math.Inf(1)})
 		}
 	}
 	for len(open) > 0 {
 		in := open[len(open)-1]
 		open = open[:len(open)-1]
-		sides := m.Sides(in.face)
-		from, to, left, right, known := math.Inf(1), math.Inf(-1), false, false, len(open)
+		sides, region := m.passThrough(st, &in)
+		from, to, known := in.from, math.Inf(-1), len(open)
+		left, right, entered := false, false, uint64(0)
+		if in.from <= math.MaxFloat64 {
+			left, right, entered = true, true, 1<<(2*(in.edge-in.face))
+		}
 		// Two bits for each vertex tell its side, so that the edges that meet the strip are found with no branch.
 		var begins uint64
 		for i := len(sides) - 1; i >= 0; i-- {
@@ -86,7 +129,7 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 		last := 2 * (len(sides) - 1)
 		ends := begins>>2 | begins&3<<last
 		same := begins & ends
-		for meeting := ^(same | same>>1) & lowBits & (2<<last - 1); meeting != 0; meeting &= meeting - 1 {
+		for meeting := ^(same | same>>1 | entered) & lowBits & (2<<last - 1); meeting != 0; meeting &= meeting - 1 {
 			bit := bits.TrailingZeros64(meeting)
 			i, cuts := bit/2, (begins|ends)>>bit&3 == 3
 			p, q := sides[i].From, sides[0].From
@@ -110,15 +153,17 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 				}
 			}
 			if twin != None && in.face+int32(i) != in.edge && high >= -width && low <= st.length+width {
-				if next := m.FaceOf(twin); cuts || s.Add(next) {
-					open = append(open, entrance{next, twin, !cuts})
+				if next := m.FaceOf(twin); cuts && a.Y < 0 {
+					open = append(open, entrance{next, twin, false, low})
+				} else if cuts || s.Add(next) {
+					open = append(open, entrance{next, twin, !cuts, math.Inf(1)})
 				}
 			}
 		}
 		if from > to {
 			continue
 		}
-		one := span{Run: Run{From: from - width, To: to + width, Region: m.Region(in.face)}}
+		one := span{Run: Run{From: from - width, To: to + width, Region: region}}
 		if left && !right {
 			one.side = 1
 		} else if right && !left {

@@ -4,7 +4,6 @@ package site
 
 import (
 	"iter"
-	"slices"
 	"sync"
 
 	"github.com/gridless/gridless/geom"
@@ -20,14 +19,6 @@ type Site[ID comparable] struct {
 	Source[ID]
 	// Labels holds the terrain of each region, and of open ground at 0.
 	Labels paged.Array[Terrain]
-
-	// Terrains is indexed by a face's region. Unused entries have no cost.
-	Terrains []Terrain
-	// Links holds each direction of each link that has both ends on free ground.
-	Links []Link[ID]
-	// Kinds lists, once each, the kinds of the terrains and the links.
-	Kinds  []string
-	listed sync.Once
 
 	linked sync.Once
 	reach  reachability
@@ -82,25 +73,7 @@ func Hold[ID comparable](s *Site[ID]) Holder[ID] { return Holder[ID]{s} }
 func (h Holder[ID]) held() *Site[ID] { return h.site }
 
 // Of returns the site of whatever embeds a Holder.
-func Of[ID comparable](holder interface{ held() *Site[ID] }) *Site[ID] {
-	s := holder.held()
-	s.listed.Do(s.list)
-	return s
-}
-
-func (s *Site[ID]) list() {
-	for region := range int32(s.Labels.Len()) {
-		s.Terrains = append(s.Terrains, s.Labels.Get(region))
-	}
-	for id := range s.ChangedLinks(nil) {
-		s.Links = s.AppendLink(s.Links, id)
-	}
-	for _, terrain := range slices.Concat(s.RegionKinds(), s.LinkKinds()) {
-		s.Kinds = append(s.Kinds, terrain.Kind)
-	}
-	slices.Sort(s.Kinds)
-	s.Kinds = slices.Compact(s.Kinds)
-}
+func Of[ID comparable](holder interface{ held() *Site[ID] }) *Site[ID] { return holder.held() }
 
 // Reaches reports whether links lead from one island to another. The first call
 // that needs them looks at every link.
