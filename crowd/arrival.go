@@ -17,7 +17,7 @@ func (a *agent) wouldBeNearEnough(toGo float64) bool {
 	case g.goal.Leave:
 		return false
 	case g.march.phase != noMarch:
-		return a.placing <= placed && toGo <= 2*a.radius
+		return a.placing < placed && toGo <= a.spread() || a.placing == placed && toGo <= 2*a.radius
 	case g.goal.Range > 0:
 		return toGo <= a.spread()+g.goal.Range && a.isInRange(a.at)
 	}

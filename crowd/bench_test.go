@@ -1,9 +1,14 @@
 package crowd_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -17,7 +22,7 @@ import (
 func melee(b *testing.B, count, workers int) *crowd.Crowd {
 	const radius, far = 0.5, 5000
 	world := collider.NewWorld(geom.R(-far, -far, far, far).Grow(10))
-	c, err := crowd.New(world.Snapshot(), crowd.Config{Workers: workers, PlansPerStep: count})
+	c, err := crowd.New(world.Snapshot(), crowd.Config{Workers: workers, WorkPerStep: 1000 * count})
 	require.NoError(b, err)
 	side := int(math.Ceil(math.Sqrt(float64(count))))
 	for i := range count {
@@ -46,4 +51,146 @@ func BenchmarkStep(b *testing.B) {
 			})
 		}
 	}
+}
+
+// A war is 2,000 units of three sizes, in 40 squads, in a town of 900 houses with a road on every third street.
+type war struct {
+	*crowd.Crowd
+	*rand.Rand
+	t      testing.TB
+	world  *collider.World
+	squads [][]crowd.ID
+	sheds  []collider.ID
+	frame  int
+}
+
+const warStreets = 30
+
+func newWar(t testing.TB, squads int) *war {
+	w := &war{Rand: rand.New(rand.NewPCG(1, 2)), t: t, world: collider.NewWorld(geom.R(0, 0, 10*warStreets, 10*warStreets))}
+	for i := range warStreets * warStreets {
+		at := geom.V(float64(i%warStreets)*10+4.5+w.Float64(), float64(i/warStreets)*10+4.5+w.Float64())
+		_, err := w.world.Add(collider.TurnedBox(geom.R(at.X-2.4, at.Y-2, at.X+2.4, at.Y+2), 90*w.Float64()))
+		require.NoError(t, err)
+	}
+	for at := 10.0; at < 10*warStreets; at += 30 {
+		for _, road := range []geom.Rect{geom.R(at-1, 0, at+1, 10*warStreets), geom.R(0, at-1, 10*warStreets, at+1)} {
+			_, err := w.world.AddRegion(collider.Region{Shape: collider.Box(road), Cost: 0.6, Kind: "road"})
+			require.NoError(t, err)
+		}
+	}
+	var err error
+	w.Crowd, err = crowd.New(w.world.Snapshot(), crowd.Config{Workers: 1})
+	require.NoError(t, err)
+	for i := range squads {
+		ids, err := w.AddGroup(crowd.Agent{At: w.crossing(), Radius: []float64{0.25, 0.35, 0.5}[i%3], Speed: 3, SpeedByTerrain: true}, 50)
+		require.NoError(t, err)
+		w.squads = append(w.squads, ids)
+		w.order(i)
+	}
+	return w
+}
+
+func (w *war) crossing() geom.Vec {
+	return geom.V(float64(10+10*w.IntN(warStreets-1)), float64(10+10*w.IntN(warStreets-1)))
+}
+
+// order sends a squad anywhere in the town; every fourth marches in formation.
+func (w *war) order(squad int) {
+	var err error
+	if goal := (crowd.Goal{To: w.crossing()}); squad%4 == 0 {
+		err = w.March(goal, crowd.Formation{Shape: crowd.Column}, w.squads[squad]...)
+	} else {
+		err = w.Send(goal, w.squads[squad]...)
+	}
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// edit puts up a shed in a street once a second, or takes an old one down.
+func (w *war) edit() {
+	if w.frame++; w.frame%30 != 7 {
+		return
+	}
+	if len(w.sheds) > 10 {
+		require.NoError(w.t, w.world.Remove(w.sheds[0]))
+		w.sheds = w.sheds[1:]
+	} else {
+		at := w.crossing().Add(geom.V(5, 0))
+		id, err := w.world.Add(collider.Box(geom.Rect{Min: at, Max: at}.Grow(1.5)))
+		require.NoError(w.t, err)
+		w.sheds = append(w.sheds, id)
+	}
+	require.NoError(w.t, w.Sync(w.world.Snapshot()))
+}
+
+// step gives some squad a new order every half second.
+func (w *war) step() {
+	if w.frame%15 == 0 {
+		w.order(w.IntN(len(w.squads)))
+	}
+	if err := w.Step(tick); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// BenchmarkWar times whole frames: the edit, its Sync, the order and the Step. It plays the same
+// frames three times and takes the least of each, so that the worst is the crowd's and not the machine's.
+func BenchmarkWar(b *testing.B) {
+	times, allocations := make([]time.Duration, b.N), uint64(0)
+	for run := range 3 {
+		w := newWar(b, 40)
+		for range 10 * 30 {
+			w.edit()
+			w.step()
+		}
+		var before, after runtime.MemStats
+		for i := range times {
+			began := time.Now()
+			w.edit()
+			took := time.Since(began)
+			if run == 0 {
+				runtime.ReadMemStats(&before)
+			}
+			began = time.Now()
+			w.step()
+			if took += time.Since(began); run == 0 {
+				runtime.ReadMemStats(&after)
+				times[i], allocations = took, allocations+after.Mallocs-before.Mallocs
+			}
+			times[i] = min(times[i], took)
+		}
+	}
+	var sum time.Duration
+	for _, took := range times {
+		sum += took
+	}
+	b.ReportMetric(float64(sum)/float64(b.N), "ns/op")
+	b.ReportMetric(float64(slices.Max(times)), "worst-ns")
+	b.ReportMetric(float64(allocations)/float64(b.N), "allocs/step")
+}
+
+func BenchmarkCopies(b *testing.B) {
+	w := newWar(b, 40)
+	for range 5 * 30 {
+		w.step()
+	}
+	file := saved(b, w.Crowd)
+	b.Run("clone", func(b *testing.B) {
+		for b.Loop() {
+			w.Clone()
+		}
+	})
+	b.Run("save", func(b *testing.B) {
+		for b.Loop() {
+			saved(b, w.Crowd)
+		}
+		b.ReportMetric(float64(len(file)), "bytes")
+	})
+	b.Run("restore", func(b *testing.B) {
+		for b.Loop() {
+			require.NoError(b, w.Restore(bytes.NewReader(file)))
+		}
+	})
 }

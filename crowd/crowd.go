@@ -98,6 +98,7 @@ type scratch struct {
 	slots    []int32
 	points   []geom.Vec
 	segments []geom.Segment
+	anyChase bool // in this Step
 	wanting  []int32
 	evictees []evictee
 	blocked  []exit // the exits of the next tick

@@ -44,6 +44,9 @@ func (w *worker) listDuties(a *agent) {
 		} else if !higher || a.mode == resting && !n.shoves && n.radius < giantRatio*a.radius {
 			continue
 		}
+		if w.anyChase && w.agents[p.owner].isChasing(a) {
+			continue // or its chasers would drive it before them for ever
+		}
 		urgency := n.speed * perGap
 		if urgency*w.dt > 0.5 {
 			urgency = 0.5 / w.dt

@@ -184,16 +184,27 @@ func (c *Crowd) locateQuarry(g *group) {
 		quarry := c.find(g.goal.Chase)
 		if g.gone = quarry == nil; quarry != nil {
 			g.point, g.quarry = quarry.at, quarry.radius
+			// One who has only been jostled off its place will be back.
+			if g.goal.Range == 0 && !g.goal.Leave && quarry.stage == arrived && quarry.placing == placed && quarry.toGo() < 2*quarry.radius {
+				g.point = quarry.place
+			}
 		}
 	}
 }
 
 func (c *Crowd) followQuarries() {
+	c.anyChase = false
 	for _, g := range c.groups.all {
-		if g.members > 0 {
+		if g.members > 0 && g.goal.Chase != (ID{}) {
 			c.locateQuarry(g)
+			c.anyChase = true
 		}
 	}
+}
+
+// isChasing may be asked of a vacant slot.
+func (a *agent) isChasing(quarry *agent) bool {
+	return a.group != nil && a.group.goal.Chase == quarry.id
 }
 
 func (c *Crowd) joinGroup(a *agent, g *group) {

@@ -53,6 +53,13 @@ func (m *march) muster() {
 	}
 }
 
+// reform has a formation that stands at its goal set off again.
+func (m *march) reform() {
+	if m.phase == formed {
+		m.phase = mustering
+	}
+}
+
 func (m *march) dismiss(slot int32) {
 	if i := slices.Index(m.members, slot); i >= 0 {
 		if m.members, m.thinned = slices.Delete(m.members, i, i+1), true; i < len(m.offsets) {
@@ -207,6 +214,7 @@ func (c *Crowd) formUp(g *group) {
 				continue
 			}
 			ground := a.ground()
+			a.route.goal = m.goal
 			at := centre.Add(m.front.Scale(m.offsets[i].X)).Add(m.front.Perp().Scale(m.offsets[i].Y))
 			switch {
 			case g.goal.Leave || a.reason != 0 && a.route.anchor.Dist(centre) > a.spread():

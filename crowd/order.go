@@ -107,7 +107,7 @@ func (c *Crowd) takeOrder(a *agent, shifted bool) {
 	a.makeHeadway()
 }
 
-// resume puts an agent under way again, without a place.
+// resume puts an agent under way again. It keeps only a place in a formation.
 func (c *Crowd) resume(a *agent) {
 	if a.stage == arrived {
 		a.rightOfWay = newRightOfWay(c.now)
@@ -116,15 +116,13 @@ func (c *Crowd) resume(a *agent) {
 	if a.mode == resting {
 		a.mode = walking
 	}
-	if a.placing <= placed {
+	if a.placing <= placed && a.group.march.phase != formed {
 		a.placing = unplaced
 	}
 	if a.reason != NoWay && a.reason != 0 {
 		a.reason, a.announced = 0, false
 	}
-	if a.stage, a.restless = underWay, 0; a.group.march.phase == formed {
-		a.group.march.muster()
-	}
+	a.stage, a.restless = underWay, 0
 }
 
 // giveUp leaves an agent standing where it is.
@@ -197,6 +195,7 @@ func (c *Crowd) followGoal(a *agent) {
 		}
 	case a.reason != 0 && c.now < r.plannedAt+reviewSeconds:
 	case a.stage == arrived || drift > idleDrift*a.toGo() || c.now > a.shiftedAt+stillSeconds:
+		g.march.reform()
 		c.resume(a)
 		r.ask(needRepair)
 	}

@@ -265,6 +265,9 @@ func (c *Crowd) adopt(a *agent, r route) {
 		a.route.need, a.route.goal = needNothing, a.group.point
 		return // nothing has changed for it
 	}
+	if a.reason == NoWay {
+		a.group.march.reform()
+	}
 	k := r.corridor
 	r.corridor, r.need, r.basis, r.plannedAt = a.route.corridor, needNothing, currentBasis, c.now
 	a.route = r

@@ -219,7 +219,7 @@ func (s saver) march(m *march) {
 	enum(s.codec, &m.shape, Column)
 	s.int32s(&m.files, &m.first)
 	s.sizes(&m.spacing, &m.size.X, &m.size.Y, &m.radius, &m.laidAt, &m.progress, &m.pitch)
-	s.vecs(&m.facing)
+	s.vecs(&m.facing, &m.goal)
 	s.directions(&m.front)
 	s.bools(&m.ownSlots, &m.rerouted, &m.thinned, &m.final)
 	s.classRef(&m.class, m.phase != marching)

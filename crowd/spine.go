@@ -12,9 +12,10 @@ import (
 // A spine is the line that a formation's centre follows, with the room to either side of it.
 type spine struct {
 	line     []vertex
-	final    bool    // it ends at the goal, and not at a link
-	progress float64 // how far along it the centre is
-	class    *class  // the leader's
+	goal     geom.Vec // the point that it was laid toward
+	final    bool     // it ends at the goal, and not at a link
+	progress float64  // how far along it the centre is
+	class    *class   // the leader's
 	// sections lie at whole multiples of the pitch, from first on, about where the formation is.
 	sections []section
 	first    int32
@@ -111,7 +112,7 @@ func (c *Crowd) laySpine(m *march, leader *agent, goOn bool) {
 		}
 		m.cut(max(m.progress, m.length()-short))
 	}
-	m.class, m.sections, m.rerouted, m.laidAt = leader.class, m.sections[:0], false, c.now
+	m.class, m.goal, m.sections, m.rerouted, m.laidAt = leader.class, r.goal, m.sections[:0], false, c.now
 	// Walls are two radii thick to a centre, so none lies between two sections, unless the formation is vast.
 	m.pitch = max(2*leader.radius, (m.size.X+m.size.Y)/mostSections)
 }
