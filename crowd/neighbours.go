@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -12,48 +13,72 @@ type neighbour struct {
 	dist, gap float64  // between the centres, and between the rims
 }
 
-type sighting struct {
-	gap, dist float64
-	index     int32
+// A sighting sorts as its gap does, to a float32's precision, and then by its index in the index.
+type sighting uint64
+
+func sight(gap float64, index int32) sighting {
+	// A gap that rounding has made negative is as good as 0.
+	return sighting(math.Float32bits(float32(gap))&^(1<<31))<<32 | sighting(index)
 }
 
-// look fills w.near, nearest first, with the heeded nearest agents within sight
-// and all others that a could touch in this tick.
-func (w *worker) look(a *agent, self int32, sight float64) {
+// look fills w.near, nearest first, with the heeded nearest agents within a gap
+// and all others that a could touch in this tick. Most of a step's time goes here,
+// and the loops are written so that they need not branch.
+func (w *worker) look(a *agent, self int32, within float64) {
 	touch := 2 * a.fastest() * w.dt
-	reach := a.radius + max(sight, touch)
-	w.spans = w.index.appendSpans(w.spans[:0], a.at, reach)
-	seen, at := w.seen[:0], a.at
+	if within < touch {
+		within = touch
+	}
+	at, reach, discs := a.at, a.radius+within, w.index.discs
+	w.spans = w.index.appendSpans(w.spans[:0], at, reach)
+	count := 0
 	for _, s := range w.spans {
-		for i, d := range w.index.discs[s.from:s.to] {
+		if most := count + int(s.to-s.from) + 1; most > len(w.seen) {
+			w.seen = append(w.seen, make([]sighting, most)...)
+		}
+		seen := w.seen
+		for i := s.from; i < s.to; i++ {
+			d := &discs[i]
 			offset, limit := d.at.Sub(at), reach+d.radius
-			squared := offset.Dot(offset)
-			if squared > limit*limit || s.from+int32(i) == self {
-				continue
-			}
-			dist := math.Sqrt(squared)
-			found, place := sighting{dist - d.radius - a.radius, dist, s.from + int32(i)}, len(seen)
-			seen = append(seen, found)
-			for ; place > 0 && seen[place-1].gap > found.gap; place-- {
-				seen[place] = seen[place-1]
-			}
-			seen[place] = found
-			if len(seen) > heeded && seen[len(seen)-1].gap > touch {
-				seen = seen[:len(seen)-1]
-				reach = a.radius + max(seen[len(seen)-1].gap, touch)
-			}
+			seen[count] = sighting(i)
+			count += int(math.Float64bits(offset.Dot(offset)-float64(limit*limit)) >> 63)
 		}
 	}
-	w.seen, w.near, w.anyResting = seen, resized(w.near, len(seen)), false
-	for i, s := range seen {
-		w.near[i] = neighbour{&w.index.figures[s.index], w.index.discs[s.index].at.Sub(at).Scale(1 / s.dist), s.dist, s.gap}
-		w.anyResting = w.anyResting || w.near[i].resting
+	seen, nearest := w.seen[:0], [heeded]sighting{}
+	for i := range nearest {
+		nearest[i] = math.MaxUint64
+	}
+	for _, i := range w.seen[:count] {
+		if int32(i) == self {
+			continue
+		}
+		d := &discs[i]
+		s := sight(d.at.Dist(at)-d.radius-a.radius, int32(i))
+		seen = append(seen, s)
+		for k := range nearest {
+			nearest[k], s = min(nearest[k], s), max(nearest[k], s)
+		}
+	}
+	chosen, limit := nearest[:min(len(seen), heeded)], sight(touch, math.MaxInt32)
+	if len(seen) > heeded && nearest[heeded-1] <= limit {
+		chosen = slices.DeleteFunc(seen, func(s sighting) bool { return s > limit })
+		slices.Sort(chosen)
+	}
+	w.near, w.anyResting = resized(w.near, len(chosen)), false
+	for i, s := range chosen {
+		d, n := &discs[uint32(s)], &w.near[i]
+		offset := d.at.Sub(at)
+		n.figure, n.dist = &w.index.figures[uint32(s)], offset.Len()
+		n.toward, n.gap = offset.Scale(1/n.dist), n.dist-d.radius-a.radius
+		w.anyResting = w.anyResting || n.resting
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
-	if len(seen) >= heeded {
-		a.sight = seen[heeded-1].gap + float64(a.radius/4)
+	if len(chosen) >= heeded {
+		a.sight = w.near[heeded-1].gap + a.radius/4
 	} else {
-		a.sight = sight + a.radius
+		a.sight = within + a.radius
 	}
-	a.sight = min(a.sight, max(farthestSight*a.radius, 4*touch))
+	if most := farthestSight * a.radius; a.sight > most {
+		a.sight = min(a.sight, max(most, 4*touch))
+	}
 }

@@ -7,7 +7,7 @@ package crowd
 // Avoidance.
 const (
 	// heeded is how many neighbours an agent avoids ahead of time.
-	heeded = 10
+	heeded = 8
 	// farthestSight is the widest gap at which it sees them, in radii.
 	farthestSight = 12
 	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
