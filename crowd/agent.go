@@ -73,6 +73,7 @@ type agent struct {
 	leeway       float64 // no dear or forbidden ground is nearer than this
 	facing       geom.Vec
 	class        *class
+	hint         ground.Hint
 
 	traits
 	rightOfWay

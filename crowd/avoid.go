@@ -98,6 +98,9 @@ func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
 		return orca.HalfPlane{}, false
 	}
 	g, to := a.ground(), a.at.Add(v.Scale(w.dt))
+	if g.IsPlain(a.at, to, &a.hint) {
+		return orca.HalfPlane{}, false
+	}
 	if a.clearance <= step {
 		if _, wall, hit := g.Cast(a.at, to); hit {
 			normal := wall.B.Sub(wall.A).Perp().Unit()

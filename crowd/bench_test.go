@@ -138,10 +138,13 @@ func (w *war) step() {
 // BenchmarkWar times whole frames: the edit, its Sync, the order and the Step. It plays the same
 // frames three times and takes the least of each, so that the worst is the crowd's and not the machine's.
 func BenchmarkWar(b *testing.B) {
+	if b.N == 1 {
+		return // the trial run of go test
+	}
 	times, allocations := make([]time.Duration, b.N), uint64(0)
 	for run := range 3 {
 		w := newWar(b, 40)
-		for range 10 * 30 {
+		for range 5 * 30 {
 			w.edit()
 			w.step()
 		}

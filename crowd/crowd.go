@@ -162,7 +162,7 @@ func (c *Crowd) advance(dt float64) {
 	c.tick++
 	c.now += dt
 	c.leadMarches(dt)
-	c.index.fill(c.agents)
+	c.index.fill(c)
 	c.team.moveAll(c, dt)
 	c.index.stale = true
 

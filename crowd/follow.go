@@ -1,8 +1,6 @@
 package crowd
 
 import (
-	"math"
-
 	"github.com/gridless/gridless/geom"
 )
 
@@ -18,11 +16,11 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 		}
 		return w.keepStation(a)
 	}
-	if w.isDue(a, 16) || w.isDue(a, 4) && (a.grazing || r.astray) || r.astray && a.at.Dist(r.via) < step {
-		a.findRoute()
+	if w.isDue(a, 16) || w.isDue(a, 8) && (a.grazing || r.astray) || r.astray && a.at.Dist(r.via) < step {
+		a.findRoute(a.grazing || w.isDue(a, 128))
 	}
 	dist := a.at.Dist(r.target)
-	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 16) || w.isDue(a, 4) && dist < farthestSight*a.radius) {
+	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4) && dist < farthestSight*a.radius) {
 		a.cutAhead(step)
 		dist = a.at.Dist(r.target)
 	}
@@ -98,36 +96,53 @@ func (a *agent) cutAhead(step float64) {
 		}
 		after, dist := r.point(r.next+1), a.at.Dist(r.target)
 		if dist > g.Space.Tolerance() {
-			direct := g.Cost(a.at, after)
-			if math.IsInf(direct, 1) {
+			if !g.CanWalk(a.at, after) || g.Uneven && !a.mayCut(after, dist < step || dist < 2*a.radius && a.pace < 0.9) {
 				return
-			}
-			if g.Uneven {
-				// In a throng few can touch the stop itself, so a radius more is allowed for.
-				slack := g.Space.Tolerance()
-				if dist < step || dist < 2*a.radius && a.pace < 0.9 {
-					slack = float64(g.Dear * a.radius / 2)
-				}
-				if direct > g.Toll(a.at, r.target)+g.Toll(r.target, after)+slack {
-					return
-				}
 			}
 		}
 		r.headFor(r.next + 1)
 	}
 }
 
+// mayCut reports whether it costs the agent no more to leave out its target. That is judged
+// nearby, since legs may be long. In a throng few can touch the stop itself, so if it is near, a little more is allowed.
+func (a *agent) mayCut(after geom.Vec, near bool) bool {
+	g, target := a.ground(), a.route.target
+	slack := g.Space.Tolerance()
+	if near {
+		slack = float64(g.Dear * a.radius / 2)
+	}
+	if length, enough := target.Dist(after), float64(farthestSight*a.radius)+a.at.Dist(target); length > enough {
+		after = target.Lerp(after, enough/length)
+	}
+	direct := g.Toll(a.at, after)
+	return direct <= g.Least*(a.at.Dist(target)+target.Dist(after)) || direct <= g.Toll(a.at, target)+g.Toll(target, after)+slack
+}
+
 // lookBack is how many stops behind and ahead an agent that has lost its route looks for it.
 const lookBack = 64
 
-// findRoute leads an agent that has been pushed aside back to its route, if it has
-// lost sight of its target or the straight way there has become dearer.
-func (a *agent) findRoute() {
+// findRoute leads an agent that has been pushed aside back to its route, if it has lost sight of its
+// target, or has left a road. If it is thorough, it also does so if the straight way crosses dear ground.
+func (a *agent) findRoute(thorough bool) {
 	r, g := &a.route, a.ground()
 	r.astray = false
-	direct := g.Cost(a.at, r.target)
-	lost := math.IsInf(direct, 1)
-	if !lost && (!g.Uneven || direct <= g.Least*a.at.Dist(r.target)) {
+	lost := !g.CanWalk(a.at, r.target)
+	if !lost && !g.Uneven {
+		return
+	}
+	if !lost {
+		foot := geom.Segment{A: r.point(r.next - 1), B: r.target}.Nearest(a.at)
+		lead := float64(4*a.radius) + foot.Dist(a.at)
+		if r.isLink(r.next-1) || foot.Dist(a.at) < g.Space.Tolerance() || foot.Dist(r.target) <= lead {
+			return
+		}
+		r.via = foot.Lerp(r.target, lead/foot.Dist(r.target))
+		if price := g.PriceNear(a.at, &a.hint); price > g.Least && price > g.Price(r.via) && price > g.Price(foot) {
+			r.astray = a.mayWalk(a.at, r.via, r.ceiling)
+		} else if thorough && g.Ceiling(a.at, r.target) > max(r.ceiling, g.Dear, price) {
+			r.astray = g.CanWalk(a.at, r.via)
+		}
 		return
 	}
 	first, last := r.next, r.next
@@ -136,19 +151,6 @@ func (a *agent) findRoute() {
 	}
 	for last < r.next+lookBack && last <= r.last && !r.isLink(last) {
 		last++
-	}
-	if !lost {
-		next, foot := r.nearestLeg(first, r.next, a.at)
-		if foot.Dist(a.at) < g.Space.Tolerance() {
-			return
-		}
-		r.via, _ = r.along(foot, next, min(foot.Dist(r.point(next)), float64(4*a.radius)+foot.Dist(a.at)))
-		// The way back must save something that rounding can't.
-		if g.Cost(a.at, r.via)+g.Toll(r.via, r.point(next))+g.Toll(r.point(next), r.target) < direct-float64(g.Least*a.radius/8) {
-			r.headFor(next)
-			r.astray = r.via != r.target
-		}
-		return
 	}
 	for _, last := range [...]int32{last, r.next} {
 		if next, foot := r.nearestLeg(first, last, a.at); a.regain(r, next, foot) {

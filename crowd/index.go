@@ -23,7 +23,8 @@ type figure struct {
 // index finds the agents near a point. Agents of like size share a hashed grid,
 // so neither a giant among dwarfs nor a vast world slows it.
 type index struct {
-	tiers []tier
+	tiers  []tier
+	tierOf []int // by class
 	// discs and figures run in step, sorted by tier and then by bucket.
 	discs   []disc
 	figures []figure
@@ -37,8 +38,6 @@ type index struct {
 }
 
 type tier struct {
-	class   int
-	count   int
 	radius  float64 // the greatest
 	origin  geom.Vec
 	perCell float64 // the inverse of a cell's side
@@ -46,51 +45,43 @@ type tier struct {
 	first, stride, mask int
 }
 
-// sizeClass is equal for radii within a factor of four.
-func sizeClass(radius float64) int { return int(math.Float64bits(radius) >> 53) }
-
 func (t *tier) cell(p geom.Vec) (column, row int) {
 	p = p.Sub(t.origin).Scale(t.perCell)
 	return int(int64(math.Floor(p.X))), int(int64(math.Floor(p.Y)))
 }
 
-func (x *index) tierOf(a *agent) *tier {
-	class := sizeClass(a.radius)
-	for i := range x.tiers {
-		if x.tiers[i].class == class {
-			return &x.tiers[i]
-		}
-	}
-	x.tiers = append(x.tiers, tier{class: class, origin: a.at})
-	return &x.tiers[len(x.tiers)-1]
-}
+// tierRatio is the most that radii in one tier differ by.
+const tierRatio = 4
 
-// layOut sizes the tiers, and returns the numbers of agents and of buckets.
-func (x *index) layOut(agents []agent) (count, buckets int) {
-	x.tiers = x.tiers[:0]
-	for i := range agents {
-		if a := &agents[i]; a.takesRoom() {
-			t := x.tierOf(a)
-			t.count++
-			if a.radius > t.radius {
-				t.radius = a.radius
+// layOut makes tiers for a crowd's classes, and returns the number of buckets.
+func (x *index) layOut(c *Crowd) (buckets int) {
+	x.tiers, x.tierOf = x.tiers[:0], resized(x.tierOf, len(c.classes))
+	// Some eight buckets to an agent keep far squads from sharing them.
+	order := bits.Len(uint(len(c.agents))) + 2
+	for done := 0.0; ; {
+		least := math.Inf(1)
+		for _, k := range c.classes {
+			if k.radius > done {
+				least = min(least, k.radius)
 			}
 		}
+		if math.IsInf(least, 1) {
+			return buckets
+		}
+		t := tier{origin: c.world.Bounds().Min, first: buckets, stride: 1<<(order/2) + 3, mask: 1<<order - 1}
+		for _, k := range c.classes {
+			if k.radius >= least && k.radius/tierRatio <= least {
+				t.radius, x.tierOf[k.index] = max(t.radius, k.radius), len(x.tiers)
+			}
+		}
+		t.perCell = 1 / (2 * (t.radius + least))
+		x.tiers, buckets, done = append(x.tiers, t), buckets+t.mask+1, t.radius
 	}
-	for i := range x.tiers {
-		t := &x.tiers[i]
-		order := bits.Len(uint(t.count)) + 1
-		t.perCell = 1 / (3 * t.radius)
-		t.first, t.stride, t.mask = buckets, 1<<(order/2)+3, 1<<order-1
-		count, buckets = count+t.count, buckets+t.mask+1
-	}
-	return count, buckets
 }
 
-func (x *index) fill(agents []agent) {
-	count, buckets := x.layOut(agents)
+func (x *index) fill(c *Crowd) {
+	agents, buckets := c.agents, x.layOut(c)
 	x.late, x.aloft, x.stale = x.late[:0], x.aloft[:0], false
-	x.discs, x.figures = resized(x.discs, count), resized(x.figures, count)
 	x.starts, x.buckets = resized(x.starts, buckets+2), resized(x.buckets, len(agents))
 	clear(x.starts)
 	for i := range agents {
@@ -98,7 +89,7 @@ func (x *index) fill(agents []agent) {
 			x.aloft = append(x.aloft, int32(i))
 		}
 		if a := &agents[i]; a.takesRoom() {
-			t := x.tierOf(a)
+			t := &x.tiers[x.tierOf[a.class.index]]
 			column, row := t.cell(a.at)
 			x.buckets[i] = int32(t.first + (row*t.stride+column)&t.mask)
 			x.starts[x.buckets[i]+2]++
@@ -107,6 +98,8 @@ func (x *index) fill(agents []agent) {
 	for b := 2; b < len(x.starts); b++ {
 		x.starts[b] += x.starts[b-1]
 	}
+	count := int(x.starts[len(x.starts)-1])
+	x.discs, x.figures = resized(x.discs, count), resized(x.figures, count)
 	for i, b := range x.buckets {
 		if b < 0 {
 			continue
@@ -132,6 +125,9 @@ func (x *index) appendSpans(spans []span, p geom.Vec, reach float64) []span {
 	for i := range x.tiers {
 		t := &x.tiers[i]
 		starts := x.starts[t.first : t.first+t.mask+2]
+		if starts[0] == starts[t.mask+1] {
+			continue
+		}
 		corner := geom.V(reach+t.radius, reach+t.radius)
 		// A window that would wrap round onto itself covers the whole tier.
 		if side := float64(2*corner.X*t.perCell) + 2; !(side <= float64(t.stride)) || side*float64(t.stride) > float64(t.mask) {
@@ -153,9 +149,9 @@ func (x *index) appendSpans(spans []span, p geom.Vec, reach float64) []span {
 }
 
 // isFree reports whether a disc would overlap nobody.
-func (x *index) isFree(agents []agent, d disc) bool {
+func (x *index) isFree(c *Crowd, d disc) bool {
 	if x.stale || len(x.late)*len(x.late) > 1024+len(x.discs) {
-		x.fill(agents)
+		x.fill(c)
 	}
 	var buffer [16]span
 	for _, s := range x.appendSpans(buffer[:0], d.at, d.radius) {

@@ -9,7 +9,7 @@ import (
 // feelGround sets the agent's speed for the ground where it is.
 func (a *agent) feelGround() {
 	if a.speed = a.topSpeed; a.speedByTerrain && a.ground().Uneven {
-		if speed := a.topSpeed / a.ground().Price(a.at); speed > 0 && speed <= math.MaxFloat32 {
+		if speed := a.topSpeed / a.ground().PriceNear(a.at, &a.hint); speed > 0 && speed <= math.MaxFloat32 {
 			a.speed = speed
 		}
 	}

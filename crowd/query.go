@@ -168,7 +168,7 @@ func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
 
 func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
 	if c.index.stale || len(c.index.late) > 0 {
-		c.index.fill(c.agents)
+		c.index.fill(c)
 	}
 	first := len(ids)
 	consider := func(a *agent) {

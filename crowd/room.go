@@ -21,7 +21,7 @@ func (c *Crowd) roomsAbout(class *class, centre geom.Vec, count int, limit float
 		c.flood.Begin(class.ground, start, tightSpacing*class.radius, limit)
 		c.flood.Ceiling = ceiling
 		for at := range c.flood.Points {
-			if d := (disc{at, class.radius}); !c.taken.overlaps(d) && c.index.isFree(c.agents, d) {
+			if d := (disc{at, class.radius}); !c.taken.overlaps(d) && c.index.isFree(c, d) {
 				c.taken.add(d)
 				if rooms = append(rooms, at); len(rooms) == count {
 					break
@@ -78,7 +78,7 @@ const clusterReach = 32
 func (c *Crowd) rehouse() {
 	rest := c.evictees[:0]
 	for _, e := range c.evictees {
-		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.index.isFree(c.agents, disc{e.landing, a.radius}) {
+		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.index.isFree(c, disc{e.landing, a.radius}) {
 			c.stepOut(a, e.landing, e.before)
 		} else {
 			rest = append(rest, e)
@@ -114,7 +114,7 @@ func (c *Crowd) rehouse() {
 // house gives each room of the flood to the evictee that is nearest to it, and returns those who are left.
 func (c *Crowd) house(cluster []evictee, radius float64) []evictee {
 	for at := range c.flood.Points {
-		if !c.index.isFree(c.agents, disc{at, radius}) {
+		if !c.index.isFree(c, disc{at, radius}) {
 			continue
 		}
 		best, least := 0, math.Inf(1)

@@ -85,6 +85,55 @@ func (g *Ground) CanWalk(from, to geom.Vec) bool {
 // Price returns the cost of a unit of length at p: +Inf if one may not stand there.
 func (g *Ground) Price(p geom.Vec) float64 { return g.Space.CostAt(p, g.Rules) }
 
+// A Hint remembers the face of the mesh that an agent was last on. It spares work, and changes no answer.
+type Hint int32
+
+// margin, in lattice units, is more than any skin moves a border.
+const margin = 16 * lattice.Tolerance
+
+// holds reports whether a point is in a face, and well clear of its sides.
+func (g *Ground) holds(face int32, p lattice.Point) bool {
+	sides := g.site.Sides(face)
+	from := sides[len(sides)-1].From
+	for i := range sides {
+		to := sides[i].From
+		along := to.Sub(from)
+		if along.Cross(p.Sub(from)) <= margin*(int64(max(along.X, -along.X))+int64(max(along.Y, -along.Y))) {
+			return false
+		}
+		from = to
+	}
+	return true
+}
+
+// within returns the face that holds p well clear of its sides, if there is one.
+func (g *Ground) within(p geom.Vec, hint *Hint) (face int32, ok bool) {
+	at := lattice.Round(g.site.Frame.In(p))
+	if face = int32(*hint); g.site.IsFace(face) && g.holds(face, at) {
+		return face, true
+	}
+	if face = g.site.Locate(at); face == mesh.None {
+		return face, false
+	}
+	*hint = Hint(face)
+	return face, g.holds(face, at)
+}
+
+// PriceNear is Price for a walkable point that is likely to be where the hint was left.
+func (g *Ground) PriceNear(p geom.Vec, hint *Hint) float64 {
+	if face, ok := g.within(p, hint); ok {
+		return g.priceOf(face)
+	}
+	return g.Price(p)
+}
+
+// IsPlain reports whether a step from a walkable point is sure to meet no wall and no other ground.
+func (g *Ground) IsPlain(from, to geom.Vec, hint *Hint) bool {
+	face, ok := g.within(from, hint)
+	end := g.site.Frame.In(to)
+	return ok && g.site.Frame.Guard.Contains(end) && g.holds(face, lattice.Round(end))
+}
+
 // Allows reports whether one may stand at p.
 func (g *Ground) Allows(p geom.Vec) bool {
 	if g.Forbids() {
