@@ -69,8 +69,6 @@ type agent struct {
 	radius       float64
 	speed        float64 // on the ground where it is
 	sight        float64 // the widest gap at which it next looks for neighbours
-	clearance    float64 // no wall is nearer than this
-	leeway       float64 // no dear or forbidden ground is nearer than this
 	facing       geom.Vec
 	class        *class
 	hint         ground.Hint

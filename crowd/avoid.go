@@ -55,6 +55,11 @@ func (w *worker) avoid(a *agent) geom.Vec {
 		if urgency*w.dt > 0.5 {
 			urgency = 0.5 / w.dt
 		}
+		// Neither as it goes nor as it means to does it come near to touching this one.
+		theirs, safe := n.velocity.Dot(n.toward), n.gap*urgency/2
+		if a.velocity.Dot(n.toward)-theirs < safe && a.intent.Dot(n.toward)-theirs < safe {
+			continue
+		}
 		normal, change := orca.Escape(n.toward, n.dist, radii, a.velocity.Sub(n.velocity), urgency)
 		if least := a.velocity.Dot(normal) + float64(share*change); least > -a.speed {
 			w.planes = append(w.planes, orca.HalfPlane{Normal: normal, Least: least})
@@ -93,26 +98,22 @@ func (w *worker) solve(a *agent, hard int, preferred geom.Vec) geom.Vec {
 
 // wallInWay returns the limit that a velocity would break: a wall, or the border of ground that the agent keeps off.
 func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
-	step := a.speed * w.dt
-	if a.clearance > step && a.leeway > step || v == (geom.Vec{}) {
-		return orca.HalfPlane{}, false
-	}
 	g, to := a.ground(), a.at.Add(v.Scale(w.dt))
-	if g.IsPlain(a.at, to, &a.hint) {
+	if w.here.Clearance > a.speed*w.dt || v == (geom.Vec{}) || w.here.IsPlain(to) {
 		return orca.HalfPlane{}, false
 	}
-	if a.clearance <= step {
-		if _, wall, hit := g.Cast(a.at, to); hit {
-			normal := wall.B.Sub(wall.A).Perp().Unit()
-			return orca.HalfPlane{Normal: normal, Least: wall.A.Sub(a.at).Dot(normal) / w.dt}, true
-		}
+	if _, wall, hit := w.here.Cast(to); hit {
+		normal := wall.B.Sub(wall.A).Perp().Unit()
+		return orca.HalfPlane{Normal: normal, Least: wall.A.Sub(a.at).Dot(normal) / w.dt}, true
 	}
-	if a.leeway > step || !g.Uneven {
+	if !g.Uneven {
 		return orca.HalfPlane{}, false
 	}
-	ceiling, price := a.ceiling(), g.Price(to)
+	hint := a.hint
+	there := g.Stand(to, &hint)
+	ceiling, price := a.ceiling(), there.Price()
 	if price > ceiling {
-		ceiling = max(ceiling, min(g.Price(a.at), math.MaxFloat64))
+		ceiling = max(ceiling, min(w.here.Price(), math.MaxFloat64))
 	}
 	if price <= ceiling {
 		if ceiling = math.MaxFloat64; !g.Forbids() || !math.IsInf(g.Toll(a.at, to), 1) {
@@ -136,12 +137,4 @@ func (a *agent) ceiling() float64 {
 		return max(a.ground().Dear, r.ceiling, r.ceilingTo(r.next+1))
 	}
 	return max(a.ground().Dear, r.ceiling)
-}
-
-// clearanceTicks is how many ticks of walking one measure of clearance is good for, at most.
-const clearanceTicks = 24
-
-// measureClearance finds how far a can go without minding walls, and without minding the ground.
-func (w *worker) measureClearance(a *agent) {
-	a.clearance, a.leeway = a.ground().Clearance(a.at, clearanceTicks*a.speed*w.dt)
 }

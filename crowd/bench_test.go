@@ -135,42 +135,41 @@ func (w *war) step() {
 	}
 }
 
-// BenchmarkWar times whole frames: the edit, its Sync, the order and the Step. It plays the same
-// frames three times and takes the least of each, so that the worst is the crowd's and not the machine's.
+// BenchmarkWar times each order with its Step, and each edit with its Sync. It plays the same frames three
+// times and takes the least of each, so that the worst is the crowd's and not the machine's. Give it -benchtime 300x.
 func BenchmarkWar(b *testing.B) {
 	if b.N == 1 {
 		return // the trial run of go test
 	}
-	times, allocations := make([]time.Duration, b.N), uint64(0)
-	for run := range 3 {
+	steps, edits := slices.Repeat([]time.Duration{time.Hour}, b.N), slices.Repeat([]time.Duration{time.Hour}, b.N)
+	var before, after runtime.MemStats
+	var allocations uint64
+	for range 3 {
 		w := newWar(b, 40)
 		for range 5 * 30 {
 			w.edit()
 			w.step()
 		}
-		var before, after runtime.MemStats
-		for i := range times {
+		allocations = 0
+		for i := range b.N {
 			began := time.Now()
 			w.edit()
-			took := time.Since(began)
-			if run == 0 {
-				runtime.ReadMemStats(&before)
-			}
+			edits[i] = min(edits[i], time.Since(began))
+			runtime.ReadMemStats(&before)
 			began = time.Now()
 			w.step()
-			if took += time.Since(began); run == 0 {
-				runtime.ReadMemStats(&after)
-				times[i], allocations = took, allocations+after.Mallocs-before.Mallocs
-			}
-			times[i] = min(times[i], took)
+			steps[i] = min(steps[i], time.Since(began))
+			runtime.ReadMemStats(&after)
+			allocations += after.Mallocs - before.Mallocs
 		}
 	}
 	var sum time.Duration
-	for _, took := range times {
+	for _, took := range steps {
 		sum += took
 	}
 	b.ReportMetric(float64(sum)/float64(b.N), "ns/op")
-	b.ReportMetric(float64(slices.Max(times)), "worst-ns")
+	b.ReportMetric(float64(slices.Max(steps)), "worst-ns")
+	b.ReportMetric(float64(slices.Max(edits)), "worst-edit-ns")
 	b.ReportMetric(float64(allocations)/float64(b.N), "allocs/step")
 }
 

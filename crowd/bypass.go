@@ -21,6 +21,9 @@ func (a *agent) wantsBypass() bool { return a.bypass.wanted && a.route.need == n
 
 func (w *worker) noteHoldUp(a *agent) {
 	b := &a.bypass
+	if a.wantsBypass() && a.pace > 2*heldUpPace && a.stalled < skirtingBeats {
+		b.wanted, a.route.need = false, needNothing // it has got going before its turn came
+	}
 	if a.stalled < contentBeats && a.pace >= heldUpPace || a.stage != underWay || a.placing == placed || a.placing == inRank ||
 		a.route.need != needNothing || a.reason != 0 || !w.obeys(ruleBypass) {
 		return

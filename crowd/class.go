@@ -26,10 +26,15 @@ type planner struct {
 	mover collider.Mover
 	// held is set if the game may hold it, so that it must be kept in sync for good.
 	held bool
+	// due is set while it has yet to be synced to the crowd's world. Among regions that takes milliseconds,
+	// so the crowd's own planners take turns at it in the Steps after an edit. None ever skips a version.
+	due bool
 	*engine
+	// original is what Config.Planner gave, if a restored planner has taken its place. It is still kept in sync.
+	original *engine
 }
 
-// An engine is a planner's insides, which clones share. Each brings it to its own world before use.
+// An engine is a planner's insides. Clones share one that can't be cloned, and each brings it to its own world before use.
 type engine struct {
 	sync.Mutex
 	gridless.Planner
@@ -51,7 +56,11 @@ func (e *engine) syncTo(world *collider.Snapshot) error {
 func (p *planner) bringTo(world *collider.Snapshot) error {
 	p.Lock()
 	defer p.Unlock()
-	if err := p.syncTo(world); err != nil {
+	err := p.syncTo(world)
+	if err == nil && p.original != nil {
+		err = p.original.syncTo(world)
+	}
+	if err != nil {
 		return fmt.Errorf("crowd: the world for radius %g: %w", p.mover.Radius, err)
 	}
 	return nil
@@ -59,21 +68,23 @@ func (p *planner) bringTo(world *collider.Snapshot) error {
 
 // Planner returns the planner that the crowd uses for a mover, such as
 // collider.Mover{Radius: 0.3}, so that a game needs no second one. From then on
-// the crowd keeps it in sync. Clones share it, and each syncs it to its own world
-// as it plans: so after going back to a clone, ask that for it again.
+// the crowd keeps it in sync. After a Restore, or of a clone, ask for it anew.
 func (c *Crowd) Planner(mover collider.Mover) (gridless.Planner, error) {
 	p, err := c.plannerFor(mover)
+	if err == nil {
+		err = p.bringTo(c.world)
+	}
 	if err != nil {
 		return nil, err
 	}
-	p.held = true
+	p.held, p.due = true, false
 	return p.Planner, nil
 }
 
 func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 	for _, p := range c.planners {
 		if p.mover.Equal(mover) {
-			return p, p.bringTo(c.world)
+			return p, nil
 		}
 	}
 	mover, err := mover.Resolve(0)
@@ -85,7 +96,7 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 	case c.config.PlannerFor != nil:
 		made, err = c.config.PlannerFor(c.world, copyMover(mover))
 	case c.config.Planner == nil:
-		made, err = navmesh.New(c.world, navmesh.Config{Mover: &mover})
+		made, err = navmesh.New(c.world, navmesh.Config{Mover: &mover, Slack: c.slack()})
 	case isPlain(mover):
 		made, err = c.config.Planner(c.world, mover.Radius)
 	default:
@@ -97,9 +108,32 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 	if made == nil {
 		return nil, fmt.Errorf("crowd: the Config's function returned a nil planner for radius %g", mover.Radius)
 	}
-	p := &planner{mover, c.config.Planner != nil, &engine{Planner: made, world: c.world}}
+	p := &planner{mover: mover, held: c.config.Planner != nil, engine: &engine{Planner: made, world: c.world}}
 	c.planners = append(c.planners, p)
 	return p, nil
+}
+
+// slack is what the crowd's own navmeshes are made with. Among regions it makes long
+// trips many times quicker. Elsewhere the index that it needs would cost more than it saves.
+func (c *Crowd) slack() float64 {
+	if c.world.HasRegions() {
+		return terrainSlack
+	}
+	return 0
+}
+
+// catchUp syncs one planner that is due: that of the first who needs a route, if any.
+func (c *Crowd) catchUp() (did bool, err error) {
+	i := slices.IndexFunc(c.planners, func(p *planner) bool { return p.due })
+	if i < 0 {
+		return false, nil
+	}
+	p := c.planners[i]
+	if i = slices.IndexFunc(c.needy, func(q request) bool { return c.agents[q.slot].class.planner.due }); i >= 0 {
+		p = c.agents[c.needy[i].slot].class.planner
+	}
+	p.due = false
+	return true, p.bringTo(c.world)
 }
 
 // classFor checks an agent's settings and returns its class.
@@ -141,10 +175,6 @@ func (c *Crowd) addClass(mover collider.Mover, rules *collider.Rules) (*class, e
 	return made, nil
 }
 
-// sparePlanners is how many planners that nobody uses are kept, though not in
-// sync, so that a size which comes and goes needs no new mesh each time.
-const sparePlanners = 2
-
 // dropUnusedClasses lets go of what only agents of the past needed.
 func (c *Crowd) dropUnusedClasses() {
 	used := make([]bool, len(c.classes))
@@ -177,14 +207,7 @@ func (c *Crowd) dropUnusedClasses() {
 	for i, k := range c.classes {
 		k.index = int32(i)
 	}
-	spare := 0
-	for i, p := range slices.Backward(c.planners) {
-		if !c.needs(p) {
-			if spare++; spare > sparePlanners {
-				c.planners = slices.Delete(c.planners, i, i+1)
-			}
-		}
-	}
+	c.planners = slices.DeleteFunc(c.planners, func(p *planner) bool { return !c.needs(p) })
 }
 
 func (c *Crowd) needs(p *planner) bool {
@@ -219,7 +242,11 @@ func sameRules(r, s *collider.Rules) bool {
 	return maps.Equal(r.Costs, s.Costs) && slices.Equal(r.Forbid, s.Forbid) && slices.Equal(r.Only, s.Only)
 }
 
+// clone gives a navmesh a copy of its own, since its paths depend on the edits that it has seen.
 func (p *planner) clone() *planner {
-	twin := *p
-	return &twin
+	twin := &planner{mover: p.mover, held: p.held, due: p.due, engine: p.engine}
+	if nav, ok := p.Planner.(*navmesh.Planner); ok {
+		twin.engine = &engine{Planner: nav.Clone(), world: p.world}
+	}
+	return twin
 }

@@ -65,12 +65,12 @@ func (c *Crowd) apply(a *agent, settings Agent, class *class) {
 		g.bulk = max(0, g.bulk+float64(class.radius*class.radius)-float64(a.radius*a.radius))
 		g.march.muster()
 	}
-	a.class, a.radius, a.clearance, a.leeway = class, class.radius, 0, 0
+	a.class, a.radius = class, class.radius
 	a.traits = traits{settings.Speed, settings.Acceleration, settings.TurnRate, int32(settings.Priority), settings.HoldsGround, settings.SpeedByTerrain}
 	if facing := direction(settings.Facing); facing != (geom.Vec{}) && settings.Facing != a.facing {
 		a.facing = facing
 	}
-	a.feelGround()
+	a.speed = settings.Speed
 	c.topSpeed = max(c.topSpeed, settings.Speed)
 }
 
@@ -110,7 +110,7 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 
 // put sets an agent down in a room at once.
 func (c *Crowd) put(a *agent, room geom.Vec) {
-	a.at, a.velocity, a.intent, a.clearance, a.leeway, a.transit = room, geom.Vec{}, geom.Vec{}, 0, 0, transit{}
+	a.at, a.velocity, a.intent, a.transit = room, geom.Vec{}, geom.Vec{}, transit{}
 	a.mode, a.queue = a.footMode(), queuing{}
 	c.index.stale = true
 }

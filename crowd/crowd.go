@@ -73,17 +73,18 @@ type state struct {
 
 // tally is the part of a crowd's state that is mere numbers.
 type tally struct {
-	now       float64 // in seconds
-	tick      int64   // counts the parts of Steps
-	serial    uint32  // of the last agent added
-	topSpeed  float64 // of any agent so far
-	version   int64   // counts the Syncs
-	openedIn  int64   // the last version that may have opened a way
-	published int64   // counts the corridors that have been shared
-	openings  int64   // counts what may have freed a way that agents had blocked
-	debt      int64   // the work done ahead of the budget
-	reported  int32
-	stats     Stats
+	now        float64 // in seconds
+	tick       int64   // counts the parts of Steps
+	serial     uint32  // of the last agent added
+	topSpeed   float64 // of any agent so far
+	version    int64   // counts the Syncs
+	openedIn   int64   // the last version that may have opened a way
+	published  int64   // counts the corridors that have been shared
+	openings   int64   // counts what may have freed a way that agents had blocked
+	bypassedAt int64   // the tick of the last search for another lane
+	debt       int64   // the work done ahead of the budget
+	reported   int32
+	stats      Stats
 }
 
 // scratch is memory that carries nothing from one call to the next.
@@ -125,9 +126,11 @@ func New(world *collider.Snapshot, config Config) (*Crowd, error) {
 	return c, nil
 }
 
-// A long Step is taken in parts, in which nobody moves more than half its
-// radius. These limits keep a tiny, fast agent or a huge dt from stalling a game.
+// A long Step is taken in parts, in which nobody moves more than half its radius,
+// or a whole one if the part is no longer than a frame. The limits keep a tiny,
+// fast agent or a huge dt from stalling a game.
 const (
+	frame        = 1.0 / 30
 	shortestPart = 1.0 / 60
 	mostParts    = 1000
 	// partSlack is the share of a part by which a Step may be too long, so that a frame that runs a little late isn't split.
@@ -148,7 +151,7 @@ func (c *Crowd) Step(dt float64) error {
 	longest := c.reviewOrders()
 	err := c.planRoutes()
 	if dt > 0 {
-		parts := max(1, min(math.Ceil(dt/max(longest, shortestPart)-partSlack), mostParts))
+		parts := max(1, min(math.Ceil(dt/max(longest, min(2*longest, frame), shortestPart)-partSlack), mostParts))
 		for range int(parts) {
 			c.advance(dt / parts)
 		}

@@ -17,7 +17,7 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 		return w.keepStation(a)
 	}
 	if w.isDue(a, 16) || w.isDue(a, 8) && (a.grazing || r.astray) || r.astray && a.at.Dist(r.via) < step {
-		a.findRoute(a.grazing || w.isDue(a, 128))
+		w.findRoute(a, a.grazing || w.isDue(a, 128))
 	}
 	dist := a.at.Dist(r.target)
 	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4) && dist < farthestSight*a.radius) {
@@ -75,7 +75,7 @@ func (w *worker) sweepsCorners(a *agent) bool {
 	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.at) || !a.ground().Allows(to) {
 		return false
 	}
-	a.velocity, a.at, a.clearance, a.leeway = to.Sub(a.at).Scale(1/w.dt), to, 0, 0
+	a.velocity, a.at = to.Sub(a.at).Scale(1/w.dt), to
 	a.intent, a.facing = a.velocity, to.Sub(r.point(next-1)).Unit()
 	if a.facing == (geom.Vec{}) {
 		a.facing = geom.V(1, 0)
@@ -96,7 +96,7 @@ func (a *agent) cutAhead(step float64) {
 		}
 		after, dist := r.point(r.next+1), a.at.Dist(r.target)
 		if dist > g.Space.Tolerance() {
-			if !g.CanWalk(a.at, after) || g.Uneven && !a.mayCut(after, dist < step || dist < 2*a.radius && a.pace < 0.9) {
+			if !g.CanWalk(a.at, after) || g.Uneven && !a.mayCut(after, dist < step || a.group.members > 1 || a.pace < 0.9) {
 				return
 			}
 		}
@@ -105,12 +105,12 @@ func (a *agent) cutAhead(step float64) {
 }
 
 // mayCut reports whether it costs the agent no more to leave out its target. That is judged
-// nearby, since legs may be long. In a throng few can touch the stop itself, so if it is near, a little more is allowed.
-func (a *agent) mayCut(after geom.Vec, near bool) bool {
+// nearby, since legs may be long. In a throng few can touch the stop itself, so there a little more is allowed.
+func (a *agent) mayCut(after geom.Vec, thronged bool) bool {
 	g, target := a.ground(), a.route.target
 	slack := g.Space.Tolerance()
-	if near {
-		slack = float64(g.Dear * a.radius / 2)
+	if thronged {
+		slack = float64(g.Dear * min(a.radius, a.at.Dist(target)/2))
 	}
 	if length, enough := target.Dist(after), float64(farthestSight*a.radius)+a.at.Dist(target); length > enough {
 		after = target.Lerp(after, enough/length)
@@ -124,7 +124,7 @@ const lookBack = 64
 
 // findRoute leads an agent that has been pushed aside back to its route, if it has lost sight of its
 // target, or has left a road. If it is thorough, it also does so if the straight way crosses dear ground.
-func (a *agent) findRoute(thorough bool) {
+func (w *worker) findRoute(a *agent, thorough bool) {
 	r, g := &a.route, a.ground()
 	r.astray = false
 	lost := !g.CanWalk(a.at, r.target)
@@ -133,12 +133,12 @@ func (a *agent) findRoute(thorough bool) {
 	}
 	if !lost {
 		foot := geom.Segment{A: r.point(r.next - 1), B: r.target}.Nearest(a.at)
-		lead := float64(4*a.radius) + foot.Dist(a.at)
+		lead := float64(6*a.radius) + foot.Dist(a.at)
 		if r.isLink(r.next-1) || foot.Dist(a.at) < g.Space.Tolerance() || foot.Dist(r.target) <= lead {
 			return
 		}
 		r.via = foot.Lerp(r.target, lead/foot.Dist(r.target))
-		if price := g.PriceNear(a.at, &a.hint); price > g.Least && price > g.Price(r.via) && price > g.Price(foot) {
+		if price := w.here.Price(); price > g.Least && price > g.Price(r.via) && price > g.Price(foot) {
 			r.astray = a.mayWalk(a.at, r.via, r.ceiling)
 		} else if thorough && g.Ceiling(a.at, r.target) > max(r.ceiling, g.Dear, price) {
 			r.astray = g.CanWalk(a.at, r.via)

@@ -22,7 +22,7 @@ type duty struct {
 }
 
 // listDuties fills w.duties, highest priority first.
-func (w *worker) listDuties(a *agent) {
+func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 	w.duties = w.duties[:0]
 	if len(w.exits) > 0 {
 		w.listExitDuties(a)
@@ -50,6 +50,10 @@ func (w *worker) listDuties(a *agent) {
 		urgency := n.speed * perGap
 		if urgency*w.dt > 0.5 {
 			urgency = 0.5 / w.dt
+		}
+		// One that draws away, faster than the agent would follow, asks nothing of it.
+		if away := v.Dot(n.toward); away >= 0 && preferred.Dot(n.toward)-away < (n.gap-float64(queueGap*a.radius))*urgency {
+			continue
 		}
 		normal, least := orca.Escape(n.toward, n.dist, a.radius+n.radius, v.Scale(-1), urgency)
 		// The other can only close half a gap in a tick, so it needs that much more.
@@ -79,7 +83,9 @@ func (w *worker) addDuty(d duty) {
 // giveWay sets the agent's stance: its intent is as near its preferred velocity as higher priorities allow.
 func (w *worker) giveWay(a *agent, preferred geom.Vec) {
 	a.standing, a.inherited, a.retreat = w.ownPriority(a), noPriority, geom.Vec{}
-	w.listDuties(a)
+	if w.listDuties(a, preferred); a.mode == resting && len(w.duties) > 0 {
+		w.feelGround(a)
+	}
 	for i := range w.duties {
 		d := &w.duties[i]
 		if a.conduct != dodging && d.to != nil && w.obeys(ruleBackOut) {
@@ -104,7 +110,7 @@ func (w *worker) giveWay(a *agent, preferred geom.Vec) {
 // retreat works out the least move that does a duty, or as much of it as walls allow.
 func (w *worker) retreat(a *agent, d *duty) {
 	asked, v := d.Least, d.Normal.Scale(a.speed)
-	if step := a.speed * w.dt; a.clearance <= step || a.leeway <= step {
+	if w.here.Clearance <= a.speed*w.dt {
 		w.planes = w.planes[:maxWalls]
 		v = w.solve(a, maxWalls, v.Scale(100)) // so far off that the nearest allowed is the farthest that way
 	}

@@ -168,7 +168,8 @@ func (c *Crowd) lead(g *group, dt float64) {
 			a.placing = outOfRank
 		}
 		if a.placing != inFile && c.isDue(a, 4) {
-			if a.placing = outOfRank; a.at.Dist(place) < min(a.clearance, a.leeway) || a.mayWalk(a.at, place, a.route.ceiling) {
+			here := a.ground().Stand(a.at, &a.hint)
+			if a.placing = outOfRank; here.IsPlain(place) || a.mayWalk(a.at, place, a.route.ceiling) {
 				a.placing = inRank
 			}
 		}

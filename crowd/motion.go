@@ -6,10 +6,11 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// feelGround sets the agent's speed for the ground where it is.
-func (a *agent) feelGround() {
+// feelGround finds the agent's footing, and sets its speed for the ground there.
+func (w *worker) feelGround(a *agent) {
+	w.here = a.ground().Stand(a.at, &a.hint)
 	if a.speed = a.topSpeed; a.speedByTerrain && a.ground().Uneven {
-		if speed := a.topSpeed / a.ground().PriceNear(a.at, &a.hint); speed > 0 && speed <= math.MaxFloat32 {
+		if speed := a.topSpeed / w.here.Price(); speed > 0 && speed <= math.MaxFloat32 {
 			a.speed = speed
 		}
 	}
@@ -26,7 +27,7 @@ func (w *worker) obeyCommand(a *agent) {
 		return
 	}
 	a.standing = priority{rank: steeredRank, owner: a.id.slot}
-	a.route.ceiling, a.clearance, a.leeway = math.MaxFloat64, 0, 0
+	a.route.ceiling = math.MaxFloat64
 	w.step(a, w.solve(a, w.listContacts(a), a.intent))
 }
 
@@ -46,8 +47,6 @@ func (w *worker) step(a *agent, v geom.Vec) {
 		a.facing = v.Scale(1 / length)
 	}
 	a.velocity, a.at = v, a.at.Add(v.Scale(w.dt))
-	a.clearance -= float64(length * w.dt)
-	a.leeway -= float64(length * w.dt)
 }
 
 // fastest returns the most that the agent can go in this tick.

@@ -42,14 +42,14 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if a.stage == arrived || width >= 2*giantRatio*a.radius {
 		creep, margin = 0, a.radius/2
 	}
-	if a.clearance >= radii || d.push.Dot(n.toward) >= -creep {
+	if w.here.Clearance >= radii || d.push.Dot(n.toward) >= -creep {
 		return
 	}
 	along := d.push.Unit()
 	if math.Abs(along.Cross(n.toward))*n.dist >= radii+margin {
 		return
 	}
-	if a.widthAcross(along, width+margin) < width+margin {
+	if w.widthAcross(a, along, width+margin) < width+margin {
 		a.behave(backingOut, backingOutBeats)
 	}
 	if a.conduct != backingOut {
@@ -111,11 +111,11 @@ func (w *worker) seekNiche(a *agent, d *duty, stops []stop, foot, ahead geom.Vec
 
 // widthAcross returns how far the agent's centre can move across a unit vector,
 // from wall to wall, or at least enough.
-func (a *agent) widthAcross(along geom.Vec, enough float64) float64 {
+func (w *worker) widthAcross(a *agent, along geom.Vec, enough float64) float64 {
 	g, side := a.ground(), along.Perp().Scale(enough)
-	at, wall, blocked := g.Cast(a.at, a.at.Add(side))
+	at, wall, blocked := w.here.Cast(a.at.Add(side))
 	if !blocked {
-		if at, wall, blocked = g.Cast(a.at, a.at.Sub(side)); !blocked {
+		if at, wall, blocked = w.here.Cast(a.at.Sub(side)); !blocked {
 			return enough
 		}
 	}

@@ -144,7 +144,7 @@ func (a *agent) setReason(reason Reason) {
 }
 
 // reviewOrders takes away those who have left, has the others follow goals that
-// move, and lists those who need a route. It returns the longest tick that suits every agent.
+// move, and lists those who need a route. It returns the least time in which an agent walks half its radius.
 func (c *Crowd) reviewOrders() (longestTick float64) {
 	longestTick, c.needy = math.Inf(1), c.needy[:0]
 	for a := range c.present {

@@ -148,7 +148,7 @@ func (c *Crowd) stepOut(a *agent, room geom.Vec, before *ground.Ground) {
 
 // glide keeps a room for an agent, and moves it there from where it is seen.
 func (c *Crowd) glide(a *agent, room geom.Vec, seconds float64) {
-	a.mode, a.at, a.velocity, a.intent, a.clearance, a.leeway = gliding, room, geom.Vec{}, geom.Vec{}, 0, 0
+	a.mode, a.at, a.velocity, a.intent = gliding, room, geom.Vec{}, geom.Vec{}
 	a.transit.seconds, a.standing, a.inherited = seconds, noPriority, noPriority
 	c.index.add(a)
 }

@@ -65,7 +65,7 @@ func (c *Crowd) planRoutes() (err error) {
 	budget = min(budget, math.MaxInt32)
 	defer func() { c.debt = max(0, min(c.debt-budget, mostDebt*budget)) }()
 	c.dropNeedlessSearches()
-	if len(c.needy) == 0 {
+	if len(c.needy) == 0 && !slices.ContainsFunc(c.planners, func(p *planner) bool { return p.due }) {
 		return nil
 	}
 	defer func(began time.Time) { c.stats.Planning += time.Since(began) }(time.Now())
@@ -81,13 +81,18 @@ func (c *Crowd) planRoutes() (err error) {
 		}
 		return int(a.slot - b.slot)
 	})
+	synced, err := c.catchUp()
+	if synced {
+		c.spend(budget * 3 / 4)
+	}
 	plans := math.MaxInt
 	if c.config.PlansPerStep > 0 {
 		plans = c.stats.Plans + min(c.config.PlansPerStep, math.MaxInt32-c.stats.Plans)
 	}
+	share := c.debt + budget/4
 	// Repairs are cheap and can't wait for a long search, so a share is set aside for them.
 	for _, q := range c.needy {
-		if q.need == needRepair && c.debt < budget/4 {
+		if q.need == needRepair && c.debt < min(share, budget) {
 			c.planWithoutSearch(&c.agents[q.slot])
 		}
 	}
@@ -98,7 +103,12 @@ func (c *Crowd) planRoutes() (err error) {
 				if refusal := c.resumeSearch(s, budget-c.debt); err == nil {
 					err = refusal
 				}
+			} else if a.wantsBypass() && c.tick < c.bypassedAt+bypassTicks {
+				break
 			} else if !c.planWithoutSearch(a) {
+				if a.class.planner.due {
+					break
+				}
 				c.beginSearch(s, a)
 			}
 		}

@@ -1,16 +1,19 @@
 package crowd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/wire"
+	"github.com/gridless/gridless/navmesh"
 )
 
 // The order of the calls in this file is the layout of a save. To change it,
@@ -25,8 +28,11 @@ func (c *Crowd) Save(dst io.Writer) error {
 	}
 	var w wire.Writer
 	w.Uint64(c.world.Checksum())
-	saver{codec{w: &w}, c}.all()
-	if err := format.Write(dst, &w); err != nil {
+	var err error
+	if (saver{codec{w: &w}, c, &err}).all(); err == nil {
+		err = format.Write(dst, &w)
+	}
+	if err != nil {
 		return fmt.Errorf("crowd: %w", err)
 	}
 	return nil
@@ -48,7 +54,7 @@ func (c *Crowd) Restore(src io.Reader) error {
 		return fmt.Errorf("crowd: the save is of another world, or another version of it (checksum %016x, not %016x); make or Sync the crowd with that one first", sum, c.world.Checksum())
 	}
 	d := &Crowd{config: c.config, world: c.world, planners: slices.Clone(c.planners)}
-	s := saver{codec{r: r}, d}
+	s := saver{codec: codec{r: r}, crowd: d}
 	if s.all(); !s.failed() {
 		s.relink()
 	}
@@ -68,16 +74,18 @@ func (c *Crowd) Restore(src io.Reader) error {
 type saver struct {
 	codec
 	crowd *Crowd
+	err   *error // of writing
 }
 
 func (s saver) all() {
 	c, t := s.crowd, &s.crowd.tally
 	s.sizes(&t.now, &t.topSpeed)
-	counter(s.codec, &t.tick, &t.version, &t.openedIn, &t.published, &t.openings, &t.debt, &t.stats.Work)
+	counter(s.codec, &t.tick, &t.version, &t.openedIn, &t.published, &t.openings, &t.bypassedAt, &t.debt, &t.stats.Work)
 	counter(s.codec, &t.stats.Plans, &t.stats.Replans, &t.stats.Searches)
 	counter(s.codec, &t.serial)
 	s.int32s(&t.reported)
 
+	s.planners()
 	s.classes()
 	list(s.codec, &c.sights, 8, func(p **collider.Mover) { s.mover(filled(p)) })
 	list(s.codec, &c.corridors.all, 1, func(p **corridor) { s.corridor(filled(p)) })
@@ -111,6 +119,63 @@ func filled[T any](p **T) *T {
 		*p = new(T)
 	}
 	return *p
+}
+
+// planners codes the navmeshes, whose paths depend on the edits that they have seen. Other planners are made anew.
+func (s saver) planners() {
+	type entry struct {
+		mover     collider.Mover
+		held, due bool
+		file      string
+	}
+	var entries []entry
+	for _, p := range s.crowd.planners {
+		if nav, ok := p.Planner.(*navmesh.Planner); ok && s.r == nil {
+			var file strings.Builder
+			if p.due {
+				nav = nav.Clone()
+				*s.err = cmp.Or(*s.err, nav.Sync(s.crowd.world))
+			}
+			*s.err = cmp.Or(*s.err, nav.Save(&file))
+			entries = append(entries, entry{p.mover, p.held, p.due, file.String()})
+		}
+	}
+	list(s.codec, &entries, 8, func(e *entry) {
+		s.mover(&e.mover)
+		s.bools(&e.held, &e.due)
+		if s.text(&e.file); s.r != nil && !s.failed() {
+			if err := s.crowd.restorePlanner(&planner{mover: e.mover, held: e.held, due: e.due}, e.file); err != nil {
+				s.r.Fail(err)
+			}
+		}
+	})
+}
+
+// restorePlanner puts a saved navmesh in the place of the crowd's, unless the Config makes planners of another kind.
+func (c *Crowd) restorePlanner(p *planner, file string) error {
+	mover := p.mover
+	if c.config.Planner != nil || c.config.PlannerFor != nil {
+		made, err := c.plannerFor(mover)
+		if err != nil {
+			return err
+		}
+		if _, ok := made.Planner.(*navmesh.Planner); !ok {
+			return nil
+		}
+		if c.config.Planner != nil {
+			p.held, p.original = true, cmp.Or(made.original, made.engine)
+		}
+	}
+	nav, err := navmesh.Load(strings.NewReader(file), c.world)
+	if err != nil {
+		return err
+	}
+	if !nav.Space().Mover().Equal(mover) {
+		return errors.New("a planner is for another mover than it says")
+	}
+	p.engine = &engine{Planner: nav, world: c.world}
+	c.planners = append(slices.DeleteFunc(c.planners, func(old *planner) bool { return old.mover.Equal(mover) }), p)
+	return nil
 }
 
 func (s saver) classes() {
@@ -249,7 +314,7 @@ func (s saver) agent(a *agent) {
 	s.directions(&a.facing)
 	s.bools(&a.grazing, &a.holdsGround, &a.speedByTerrain)
 	s.sizes(&a.speed, &a.topSpeed, &a.acceleration, &a.turnRate)
-	s.limits(&a.sight, &a.clearance, &a.leeway)
+	s.limits(&a.sight)
 	s.int32s(&a.priority)
 	s.require(a.speed > 0 && a.topSpeed > 0 && a.topSpeed <= s.crowd.topSpeed && a.priority >= -mostPriority && a.priority <= mostPriority,
 		"agent %d has settings that are out of range", int(a.id.serial))

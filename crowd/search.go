@@ -73,7 +73,7 @@ func (c *Crowd) beginSearch(s *search, a *agent) {
 	from := a.at
 	switch r := &a.route; {
 	case a.wantsBypass():
-		s.purpose, from = forBypass, a.bypassStart()
+		s.purpose, from, c.bypassedAt = forBypass, a.bypassStart(), c.tick
 		if r.next <= r.last && r.corridor.cut < r.next {
 			c.spliceInto(s, r.corridor, r.next, 0)
 		}
@@ -213,7 +213,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		if a.route.need == needReview {
 			a.route.need = needNothing
 		}
-		if a.bypass.wanted = false; !found || !out.reached || !a.isWorthBypass(path, tail) {
+		if a.bypass.wanted, a.route.plannedAt = false, c.now; !found || !out.reached || !a.isWorthBypass(path, tail) {
 			return true
 		}
 		path.Points = slices.Insert(path.Points, 0, a.at)

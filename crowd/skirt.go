@@ -76,7 +76,7 @@ func (w *worker) wayPast(a *agent, ahead geom.Vec, reach, side float64) (geom.Ve
 	for range len(w.near) + 1 {
 		n := w.standerInWay(a, along, reach)
 		if n == nil {
-			return along, dist < min(a.clearance, a.leeway) || a.mayWalk(a.at, a.at.Add(along.Scale(dist)), a.route.ceiling)
+			return along, dist < w.here.Clearance || a.mayWalk(a.at, a.at.Add(along.Scale(dist)), a.route.ceiling)
 		}
 		sin := min(1, passingRoom*(a.radius+n.radius)/n.dist)
 		cos := math.Sqrt(1 - float64(sin*sin))

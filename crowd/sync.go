@@ -62,7 +62,7 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	return nil
 }
 
-// syncPlanners syncs all planners that are needed or none, and returns the edit for each class.
+// syncPlanners syncs all planners or none, and returns the edit for each class.
 func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 	edits := make([]edit, len(c.classes))
 	for i, k := range c.classes {
@@ -72,11 +72,16 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 		}
 		edits[i] = newEdit(k.ground, ground.New(space, k.ground.Rules))
 	}
+	defers := world.HasRegions() && c.config.Planner == nil && c.config.PlannerFor == nil
 	for i, p := range c.planners {
-		if !c.needs(p) {
-			continue
+		var err error
+		if p.due {
+			err = p.bringTo(c.world)
 		}
-		if err := p.bringTo(world); err != nil {
+		if p.due = defers && !p.held; err == nil && !p.due {
+			err = p.bringTo(world)
+		}
+		if err != nil {
 			for _, synced := range c.planners[:i] {
 				err = errors.Join(err, synced.bringTo(c.world))
 			}
@@ -113,12 +118,6 @@ func (c *Crowd) checkCorridor(k *corridor, e *edit) {
 // adapt fits an agent to an edit.
 func (c *Crowd) adapt(a *agent, e *edit) {
 	r, g := &a.route, a.group
-	if e.touches(geom.Rect{Min: a.at, Max: a.at}.Grow(max(0, a.clearance))) {
-		a.clearance = 0
-	}
-	if e.after.Uneven && e.touches(geom.Rect{Min: a.at, Max: a.at}.Grow(max(0, a.leeway))) {
-		a.leeway = 0
-	}
 	if a.mode == crammed || a.takesRoom() && e.displaces(a.at) {
 		c.evict(a, e.before)
 		return

@@ -13,6 +13,8 @@ const (
 	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
 	horizonBeats      = 6.0
 	closeHorizonBeats = 1.0
+	// cruisingPace is the share of its preferred velocity from which an agent thinks only in every other tick.
+	cruisingPace = 0.7
 	// trespassBeats is how long an agent is stalled before it takes to dear ground.
 	trespassBeats = 96
 )
@@ -122,6 +124,10 @@ const (
 	// finds may cost spliceRatio times the stretch that it stands for.
 	rejoinReach = 48
 	spliceRatio = 1.3
+	// terrainSlack is the share by which a route among regions may cost more than the best.
+	terrainSlack = 0.03
+	// bypassTicks is the least time between two searches for another lane, in all the crowd.
+	bypassTicks = 2
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
 	reviewSeconds = 1.0
 )

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
@@ -29,6 +30,7 @@ type worker struct {
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run func()
 
+	here       ground.Footing // of the agent in hand
 	spans      []span
 	seen       []sighting
 	near       []neighbour
@@ -89,7 +91,7 @@ func (w *worker) move(a *agent, self int32) {
 		return
 	}
 	if a.mode != resting {
-		a.feelGround()
+		w.feelGround(a)
 	}
 	w.beats, w.walls = w.dt/a.beat(w.dt), 0
 	a.outlast(w.beats)
@@ -108,6 +110,11 @@ func (w *worker) move(a *agent, self int32) {
 		w.obeyCommand(a)
 		return
 	default:
+		if w.cruises(a) {
+			w.look(a, self, 0)
+			w.step(a, w.solve(a, w.listContacts(a), a.velocity))
+			return
+		}
 		w.look(a, self, a.sight)
 		preferred = w.prefer(a)
 		if a.mode == walking && w.sweepsCorners(a) {
@@ -123,11 +130,23 @@ func (w *worker) move(a *agent, self int32) {
 	w.takeStock(a, preferred)
 }
 
+// cruises reports whether an agent may just keep going for this tick, minding only walls and
+// contacts. One that is getting along well, and is far from any turn, does so in every other tick.
+func (w *worker) cruises(a *agent) bool {
+	if (w.tick+int64(a.id.slot))&1 == 0 || a.pace < cruisingPace || a.conduct != proceeding || a.stage != underWay || a.grazing || a.queue.isWaiting() {
+		return false
+	}
+	r, near := &a.route, float64(3*a.speed*w.dt)
+	aim := r.target
+	if r.astray {
+		aim = r.via
+	}
+	return r.need < needMending && a.velocity != geom.Vec{} && a.acceleration+a.turnRate == 0 && a.at.Dist(aim) > near &&
+		a.toGo() > near+a.within()+a.group.goal.Range
+}
+
 // prefer returns the velocity that a walking agent would like, or brings it to rest.
 func (w *worker) prefer(a *agent) geom.Vec {
-	if a.clearance <= a.speed*w.dt && w.isDue(a, 8) || a.leeway <= a.speed*w.dt && w.isDue(a, 4) {
-		w.measureClearance(a)
-	}
 	preferred := w.followRoute(a)
 	a.heading = preferred.Unit()
 	if w.isDue(a, 4) {

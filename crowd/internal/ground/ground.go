@@ -85,55 +85,6 @@ func (g *Ground) CanWalk(from, to geom.Vec) bool {
 // Price returns the cost of a unit of length at p: +Inf if one may not stand there.
 func (g *Ground) Price(p geom.Vec) float64 { return g.Space.CostAt(p, g.Rules) }
 
-// A Hint remembers the face of the mesh that an agent was last on. It spares work, and changes no answer.
-type Hint int32
-
-// margin, in lattice units, is more than any skin moves a border.
-const margin = 16 * lattice.Tolerance
-
-// holds reports whether a point is in a face, and well clear of its sides.
-func (g *Ground) holds(face int32, p lattice.Point) bool {
-	sides := g.site.Sides(face)
-	from := sides[len(sides)-1].From
-	for i := range sides {
-		to := sides[i].From
-		along := to.Sub(from)
-		if along.Cross(p.Sub(from)) <= margin*(int64(max(along.X, -along.X))+int64(max(along.Y, -along.Y))) {
-			return false
-		}
-		from = to
-	}
-	return true
-}
-
-// within returns the face that holds p well clear of its sides, if there is one.
-func (g *Ground) within(p geom.Vec, hint *Hint) (face int32, ok bool) {
-	at := lattice.Round(g.site.Frame.In(p))
-	if face = int32(*hint); g.site.IsFace(face) && g.holds(face, at) {
-		return face, true
-	}
-	if face = g.site.Locate(at); face == mesh.None {
-		return face, false
-	}
-	*hint = Hint(face)
-	return face, g.holds(face, at)
-}
-
-// PriceNear is Price for a walkable point that is likely to be where the hint was left.
-func (g *Ground) PriceNear(p geom.Vec, hint *Hint) float64 {
-	if face, ok := g.within(p, hint); ok {
-		return g.priceOf(face)
-	}
-	return g.Price(p)
-}
-
-// IsPlain reports whether a step from a walkable point is sure to meet no wall and no other ground.
-func (g *Ground) IsPlain(from, to geom.Vec, hint *Hint) bool {
-	face, ok := g.within(from, hint)
-	end := g.site.Frame.In(to)
-	return ok && g.site.Frame.Guard.Contains(end) && g.holds(face, lattice.Round(end))
-}
-
 // Allows reports whether one may stand at p.
 func (g *Ground) Allows(p geom.Vec) bool {
 	if g.Forbids() {
@@ -172,8 +123,11 @@ func (g *Ground) Ceiling(from, to geom.Vec) float64 {
 // and the wall there. From a blocked point it stops at once, at no wall.
 func (g *Ground) Cast(from, to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
 	var room [4]mesh.Spot
+	return g.cast(g.site.Footing(room[:0], g.site.Frame.In(from)), from, to)
+}
+
+func (g *Ground) cast(start []mesh.Spot, from, to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
 	frame := g.site.Frame
-	start := g.site.Footing(room[:0], frame.In(from))
 	if len(start) == 0 {
 		return from, wall, true
 	}
@@ -200,35 +154,6 @@ func (g *Ground) box(p geom.Vec, reach float64) lattice.Box {
 }
 
 func (g *Ground) priceOf(face int32) float64 { return g.priceOfRegion(g.site.Region(face)) }
-
-// Clearance returns how far, up to a limit, p is from any wall, and from any dear or forbidden ground.
-func (g *Ground) Clearance(p geom.Vec, limit float64) (walls, dear float64) {
-	frame := g.site.Frame
-	at := frame.In(p)
-	walls, dear = limit/frame.Step, limit/frame.Step
-	for face := range g.site.FacesNear(g.box(p, limit)) {
-		isDear := g.Uneven && g.priceOf(face) > g.Dear
-		if isDear && g.site.Holds(face, lattice.Round(at)) {
-			dear = 0
-		}
-		for i, edge := range g.site.Sides(face) {
-			if !isDear && edge.Twin != mesh.None {
-				continue
-			}
-			dist := g.site.Segment(face + int32(i)).Dist(at)
-			if edge.Twin == mesh.None && dist < walls {
-				walls = dist
-			}
-			if isDear && dist < dear {
-				dear = dist
-			}
-		}
-	}
-	if !g.Uneven {
-		dear = math.Inf(1)
-	}
-	return (walls - lattice.Tolerance) * frame.Step, (dear - lattice.Tolerance) * frame.Step
-}
 
 // Border returns a line that parts a step's start from the ground priced over a
 // ceiling that the step enters: its unit normal, away from that ground, and how
