@@ -246,7 +246,8 @@ func (g *game) twin() {
 }
 
 func distanceToBox(box geom.Rect, p geom.Vec) float64 {
-	return math.Hypot(max(box.Min.X-p.X, 0, p.X-box.Max.X), max(box.Min.Y-p.Y, 0, p.Y-box.Max.Y))
+	x, y := max(box.Min.X-p.X, 0, p.X-box.Max.X), max(box.Min.Y-p.Y, 0, p.Y-box.Max.Y)
+	return math.Sqrt(x*x + y*y)
 }
 
 // step returns how many agents are not at rest, and any breach of the rules.

@@ -3,6 +3,7 @@ package crowd_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -26,12 +27,17 @@ type stage struct {
 	t     testing.TB
 	world *collider.World
 	*crowd.Crowd
-	boxes  map[collider.ID]geom.Rect
+	boxes  []box
 	actors []*actor
 	dt     float64
 	now    float64
 	// calmFrom is when agents have stepped out from under the last new box.
 	calmFrom float64
+}
+
+type box struct {
+	id collider.ID
+	geom.Rect
 }
 
 type actor struct {
@@ -45,7 +51,7 @@ type actor struct {
 }
 
 func newStage(t testing.TB, config crowd.Config, boxes ...geom.Rect) *stage {
-	s := &stage{t: t, world: collider.NewWorld(geom.R(0, 0, 30, 20)), boxes: map[collider.ID]geom.Rect{}, dt: tick}
+	s := &stage{t: t, world: collider.NewWorld(geom.R(0, 0, 30, 20)), dt: tick}
 	var err error
 	s.Crowd, err = crowd.New(s.world.Snapshot(), config)
 	require.NoError(t, err)
@@ -58,17 +64,17 @@ func newStage(t testing.TB, config crowd.Config, boxes ...geom.Rect) *stage {
 
 func (s *stage) sync() { require.NoError(s.t, s.Sync(s.world.Snapshot())) }
 
-func (s *stage) build(box geom.Rect) collider.ID {
-	id, err := s.world.Add(collider.Box(box))
+func (s *stage) build(r geom.Rect) collider.ID {
+	id, err := s.world.Add(collider.Box(r))
 	require.NoError(s.t, err)
-	s.boxes[id], s.calmFrom = box, s.now+0.6
+	s.boxes, s.calmFrom = append(s.boxes, box{id, r}), s.now+0.6
 	s.sync()
 	return id
 }
 
 func (s *stage) raze(id collider.ID) {
 	require.NoError(s.t, s.world.Remove(id))
-	delete(s.boxes, id)
+	s.boxes = slices.DeleteFunc(s.boxes, func(b box) bool { return b.id == id })
 	s.sync()
 }
 
@@ -119,13 +125,13 @@ func (s *stage) step() (done bool, err error) {
 		}
 		room := min(a.At.X, 30-a.At.X, a.At.Y, 20-a.At.Y)
 		for _, box := range s.boxes {
-			room = min(room, math.Hypot(max(box.Min.X-a.At.X, 0, a.At.X-box.Max.X), max(box.Min.Y-a.At.Y, 0, a.At.Y-box.Max.Y)))
+			room = min(room, distanceToBox(box.Rect, a.At))
 		}
 		if room < 0.999*a.Radius {
 			return false, fmt.Errorf("agent %d is in a wall at %.2f s", i, s.now)
 		}
 		for k, b := range s.actors[:i] {
-			if !b.gone && b.Link == (collider.ID{}) && a.At.Dist(b.At) < 0.999*(a.Radius+b.Radius) {
+			if !b.gone && math.Abs(a.At.X-b.At.X) < a.Radius+b.Radius && b.Link == (collider.ID{}) && a.At.Dist(b.At) < 0.999*(a.Radius+b.Radius) {
 				return false, fmt.Errorf("agents %d and %d overlap at %.2f s", k, i, s.now)
 			}
 		}

@@ -150,6 +150,7 @@ const (
 	ruleClearMouth                  // those who wait for their turn keep clear of its mouth
 	ruleClearExit                   // riders are given room to get off a link
 	ruleTrade                       // those who settle trade places
+	lastRule       = ruleTrade
 )
 
 func (c *Crowd) obeys(r rule) bool { return c.waived&r == 0 }
