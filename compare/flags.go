@@ -60,6 +60,7 @@ func newFlags() *flags {
 	g.StringVar(&s.Load.Level, "level", "", "NAME: one level of an LDtk project")
 	g.StringVar(&f.coordinates, "coordinates", "", "KIND: of GeoJSON, lonlat or plane (default: guess)")
 	g.StringVar(&s.Export, "export", "", "PATH: only write plain scenarios: to a .json file, a folder, or -")
+	g.StringVar(&s.Bake, "bake", "", "PATH: only write the world and its baked navmesh, for a game to embed")
 
 	g = f.group("Moving agents")
 	g.IntVar(&s.Measure.Agents, "agents", 0, "N: simulate N agents: the groups resized, or else the first N trips")

@@ -3,10 +3,16 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh"
 )
 
 // townMap is 10 × 6 tiles, with the mill of millYard.
@@ -127,4 +133,25 @@ func TestHelpAndVersion(t *testing.T) {
 	assert.Contains(t, help.stdout, "Examples:")
 	assert.Regexp(t, `--baseline FILE +show`, help.stdout)
 	assert.Regexp(t, `^compare \(gridless\) \S+ go`, command(t, "--version").stdout)
+}
+
+func TestABakedLevelLoadsInAGame(t *testing.T) {
+	folder := t.TempDir()
+	file, baked := save(t, folder, "town.tmx", townMap), filepath.Join(folder, "town.baked")
+	for _, path := range []string{baked, folder} {
+		require.Zero(t, command(t, file, "--radius", "0.3", "--bake", path).status)
+	}
+	saved := strings.NewReader(read(t, baked))
+	world, err := collider.Load(saved)
+	require.NoError(t, err)
+	planner, err := navmesh.Load(saved, world.Snapshot())
+	require.NoError(t, err)
+	assert.True(t, planner.Baked())
+	var path gridless.Path
+	require.NoError(t, planner.FindPath(&path, gridless.Query{From: geom.V(1, 3), To: geom.V(9, 3)}))
+	assert.InDelta(t, reviewed(t, file, "--radius", "0.3", "--from", "1,3", "--to", "9,3").Trips[0].Results[0].Travel, path.Length, 1e-6)
+
+	notes := save(t, folder, "notes.txt", "mine")
+	assert.Contains(t, command(t, file, "--bake", notes).stderr, "is no baked file")
+	assert.Equal(t, "mine", read(t, notes))
 }

@@ -274,3 +274,13 @@ func TestAShortTripDoesNotDecideTheSpacing(t *testing.T) {
 	assert.Greater(t, s.Trips[1].Results[2].Excess, 10.0)
 	assert.Equal(t, 0.3, only(t, s, report.CoarsestSpacing).Spacing)
 }
+
+func TestAGroupWithAKey(t *testing.T) {
+	const gated = `"colliders": [{"box": [4, 0, 5, 6], "kind": "gate"}, {"name": "keep", "box": [8, 2, 9, 4]}],
+		"groups": [{"count": 2, "speed": 9, "from": [1, 3], "to": "keep", "passes": ["gate"]}]`
+	out := t.TempDir()
+	s := command(t, saved(t, level(gated)), "--planners", "navmesh", "--format", "json", "--out", out, "--size", "500").report(t).Scenarios[0]
+	assert.Empty(t, s.Findings)
+	const target = 0x7F8DA3
+	assert.Positive(t, pixelsOf(picture(t, out, "level.tracks.png"), target))
+}

@@ -38,6 +38,9 @@ func (f *flags) parse(args []string) (app.Settings, error) {
 	s := f.settings
 	s.Radius, s.Measure.RandomTrips = ifGiven(f, "radius", f.radius), ifGiven(f, "trips", f.trips)
 	s.FailIfWorse, s.Detail.Spread = ifGiven(f, "fail-if-worse", f.failIfWorse), s.Measure.Repeat > 1
+	if f.all.Changed("slack") {
+		s.BakeSlack = s.Measure.Options.Slack
+	}
 	return s, nil
 }
 
@@ -85,6 +88,10 @@ func (f *flags) readSources() error {
 		return errors.New("--fail-if-worse: it needs a --baseline to be worse than")
 	case f.all.Changed("export") && s.Export == "":
 		return errors.New("--export: name a .json file, a folder, or -")
+	case f.all.Changed("bake") && (s.Bake == "" || len(s.Files) == 0):
+		return errors.New("--bake: name a file or folder to write, and a level to bake")
+	case s.Bake != "" && s.Export != "":
+		return errors.New("--bake: it can't go with --export; run compare once for each")
 	case len(s.Files) == 0:
 		s.Study = cmp.Or(s.Study, 1)
 	}

@@ -60,7 +60,7 @@ func (panel Panel) key(peak float64) []keyItem {
 		swatch(shadeColor)(c, at)
 		c.strokeRing(pen{color: ink, width: 1.2}, corners(geom.BoundsOf(at).Grow(8*c.unit)))
 	})
-	add(passed, "open to this mover", func(c *canvas, at geom.Vec) {
+	add(passed, "open to those who pass it", func(c *canvas, at geom.Vec) {
 		swatch(fade(cheapColor, 0.45))(c, at)
 		c.strokeRing(passedPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
 	})

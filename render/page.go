@@ -66,6 +66,8 @@ type Body struct {
 	At     geom.Vec
 	Radius float64
 	Style  Style
+	// Facing, unless zero, is the direction in which it is given a nose.
+	Facing geom.Vec
 }
 
 // A Trip marks a start and a goal. A short name, if given, stands beside both.

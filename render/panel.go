@@ -111,6 +111,9 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		ring := p.line(circle(body.At, max(body.Radius, 1.5/p.pixels(1))))
 		p.fill(body.Style.Color(), gg.FillRuleWinding, ring)
 		p.strokeRing(pen{color: fade(ink, 0.7), width: 0.7}, ring)
+		if body.Facing != (geom.Vec{}) {
+			p.stroke(pen{color: ink, width: 1.2}, p.at(body.At), p.at(body.At.Add(body.Facing.Unit().Scale(1.4*body.Radius))))
+		}
 	}
 	p.drawAnnotations(panel)
 }

@@ -59,8 +59,10 @@ type Settings struct {
 	FailIfWorse *float64
 	// FailOn holds the kinds and grades of finding that fail the run.
 	FailOn []string
-	Export string
-	Watch  bool
+	// Export and Bake are where to write the levels, in place of a report. BakeSlack is the baked planner's.
+	Export, Bake string
+	BakeSlack    float64
+	Watch        bool
 }
 
 // A session is one call of the command.
@@ -106,7 +108,7 @@ func (s *session) work(ctx context.Context) int {
 		s.watcher = input.Watch(s.find)
 	}
 	job := s.compare
-	if s.Export != "" {
+	if s.Export+s.Bake != "" {
 		job = s.export
 	}
 	for {

@@ -93,9 +93,9 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 	gap, severed := r.gapBefore(piece.Inside)
 	// A start may stand on each side of the gap. If links join the two, no harm is done.
 	if severed = severed && !r.Space.Reachable(r.Footholds()[0], piece.Inside); severed {
-		loss, behind := fmt.Sprintf("It is the widest way to the ground at %s: %s%s.", r.place(piece.Inside), size, holds), r.severance.Behind(gap)
+		loss, behind := fmt.Sprintf("No wider way leads to the ground at %s: %s%s.", r.place(piece.Inside), size, holds), r.severance.Behind(gap)
 		gapGrade := grade
-		if behind > max(1.5*piece.Area, graveShare*r.levelArea) && behind-piece.Area > graveStrides*r.Stride()*r.Stride() {
+		if behind > max(1.5*piece.Area, graveShare*r.levelArea) && behind-piece.Area > graveStrides*r.Stride()*r.Stride() && r.severance.IsFirst(gap) {
 			loss, gapGrade = loss+" With what lies beyond, that is "+r.area(behind)+".", report.Grave
 		}
 		r.tooNarrow(gap, r.Space.Radius(), gapGrade, loss)
@@ -151,7 +151,7 @@ func (r *reachInquiry) spot(place *survey.Place) {
 		why = "it lies outside the level"
 	case severed:
 		why = "the gap at " + r.place(gap.Center) + " is too narrow"
-		r.tooNarrow(gap, r.Space.Radius(), grade, "It is the widest way to "+report.Quote(place.Name)+".")
+		r.tooNarrow(gap, r.Space.Radius(), grade, "No wider way leads to "+report.Quote(place.Name)+".")
 	case place.Piece == nil && place.Solid:
 		why = "there is no room to stand beside it"
 	case place.Piece == nil:

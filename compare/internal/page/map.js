@@ -36,7 +36,7 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
 
   // Labels stand in order of importance. One that would cover an earlier one is hidden.
   function tidyLabels() {
-    const taken = [...map.querySelectorAll(".badge, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
+    const taken = [...map.querySelectorAll(".badge, .start circle, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
     const labels = [...map.querySelectorAll("[data-layer=places] text")];
     const covered = labels.map((label) => {
       const a = label.getBoundingClientRect();

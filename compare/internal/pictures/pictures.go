@@ -214,8 +214,8 @@ func (a artist) labels(trips []int) []render.Label {
 	for _, c := range a.Scenario.Colliders {
 		if slices.ContainsFunc(trips, func(i int) bool { return c.Name != "" && a.Scenario.Trips[i].Target == c.Name }) {
 			targets = append(targets, render.Label{At: c.Shape.Centroid(), Text: c.Name})
-		} else if c.Name != "" && len(others) <= mostLabels {
-			others = append(others, render.Label{At: a.labelPlace(c.Shape), Text: c.Name})
+		} else if name := cmp.Or(c.Name, string(c.Kind)); name != "" && len(others) <= mostLabels {
+			others = append(others, render.Label{At: a.labelPlace(c.Shape), Text: name})
 		}
 	}
 	for _, region := range a.Scenario.Regions[:min(len(a.Scenario.Regions), mostLabels+1)] {

@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// With more groups than this, their starts and goals would hide the tracks.
-	mostGroupsMarked = 6
 	// A frame shows this long, and an animation is sped up to have no more than mostFrames.
 	frameDelay = 80 * time.Millisecond
 	mostFrames = 150
@@ -36,7 +34,7 @@ func (a artist) played() bool {
 // runSheet has a panel for each run, on the part of the world that never changes.
 func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measure.Simulation, int)) (render.Page, error) {
 	stages, _ := a.stages()
-	lasting, passing, err := splitByTime(stages)
+	lasting, passing, err := splitByTime(stages, a.commonMover())
 	if err != nil {
 		return render.Page{}, err
 	}
@@ -45,9 +43,9 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 		page.Subtitle += " The first trial is drawn; the figures sum up all."
 	}
 	for i, sim := range a.Simulations {
-		panel := render.Panel{Title: sim.Label(), Caption: runCaption(a.Report.Runs[i]), Space: lasting, Passing: passing, Labels: a.eventLabels()}
+		panel := render.Panel{Title: sim.Label(), Caption: runCaption(a.Report.Runs[i]), Space: lasting, Passing: passing, Labels: append(a.eventLabels(), a.kindLabels()...), Art: a.wholeArt}
 		if sim.Run != nil {
-			panel.Trips = groupEnds(sim)
+			panel.Trips = a.groupEnds(sim)
 			fill(&panel, sim, i)
 		}
 		page.Panels = append(page.Panels, panel)
@@ -64,11 +62,11 @@ func (a artist) tracks() (render.Page, error) {
 			style := agentStyle(sim, index, track)
 			panel.Tracks = append(panel.Tracks, render.Track{Points: track.Points, Style: style})
 			if group := sim.Groups[track.Group]; len(track.Points) > 0 && (!group.Leave || track.Arrival < 0) {
-				panel.Bodies = append(panel.Bodies, render.Body{At: track.Points[len(track.Points)-1], Radius: group.Radius, Style: style})
+				panel.Bodies = append(panel.Bodies, bodyAt(track, len(track.Points)-1, group, style))
 			}
 		}
 	})
-	page.Table, page.Notes = legend(tables.Runs(a.Report), false), notes
+	page.Table, page.Notes = legend(tables.Runs(a.Report), false), append(a.groupNotes(), notes...)
 	return page, err
 }
 
@@ -94,16 +92,6 @@ func agentStyle(sim measure.Simulation, index int, track simulate.Track) render.
 	return Style(index)
 }
 
-func groupEnds(sim measure.Simulation) (ends []render.Trip) {
-	if len(sim.Groups) > mostGroupsMarked {
-		return nil
-	}
-	for _, g := range sim.Groups {
-		ends = append(ends, render.Trip{From: g.From, To: g.To})
-	}
-	return ends
-}
-
 func runCaption(run report.Run) string {
 	if run.Problem != "" {
 		return "not played: " + run.Problem
@@ -126,7 +114,7 @@ func (a artist) stages() (stages []simulate.Stage, tick float64) {
 }
 
 // splitByTime sets the colliders that come, go or move apart from the rest.
-func splitByTime(stages []simulate.Stage) (lasting *collider.Space, passing []collider.Shape, err error) {
+func splitByTime(stages []simulate.Stage, mover collider.Mover) (lasting *collider.Space, passing []collider.Shape, err error) {
 	type placed struct {
 		id     collider.ID
 		bounds geom.Rect
@@ -151,7 +139,7 @@ func splitByTime(stages []simulate.Stage) (lasting *collider.Space, passing []co
 	if err != nil {
 		return nil, nil, err
 	}
-	lasting, err = world.Snapshot().Space(0)
+	lasting, err = world.Snapshot().SpaceFor(mover)
 	return lasting, passing, err
 }
 
@@ -230,7 +218,7 @@ func (a artist) animation() ([]byte, error) {
 		for len(stages) > 1 && float64(stages[1].Tick)*tick <= now {
 			stages = stages[1:]
 		}
-		space, err := stages[0].World.Space(0)
+		space, err := stages[0].World.SpaceFor(a.commonMover())
 		if err != nil {
 			return nil, err
 		}
@@ -240,7 +228,7 @@ func (a artist) animation() ([]byte, error) {
 		}
 		for index, sim := range a.Simulations {
 			if sim.Run != nil {
-				frame.Panels = append(frame.Panels, moment(sim, index, space, now, trailFrames*step))
+				frame.Panels = append(frame.Panels, a.moment(sim, index, space, now, trailFrames*step))
 			}
 		}
 		frames = append(frames, frame)
@@ -254,8 +242,8 @@ func (a artist) animation() ([]byte, error) {
 	return output.SignGIF(content.Bytes()), nil
 }
 
-func moment(sim measure.Simulation, index int, space *collider.Space, now, trail float64) render.Panel {
-	panel, arrived := render.Panel{Title: sim.Label(), Space: space, Trips: groupEnds(sim)}, 0
+func (a artist) moment(sim measure.Simulation, index int, space *collider.Space, now, trail float64) render.Panel {
+	panel, arrived := render.Panel{Title: sim.Label(), Space: space, Art: a.wholeArt, Trips: a.groupEnds(sim)}, 0
 	for _, track := range sim.Tracks {
 		g, at := sim.Groups[track.Group], int(math.Round(now/sim.Tick))-track.FirstTick
 		home := track.Arrival >= 0 && track.Arrival <= now+sim.Tick/2
@@ -267,7 +255,7 @@ func moment(sim measure.Simulation, index int, space *collider.Space, now, trail
 		}
 		last, style := min(at, len(track.Points)-1), agentStyle(sim, index, track)
 		panel.Tracks = append(panel.Tracks, render.Track{Points: track.Points[min(max(at-int(trail/sim.Tick), 0), last) : last+1], Style: style})
-		panel.Bodies = append(panel.Bodies, render.Body{At: track.Points[last], Radius: g.Radius, Style: style})
+		panel.Bodies = append(panel.Bodies, bodyAt(track, last, g, style))
 	}
 	panel.Caption = fmt.Sprintf("%d of %d arrived", arrived, sim.Agents)
 	return panel

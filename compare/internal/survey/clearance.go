@@ -29,11 +29,11 @@ type door struct {
 	neck     *Neck
 }
 
-func (d door) width() float64 {
-	if d.neck == nil {
-		return math.Inf(1)
-	}
-	return d.neck.Len()
+// A turn is a door in the queue. Of doors as wide as each other, that which is met first goes first.
+type turn struct {
+	door
+	width float64
+	met   int
 }
 
 // Clearance returns that of a space with no body.
@@ -107,21 +107,26 @@ func (c *Clearance) Ways(starts []geom.Vec, body *collider.Space) (*Ways, error)
 			}
 		}
 	}
+	met, hair := 0, 10*c.space.Tolerance()
 	w := &Ways{Clearance: c, entry: map[int]door{}}
 	for _, start := range starts {
 		room := c.rooms.at(start)
 		if room < 0 {
 			continue
 		}
-		for open := (&doorQueue{{from: room, to: room}}); open.Len() > 0; {
-			next := heap.Pop(open).(door)
+		for open := (&doorQueue{{door: door{from: room, to: room}}}); open.Len() > 0; {
+			next := heap.Pop(open).(turn).door
 			if _, entered := w.entry[next.to]; entered {
 				continue
 			}
 			w.entry[next.to], w.order = next, append(w.order, next.to)
 			for _, onward := range slices.Concat(c.doors[next.to], links[next.to]) {
 				if _, entered := w.entry[onward.to]; !entered {
-					heap.Push(open, onward)
+					width := math.Inf(1)
+					if met++; onward.neck != nil {
+						width = math.Round(onward.neck.Len() / hair)
+					}
+					heap.Push(open, turn{onward, width, met})
 				}
 			}
 		}
@@ -130,12 +135,14 @@ func (c *Clearance) Ways(starts []geom.Vec, body *collider.Space) (*Ways, error)
 }
 
 // A doorQueue gives the widest door first.
-type doorQueue []door
+type doorQueue []turn
 
-func (q doorQueue) Len() int           { return len(q) }
-func (q doorQueue) Less(i, j int) bool { return q[i].width() > q[j].width() }
-func (q doorQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *doorQueue) Push(d any)        { *q = append(*q, d.(door)) }
+func (q doorQueue) Len() int { return len(q) }
+func (q doorQueue) Less(i, j int) bool {
+	return q[i].width > q[j].width || q[i].width == q[j].width && q[i].met < q[j].met
+}
+func (q doorQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q *doorQueue) Push(d any)   { *q = append(*q, d.(turn)) }
 func (q *doorQueue) Pop() any {
 	last := (*q)[len(*q)-1]
 	*q = (*q)[:len(*q)-1]

@@ -16,6 +16,8 @@ type Severance struct {
 	pieces map[int]*Piece
 	// behind holds for each neck of the forest the area of the level to which it is the widest way.
 	behind map[Neck]float64
+	// before holds the room from which each such neck is entered.
+	before map[Neck]int
 }
 
 // Severance works out the widest ways from the starts.
@@ -27,7 +29,7 @@ func (s *Survey) Severance() (*Severance, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Severance{ways, s, map[int]*Piece{}, map[Neck]float64{}}
+	v := &Severance{ways, s, map[int]*Piece{}, map[Neck]float64{}, map[Neck]int{}}
 	for _, piece := range s.Pieces {
 		for _, face := range piece.Faces {
 			_, centroid := areaOf(face)
@@ -41,7 +43,7 @@ func (s *Survey) Severance() (*Severance, error) {
 		}
 		if d := v.entry[room]; d.from != room {
 			if areas[d.from] += areas[room]; d.neck != nil {
-				v.behind[*d.neck] += areas[room]
+				v.behind[*d.neck], v.before[*d.neck] = v.behind[*d.neck]+areas[room], d.from
 			}
 		}
 	}
@@ -65,6 +67,16 @@ func (v *Severance) GapBefore(p geom.Vec) (Gap, bool) {
 		return Gap{}, false
 	}
 	return v.Gap(neck), true
+}
+
+// IsFirst reports whether the body gets as far as a gap, with no other in its way.
+func (v *Severance) IsFirst(gap Gap) bool {
+	for d := v.entry[v.before[gap.Neck]]; d.from != d.to; d = v.entry[d.from] {
+		if piece := v.pieces[d.to]; piece != nil && !v.survey.isNook(piece) {
+			return piece.Reached
+		}
+	}
+	return true
 }
 
 // isNook reports whether a piece is only where a passage widens, with room for a few bodies.

@@ -86,9 +86,20 @@ func New(level *scenario.Scenario, from []string) (*Survey, error) {
 	if err := s.chooseStarts(from); err != nil {
 		return nil, err
 	}
-	s.markReached(s.Space, func(p *Piece) { p.Reached, p.Void = true, false }, func(p *Place, stand geom.Vec) {
-		p.Reached, p.approach = true, stand
-	})
+	piece := func(p *Piece) { p.Reached, p.Void = true, false }
+	place := func(p *Place, stand geom.Vec) { p.Reached, p.approach = true, stand }
+	s.markReached(s.Space, s.footholds, piece, place)
+	for _, g := range level.Groups {
+		// A group with a mover of its own may hold the key to a gate.
+		if g.Mover != nil && s.Rule == Trips {
+			own, err := snapshot.SpaceFor(*g.Mover)
+			if err != nil {
+				return nil, err
+			}
+			from, _ := own.Nearest(g.From)
+			s.markReached(own, []geom.Vec{from}, piece, place)
+		}
+	}
 	return s, s.markOpened()
 }
 
@@ -141,10 +152,10 @@ func (s *Survey) Areas() (level, reached float64) {
 	return level, reached
 }
 
-// markReached calls back for each piece and place that a start leads to in some version of the world.
-func (s *Survey) markReached(space *collider.Space, piece func(*Piece), place func(p *Place, stand geom.Vec)) {
+// markReached calls back for each piece and place that some points lead to, in any space of any version of the world.
+func (s *Survey) markReached(space *collider.Space, from []geom.Vec, piece func(*Piece), place func(p *Place, stand geom.Vec)) {
 	var starts []collider.Place
-	for _, p := range s.footholds {
+	for _, p := range from {
 		starts = append(starts, space.Locate(p))
 	}
 	reaches := func(p geom.Vec) bool {
@@ -183,7 +194,7 @@ func (s *Survey) markOpened() error {
 		if err != nil {
 			return err
 		}
-		s.markReached(space, func(p *Piece) { p.Opens = true }, func(p *Place, _ geom.Vec) { p.Opens = true })
+		s.markReached(space, s.footholds, func(p *Piece) { p.Opens = true }, func(p *Place, _ geom.Vec) { p.Opens = true })
 	}
 	return nil
 }

@@ -1,0 +1,30 @@
+package app
+
+import (
+	"context"
+	"io"
+
+	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/scenario"
+)
+
+// bake writes a level's world and then its baked planner, in the order in which a game loads them.
+func (s *session) bake(ctx context.Context, level *scenario.Scenario, w io.Writer) error {
+	world, err := level.World()
+	if err != nil {
+		return err
+	}
+	snapshot := world.Snapshot()
+	planner, err := navmesh.New(snapshot, navmesh.Config{Mover: new(level.Mover()), Slack: s.BakeSlack})
+	if err != nil {
+		return err
+	}
+	progress := func(share float64) { s.console.progress("baking", int(100*share), 100) }
+	if err := planner.Bake(ctx, navmesh.BakeConfig{Progress: progress}); err != nil {
+		return err
+	}
+	if err := snapshot.Save(w); err != nil {
+		return err
+	}
+	return planner.Save(w)
+}
