@@ -262,7 +262,7 @@ func TestAGapIsBlamedOnlyForWhatItCauses(t *testing.T) {
 
 func TestSpacingsSuitTheDoors(t *testing.T) {
 	const floor = `{"bounds": [0, 0, 200, 120], "floor": [{"box": [10, 10, 20, 16]}, {"box": [20, 12, 22, 13]}, {"box": [22, 10, 30, 16]}]}`
-	for radius, want := range map[string][]string{"0": {"astar:0.2", "astar:0.25", "astar:0.5"}, "0.3": {"astar:0.125", "astar:0.2", "astar:0.25"}} {
+	for radius, want := range map[string][]string{"0": {"astar:0.1", "astar:0.2", "astar:0.3"}, "0.3": {"astar:0.1", "astar:0.2"}} {
 		s := measured(t, floor, "--planners", "astar", "--radius", radius)
 		assert.Equal(t, want, labels(s.Trips[0].Results))
 		assert.Empty(t, ofKind(s, report.GapMissed))

@@ -17,7 +17,7 @@ const (
 	fewestNodes = 400
 	mostNodes   = 2_000_000
 	// To find a level's doors, a grid may have this many.
-	mostNodesForDoors = 2 * mostNodes
+	mostNodesForDoors = 5_000_000
 	// A passage of this many spacings holds a line of a square grid's nodes: at 45° it takes √2.
 	safeSpacings = 1.5
 )
@@ -76,10 +76,18 @@ func DefaultSpacings(bounds geom.Rect, doors func() []float64) (choice Choice) {
 	}
 	why := ""
 	if power > 0 {
-		affordable := slices.DeleteFunc(roundSpacings(finest(power-1)), func(s float64) bool { return nodes(s) > mostNodesForDoors })
-		if spacings, room, ok := byDoors(affordable, doors(), slices.Max(choice.Spacings)); ok {
+		var affordable []float64
+		for _, factor := range []float64{1, 2, 3, 5, 10, 20} {
+			if spacing := report.Round(finest(power-1)*factor, 1); math.Round(nodes(spacing)) <= mostNodesForDoors {
+				affordable = append(affordable, spacing)
+			}
+		}
+		if spacings := byDoors(affordable, doors(), slices.Max(choice.Spacings)); spacings != nil {
 			choice.Spacings, choice.ByDoors = spacings, true
-			why = fmt.Sprintf(", enough for every door that leaves %s beside the body", report.Number(room, 2))
+			if slices.Equal(spacings, defaultSpacings) {
+				return choice
+			}
+			why = fmt.Sprintf(", enough for every door that leaves %s beside the body", report.Number(safeSpacings*slices.Max(spacings), 2))
 		}
 	}
 	var words []string
@@ -91,26 +99,18 @@ func DefaultSpacings(bounds geom.Rect, doors func() []float64) (choice Choice) {
 	return choice
 }
 
-// roundSpacings rises from a power of ten, by steps that divide a tile evenly where they can.
-func roundSpacings(from float64) (spacings []float64) {
-	for _, factor := range []float64{1, 1.25, 2, 2.5, 5, 10, 20} {
-		spacings = append(spacings, report.Round(from*factor, 3))
-	}
-	return spacings
-}
-
-// byDoors returns up to three spacings that are sure to find the narrowest door
-// that any affordable one is, and the least room that they need. It is false if no door needs finer than coarsest.
-func byDoors(affordable, doors []float64, coarsest float64) (spacings []float64, room float64, ok bool) {
-	if len(doors) == 0 || doors[0] >= safeSpacings*coarsest {
-		return nil, 0, false
-	}
+// byDoors returns up to three of the affordable spacings, the finest, that are sure to find the
+// narrowest door that any of them is. It is nil if no door needs finer than coarsest.
+func byDoors(affordable, doors []float64, coarsest float64) []float64 {
 	// A hair is lost to the skin round obstacles.
 	finds := func(spacing, door float64) bool { return safeSpacings*spacing <= door*(1+1e-4) }
-	spacings = affordable[:1]
-	if i := slices.IndexFunc(doors, func(door float64) bool { return finds(affordable[0], door) }); i >= 0 {
-		spacings = slices.DeleteFunc(affordable, func(spacing float64) bool { return !finds(spacing, doors[i]) })
+	if len(doors) == 0 || finds(coarsest, doors[0]) {
+		return nil
 	}
-	spacings = spacings[max(len(spacings)-len(defaultSpacings), 0):]
-	return spacings, safeSpacings * slices.Max(spacings), true
+	i := slices.IndexFunc(doors, func(door float64) bool { return finds(affordable[0], door) })
+	if i < 0 {
+		return affordable[:1]
+	}
+	spacings := slices.DeleteFunc(affordable, func(spacing float64) bool { return !finds(spacing, doors[i]) })
+	return spacings[:min(len(spacings), len(defaultSpacings))]
 }

@@ -36,7 +36,6 @@ type Survey struct {
 	clearances map[*collider.Space]*Clearance
 	planner    *navmesh.Planner
 	walks      []Walk
-	traffic    []Chokepoint
 	bands      []Band
 	severance  *Severance
 }

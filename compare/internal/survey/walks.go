@@ -143,15 +143,28 @@ func (s *Survey) LongWalks(ctx context.Context, count int) ([]Walk, error) {
 	return walks[:min(len(walks), count)], err
 }
 
-// Doors returns the room that is left beside the body in each neck that the walks go through, the least first.
+// Doors returns the room that is left beside the body in each neck that the walks,
+// or the first few of the scenario's own trips, go through. The least is first.
 func (s *Survey) Doors(ctx context.Context) (rooms []float64, err error) {
-	busy, err := s.Traffic(ctx)
-	for _, c := range busy {
-		if room := c.Room(s.Space.Radius()); room > 0 {
+	walks, err := s.Walks(ctx)
+	if len(walks) == 0 {
+		return nil, err
+	}
+	walks = slices.Clip(walks)
+	for _, trip := range s.Scenario.Trips[:min(len(s.Scenario.Trips), surveyWalks/4)] {
+		var path gridless.Path
+		query, err := s.World.Query(trip)
+		if err = cmp.Or(err, s.planner.FindPath(&path, query), ctx.Err()); err != nil {
+			return nil, err
+		}
+		walks = append(walks, WalkOf(path))
+	}
+	for _, neck := range s.Clearance(s.Bare).Necks {
+		if room := neck.Room(s.Space.Radius()); room > 0 && slices.ContainsFunc(walks, func(w Walk) bool { _, ok := w.Crosses(neck); return ok }) {
 			rooms = append(rooms, room)
 		}
 	}
-	return rooms, err
+	return rooms, nil
 }
 
 // A Chokepoint is a gap with the share of the walks that go through it.
@@ -173,11 +186,11 @@ func (c Chokepoint) sharesTraffic(other Chokepoint) bool {
 	return 4*both > 3*max(len(c.walks), len(other.walks))
 }
 
-// Traffic lists the necks that any walk goes through, the narrowest first.
-func (s *Survey) Traffic(ctx context.Context) (busy []Chokepoint, err error) {
+// traffic lists the necks that any walk goes through, the narrowest first.
+func (s *Survey) traffic(ctx context.Context) (busy []Chokepoint, err error) {
 	walks, err := s.Walks(ctx)
-	if err != nil || s.traffic != nil {
-		return slices.Clone(s.traffic), err
+	if err != nil {
+		return nil, err
 	}
 	for _, neck := range s.Clearance(s.Bare).Necks {
 		var through []int
@@ -190,14 +203,13 @@ func (s *Survey) Traffic(ctx context.Context) (busy []Chokepoint, err error) {
 			busy = append(busy, Chokepoint{Gap{Neck: neck, Center: neck.Middle()}, float64(len(through)) / float64(len(walks)), through})
 		}
 	}
-	s.traffic = slices.Clone(busy)
 	return busy, ctx.Err()
 }
 
 // Chokepoints returns the few gaps, apart from each other, with the most traffic for their width.
 func (s *Survey) Chokepoints(ctx context.Context) (chosen []Chokepoint, err error) {
 	const most, leastShare = 5, 0.1
-	busy, err := s.Traffic(ctx)
+	busy, err := s.traffic(ctx)
 	if err != nil {
 		return nil, err
 	}
