@@ -79,7 +79,7 @@ func (s *Space) reach() float64 {
 // colliderOver returns a collider that blocks p, if any does.
 func (s *Space) colliderOver(p geom.Vec) (id ID) {
 	s.snapshot.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.reach()), func(it *item) bool {
-		if s.ground.mover.heeds(it) && it.gap(s.frame, p, s.ground.growth()) == 0 {
+		if s.ground.mover.heeds(it) && it.touches(s.frame, p, s.ground.growth()) {
 			id = it.id
 		}
 		return id == ID{}

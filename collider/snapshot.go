@@ -201,7 +201,7 @@ func (s *Snapshot) CollidersNear(r geom.Rect) iter.Seq2[ID, Shape] {
 func (s *Snapshot) CollidersAt(p geom.Vec) []ID {
 	var found []*item
 	s.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.tolerance()), func(it *item) bool {
-		if it.gap(s.frame, p, 0) == 0 {
+		if it.touches(s.frame, p, 0) {
 			found = append(found, it)
 		}
 		return true
@@ -212,4 +212,16 @@ func (s *Snapshot) CollidersAt(p geom.Vec) []ID {
 		ids = append(ids, it.id)
 	}
 	return ids
+}
+
+// RegionAt returns the topmost region that p is in or on, whatever is solid there.
+// It is false on open ground. It knows only of what is within the bounds.
+func (s *Snapshot) RegionAt(p geom.Vec) (top ID, found bool) {
+	s.trees[regionRole].search(geom.BoundsOf(p).Grow(s.tolerance()), func(it *item) bool {
+		if it.id.serial > top.serial && it.touches(s.frame, p, 0) {
+			top = it.id
+		}
+		return true
+	})
+	return top, top != ID{}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -22,21 +23,27 @@ func (s *Space) Gap(p geom.Vec, collider ID) float64 {
 	if it == nil || !p.IsFinite() {
 		return math.Inf(1)
 	}
-	return it.gap(s.frame, p, s.ground.growth())
+	return float64(it.gap(s.frame, p, s.ground.growth(), nil) * s.frame.Step)
 }
 
-func (it *item) gap(frame *lattice.Frame, p geom.Vec, growth float64) float64 {
+// gap returns, in lattice units, how far p is from a grown item. Given a window, it is right only within that.
+func (it *item) gap(frame *lattice.Frame, p geom.Vec, growth float64, window *bvh.Tree) float64 {
 	pen := pens.Get()
 	defer pens.Put(pen)
 	at, least, winding := frame.In(p), math.Inf(1), 0
-	for i := range it.figure.Strokes {
-		curve := pen.draw(frame, &it.figure.Strokes[i], growth, it.skin())
+	it.figure.Near(window, contour.Reach(growth, it.skin()), &pen.ring, func(_ int, stroke contour.Stroke) {
+		curve := pen.draw(frame, &stroke, growth, it.skin())
 		least, winding = min(least, distToCurve(curve, at)), winding+contour.Winding(curve, at)
-	}
+	})
 	if winding > 0 || least <= lattice.Tolerance {
 		return 0
 	}
-	return float64(least * frame.Step)
+	return least
+}
+
+// touches reports whether p is in or on a grown item.
+func (it *item) touches(frame *lattice.Frame, p geom.Vec, growth float64) bool {
+	return it.gap(frame, p, growth, &bvh.Tree{Leaves: []geom.Rect{geom.BoundsOf(frame.In(p)).Grow(lattice.Tolerance)}}) == 0
 }
 
 func distToCurve(curve []contour.Vertex, p geom.Vec) float64 {

@@ -14,7 +14,7 @@ import (
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
-func TestCrossingsAgainstEachRegion(t *testing.T) {
+func TestCrossingsAndRegionAtAgainstEachRegion(t *testing.T) {
 	inside := 0
 	for seed := range uint64(14 * *soak) {
 		w := testworld.Small(1500 + seed)
@@ -51,7 +51,8 @@ func TestCrossingsAgainstEachRegion(t *testing.T) {
 						got = c.Region
 					}
 				}
-				require.True(t, near || got == want, "%s at %v", w.Name, at(walked))
+				top, found := w.Snapshot().RegionAt(at(walked))
+				require.True(t, near || got == want && top == want && found == (want != collider.ID{}), "%s at %v", w.Name, at(walked))
 			}
 		}
 	}
