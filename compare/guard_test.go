@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -96,5 +97,18 @@ func TestBadBaselines(t *testing.T) {
 		c := quick(t, saved(t, millYard), "--baseline", saved(t, text))
 		assert.Equal(t, 2, c.status, text)
 		assert.Contains(t, c.stderr, "is not a report of compare")
+	}
+}
+
+// The fixture is what release 1 wrote of pennedYard, with these flags.
+func TestAReportOfVersion1(t *testing.T) {
+	const fixture = "testdata/report1.json"
+	const pennedYard = `{"name": "level", "bounds": [0, 0, 10, 6], "radius": 0.2, "colliders": [{"name": "mill", "box": [4, 1, 6, 5]}, {"wall": [[7, 2], [9, 2], [9, 4], [7, 4], [7, 2]]}],
+		"trips": [{"from": [1, 3], "to": "mill"}]}`
+	args := []string{saved(t, pennedYard), "--planners", "navmesh,astar:1", "--trips", "1", "--baseline", fixture}
+	assert.Contains(t, quick(t, args...).stdout, "Nothing changed.")
+	now := quick(t, append(args, "--format", "json")...).stdout
+	for _, field := range regexp.MustCompile(`"\w+":`).FindAllString(read(t, fixture), -1) {
+		assert.Contains(t, now, field)
 	}
 }

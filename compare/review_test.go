@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -173,6 +174,9 @@ func TestTheVoid(t *testing.T) {
 		})
 	}
 
+	t.Run("an unpainted vault is none", func(t *testing.T) {
+		only(t, reviewed(t, drawn(t, "######### #S..#,,,# #...#,C,# #...#,,,# #########")), report.CutOffGround)
+	})
 	t.Run("a far bank is none", func(t *testing.T) {
 		only(t, reviewed(t, drawn(t, "S..#... ...#... ...#...")), report.CutOffGround)
 	})
@@ -283,4 +287,50 @@ func TestAGroupWithAKey(t *testing.T) {
 	assert.Empty(t, s.Findings)
 	const target = 0x7F8DA3
 	assert.Positive(t, pixelsOf(picture(t, out, "level.tracks.png"), target))
+}
+
+// On a tile map, a body under one tile wide goes just where a flood of the cells does.
+func TestReachAgainstAFloodOfCells(t *testing.T) {
+	const side = 11
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		cells := []byte(strings.Repeat(strings.Repeat("#", side)+" ", side))
+		var free []int
+		for i := range cells {
+			if x, y := i%(side+1), i/(side+1); min(x, y) > 0 && max(x, y) < side-1 && rng.IntN(100) < 65 {
+				cells[i], free = '.', append(free, i)
+			}
+		}
+		piece := map[int]int{}
+		var flood func(at, number int)
+		flood = func(at, number int) {
+			if cells[at] == '.' && piece[at] == 0 {
+				piece[at] = number
+				for _, step := range []int{1, -1, side + 1, -side - 1} {
+					flood(at+step, number)
+				}
+			}
+		}
+		pieces := 0
+		for _, at := range free {
+			if piece[at] == 0 {
+				pieces++
+				flood(at, pieces)
+			}
+		}
+		rng.Shuffle(len(free), func(i, j int) { free[i], free[j] = free[j], free[i] })
+		lost := 0
+		for _, at := range free[1:5] {
+			if cells[at] = 'C'; piece[at] != piece[free[0]] {
+				lost++
+			}
+		}
+		cells[free[0]] = 'S'
+		for _, radius := range []string{"0", "0.45"} {
+			s := reviewed(t, drawn(t, string(cells)), "--radius", radius, "--trips", "0")
+			assert.Len(t, ofKind(s, report.CutOffGround), pieces-1, "%s at %s", cells, radius)
+			assert.Len(t, ofKind(s, report.UnreachablePlace), lost, "%s at %s", cells, radius)
+			assert.Empty(t, ofKind(s, report.GapTooNarrow), "%s at %s", cells, radius)
+		}
+	}
 }

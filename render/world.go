@@ -51,7 +51,7 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 	ground, obstacles := plot{newCanvas(size, face), v}, plot{newCanvas(size, face), v}
 	if s.art != nil {
 		ground.drawArtGround(s.art, space.Snapshot())
-		obstacles.drawObstaclesOnArt(bare)
+		obstacles.drawObstaclesOnArt(bare, ground.image)
 	} else {
 		ground.box(ground.frame(), groundColor)
 		for _, region := range space.Snapshot().Regions() {
@@ -92,17 +92,28 @@ func passes(space *collider.Space, id collider.ID) bool {
 }
 
 func (p plot) drawArtGround(art *Art, world *collider.Snapshot) {
-	p.fill(groundColor, gg.FillRuleWinding, p.line(corners(world.Bounds())))
+	floor := world.Floor()
+	if len(floor) == 0 {
+		floor = []collider.Shape{collider.Box(world.Bounds())}
+	}
+	for _, shape := range floor {
+		p.fillShape(shape, groundColor)
+	}
 	p.drawArt(art)
 	for _, region := range world.Regions() {
 		p.fillShape(region.Shape, fade(terrainColor(region.Cost), 0.3))
 	}
 }
 
-// drawObstaclesOnArt shades what is solid, and outlines it in a way that shows on any colour.
-func (p plot) drawObstaclesOnArt(bare *collider.Space) {
+// drawObstaclesOnArt shades what is solid, as far as the ground has anything on it, and outlines it in a way that shows on any colour.
+func (p plot) drawObstaclesOnArt(bare *collider.Space, ground *image.RGBA) {
 	outlines := p.lines(bare.Outlines())
 	p.fill(shadeColor, gg.FillRuleEvenOdd, append(outlines, p.line(corners(bare.Snapshot().Bounds())))...)
+	for i := 0; i < len(ground.Pix); i += 4 {
+		if ground.Pix[i+3] == 0 {
+			clear(p.image.Pix[i : i+4])
+		}
+	}
 	width := 1.2
 	if len(outlines) > maxOutlinedColliders/3 {
 		width = 0.7

@@ -139,7 +139,7 @@ func (r *reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
 
 func (r *reachInquiry) spot(place *survey.Place) {
 	onCutOff := place.Piece != nil && place.Piece.CutOff()
-	if place.Reached || place.Opens || !place.Matters && !onCutOff || slices.ContainsFunc(r.Starts, func(s survey.Start) bool { return s.Given == place.At }) {
+	if place.Reached || place.Opens || !place.Matters && !onCutOff || r.IsStart(place) {
 		return
 	}
 	outside := place.Piece != nil && place.Piece.Void || !r.Scenario.Bounds.Contains(place.At)

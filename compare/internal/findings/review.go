@@ -24,10 +24,9 @@ func (q *inquiry) review(ctx context.Context) error {
 	}
 	for _, place := range q.Places {
 		if place.Matters && !place.Parked() {
-			r.Places++
-		}
-		if place.Matters && (place.Reached || place.Opens) {
-			r.ReachedPlaces++
+			if r.Places++; place.Reached || place.Opens || q.IsStart(place) {
+				r.ReachedPlaces++
+			}
 		}
 	}
 	r.Facts = append(r.Facts, q.startsFact())
@@ -73,7 +72,7 @@ func (q *inquiry) startsFact() string {
 	return "The review starts from " + first + map[survey.Rule]string{
 		survey.Asked:   ", as --from says.",
 		survey.Trips:   ", where the file's own trips and groups begin.",
-		survey.Spawns:  ", which the level marks as the player's spawn. Choose another with --from.",
+		survey.Spawns:  ", taken for the player's spawn by name or class. If that is wrong, choose another with --from.",
 		survey.Largest: ", on the largest piece of the level's ground, as no spawn was found. Choose another with --from.",
 	}[q.Rule]
 }
@@ -150,11 +149,12 @@ func (q *inquiry) hints(r *report.Review) (hints []string) {
 	warps := slices.DeleteFunc(slices.Clone(q.Places), func(p *survey.Place) bool { return !warpName.MatchString(p.Name + " " + p.Object.Class) })
 	onCutOff := slices.ContainsFunc(warps, func(p *survey.Place) bool { return p.Piece != nil && p.Piece.CutOff() })
 	if len(q.Scenario.Links) == 0 && len(warps) > 1 && onCutOff {
-		selector := scenario.Selector{Name: []string{"*" + warpName.FindString(warps[0].Name) + "*"}}
+		selector, from := scenario.Selector{Name: []string{"*" + warpName.FindString(warps[0].Name) + "*"}}, warps[0].Name
 		if class := warps[0].Object.Class; warpName.MatchString(class) {
-			selector = scenario.Selector{Class: []string{class}}
+			selector, from = scenario.Selector{Class: []string{class}}, class
 		}
-		hints = append(hints, fmt.Sprintf("Objects such as %s were not taken as ways. If they move the player within the level, add --link %q.", report.Quote(warps[0].Name), selector))
+		hints = append(hints, fmt.Sprintf("Objects such as %s were not taken as ways. If they move the player within the level, add --link %q. "+
+			"If the player comes in by them, start there, as with --from %q.", report.Quote(warps[0].Name), selector, from))
 	}
 	home := editor.Locate(q.Starts[0].At).Level
 	if editor.Format == scenario.LDtk && slices.ContainsFunc(q.found, func(f report.Finding) bool {

@@ -78,9 +78,8 @@ func measureOf(o *measure.Outcome) string {
 
 // Pins returns the starts and the places, those whose names matter most first.
 func Pins(o *measure.Outcome) (pins []render.Pin) {
-	starts := map[geom.Vec]bool{}
 	for _, start := range o.Starts[:min(len(o.Starts), mostStartsPinned)] {
-		pins, starts[start.Given] = append(pins, render.Pin{At: start.At, Text: start.Name, Start: true}), true
+		pins = append(pins, render.Pin{At: start.At, Text: start.Name, Start: true})
 	}
 	if len(pins) > 0 && pins[0].Text == "" {
 		pins[0].Text = "start"
@@ -91,7 +90,7 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	}
 	first := len(pins)
 	for _, place := range o.Places {
-		if !starts[place.At] && !place.Parked() && (place.Matters || len(o.Places) <= mostLabels) {
+		if !o.IsStart(place) && !place.Parked() && (place.Matters || len(o.Places) <= mostLabels) {
 			pins = append(pins, render.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
 		}
 	}

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -30,6 +31,8 @@ type Start struct {
 	Given, At geom.Vec
 	// Solid is set for a start beside a collider that was named.
 	Solid bool
+	// Place is the one that the start stands for, or nil.
+	Place *Place
 }
 
 // A Spot is what a name or a point on the command line stands for.
@@ -67,7 +70,7 @@ func Find(level *scenario.Scenario, text string) ([]Spot, error) {
 		}
 	}
 	if len(spots) == 0 {
-		return nil, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "scenario: "))
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "scenario: "))
 	}
 	return spots, nil
 }
@@ -85,10 +88,24 @@ func (s *Survey) ownStarts() (starts []Start, rule Rule) {
 	}
 	for _, place := range s.Places {
 		if place.Spawn {
-			starts = append(starts, Start{Name: place.Name, Given: place.At})
+			starts = append(starts, s.startAt(place))
 		}
 	}
 	return starts, Spawns
+}
+
+// startAt takes a free part of a place that has an area, if its middle is blocked.
+func (s *Survey) startAt(place *Place) Start {
+	start := Start{Name: place.Name, Given: place.At, Solid: place.Solid, Place: place}
+	if place.Piece != nil && !place.Buried && !s.Bare.Walkable(place.At) {
+		start.Given = place.approach
+	}
+	return start
+}
+
+// IsStart reports whether a start stands for the place.
+func (s *Survey) IsStart(place *Place) bool {
+	return slices.ContainsFunc(s.Starts, func(start Start) bool { return start.Place == place })
 }
 
 func (s *Survey) chooseStarts(from []string) error {
@@ -102,7 +119,11 @@ func (s *Survey) chooseStarts(from []string) error {
 			return fmt.Errorf("--from: %w", err)
 		}
 		for _, spot := range spots {
-			starts = append(starts, Start{Name: spot.Name, Given: spot.At, Solid: spot.Collider >= 0})
+			start := Start{Name: spot.Name, Given: spot.At, Solid: spot.Collider >= 0}
+			if i := slices.IndexFunc(s.Places, func(p *Place) bool { return spot.Name != "" && p.At == spot.At }); i >= 0 {
+				start = s.startAt(s.Places[i])
+			}
+			starts = append(starts, start)
 		}
 	}
 	largest := s.largest()

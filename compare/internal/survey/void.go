@@ -58,7 +58,7 @@ func (s *Survey) markUnpainted(inhabited []*Piece) {
 		return
 	}
 	for _, piece := range blank {
-		piece.Void = true
+		piece.Void = len(piece.Places) == 0 || s.isOpen(piece)
 	}
 }
 
