@@ -1,6 +1,7 @@
 package collider_test
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 
@@ -32,4 +33,47 @@ func Example() {
 	// stopped at {8.5 2.0}, by the wall: true
 	// slid to {8.5 5.0}
 	// a tower in the gap cuts the keep off: true <nil>
+}
+
+func ExampleMover() {
+	world := collider.NewWorld(geom.R(0, 0, 20, 10))
+	gate, err := world.AddKind(collider.Box(geom.R(9, 0, 11, 10)), "red gate")
+	if err != nil {
+		log.Fatal(err)
+	}
+	soldier := collider.Mover{Radius: 0.5, Passes: []collider.Kind{"red gate"}}
+	for _, owner := range []collider.Kind{"red gate", "blue gate"} {
+		if err := world.SetKind(gate, owner); err != nil {
+			log.Fatal(err)
+		}
+		space, err := world.Snapshot().SpaceFor(soldier)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("at the %s, he gets to %.1f\n", owner, space.Slide(geom.V(2, 5), geom.V(16, 0)))
+	}
+	// Output:
+	// at the red gate, he gets to {18.0 5.0}
+	// at the blue gate, he gets to {8.5 5.0}
+}
+
+func ExampleLoad() {
+	host := collider.NewWorld(geom.R(0, 0, 20, 10))
+	tower, err := host.Add(collider.Circle(geom.V(5, 5), 1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	var packet bytes.Buffer
+	if err := host.Snapshot().Save(&packet); err != nil {
+		log.Fatal(err)
+	}
+	guest, err := collider.Load(&packet)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(host.Remove(tower), guest.Remove(tower))
+	fmt.Println("in step:", host.Snapshot().Checksum() == guest.Snapshot().Checksum())
+	// Output:
+	// <nil> <nil>
+	// in step: true
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A Place is a point that has been found in one [Space], so that questions of
-// reach take constant time. The zero Place is blocked.
+// reach take constant time, unless one-way links both part and join again. The zero Place is blocked.
 type Place struct {
 	space *Space
 	// islands has one entry for each side on which ground touches the point.
@@ -48,7 +48,7 @@ func (p Place) leadsTo(other Place, byLinks bool) bool {
 }
 
 // Reachable reports whether some way, on foot or by links, leads from a to b.
-// It is false if either is blocked. It searches nothing, and knows no [Rules].
+// It is false if either is blocked. It searches no ground, and knows no [Rules].
 func (s *Space) Reachable(a, b geom.Vec) bool { return s.Locate(a).Reaches(s.Locate(b)) }
 
 // Connected is [Space.Reachable] on foot alone.

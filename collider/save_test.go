@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -244,4 +245,18 @@ func FuzzLoad(f *testing.F) {
 	spaceOf(f, w, 0)
 	f.Add(wire.Body(saved(f, w.Snapshot())))
 	f.Fuzz(useIfItLoads)
+}
+
+func TestSavingWhileTheWorldGoesOn(t *testing.T) {
+	w := testworld.Tiles(2)
+	var group sync.WaitGroup
+	for range 6 {
+		w.Stir()
+		snapshot := w.Snapshot()
+		for _, mover := range w.Movers()[:3] {
+			group.Go(func() { assert.NoError(t, must(snapshot.SpaceFor(mover)).Validate()) })
+		}
+		group.Go(func() { assert.Equal(t, snapshot.Checksum(), loaded(t, saved(t, snapshot)).Snapshot().Checksum()) })
+	}
+	group.Wait()
 }

@@ -15,8 +15,8 @@ import (
 var ErrBlocked = errors.New("blocked")
 
 // A Space is where the centre of a [Mover] may be, in one
-// snapshot. It never changes. Its questions are indexed, and allocate nothing
-// but the slices and errors that they return.
+// snapshot. It never changes. Its questions are indexed. Those about points and
+// walks allocate nothing but the slices and errors that they return.
 //
 // Inside it every obstacle wears a skin, some 1e-8 of the world's diagonal,
 // which welds contacts and gives thin walls a body. Points that the space makes
