@@ -105,7 +105,7 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 		if n.gap > a.radius/2 {
 			break
 		}
-		if !n.resting || n.toward.Dot(preferred) <= 0 {
+		if !n.resting && !n.blocked || n.toward.Dot(preferred) <= 0 {
 			continue
 		}
 		shares := a.sharesGoal(n) && (!g.goal.Leave || a.reason != 0)
@@ -139,7 +139,7 @@ func (a *agent) isRestless() bool {
 	case a.restless <= patientBeats || g.isIdle() || g.march.phase != noMarch:
 		return false
 	case g.goal.hasTarget() && g.goal.Range == 0:
-		return a.toGo() <= a.spread()
+		return !g.allTouch && a.toGo() <= a.spread()
 	}
 	return a.isNearEnough()
 }

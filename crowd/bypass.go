@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
@@ -13,6 +14,7 @@ import (
 // bypass is an agent's memory of that.
 type bypass struct {
 	wanted bool
+	barred bool // by those who hold their ground
 	tries  int32
 	lost   float64 // the beats for which it has been held up since its last try
 }
@@ -34,40 +36,63 @@ func (w *worker) noteHoldUp(a *agent) {
 	}
 	if b.lost += w.beats; b.lost > bypassBeats/2 {
 		b.wanted, b.lost = true, 0
+		b.barred = slices.ContainsFunc(w.near, func(n neighbour) bool { return n.fixed && n.resting && n.gap < 4*a.radius })
 		b.tries++
 		a.route.ask(needReview)
 	}
 }
 
 // bypassStart returns the point to try from: to the right and the left by turns, and ever farther.
-func (a *agent) bypassStart() geom.Vec {
+// The way there is by a point a little behind the agent, which takes it out of a doorway.
+func (a *agent) bypassStart() (behind, start geom.Vec) {
 	radii := [...]float64{8, -8, 16, -16, 32, -32, 64, -64}[(a.bypass.tries-1)&7]
-	to := a.at.Add(a.route.target.Sub(a.at).Unit().Perp().Scale(radii * a.radius))
-	to, _, _ = a.ground().Cast(a.at, to)
-	return to
+	way := a.ahead(farthestSight * a.radius).Sub(a.at).Unit().Scale(a.radius)
+	behind, _, _ = a.ground().Cast(a.at, a.at.Sub(way.Scale(4)))
+	start, _, _ = a.ground().Cast(behind, behind.Add(way.Perp().Scale(radii)))
+	return behind, start
 }
 
-// isWorthBypass reports whether a path, and the stops after it, keep clear of the
-// jam and take less extra time than half of what the agent has lost.
-func (a *agent) isWorthBypass(path *gridless.Path, tail []stop) bool {
-	cost := a.ground().Cost(a.at, path.Points[0]) + path.Cost
-	if len(tail) > 0 {
-		cost += tail[0].cost
-	}
-	jam, lost := a.route.target, float64(float64(a.bypass.tries)*bypassBeats/2*a.radius)
+// takesBypass leads a path from the agent, and reports whether it and the stops after it keep
+// clear of the jam and take less extra time than half of what the agent has lost. If those
+// who hold their ground bar its way, waiting won't help, and any path clear of them will do.
+func (c *Crowd) takesBypass(a *agent, path *gridless.Path, tail []stop) bool {
+	g, jam := a.ground(), a.route.target
 	if !a.route.walksOn() {
 		jam = a.ahead(2 * a.radius)
 	}
-	if a.conduct == skirting && a.stalled > shoveBeats {
-		lost = math.MaxFloat32 // it is up against those who hold their ground, and waiting won't help
-	}
-	if !(cost <= a.costToGo()+lost/2) {
+	if passes(path, disc{jam, 4 * a.radius}) {
 		return false
 	}
-	for i, to := range path.Points {
-		if (geom.Segment{A: path.Points[max(i-1, 0)], B: to}).Dist(jam) < 4*a.radius {
+	for b := range c.present {
+		if b.holdsGround && b.mode == resting && passes(path, disc{b.at, a.radius + b.radius}) && b.at.Dist(a.at) < rejoinReach*a.radius {
 			return false
 		}
 	}
+	lead, cost := []geom.Vec{a.at}, g.Cost(a.at, path.Points[0])
+	if behind, _ := a.bypassStart(); math.IsInf(cost, 1) {
+		lead, cost = []geom.Vec{a.at, behind}, g.Cost(a.at, behind)+g.Cost(behind, path.Points[0])
+	}
+	if cost += path.Cost; len(tail) > 0 {
+		cost += tail[0].cost
+	}
+	lost := float64(float64(a.bypass.tries) * bypassBeats / 2 * a.radius)
+	if math.IsInf(cost, 1) || !a.bypass.barred && cost > a.costToGo()+lost/2 {
+		return false
+	}
+	path.Points = slices.Insert(path.Points, 0, lead...)
+	for i := range path.Jumps {
+		path.Jumps[i].Index += len(lead)
+	}
+	a.bypass.barred = false
 	return true
+}
+
+// passes reports whether a path touches a disc.
+func passes(path *gridless.Path, d disc) bool {
+	for i, to := range path.Points {
+		if (geom.Segment{A: path.Points[max(i-1, 0)], B: to}).Dist(d.at) < d.radius {
+			return true
+		}
+	}
+	return false
 }

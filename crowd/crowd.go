@@ -83,6 +83,7 @@ type tally struct {
 	openings   int64   // counts what may have freed a way that agents had blocked
 	bypassedAt int64   // the tick of the last search for another lane
 	debt       int64   // the work done ahead of the budget
+	arrears    int64   // and that of searches which could not be paused
 	reported   int32
 	stats      Stats
 }

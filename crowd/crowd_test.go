@@ -182,15 +182,13 @@ func TestAgentsKeepToTheirTerrain(t *testing.T) {
 		_, err := s.world.AddRegion(collider.Region{Shape: collider.Box(mud), Cost: 10, Kind: "mud"})
 		require.NoError(t, err)
 		s.sync()
-		cart, give := walker(5, 12), 1.0
-		if cart.Rules = rules; rules != nil {
-			give = 1e-4 // One may be jostled into what is dear, but not into what is forbidden.
-		}
+		cart := walker(5, 12)
+		cart.Rules = rules
 		group := s.send(12, cart, leaveAt(25, 12))
 		for s.Len() > 0 && s.now < 30 {
 			s.wait(tick)
 			for _, a := range group {
-				require.False(t, mud.Grow(-give).Contains(a.At), "%v", a.At)
+				require.False(t, mud.Grow(-1e-4).Contains(a.At), "%v", a.At)
 			}
 		}
 		assert.Zero(t, s.Len())
@@ -205,9 +203,8 @@ func TestAgentsRideLinks(t *testing.T) {
 	group := s.send(8, walker(5, 10), stayAt(25, 10))
 	s.wait(5)
 	assert.Equal(t, ferry, group[0].Link)
-	// Stepping off may be quicker than walking.
-	s.calmFrom = 12
 	assert.NoError(t, s.finish(30))
+	assert.Equal(t, []string{"took link", "left link", "reached"}, s.told(group[0]))
 }
 
 func TestWalkingToABuilding(t *testing.T) {
@@ -256,17 +253,29 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 	require.NoError(t, s.Remove(gone))
 	add := func(a crowd.Agent, count int) error { _, err := s.AddGroup(a, count); return err }
 	for want, err := range map[string]error{
-		"radius is 0":       add(crowd.Agent{Speed: 1}, 1),
-		"speed is NaN":      add(crowd.Agent{Radius: 1, Speed: nan}, 1),
-		"is at (NaN, 0)":    add(walker(nan, 0), 1),
-		"count is -1":       add(walker(1, 1), -1),
-		"no room":           add(crowd.Agent{Radius: 4, Speed: 1}, 50),
-		"goal is at (NaN":   s.Send(stayAt(nan, 0), stays),
-		"Within is -1":      s.Send(crowd.Goal{Within: -1}, stays),
-		"there is no agent": s.Send(stayAt(9, 9), stays, gone),
-		"was removed":       s.Remove(gone),
-		"time step is -1":   s.Step(-1),
-		"snapshot is nil":   s.Sync(nil),
+		"radius is 0":             add(crowd.Agent{Speed: 1}, 1),
+		"speed is NaN":            add(crowd.Agent{Radius: 1, Speed: nan}, 1),
+		"is at (NaN, 0)":          add(walker(nan, 0), 1),
+		"count is -1":             add(walker(1, 1), -1),
+		"no room":                 add(crowd.Agent{Radius: 4, Speed: 1}, 50),
+		"goal is at (NaN":         s.Send(stayAt(nan, 0), stays),
+		"Within is -1":            s.Send(crowd.Goal{Within: -1}, stays),
+		"there is no agent":       s.Send(stayAt(9, 9), stays, gone),
+		"was removed":             s.Remove(gone),
+		"time step is -1":         s.Step(-1),
+		"both Within and a Range": s.Send(crowd.Goal{Within: 1, Range: 1}, stays),
+		"Sight but no Range":      s.Send(crowd.Goal{Sight: &collider.Mover{}}, stays),
+		"needs a Target":          s.Send(crowd.Goal{Surround: true}, stays),
+		"chase itself":            s.Send(crowd.Goal{Chase: stays}, stays),
+		"in the formation twice":  s.March(stayAt(9, 9), crowd.Formation{}, stays, stays),
+		"slot 0 is (NaN":          s.March(stayAt(9, 9), crowd.Formation{Slots: []geom.Vec{{X: nan}}}, stays),
+		"shape is Shape(7)":       s.March(stayAt(9, 9), crowd.Formation{Shape: 7}, stays),
+		"velocity is (NaN":        s.Steer(stays, geom.V(nan, 0)),
+		"teleport to is (NaN":     s.Teleport(stays, geom.V(nan, 0)),
+		"TurnRate -1":             s.Set(stays, crowd.Agent{Radius: 1, Speed: 1, TurnRate: -1}),
+		"with a radius of 11":     s.Set(stays, crowd.Agent{Radius: 11, Speed: 1}),
+		"give only the mover's":   add(crowd.Agent{Radius: 1, Speed: 1, Mover: &collider.Mover{Radius: 2}}, 1),
+		"snapshot is nil":         s.Sync(nil),
 	} {
 		assert.ErrorContains(t, err, want)
 	}

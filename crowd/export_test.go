@@ -3,8 +3,8 @@ package crowd
 // Rules names each rule of right of way.
 var Rules = map[string]rule{
 	"give way": ruleGiveWay, "inherit": ruleInherit, "keep right": ruleKeepRight, "skirt": ruleSkirt, "shove": ruleShove,
-	"back out": ruleBackOut, "dodge": ruleDodge, "cornered": ruleCornered, "wriggle": ruleWriggle, "bypass": ruleBypass,
-	"take turns": ruleTakeTurns, "clear the mouth": ruleClearMouth, "clear the exit": ruleClearExit, "trade": ruleTrade,
+	"back out": ruleBackOut, "cornered": ruleCornered, "wriggle": ruleWriggle, "bypass": ruleBypass,
+	"keep lane": ruleKeepLane, "take turns": ruleTakeTurns, "clear the mouth": ruleClearMouth, "clear the exit": ruleClearExit, "trade": ruleTrade,
 }
 
 // AllRules is the union of the rules that there are.

@@ -28,6 +28,10 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 		a.errand = toBoard
 	}
 	if a.placing >= inFile {
+		if a.toGo() < a.within()+float64(2*a.radius) {
+			a.stalled = 0
+			return geom.Vec{} // until the rest come up
+		}
 		step = float64(min(a.speed, a.marchSpeed) * w.dt)
 	}
 	if a.placing == placed && r.next > r.last && len(w.near) > 0 && w.near[0].gap < yieldingGap*a.radius {

@@ -88,7 +88,7 @@ func (w *worker) giveWay(a *agent, preferred geom.Vec) {
 	}
 	for i := range w.duties {
 		d := &w.duties[i]
-		if a.conduct != dodging && d.to != nil && w.obeys(ruleBackOut) {
+		if d.to != nil && w.obeys(ruleBackOut) {
 			w.backOut(a, d)
 		}
 		// Less than this is rounding, or not worth waking for.
@@ -146,7 +146,7 @@ func (w *worker) noteCornered(a *agent, by *priority) {
 	if a.cornered += w.beats; a.cornered > patience && w.obeys(ruleCornered) {
 		// It outbids the other by a few strides.
 		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.radius)))
-		a.seized.rank, a.cornered = by.rank, 0
+		a.seizedRank, a.cornered = by.rank, 0
 		a.revolts++
 	}
 }

@@ -115,6 +115,8 @@ type group struct {
 	bulk    float64 // the sum of the members' squared radii
 	// hasField is set once the work of a flow field has been charged for.
 	hasField bool
+	// allTouch is set if there is a place against the Target for every member.
+	allTouch bool
 
 	vacant []place
 	// flow adds up the directions in which the comers came for their places.

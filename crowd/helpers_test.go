@@ -21,7 +21,7 @@ var byField = crowd.Config{Planner: func(world *collider.Snapshot, radius float6
 	return flowfield.New(world, flowfield.Config{Radius: radius, Spacing: 0.2})
 }}
 
-// A stage is a world of 30 × 20 with boxes in it, a crowd, and a referee that
+// A stage is a world, as a rule of 30 × 20, with boxes in it, a crowd, and a referee that
 // shares no geometry with either.
 type stage struct {
 	t     testing.TB
@@ -29,6 +29,8 @@ type stage struct {
 	*crowd.Crowd
 	boxes  []box
 	actors []*actor
+	events []crowd.Event
+	size   geom.Vec
 	dt     float64
 	now    float64
 	// calmFrom is when agents have stepped out from under the last new box.
@@ -51,7 +53,11 @@ type actor struct {
 }
 
 func newStage(t testing.TB, config crowd.Config, boxes ...geom.Rect) *stage {
-	s := &stage{t: t, world: collider.NewWorld(geom.R(0, 0, 30, 20)), dt: tick}
+	return newStageOf(t, geom.V(30, 20), config, boxes...)
+}
+
+func newStageOf(t testing.TB, size geom.Vec, config crowd.Config, boxes ...geom.Rect) *stage {
+	s := &stage{t: t, size: size, world: collider.NewWorld(geom.Rect{Max: size}), dt: tick}
 	var err error
 	s.Crowd, err = crowd.New(s.world.Snapshot(), config)
 	require.NoError(t, err)
@@ -109,7 +115,7 @@ func (s *stage) step() (done bool, err error) {
 	if err := s.Step(s.dt); err != nil {
 		return false, err
 	}
-	s.now, done = s.now+s.dt, true
+	s.now, s.events, done = s.now+s.dt, append(s.events, s.Events()...), true
 	for i, a := range s.actors {
 		was := a.Body
 		body, present := s.Body(a.id)
@@ -117,13 +123,13 @@ func (s *stage) step() (done bool, err error) {
 			continue
 		}
 		a.Body, done = body, done && body.State == crowd.Arrived && !a.goal.Leave
-		if s.now < s.calmFrom || a.Link != (collider.ID{}) || was.Link != (collider.ID{}) {
+		if s.now < s.calmFrom || a.Link != (collider.ID{}) || was.Link != (collider.ID{}) || a.State == crowd.Crammed || was.State == crowd.Crammed {
 			continue
 		}
 		if was.At.Dist(a.At) > 1.0001*a.speed*s.dt {
 			return false, fmt.Errorf("agent %d outruns its speed at %.2f s", i, s.now)
 		}
-		room := min(a.At.X, 30-a.At.X, a.At.Y, 20-a.At.Y)
+		room := min(a.At.X, s.size.X-a.At.X, a.At.Y, s.size.Y-a.At.Y)
 		for _, box := range s.boxes {
 			room = min(room, distanceToBox(box.Rect, a.At))
 		}
@@ -131,7 +137,7 @@ func (s *stage) step() (done bool, err error) {
 			return false, fmt.Errorf("agent %d is in a wall at %.2f s", i, s.now)
 		}
 		for k, b := range s.actors[:i] {
-			if !b.gone && math.Abs(a.At.X-b.At.X) < a.Radius+b.Radius && b.Link == (collider.ID{}) && a.At.Dist(b.At) < 0.999*(a.Radius+b.Radius) {
+			if !b.gone && b.State != crowd.Crammed && math.Abs(a.At.X-b.At.X) < a.Radius+b.Radius && b.Link == (collider.ID{}) && a.At.Dist(b.At) < 0.999*(a.Radius+b.Radius) {
 				return false, fmt.Errorf("agents %d and %d overlap at %.2f s", k, i, s.now)
 			}
 		}
@@ -182,4 +188,65 @@ func leaveAt(x, y float64) crowd.Goal { return crowd.Goal{To: geom.V(x, y), Leav
 // passage is a wall across the middle of the stage, with one way through.
 func passage(length, width float64) []geom.Rect {
 	return []geom.Rect{geom.R(15-length/2, -1, 15+length/2, 10-width/2), geom.R(15-length/2, 10+width/2, 15+length/2, 21)}
+}
+
+func idsOf(group []*actor) (ids []crowd.ID) {
+	for _, a := range group {
+		ids = append(ids, a.id)
+	}
+	return ids
+}
+
+func (s *stage) order(goal crowd.Goal, group ...*actor) {
+	require.NoError(s.t, s.Send(goal, idsOf(group)...))
+}
+
+func (s *stage) zone(r geom.Rect, cost float64, kind collider.Kind) {
+	_, err := s.world.AddRegion(collider.Region{Shape: collider.Box(r), Cost: cost, Kind: kind})
+	require.NoError(s.t, err)
+	s.sync()
+}
+
+func (s *stage) link(from, to geom.Vec) collider.ID {
+	id, err := s.world.AddLink(collider.Link{From: from, To: to})
+	require.NoError(s.t, err)
+	s.sync()
+	return id
+}
+
+func (s *stage) change(a *actor, edit func(*crowd.Agent)) {
+	settings, _ := s.Agent(a.id)
+	edit(&settings)
+	require.NoError(s.t, s.Set(a.id, settings))
+	a.Body, _ = s.Body(a.id)
+	a.speed = settings.Speed
+}
+
+// rest plays until nobody has stirred for a second, which must be within some seconds from the start.
+func (s *stage) rest(seconds float64) error {
+	for still := 0.0; still < 1; still += s.dt {
+		if _, err := s.step(); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(s.actors, func(a *actor) bool {
+			return !a.gone && (a.Velocity != geom.Vec{} || a.State == crowd.Moving || a.State == crowd.Waiting)
+		}) {
+			if still = 0; s.now > seconds {
+				return fmt.Errorf("some are not at rest after %g s", seconds)
+			}
+		}
+	}
+	return nil
+}
+
+// told returns the kinds of an agent's events so far, with their reasons.
+func (s *stage) told(a *actor) (told []string) {
+	for _, e := range s.events {
+		if e.Agent == a.id && e.Kind == crowd.GaveUp {
+			told = append(told, e.Reason.String())
+		} else if e.Agent == a.id {
+			told = append(told, e.Kind.String())
+		}
+	}
+	return told
 }

@@ -137,6 +137,7 @@ func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float6
 	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
 		if c.segments = ground.Space.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
 			count -= c.ring(a, start, count)
+			g.allTouch = count == 0
 		}
 	}
 	begin := func(limit float64) {

@@ -162,7 +162,7 @@ func (c *Crowd) lead(g *group, dt float64) {
 		if a.place, a.command, a.marchSpeed = place, way.Scale(speed), pace; place.Sub(a.at).Dot(way) > slotSpacing*m.radius {
 			a.marchSpeed = a.speed // it has ground to make up
 		}
-		if !open {
+		if !open || !m.final && m.length()-m.progress <= m.size.X {
 			a.placing = inFile
 		} else if a.placing == inFile {
 			a.placing = outOfRank

@@ -42,6 +42,9 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if a.stage == arrived || width >= 2*giantRatio*a.radius {
 		creep, margin = 0, a.radius/2
 	}
+	if width >= 2*giantRatio*a.radius {
+		margin = 2 * a.radius
+	}
 	if w.here.Clearance >= radii || d.push.Dot(n.toward) >= -creep {
 		return
 	}
@@ -65,7 +68,7 @@ func (w *worker) backOut(a *agent, d *duty) {
 			way = ahead.Sub(foot).Unit() // abreast of the others, and not all into one file
 		}
 		if foot.Dist(a.at) < radii && ahead.Dist(foot) > a.radius && way.Dot(along) > 0.2 {
-			if (a.stage == arrived || a.heading.Dot(along) < 0) && w.seekNiche(a, d, stops, foot, ahead, radii) {
+			if (a.stage == arrived || a.heading.Dot(along) < 0) && a.hasNiche(stops, foot, ahead.Sub(foot).Unit(), radii) {
 				return
 			}
 			along = way
@@ -89,22 +92,13 @@ func walkOn(stops []stop, from geom.Vec, length float64) geom.Vec {
 	return from
 }
 
-// seekNiche reports whether there is room beside the other's way, and dodges there if the duty leads elsewhere.
-func (w *worker) seekNiche(a *agent, d *duty, stops []stop, foot, ahead geom.Vec, radii float64) bool {
-	side := ahead.Sub(foot).Unit().Perp().Scale(passingRoom * radii)
-	if side.Dot(d.to.toward) > 0 {
-		side = side.Scale(-1)
-	}
+// hasNiche reports whether the agent can get to room beside another's way, at a point of that.
+func (a *agent) hasNiche(stops []stop, foot, way geom.Vec, radii float64) bool {
+	side := way.Perp().Scale(passingRoom * radii)
 	for _, niche := range [...]geom.Vec{foot.Add(side), foot.Sub(side)} {
-		if _, passed := nearestLeg(stops, niche); passed.Dist(niche) <= radii || !a.ground().CanWalk(a.at, niche) {
-			continue
+		if _, passed := nearestLeg(stops, niche); passed.Dist(niche) > radii && a.ground().CanWalk(a.at, niche) {
+			return true
 		}
-		if niche.Sub(a.at).Dot(d.Normal) <= 0 && d.Least > 0 && w.obeys(ruleDodge) {
-			// It has twice the time that the dash takes, with a priority just over the other's.
-			a.behave(dodging, backingOutBeats+2*niche.Dist(a.at)/a.radius)
-			a.niche, a.seized = niche, priority{rank: d.priority.rank, owner: a.id.slot, due: d.priority.due - float64(w.perLength*a.radius)}
-		}
-		return true
 	}
 	return false
 }
@@ -123,14 +117,4 @@ func (w *worker) widthAcross(a *agent, along geom.Vec, enough float64) float64 {
 		return other.Dist(at)
 	}
 	return math.Inf(1)
-}
-
-// dodge returns the velocity that takes an agent to its niche, and ends the dodge there.
-func (w *worker) dodge(a *agent) geom.Vec {
-	way := a.niche.Sub(a.at)
-	if way.Len() <= a.speed*w.dt {
-		a.conduct, a.lapse, a.seized = yielding, yieldingBeats, priority{}
-		return way.Scale(1 / w.dt)
-	}
-	return way.Unit().Scale(a.speed)
 }

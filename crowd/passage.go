@@ -7,8 +7,8 @@ import (
 )
 
 // Two heavy streams that meet in a gate grind each other to a halt. So where
-// agents meet head on, the crowd looks for a passage there, and has the streams
-// take turns at it. Those who wait stand clear of the lane by which the others leave.
+// agents meet head on, the crowd looks for a passage there, and gives each stream
+// half of it or, if it is narrow, has them take turns. Those who wait stand clear of the lane by which the others leave.
 
 // A regime is how a passage is being used.
 type regime uint8
@@ -16,6 +16,7 @@ type regime uint8
 const (
 	abandoned regime = iota // not at all: its entry is vacant
 	unruled                 // traffic is light, and sorts itself out
+	twoWay                  // each side keeps to its right half
 	oneWay                  // those of one side may enter
 	draining                // nobody may, until it is empty
 	jammed                  // a turn came to nothing, and for a while there are none
@@ -133,7 +134,7 @@ func (w *worker) watchTraffic(a *agent) {
 	// One who has come through clears the lane before it minds the next passage.
 	p := &w.passages[was.passage]
 	if m := &p.mouths[1-was.side]; (a.queue.role == unconcerned || a.queue.passage != was.passage && a.queue.role != inside && a.queue.distance > 4*a.radius) &&
-		p.regime != abandoned && was.hasTurn && a.at.Dist(m.centre()) < m.reach && a.at.Sub(m.centre()).Dot(m.out) > 0 {
+		(was.hasTurn && p.regime != abandoned || p.regime == twoWay) && a.at.Dist(m.centre()) < m.reach && a.at.Sub(m.centre()).Dot(m.out) > 0 {
 		a.queue = queuing{role: leaving, side: was.side, hasTurn: true, passage: was.passage, distance: a.at.Dist(m.centre())}
 	}
 }
@@ -176,6 +177,9 @@ func (w *worker) awaitTurn(a *agent, preferred geom.Vec) (geom.Vec, bool) {
 	if q.isWaiting() {
 		q.role = coming
 	}
+	if p.regime == twoWay {
+		return a.keepLane(p, preferred), true
+	}
 	if q.role == leaving {
 		return preferred, false
 	}
@@ -215,6 +219,27 @@ func (w *worker) awaitTurn(a *agent, preferred geom.Vec) (geom.Vec, bool) {
 	return preferred, true
 }
 
+// keepLane turns a velocity so that the agent comes to the right of the passage's middle, and stays there.
+func (a *agent) keepLane(p *passage, v geom.Vec) geom.Vec {
+	q := &a.queue
+	m := &p.mouths[q.side]
+	way := m.lane.Scale(-1)
+	if far := &p.mouths[1-q.side]; q.role == leaving {
+		m, way = far, far.lane
+	} else if q.role == inside {
+		if way = m.out.Scale(-1); a.at.Dist(far.centre()) < a.at.Dist(m.centre()) {
+			m, way = far, far.out
+		}
+	}
+	right := way.Perp()
+	lateral := a.at.Sub(m.centre()).Dot(right)/a.radius - 1
+	// Those who are on the wrong side have the right of way, to get out of it.
+	if q.hasTurn = lateral < 0; lateral > 1 || v.Dot(way) <= 0 {
+		return v
+	}
+	return v.Sub(right.Scale(min(0, v.Dot(right)))).Unit().Add(right.Scale(min(-lateral+0.5, 2))).Unit().Scale(v.Len())
+}
+
 func (c *Crowd) countAtPassage(a *agent) {
 	q := &a.queue
 	p := &c.passages[q.passage]
@@ -248,7 +273,7 @@ func (c *Crowd) directTraffic() {
 	for i := range c.passages {
 		if p := &c.passages[i]; p.regime != abandoned {
 			c.layLanes(p)
-			p.direct(c.now)
+			p.direct(c.now, c.obeys(ruleKeepLane))
 			p.census = [2]census{}
 		}
 	}
@@ -275,7 +300,7 @@ func (c *Crowd) layLanes(p *passage) {
 	}
 }
 
-func (p *passage) direct(now float64) {
+func (p *passage) direct(now float64, lanes bool) {
 	mine, other := &p.census[p.turn], &p.census[1-p.turn]
 	enter := func(r regime) { p.regime, p.since, p.lastUse = r, now, now }
 	lasted, unused := (now-p.since)/p.beat, (now-p.lastUse)/p.beat
@@ -284,13 +309,22 @@ func (p *passage) direct(now float64) {
 		if contested {
 			p.lastUse = now
 		}
-		if contested && float64(min(mine.all(), other.all())) >= heavyTraffic*p.lanes {
+		fewer := float64(min(mine.all(), other.all()))
+		if p.lanes >= twoWayLanes && fewer >= p.lanes && lanes {
+			enter(twoWay)
+		} else if fewer >= heavyTraffic*p.lanes {
 			if other.goesBefore(mine) {
 				p.turn = 1 - p.turn
 			}
 			enter(oneWay)
 		} else if unused > jammedBeats {
 			enter(abandoned)
+		}
+	case twoWay:
+		if !contested {
+			enter(unruled)
+		} else if unused > jammedBeats+p.length()/p.radius {
+			enter(jammed)
 		}
 	case jammed:
 		if lasted > jammedBeats {

@@ -42,7 +42,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 	if a.errand != noErrand || a.route.need > needReview {
 		return
 	}
-	if a.lacksPlace() && w.now >= a.shiftedAt+stillSeconds && (a.route.goal == a.group.point || a.reason != 0) {
+	if a.lacksPlace() && w.now >= a.shiftedAt+stillSeconds && (a.route.goal.Dist(a.group.point) < a.radius || a.reason != 0) {
 		// A route that was repaired or is straight runs on to the goal itself.
 		lead := a.spread() + float64(4*a.radius)
 		if a.route.anchor == a.group.point {

@@ -67,7 +67,6 @@ const (
 	shoving            // it has found no way round them
 	yielding           // it moves out of the way of a higher priority
 	backingOut         // it does so where two can't pass
-	dodging            // it dashes across the other's front, to a niche
 )
 
 // A stance is what an agent shows to its neighbours.
@@ -95,13 +94,11 @@ type rightOfWay struct {
 	least   float64 // the least that it has had to go
 	stalled float64 // the time since then
 
-	cornered float64  // the time for which it has had no way to give
-	corner   geom.Vec // where that time began
-	revolts  int32    // how often it has taken the right of way for that reason
-	// seized is the priority that it dodges with, and its rank that which it has taken by revolt.
-	seized priority
-	niche  geom.Vec
-	bypass bypass
+	cornered   float64  // the time for which it has had no way to give
+	corner     geom.Vec // where that time began
+	revolts    int32    // how often it has taken the right of way for that reason
+	seizedRank int32    // the rank that it has taken so
+	bypass     bypass
 }
 
 func newRightOfWay(since float64) rightOfWay {
@@ -120,9 +117,6 @@ func (r *rightOfWay) outlast(beats float64) {
 		return
 	}
 	if r.lapse -= beats; r.lapse <= 0 {
-		if r.conduct == dodging {
-			r.seized = priority{}
-		}
 		r.conduct, r.side, r.turns = proceeding, 0, 0
 	}
 }
@@ -132,16 +126,13 @@ func (r *rightOfWay) isGivingWay() bool { return r.conduct >= yielding }
 func (r *rightOfWay) makeHeadway() { r.least, r.stalled = math.Inf(1), 0 }
 
 func (w *worker) ownPriority(a *agent) priority {
-	switch {
-	case a.mode == resting:
+	if a.mode == resting {
 		return noPriority
-	case a.conduct == dodging:
-		return a.seized
 	}
 	p := priority{owner: a.id.slot, due: a.since + float64(w.perLength*a.toGo())}
 	switch {
 	case a.stage == underWay:
-		p.rank = max(usualRank+a.priority*turnRanks+int32(a.queue.turnRank()), a.seized.rank)
+		p.rank = max(usualRank+a.priority*turnRanks+int32(a.queue.turnRank()), a.seizedRank)
 	case a.isAtPlace() || a.isRestless():
 		return noPriority
 	case a.group.isIdle():

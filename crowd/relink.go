@@ -37,7 +37,7 @@ func (s saver) relink() {
 		s.require(int(a.id.slot) == i && a.id.serial != 0, "agent %d is not in its slot", int(a.id.serial))
 		s.require(a.queue.role == unconcerned || a.queue.passage >= 0 && int(a.queue.passage) < len(c.passages), "agent %d queues at no passage", int(a.id.serial))
 		s.require(a.placing < inFile || a.group.march.phase != noMarch, "agent %d marches in no formation", int(a.id.serial))
-		for _, p := range [...]*priority{&a.standing, &a.inherited, &a.seized} {
+		for _, p := range [...]*priority{&a.standing, &a.inherited} {
 			s.require(p.owner >= -1 && int(p.owner) < len(c.agents) && (p.owner >= 0 || p.rank == noRank), "agent %d gives way to no agent", int(a.id.serial))
 		}
 	}

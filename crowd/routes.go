@@ -51,6 +51,12 @@ func (c *Crowd) spend(work int64) {
 	c.stats.Work += work
 }
 
+// borrow charges for a search that could not be paused. That holds up only other searches.
+func (c *Crowd) borrow(work int64) {
+	c.arrears += work
+	c.stats.Work += work
+}
+
 // mostDebt is how many Steps' work a search that can't be paused may hold up.
 const mostDebt = 4
 
@@ -63,7 +69,9 @@ func (c *Crowd) planRoutes() (err error) {
 		budget = baseWork + workPerAgent*int64(c.Len())
 	}
 	budget = min(budget, math.MaxInt32)
-	defer func() { c.debt = max(0, min(c.debt-budget, mostDebt*budget)) }()
+	defer func() {
+		c.debt, c.arrears = max(0, min(c.debt-budget, mostDebt*budget)), max(0, min(c.arrears-budget, mostDebt*budget))
+	}()
 	c.dropNeedlessSearches()
 	if len(c.needy) == 0 && !slices.ContainsFunc(c.planners, func(p *planner) bool { return p.due }) {
 		return nil
@@ -106,7 +114,7 @@ func (c *Crowd) planRoutes() (err error) {
 			} else if a.wantsBypass() && c.tick < c.bypassedAt+bypassTicks {
 				break
 			} else if !c.planWithoutSearch(a) {
-				if a.class.planner.due {
+				if a.class.planner.due || c.arrears >= budget {
 					break
 				}
 				c.beginSearch(s, a)

@@ -80,7 +80,7 @@ type saver struct {
 func (s saver) all() {
 	c, t := s.crowd, &s.crowd.tally
 	s.sizes(&t.now, &t.topSpeed)
-	counter(s.codec, &t.tick, &t.version, &t.openedIn, &t.published, &t.openings, &t.bypassedAt, &t.debt, &t.stats.Work)
+	counter(s.codec, &t.tick, &t.version, &t.openedIn, &t.published, &t.openings, &t.bypassedAt, &t.debt, &t.arrears, &t.stats.Work)
 	counter(s.codec, &t.stats.Plans, &t.stats.Replans, &t.stats.Searches)
 	counter(s.codec, &t.serial)
 	s.int32s(&t.reported)
@@ -266,7 +266,7 @@ func (s saver) group(g *group) {
 	s.id(&goal.Chase)
 	s.sightRef(&goal.Sight)
 	s.sizes(&goal.Within, &goal.Range, &g.quarry, &g.bulk, &g.comers)
-	s.bools(&goal.Leave, &goal.Surround, &g.gone, &g.hasField)
+	s.bools(&goal.Leave, &goal.Surround, &g.gone, &g.hasField, &g.allTouch)
 	if err := goal.validate(); err != nil && s.r != nil {
 		s.r.Fail(err)
 	}
@@ -340,13 +340,12 @@ func (s saver) priority(p *priority) {
 func (s saver) rightOfWay(r *rightOfWay) {
 	s.priority(&r.standing)
 	s.priority(&r.inherited)
-	s.priority(&r.seized)
-	s.vecs(&r.intent, &r.retreat, &r.corner, &r.niche)
+	s.vecs(&r.intent, &r.retreat, &r.corner)
 	s.directions(&r.heading)
-	s.bools(&r.shoves, &r.bypass.wanted)
-	enum(s.codec, &r.conduct, dodging)
+	s.bools(&r.shoves, &r.bypass.wanted, &r.bypass.barred)
+	enum(s.codec, &r.conduct, backingOut)
 	side, turns := int32(r.side), int32(r.turns)
-	if s.int32s(&side, &turns, &r.revolts, &r.bypass.tries); s.r != nil {
+	if s.int32s(&side, &turns, &r.revolts, &r.seizedRank, &r.bypass.tries); s.r != nil {
 		r.side, r.turns = int8(side), int8(turns)
 	}
 	s.sizes(&r.pace, &r.stalled, &r.cornered, &r.bypass.lost)

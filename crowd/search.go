@@ -73,7 +73,8 @@ func (c *Crowd) beginSearch(s *search, a *agent) {
 	from := a.at
 	switch r := &a.route; {
 	case a.wantsBypass():
-		s.purpose, from, c.bypassedAt = forBypass, a.bypassStart(), c.tick
+		s.purpose, c.bypassedAt = forBypass, c.tick
+		_, from = a.bypassStart()
 		if r.next <= r.last && r.corridor.cut < r.next {
 			c.spliceInto(s, r.corridor, r.next, 0)
 		}
@@ -134,7 +135,7 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 	}
 	if grid, ok := p.Planner.(*flowfield.Planner); ok && s.splice == nil && s.purpose != forPlace && s.reach == 0 && a.group.members > 1 {
 		if !a.group.hasField {
-			c.spend(fieldWork)
+			c.borrow(fieldWork)
 		}
 		c.spend(traceWork)
 		a.group.hasField = true
@@ -151,7 +152,7 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 		return
 	}
 	r.err = p.FindPath(&r.path, q)
-	c.spend(int64(r.path.Expanded))
+	c.borrow(int64(r.path.Expanded))
 }
 
 // resumeSearch grants a search more work, and puts its path to use if that is enough.
@@ -213,12 +214,8 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		if a.route.need == needReview {
 			a.route.need = needNothing
 		}
-		if a.bypass.wanted, a.route.plannedAt = false, c.now; !found || !out.reached || !a.isWorthBypass(path, tail) {
+		if a.bypass.wanted, a.route.plannedAt = false, c.now; !found || !out.reached || !c.takesBypass(a, path, tail) {
 			return true
-		}
-		path.Points = slices.Insert(path.Points, 0, a.at)
-		for i := range path.Jumps {
-			path.Jumps[i].Index++
 		}
 	}
 	switch {

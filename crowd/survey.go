@@ -30,14 +30,22 @@ func (c *Crowd) survey(a *agent) {
 			narrowest, least = radii, across.Len()
 		}
 	}
-	if math.IsInf(least, 1) {
-		return
+	open := math.IsInf(least, 1)
+	if open {
+		// Two armies need lanes in an open field too.
+		if least = widestPassage * a.radius / 2; a.group.members < widestPassage/2 || a.heading == (geom.Vec{}) {
+			return
+		}
 	}
 	width := least + float64(2*a.radius)
 	p := passage{regime: unruled, radius: a.radius, beat: a.radius / a.topSpeed, lanes: math.Floor(width / (2 * a.radius)), since: c.now, lastUse: c.now}
 	for side, step := range [...]int{-1, 1} {
 		m := &p.mouths[side]
-		for radii := narrowest; ; radii += step {
+		if open {
+			side := a.heading.Perp().Scale(2 * least)
+			m.across, m.out = geom.Segment{A: a.at.Sub(side), B: a.at.Add(side)}, a.heading.Scale(float64(step))
+		}
+		for radii := narrowest; !open; radii += step {
 			across, way, ok := a.chordAt(radii)
 			if way == (geom.Vec{}) || radii*step > longestPassage {
 				return // the route ends in it, so only the agents can tell what lies beyond

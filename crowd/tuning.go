@@ -48,12 +48,14 @@ const (
 
 // Passages and links.
 const (
-	// widestPassage is the greatest width, in radii, at which streams take turns.
-	widestPassage = 40
+	// widestPassage is the greatest width, in radii, that counts as a passage.
+	widestPassage = 64
 	// surveyReach is how far along its route, in radii, one who meets a stream looks for the passage.
 	surveyReach = 24
 	// heavyTraffic is how many agents for each lane, on both sides, make them take turns.
 	heavyTraffic = 4
+	// twoWayLanes is how many must fit abreast for the streams to have half each, in place of turns.
+	twoWayLanes = 5
 	// longestTurn is how long one stream may keep the other waiting, in beats.
 	longestTurn = 600
 	// jammedBeats is how long a turn may pass nobody before it is given up.
@@ -109,7 +111,7 @@ const (
 	joinWork   = 24
 	searchWork = 100
 	// fieldWork is the work of spreading a flow field, and traceWork that of reading a route off it.
-	fieldWork = 12000
+	fieldWork = baseWork
 	traceWork = 300
 	// sharedCorridors is how many recent corridors are open to others, and joinTries how many of them one tries.
 	sharedCorridors = 64
@@ -142,11 +144,11 @@ const (
 	ruleSkirt                       // those who stand are walked round
 	ruleShove                       // and shoved if there is no way round
 	ruleBackOut                     // in single file, who gives way backs out
-	ruleDodge                       // or dashes into a niche
 	ruleCornered                    // who can't give way goes first
 	ruleWriggle                     // who shoves in vain tries to either side
 	ruleBypass                      // who is long held up tries another lane
 	ruleTakeTurns                   // opposed streams take turns at a passage
+	ruleKeepLane                    // or have half of it each, if it is wide
 	ruleClearMouth                  // those who wait for their turn keep clear of its mouth
 	ruleClearExit                   // riders are given room to get off a link
 	ruleTrade                       // those who settle trade places

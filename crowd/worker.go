@@ -158,8 +158,6 @@ func (w *worker) prefer(a *agent) geom.Vec {
 	switch {
 	case w.settles(a, preferred):
 		return geom.Vec{}
-	case a.conduct == dodging:
-		return w.dodge(a)
 	case a.stage == arrived && a.isGivingWay():
 		return geom.Vec{}
 	case a.queue.role != unconcerned:

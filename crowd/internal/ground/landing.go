@@ -15,7 +15,7 @@ const (
 	// Sealed ground smaller than a square of pocketSide is a pocket to one who is
 	// under a collider, and smaller than one of crackSide to one who only touches it.
 	pocketSide = 48
-	crackSide  = 8
+	crackSide  = 4
 	// Open ground is near if it is at most so much farther than a pocket.
 	pocketReach = 64
 	// roomier is how many times the area of a pocket makes other ground worth going to.

@@ -1,0 +1,94 @@
+package crowd_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/crowd"
+	"github.com/gridless/gridless/geom"
+)
+
+var shapes = []crowd.Shape{crowd.Box, crowd.Line, crowd.Column}
+
+// extent returns the rectangle that holds a group's centres.
+func extent(group []*actor) geom.Rect {
+	var points []geom.Vec
+	for _, a := range group {
+		points = append(points, a.At)
+	}
+	return geom.BoundsOf(points...)
+}
+
+func TestASquadKeepsItsSlotsOnOpenGround(t *testing.T) {
+	for shape, size := range map[crowd.Shape]geom.Vec{crowd.Box: {X: 7, Y: 7}, crowd.Line: {Y: 59}, crowd.Column: {X: 29, Y: 1}} {
+		s := newStageOf(t, geom.V(100, 60), crowd.Config{})
+		quick := walker(15, 30)
+		quick.Speed = 3
+		squad := append(s.add(30, walker(15, 30)), s.add(30, quick)...)
+		require.NoError(t, s.March(stayAt(80, 30), crowd.Formation{Shape: shape}, idsOf(squad)...))
+		s.wait(16) // for the line's wings
+		from, worst := extent(squad).Center(), 0.0
+		for s.now < 28 {
+			s.wait(tick)
+			for _, a := range squad {
+				slot, ok := s.Place(a.id)
+				require.True(t, ok)
+				worst = max(worst, slot.Dist(a.At))
+			}
+			require.InDelta(t, 0, extent(squad).Size().Dist(size.Scale(0.75)), 0.5, "%v", shape)
+		}
+		t.Logf("%v: at worst %.2f radii from a slot", shape, worst/0.25)
+		assert.Less(t, worst, 0.5, "%v", shape)
+		assert.InDelta(t, 2, extent(squad).Center().Dist(from)/12, 0.1, "%v goes at the pace of the slowest", shape)
+	}
+}
+
+func TestASquadNarrowsForAGateAndFormsUpAgain(t *testing.T) {
+	gate := []geom.Rect{geom.R(39, -1, 40, 29), geom.R(39, 31, 40, 61)}
+	loose := newStageOf(t, geom.V(100, 60), crowd.Config{}, gate...)
+	loose.order(stayAt(65, 30), loose.add(60, walker(20, 30))...)
+	require.NoError(t, loose.finish(60))
+	for shape, size := range map[crowd.Shape]geom.Vec{crowd.Box: {X: 7, Y: 7}, crowd.Line: {X: 59}, crowd.Column: {X: 1, Y: 29}} {
+		s := newStageOf(t, geom.V(100, 60), crowd.Config{}, gate...)
+		squad := s.add(60, walker(20, 30))
+		formation := crowd.Formation{Shape: shape}
+		if size = geom.V(size.Y, size.X); shape == crowd.Box {
+			formation.Facing = geom.V(0, 3)
+		}
+		require.NoError(t, s.March(stayAt(65, 30), formation, idsOf(squad)...))
+		require.NoError(t, s.finish(1.5*loose.now), "%v", shape)
+		t.Logf("%v: %.2f times as long as with no formation", shape, s.now/loose.now)
+		require.NoError(t, s.rest(s.now+5), "%v", shape)
+		assert.InDelta(t, 0, extent(squad).Size().Dist(size.Scale(0.75)), 0.5, "%v", shape)
+		assert.InDelta(t, 0, extent(squad).Center().Dist(geom.V(65, 30)), 0.3, "%v", shape)
+		assert.InDelta(t, 0, s.Facing(squad[7].id).Dist(geom.V(1, 0).Turn(90*math.Min(1, formation.Facing.Y))), 0.05, "%v", shape)
+	}
+}
+
+func TestAGamesOwnSlotsAreKept(t *testing.T) {
+	s := newStage(t, crowd.Config{}, geom.R(13, 8, 15, 21))
+	wedge := []geom.Vec{{X: 1}, {Y: -1}, {Y: 1}, {X: -1, Y: -2}, {X: -1, Y: 2}}
+	squad := s.add(5, walker(5, 12))
+	require.NoError(t, s.March(stayAt(24, 12), crowd.Formation{Slots: wedge, Facing: geom.V(0, 1)}, idsOf(squad)...))
+	s.wait(3)
+	require.NoError(t, s.Stop(squad[1].id))
+	require.NoError(t, s.rest(25))
+	for _, i := range []int{0, 2, 3, 4} {
+		assert.InDelta(t, 0, squad[i].At.Dist(geom.V(24-wedge[i].Y, 12+wedge[i].X)), 0.07, i)
+	}
+}
+
+func TestAFormationCrossesByALinkAndFollowsAHero(t *testing.T) {
+	for _, shape := range shapes {
+		s := newStage(t, crowd.Config{}, geom.R(13, -1, 15, 21))
+		s.link(geom.V(12, 10), geom.V(16, 10))
+		hero, squad := s.send(1, walker(18, 10), stayAt(26, 14))[0], s.add(9, walker(5, 8))
+		require.NoError(t, s.March(crowd.Goal{Chase: hero.id, Within: 3}, crowd.Formation{Shape: shape}, idsOf(squad)...))
+		require.NoError(t, s.rest(30), "%v", shape)
+		assert.Equal(t, 10, s.count(crowd.Arrived), "%v", shape)
+		assert.InDelta(t, 3.5, extent(squad).Center().Dist(hero.At), 0.7, "%v", shape)
+	}
+}
