@@ -3,135 +3,209 @@
 package main
 
 import (
-	"flag"
-	"fmt"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"strconv"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/examples/town/internal/art"
 	"github.com/gridless/gridless/examples/town/internal/game"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testkit/browser"
 )
 
-var shots = flag.String("shots", "", "a folder to save screenshots in")
+// yard is the ground within the keep's walls.
+var yard = geom.R(32.8, 4.3, 41.7, 15.2)
 
-func (b *tab) text(selector string) string {
-	return eval[string](b, fmt.Sprintf("document.querySelector(%q)?.textContent ?? ''", selector))
-}
-
-func (b *tab) box(selector string) geom.Rect {
-	r := eval[struct{ Left, Top, Right, Bottom float64 }](b, fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector))
-	return geom.R(r.Left, r.Top, r.Right, r.Bottom)
-}
-
-func (b *tab) clickOn(selector string) { b.click(b.box("label:has(" + selector + ")").Center()) }
-
-// onPage returns where in the window a point above the ground appears.
-func (b *tab) onPage(ground geom.Vec, height float64) geom.Vec {
-	town := b.box("#town")
-	return town.Min.Add(art.Raised(ground, height).Scale(town.Size().X / art.Width))
-}
-
-// routeCrosses reports whether the route is painted on a point of the ground.
-func (b *tab) routeCrosses(ground geom.Vec) bool {
-	at := b.onPage(ground, 0).Sub(b.box("#town").Min)
-	pixel := eval[[]int](b, fmt.Sprintf("[...document.querySelector('#town').getContext('2d').getImageData(%d, %d, 1, 1).data]", int(at.X), int(at.Y)))
-	return fmt.Sprintf("#%02x%02x%02x", pixel[0], pixel[1], pixel[2]) == art.RouteColor
-}
-
-func (b *tab) picture(canvas string) string {
-	return eval[string](b, fmt.Sprintf("document.querySelector(%q).toDataURL()", canvas))
-}
-
-func (b *tab) length() float64 {
-	length, err := strconv.ParseFloat(b.text("#length"), 64)
-	require.NoError(b.t, err)
-	return length
-}
-
-func (b *tab) shoot(name string) {
-	if *shots != "" {
-		png := call[struct{ Data []byte }](b, "Page.captureScreenshot", nil).Data
-		require.NoError(b.t, os.WriteFile(filepath.Join(*shots, name+".png"), png, 0o644))
-	}
-}
-
-func TestPlayingInTheBrowser(t *testing.T) {
-	site, err := newSite()
-	require.NoError(t, err)
-	server := httptest.NewServer(site)
-	defer server.Close()
-	b := openTab(t, server.URL)
-	b.await("the town to start", func() bool { return b.text("#status") == "reached" })
-	b.settle()
-	b.shoot("start")
-
-	// On the green, the way from north to south is straight.
-	north, middle, south := geom.V(14, 11.5), geom.V(14, 15), geom.V(14, 18.5)
-	b.await("the hero to walk north", func() bool {
-		b.click(b.onPage(north, 0))
-		return b.length() == 0
-	})
-	b.clickOn("#pause")
-	b.click(b.onPage(south, 0))
-	assert.InDelta(t, 7, b.length(), 0.15)
-	assert.Equal(t, "2", b.text("#points"))
-	painted := func() (count int) {
-		for i := range 10 {
-			if b.routeCrosses(middle.Lerp(south, 0.3+float64(i)/25)) {
-				count++
-			}
+func bodiesOf(g *game.Game, side game.Side) (bodies []crowd.Body) {
+	for id, body := range g.Crowd.Bodies() {
+		if g.Units[id].Side == side {
+			bodies = append(bodies, body)
 		}
-		return count
 	}
-	straight := painted()
-	assert.NotZero(t, straight, "the route is drawn")
+	return bodies
+}
 
-	b.clickOn("[value=build]")
-	b.hover(b.onPage(middle, 0))
-	b.shoot("placing")
-	b.click(b.onPage(middle, 0))
-	assert.Greater(t, b.length(), 7.5, "the route goes round the new house")
-	assert.Less(t, painted(), straight, "and is no longer drawn where it was")
-	b.click(b.onPage(middle, 0))
-	assert.Contains(t, b.text("#message"), "no room")
+// boxRound returns a drag that takes in all of a side.
+func (p player) boxRound(side game.Side) geom.Segment {
+	var feet []geom.Vec
+	for _, body := range bodiesOf(p.saved(), side) {
+		feet = append(feet, p.above(body.At, 0))
+	}
+	box := geom.BoundsOf(feet...).Grow(12)
+	return geom.Segment{A: box.Min, B: box.Max}
+}
 
-	b.clickOn("[value=remove]")
-	b.click(b.onPage(middle, 1.5))
-	assert.InDelta(t, 7, b.length(), 0.15, "a click on its roof takes the house away")
+func TestASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
+	p := play(t, false)
+	p.shoot("start")
+	p.Press("Escape", 27)
+	require.Equal(t, "0", p.text("#selected"))
+	box := p.boxRound(game.Blue)
+	p.Drag(box.A, box.B)
+	require.Equal(t, "16", p.text("#selected"))
+	p.Click(p.on(37, 11.5))
+	p.runUntil("the squad to reach the gate", func(g *game.Game) bool {
+		return slices.ContainsFunc(bodiesOf(g, game.Blue), func(b crowd.Body) bool { return yard.Contains(b.At) })
+	})
+	p.shoot("gate")
+	p.runUntil("the squad to stand in the yard", func(g *game.Game) bool {
+		return !slices.ContainsFunc(bodiesOf(g, game.Blue), func(b crowd.Body) bool { return !yard.Contains(b.At) || b.State != crowd.Arrived })
+	})
 
-	b.clickOn("[value=walk]")
-	b.click(b.onPage(geom.V(20, 4), 0))
-	assert.Equal(t, "nearest", b.text("#status"), "the river can't be walked into")
-	b.click(b.onPage(geom.V(25.6, 24.8), 1))
-	assert.Equal(t, "reached", b.text("#status"), "a house can be walked up to")
+	box = p.boxRound(game.Red)
+	p.Drag(box.A, box.B)
+	require.Equal(t, "9", p.text("#selected"))
+	p.choose("column")
+	p.Click(p.on(35, 13))
+	p.press("#pause")
+	p.Await("red to be turned away", func() bool {
+		return p.text("#message") == "The gate opens only to blue, so they go as near as they can."
+	})
+	p.press("#pause")
+	p.shoot("refused")
 
-	seen := map[string]bool{b.picture("#ground"): true}
-	b.clickOn("#insides")
-	eval[struct{}](b, "document.querySelector('#planner').focus()")
+	before, picture := p.saved(), p.picture("#town")
+	p.reload()
+	require.NotEqual(t, picture, p.picture("#town"))
+	p.press("#load")
+	require.Equal(t, "Loaded.", p.text("#message"))
+	assert.True(t, picture == p.picture("#town"), "the picture is as it was")
+	p.shoot("loaded")
+	browser.Eval[struct{}](p.Tab, "localStorage.clear()")
+	after := p.saved()
+	assert.Equal(t, maps.Collect(before.Crowd.Bodies()), maps.Collect(after.Crowd.Bodies()))
+	assert.Equal(t, before.Selected, after.Selected)
+
+	p.Click(p.Box("#gate label:has([value=red])").Center())
+	p.runUntil("red to get in by its own gate", func(g *game.Game) bool {
+		return slices.ContainsFunc(bodiesOf(g, game.Red), func(b crowd.Body) bool { return yard.Contains(b.At) })
+	})
+}
+
+func TestARouteTakesANewRoad(t *testing.T) {
+	p := play(t, false)
+	box := p.boxRound(game.Red)
+	p.Drag(box.A, box.B)
+	p.Click(p.on(37, 21.5))
+	hasRoute := func(g *game.Game) bool { return len(g.Crowd.AppendRoute(nil, g.Selected[0])) > 0 }
+	p.runUntil("red to set off", hasRoute)
+	onRoad := geom.BoundsOf(p.on(39.5, 27)).Grow(10)
+	require.Zero(t, p.painted(art.RouteColor, onRoad))
+	p.choose("column")
+	overGrass := p.number("#walk")
+
+	p.choose("road")
+	p.Drag(p.on(39.5, 35), p.on(39.5, 21))
+	assert.Less(t, p.number("#walk"), overGrass*0.9)
+	p.press("#pause")
+	p.Await("the route to take the road", func() bool { return p.painted(art.RouteColor, onRoad) > 0 })
+	p.press("#pause")
+	p.shoot("road")
+
+	p.Drag(p.on(30, 25), p.on(18, 25))
+	g := p.saved()
+	assert.Equal(t, game.Road, g.KindAt(geom.V(29, 25)))
+	assert.Equal(t, game.Water, g.KindAt(geom.V(26.5, 25)), "a road ends at the bank")
+	p.choose("remove")
+	p.Click(p.on(29, 25))
+	assert.Equal(t, collider.Ground, p.saved().KindAt(geom.V(29, 25)))
+}
+
+func TestClicksFindWhatIsDrawn(t *testing.T) {
+	p := play(t, false)
+	tree, house := geom.V(28.6, 27.4), geom.V(29.8, 31.4)
+	p.Click(p.above(house, 1.9))
+	g := p.saved()
+	goal, _ := g.Crowd.Goal(g.Selected[0])
+	assert.Equal(t, g.World().CollidersAt(house), []collider.ID{goal.Target}, "a click on a roof sends them to the house")
+	p.Click(p.on(24, 27))
+	assert.InDelta(t, 0, p.saved().Boat.Goal.Dist(geom.V(24, 27)), 0.1, "a click on the river sends the boat")
+
+	p.choose("house")
+	p.Hover(p.above(tree.Add(geom.V(0.5, 0.4)), 0))
+	p.shoot("placing")
+	p.Click(p.above(tree.Add(geom.V(0.5, 0.4)), 0))
+	assert.Contains(t, p.text("#message"), "no room")
+	p.choose("remove")
+	p.Click(p.above(tree, 1.6).Add(geom.V(9, 0)))
+	p.Click(p.above(house, 1.9))
+	g = p.saved()
+	assert.Empty(t, g.World().CollidersAt(tree), "a click on its crown fells a tree")
+	assert.Empty(t, g.World().CollidersAt(house))
+}
+
+func TestEachPlannerShowsItsWork(t *testing.T) {
+	p := play(t, false)
+	p.Click(p.on(40, 9))
+	seen := map[string]bool{}
+	p.press("#insides")
 	for _, choice := range game.Planners {
-		assert.Equal(t, choice.About, b.text("#about"))
-		assert.Equal(t, "reached", b.text("#status"), choice.Name)
-		assert.Empty(t, b.text("#message"), choice.Name)
-		seen[b.picture("#ground")] = true
-		b.shoot(choice.Insides)
-		b.press("ArrowDown", 40)
+		p.runUntil("a route", func(g *game.Game) bool { return len(g.Crowd.AppendRoute(nil, g.Selected[0])) > 0 })
+		assert.Equal(t, choice.About, p.text("#about"))
+		seen[p.picture("#ground")] = true
+		if choice.Insides == "rays" {
+			assert.Greater(t, p.painted(art.RayColor, p.Box("#town")), 100, "the rays are in sight")
+		}
+		p.shoot(choice.Insides)
+		browser.Eval[struct{}](p.Tab, "document.querySelector('#planner').focus()")
+		p.Press("ArrowDown", 40)
+		assert.NotContains(t, p.text("#message"), ":", choice.Name)
 	}
-	assert.Len(t, seen, len(game.Planners)+1, "each planner shows insides of its own")
+	assert.Len(t, seen, len(game.Planners))
+}
 
-	b.click(b.onPage(north, 0))
-	still := b.picture("#town")
-	b.clickOn("#pause")
-	b.await("the villagers to move", func() bool { return b.picture("#town") != still })
+func TestTwoThousandAgents(t *testing.T) {
+	p := play(t, false)
+	p.press("#fair")
+	assert.Equal(t, "2000", p.text("#agents"))
+	start := p.saved().Ticks
+	p.runUntil("three seconds to pass", func(g *game.Game) bool { return g.Ticks > start+90 })
+	assert.Positive(t, p.number("#step"))
+	assert.GreaterOrEqual(t, p.number("#worst"), p.number("#step"))
+	p.shoot("fair")
+	p.press("#fair")
+	assert.Equal(t, "120", p.text("#agents"))
+	p.press("#load")
+	assert.Equal(t, "2000", p.text("#agents"))
+}
 
-	b.resize(420, 760)
-	b.settle()
-	assert.LessOrEqual(t, eval[int](b, "document.documentElement.scrollWidth"), 420, "the page fits a phone")
-	b.shoot("narrow")
+func TestOnAPhone(t *testing.T) {
+	p := play(t, true)
+	p.shoot("phone")
+	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollWidth"), 390)
+	assert.Greater(t, p.Box("#town").Size().Y, 480.0, "the map has most of the screen")
+
+	// Two fingers bring the squad to the middle, and spread.
+	middle, apart := p.Box("#town").Center(), geom.V(30, 0)
+	squad, from := bodiesOf(p.saved(), game.Blue)[0].At, p.on(25, 19.5)
+	zoom, _ := p.camera()
+	p.touch(geom.Segment{A: from.Sub(apart), B: middle.Sub(apart.Scale(1.2))}, geom.Segment{A: from.Add(apart), B: middle.Add(apart.Scale(1.2))})
+	closer, _ := p.camera()
+	assert.InDelta(t, 1.2, closer/zoom, 0.01)
+	assert.InDelta(t, 0, p.on(25, 19.5).Dist(middle), 2)
+
+	p.tap(p.above(squad, 0.4))
+	assert.Equal(t, "1", p.text("#selected"))
+	p.touch(p.boxRound(game.Blue))
+	assert.Equal(t, "16", p.text("#selected"))
+
+	p.choose("house")
+	site := geom.V(31, 23.5)
+	p.touch(geom.Segment{A: p.above(site, 0), B: p.above(site.Add(geom.V(2, 2)), 0)})
+	world := p.saved().World()
+	built := world.CollidersAt(site)
+	require.Len(t, built, 1)
+	house, _ := world.Collider(built[0])
+	assert.InDelta(t, game.HouseAt(site, 45).Bounds().Size().X, house.Bounds().Size().X, 1e-6, "a drag turns the house")
+	p.shoot("phone-house")
+
+	p.Do("Emulation.setDeviceMetricsOverride", browser.Object{"width": 740, "height": 360, "deviceScaleFactor": 2, "mobile": true})
+	p.choose("command")
+	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollHeight"), 360, "it fits on its side too")
+	p.shoot("phone-wide")
 }

@@ -2,55 +2,53 @@ package art
 
 import (
 	"math/rand/v2"
+	"slices"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/examples/town/internal/game"
 	"github.com/gridless/gridless/geom"
 )
 
-// Ground is all that lies flat: the slab of earth, grass, roads, river and bridges.
-func Ground() Sprite {
-	c := game.Bounds.Corners()
-	river := game.River(game.Bounds.Min.Y, game.Bounds.Max.Y)
-	mouthWest, mouthEast := river[len(river)/2-1], river[len(river)/2]
+const water, shadow = "#74bcdc", "#27401f33"
 
-	var verges, roads pen
-	for _, road := range game.Roads {
-		wider := road.Grow(0.1)
-		verges = verges.polygon(flat(geom.Rect{Min: game.Bounds.Nearest(wider.Min), Max: game.Bounds.Nearest(wider.Max)})...)
-		roads = roads.polygon(flat(road)...)
-	}
-	sprite := Sprite{
+// Ground is all that lies flat, but for the bridges: a slab of earth with grass,
+// fields, roads and the river, and the shadows on them.
+func Ground(world *collider.Snapshot) Sprite {
+	bounds := world.Bounds()
+	c := bounds.Corners()
+	earth := Sprite{
 		pen{}.upright(c[3], c[2], -1.1, 0).fill("#8d6b4b"),
 		pen{}.upright(c[2], c[1], -1.1, 0).fill("#6f523a"),
 		pen{}.upright(c[3], c[2], -0.22, 0).fill("#7fa85c"),
 		pen{}.upright(c[2], c[1], -0.22, 0).fill("#678f4b"),
-		pen{}.upright(mouthWest, mouthEast, -0.7, 0).fill("#58a3c4"),
-		pen{}.polygon(flat(game.Bounds)...).fill("#a5cb7a"),
+		pen{}.patch(c[:]...).fill("#a5cb7a"),
 	}
-	sprite = append(sprite, meadow()...)
-	sprite = append(sprite,
-		verges.fill("#c9bd8c"), roads.fill("#e6d7ae"),
-		pen{}.polygon(onScreen(river...)...).fill("#78bfdc"),
-		pen{}.line(onScreen(river[:len(river)/2]...)...).line(onScreen(river[len(river)/2:]...)...).stroke("#dfe0b0", 3),
-		ripples(river).stroke("#b4e0f0", 1.5),
-	)
-	for _, deck := range game.Bridges {
-		sprite = append(sprite, bridge(deck)...)
+	var fields, rivers Sprite
+	var roads pen
+	for _, region := range world.Regions() {
+		switch region.Kind {
+		case game.Road:
+			roads = roads.patch(outline(region.Shape)...)
+		case game.Field:
+			fields = append(fields, field(quad(region.Shape))...)
+		case game.Water:
+			rivers = append(rivers, river(outline(region.Shape), bounds)...)
+		}
 	}
-	return sprite
+	return slices.Concat(earth, meadow(bounds), fields, Sprite{roads.stroke("#c9bd8c", 3), roads.fill("#e6d7ae")}, rivers, shadows(world))
 }
 
-func meadow() Sprite {
+func meadow(bounds geom.Rect) Sprite {
 	dice := rand.New(rand.NewPCG(3, 4))
 	anywhere := func(margin float64) geom.Vec {
-		r := game.Bounds.Grow(-margin)
+		r := bounds.Grow(-margin)
 		return r.Min.Add(geom.V(dice.Float64()*r.Size().X, dice.Float64()*r.Size().Y))
 	}
 	var patches, tufts, flowers pen
-	for range 46 {
-		patches = patches.disc(anywhere(1.7), 0, 0.6+dice.Float64())
+	for range 90 {
+		patches = patches.disc(anywhere(1.9), 0, 0.7+1.1*dice.Float64())
 	}
-	for range 170 {
+	for range 300 {
 		at := View.ToScreen(anywhere(0.5))
 		tufts = tufts.line(at.Add(geom.V(-2.5, -3)), at, at.Add(geom.V(2, -4)))
 		flowers = flowers.ellipse(View.ToScreen(anywhere(0.3)), 1.1, 1.1)
@@ -58,25 +56,69 @@ func meadow() Sprite {
 	return Sprite{patches.fill("#9ec673"), tufts.stroke("#86b25e", 1.2), flowers.fill("#eef3cf")}
 }
 
-func ripples(river []geom.Vec) (p pen) {
-	for i := 1; i+2 < len(river)/2; i++ {
-		across := 0.25 + float64(i*7%5)/8
-		at, next := river[i].Lerp(river[len(river)-1-i], across), river[i+1].Lerp(river[len(river)-2-i], across)
-		p = p.line(onScreen(at, at.Lerp(next, 0.6))...)
+func field(c [4]geom.Vec) Sprite {
+	var furrows pen
+	rows := int(c[1].Dist(c[2]) / 0.45)
+	for i := range rows {
+		share := (float64(i) + 0.5) / float64(rows)
+		a, b := c[0].Lerp(c[3], share), c[1].Lerp(c[2], share)
+		furrows = furrows.trace(a.Lerp(b, 0.03), b.Lerp(a, 0.03))
 	}
-	return p
+	soil := pen{}.patch(c[:]...)
+	return Sprite{soil.fill("#bd9a55"), soil.stroke("#a88a4c", 2), furrows.stroke("#e8c860", 5.5)}
 }
 
-func bridge(deck geom.Rect) Sprite {
-	c := deck.Corners()
-	var planks, rails pen
-	for i := range 15 {
-		share := float64(i) / 14
-		north, south := c[0].Lerp(c[1], share), c[3].Lerp(c[2], share)
-		if planks = planks.line(onScreen(north, south)...); i%2 == 0 {
-			rails = rails.line(Raised(north, 0), Raised(north, 0.3)).line(Raised(south, 0), Raised(south, 0.3))
+// river has banks, but for where it runs off the bounds.
+func river(ring []geom.Vec, bounds geom.Rect) Sprite {
+	var banks, falls, ripples pen
+	for a, b := range sides(ring) {
+		if middle := a.Lerp(b, 0.5); bounds.Grow(-0.01).Contains(middle) {
+			banks = banks.trace(a, b)
+			// Ripples run beside the bank.
+			off := outward(a, b).Scale(-0.6 - float64(variant(middle)%4)*0.35)
+			ripples = ripples.trace(a.Lerp(b, 0.3).Add(off), a.Lerp(b, 0.7).Add(off))
+		} else if outward(a, b).Dot(eye) > 0 {
+			falls = falls.upright(a, b, -0.75, 0)
 		}
 	}
-	rails = rails.line(Raised(c[0], 0.3), Raised(c[1], 0.3)).line(Raised(c[3], 0.3), Raised(c[2], 0.3))
-	return Sprite{pen{}.polygon(flat(deck)...).fill("#c9a06c"), planks.stroke("#a9804f", 1), rails.stroke("#7b5836", 2)}
+	return Sprite{falls.fill("#58a3c4"), pen{}.patch(ring...).fill(water), banks.stroke("#dfe0b0", 3), ripples.stroke("#b4e0f0", 1.5)}
+}
+
+func shadows(world *collider.Snapshot) Sprite {
+	var shade pen
+	for id, shape := range world.Colliders() {
+		kind, _ := world.Kind(id)
+		if kind == game.Tree {
+			shade = shade.patch(outline(collider.Circle(shape.Centroid().Sub(sun.Scale(0.3)), 0.65))...)
+		} else if height := heights[kind]; height > 0 {
+			away := sun.Scale(-height / 2)
+			for a, b := range sides(outline(shape)) {
+				if outward(a, b).Dot(away) > 0 {
+					shade = shade.patch(a, a.Add(away), b.Add(away), b)
+				}
+			}
+		}
+	}
+	return Sprite{shade.fill(shadow)}
+}
+
+// Bridges draws the decks, which go over the boat and under everyone else.
+func Bridges(world *collider.Snapshot) Sprite {
+	var decks, beams, planks pen
+	for _, region := range world.Regions() {
+		if region.Kind != game.Bridge {
+			continue
+		}
+		c := quad(region.Shape)
+		decks = decks.patch(c[:]...)
+		for a, b := range sides(c[:]) {
+			if outward(a, b).Dot(eye) > 0 && a.Dist(b) > c[1].Dist(c[2]) {
+				beams = beams.upright(a, b, -0.16, 0)
+			}
+		}
+		for i := range 17 {
+			planks = planks.trace(c[0].Lerp(c[1], float64(i)/16), c[3].Lerp(c[2], float64(i)/16))
+		}
+	}
+	return Sprite{beams.fill("#7b5836"), decks.fill("#c9a06c"), planks.stroke("#a9804f", 1)}
 }

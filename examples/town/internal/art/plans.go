@@ -4,54 +4,75 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
-// RouteColor is that of the hero and the way ahead.
-const RouteColor = "#e4372b"
+// The colours of a route, of what is allowed, and of what is refused or will go.
+const RouteColor, Good, Bad = "#e4372b", "#ffffff", "#e4372b"
 
-const ink, searched = "#17405c", "#1f6fd0"
+// RayColor is that of a planner's work.
+const RayColor, ink = "#1f6fd0", "#17405c"
 
-// Route draws what the hero has yet to walk, and a halo to go under it.
-func Route(from geom.Vec, ahead []geom.Vec) (route, halo Sprite) {
-	if len(ahead) == 0 {
-		return nil, nil
+// Routes draws the ways ahead, each from its first point.
+func Routes(routes [][]geom.Vec) Sprite {
+	var ways, ends pen
+	for _, route := range routes {
+		ways, ends = ways.trace(route...), ends.disc(route[len(route)-1], 0, 0.16)
 	}
-	way, end := pen{}.line(onScreen(append([]geom.Vec{from}, ahead...)...)...), pen{}.disc(ahead[len(ahead)-1], 0, 0.25)
-	return Sprite{way.stroke(RouteColor, 4), end.fill(RouteColor)}, Sprite{way.stroke("#fff", 7), end.stroke("#fff", 3)}
+	return Sprite{ways.stroke("#fff", 6), ends.stroke("#fff", 3), ways.stroke(RouteColor, 3.5), ends.fill(RouteColor)}
 }
 
-// Insides draws whatever a planner has to show.
-func Insides(in *gridless.Insides) Sprite {
-	var faces, entered, edges, rays, hits pen
-	for _, face := range in.Faces {
-		faces = faces.polygon(onScreen(face...)...)
-	}
-	for _, i := range in.SearchedFaces {
-		entered = entered.polygon(onScreen(in.Faces[i]...)...)
-	}
-	for _, edge := range in.Edges {
-		edges = edges.line(onScreen(edge.A, edge.B)...)
-	}
+// Wake draws the boat's way ahead.
+func Wake(route []geom.Vec) Sprite { return Sprite{pen{}.trace(route...).stroke("#ffffff90", 2)} }
+
+// Footprint marks the ground that a shape takes, with a margin.
+func Footprint(shape collider.Shape, margin float64, color string) Sprite {
+	rim := pen{}.patch(grown(outline(shape), shape.Centroid(), margin)...)
+	return Sprite{rim.fill(color + "55"), rim.stroke(color, 2)}
+}
+
+// Box draws a rectangle of the picture, as for selecting.
+func Box(r geom.Rect) Sprite {
+	corners := r.Corners()
+	box := pen{}.polygon(corners[:]...)
+	return Sprite{box.fill("#ffffff38"), box.stroke(ink, 3), box.stroke("#fff", 1.5)}
+}
+
+// Rays draws a planner's rays, to go over the route, which runs along them.
+func Rays(in *gridless.Insides) Sprite {
+	var rays, hits pen
 	for _, ray := range in.Rays {
-		rays = rays.line(onScreen(ray.A, ray.B)...)
+		rays = rays.trace(ray.A, ray.B)
 	}
 	for _, hit := range in.Hits {
-		hits = hits.disc(hit, 0, 0.18)
+		hits = hits.disc(hit, 0, 0.2)
 	}
-	sprite := Sprite{
-		entered.fill(searched + "38"), faces.stroke(ink+"70", 0.8), edges.stroke(ink+"28", 0.6),
-		rays.stroke(searched, 1.5), hits.fill(searched),
+	return Sprite{rays.stroke("#fff", 4.5), hits.stroke("#fff", 2), rays.stroke(RayColor, 2.5), hits.fill(RayColor)}
+}
+
+// Insides draws whatever else a planner has to show.
+func Insides(in *gridless.Insides) Sprite {
+	var faces, entered, edges pen
+	for _, face := range in.Faces {
+		faces = faces.patch(face...)
 	}
+	for _, i := range in.SearchedFaces {
+		entered = entered.patch(in.Faces[i]...)
+	}
+	for _, edge := range in.Edges {
+		edges = edges.trace(edge.A, edge.B)
+	}
+	sprite := Sprite{entered.fill(RayColor + "38"), faces.stroke(ink+"70", 0.8), edges.stroke(ink+"20", 0.6)}
 	if len(in.Headings) > 0 {
 		return append(sprite, headings(in).stroke(ink+"a0", 1))
 	}
-	return slices.Concat(sprite, Sprite{dots(in.Nodes).stroke(ink+"80", 2), dots(in.Searched).stroke(searched, 4)})
+	return slices.Concat(sprite, Sprite{dots(in.Nodes).stroke(ink+"80", 2), dots(in.Searched).stroke(RayColor, 4)})
 }
 
 // dots are lines so short that only their round ends show.
 func dots(points []geom.Vec) (p pen) {
-	for _, at := range onScreen(points...) {
+	for _, at := range raised(0, points...) {
 		p = p.line(at, at.Add(geom.V(0.2, 0)))
 	}
 	return p
@@ -59,7 +80,7 @@ func dots(points []geom.Vec) (p pen) {
 
 func headings(in *gridless.Insides) (p pen) {
 	for i, node := range in.Nodes {
-		p = p.line(onScreen(node, node.Add(in.Headings[i].Scale(0.7*in.Spacing)))...)
+		p = p.trace(node, node.Add(in.Headings[i].Scale(0.7*in.Spacing)))
 	}
 	return p
 }

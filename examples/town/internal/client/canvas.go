@@ -11,58 +11,58 @@ import (
 )
 
 // A stamp is a sprite whose paths the browser has parsed, to be painted many times.
-type stamp []layer
+type stamp struct {
+	layers []layer
+	bounds geom.Rect
+	// bitmap is the sprite as it was last printed, with so many pixels to one of its own.
+	bitmap js.Value
+	scale  float64
+}
 
 type layer struct {
 	path, color js.Value
 	width       float64
 }
 
-func stampOf(sprite art.Sprite) (s stamp) {
+func stampOf(sprite art.Sprite) *stamp {
+	s := &stamp{bounds: sprite.Bounds()}
 	for _, l := range sprite {
 		if l.Path != "" {
-			s = append(s, layer{js.Global().Get("Path2D").New(l.Path), js.ValueOf(l.Color), l.Width})
+			s.layers = append(s.layers, layer{window.Get("Path2D").New(l.Path), js.ValueOf(l.Color), l.Width})
 		}
 	}
 	return s
 }
 
-// A canvas is painted in the picture's pixels, whatever its size on the page.
+// A canvas is painted in the pixels of [art.View], whatever the camera.
 type canvas struct {
 	element, context js.Value
-	scale            float64
+	// scale is the screen's pixels to one of those, and window is the part that is in sight.
+	scale  float64
+	window geom.Rect
 }
 
 func canvasOf(element js.Value) *canvas {
 	return &canvas{element: element, context: element.Call("getContext", "2d")}
 }
 
-// fit matches the canvas to the screen's pixels, and reports whether that wiped it.
-func (c *canvas) fit() bool {
-	width := math.Round(c.element.Get("clientWidth").Float() * js.Global().Get("devicePixelRatio").Float())
-	if width/art.Width == c.scale {
-		return false
+// show wipes the canvas, and has it show a window.
+func (c *canvas) show(window geom.Rect, scale float64) {
+	c.window, c.scale = window, scale
+	width, height := max(1, math.Round(window.Size().X*scale)), max(1, math.Round(window.Size().Y*scale))
+	if c.element.Get("width").Float() != width || c.element.Get("height").Float() != height {
+		c.element.Set("width", width)
+		c.element.Set("height", height)
 	}
-	c.scale = width / art.Width
-	c.element.Set("width", width)
-	c.element.Set("height", math.Round(art.Height*c.scale))
+	c.context.Call("reset")
 	c.context.Set("lineCap", "round")
 	c.context.Set("lineJoin", "round")
-	return true
+	c.context.Call("setTransform", scale, 0, 0, scale, -window.Min.X*scale, -window.Min.Y*scale)
 }
 
-func (c *canvas) clear() {
-	c.shift(geom.Vec{})
-	c.context.Call("clearRect", 0, 0, art.Width, art.Height)
-}
-
-func (c *canvas) shift(by geom.Vec) {
-	c.context.Call("setTransform", c.scale, 0, 0, c.scale, by.X*c.scale, by.Y*c.scale)
-}
-
-func (c *canvas) paint(s stamp, shift geom.Vec) {
-	c.shift(shift)
-	for _, l := range s {
+// paint draws a stamp's paths.
+func (c *canvas) paint(s *stamp) {
+	for _, l := range s.layers {
 		if l.width == 0 {
 			c.context.Set("fillStyle", l.color)
 			c.context.Call("fill", l.path)
@@ -74,9 +74,42 @@ func (c *canvas) paint(s stamp, shift geom.Vec) {
 	}
 }
 
+// print draws a stamp from a bitmap, which takes one call, and so serves for thousands.
+func (c *canvas) print(s *stamp, shift geom.Vec) {
+	corner, size := s.bounds.Min.Add(shift), s.bounds.Size()
+	if !c.window.Intersects(geom.Rect{Min: corner, Max: corner.Add(size)}) {
+		return
+	}
+	if c.scale > s.scale || c.scale < s.scale/1.5 {
+		bitmap := canvasOf(document.Call("createElement", "canvas"))
+		bitmap.show(s.bounds, c.scale*1.2)
+		bitmap.paint(s)
+		s.bitmap, s.scale = bitmap.element, bitmap.scale
+	}
+	pixel := func(length float64) float64 { return math.Round(length*s.scale) / s.scale }
+	c.context.Call("drawImage", s.bitmap, corner.X, corner.Y, pixel(size.X), pixel(size.Y))
+}
+
 func (c *canvas) setOpacity(opacity float64) { c.context.Set("globalAlpha", opacity) }
 
-// pointer returns where in the picture a mouse event happened.
-func (c *canvas) pointer(event js.Value) geom.Vec {
-	return geom.V(event.Get("offsetX").Float(), event.Get("offsetY").Float()).Scale(art.Width / c.element.Get("clientWidth").Float())
+// probe is never painted, so its transform stays the identity.
+var probe = canvasOf(document.Call("createElement", "canvas")).context
+
+// covers reports whether a stamp paints a point: a roof or a crown as much as the ground under it.
+func (s *stamp) covers(p geom.Vec) bool {
+	if !s.bounds.Contains(p) {
+		return false
+	}
+	for _, l := range s.layers {
+		test := "isPointInPath"
+		if l.width > 0 {
+			test = "isPointInStroke"
+			probe.Set("lineWidth", l.width)
+			probe.Set("lineCap", "round")
+		}
+		if probe.Call(test, l.path, p.X, p.Y).Bool() {
+			return true
+		}
+	}
+	return false
 }

@@ -4,83 +4,169 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/examples/town/internal/art"
 	"github.com/gridless/gridless/examples/town/internal/game"
 	"github.com/gridless/gridless/geom"
 )
 
-// A scene paints the ground on one canvas when it changes, and all else on
-// another at every frame.
-type scene struct {
-	back, front     *canvas
-	ground, overlay stamp
-	stale           bool
+// mostRoutes is how many routes are drawn at once.
+const mostRoutes = 40
 
-	hero      stamp
-	villagers []stamp
-	things    map[collider.ID]stamp
-	figures   []figure
+// A scene paints the ground on one canvas when it changes, and all else on
+// another in every frame.
+type scene struct {
+	back, front *canvas
+	// world is what the stamps below were made of.
+	world           *collider.Snapshot
+	ground, bridges *stamp
+	standing        map[collider.ID][]figure
+	gate            map[bool]figure // by whether it is open
+
+	insides, rays *stamp
+	stale         bool
+	ring          *stamp
+	units         map[game.Unit]*stamp
+	// figures are those of the last frame, from back to front.
+	figures []figure
 }
 
-// A figure is a stamp that stands somewhere on the ground.
+// A figure is a stamp that stands somewhere: a piece of a collider, or an agent.
 type figure struct {
-	stamp     stamp
+	stamp     *stamp
 	at, shift geom.Vec
+	collider  collider.ID
+	agent     crowd.ID
 }
 
 func newScene() *scene {
-	s := &scene{
-		back: canvasOf(element("#ground")), front: canvasOf(element("#town")),
-		ground: stampOf(art.Ground()), hero: stampOf(art.Hero()),
-	}
-	for i := range villagers {
-		s.villagers = append(s.villagers, stampOf(art.Villager(i)))
-	}
+	s := &scene{back: canvasOf(element("#ground")), front: canvasOf(element("#town")), ring: stampOf(art.Ring()), units: map[game.Unit]*stamp{}}
+	s.setInsides(nil)
 	return s
 }
 
-func (s *scene) setOverlay(overlay art.Sprite) { s.overlay, s.stale = stampOf(overlay), true }
-
-// paint shows the game, with a mark on the ground and a ghost above it.
-func (s *scene) paint(g *game.Game, mark, ghost art.Sprite) {
-	if s.back.fit() || s.stale {
-		s.back.clear()
-		s.back.paint(slices.Concat(s.ground, s.overlay), geom.Vec{})
-		s.stale = false
+func (s *scene) setInsides(in *gridless.Insides) {
+	if in == nil && s.insides != nil && len(s.insides.layers)+len(s.rays.layers) == 0 {
+		return
 	}
-	s.front.fit()
-	s.front.clear()
-	line, halo := art.Route(g.Hero, g.Path.Ahead())
-	route := stampOf(line)
-	s.front.paint(slices.Concat(stampOf(mark), stampOf(halo), route), geom.Vec{})
-	for _, f := range s.backToFront(g) {
-		s.front.paint(f.stamp, f.shift)
-	}
-	// The hero and the route show faintly through whatever hides them.
-	s.front.setOpacity(0.3)
-	s.front.paint(route, geom.Vec{})
-	s.front.paint(s.hero, art.View.ToScreen(g.Hero))
-	s.front.setOpacity(0.6)
-	s.front.paint(stampOf(ghost), geom.Vec{})
-	s.front.setOpacity(1)
+	in = cmp.Or(in, &gridless.Insides{})
+	s.insides, s.rays, s.stale = stampOf(art.Insides(in)), stampOf(art.Rays(in)), true
 }
 
-func (s *scene) backToFront(g *game.Game) []figure {
-	s.figures = append(s.figures[:0], figure{s.hero, g.Hero, art.View.ToScreen(g.Hero)})
-	for _, body := range g.Crowd.Bodies() {
-		s.figures = append(s.figures, figure{s.villagers[len(s.figures)-1], body.At, art.View.ToScreen(body.At)})
+// follow draws what is new in the world. A handle never names another shape, so the rest is kept.
+func (s *scene) follow(g *game.Game) {
+	if s.world == g.World() {
+		return
 	}
-	standing := make(map[collider.ID]stamp, len(g.Things))
-	for _, thing := range g.Things {
-		if standing[thing.ID] = s.things[thing.ID]; standing[thing.ID] == nil {
-			standing[thing.ID] = stampOf(art.Thing(thing))
+	s.world, s.stale = g.World(), true
+	s.ground, s.bridges = stampOf(art.Ground(s.world)), stampOf(art.Bridges(s.world))
+	standing := map[collider.ID][]figure{}
+	for id, shape := range s.world.Colliders() {
+		if id == g.Gate {
+			s.gate = map[bool]figure{}
+			for _, open := range []bool{false, true} {
+				f := art.Gate(shape, g.GateKeeper(), open)
+				s.gate[open] = figure{stamp: stampOf(f.Sprite), at: f.At, collider: id}
+			}
+		} else if standing[id] = s.standing[id]; standing[id] == nil {
+			kind, _ := s.world.Kind(id)
+			for _, f := range art.Figures(kind, shape) {
+				standing[id] = append(standing[id], figure{stamp: stampOf(f.Sprite), at: f.At, collider: id})
+			}
 		}
-		s.figures = append(s.figures, figure{stamp: standing[thing.ID], at: thing.At})
 	}
-	s.things = standing
-	slices.SortStableFunc(s.figures, func(a, b figure) int { return cmp.Compare(a.at.X+a.at.Y, b.at.X+b.at.Y) })
-	return s.figures
+	s.standing = standing
+}
+
+// paint shows the game as it was some seconds before its last step, which smooths
+// the frames between steps. A mark goes on the ground, and a ghost over all.
+func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.Sprite) {
+	s.follow(g)
+	scale := view.zoom * window.Get("devicePixelRatio").Float()
+	if s.stale || s.back.window != view.window() || s.back.scale != scale {
+		s.back.show(view.window(), scale)
+		s.back.paint(s.ground)
+		s.back.paint(s.insides)
+		s.front.element.Get("dataset").Set("camera", view.String())
+		s.stale = false
+	}
+	front, boat := s.front, g.Boat
+	front.show(view.window(), scale)
+	if boat.Rest == 0 {
+		boat.At = boat.At.Sub(boat.Heading.Scale(game.BoatSpeed * lag))
+	}
+	front.paint(stampOf(slices.Concat(art.Wake(append([]geom.Vec{boat.At}, boat.Ahead()...)), art.Boat(boat))))
+	front.paint(s.bridges)
+	routes := stampOf(art.Routes(routesOf(g)))
+	front.paint(stampOf(mark))
+	front.paint(routes)
+	front.paint(s.rays)
+
+	s.arrange(g, lag)
+	selected := map[crowd.ID]bool{}
+	for _, id := range g.Selected {
+		selected[id] = true
+	}
+	chosen := slices.DeleteFunc(slices.Clone(s.figures), func(f figure) bool { return !selected[f.agent] })
+	for _, f := range chosen {
+		front.print(s.ring, art.View.ToScreen(f.at))
+	}
+	for _, f := range s.figures {
+		front.print(f.stamp, f.shift)
+	}
+	// Those who are selected show faintly through whatever hides them.
+	front.setOpacity(0.3)
+	for _, f := range chosen {
+		front.print(f.stamp, f.shift)
+	}
+	front.setOpacity(0.7)
+	front.paint(stampOf(ghost))
+}
+
+func routesOf(g *game.Game) (routes [][]geom.Vec) {
+	for _, id := range g.Selected[:min(len(g.Selected), mostRoutes)] {
+		body, _ := g.Crowd.Body(id)
+		if route := g.Crowd.AppendRoute([]geom.Vec{body.At}, id); len(route) > 1 {
+			routes = append(routes, route)
+			// A formation shares one route.
+			if _, inRank := g.Crowd.Place(id); inRank {
+				break
+			}
+		}
+	}
+	return routes
+}
+
+// arrange sorts all that stands from back to front.
+func (s *scene) arrange(g *game.Game, lag float64) {
+	s.figures = append(s.figures[:0], s.gate[g.GateIsOpen()])
+	for id := range s.world.Colliders() {
+		s.figures = append(s.figures, s.standing[id]...)
+	}
+	now := float64(g.Ticks)*game.Tick - lag
+	for id, body := range g.Crowd.Bodies() {
+		unit := g.Units[id]
+		if s.units[unit] == nil {
+			s.units[unit] = stampOf(art.Unit(unit))
+		}
+		at := body.At.Sub(body.Velocity.Scale(lag))
+		hop := min(body.Velocity.Len(), 1.5) * math.Abs(math.Sin(9*now+float64(len(s.figures))))
+		s.figures = append(s.figures, figure{stamp: s.units[unit], at: at, shift: art.View.ToScreen(at).Sub(geom.V(0, hop)), agent: id})
+	}
+	slices.SortFunc(s.figures, func(a, b figure) int { return cmp.Compare(a.at.X+a.at.Y, b.at.X+b.at.Y) })
+}
+
+// figureAt returns the nearest figure that paints a point of the picture, of those that matter.
+func (s *scene) figureAt(p geom.Vec, matters func(figure) bool) (figure, bool) {
+	for _, f := range slices.Backward(s.figures) {
+		if f.stamp.bounds.Contains(p.Sub(f.shift)) && matters(f) && f.stamp.covers(p.Sub(f.shift)) {
+			return f, true
+		}
+	}
+	return figure{}, false
 }

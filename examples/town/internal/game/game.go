@@ -1,177 +1,120 @@
-// Package game is the town's rules: all that it asks of the library, and
-// nothing of the browser.
+// Package game is the town's rules: all that it asks of the library, and nothing
+// of the browser. Read it in this order:
+//
+//   - level.go loads the Tiled map
+//   - units.go says who walks where, and how fast
+//   - game.go makes the crowd, and steps it
+//   - orders.go marches squads; villagers.go and boat.go keep the others busy
+//   - build.go edits the world
+//   - save.go saves and loads it all
 package game
 
 import (
-	"errors"
-	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
-	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
-const (
-	radius    = 0.22
-	heroSpeed = 3.5
-)
+// Tick is the seconds that one Step lasts. As it is fixed, the same orders give the same game.
+const Tick = 1.0 / 30
 
-// A Game is a town with a hero, who follows one path, and a crowd of villagers.
+// A Game is a town, with its villagers, two squads and a boat.
 type Game struct {
-	// Things are what stands in the town, oldest first.
-	Things []Thing
-	Hero   geom.Vec
-	Path   gridless.Path
-	// QueryTime is what the hero's path took to find, and SyncTime what the
-	// planners took to catch up with the last edit.
-	QueryTime, SyncTime time.Duration
-	Crowd               *crowd.Crowd
+	State
+	Level *scenario.Scenario
+	Crowd *crowd.Crowd
+	// News is for the player, and for the client to clear once it is shown.
+	News string
+	// StepTime is what the crowd's last step took, and EditTime what it took to
+	// catch up with the last edit.
+	StepTime, EditTime time.Duration
 
-	world   *collider.World
-	planner planner
-	errand  gridless.Query
-	dice    *rand.Rand
+	world *collider.World
+	dice  *rand.Rand
+	// errands are where villagers may go in the world as it is.
+	errands []crowd.Goal
 }
 
-// New lays out the town, with the first of the [Planners].
-func New(villagers int) (*Game, error) {
-	g := &Game{
-		world: collider.NewWorld(Bounds), dice: rand.New(rand.NewPCG(1, 2)),
-		Hero: geom.V(13, 11), errand: gridless.Query{To: geom.V(23.5, 16)},
-	}
-	if err := g.layOut(); err != nil {
+// State is what the game knows and the library doesn't. Handles can be stored, so it is saved as it is.
+type State struct {
+	Ticks    int
+	Units    map[crowd.ID]Unit
+	Selected []crowd.ID
+	// Formation is that of the next march.
+	Formation crowd.Shape
+	Gate      collider.ID
+	Boat      Boat
+	// Planner is an index into [Planners].
+	Planner int
+}
+
+// New starts a game, with the blue squad selected and on the march.
+func New() (*Game, error) {
+	level, err := loadLevel()
+	if err != nil {
 		return nil, err
 	}
-	if err := g.Use(Planners[0]); err != nil {
+	world, err := level.World()
+	if err != nil {
 		return nil, err
 	}
-	for range villagers {
-		at, _ := g.planner.Space().RandomPoint(g.dice, g.Hero, 0)
-		if _, err := g.Crowd.Add(g.villager(at)); err != nil {
-			return nil, err
-		}
+	g := &Game{Level: level, world: world.World}
+	g.Units = map[crowd.ID]Unit{}
+	g.Gate, _ = world.ID("gate")
+	g.Boat = Boat{At: g.Place("upstream"), Heading: geom.V(0, 1)}
+	if err := g.begin(); err != nil {
+		return nil, err
 	}
-	return g, nil
-}
-
-func (g *Game) villager(at geom.Vec) crowd.Agent {
-	return crowd.Agent{At: at, Radius: radius, Speed: 1 + g.dice.Float64()*0.7}
-}
-
-// Use makes everyone plan another way, from where they stand.
-func (g *Game) Use(choice Choice) error {
-	next, err := choice.build(g.world.Snapshot(), radius)
-	if err != nil {
-		return err
+	if _, err := g.muster(Red, g.Place("red camp"), 9); err != nil {
+		return nil, err
 	}
-	// Everyone has one radius, so the hero and the crowd share a planner.
-	shared := func(*collider.Snapshot, float64) (gridless.Planner, error) { return next, nil }
-	villagers, err := crowd.New(g.world.Snapshot(), crowd.Config{Planner: shared, PlansPerStep: 2})
-	if err != nil {
-		return err
+	if g.Selected, err = g.muster(Blue, g.Place("blue camp"), 16); err != nil {
+		return nil, err
 	}
-	if g.Crowd != nil {
-		for _, body := range g.Crowd.Bodies() {
-			if _, err := villagers.Add(g.villager(body.At)); err != nil {
-				return err
-			}
-		}
+	if err := g.Populate(Village); err != nil {
+		return nil, err
 	}
-	g.planner, g.Crowd = next, villagers
-	return g.plan()
+	if err := g.Sail(g.Place("downstream")); err != nil {
+		return nil, err
+	}
+	return g, g.March(g.Place("green"))
 }
 
-// WalkTo sends the hero to a point, or as near as can be.
-func (g *Game) WalkTo(p geom.Vec) error {
-	g.errand = gridless.Query{To: p}
-	return g.plan()
-}
-
-// Visit sends the hero up to a thing.
-func (g *Game) Visit(thing Thing) error {
-	g.errand = gridless.Query{Target: thing.ID}
-	return g.plan()
-}
-
-func (g *Game) plan() error {
-	g.errand.From = g.Hero
-	began := time.Now()
-	err := g.planner.FindPath(&g.Path, g.errand)
-	g.QueryTime = time.Since(began)
+// begin makes an empty crowd in the game's world.
+func (g *Game) begin() (err error) {
+	g.Crowd, err = crowd.New(g.world.Snapshot(), crowd.Config{PlannerFor: Planners[g.Planner].build})
+	g.listErrands()
+	g.seedDice()
 	return err
 }
 
-// Insides returns the planner's structure, and its work on the hero's path.
-func (g *Game) Insides() (*gridless.Insides, error) { return g.planner.Inspect(g.errand) }
+// World returns the world as it is now.
+func (g *Game) World() *collider.Snapshot { return g.world.Snapshot() }
 
-// Fits reports whether a house would have ground under its middle and its
-// corners. The library doesn't mind overlaps; the eye does.
-func (g *Game) Fits(house Thing) bool {
-	corners := house.Corners()
-	return !slices.ContainsFunc(append(corners[:], house.At), func(p geom.Vec) bool {
-		return !Bounds.Contains(p) || len(g.world.Snapshot().CollidersAt(p)) > 0
-	})
-}
-
-// Build places a house, whoever stands there.
-func (g *Game) Build(house Thing) error {
-	if !g.Fits(house) {
-		return errors.New("there is no room for a house there")
-	}
-	if err := g.add(house); err != nil {
+// Step moves the game on by one [Tick].
+func (g *Game) Step() error {
+	g.Ticks++
+	g.seedDice()
+	if err := g.busyVillagers(); err != nil {
 		return err
 	}
-	return g.sync()
-}
-
-// Remove takes a thing away.
-func (g *Game) Remove(thing Thing) error {
-	if err := g.world.Remove(thing.ID); err != nil {
-		return fmt.Errorf("removing what stands at %v: %w", thing.At, err)
+	if err := g.row(); err != nil {
+		return err
 	}
-	g.Things = slices.DeleteFunc(g.Things, func(t Thing) bool { return t.ID == thing.ID })
-	if g.errand.Target == thing.ID {
-		g.errand = gridless.Query{To: thing.At}
-	}
-	return g.sync()
-}
-
-func (g *Game) sync() error {
 	began := time.Now()
-	err := errors.Join(g.planner.Sync(g.world.Snapshot()), g.Crowd.Sync(g.world.Snapshot()))
-	if g.SyncTime = time.Since(began); err != nil {
-		return err
-	}
-	// Path.Check would tell whether the way is blocked, but a shorter one may have opened.
-	return g.plan()
-}
-
-// ThingAt returns what stands on a point of the ground.
-func (g *Game) ThingAt(p geom.Vec) (Thing, bool) {
-	ids := g.world.Snapshot().CollidersAt(p)
-	if i := slices.IndexFunc(g.Things, func(t Thing) bool { return slices.Contains(ids, t.ID) }); i >= 0 {
-		return g.Things[i], true
-	}
-	return Thing{}, false
-}
-
-// Step moves everyone on by dt seconds. Villagers who have nothing to do soon
-// think of somewhere to go.
-func (g *Game) Step(dt float64) error {
-	g.Hero, _ = g.Path.Advance(g.Hero, heroSpeed*dt)
-	for id, body := range g.Crowd.Bodies() {
-		if idle := body.State == crowd.Arrived || body.State == crowd.Unreachable; idle && g.dice.Float64() < dt {
-			if err := g.Crowd.Send(g.whim(), id); err != nil {
-				return err
-			}
+	err := g.Crowd.Step(Tick)
+	g.StepTime = time.Since(began)
+	for _, event := range g.Crowd.Events() {
+		if event.Kind == crowd.GaveUp && g.IsSelected(event.Agent) {
+			g.News = g.excuse(event.Agent, event.Reason)
 		}
 	}
-	return g.Crowd.Step(dt)
+	return err
 }
 
-// whim picks one of a few places, so that villagers can share flow fields.
-func (g *Game) whim() crowd.Goal { return crowd.Goal{To: haunts[g.dice.IntN(len(haunts))], Within: 1} }
+// seedDice makes chance follow from the tick, so that there is no more of it to save.
+func (g *Game) seedDice() { g.dice = rand.New(rand.NewPCG(uint64(g.Ticks), 0x746f776e)) }

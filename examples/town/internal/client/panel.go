@@ -1,0 +1,125 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"syscall/js"
+	"time"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/examples/town/internal/game"
+)
+
+// saveKey names the save in the browser's storage.
+const saveKey = "gridless town"
+
+func (c *client) listenToPanel() {
+	for i, choice := range game.Planners {
+		element("#planner").Call("add", window.Get("Option").New(choice.Name, i))
+	}
+	control := func(selector, event string, action func() error) {
+		on(element(selector), event, func(js.Value) { c.act(action()) })
+	}
+	control("#planner", "change", func() error { return c.Use(element("#planner").Get("selectedIndex").Int()) })
+	control("#insides", "change", func() error { return nil })
+	control("#gate", "change", func() error { return c.HandGateTo(game.Side(picked("gate"))) })
+	control("#formation", "change", func() error { return c.Reform(formations[picked("formation")]) })
+	control("#fair", "change", func() error {
+		if isChecked("#fair") {
+			return c.Populate(game.Fair)
+		}
+		return c.Populate(game.Village)
+	})
+	control("#save", "click", c.save)
+	control("#load", "click", c.load)
+	on(element("#turn"), "click", func(js.Value) { c.turnHouse() })
+	for selector, factor := range map[string]float64{"#closer": 1.4, "#farther": 1 / 1.4} {
+		on(element(selector), "click", func(js.Value) { c.camera.move(c.camera.page.Scale(0.5), c.camera.page.Scale(0.5), factor) })
+	}
+}
+
+func (c *client) save() error {
+	saved, err := c.Save()
+	if err != nil {
+		return err
+	}
+	if _, err := storage("setItem", saveKey, string(saved)); err != nil {
+		return err
+	}
+	c.News = fmt.Sprintf("Saved in this browser, in %d kB.", len(saved)/1000)
+	return nil
+}
+
+func (c *client) load() error {
+	saved, err := storage("getItem", saveKey)
+	if err != nil {
+		return err
+	} else if saved.IsNull() {
+		return errors.New("nothing has been saved yet")
+	}
+	loaded, err := game.Load([]byte(saved.String()))
+	if err != nil {
+		return err
+	}
+	c.Game, c.lag = loaded, 0
+	c.News = "Loaded."
+	return nil
+}
+
+// act brings the panel and the planner's picture up to date after the player has done something.
+func (c *client) act(err error) {
+	plan, problem := c.Plan(isChecked("#insides"))
+	c.scene.setInsides(plan.Insides)
+	if c.say(""); err != nil || problem != nil {
+		c.News = errors.Join(err, problem).Error()
+	}
+	choice := game.Planners[c.Planner]
+	element("#planner").Set("selectedIndex", c.Planner)
+	element("#fair").Set("checked", c.Crowd.Len() > game.Village)
+	element("[name=gate][value="+string(c.GateKeeper())+"]").Set("checked", true)
+	element("[name=formation][value="+c.Formation.String()+"]").Set("checked", true)
+	write("#about", choice.About)
+	write("#insides-name", choice.Insides)
+	write("#agents", strconv.Itoa(c.Crowd.Len()))
+	write("#selected", strconv.Itoa(len(c.Selected)))
+	write("#walk", "–")
+	write("#query", "–")
+	if plan.Path.Status != gridless.Failed {
+		write("#walk", fmt.Sprintf("%.1f s", plan.Seconds))
+		write("#query", milliseconds(plan.Took))
+	}
+	if c.EditTime > 0 {
+		write("#edit", milliseconds(c.EditTime))
+	}
+}
+
+// say shows a message for some seconds.
+func (c *client) say(message string) {
+	write("#message", message)
+	c.saidUntil = c.clock + 7
+}
+
+// A stopwatch shows the mean and the worst of the steps of each second.
+type stopwatch struct {
+	sum, worst time.Duration
+	steps      int
+}
+
+func (w *stopwatch) add(step time.Duration) {
+	w.sum, w.worst, w.steps = w.sum+step, max(w.worst, step), w.steps+1
+	if w.steps >= 1/game.Tick {
+		write("#step", milliseconds(w.sum/time.Duration(w.steps)))
+		write("#worst", milliseconds(w.worst))
+		*w = stopwatch{}
+	}
+}
+
+func milliseconds(d time.Duration) string {
+	if d < 10*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
