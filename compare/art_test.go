@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"image/png"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,4 +102,17 @@ func TestTheRowsOpenInExcel(t *testing.T) {
 	}
 	assert.True(t, strings.HasPrefix(read(t, out, "results.csv"), "\xEF\xBB\xBFscenario,"))
 	assert.True(t, strings.HasPrefix(quick(t, file, "--planners", "ot", "--format", "csv").stdout, "scenario,"), "programs get no mark")
+}
+
+func TestTheCloseUpOfAMendedFaultGoes(t *testing.T) {
+	out := t.TempDir()
+	save(t, out, "level.finding-9.png", "the designer's own")
+	for _, c := range []struct {
+		plan string
+		has  bool
+	}{{sealedRoom, true}, {openRoom, false}} {
+		require.Zero(t, command(t, drawn(t, c.plan), "--planners", "ot", "--trips", "0", "--out", out, "--size", "320").status)
+		assert.Equal(t, c.has, slices.Contains(filesIn(t, out), "level.finding-1.png"))
+	}
+	assert.Contains(t, filesIn(t, out), "level.finding-9.png")
 }

@@ -93,7 +93,8 @@ func TestBaselineSavedByPowerShell(t *testing.T) {
 }
 
 func TestBadBaselines(t *testing.T) {
-	for _, text := range []string{"", "== Mill yard", millYard, `{"version": 2, "scenarios": []}`, `{"version": 1, "scenarios": [null]}`} {
+	for _, text := range []string{"", "== Mill yard", millYard, `{"version": 2, "scenarios": []}`, `{"version": 1, "scenarios": [null]}`,
+		`{"version": 1, "scenarios": [{"trips": [{"results": [{"status": "REACHED"}]}]}]}`} {
 		c := quick(t, saved(t, millYard), "--baseline", saved(t, text))
 		assert.Equal(t, 2, c.status, text)
 		assert.Contains(t, c.stderr, "is not a report of compare")

@@ -45,6 +45,14 @@ func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *
 			o.Report.Pictures = append(o.Report.Pictures, report.Picture{File: stem + file.Suffix, Shows: file.Shows})
 		}
 	}
+	// The close-up of a fault that has been mended would mislead.
+	for _, suffix := range pictures.CloseUpSuffixes() {
+		if !slices.ContainsFunc(files, func(f pictures.File) bool { return f.Suffix == suffix }) {
+			if err := s.gate.RemoveOwn(filepath.Join(s.Out, stem+suffix)); err != nil {
+				return err
+			}
+		}
+	}
 	if withMap {
 		if s.maps[o.Report], err = page.MapOf(ctx, o, s.Pictures.View(o.Scenario), under.Art, stem+under.Suffix); err != nil {
 			o.Report.Warnings = append(o.Report.Warnings, "the page's map is not whole: "+err.Error())

@@ -72,7 +72,7 @@ func (q *inquiry) startsFact() string {
 	return "The review starts from " + first + map[survey.Rule]string{
 		survey.Asked:   ", as --from says.",
 		survey.Trips:   ", where the file's own trips and groups begin.",
-		survey.Spawns:  ", taken for the player's spawn by name or class. If that is wrong, choose another with --from.",
+		survey.Spawns:  ", taken for the player's spawn by name or class. Choose another with --from.",
 		survey.Largest: ", on the largest piece of the level's ground, as no spawn was found. Choose another with --from.",
 	}[q.Rule]
 }

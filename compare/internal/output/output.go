@@ -67,6 +67,16 @@ func (g *Gate) WriteFile(path string, content []byte) error {
 	})
 }
 
+// RemoveOwn removes a picture that an earlier run wrote, if there is one.
+func (g *Gate) RemoveOwn(path string) error {
+	return g.pass(func() error {
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || Foreign(path, Signature) {
+			return nil
+		}
+		return os.Remove(path)
+	})
+}
+
 // Names hands out the stems of file names. The zero value has handed out none.
 type Names struct{ taken map[string]bool }
 

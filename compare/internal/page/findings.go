@@ -1,10 +1,11 @@
 package page
 
 import (
-	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/tables"
 )
 
 // Beyond so many findings of a grade, the rest are only in the JSON.
@@ -60,17 +61,33 @@ func verdictOf(s *report.Scenario) (v verdict) {
 			v.Grade = string(grade)
 		}
 	}
-	ofLevel := slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool { return f.Grade == report.Advice })
-	switch {
-	case s.Review != nil:
+	if s.Review != nil {
 		v.Text = s.Review.Verdict
-	case len(ofLevel) > 0:
-		v.Text = "Found: " + report.Tally(ofLevel) + "."
-	default:
-		v.Text = "Nothing is wrong with the level."
+	} else if v.Text = bestPlanners(s); report.Tally(s.Findings) != "" {
+		v.Text = strings.TrimSpace("Found: " + report.Tally(s.Findings) + ". " + v.Text)
 	}
 	if len(s.Failures) > 0 {
 		v = verdict{report.Count(len(s.Failures), "expectation") + " failed. " + v.Text, string(report.Grave)}
 	}
 	return v
+}
+
+func bestPlanners(s *report.Scenario) string {
+	table, of := tables.Summary(s, false), "The shortest paths: "
+	if s.Weighted {
+		of = "The cheapest paths: "
+	}
+	if len(s.Trips) == 0 {
+		table, of = tables.Runs(s), "The soonest to arrive: "
+	}
+	var best []string
+	for _, row := range table.Rows {
+		if row.Best {
+			best = append(best, row.Cells[0].Text)
+		}
+	}
+	if len(best) == 0 {
+		return "No planner stands out."
+	}
+	return of + report.List(best) + "."
 }

@@ -45,9 +45,10 @@ var (
 	mapScript string
 
 	layout = template.Must(template.New("page").Funcs(template.FuncMap{
-		"color": colorOf,
-		"tame":  tables.Tame,
-		"link":  func(file string) string { return "./" + url.PathEscape(file) },
+		"color":    colorOf,
+		"sentence": func(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] + "." },
+		"tame":     tables.Tame,
+		"link":     func(file string) string { return "./" + url.PathEscape(file) },
 		"backward": func(shapes []shape) []shape {
 			shapes = slices.Clone(shapes)
 			slices.Reverse(shapes)

@@ -127,7 +127,7 @@ func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings 
 			if f.At == nil {
 				continue
 			}
-			file := File{Suffix: fmt.Sprintf(".finding-%d.png", i+1), Shows: f.Text, Finding: &o.Report.Findings[i]}
+			file := File{Suffix: CloseUpSuffixes()[i], Shows: f.Text, Finding: &o.Report.Findings[i]}
 			addSized(file, render.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (render.Page, error) { return a.findingCloseUp(i, zones) })
 		}
 	}
@@ -160,6 +160,14 @@ func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings 
 
 // ReviewSuffix ends the name of a review's picture.
 const ReviewSuffix = ".review.png"
+
+// CloseUpSuffixes end the names of all the close-ups that there can be, in order.
+func CloseUpSuffixes() (suffixes []string) {
+	for i := range mostCloseUps {
+		suffixes = append(suffixes, fmt.Sprintf(".finding-%d.png", i+1))
+	}
+	return suffixes
+}
 
 // encode hurries with art, which takes long to pack and packs little better for it.
 func encode(img image.Image, hurry bool) ([]byte, error) {

@@ -55,6 +55,24 @@ var registry = []Kind{
 	swarmOf("swarm-bfs", swarm.BFS, "the same, by breadth-first search"),
 }
 
+// Explanation tells a designer, beyond About, what to make of the planner's figures.
+func (k *Kind) Explanation() string {
+	switch {
+	case k.Swarm != nil:
+		return "It moves all agents at once, from node to node of a grid. The number after its name is the distance between nodes."
+	case k.OnGrid:
+		return "It lays a grid of nodes over the level; the number after its name is the distance between them. " +
+			"A finer grid finds narrower gaps and ends nearer to the goal, but takes more time and memory."
+	case k.Exact:
+		return "It searches the level's own outlines, so it misses no gap and has nothing to tune. The others are held against it."
+	case k.TakesLinks:
+		return "It is the navmesh, allowed to cut its search short. It arrives wherever that does."
+	case k.Name == "waypoint":
+		return "Its paths run only from node to node, so they are as good as the graph."
+	}
+	return "It needs no grid, and goes round one obstacle at a time, so it may take long detours among many."
+}
+
 // Reference is the planner whose paths are the best possible.
 func Reference() Spec { return Spec{Kind: Find("navmesh")} }
 

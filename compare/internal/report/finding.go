@@ -174,12 +174,12 @@ var nouns = map[FindingKind][2]string{
 	NothingSolid: {"level with nothing solid"}, NoGround: {"level with no ground"},
 }
 
-// Tally sums findings up, as "2 gaps too narrow and 1 place out of reach".
+// Tally sums findings up, as "2 gaps too narrow and 1 place out of reach". A spacing that serves is no fault, and is left out.
 func Tally(findings []Finding) string {
 	var parts []string
 	for _, kind := range FindingKinds {
 		count := len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Kind != kind }))
-		if count > 0 {
+		if count > 0 && kind != CoarsestSpacing {
 			parts = append(parts, strconv.Itoa(count)+" "+nouns[kind][min(count-1, 1)])
 		}
 	}

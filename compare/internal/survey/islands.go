@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -126,7 +127,7 @@ func areaOf(ring []geom.Vec) (area float64, centroid geom.Vec) {
 	return area, ring[0].Add(centroid.Scale(1 / area))
 }
 
-func sidesOf(ring []geom.Vec) func(yield func(geom.Segment) bool) {
+func sidesOf(ring []geom.Vec) iter.Seq[geom.Segment] {
 	return func(yield func(geom.Segment) bool) {
 		for i, a := range ring {
 			if !yield(geom.Segment{A: a, B: ring[(i+1)%len(ring)]}) {

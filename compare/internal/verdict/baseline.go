@@ -45,11 +45,27 @@ func ReadBaseline(path string) (*Baseline, error) {
 		err = fmt.Errorf("its version is %d, not %d", old.Version, report.Version)
 	case decoder.More():
 		err = errors.New("more follows the report")
+	default:
+		err = checkStatuses(old.Scenarios)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a report of compare (%w); make one with --format json", path, err)
 	}
 	return &Baseline{old.Scenarios}, nil
+}
+
+// checkStatuses refuses an unknown status, which would rank lowest and so hide a fall.
+func checkStatuses(scenarios []*report.Scenario) error {
+	for _, s := range scenarios {
+		for _, trip := range s.Trips {
+			for _, r := range trip.Results {
+				if r.Status != report.Failed && r.Status.Rank() == 0 {
+					return fmt.Errorf("trip %q of %q has the status %q", trip.Name, s.Name, r.Status)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // Take returns the scenario from the same file, or else of the same name, or nil.
