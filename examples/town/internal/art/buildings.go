@@ -82,11 +82,12 @@ func rampart(c [4]geom.Vec) (figures []Figure) {
 }
 
 func tower(c [4]geom.Vec, at geom.Vec) Sprite {
-	const eaves, peak = 1.6, 2.5
+	const eaves = 1.7
+	peak := eaves + 0.7*c[0].Dist(c[1])
 	sprite := block(c[:], 0, eaves, stone)
 	for a, b := range sides(c[:]) {
 		if outward(a, b).Dot(eye) > 0 {
-			sprite = append(sprite, pen{}.pole(a.Lerp(b, 0.5), 1.15, 1.45).stroke("#4a4540", 3))
+			sprite = append(sprite, pen{}.pole(a.Lerp(b, 0.5), 1.05, 1.35).stroke("#4a4540", 3))
 		}
 	}
 	for _, near := range []bool{false, true} {

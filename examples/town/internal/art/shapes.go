@@ -54,6 +54,10 @@ func outward(a, b geom.Vec) geom.Vec { return a.Sub(b).Perp().Unit() }
 // quad returns a box's corners, of which the first two are the ends of a long side.
 func quad(shape collider.Shape) [4]geom.Vec {
 	c := outline(shape)
+	if len(c) != 4 { // The map has been given a shape that there is no picture for.
+		bounds := shape.Bounds().Corners()
+		c = bounds[:]
+	}
 	if c[0].Dist(c[1]) < c[1].Dist(c[2]) {
 		c = append(c[1:], c[0])
 	}

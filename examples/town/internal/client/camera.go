@@ -48,8 +48,8 @@ func (c *camera) toPicture(p geom.Vec) geom.Vec {
 	return c.centre.Add(p.Sub(c.page.Scale(0.5)).Scale(1 / c.zoom))
 }
 
-// window is the part of the picture that is in sight.
-func (c *camera) window() geom.Rect {
+// sight is the part of the picture that is on the page.
+func (c *camera) sight() geom.Rect {
 	return geom.Rect{Min: c.toPicture(geom.Vec{}), Max: c.toPicture(c.page)}
 }
 
@@ -60,5 +60,5 @@ func (c *camera) move(from, to geom.Vec, factor float64) {
 	c.centre = c.picture.Nearest(c.centre.Add(held.Sub(c.toPicture(to))))
 }
 
-// String gives the zoom and the window's corner. The page carries it, for its test.
-func (c *camera) String() string { return fmt.Sprint(c.zoom, c.window().Min.X, c.window().Min.Y) }
+// String gives the zoom and the corner of the sight. The page carries it, for its test.
+func (c *camera) String() string { return fmt.Sprint(c.zoom, c.sight().Min.X, c.sight().Min.Y) }

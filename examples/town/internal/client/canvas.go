@@ -37,27 +37,28 @@ func stampOf(sprite art.Sprite) *stamp {
 // A canvas is painted in the pixels of [art.View], whatever the camera.
 type canvas struct {
 	element, context js.Value
-	// scale is the screen's pixels to one of those, and window is the part that is in sight.
-	scale  float64
-	window geom.Rect
+	// scale is the screen's pixels to one of those, and sight is the part of the picture that it shows.
+	scale float64
+	sight geom.Rect
 }
 
 func canvasOf(element js.Value) *canvas {
 	return &canvas{element: element, context: element.Call("getContext", "2d")}
 }
 
-// show wipes the canvas, and has it show a window.
-func (c *canvas) show(window geom.Rect, scale float64) {
-	c.window, c.scale = window, scale
-	width, height := max(1, math.Round(window.Size().X*scale)), max(1, math.Round(window.Size().Y*scale))
+// show wipes the canvas, and has it show a part of the picture.
+func (c *canvas) show(sight geom.Rect, scale float64) {
+	c.sight, c.scale = sight, scale
+	width, height := max(1, math.Round(sight.Size().X*scale)), max(1, math.Round(sight.Size().Y*scale))
 	if c.element.Get("width").Float() != width || c.element.Get("height").Float() != height {
 		c.element.Set("width", width)
 		c.element.Set("height", height)
 	}
-	c.context.Call("reset")
+	c.setOpacity(1)
 	c.context.Set("lineCap", "round")
 	c.context.Set("lineJoin", "round")
-	c.context.Call("setTransform", scale, 0, 0, scale, -window.Min.X*scale, -window.Min.Y*scale)
+	c.context.Call("setTransform", scale, 0, 0, scale, -sight.Min.X*scale, -sight.Min.Y*scale)
+	c.context.Call("clearRect", sight.Min.X, sight.Min.Y, width/scale, height/scale)
 }
 
 // paint draws a stamp's paths.
@@ -77,7 +78,7 @@ func (c *canvas) paint(s *stamp) {
 // print draws a stamp from a bitmap, which takes one call, and so serves for thousands.
 func (c *canvas) print(s *stamp, shift geom.Vec) {
 	corner, size := s.bounds.Min.Add(shift), s.bounds.Size()
-	if !c.window.Intersects(geom.Rect{Min: corner, Max: corner.Add(size)}) {
+	if !c.sight.Intersects(geom.Rect{Min: corner, Max: corner.Add(size)}) {
 		return
 	}
 	if c.scale > s.scale || c.scale < s.scale/1.5 {

@@ -88,15 +88,15 @@ func (s *scene) follow(g *game.Game) {
 func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.Sprite) {
 	s.follow(g)
 	scale := view.zoom * window.Get("devicePixelRatio").Float()
-	if s.stale || s.back.window != view.window() || s.back.scale != scale {
-		s.back.show(view.window(), scale)
+	if s.stale || s.back.sight != view.sight() || s.back.scale != scale {
+		s.back.show(view.sight(), scale)
 		s.back.paint(s.ground)
 		s.back.paint(s.insides)
 		s.front.element.Get("dataset").Set("camera", view.String())
 		s.stale = false
 	}
 	front, boat := s.front, g.Boat
-	front.show(view.window(), scale)
+	front.show(view.sight(), scale)
 	if boat.Rest == 0 {
 		boat.At = boat.At.Sub(boat.Heading.Scale(game.BoatSpeed * lag))
 	}

@@ -1,6 +1,8 @@
 package game
 
 import (
+	"slices"
+
 	"github.com/gridless/gridless/crowd"
 )
 
@@ -31,13 +33,14 @@ func (g *Game) Populate(agents int) error {
 		g.Units[id] = Unit{Side: Villager, Look: uint8(g.dice.Uint32())}
 	}
 	for id := range g.Crowd.Bodies() {
-		if g.Crowd.Len() > agents && g.Units[id].Side == Villager && !g.IsSelected(id) {
+		if g.Crowd.Len() > agents && g.Units[id].Side == Villager {
 			if err := g.Crowd.Remove(id); err != nil {
 				return err
 			}
 			delete(g.Units, id)
 		}
 	}
+	g.Selected = slices.DeleteFunc(g.Selected, func(id crowd.ID) bool { return g.Units[id] == Unit{} })
 	return nil
 }
 

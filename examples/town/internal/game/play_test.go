@@ -1,0 +1,88 @@
+package game
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd"
+	"github.com/gridless/gridless/geom"
+)
+
+var games = flag.Int("games", 1, "how many games of random play to try")
+
+// TestRandomPlay does all that a player can, in any order, and looks for errors and for anyone in a wall.
+func TestRandomPlay(t *testing.T) {
+	for seed := range *games {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			g, dice := start(t, 40), rand.New(rand.NewPCG(uint64(seed), 1))
+			for range 40 {
+				g = playAtRandom(t, g, dice)
+				_, err := g.Plan(dice.IntN(8) == 0)
+				require.NoError(t, err)
+				g.play(t, 0.7) // Time enough to step out from under a new house.
+				for id, body := range g.Crowd.Bodies() {
+					space, err := g.World().SpaceFor(*movers[g.Units[id].Side])
+					require.NoError(t, err)
+					require.True(t, space.Walkable(body.At), "%v is in a wall: %+v", g.Units[id], body)
+				}
+			}
+		})
+	}
+}
+
+func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
+	// Some points lie beside the map.
+	anywhere := func() geom.Vec { return geom.V(dice.Float64()*48-2, dice.Float64()*48-2) }
+	var things []collider.ID
+	for id := range g.World().Colliders() {
+		if g.CanRemove(id) {
+			things = append(things, id)
+		}
+	}
+	var err error
+	switch thing := things[dice.IntN(len(things))]; dice.IntN(13) {
+	case 0:
+		box := geom.BoundsOf(anywhere(), anywhere())
+		if g.Select(box.Contains); len(g.Selected) == 0 {
+			g.Selected = g.side(Blue)
+		}
+	case 1, 2:
+		err = g.March(anywhere())
+	case 3:
+		err = g.Surround(thing)
+	case 4:
+		err = g.Reform(crowd.Shape(dice.IntN(3)))
+	case 5, 6:
+		if house := HouseAt(g.at(g.Selected[0]).Lerp(anywhere(), 0.05), dice.Float64()*180); g.Fits(house) {
+			err = g.Build(house)
+		}
+	case 7:
+		from, to := anywhere(), anywhere()
+		if _, ok := g.Survey(from, to); ok {
+			err = g.Pave(from, to)
+		}
+	case 8:
+		if goal, ok := g.order(); ok && goal.Target != (collider.ID{}) {
+			thing = goal.Target
+		}
+		err = g.Remove(thing)
+	case 9:
+		err = g.HandGateTo([]Side{Blue, Red}[dice.IntN(2)])
+	case 10:
+		err = g.Sail(anywhere())
+	case 11:
+		err = g.Use(dice.IntN(len(Planners)))
+	case 12:
+		var saved []byte
+		saved, err = g.Save()
+		require.NoError(t, err)
+		g, err = Load(saved)
+	}
+	require.NoError(t, err)
+	return g
+}
