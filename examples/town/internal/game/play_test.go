@@ -45,7 +45,9 @@ func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
 		}
 	}
 	var err error
-	switch thing := things[dice.IntN(len(things))]; dice.IntN(13) {
+	thing, action := things[dice.IntN(len(things))], dice.IntN(13)
+	t.Logf("tick %d: action %d, with %d selected and %v", g.Ticks, action, len(g.Selected), thing)
+	switch action {
 	case 0:
 		box := geom.BoundsOf(anywhere(), anywhere())
 		if g.Select(box.Contains); len(g.Selected) == 0 {
