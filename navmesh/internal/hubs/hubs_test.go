@@ -159,7 +159,7 @@ func TestALoadedIndexAnswersAsTheOriginal(t *testing.T) {
 
 // The checksum is made anew, so only the validator stands between the damage and a query.
 func TestNoDamagePanicsAQuery(t *testing.T) {
-	w := testworld.Town(12, 3)
+	w := testworld.Cave(20, 3)
 	space, m := spaceOf(t, w)
 	rng := rand.New(rand.NewPCG(1, 1))
 	var f Finder
@@ -187,7 +187,7 @@ func TestNoDamagePanicsAQuery(t *testing.T) {
 }
 
 func TestTheValidatorNamesEachFault(t *testing.T) {
-	_, m := spaceOf(t, testworld.Town(40, 2))
+	_, m := spaceOf(t, testworld.Cave(40, 2))
 	body := written(t, bakeBoth(t, m)[1])
 	for cause, spoil := range map[string]func(x *Index){
 		"unit":                  func(x *Index) { x.unit = math.NaN() },

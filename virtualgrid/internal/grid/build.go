@@ -162,11 +162,12 @@ func (g *Grid) tilesNear(area geom.Rect, visit func(tile int)) {
 }
 
 // epsilon is the distance from an outline within which only the Space can say
-// what is walkable: its tolerance with room for the skin and the lattice, and a
-// few units in the last place of a node's coordinates.
+// what is walkable, and what it costs. That is six tolerances, as a border is
+// blurred by a little over five, and a few units in the last place of a node's
+// coordinates.
 func (g *Grid) epsilon() float64 {
 	far := max(math.Abs(g.origin.X), math.Abs(g.origin.Y))
-	return float64(4*g.Space.Tolerance()) + float64(far*1e-15)
+	return float64(6*g.Space.Tolerance()) + float64(far*1e-15)
 }
 
 // sample makes the listed tiles, on several cores if they are many.

@@ -193,7 +193,7 @@ func TestStepsCostWhatTheSpaceSays(t *testing.T) {
 	}
 }
 
-func TestLookoutAgreesWithTheSpace(t *testing.T) {
+func TestViewpointAgreesWithTheSpace(t *testing.T) {
 	rules := &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 7}, Forbid: []collider.Kind{testworld.Mud}}
 	for seed := range uint64(42) {
 		w := testworld.Small(seed)

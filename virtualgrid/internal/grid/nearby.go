@@ -12,6 +12,9 @@ const (
 	blockShift  = 2
 	blocksAside = tileSide >> blockShift
 	mostListed  = 24 // past this many edges in a block, the Space is as quick
+	// leastSlant is how far, in cells, a line must move across an edge to cross it
+	// at a point. A flatter one runs in the border's blur for long.
+	leastSlant = 1.0 / 32
 )
 
 // An edge is a wall or a border, measured in columns and rows.
@@ -113,7 +116,7 @@ func (e *edges) cross(x, y int, from, to geom.Vec, epsilon float64) (found cross
 		a, b := way.Cross(start), way.Cross(edge.B.Sub(from))
 		switch aside := 3 * epsilon; { // no such line is three cells long
 		case oneSide(a, b, aside):
-		case oneSide(before, -after, epsilon) && oneSide(a, -b, aside):
+		case oneSide(before, -after, epsilon) && math.Abs(before-after) > leastSlant && oneSide(a, -b, aside):
 			found, share = min(found+1, crossesSome), before/(before-after)
 		default:
 			return unsure, 0

@@ -235,7 +235,7 @@ func (s *sampler) examine(t *Tile, x, y int, found nodeGround, steps uint8) node
 }
 
 // differ tells the mean costs of steps apart by more than rounding can: by what
-// a 32nd of a lattice step costs.
+// about a 20th of a lattice step costs.
 func (g *Grid) differ(a, b float64) bool { return math.Abs(a-b)*g.Spacing > b*g.epsilon()/4096 }
 
 // meanCost is the cost of a unit of length along a step.
