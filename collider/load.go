@@ -78,7 +78,7 @@ func (l *loader) table(role role) (items []*item) {
 	}
 	for slot := int32(0); slot < t.end && l.Err() == nil; slot++ {
 		if role == regionRole {
-			w.terrains.Edit(slot + 1)
+			*w.terrains.Edit(slot + 1) = openGround
 		}
 		if it := l.item(role, slot); it != nil {
 			w.enter(it)

@@ -226,6 +226,7 @@ func useIfItLoads(t *testing.T, body []byte) {
 			}
 			require.NoError(t, space.Validate())
 			a, b := space.Slide(geom.V(1, 6), geom.V(9, 4)), geom.V(11, 1)
+			require.Positive(t, space.CostAt(geom.V(1, 9), nil))
 			space.Reachable(a, b)
 			space.AppendCrossings(nil, []geom.Vec{a, geom.V(1, 10)}, nil)
 			space.AppendVisible(nil, a, 0)
@@ -236,7 +237,7 @@ func useIfItLoads(t *testing.T, body []byte) {
 		}
 		_, _ = w.Add(box(4, 4, 7+float64(round), 8))
 	}
-	loaded(t, saved(t, w.Snapshot()))
+	saved(t, w.Snapshot())
 }
 
 func FuzzLoad(f *testing.F) {

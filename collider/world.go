@@ -30,7 +30,8 @@ type contents struct {
 	*basis
 	tables [roles]table
 	trees  [roles]*quad
-	// terrains is indexed by a region's label.
+	// terrains is indexed by a region's label. One that is not in use has open ground,
+	// so that no face is without a cost, even in a mesh from a forged save.
 	terrains paged.Array[site.Terrain]
 	// thin counts the colliders that have a wall of no width.
 	thin int
@@ -287,7 +288,7 @@ func (c *contents) takeOut(it *item) {
 	t := &c.tables[it.id.role]
 	*t.items.Edit(it.id.slot), t.count, c.signatures = nil, t.count-1, c.signatures-it.signature()
 	if it.id.role == regionRole {
-		*c.terrains.Edit(it.id.slot + 1) = site.Terrain{}
+		*c.terrains.Edit(it.id.slot + 1) = openGround
 	} else if it.thin {
 		c.thin--
 	}
