@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
-	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/simulate"
 	"github.com/gridless/gridless/geom"
@@ -28,15 +26,13 @@ type Settings struct {
 // An inquiry gathers the findings of one outcome.
 type inquiry struct {
 	*measure.Outcome
-	// exact holds an exact planner for each space that was asked about.
-	exact    map[*collider.Space]planners.Planner
 	journeys []journey
 	found    []report.Finding
 }
 
 // Add puts the findings in an outcome's report, the gravest first, and with them any review.
 func Add(ctx context.Context, o *measure.Outcome, settings Settings) error {
-	q := &inquiry{Outcome: o, exact: map[*collider.Space]planners.Planner{}}
+	q := &inquiry{Outcome: o}
 	if err := q.gatherJourneys(ctx); err != nil {
 		return err
 	}

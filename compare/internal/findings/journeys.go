@@ -60,12 +60,9 @@ func (q *inquiry) gatherJourneys(ctx context.Context) error {
 
 // bestPath plans a trip in any space of the world.
 func (q *inquiry) bestPath(ctx context.Context, trip scenario.Trip, space *collider.Space) (path gridless.Path, err error) {
-	exact := q.exact[space]
-	if exact == nil {
-		if exact, err = planners.Reference().Build(ctx, planners.Site{World: q.World.Snapshot(), Mover: space.Mover()}); err != nil {
-			return path, err
-		}
-		q.exact[space] = exact
+	exact, err := q.Planner(space)
+	if err != nil {
+		return path, err
 	}
 	query, err := q.World.Query(trip)
 	if err != nil {

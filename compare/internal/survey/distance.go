@@ -25,7 +25,7 @@ func (s *Survey) Bands(ctx context.Context) (bands []Band, err error) {
 	if len(s.Starts) == 0 || s.bands != nil {
 		return s.bands, nil
 	}
-	planner, err := s.Planner()
+	planner, err := s.Planner(s.Space)
 	if err != nil {
 		return nil, err
 	}

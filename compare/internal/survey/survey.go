@@ -34,7 +34,7 @@ type Survey struct {
 
 	// These are made when first asked for.
 	clearances map[*collider.Space]*Clearance
-	planner    *navmesh.Planner
+	planners   map[*collider.Space]*navmesh.Planner
 	walks      []Walk
 	bands      []Band
 	severance  *Severance
@@ -61,7 +61,10 @@ func (p *Piece) CutOff() bool { return p.InLevel() && !p.Reached && !p.Opens }
 
 // New surveys a scenario. The texts in from, each a name or a point, replace its starts.
 func New(level *scenario.Scenario, from []string) (*Survey, error) {
-	s := &Survey{Scenario: level, colliders: map[collider.ID]*scenario.Collider{}, clearances: map[*collider.Space]*Clearance{}}
+	s := &Survey{
+		Scenario: level, colliders: map[collider.ID]*scenario.Collider{},
+		clearances: map[*collider.Space]*Clearance{}, planners: map[*collider.Space]*navmesh.Planner{},
+	}
 	var err error
 	if s.World, err = level.World(); err != nil {
 		return nil, err
@@ -198,12 +201,12 @@ func (s *Survey) markOpened() error {
 	return nil
 }
 
-// Planner returns an exact planner for the scenario's mover.
-func (s *Survey) Planner() (_ *navmesh.Planner, err error) {
-	if s.planner == nil {
-		s.planner, err = navmesh.New(s.World.Snapshot(), navmesh.Config{Mover: new(s.Scenario.Mover())})
+// Planner returns an exact planner for any space of the world.
+func (s *Survey) Planner(space *collider.Space) (_ *navmesh.Planner, err error) {
+	if s.planners[space] == nil {
+		s.planners[space], err = navmesh.New(space.Snapshot(), navmesh.Config{Mover: new(space.Mover())})
 	}
-	return s.planner, err
+	return s.planners[space], err
 }
 
 // ColliderNear returns a collider that is solid to the mover and touches p, one with a name or an ID if there is any; or nil.

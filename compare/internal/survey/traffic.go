@@ -20,7 +20,7 @@ func (s *Survey) Doors(ctx context.Context) (rooms []float64, err error) {
 	for _, trip := range s.Scenario.Trips[:min(len(s.Scenario.Trips), surveyWalks/4)] {
 		var path gridless.Path
 		query, err := s.World.Query(trip)
-		if err = cmp.Or(err, s.planner.FindPath(&path, query), ctx.Err()); err != nil {
+		if err = cmp.Or(err, s.planners[s.Space].FindPath(&path, query), ctx.Err()); err != nil {
 			return nil, err
 		}
 		walks = append(walks, WalkOf(path))

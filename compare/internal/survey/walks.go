@@ -109,7 +109,7 @@ func (s *Survey) Walks(ctx context.Context) ([]Walk, error) {
 	if s.walks != nil || len(s.Starts) == 0 {
 		return s.walks, nil
 	}
-	planner, err := s.Planner()
+	planner, err := s.Planner(s.Space)
 	if err != nil {
 		return nil, err
 	}
