@@ -8,7 +8,7 @@
 // that touch are one obstacle, and it is rounded on the side that can be left
 // sooner. The rule for leaving is of the Bug family, so the walk always ends,
 // and arrives whenever a way exists. From a start that touches an outline it is
-// stricter, so that one who plans again in every frame arrives too; in a maze
+// stricter, so that one who plans again in every frame arrives too; in a cave
 // such a path keeps to the wall for longer.
 //
 // It takes no links and heeds no costs, though a path reports its true cost.
