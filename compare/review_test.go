@@ -128,6 +128,16 @@ func TestTheGapThatSevers(t *testing.T) {
 	assert.Len(t, ofKind(both, report.StartsApart), 1)
 }
 
+func TestGroundWithNoRoomForTheBody(t *testing.T) {
+	file := drawn(t, "....######## .S.......... ....#######. ....#.......")
+	s := reviewed(t, file, "--radius", "0.6")
+	gap := only(t, s, report.GapTooNarrow)
+	assert.Equal(t, report.Grave, gap.Grade)
+	assert.InDelta(t, 16, gap.Area, 0.01)
+	assert.Contains(t, s.Review.Verdict, "all the ground that has room for it")
+	assert.Empty(t, reviewed(t, file, "--radius", "0.4").Findings)
+}
+
 func TestALevelInSplinters(t *testing.T) {
 	rooms := strings.Repeat(strings.Repeat("...#", 8)+" "+strings.Repeat("....", 8)+" "+strings.Repeat("...#", 8)+" "+strings.Repeat("#.##", 8)+" ", 8)
 	s := reviewed(t, drawn(t, "S"+rooms[1:]), "--radius", "0.6")

@@ -28,6 +28,8 @@ type inquiry struct {
 	*measure.Outcome
 	journeys []journey
 	found    []report.Finding
+	// cramped is set if much ground has no room for the body.
+	cramped bool
 }
 
 // Add puts the findings in an outcome's report, the gravest first, and with them any review.
@@ -49,7 +51,7 @@ func Add(ctx context.Context, o *measure.Outcome, settings Settings) error {
 		q.allOrNothing()
 		q.badStarts()
 		q.blockedLinks()
-		if err := q.narrowShortcuts(ctx); err != nil {
+		if err := cmp.Or(q.crampedGround(), q.narrowShortcuts(ctx)); err != nil {
 			return err
 		}
 	}

@@ -153,6 +153,26 @@ func mouths(space, bare *collider.Space, gap survey.Gap, ahead geom.Vec) (before
 	return before, behind, okBefore && okBehind
 }
 
+// crampedGround finds the gaps that lead to ground which is too narrow for the body throughout, and so is no piece.
+func (q *inquiry) crampedGround() error {
+	const graveShare = 0.1
+	if q.Space.Radius() == 0 || len(q.Starts) == 0 {
+		return nil
+	}
+	severance, err := q.Severance()
+	if err != nil {
+		return err
+	}
+	level, _ := q.Areas()
+	for _, gap := range severance.Cramped() {
+		area := severance.Behind(gap)
+		q.cramped = true
+		q.tooNarrow(gap, q.Space.Radius(), graveIf(area >= graveShare*level), "No wider way leads to "+q.area(area)+" of ground that is too narrow for it throughout.")
+		q.known(report.GapTooNarrow, gap, q.Space.Radius()).Area = report.Round(area, 6)
+	}
+	return nil
+}
+
 // narrowShortcuts finds the gaps that look like ways, being over half the body's
 // width, but aren't, where the way round is long.
 func (q *inquiry) narrowShortcuts(ctx context.Context) error {

@@ -178,6 +178,9 @@ func (q *inquiry) verdict(r *report.Review) string {
 	if r.ReachedPieces == r.Pieces {
 		ground = "all the ground"
 	}
+	if q.cramped {
+		ground += " that has room for it"
+	}
 	switch {
 	case r.Places == 0:
 	case r.ReachedPlaces == r.Places:

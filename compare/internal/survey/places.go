@@ -33,11 +33,11 @@ type Place struct {
 // Approach is the point to which a way to the place must lead.
 func (p *Place) Approach() geom.Vec { return p.approach }
 
-var scripted = regexp.MustCompile(`(?i)event|trigger|script|init`)
+var scripted = regexp.MustCompile(`(?i)event|trigger|script|\binit\b`)
 
 // Parked reports whether the place looks like a piece of the game's logic that was put out of the way on purpose.
 func (p *Place) Parked() bool {
-	return !p.Reached && (p.Buried && p.Piece == nil || p.Piece != nil && p.Piece.Void) && scripted.MatchString(p.Object.Class)
+	return !p.Reached && (p.Buried && p.Piece == nil || p.Piece != nil && p.Piece.Void) && scripted.MatchString(p.Object.Class+" "+p.Object.Layer)
 }
 
 // listPlaces takes the handles of the scenario's colliders.

@@ -91,6 +91,33 @@ const (
 	roomyShare  = 0.005
 )
 
+// Cramped returns the gaps that keep the body from more than a pocket of ground, in all of which it has no room to stand.
+func (v *Severance) Cramped() (gaps []Gap) {
+	holdsPiece := map[int]bool{}
+	for _, room := range slices.Backward(v.order) {
+		if v.pieces[room] != nil || holdsPiece[room] {
+			holdsPiece[room], holdsPiece[v.entry[room].from] = true, true
+		}
+	}
+	level, _ := v.survey.Areas()
+	shut := map[int]bool{}
+	for _, room := range v.order {
+		d := v.entry[room]
+		if shut[room] = shut[d.from]; shut[room] || holdsPiece[room] || d.neck == nil || d.neck.Fits() >= v.survey.Space.Radius() {
+			continue
+		}
+		if shut[room] = true; v.isRoomy(*d.neck) && v.behind[*d.neck] >= roomyShare*level {
+			gaps = append(gaps, v.Gap(*d.neck))
+		}
+	}
+	return gaps
+}
+
+func (v *Severance) isRoomy(neck Neck) bool {
+	side := max(neck.Len(), v.survey.Stride())
+	return v.behind[neck] >= roomyFactor*side*side
+}
+
 // Bottlenecks returns the neck that limits the body which is to get everywhere, and
 // the one that limits the body which is to get to every place; nil where none does.
 // Everywhere is every place, and all the level's ground that is more than a pocket, as
@@ -112,9 +139,9 @@ func (v *Severance) Bottlenecks() (everywhere, places *Neck, pockets bool) {
 		if everywhere != nil && neck.Len() >= everywhere.Len()-v.space.Tolerance() {
 			break
 		}
-		if area, side := v.behind[neck], max(neck.Len(), v.survey.Stride()); area >= max(roomyFactor*side*side, roomyShare*level) {
+		if area := v.behind[neck]; v.isRoomy(neck) && area >= roomyShare*level {
 			return &neck, places, pockets
-		} else if area >= roomyFactor*side*side || area > 0 && neck.Fits() < v.survey.Space.Radius() && area >= math.Pow(2*v.survey.Space.Radius(), 2) {
+		} else if v.isRoomy(neck) || neck.Fits() < v.survey.Space.Radius() && area >= math.Pow(2*v.survey.Space.Radius(), 2) {
 			pockets = true
 		}
 	}
