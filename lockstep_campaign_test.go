@@ -149,10 +149,13 @@ func (r record) saveAndLoad(t *testing.T, s *collider.Snapshot, navs []*navmesh.
 
 // openFixtures plays on from saves that were written on amd64.
 func (r record) openFixtures(t *testing.T) {
-	file, err := os.ReadFile("collider/testdata/version1.world")
+	w, rest := openSave(t, "crowd/testdata/version1.save")
+	army, err := crowd.New(w.Snapshot(), crowd.Config{})
 	require.NoError(t, err)
-	w, err := collider.Load(bytes.NewReader(file))
-	require.NoError(t, err)
+	require.NoError(t, army.Restore(rest))
+	r.drill(t, army, 100)
+
+	w, _ = openSave(t, "collider/testdata/version1.world")
 	_, all := planners(t, w.Snapshot(), collider.Mover{Radius: 0.3, Passes: []collider.Kind{"gate"}, KeepsOff: []collider.Kind{"water"}})
 	bounds := w.Snapshot().Bounds()
 	for range 2 {
@@ -163,4 +166,14 @@ func (r record) openFixtures(t *testing.T) {
 		require.NoError(t, err)
 		syncAll(t, all, w.Snapshot())
 	}
+}
+
+// openSave loads the world that a file starts with, and returns what follows it.
+func openSave(t *testing.T, name string) (*collider.World, *bytes.Reader) {
+	file, err := os.ReadFile(name)
+	require.NoError(t, err)
+	rest := bytes.NewReader(file)
+	w, err := collider.Load(rest)
+	require.NoError(t, err)
+	return w, rest
 }

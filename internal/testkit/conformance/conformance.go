@@ -32,8 +32,6 @@ type Traits struct {
 	Weighs bool
 	// Links is set for planners that take links.
 	Links bool
-	// Ranges has no effect: every planner obeys them.
-	Ranges bool
 	// Slack is the share by which an Exact planner's path may be dearer than the best.
 	Slack float64
 	// Wanders is set for searches whose path from further along need not be the
