@@ -215,15 +215,15 @@ func TestAnyNumberOfMoversComeAndGo(t *testing.T) {
 }
 
 func TestMoversThatNobodyUsesAreFreedAndLeaveNoTrace(t *testing.T) {
-	host, guest := testworld.Town(4, 1), testworld.Town(4, 1)
+	host, guest := testworld.Town(2, 1), testworld.Town(2, 1)
 	var held []*collider.Space
 	var passers []weak.Pointer[mesh.Mesh]
-	for i := range 60 {
+	for i := range 80 {
 		held = append(held, must(host.Snapshot().Space(float64(i)/100)))
 		passers = append(passers, weak.Make(siteOf(must(guest.Snapshot().Space(float64(i)/100))).Mesh))
 	}
 	runtime.GC()
-	assert.Len(t, slices.DeleteFunc(passers, func(m weak.Pointer[mesh.Mesh]) bool { return m.Value() == nil }), 16)
+	assert.Len(t, slices.DeleteFunc(passers, func(m weak.Pointer[mesh.Mesh]) bool { return m.Value() == nil }), 64)
 	host.Change()
 	guest.Change()
 	joiner := loaded(t, saved(t, guest.Snapshot()))

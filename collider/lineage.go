@@ -39,6 +39,8 @@ const (
 	// firstPatience lets a newcomer skip a few rounds. One that comes back too late
 	// pays for a full build, and from then on may be idle twice as long as it was.
 	firstPatience = 4
+	// So many keep it while they are not idle, even if nothing uses it and it could be built again.
+	keptOriginals = 64
 	// So many movers are remembered at all, with their ground or without.
 	knownMovers = 4096
 )
@@ -84,7 +86,7 @@ func (h heritage) pruned() heritage {
 			b.mover = nil
 		case recent[0].round-b.round > b.patience:
 			b.ground = nil
-		case g != nil && g.isOriginal():
+		case keptMovers+i >= keptOriginals && g != nil && g.isOriginal():
 			b.ground, b.whole = &ground{contents: g.contents, mover: g.mover}, weak.Make(g)
 		}
 	}

@@ -64,7 +64,7 @@ type Mesh struct {
 	// ThinWalls is set if some obstacle is only skin, so that sides are a hair apart.
 	ThinWalls bool
 
-	edges   paged.Array[Edge]
+	edges   paged.Flat[Edge]
 	details paged.Array[detail]
 	// given holds the user's points, in world units, by wall.
 	given paged.Array[geom.Vec]
