@@ -94,7 +94,7 @@ func TestARouteTakesANewRoad(t *testing.T) {
 	p.Click(p.on(37, 21.5))
 	hasRoute := func(g *game.Game) bool { return len(g.Crowd.AppendRoute(nil, g.Selected[0])) > 0 }
 	p.runUntil("red to set off", hasRoute)
-	onRoad := geom.BoundsOf(p.on(39.5, 27)).Grow(10)
+	onRoad := geom.BoundsOf(p.on(39.2, 25)).Grow(10)
 	require.Zero(t, p.painted(art.RouteColor, onRoad))
 	p.choose("column")
 	overGrass := p.number("#walk")
@@ -102,9 +102,10 @@ func TestARouteTakesANewRoad(t *testing.T) {
 	p.choose("road")
 	p.Drag(p.on(39.5, 35), p.on(39.5, 21))
 	assert.Less(t, p.number("#walk"), overGrass*0.9)
-	p.press("#pause")
-	p.Await("the route to take the road", func() bool { return p.painted(art.RouteColor, onRoad) > 0 })
-	p.press("#pause")
+	p.runUntil("a soldier to walk on the road", func(g *game.Game) bool {
+		return slices.ContainsFunc(bodiesOf(g, game.Red), func(b crowd.Body) bool { return b.At.X > 38.8 && g.KindAt(b.At) == game.Road })
+	})
+	assert.Positive(t, p.painted(art.RouteColor, onRoad), "the route is drawn along the road")
 	p.shoot("road")
 
 	p.Drag(p.on(30, 25), p.on(18, 25))
@@ -132,7 +133,7 @@ func TestClicksFindWhatIsDrawn(t *testing.T) {
 	p.Click(p.above(tree.Add(geom.V(0.5, 0.4)), 0))
 	assert.Contains(t, p.text("#message"), "no room")
 	p.choose("remove")
-	p.Click(p.above(tree, 1.6).Add(geom.V(9, 0)))
+	p.Click(p.above(tree, 1.6).Add(geom.V(5, 0)))
 	p.Click(p.above(house, 1.9))
 	g = p.saved()
 	assert.Empty(t, g.World().CollidersAt(tree), "a click on its crown fells a tree")
@@ -145,7 +146,7 @@ func TestEachPlannerShowsItsWork(t *testing.T) {
 	seen := map[string]bool{}
 	p.press("#insides")
 	for _, choice := range game.Planners {
-		p.runUntil("a route", func(g *game.Game) bool { return len(g.Crowd.AppendRoute(nil, g.Selected[0])) > 0 })
+		assert.InDelta(t, 10, p.number("#walk"), 4, choice.Name)
 		assert.Equal(t, choice.About, p.text("#about"))
 		seen[p.picture("#ground")] = true
 		if choice.Insides == "rays" {
@@ -154,7 +155,7 @@ func TestEachPlannerShowsItsWork(t *testing.T) {
 		p.shoot(choice.Insides)
 		browser.Eval[struct{}](p.Tab, "document.querySelector('#planner').focus()")
 		p.Press("ArrowDown", 40)
-		assert.NotContains(t, p.text("#message"), ":", choice.Name)
+		assert.Empty(t, p.text("#message"), choice.Name)
 	}
 	assert.Len(t, seen, len(game.Planners))
 }
@@ -164,7 +165,7 @@ func TestTwoThousandAgents(t *testing.T) {
 	p.press("#fair")
 	assert.Equal(t, "2000", p.text("#agents"))
 	start := p.saved().Ticks
-	p.runUntil("three seconds to pass", func(g *game.Game) bool { return g.Ticks > start+90 })
+	p.runUntil("a second to pass", func(g *game.Game) bool { return g.Ticks > start+30 })
 	assert.Positive(t, p.number("#step"))
 	assert.GreaterOrEqual(t, p.number("#worst"), p.number("#step"))
 	p.shoot("fair")

@@ -102,7 +102,7 @@ func shadows(world *collider.Snapshot) Sprite {
 	return Sprite{shade.fill(shadow)}
 }
 
-// Bridges draws the decks, which go over the boat and under everyone else.
+// Bridges draws the decks, which also hide the boat.
 func Bridges(world *collider.Snapshot) Sprite {
 	var decks, beams, planks pen
 	for _, region := range world.Regions() {

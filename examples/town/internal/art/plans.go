@@ -39,7 +39,7 @@ func Box(r geom.Rect) Sprite {
 	return Sprite{box.fill("#ffffff38"), box.stroke(ink, 3), box.stroke("#fff", 1.5)}
 }
 
-// Rays draws a planner's rays, to go over the route, which runs along them.
+// Rays draws a planner's rays, to go over all else, as the route runs along them.
 func Rays(in *gridless.Insides) Sprite {
 	var rays, hits pen
 	for _, ray := range in.Rays {

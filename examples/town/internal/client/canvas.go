@@ -37,13 +37,16 @@ func stampOf(sprite art.Sprite) *stamp {
 // A canvas is painted in the pixels of [art.View], whatever the camera.
 type canvas struct {
 	element, context js.Value
+	// drawImage is bound once, as a call by name would decode that name each time.
+	drawImage js.Value
 	// scale is the screen's pixels to one of those, and sight is the part of the picture that it shows.
 	scale float64
 	sight geom.Rect
 }
 
 func canvasOf(element js.Value) *canvas {
-	return &canvas{element: element, context: element.Call("getContext", "2d")}
+	context := element.Call("getContext", "2d")
+	return &canvas{element: element, context: context, drawImage: context.Get("drawImage").Call("bind", context)}
 }
 
 // show wipes the canvas, and has it show a part of the picture.
@@ -75,6 +78,13 @@ func (c *canvas) paint(s *stamp) {
 	}
 }
 
+// erase wipes what a stamp would paint.
+func (c *canvas) erase(s *stamp) {
+	c.context.Set("globalCompositeOperation", "destination-out")
+	c.paint(s)
+	c.context.Set("globalCompositeOperation", "source-over")
+}
+
 // print draws a stamp from a bitmap, which takes one call, and so serves for thousands.
 func (c *canvas) print(s *stamp, shift geom.Vec) {
 	corner, size := s.bounds.Min.Add(shift), s.bounds.Size()
@@ -88,7 +98,7 @@ func (c *canvas) print(s *stamp, shift geom.Vec) {
 		s.bitmap, s.scale = bitmap.element, bitmap.scale
 	}
 	pixel := func(length float64) float64 { return math.Round(length*s.scale) / s.scale }
-	c.context.Call("drawImage", s.bitmap, corner.X, corner.Y, pixel(size.X), pixel(size.Y))
+	c.drawImage.Invoke(s.bitmap, corner.X, corner.Y, pixel(size.X), pixel(size.Y))
 }
 
 func (c *canvas) setOpacity(opacity float64) { c.context.Set("globalAlpha", opacity) }

@@ -72,7 +72,7 @@ func (c *client) load() error {
 // act brings the panel and the planner's picture up to date after the player has done something.
 func (c *client) act(err error) {
 	plan, problem := c.Plan(isChecked("#insides"))
-	c.scene.setInsides(plan.Insides)
+	c.scene.setPlan(plan, c.Ticks)
 	if c.say(""); err != nil || problem != nil {
 		c.News = errors.Join(err, problem).Error()
 	}

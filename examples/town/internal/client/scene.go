@@ -28,6 +28,8 @@ type scene struct {
 	standing        map[collider.ID][]figure
 	gate            map[bool]figure // by whether it is open
 
+	planned       []geom.Vec
+	plannedAt     int
 	insides, rays *stamp
 	stale         bool
 	ring          *stamp
@@ -45,16 +47,13 @@ type figure struct {
 }
 
 func newScene() *scene {
-	s := &scene{back: canvasOf(element("#ground")), front: canvasOf(element("#town")), ring: stampOf(art.Ring()), units: map[game.Unit]*stamp{}}
-	s.setInsides(nil)
-	return s
+	return &scene{back: canvasOf(element("#ground")), front: canvasOf(element("#town")), ring: stampOf(art.Ring()), units: map[game.Unit]*stamp{}}
 }
 
-func (s *scene) setInsides(in *gridless.Insides) {
-	if in == nil && s.insides != nil && len(s.insides.layers)+len(s.rays.layers) == 0 {
-		return
-	}
-	in = cmp.Or(in, &gridless.Insides{})
+// setPlan shows a plan that was made at some tick.
+func (s *scene) setPlan(plan game.Plan, tick int) {
+	s.planned, s.plannedAt = plan.Path.Points, tick
+	in := cmp.Or(plan.Insides, &gridless.Insides{})
 	s.insides, s.rays, s.stale = stampOf(art.Insides(in)), stampOf(art.Rays(in)), true
 }
 
@@ -91,6 +90,7 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 	if s.stale || s.back.sight != view.sight() || s.back.scale != scale {
 		s.back.show(view.sight(), scale)
 		s.back.paint(s.ground)
+		s.back.paint(s.bridges)
 		s.back.paint(s.insides)
 		s.front.element.Get("dataset").Set("camera", view.String())
 		s.stale = false
@@ -101,24 +101,25 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 		boat.At = boat.At.Sub(boat.Heading.Scale(game.BoatSpeed * lag))
 	}
 	front.paint(stampOf(slices.Concat(art.Wake(append([]geom.Vec{boat.At}, boat.Ahead()...)), art.Boat(boat))))
-	front.paint(s.bridges)
-	routes := stampOf(art.Routes(routesOf(g)))
-	front.paint(stampOf(mark))
-	front.paint(routes)
-	front.paint(s.rays)
+	front.erase(s.bridges) // So the boat is under them.
+	front.paint(stampOf(slices.Concat(mark, art.Routes(s.routes(g)))))
 
 	s.arrange(g, lag)
 	selected := map[crowd.ID]bool{}
 	for _, id := range g.Selected {
 		selected[id] = true
 	}
-	chosen := slices.DeleteFunc(slices.Clone(s.figures), func(f figure) bool { return !selected[f.agent] })
-	for _, f := range chosen {
-		front.print(s.ring, art.View.ToScreen(f.at))
+	var chosen []figure
+	for _, f := range s.figures {
+		if selected[f.agent] {
+			chosen = append(chosen, f)
+			front.print(s.ring, art.View.ToScreen(f.at))
+		}
 	}
 	for _, f := range s.figures {
 		front.print(f.stamp, f.shift)
 	}
+	front.paint(s.rays)
 	// Those who are selected show faintly through whatever hides them.
 	front.setOpacity(0.3)
 	for _, f := range chosen {
@@ -128,14 +129,18 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 	front.paint(stampOf(ghost))
 }
 
-func routesOf(g *game.Game) (routes [][]geom.Vec) {
-	for _, id := range g.Selected[:min(len(g.Selected), mostRoutes)] {
-		body, _ := g.Crowd.Body(id)
-		if route := g.Crowd.AppendRoute([]geom.Vec{body.At}, id); len(route) > 1 {
-			routes = append(routes, route)
-			// A formation shares one route.
-			if _, inRank := g.Crowd.Place(id); inRank {
-				break
+// routes returns one route for each goal that those selected have.
+func (s *scene) routes(g *game.Game) (routes [][]geom.Vec) {
+	// The crowd plans in its next step. While the game is paused, the panel's path stands in.
+	if s.plannedAt == g.Ticks && len(s.planned) > 1 {
+		return [][]geom.Vec{s.planned}
+	}
+	drawn := map[crowd.Goal]bool{}
+	for _, id := range g.Selected {
+		if goal, _ := g.Crowd.Goal(id); !drawn[goal] && len(routes) < mostRoutes {
+			body, _ := g.Crowd.Body(id)
+			if route := g.Crowd.AppendRoute([]geom.Vec{body.At}, id); len(route) > 1 {
+				routes, drawn[goal] = append(routes, route), true
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package game
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/gridless/gridless"
@@ -49,29 +48,29 @@ var Planners = []Choice{
 		}},
 }
 
-// Use moves everyone, with their orders, into a crowd that has another of the [Planners].
+// Use moves everyone into a new crowd, with another of the [Planners]. Those who
+// are selected keep their order, and plan it anew.
 func (g *Game) Use(planner int) error {
-	var agents bytes.Buffer
-	if err := g.Crowd.Save(&agents); err != nil {
-		return err
-	}
 	next, err := crowd.New(g.World(), crowd.Config{PlannerFor: Planners[planner].build})
 	if err != nil {
 		return err
 	}
-	if err := next.Restore(&agents); err != nil {
-		return err
+	units, selected := map[crowd.ID]Unit{}, []crowd.ID{}
+	for old := range g.Crowd.Bodies() {
+		agent, _ := g.Crowd.Agent(old)
+		id, err := next.Add(agent)
+		if err != nil {
+			return err
+		}
+		if units[id] = g.Units[old]; g.IsSelected(old) {
+			selected = append(selected, id)
+		}
 	}
-	g.Planner, g.Crowd = planner, next
-	// All keep their routes, but for those selected, so that the player sees the difference.
-	goal, ok := g.order()
-	if !ok {
+	goal, ordered := g.order()
+	g.Planner, g.Crowd, g.Units, g.Selected = planner, next, units, selected
+	if !ordered {
 		return nil
-	}
-	if err := g.Crowd.Stop(g.Selected...); err != nil {
-		return err
-	}
-	if goal.Target != (collider.ID{}) {
+	} else if goal.Target != (collider.ID{}) {
 		return g.Surround(goal.Target)
 	}
 	return g.March(goal.To)

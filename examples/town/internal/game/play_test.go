@@ -46,7 +46,7 @@ func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
 	}
 	var err error
 	thing, action := things[dice.IntN(len(things))], dice.IntN(13)
-	t.Logf("tick %d: action %d, with %d selected and %v", g.Ticks, action, len(g.Selected), thing)
+	t.Logf("tick %d: action %d, with %d selected", g.Ticks, action, len(g.Selected))
 	switch action {
 	case 0:
 		box := geom.BoundsOf(anywhere(), anywhere())
