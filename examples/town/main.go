@@ -1,9 +1,9 @@
-// Town is a small isometric town that runs in the browser. This command builds
-// it to WebAssembly and serves it to this computer alone:
+// Town is a small isometric strategy game that runs in the browser. This command
+// builds it to WebAssembly and serves it to this computer alone:
 //
 //	go run ./examples/town
 //
-// The part that uses the library is in internal/game.
+// The part that uses the library is in internal/game, with its Tiled map.
 package main
 
 import (
@@ -30,7 +30,7 @@ var embedded embed.FS
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("town: ")
-	port := flag.Int("port", 0, "the port to serve on; 0 picks a free one")
+	port := flag.Int("port", 0, "the port to serve on; 0 picks a free one. A browser keeps a saved game for each port")
 	if flag.Parse(); flag.NArg() > 0 {
 		log.Fatalf("unexpected argument %q; the only option is -port", flag.Arg(0))
 	}
@@ -54,11 +54,15 @@ func newSite() (http.Handler, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	wasm := filepath.Join(folder, "town.wasm")
-	if _, err := goForWasm("build", "-o", wasm, "github.com/gridless/gridless/examples/town/internal/client"); err != nil {
+	source, err := sourceFolder()
+	if err != nil {
 		return nil, err
 	}
-	root, err := goForWasm("env", "GOROOT")
+	wasm := filepath.Join(folder, "town.wasm")
+	if _, err := goForWasm(source, "build", "-o", wasm, "github.com/gridless/gridless/examples/town/internal/client"); err != nil {
+		return nil, err
+	}
+	root, err := goForWasm(source, "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
@@ -81,13 +85,24 @@ func newSite() (http.Handler, error) {
 	return site, nil
 }
 
-// goForWasm runs the go command beside this file or, if the program was built
-// without its paths, in the current folder.
-func goForWasm(args ...string) (string, error) {
-	command := exec.Command("go", args...)
-	if _, source, _, ok := runtime.Caller(0); ok && filepath.IsAbs(source) {
-		command.Dir = filepath.Dir(source)
+// sourceFolder returns the folder of this file, or "" for the current one. Built
+// with -trimpath, a program knows only where it is in the module cache, if it is there.
+func sourceFolder() (string, error) {
+	_, source, _, _ := runtime.Caller(0)
+	switch folder := filepath.Dir(source); {
+	case filepath.IsAbs(folder):
+		return folder, nil
+	case strings.Contains(folder, "@"):
+		cache, err := goForWasm("", "env", "GOMODCACHE")
+		return filepath.Join(cache, folder), err
 	}
+	return "", nil
+}
+
+// goForWasm runs the go command in a folder.
+func goForWasm(folder string, args ...string) (string, error) {
+	command := exec.Command("go", args...)
+	command.Dir = folder
 	command.Env, command.Stderr = append(command.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
 	output, err := command.Output()
 	if err != nil {
