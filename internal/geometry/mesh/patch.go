@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/bvh"
@@ -32,7 +33,12 @@ func (m *Mesh) Patched(changed []lattice.Box, outliner Outliner) (*Mesh, error) 
 	for i, box := range changed {
 		rects[i] = box.Rect()
 	}
-	c := cavity{mesh: m.fork(), places: bvh.Sorted(rects), dug: make([]bool, len(changed))}
+	c := cavities.Get().(*cavity)
+	defer func() {
+		c.mesh = nil
+		cavities.Put(c)
+	}()
+	c.mesh, c.places, c.dug = m.fork(), bvh.Sorted(rects), make([]bool, len(changed))
 	for first := range changed {
 		if c.dug[first] {
 			continue
@@ -75,7 +81,14 @@ type cavity struct {
 	stale Set
 	// window holds those lines whole. An outline that is right within it can fill the cavity.
 	window bvh.Tree
+
+	// The rest is scratch.
+	rimmed       Outline
+	lost, gained []entry
 }
+
+// cavities is a sync.Pool so that what one vast edit needed is not kept for good.
+var cavities = sync.Pool{New: func() any { return new(cavity) }}
 
 func boxOf(r geom.Rect) lattice.Box {
 	return lattice.Box{Min: lattice.Round(r.Min), Max: lattice.Round(r.Max)}
@@ -137,7 +150,7 @@ func (c *cavity) fill(outline Outline) error {
 		return err
 	}
 	m := c.mesh
-	var lost, gained []entry
+	lost, gained := c.lost[:0], c.gained[:0]
 	c.districts.Clear()
 	for _, face := range c.faces.List {
 		lost = m.index.appendCells(lost, m, face)
@@ -158,7 +171,7 @@ func (c *cavity) fill(outline Outline) error {
 	for _, face := range faces {
 		gained = m.index.appendCells(gained, m, face)
 	}
-	if m.faces > 2*m.index.faces+64 || m.index.entries+len(gained)-len(lost) > m.mostEntries() {
+	if c.lost, c.gained = lost, gained; m.faces > 2*m.index.faces+64 || m.index.entries+len(gained)-len(lost) > m.mostEntries() {
 		m.index = newIndex(m)
 	} else {
 		m.index.patch(&c.faces, lost, gained)
@@ -169,7 +182,7 @@ func (c *cavity) fill(outline Outline) error {
 // rim joins what stays of the cavity's lines, and its portals, to the new lines.
 func (c *cavity) rim(outline Outline) (Outline, error) {
 	m := c.mesh
-	var rim Outline
+	rim := Outline{c.rimmed.Vertices[:0], c.rimmed.Lines[:0]}
 	numbers := make(map[lattice.Point]int32, 4*len(c.faces.List))
 	add := func(a, b lattice.Point, line Line) {
 		for i, p := range [2]lattice.Point{a, b} {
@@ -217,5 +230,6 @@ func (c *cavity) rim(outline Outline) (Outline, error) {
 			add(a, b, line)
 		}
 	}
+	c.rimmed = rim
 	return rim, nil
 }
