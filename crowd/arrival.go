@@ -154,6 +154,5 @@ func (a *agent) settlesBy(n *neighbour) bool { return a.placing != placed && a.s
 
 // sharesGoal reports whether the two can't both have the spot that they want.
 func (a *agent) sharesGoal(n *neighbour) bool {
-	// Places that merely touch don't count, whatever the rounding.
-	return n.group == a.group.index && !a.group.isIdle() || a.at.Add(n.toward.Scale(n.dist)).Dist(a.route.end) < 0.99*(a.radius+n.radius)
+	return n.group == a.group.index && !a.group.isIdle() || a.at.Add(n.toward.Scale(n.dist)).Dist(a.route.end) < latticeSlack*(a.radius+n.radius)
 }

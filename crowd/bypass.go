@@ -13,10 +13,10 @@ import (
 
 // bypass is an agent's memory of that.
 type bypass struct {
-	wanted bool
-	barred bool // by those who hold their ground
-	tries  int32
-	lost   float64 // the beats for which it has been held up since its last try
+	wanted       bool
+	barred       bool // by those who hold their ground
+	tries, taken int32
+	lost         float64 // the beats for which it has been held up since its last try
 }
 
 func (a *agent) wantsBypass() bool { return a.bypass.wanted && a.route.need == needReview }
@@ -76,7 +76,7 @@ func (c *Crowd) takesBypass(a *agent, path *gridless.Path, tail []stop) bool {
 		cost += tail[0].cost
 	}
 	lost := float64(float64(a.bypass.tries) * bypassBeats / 2 * a.radius)
-	if math.IsInf(cost, 1) || !a.bypass.barred && cost > a.costToGo()+lost/2 {
+	if a.bypass.taken >= mostBypasses || math.IsInf(cost, 1) || !a.bypass.barred && cost > a.costToGo()+float64(lost/2) {
 		return false
 	}
 	path.Points = slices.Insert(path.Points, 0, lead...)
@@ -84,6 +84,7 @@ func (c *Crowd) takesBypass(a *agent, path *gridless.Path, tail []stop) bool {
 		path.Jumps[i].Index += len(lead)
 	}
 	a.bypass.barred = false
+	a.bypass.taken++
 	return true
 }
 

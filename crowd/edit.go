@@ -62,7 +62,7 @@ func onlyAdds(was, is *collider.Snapshot, area geom.Rect, radius float64) (added
 	for id, shape := range is.CollidersNear(area) {
 		if _, stood := was.Collider(id); !stood {
 			// With room for curves that act larger than they are.
-			grown := shape.Bounds().Grow(2*radius + shape.Bounds().Diagonal()/16)
+			grown := shape.Bounds().Grow(float64(2*radius) + float64(shape.Bounds().Diagonal()/16))
 			added = added || grown.Contains(area.Min) && grown.Contains(area.Max)
 		}
 	}

@@ -83,7 +83,7 @@ func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 	g := first.group
 	c.taken.reset(first.radius)
 	// Places lie within about their spread; this is ample where walls squeeze them.
-	reach := 4 * (first.spread() + g.goal.Range + g.march.extent())
+	reach := float64(4 * (first.spread() + g.goal.Range + g.march.extent()))
 	if g.goal.hasTarget() {
 		shape, _ := c.world.Collider(g.goal.Target)
 		reach += shape.Bounds().Diagonal()
@@ -115,10 +115,12 @@ func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 	}
 }
 
+// latticeSlack is the share of their spacing by which places must be apart. With all of it, rounding would rule out neighbours.
+const latticeSlack = 0.99
+
 // offer makes a vacant place for an agent's breed, unless that is within some spacing of another.
 func (c *Crowd) offer(a *agent, at geom.Vec, spacing float64) bool {
-	// A hair less than the spacing, or rounding would rule out the next on the lattice.
-	if c.taken.overlaps(disc{at, (float64(0.99*spacing) - 1) * a.radius}) {
+	if c.taken.overlaps(disc{at, (float64(latticeSlack*spacing) - 1) * a.radius}) {
 		return false
 	}
 	c.taken.add(disc{at, a.radius})
@@ -199,35 +201,46 @@ func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
 	g, ground := a.group, a.ground()
 	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !ground.Space.Connected(start, s.A.Lerp(s.B, 0.5)) })
 	chain(c.segments, start)
-	perimeter, pitch := 0.0, tightSpacing*a.radius
+	perimeter, tight := 0.0, ringSpacing*a.radius
 	for _, s := range c.segments {
 		perimeter += s.Len()
 	}
-	if members := float64(g.members); g.goal.Surround || members*pitch >= surroundShare*perimeter {
-		pitch = max(pitch, perimeter/members)
+	pitch := tight
+	if members := float64(g.members); g.goal.Surround || members*tight >= surroundShare*perimeter {
+		pitch = max(tight, perimeter/members)
 	}
-	spots, at := c.points[:0], 0.0
+	// Corners and other agents take some of the outline, so it may take a finer pitch.
+	for c.listSpots(a, pitch, perimeter); len(c.points) < count && pitch > tight; c.listSpots(a, pitch, perimeter) {
+		pitch = max(tight, pitch*float64(len(c.points))/float64(count))
+	}
+	slices.SortStableFunc(c.points, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(start), q.Dist(start)) })
+	for _, p := range c.points {
+		if made < count && c.offer(a, p, ringSpacing) {
+			made++
+		}
+	}
+	return made
+}
+
+// listSpots fills c.points with free points of c.segments, a pitch apart along them.
+func (c *Crowd) listSpots(a *agent, pitch, perimeter float64) {
+	// The least step bounds the work round a vast building.
+	spots, at, least := c.points[:0], 0.0, float64(perimeter/(1<<16))
 	for _, s := range c.segments {
 		length := s.Len()
 		for at < length {
 			p := s.A.Lerp(s.B, at/length)
 			// Round a corner, points that are a pitch apart along the outline are nearer than that.
-			if len(spots) > 0 && p.Dist(spots[len(spots)-1]) < tightSpacing*a.radius || c.taken.overlaps(disc{p, a.radius}) || !ground.Allows(p) {
-				at += max(a.radius/16, perimeter/math.MaxUint16)
+			if len(spots) > 0 && min(p.Dist(spots[0]), p.Dist(spots[len(spots)-1])) < latticeSlack*ringSpacing*a.radius ||
+				c.taken.overlaps(disc{p, (float64(latticeSlack*ringSpacing) - 1) * a.radius}) || !a.ground().Allows(p) {
+				at += max(a.radius/32, least)
 				continue
 			}
-			spots, at = append(spots, p), at+max(pitch, perimeter/math.MaxUint16)
+			spots, at = append(spots, p), at+max(pitch, least)
 		}
 		at -= length
 	}
-	slices.SortStableFunc(spots, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(start), q.Dist(start)) })
-	for _, p := range spots {
-		if made < count && c.offer(a, p, 2.05) {
-			made++
-		}
-	}
 	c.points = spots
-	return made
 }
 
 // chain orders segments so that each begins nearest to where the one before it ends.

@@ -82,7 +82,7 @@ func (c *Crowd) carry(a *agent, dt float64) {
 func (c *Crowd) alight(a *agent, dt float64) {
 	t := &a.transit
 	if t.waited == 0 || c.isDue(a, 4) {
-		reach := min(landingReach+t.waited/landingBeats, farthestLanding) * a.radius
+		reach := min(landingReach+float64(t.waited/landingBeats), farthestLanding) * a.radius
 		if rooms := c.roomsAbout(a.class, a.at, 1, reach); len(rooms) > 0 {
 			room := rooms[0]
 			if c.glide(a, room, t.at.Dist(room)/a.speed); a.group.isIdle() {

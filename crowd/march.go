@@ -138,12 +138,12 @@ func (c *Crowd) lead(g *group, dt float64) {
 			lag = max(lag, off.Len()/a.radius)
 		}
 		strayed = strayed || a.placing != inRank || off.Len() > slotSpacing*m.radius
-		leads = leads || a.placing != inRank && a.toGo() < 4*a.radius+a.within()
+		leads = leads || a.placing != inRank && a.toGo() < float64(4*a.radius)+a.within()
 	}
 	if math.IsInf(pace, 1) {
 		pace = c.agents[m.members[0]].speed
 	}
-	speed := pace * max(leastMarch, min(1, 1-(lag-easyLag)/(worstLag-easyLag)))
+	speed := pace * max(leastMarch, min(1, 1-float64((lag-easyLag)/(worstLag-easyLag))))
 	m.progress = min(m.progress+float64(speed*dt), m.length())
 	if left := m.length() - m.progress; m.final && (left == 0 || leads && left < 2*m.extent()) {
 		c.formUp(g)

@@ -88,6 +88,6 @@ func (a *agent) brakingSpeed(dt float64) float64 {
 	if a.placing != placed && a.reason == 0 {
 		left = max(left-a.within(), 0) + min(a.within(), a.radius/16)
 	}
-	half := float64(a.acceleration*dt) / 2
+	half := float64(a.acceleration * dt / 2)
 	return math.Sqrt(float64(2*a.acceleration*left)+float64(half*half)) - half
 }

@@ -35,7 +35,7 @@ func (w *worker) backOut(a *agent, d *duty) {
 	n, owner := d.to, &w.agents[d.priority.owner]
 	// It is the owner who must get by, whoever passes the push on.
 	width := float64(2 * max(n.radius, owner.radius))
-	radii := a.radius + width/2
+	radii := a.radius + float64(width/2)
 	// Only one who comes at it, at more than a creep, drives it. One with nowhere to
 	// go, or before a giant, doesn't try a tight squeeze, in which it might be wedged.
 	creep, margin := n.speed/20, 0.0

@@ -74,7 +74,7 @@ func (w *worker) look(a *agent, self int32, within float64) {
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
 	if len(chosen) >= heeded {
-		a.sight = w.near[heeded-1].gap + a.radius/4
+		a.sight = w.near[heeded-1].gap + float64(a.radius/4)
 	} else {
 		a.sight = within + a.radius
 	}

@@ -189,7 +189,7 @@ func (w *worker) awaitTurn(a *agent, preferred geom.Vec) (geom.Vec, bool) {
 	}
 	q.role = waiting
 	offset := a.at.Sub(m.centre())
-	aside, half := m.lane.Perp(), m.across.Len()/2+p.radius+float64((1+queueGap)*a.radius)
+	aside, half := m.lane.Perp(), float64(m.across.Len()/2)+p.radius+float64((1+queueGap)*a.radius)
 	lateral := offset.Dot(aside)
 	if lateral < 0 {
 		aside, lateral = aside.Scale(-1), -lateral
@@ -248,7 +248,7 @@ func (c *Crowd) countAtPassage(a *agent) {
 		return
 	}
 	if q.role == leaving {
-		if q.distance < 4*a.radius+p.mouths[0].across.Len() && a.pace > heldUpPace {
+		if q.distance < float64(4*a.radius)+p.mouths[0].across.Len() && a.pace > heldUpPace {
 			p.lastUse = c.now
 		}
 		return
@@ -312,7 +312,7 @@ func (p *passage) direct(now float64, lanes bool) {
 		fewer := float64(min(mine.all(), other.all()))
 		if p.lanes >= twoWayLanes && fewer >= p.lanes && lanes {
 			enter(twoWay)
-		} else if fewer >= heavyTraffic*p.lanes {
+		} else if fewer >= heavyTraffic {
 			if other.goesBefore(mine) {
 				p.turn = 1 - p.turn
 			}

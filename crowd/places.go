@@ -114,7 +114,7 @@ func (c *Crowd) handPlace(a *agent) {
 	g.flow, g.comers = g.flow.Add(centre.Sub(a.at).Unit()), g.comers+1
 	flow, best, most := g.flow.Scale(1/g.comers), -1, math.Inf(-1)
 	for i, p := range g.vacant {
-		if worth := p.at.Sub(centre).Dot(flow) - p.at.Dist(a.at)/2; worth > most && suits(p) {
+		if worth := p.at.Sub(centre).Dot(flow) - float64(p.at.Dist(a.at)/2); worth > most && suits(p) {
 			best, most = i, worth
 		}
 	}

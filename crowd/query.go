@@ -177,7 +177,7 @@ func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
 		}
 	}
 	var buffer [16]span
-	for _, s := range c.index.appendSpans(buffer[:0], r.Center(), max(r.Size().X, r.Size().Y)/2+margin) {
+	for _, s := range c.index.appendSpans(buffer[:0], r.Center(), float64(max(r.Size().X, r.Size().Y)/2)+margin) {
 		for i := s.from; i < s.to; i++ {
 			if a := &c.agents[c.index.figures[i].slot]; a.mode != gliding {
 				consider(a)

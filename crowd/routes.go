@@ -255,7 +255,7 @@ func (c *Crowd) join(a *agent) bool {
 		c.spend(joinWork)
 		next, foot := nearestLeg(k.stops, a.at)
 		toGo := k.stops[next].toGo + k.stops[next].at.Dist(foot)
-		if a.at.Dist(foot) > min(breadth+float64(joinDetour*toGo), float64(2*a.radius)+toGo/2) {
+		if a.at.Dist(foot) > min(breadth+float64(joinDetour*toGo), float64(2*a.radius)+float64(toGo/2)) {
 			continue
 		}
 		r := a.route

@@ -345,7 +345,7 @@ func (s saver) rightOfWay(r *rightOfWay) {
 	s.bools(&r.shoves, &r.bypass.wanted, &r.bypass.barred)
 	enum(s.codec, &r.conduct, backingOut)
 	side, turns := int32(r.side), int32(r.turns)
-	if s.int32s(&side, &turns, &r.revolts, &r.seizedRank, &r.bypass.tries); s.r != nil {
+	if s.int32s(&side, &turns, &r.revolts, &r.seizedRank, &r.bypass.tries, &r.bypass.taken); s.r != nil {
 		r.side, r.turns = int8(side), int8(turns)
 	}
 	s.sizes(&r.pace, &r.stalled, &r.cornered, &r.bypass.lost)

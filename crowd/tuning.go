@@ -44,6 +44,8 @@ const (
 	giantRatio = 2
 	// bypassBeats is the time between tries at another lane.
 	bypassBeats = 24
+	// mostBypasses is how many one takes for one order. More would be going round in circles.
+	mostBypasses = 6
 )
 
 // Passages and links.
@@ -52,8 +54,8 @@ const (
 	widestPassage = 64
 	// surveyReach is how far along its route, in radii, one who meets a stream looks for the passage.
 	surveyReach = 24
-	// heavyTraffic is how many agents for each lane, on both sides, make them take turns.
-	heavyTraffic = 4
+	// heavyTraffic is how many agents on each side make them take turns.
+	heavyTraffic = 28
 	// twoWayLanes is how many must fit abreast for the streams to have half each, in place of turns.
 	twoWayLanes = 5
 	// longestTurn is how long one stream may keep the other waiting, in beats.
@@ -74,6 +76,7 @@ const (
 	// The distances between places, in radii. At the roomy one an agent can move up between two that stand.
 	roomySpacing = 2.4
 	tightSpacing = 2.1
+	ringSpacing  = 2.04 // against a building
 	// After so many beats with no headway, an agent:
 	contentBeats  = 24   // rests where it is, if that is near enough
 	patientBeats  = 72   // gives up its very place, if it is near enough

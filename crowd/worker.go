@@ -99,7 +99,7 @@ func (w *worker) move(a *agent, self int32) {
 	switch a.mode {
 	case resting:
 		if a.restless > 0 {
-			a.restless = max(0, a.restless-w.beats/8)
+			a.restless = max(0, a.restless-float64(w.beats/8))
 		}
 		if a.turnTo(a.group.march.restingFacing(), w.dt); a.holdsGround {
 			return
