@@ -1,9 +1,11 @@
 package crowd
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
@@ -41,12 +43,30 @@ func (c codec) bools(values ...*bool) {
 	}
 }
 
+// integer codes a number as encoding/binary's varint.
+func (c codec) integer(n int64) int64 {
+	if c.r == nil {
+		var room [binary.MaxVarintLen64]byte
+		size := binary.PutVarint(room[:], n)
+		copy(c.w.Raw(size), room[:size])
+		return n
+	}
+	n, err := binary.ReadVarint(c)
+	if err != nil {
+		c.r.Fail(err)
+		return 0
+	}
+	return n
+}
+
+// ReadByte serves binary.ReadVarint.
+func (c codec) ReadByte() (byte, error) { return c.r.Uint8(), nil }
+
 func (c codec) int32s(values ...*int32) {
 	for _, v := range values {
-		if c.r != nil {
-			*v = c.r.Int32()
-		} else {
-			c.w.Int32(*v)
+		if n := c.integer(int64(*v)); c.r != nil {
+			c.require(n == int64(int32(n)), "a number is out of range")
+			*v = int32(n)
 		}
 	}
 }
@@ -54,25 +74,21 @@ func (c codec) int32s(values ...*int32) {
 // counter codes a number of any width that only counts up, from -1 at the least.
 func counter[T int | int64 | uint32](c codec, values ...*T) {
 	for _, v := range values {
-		if c.r == nil {
-			c.w.Uint64(uint64(*v))
-			continue
+		if n := c.integer(int64(*v)); c.r != nil {
+			c.require(n >= -1 && n < math.MaxInt64/2, "a count is out of range")
+			*v = T(n)
 		}
-		n := int64(c.r.Uint64())
-		c.require(n >= -1 && n < math.MaxInt64/2, "a count is out of range")
-		*v = T(n)
 	}
 }
 
-// limits codes floats that may be infinite.
+// limits codes floats that may be infinite. Their bytes are reversed, as encoding/gob
+// does, so that the many round numbers are short.
 func (c codec) limits(values ...*float64) {
 	for _, v := range values {
-		if c.r == nil {
-			c.w.Float64(*v)
-			continue
+		if n := c.integer(int64(bits.ReverseBytes64(math.Float64bits(*v)))); c.r != nil {
+			*v = math.Float64frombits(bits.ReverseBytes64(uint64(n)))
+			c.require(!math.IsNaN(*v), "a number is NaN")
 		}
-		*v = c.r.Float64()
-		c.require(!math.IsNaN(*v), "a number is NaN")
 	}
 }
 
@@ -122,8 +138,8 @@ func enum[T ~uint8](c codec, v *T, most T) {
 	}
 }
 
-// list codes a slice. Each element takes at least so many bytes, which bounds what a bad save can make it allocate.
-func list[T any](c codec, s *[]T, bytesEach int, each func(*T)) {
+// list codes a slice. It grows as it is read, so a bad count allocates nothing.
+func list[T any](c codec, s *[]T, each func(*T)) {
 	if c.r == nil {
 		c.w.Count(len(*s))
 		for i := range *s {
@@ -132,7 +148,7 @@ func list[T any](c codec, s *[]T, bytesEach int, each func(*T)) {
 		return
 	}
 	*s = nil
-	for count := c.r.Count(bytesEach); len(*s) < count && !c.failed(); {
+	for count := c.r.Count(1); len(*s) < count && !c.failed(); {
 		*s = append(*s, *new(T))
 		each(&(*s)[len(*s)-1])
 	}
@@ -154,6 +170,10 @@ func member[T any](c codec, p **T, all []*T, index func(*T) int32, optional bool
 }
 
 func (c codec) handle(id *collider.ID) {
+	has := *id != collider.ID{}
+	if c.bools(&has); !has {
+		return
+	}
 	text, _ := id.MarshalBinary() // which never fails
 	if c.r == nil {
 		copy(c.w.Raw(len(text)), text)
@@ -170,7 +190,7 @@ func (c codec) id(id *ID) {
 
 func (c codec) kinds(lists ...*[]collider.Kind) {
 	for _, kinds := range lists {
-		list(c, kinds, 1, func(kind *collider.Kind) { c.text((*string)(kind)) })
+		list(c, kinds, func(kind *collider.Kind) { c.text((*string)(kind)) })
 	}
 }
 

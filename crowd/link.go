@@ -92,13 +92,15 @@ func (c *Crowd) alight(a *agent, dt float64) {
 		}
 	}
 	t.waited += dt / a.beat(dt)
+	// The room that it asks for grows, in case those nearest can't move.
+	radius := min(1+float64(t.waited/landingBeats/4), landingReach+1) * a.radius
 	for i := range c.blocked {
 		if e := &c.blocked[i]; e.link == t.link && e.at.Dist(a.at) < e.radius {
-			e.radius, e.waited = max(e.radius, a.radius), max(e.waited, t.waited)
+			e.radius, e.waited = max(e.radius, radius), max(e.waited, t.waited)
 			return
 		}
 	}
-	c.blocked = append(c.blocked, exit{disc{a.at, a.radius}, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
+	c.blocked = append(c.blocked, exit{disc{a.at, radius}, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
 }
 
 // listExitDuties has an agent step off any exit at which a rider waits.

@@ -100,7 +100,7 @@ func (a *agent) state() State {
 		return Waiting
 	case a.mode == resting || a.stage == arrived && a.isNearEnough():
 		return Arrived
-	case a.pace < heldUpPace || a.isGivingWay():
+	case a.pace < heldUpPace || a.isGivingWay() || a.queue.isWaiting():
 		return Waiting
 	}
 	return Moving
@@ -161,7 +161,7 @@ func (c *Crowd) AppendInCircle(ids []ID, centre geom.Vec, radius float64) []ID {
 }
 
 // AppendInRect appends the agents whose bodies touch a rectangle, in the order of
-// Bodies. Min and Max may be any two opposite corners, as those of a drag are.
+// Bodies. Min and Max may be any two opposite corners.
 func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
 	return c.appendNear(ids, geom.BoundsOf(r.Min, r.Max), 0)
 }

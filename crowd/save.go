@@ -87,25 +87,25 @@ func (s saver) all() {
 
 	s.planners()
 	s.classes()
-	list(s.codec, &c.sights, 8, func(p **collider.Mover) { s.mover(filled(p)) })
-	list(s.codec, &c.corridors.all, 1, func(p **corridor) { s.corridor(filled(p)) })
-	list(s.codec, &c.groups.all, 1, func(p **group) { s.group(filled(p)) })
-	list(s.codec, &c.agents, 1, s.agent)
+	list(s.codec, &c.sights, func(p **collider.Mover) { s.mover(filled(p)) })
+	list(s.codec, &c.corridors.all, func(p **corridor) { s.corridor(filled(p)) })
+	list(s.codec, &c.groups.all, func(p **group) { s.group(filled(p)) })
+	list(s.codec, &c.agents, s.agent)
 	for _, slots := range [...]*[]int32{&c.vacant, &c.groups.free, &c.corridors.free} {
-		list(s.codec, slots, 4, func(slot *int32) { s.int32s(slot) })
+		list(s.codec, slots, func(slot *int32) { s.int32s(slot) })
 	}
-	list(s.codec, &c.shared, 4, func(p **corridor) { s.corridorRef(p, false) })
+	list(s.codec, &c.shared, func(p **corridor) { s.corridorRef(p, false) })
 	for i := range c.searches {
 		s.search(&c.searches[i])
 	}
-	list(s.codec, &c.passages, 1, s.passage)
-	list(s.codec, &c.exits, 1, func(e *exit) {
+	list(s.codec, &c.passages, s.passage)
+	list(s.codec, &c.exits, func(e *exit) {
 		s.vecs(&e.at)
 		s.sizes(&e.radius, &e.waited)
 		s.handle(&e.link)
 		s.priority(&e.priority)
 	})
-	list(s.codec, &c.events, 1, func(e *Event) {
+	list(s.codec, &c.events, func(e *Event) {
 		enum(s.codec, &e.Kind, LeftLink)
 		enum(s.codec, &e.Reason, Refused)
 		s.id(&e.Agent)
@@ -140,7 +140,7 @@ func (s saver) planners() {
 			entries = append(entries, entry{p.mover, p.held, p.due, file.String()})
 		}
 	}
-	list(s.codec, &entries, 8, func(e *entry) {
+	list(s.codec, &entries, func(e *entry) {
 		s.mover(&e.mover)
 		s.bools(&e.held, &e.due)
 		if s.text(&e.file); s.r != nil && !s.failed() {
@@ -187,7 +187,7 @@ func (s saver) classes() {
 	for _, k := range s.crowd.classes {
 		recipes = append(recipes, recipe{k.planner.mover, k.ground.Rules})
 	}
-	list(s.codec, &recipes, 8, func(r *recipe) {
+	list(s.codec, &recipes, func(r *recipe) {
 		s.mover(&r.mover)
 		s.rules(&r.rules)
 		s.require(r.mover.Radius > 0, "an agent's radius is 0")
@@ -239,7 +239,7 @@ func (s saver) corridor(k *corridor) {
 		return
 	}
 	s.classRef(&k.class, false)
-	list(s.codec, &k.stops, 16, func(p *stop) {
+	list(s.codec, &k.stops, func(p *stop) {
 		s.places(&p.at)
 		s.sizes(&p.toGo)
 		s.limits(&p.cost, &p.ceiling)
@@ -270,7 +270,7 @@ func (s saver) group(g *group) {
 	if err := goal.validate(); err != nil && s.r != nil {
 		s.r.Fail(err)
 	}
-	list(s.codec, &g.vacant, 16, func(p *place) {
+	list(s.codec, &g.vacant, func(p *place) {
 		s.places(&p.at)
 		s.classRef(&p.class, false)
 		s.sizes(&p.maxSpread)
@@ -288,13 +288,13 @@ func (s saver) march(m *march) {
 	s.directions(&m.front)
 	s.bools(&m.ownSlots, &m.rerouted, &m.thinned, &m.final)
 	s.classRef(&m.class, m.phase != marching)
-	list(s.codec, &m.members, 4, func(slot *int32) { s.int32s(slot) })
-	list(s.codec, &m.offsets, 16, func(v *geom.Vec) { s.vecs(v) })
-	list(s.codec, &m.line, 24, func(v *vertex) {
+	list(s.codec, &m.members, func(slot *int32) { s.int32s(slot) })
+	list(s.codec, &m.offsets, func(v *geom.Vec) { s.vecs(v) })
+	list(s.codec, &m.line, func(v *vertex) {
 		s.places(&v.at)
 		s.sizes(&v.arc)
 	})
-	list(s.codec, &m.sections, 48, func(c *section) {
+	list(s.codec, &m.sections, func(c *section) {
 		s.vecs(&c.at)
 		s.directions(&c.way)
 		s.limits(&c.low, &c.high)
@@ -416,8 +416,8 @@ func (s saver) search(q *search) {
 	path := &r.path
 	enum(s.codec, &path.Status, gridless.OutOfBudget)
 	s.limits(&path.Cost)
-	list(s.codec, &path.Points, 16, func(p *geom.Vec) { s.places(p) })
-	list(s.codec, &path.Jumps, 8, func(j *gridless.Jump) {
+	list(s.codec, &path.Points, func(p *geom.Vec) { s.places(p) })
+	list(s.codec, &path.Jumps, func(j *gridless.Jump) {
 		counter(s.codec, &j.Index)
 		s.handle(&j.Link)
 		s.require(j.Index >= 0 && j.Index < len(path.Points)-1, "a link leaves point %d of %d", j.Index, len(path.Points))

@@ -135,7 +135,7 @@ func FuzzRestore(f *testing.F) {
 	s := busyStage(f)
 	body := wire.Body(saved(f, s.Crowd))
 	for i := range 60 {
-		f.Add(uint32(len(body)-1-i*211), byte(1<<(i%8)))
+		f.Add(uint32(len(body)-1-i*97), byte(1<<(i%8)))
 	}
 	f.Fuzz(func(t *testing.T, at uint32, bits byte) {
 		damaged := bytes.Clone(body)

@@ -97,13 +97,3 @@ func (a *agent) walksUpTo(n *neighbour) bool {
 	}
 	return a.settlesBy(n) && a.wouldBeNearEnough(a.toGo()-n.gap)
 }
-
-// wriggle turns the velocity of one who has long shoved in vain to either side by
-// turns. Bodies can lock into an arch that a steady push only tightens.
-func (w *worker) wriggle(a *agent, v geom.Vec) geom.Vec {
-	if a.stalled < 2*shoveBeats || a.isGivingWay() || a.conduct == skirting || a.stage != underWay || !w.obeys(ruleWriggle) {
-		return v
-	}
-	degrees := [...]float64{60, 0, -60, 0, 150, 0}
-	return v.Turn(degrees[int(min(a.stalled, math.MaxInt32)/skirtingBeats)%len(degrees)])
-}

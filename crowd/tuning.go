@@ -148,7 +148,6 @@ const (
 	ruleShove                       // and shoved if there is no way round
 	ruleBackOut                     // in single file, who gives way backs out
 	ruleCornered                    // who can't give way goes first
-	ruleWriggle                     // who shoves in vain tries to either side
 	ruleBypass                      // who is long held up tries another lane
 	ruleTakeTurns                   // opposed streams take turns at a passage
 	ruleKeepLane                    // or have half of it each, if it is wide

@@ -165,5 +165,5 @@ func (w *worker) prefer(a *agent) geom.Vec {
 			return v
 		}
 	}
-	return w.wriggle(a, w.keepRight(a, w.skirt(a, preferred)))
+	return w.keepRight(a, w.skirt(a, preferred))
 }
