@@ -26,7 +26,7 @@ func (a *agent) wouldBeNearEnough(toGo float64) bool {
 	case a.placing != placed:
 		return toGo+a.route.short <= spread
 	case g.goal.hasTarget():
-		return toGo <= touchingGap*a.radius
+		return toGo <= touchingGap*a.radius || !g.allTouch && toGo <= 2*a.radius
 	case a.place.Dist(g.point) > spread:
 		return toGo <= 2*a.radius
 	}

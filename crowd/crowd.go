@@ -32,9 +32,9 @@ type Config struct {
 	// Mover. The crowd lets go of a planner that no agent uses, and may ask again.
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that one Step does, in expansions of
-	// a search. With 0 it is 3,000, and one more for each agent. A search goes on
-	// in the next Step if its planner is [gridless.Resumable]; if not, it runs to
-	// its end and later Steps do that much less.
+	// a search. A navmesh's count six times among regions. With 0 it is 8,000, and
+	// one more for each agent. A search goes on in the next Step if its planner is
+	// [gridless.Resumable]; if not, it runs to its end and later ones wait for that.
 	WorkPerStep int
 	// PlansPerStep, if over 0, is also the most agents that get a route in one Step.
 	PlansPerStep int

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -60,8 +61,14 @@ func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) {
 		spacing   float64
 		strangers bool
 	}{{roomySpacing, true}, {tightSpacing, true}, {tightSpacing, false}} {
+		marked := len(c.taken.discs) + len(c.taken.large)
+		made := g.vacant[kept:]
 		g.vacant = g.vacant[:kept]
-		c.markTaken(first, centre, try.strangers)
+		// With no strangers to overlook, the last try would only repeat the one before.
+		if c.markTaken(first, centre, try.strangers); !try.strangers && len(c.taken.discs)+len(c.taken.large) == marked-len(made) {
+			g.vacant = append(g.vacant, made...)
+			return
+		}
 		fit := true
 		for rest := wanting; len(rest) > 0; {
 			a, count := &c.agents[rest[0]], 1
@@ -118,67 +125,76 @@ func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 // latticeSlack is the share of their spacing by which places must be apart. With all of it, rounding would rule out neighbours.
 const latticeSlack = 0.99
 
-// offer makes a vacant place for an agent's breed, unless that is within some spacing of another.
-func (c *Crowd) offer(a *agent, at geom.Vec, spacing float64) bool {
-	if c.taken.overlaps(disc{at, (float64(latticeSlack*spacing) - 1) * a.radius}) {
-		return false
-	}
+func (c *Crowd) isTaken(a *agent, at geom.Vec, spacing float64) bool {
+	return c.taken.overlaps(disc{at, (float64(latticeSlack*spacing) - 1) * a.radius})
+}
+
+// offer makes a vacant place for an agent's breed.
+func (c *Crowd) offer(a *agent, at geom.Vec) {
 	c.taken.add(disc{at, a.radius})
 	a.group.vacant = append(a.group.vacant, place{at, a.breed()})
-	return true
 }
 
 // pack makes places for some agents like a, nearest to a centre first, and reports whether all are within their spread.
 func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float64) (fit bool) {
-	g, ground := a.group, a.ground()
-	start, ok := c.lander.Land(ground, centre, nil)
+	g, under := a.group, a.ground()
+	start, ok := c.lander.Land(under, centre, nil)
 	if !ok {
 		return false
 	}
 	c.segments = c.segments[:0]
 	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
-		if c.segments = ground.Space.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
+		if c.segments = under.Space.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
 			count -= c.ring(a, start, count)
 			g.allTouch = count == 0
 		}
 	}
-	begin := func(limit float64) {
-		c.flood.Begin(ground, start, spacing*a.radius, limit)
-		if c.flood.Ceiling = max(ground.Dear, ground.Price(start)); first.ringsGoal() {
-			c.flood.Around = c.segments
-		}
-	}
-	fit = true
-	if count > 0 && g.goal.Range > 0 && first.reason == 0 {
-		begin(4 * a.spread())
-		for at := range c.flood.Points {
-			if a.isInRange(at) && c.offer(a, at, spacing) {
+	// fill floods for as many as are left. For those in range it stays near enough to the goal to be so.
+	fill := func(inRange bool, keepOff float64) {
+		for pitch := range ground.Pitches(spacing*a.radius, count) {
+			if count == 0 {
+				return
+			}
+			c.flood.Begin(under, start, pitch, math.Inf(1))
+			if c.flood.Ceiling = max(under.Dear, under.Price(start)); first.ringsGoal() {
+				c.flood.Around = c.segments
+			}
+			if inRange {
+				c.flood.Bounds = c.rangeBounds(a, start)
+			}
+			for at := range c.flood.Points {
+				if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || c.isTaken(a, at, spacing) || inRange && !a.isInRange(at) {
+					continue
+				}
+				c.offer(a, at)
+				fit = fit && (inRange || first.reason != 0 || g.goal.Range == 0 && distanceTo(c.segments, g.point, at) <= a.spread())
 				if count--; count == 0 {
-					break
+					return
 				}
 			}
 		}
-		fit = count == 0
 	}
-	if count == 0 {
-		return fit
+	if fit = true; g.goal.Range > 0 && first.reason == 0 {
+		fill(true, 0)
 	}
 	// They stop short of the goal by as much as was asked.
 	keepOff := 0.0
 	if !first.ringsGoal() && first.reason == 0 {
 		keepOff = min(a.within(), distanceTo(c.segments, g.point, start)) - a.radius
 	}
-	begin(math.Inf(1))
-	for at := range c.flood.Points {
-		if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || !c.offer(a, at, spacing) {
-			continue
-		}
-		fit = fit && (first.reason != 0 || distanceTo(c.segments, g.point, at) <= a.spread())
-		if count--; count == 0 {
-			return fit
-		}
+	fill(false, keepOff)
+	return fit && count == 0
+}
+
+// rangeBounds returns a rectangle that holds the ground in range of an agent's goal, as far as its group might spread from a point.
+func (c *Crowd) rangeBounds(a *agent, from geom.Vec) geom.Rect {
+	goal := geom.BoundsOf(a.group.point)
+	if shape, ok := c.world.Collider(a.group.goal.Target); ok {
+		goal = shape.Bounds()
 	}
-	return false
+	goal = goal.Grow(a.reach())
+	near := geom.BoundsOf(from).Grow(4 * a.spread())
+	return geom.Rect{Min: goal.Nearest(near.Min), Max: goal.Nearest(near.Max)}
 }
 
 // distanceTo returns how far p is from an outline or, if there is none, from a point.
@@ -198,8 +214,8 @@ const surroundShare = 1.0 / 3
 
 // ring makes up to count places along c.segments, the outline of the target, and returns how many.
 func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
-	g, ground := a.group, a.ground()
-	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !ground.Space.Connected(start, s.A.Lerp(s.B, 0.5)) })
+	g, space := a.group, a.ground().Space
+	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !space.Connected(start, s.A.Lerp(s.B, 0.5)) })
 	chain(c.segments, start)
 	perimeter, tight := 0.0, ringSpacing*a.radius
 	for _, s := range c.segments {
@@ -215,7 +231,8 @@ func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
 	}
 	slices.SortStableFunc(c.points, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(start), q.Dist(start)) })
 	for _, p := range c.points {
-		if made < count && c.offer(a, p, ringSpacing) {
+		if made < count && !c.isTaken(a, p, ringSpacing) {
+			c.offer(a, p)
 			made++
 		}
 	}
@@ -232,7 +249,7 @@ func (c *Crowd) listSpots(a *agent, pitch, perimeter float64) {
 			p := s.A.Lerp(s.B, at/length)
 			// Round a corner, points that are a pitch apart along the outline are nearer than that.
 			if len(spots) > 0 && min(p.Dist(spots[0]), p.Dist(spots[len(spots)-1])) < latticeSlack*ringSpacing*a.radius ||
-				c.taken.overlaps(disc{p, (float64(latticeSlack*ringSpacing) - 1) * a.radius}) || !a.ground().Allows(p) {
+				c.isTaken(a, p, ringSpacing) || !a.ground().Allows(p) {
 				at += max(a.radius/32, least)
 				continue
 			}

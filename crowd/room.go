@@ -97,8 +97,11 @@ func (c *Crowd) rehouse() {
 		}
 		cluster, centre := rest[:count], sum.Scale(1/float64(count))
 		rest = rest[count:]
-		if g.Allows(lead.landing) {
-			c.flood.Begin(g, lead.landing, tightSpacing*a.radius, math.Inf(1))
+		for pitch := range ground.Pitches(tightSpacing*a.radius, len(cluster)) {
+			if len(cluster) == 0 || !g.Allows(lead.landing) {
+				break
+			}
+			c.flood.Begin(g, lead.landing, pitch, math.Inf(1))
 			c.segments = append(c.segments[:0], geom.Segment{A: centre, B: centre})
 			c.flood.Around = c.segments
 			cluster = c.house(cluster, a.radius)

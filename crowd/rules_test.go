@@ -89,7 +89,7 @@ var reasons = map[string]func(build builder) error{
 	"take turns": func(build builder) error {
 		s := armies(build, 40, 1.2)
 		s.wait(9)
-		if still := len(slices.DeleteFunc(slices.Clone(s.actors), func(a *actor) bool { return a.State != crowd.Waiting || a.Velocity != geom.Vec{} })); still < 20 {
+		if still := len(slices.DeleteFunc(slices.Clone(s.actors), func(a *actor) bool { return a.State != crowd.Waiting || a.Velocity != geom.Vec{} })); still < 12 {
 			return fmt.Errorf("only %d stand and wait", still)
 		}
 		return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
 )
 
@@ -46,6 +47,7 @@ type run struct {
 	sync.Mutex
 	search gridless.Search // nil once it is done
 	spent  int64
+	weight int64 // the work of an expansion
 	// prepaid is set if it could not be paused, and has been charged for in full.
 	prepaid bool
 	shared  bool
@@ -58,8 +60,8 @@ func (r *run) advance(work int64) (spent int64, done bool) {
 	r.Lock()
 	defer r.Unlock()
 	for r.search != nil && r.spent <= work {
-		spent, done := r.search.Resume(int(min(work-r.spent, math.MaxInt32-1) + 1))
-		if r.spent += int64(spent); done {
+		spent, done := r.search.Resume(int(min((work-r.spent)/r.weight, math.MaxInt32-1) + 1))
+		if r.spent += int64(spent) * r.weight; done {
 			r.search.Path(&r.path)
 			r.search.Drop()
 			r.search = nil
@@ -125,7 +127,7 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 		s.run = new(run)
 	}
 	r, p := s.run, a.class.planner
-	r.spent, r.prepaid, r.path.Expanded = 0, true, 0
+	r.spent, r.weight, r.prepaid, r.path.Expanded = 0, 1, true, 0
 	c.stats.Searches++
 	c.spend(searchWork)
 	p.Lock()
@@ -143,6 +145,9 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 		if r.err = p.trace(grid, &r.path, q); r.err != nil || r.path.Status != gridless.Failed {
 			return
 		}
+	}
+	if _, isMesh := p.Planner.(*navmesh.Planner); isMesh && c.world.HasRegions() {
+		r.weight = terrainWork
 	}
 	if resumable, ok := p.Planner.(gridless.Resumable); ok {
 		if r.search, r.err = resumable.Start(q); r.err != nil {

@@ -107,14 +107,16 @@ const (
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
 	// A Step's work is baseWork and workPerAgent for each agent, unless Config says otherwise.
-	baseWork     = 3000
+	baseWork     = 8000
 	workPerAgent = 1
 	// The work of a look along a line, of a try at joining a corridor, and of setting up a search.
 	rayWork    = 3
 	joinWork   = 24
 	searchWork = 100
+	// terrainWork is the work of a navmesh's expansion among regions, which takes that much longer.
+	terrainWork = 6
 	// fieldWork is the work of spreading a flow field, and traceWork that of reading a route off it.
-	fieldWork = baseWork
+	fieldWork = baseWork / 2
 	traceWork = 300
 	// sharedCorridors is how many recent corridors are open to others, and joinTries how many of them one tries.
 	sharedCorridors = 64

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"iter"
 	"math"
 
 	"github.com/gridless/gridless/geom"
@@ -17,6 +18,9 @@ type Flood struct {
 	Around []geom.Segment
 	// Ceiling, if set after Begin, is the price over which ground is left out.
 	Ceiling float64
+
+	// Bounds, if set after Begin, is what the flood keeps within.
+	Bounds geom.Rect
 
 	ground       *Ground
 	pitch, limit float64
@@ -45,6 +49,7 @@ func (f *Flood) Begin(g *Ground, start geom.Vec, pitch, limit float64) {
 	clear(f.seen)
 	f.front.Clear()
 	f.ground, f.pitch, f.limit, f.Around, f.Ceiling = g, pitch, limit, nil, math.MaxFloat64
+	f.Bounds = g.Space.Snapshot().Bounds().Grow(pitch)
 	f.points, f.tiles, f.lastIndex = append(f.points[:0], point{at: start}), f.tiles[:0], -1
 	tile, bit := f.mark(knot{})
 	*tile |= bit
@@ -61,6 +66,19 @@ func (f *Flood) mark(k knot) (tile *uint64, bit uint64) {
 		f.last, f.lastIndex = key, index
 	}
 	return &f.tiles[f.lastIndex], 1 << (k.v&7<<3 | k.u&7)
+}
+
+// coarseFrom is how many must be housed for a first flood to look at only a quarter of the points.
+const coarseFrom = 64
+
+// Pitches yields those to flood with, in turn, while some agents a spacing apart still lack room.
+// The coarse one is quick on open ground, and the fine one finds what that misses.
+func Pitches(spacing float64, count int) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		if count < coarseFrom || yield(2*spacing) {
+			yield(spacing)
+		}
+	}
 }
 
 // sin60 is the height of a row of the lattice, for a side of 1.
@@ -92,7 +110,7 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 				at, late = slid, f.pitch/2
 			}
 			dist := f.distance(at)
-			if dist > f.limit || g.Forbids() && math.IsInf(g.Toll(from.at, at), 1) || g.Uneven && f.Ceiling < math.MaxFloat64 && g.Price(at) > f.Ceiling {
+			if dist > f.limit || !f.Bounds.Contains(at) || g.Forbids() && math.IsInf(g.Toll(from.at, at), 1) || g.Uneven && f.Ceiling < math.MaxFloat64 && g.Price(at) > f.Ceiling {
 				continue
 			}
 			*tile |= bit
