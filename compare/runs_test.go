@@ -2,11 +2,14 @@ package main
 
 import (
 	"image/gif"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/geom"
 )
 
 var towerGoesUp = level(`"groups": [{"count": 4, "speed": 4, "radius": 0.2, "from": [1, 3], "to": [9, 3], "leave": true}],
@@ -25,6 +28,25 @@ func TestRuns(t *testing.T) {
 	}
 	assert.Positive(t, s.Runs[0].Replans)
 	assert.Empty(t, measured(t, towerGoesUp, "--planners", "navmesh").Runs[0].Tracks)
+}
+
+func TestGroupsUseMoversTargetsFormationsAndPriorities(t *testing.T) {
+	run := measured(t, level(`"colliders": [{"box": [4, 0, 4.5, 6], "kind": "gate"}, {"name": "mill", "box": [8, 0.5, 9, 1.5]}],
+		"passes": ["gate"], "groups": [
+			{"count": 3, "speed": 4, "radius": 0.2, "from": [1, 1], "to": "mill", "priority": 1},
+			{"count": 3, "speed": 4, "radius": 0.2, "from": [1, 4], "to": [8, 4], "formation": {"shape": "line", "spacing": 1}}]`),
+		"--planners", "navmesh", "--tracks").Runs[0]
+	require.Equal(t, 6, run.Arrived)
+	var line []float64
+	for _, track := range run.Tracks {
+		end := geom.V(track.Points[len(track.Points)-1][0], track.Points[len(track.Points)-1][1])
+		if track.Group == 0 {
+			assert.InDelta(t, 0.2, end.Dist(geom.R(8, 0.5, 9, 1.5).Nearest(end)), 0.06)
+		} else {
+			line = append(line, end.Y)
+		}
+	}
+	assert.InDeltaSlice(t, []float64{3, 4, 5}, slices.Sorted(slices.Values(line)), 0.1)
 }
 
 func TestTrialsAndAgents(t *testing.T) {

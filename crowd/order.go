@@ -119,7 +119,7 @@ func (c *Crowd) resume(a *agent) {
 	if a.placing <= placed && a.group.march.phase != formed {
 		a.placing = unplaced
 	}
-	if a.reason != NoWay && a.reason != 0 {
+	if a.reason > TargetGone {
 		a.reason, a.announced = 0, false
 	}
 	a.stage, a.restless = underWay, 0
@@ -152,7 +152,7 @@ func (c *Crowd) reviewOrders() (longestTick float64) {
 		switch {
 		case g.isIdle():
 		case g.gone:
-			if a.reason != TargetGone {
+			if a.reason != TargetGone || a.route.need != needNothing {
 				c.giveUp(a, TargetGone)
 			}
 		case a.mode == resting && g.goal.Leave && a.reason == 0 && a.announced:

@@ -131,6 +131,21 @@ func TestABuildingIsSurrounded(t *testing.T) {
 	}
 }
 
+func TestThoseWhoseTargetHasGoneAskNoMoreForIt(t *testing.T) {
+	s := newStage(t, crowd.Config{})
+	mill, group := s.build(geom.R(20, 9, 22, 11)), s.add(12, walker(10, 10))
+	s.order(crowd.Goal{Target: mill}, group...)
+	s.wait(1)
+	s.raze(mill)
+	s.wait(tick)
+	s.build(geom.BoundsOf(group[0].At).Grow(0.5))
+	s.send(1, crowd.Agent{At: geom.V(7, 10), Radius: 1, Speed: 3}, leaveAt(20, 10))
+	require.NoError(t, s.rest(15))
+	for _, a := range group {
+		assert.Equal(t, []string{"target gone"}, s.told(a))
+	}
+}
+
 func TestLargeGroupsSettleAboutAnyGoal(t *testing.T) {
 	s := newStage(t, crowd.Config{})
 	s.order(crowd.Goal{Target: s.build(geom.R(20, 9, 22, 11))}, s.add(120, walker(10, 10))...)
