@@ -128,7 +128,7 @@ func New(world *collider.Snapshot, config Config) (*Crowd, error) {
 }
 
 // A long Step is taken in parts, in which nobody moves more than half its radius,
-// or a whole one if the part is no longer than a frame. The limits keep a tiny,
+// or three quarters if the part is no longer than a frame. The limits keep a tiny,
 // fast agent or a huge dt from stalling a game.
 const (
 	frame        = 1.0 / 30
@@ -152,7 +152,7 @@ func (c *Crowd) Step(dt float64) error {
 	longest := c.reviewOrders()
 	err := c.planRoutes()
 	if dt > 0 {
-		parts := max(1, min(math.Ceil(dt/max(longest, min(2*longest, frame), shortestPart)-partSlack), mostParts))
+		parts := max(1, min(math.Ceil(dt/max(longest, min(1.5*longest, frame), shortestPart)-partSlack), mostParts))
 		for range int(parts) {
 			c.advance(dt / parts)
 		}
