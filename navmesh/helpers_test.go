@@ -16,7 +16,9 @@ import (
 
 var soak = flag.Int("soak", 1, "try so many times more worlds")
 
-var traits = conformance.Traits{Exact: true, Weighs: true, Links: true}
+const slack = 0.03
+
+var traits = conformance.Traits{Exact: true, Weighs: true, Links: true, Ranges: true}
 
 // smallWorlds tries a property on some worlds, every third of them with a radius.
 func smallWorlds(first, count int, try func(w *testworld.World, radius float64)) {
@@ -32,6 +34,13 @@ func smallWorlds(first, count int, try func(w *testworld.World, radius float64))
 func build(t testing.TB, s *collider.Snapshot, radius float64) *navmesh.Planner {
 	t.Helper()
 	p, err := navmesh.New(s, navmesh.Config{Radius: radius})
+	require.NoError(t, err)
+	return p
+}
+
+func quick(t testing.TB, s *collider.Snapshot, radius float64) *navmesh.Planner {
+	t.Helper()
+	p, err := navmesh.New(s, navmesh.Config{Radius: radius, Slack: slack})
 	require.NoError(t, err)
 	return p
 }

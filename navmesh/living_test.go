@@ -44,15 +44,16 @@ func TestThousandsOfEditsAnswerAsAFreshBuild(t *testing.T) {
 				changeTerrain(t, w, p.Space(), edit/4)
 			}
 			require.NoError(t, p.Sync(w.Snapshot()))
+			require.NoError(t, p.Validate(), "%s, edit %d", w.Name, edit)
 			fresh := build(t, testworld.Rebuilt(w.Snapshot()), radius)
 			for range 3 {
 				q := gridless.Query{From: w.FreePoint(fresh.Space()), To: w.AnyPoint()}
-				got, want, slack := find(t, p, q), find(t, fresh, q), slackOf(w.Snapshot())
+				got, want, within := find(t, p, q), find(t, fresh, q), slackOf(w.Snapshot())
 				if w.Snapshot().HasRegions() {
-					slack += 0.01 * want.Cost
+					within += 0.01 * want.Cost
 				}
 				require.Equal(t, want.Status, got.Status, "%s, edit %d, %+v", w.Name, edit, q)
-				require.InDelta(t, want.Cost, got.Cost, slack, "%s, edit %d: %v, afresh %v", w.Name, edit, got.Points, want.Points)
+				require.InDelta(t, want.Cost, got.Cost, within, "%s, edit %d: %v, afresh %v", w.Name, edit, got.Points, want.Points)
 			}
 		}
 	})

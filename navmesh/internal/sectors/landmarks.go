@@ -151,6 +151,9 @@ func (f *flood) relax(id, through int32, from, cost float64) {
 	switch known, most := f.ix.potentials.At(id)[f.landmark], from+float64(cost*f.factor); {
 	case !(most < known):
 	case known == infinity:
+		if f.factor > 1 {
+			through = none
+		}
 		f.lower(id, through, from+cost)
 	default:
 		f.lower(id, through, most)

@@ -25,7 +25,7 @@ type vertex struct {
 type fan struct {
 	root, face int32
 	// side is that of the face on which the root stands, if it is off the lattice, and else none.
-	side int
+	side        int
 	right, left geom.Vec
 	link        *links.Link
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
-// Regions that cost what open ground does bring in the weighted search, and
+// Regions that cost what open ground does bring in the wavefront, and
 // leave the exact one as its oracle.
-func TestWeightedSearchOnEvenGround(t *testing.T) {
+func TestWavefrontOnEvenGround(t *testing.T) {
 	smallWorlds(9000, 120, func(w *testworld.World, radius float64) {
 		exact := build(t, w.Snapshot(), radius)
 		_, err := w.AddRegion(collider.Region{Shape: w.Piece(), Cost: 1})
@@ -26,7 +26,7 @@ func TestWeightedSearchOnEvenGround(t *testing.T) {
 				continue // Of equally near points, either may be picked.
 			}
 			require.Equal(t, want.Status, got.Status, "%s, radius %g, %+v", w.Name, radius, q)
-			require.InDelta(t, want.Length, got.Cost, 0.01*want.Length+slackOf(w.Snapshot()), "%s, radius %g: %v, not %v", w.Name, radius, got.Points, want.Points)
+			require.InDelta(t, want.Length, got.Cost, slackOf(w.Snapshot()), "%s, radius %g: %v, not %v", w.Name, radius, got.Points, want.Points)
 		}
 	})
 }

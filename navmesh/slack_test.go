@@ -1,0 +1,176 @@
+package navmesh_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testkit/testworld"
+	"github.com/gridless/gridless/navmesh"
+)
+
+// A city is a world of many sectors that is edited at random, with a planner with slack and one without.
+type city struct {
+	*testworld.World
+	rng          *rand.Rand
+	exact, quick *navmesh.Planner
+	// costs are those of its strips of terrain, if it has any.
+	costs []float64
+	links bool
+}
+
+// newCity is by turns a town, a cave and a maze; even, mild and steep; with links and without.
+func newCity(t *testing.T, seed uint64) *city {
+	c := &city{rng: rand.New(rand.NewPCG(seed, 9)), costs: [][]float64{nil, mildCosts, steepCosts}[seed%3], links: seed%2 == 1}
+	radius := 0.2 * float64(seed/3%2)
+	switch seed / 3 % 5 {
+	case 2:
+		c.World = testworld.Cave(72, seed)
+	case 4:
+		c.World = testworld.Maze(30, seed)
+	default:
+		c.World = testworld.Town(500, seed)
+	}
+	if c.costs != nil {
+		addStrips(t, c.World.World, c.rng, 20, 70, c.costs)
+	}
+	c.exact, c.quick = build(t, c.Snapshot(), radius), quick(t, c.Snapshot(), radius)
+	if c.links {
+		c.AddLinks(4, c.quick.Space())
+	}
+	return c
+}
+
+// addGap lays two walls with a narrow gap each on a sector's border, or either side of it.
+func (c *city) addGap(t *testing.T) {
+	sector := c.quick.SectorAt(c.AnyPoint())
+	along, side := geom.V(1, 0).Turn(90*float64(c.rng.IntN(2))), sector.Size().X
+	gap, half := sector.Min.Add(along.Scale(side*float64(c.rng.IntN(5))/4)), c.quick.Space().Radius()*1.03+[]float64{0.002, 0.05, 0.3}[c.rng.IntN(3)]
+	if c.rng.IntN(3) == 0 {
+		along = along.Perp() // The gap runs along the border.
+	}
+	for _, offset := range [][]float64{{0}, {-0.5, 0.5}, {0.01}}[c.rng.IntN(3)] {
+		middle := gap.Add(along.Perp().Scale(offset))
+		for _, way := range []geom.Vec{along, along.Scale(-1)} {
+			_, err := c.Add(collider.Wall([]geom.Vec{middle.Add(way.Scale(half)), middle.Add(way.Scale(side * (0.5 + 2*c.rng.Float64())))}, 0))
+			require.NoError(t, err)
+		}
+	}
+}
+
+func (c *city) edit(t *testing.T) {
+	switch pick := c.rng.IntN(6); {
+	case pick < 2:
+		c.addGap(t)
+	case pick == 2 && c.costs != nil:
+		addStrips(t, c.World.World, c.rng, 1, 70, c.costs)
+	case pick == 3 && c.links:
+		c.AddLinks(1, c.quick.Space())
+	case pick == 4 && c.costs != nil:
+		changeTerrain(t, c.World, c.quick.Space(), 1+c.rng.IntN(3))
+	default:
+		c.Change()
+	}
+	require.NoError(t, c.exact.Sync(c.Snapshot()))
+	require.NoError(t, c.quick.Sync(c.Snapshot()))
+}
+
+// query asks for a point or a building, by turns under rules.
+func (c *city) query() gridless.Query {
+	q := gridless.Query{To: c.AnyPoint(), Rules: []*collider.Rules{
+		nil, nil, nil,
+		{Forbid: []collider.Kind{testworld.Mud}},
+		{Costs: map[collider.Kind]float64{testworld.Road: 3, testworld.Mud: 0.5}},
+		{Costs: map[collider.Kind]float64{collider.Ground: 2}, Forbid: []collider.Kind{testworld.Road}},
+	}[c.rng.IntN(6)]}
+	if c.rng.IntN(4) == 0 {
+		q.Target, _ = c.AnyCollider()
+	}
+	return q
+}
+
+// bestFor returns the path toward a destination. With no slack it owes nothing to the overlay.
+func bestFor(t *testing.T, d *navmesh.Destination, from geom.Vec) *gridless.Path {
+	var path gridless.Path
+	require.NoError(t, d.FindPath(&path, from))
+	return &path
+}
+
+// requireTaut fails if a point of a path could be left out at a gain.
+func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gridless.Path, what string) {
+	for i := 1; i+1 < len(path.Points) && len(path.Jumps) == 0; i++ {
+		a, b, c := path.Points[i-1], path.Points[i], path.Points[i+1]
+		// A little way into each leg, so that this is about the bend and not about another way round.
+		reach := min(0.01, a.Dist(b)/2, b.Dist(c)/2)
+		a, c = b.Add(a.Sub(b).Unit().Scale(reach)), b.Add(c.Sub(b).Unit().Scale(reach))
+		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !space.OnThinWall(b) {
+			require.Greater(t, space.Cost(a, c, q.Rules), 0.98*bent, "%s: a needless bend at %v in %v", what, b, path.Points)
+		}
+	}
+}
+
+func TestSlackHoldsThroughEdits(t *testing.T) {
+	var exact, quick, shared [3]worst
+	for seed := range uint64(6 * *soak) {
+		c := newCity(t, seed)
+		for round := range 6 {
+			for range 3 {
+				c.edit(t)
+			}
+			if round%5 == 0 {
+				require.NoError(t, c.quick.Validate(), "seed %d", seed)
+			}
+			q := c.query()
+			fine, err := c.exact.Toward(q)
+			require.NoError(t, err)
+			coarse, err := c.quick.Toward(q)
+			require.NoError(t, err)
+			for range 8 * min(*soak, 8) {
+				q.From = c.FreePoint(c.exact.Space())
+				what := func() string {
+					return fmt.Sprintf("seed %d, round %d, %v to %v %v, %+v", seed, round, q.From, q.To, q.Target, q.Rules)
+				}
+				best := bestFor(t, fine, q.From)
+				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), bestFor(t, coarse, q.From), best}
+				least := math.Inf(1)
+				for _, path := range paths {
+					require.Equal(t, best.Status, path.Status, what())
+					require.NoError(t, path.Check(c.exact.Space(), q.Rules), what())
+					requireTaut(t, c.exact.Space(), q, path, what())
+					least = min(least, judged(c.exact.Space(), q, path))
+				}
+				if allowed := 0.01; best.Status != gridless.Failed && least > 0 {
+					if c.costs == nil {
+						allowed = 0
+					}
+					exact[seed%3].holds(t, max(judged(c.exact.Space(), q, paths[0]), judged(c.exact.Space(), q, best)), least, allowed, what)
+					quick[seed%3].holds(t, judged(c.exact.Space(), q, paths[1]), least, slack, what)
+					shared[seed%3].holds(t, judged(c.exact.Space(), q, paths[2]), least, slack, what)
+				}
+			}
+			fine.Drop()
+			coarse.Drop()
+		}
+	}
+	for i, ground := range []string{"even", "mild", "steep"} {
+		t.Logf("%s ground. No slack: %v. Slack: %v. Slack, toward a destination: %v", ground, &exact[i], &quick[i], &shared[i])
+	}
+}
+
+// judged returns what a path is judged by: its cost and, on reaching a building, the way on to its centroid.
+func judged(space *collider.Space, q gridless.Query, path *gridless.Path) float64 {
+	if path.Status != gridless.Reached || q.Target == (collider.ID{}) {
+		return path.Cost
+	}
+	price := 1.0
+	if !space.Snapshot().HasRegions() {
+		price = q.Rules.Price(collider.Ground, 1)
+	}
+	return path.Cost + price*path.Points[len(path.Points)-1].Dist(path.Goal)
+}
