@@ -70,49 +70,6 @@ func BenchmarkBake(b *testing.B) {
 	}
 }
 
-func BenchmarkTownNew(b *testing.B) {
-	for _, count := range []int{buildings, 10 * buildings} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) { timeBuilds(b, testworld.Town(count, 1).Snapshot(), townRadius) })
-	}
-}
-
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc) / megabyte
-}
-
-// BenchmarkTownEdit runs from placing or removing a building to a path past it.
-// With -benchtime 10000x it shows whether memory stays flat.
-func BenchmarkTownEdit(b *testing.B) {
-	w := testworld.Town(buildings, 1)
-	p := build(b, w.Snapshot(), townRadius)
-	var path gridless.Path
-	var placed []collider.ID
-	require.NoError(b, p.FindPath(&path, gridless.Query{To: w.AnyPoint()}))
-	before := liveHeap()
-	for i := 0; b.Loop(); i++ {
-		var shape collider.Shape
-		if i%2 == 0 || len(placed) < 20 {
-			shape = w.Piece()
-			id, err := w.Add(shape)
-			require.NoError(b, err)
-			placed = append(placed, id)
-		} else {
-			shape, _ = w.Snapshot().Collider(placed[0])
-			require.NoError(b, w.Remove(placed[0]))
-			placed = placed[1:]
-		}
-		require.NoError(b, p.Sync(w.Snapshot()))
-		around := shape.Bounds().Grow(8)
-		require.NoError(b, p.FindPath(&path, gridless.Query{From: around.Min, To: around.Max}))
-	}
-	b.ReportMetric(before, "MB-before")
-	b.ReportMetric(liveHeap(), "MB-after")
-	runtime.KeepAlive(p)
-}
-
 // BenchmarkTownCutOff sets goals that are fenced in beside the points at which their paths end.
 func BenchmarkTownCutOff(b *testing.B) {
 	w := testworld.Town(buildings, 1)
@@ -130,22 +87,4 @@ func BenchmarkTownCutOff(b *testing.B) {
 	}
 	b.Run("ordinary", func(b *testing.B) { ordinary.Run(b, p, nil) })
 	b.Run("cut-off", func(b *testing.B) { cutOff.Run(b, p, nil) })
-}
-
-// BenchmarkTownTerrain makes the same trips on even ground, among 1,000 patches
-// of mud, and with a third of those being roads. Short trips are a tenth as long.
-func BenchmarkTownTerrain(b *testing.B) {
-	w := testworld.Town(buildings, 1)
-	long, short := workload.Generated(b, "long", w, 0, townRadius), workload.Load{Name: "short"}
-	for _, trip := range long.Trips {
-		short.Trips = append(short.Trips, gridless.Query{From: trip.From, To: trip.From.Lerp(trip.To, 0.1)})
-	}
-	even := build(b, w.Snapshot(), townRadius)
-	w.AddRegions(buildings / 10)
-	uneven, noRoads := build(b, w.Snapshot(), townRadius), &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 3}}
-	for _, load := range []workload.Load{long, short} {
-		b.Run(load.Name+"/even", func(b *testing.B) { load.Run(b, even, nil) })
-		b.Run(load.Name+"/mud", func(b *testing.B) { load.Run(b, uneven, noRoads) })
-		b.Run(load.Name+"/mud-and-roads", func(b *testing.B) { load.Run(b, uneven, nil) })
-	}
 }

@@ -16,10 +16,9 @@ func TestConformance(t *testing.T) {
 	}, traits)
 }
 
-// The suite's worlds are a few sectors wide, where the overlay errs most.
 func TestConformanceWithSlack(t *testing.T) {
 	traits := traits
-	traits.Exact, traits.Worlds = false, 7**soak
+	traits.Slack, traits.Worlds = slack, 7**soak
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*navmesh.Planner, error) {
 		return navmesh.New(s, navmesh.Config{Radius: radius, Slack: slack})
 	}, traits)

@@ -22,6 +22,9 @@ type Destination struct {
 	isCoarse bool
 }
 
+// sharedSlack is the least with which the overlay's routes will mostly do as they are.
+const sharedSlack = 0.02
+
 // Toward returns a destination for the goal of a query, whose From is ignored. Its
 // Rules must not change until the destination is dropped. With a Range, the search is
 // shared only by a planner with slack; with none, each start has its own.
@@ -40,7 +43,7 @@ func (p *Planner) Toward(q gridless.Query) (*Destination, error) {
 			}
 		}
 	}
-	d := &Destination{u, u.overlay.Usable() && p.slack > overlayExcess}
+	d := &Destination{u, u.overlay.Usable() && p.slack >= sharedSlack}
 	switch {
 	case d.isCoarse:
 		u.coarse.BeginBackward(u.overlay, &u.Problem)
@@ -54,7 +57,7 @@ func (p *Planner) Toward(q gridless.Query) (*Destination, error) {
 	return d, nil
 }
 
-// Start begins a search from a point, which can be spread over many frames. Drop it before the destination.
+// Start begins a search from a point, which can be spread over many frames.
 func (d *Destination) Start(from geom.Vec) (gridless.Search, error) {
 	if d.tree == nil {
 		return nil, errors.New("navmesh: the destination has been dropped")
@@ -106,27 +109,14 @@ func (d *Destination) serves(u *query) bool {
 // share takes a route from the destination's search, which goes on at the query's expense.
 func (u *query) share() bool {
 	d := u.plan.destination
-	if !d.serves(u) {
-		u.plan.destination = nil
-		u.search()
-		return true
+	if !d.isCoarse {
+		return u.shareFine(d.tree)
 	}
-	if d.isCoarse {
-		return u.shareCoarse(d.tree)
-	}
-	return u.shareFine(d.tree)
-}
-
-func (u *query) shareCoarse(tree *query) bool {
-	if tree.coarse.Serve(&u.Problem); !tree.coarse.Run() {
+	if !d.tree.coarse.Serve(&u.Problem) {
 		return false
 	}
-	if u.plan.destination = nil; !tree.coarse.Found() {
-		u.beginCrossing()
-		return true
-	}
-	u.steps, u.plan.cost, u.plan.doubt = tree.coarse.AppendRoute(u.steps[:0]), tree.coarse.Cost(), tree.coarse.Doubt()
-	u.beginLanding()
+	u.coarse.Begin(u.overlay, &u.Problem, &d.tree.coarse)
+	u.stage = crossing
 	return true
 }
 

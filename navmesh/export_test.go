@@ -35,3 +35,6 @@ func (p *Planner) SectorAt(at geom.Vec) geom.Rect {
 		}
 	}
 }
+
+// Format seals bodies for the fuzzer.
+var Format = format

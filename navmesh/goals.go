@@ -170,7 +170,7 @@ func (u *query) nextBatch() {
 	}
 	u.Goals.Clear()
 	// One cheap region anywhere makes the goals' bounds weak. A flood knows better, if the answer is near.
-	if g.found, g.wanted, u.stage = 0, firstBatch*g.wanted, resolving; u.uneven && g.wanted == firstBatch*firstBatch {
+	if g.found, g.wanted, u.stage = 0, firstBatch*g.wanted, resolving; u.Uneven && g.wanted == firstBatch*firstBatch {
 		u.beginSweep(u.answer.cost)
 		u.stage, u.plan.until = sifting, u.Meter.Spent+min(g.pending.Len(), 256)*expansionsPerGoal/4
 	}
@@ -222,7 +222,7 @@ func (u *query) addBuilding(index int32, wanted func(face int32) bool, toCentre 
 	if u.Goals.Anchor(first, centre); toCentre && len(u.Goals.Pieces) > first {
 		// What is left counts as open ground does or, where that is all there is, as the rules price it.
 		u.Goals.Anchors[len(u.Goals.Anchors)-1].Radius, u.Goals.Centre, u.Goals.CentrePrice = 0, centre, 1
-		if !u.uneven {
+		if !u.Uneven {
 			u.Goals.CentrePrice = u.Least
 		}
 	}

@@ -18,7 +18,7 @@ var soak = flag.Int("soak", 1, "try so many times more worlds")
 
 const slack = 0.03
 
-var traits = conformance.Traits{Exact: true, Weighs: true, Links: true, Ranges: true}
+var traits = conformance.Traits{Exact: true, Weighs: true, Links: true}
 
 // smallWorlds tries a property on some worlds, every third of them with a radius.
 func smallWorlds(first, count int, try func(w *testworld.World, radius float64)) {

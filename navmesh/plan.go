@@ -6,6 +6,7 @@ import (
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/search"
+	"github.com/gridless/gridless/navmesh/internal/sectors"
 	"github.com/gridless/gridless/navmesh/internal/wavefront"
 )
 
@@ -16,9 +17,9 @@ type plan struct {
 	engine search.Engine
 	// until is the reading of the meter at which a stage gives up.
 	until int
-	// hasty is set while the overlay's route may be taken as it is. doubt is its error at the ends.
-	hasty       bool
-	cost, doubt float64
+	// estimate is the overlay's: from its band if isClose.
+	estimate sectors.Estimate
+	isClose  bool
 	// landing is where the route's last stretch is searched from.
 	landing [1]mesh.Spot
 	// destination, if set, has a search to share.
@@ -26,8 +27,6 @@ type plan struct {
 }
 
 const (
-	// overlayExcess is the most that a straightened route has been measured to cost over the best, its ends aside.
-	overlayExcess = 0.02
 	// terrainExcess is what a fine search through terrain may cost over the best.
 	terrainExcess = 2 * wavefront.Tolerance
 	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
@@ -37,7 +36,7 @@ const (
 
 func (u *query) search() {
 	u.Goals.Sort()
-	u.plan = plan{destination: u.plan.destination, hasty: u.planner.slack > overlayExcess}
+	u.plan = plan{destination: u.plan.destination}
 	if u.baked != nil && u.Watch == nil && u.lookUp() {
 		u.nextBatch()
 		return
@@ -46,19 +45,19 @@ func (u *query) search() {
 		u.stage = sharing
 		return
 	}
-	if !u.overlay.Usable() || !u.uneven && u.planner.slack == 0 {
-		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+	if !u.overlay.Usable() || !u.Uneven && u.planner.slack == 0 {
+		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
 		u.stage = refining
 		return
 	}
 	sides, expansions := float64(shortEvenTrip), evenProbe
-	if u.uneven {
+	if u.Uneven {
 		sides, expansions = shortUnevenTrip, unevenProbe
 	}
 	start := u.Starts[0].At.Vec()
 	for _, anchor := range u.Goals.Anchors {
 		if anchor.At.Dist(start)-anchor.Radius < sides*u.overlay.SideAt(start) {
-			u.beginFine(u.Least, !u.uneven, u.answer.cost)
+			u.beginFine(u.Least, !u.Uneven, u.answer.cost)
 			u.stage, u.plan.until = probing, u.Meter.Spent+expansions
 			return
 		}
@@ -71,7 +70,7 @@ func (u *query) beginFine(price float64, even bool, bound float64) {
 	u.Heuristic.Aim(&u.Ground, &u.Goals, price)
 	u.Best, u.Partial = search.NoEnding(bound), search.NoEnding(math.Inf(1))
 	if even {
-		u.polyanya.Rate, u.polyanya.Mixed, u.plan.engine = price, u.uneven, &u.polyanya
+		u.polyanya.Rate, u.polyanya.Mixed, u.plan.engine = price, u.Uneven, &u.polyanya
 	} else {
 		u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward, u.plan.engine = nil, false, false, &u.wavefront
 	}
@@ -97,15 +96,11 @@ func (u *query) probe() bool {
 }
 
 func (u *query) beginCrossing() {
-	if u.plan.engine = nil; u.plan.hasty && u.plan.destination.serves(u) {
+	if u.plan.engine = nil; u.plan.destination.serves(u) {
 		u.stage = sharing
 		return
 	}
-	weight := 1.0
-	if u.plan.hasty {
-		weight += u.planner.slack * weightShare
-	}
-	u.coarse.Begin(u.overlay, &u.Problem, weight)
+	u.coarse.Begin(u.overlay, &u.Problem, nil)
 	u.stage = crossing
 }
 
@@ -115,18 +110,18 @@ func (u *query) cross() bool {
 	}
 	if !u.coarse.Found() {
 		// Every way stays in one sector.
-		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
 		u.stage = refining
 		return true
 	}
-	u.steps, u.plan.cost, u.plan.doubt = u.coarse.AppendRoute(u.steps[:0]), u.coarse.Cost(), u.coarse.Doubt()
+	u.steps, u.plan.estimate = u.coarse.AppendRoute(u.steps[:0]), u.coarse.Estimate()
 	u.beginLanding()
 	return true
 }
 
 // beginLanding cuts the overlay's route short of a stretch, which it has only sampled.
 func (u *query) beginLanding() {
-	if !u.Goals.HasStretches() {
+	if len(u.steps) == 0 || !u.Goals.HasStretches() {
 		u.judgeRoute()
 		return
 	}
@@ -146,7 +141,7 @@ func (u *query) beginLanding() {
 		}
 	}
 	u.steps, u.Starts = u.steps[:last+1], u.plan.landing[:]
-	u.beginFine(u.Least, !u.uneven, math.Inf(1))
+	u.beginFine(u.Least, !u.Uneven, math.Inf(1))
 	u.stage, u.Starts = landing, u.origins
 }
 
@@ -155,7 +150,7 @@ func (u *query) land() bool {
 		return false
 	}
 	if u.Best.From == none {
-		u.beginFine(u.Least, !u.uneven, u.answer.cost)
+		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
 		u.stage = refining
 		return true
 	}
@@ -168,39 +163,41 @@ func (u *query) land() bool {
 
 // judgeRoute straightens the overlay's route, and decides whether that will do.
 func (u *query) judgeRoute() {
-	u.offerRoute(true, none)
-	switch p := &u.plan; {
-	case !p.hasty:
-		u.stage = widening
-	case p.doubt <= float64(p.cost*(u.planner.slack-overlayExcess))*doubtShare && p.cost <= u.answer.cost*(1+gainLimit*u.planner.slack):
+	if len(u.steps) > 0 {
+		u.offerRoute(true, none)
+	}
+	switch {
+	case u.plan.estimate.RulesOut(u.wanted(), u.answer.cost):
 		u.nextBatch()
-	case !u.uneven:
-		u.beginFine(u.Least, true, u.answer.cost/(1+u.planner.slack))
-		u.stage = refining
+	case u.plan.isClose:
+		u.beginRefining()
 	default:
-		p.hasty = false
-		u.beginCrossing()
+		u.stage = widening
 	}
 }
 
-var doubtShare, gainLimit, weightShare = 3.0, 3.0, 0.33
+// wanted returns the cost under which a way would put the answer over its bound.
+func (u *query) wanted() float64 { return u.answer.cost / (1 + u.planner.slack) }
 
 func (u *query) widen() bool {
-	if u.uneven && !u.coarse.Widen() {
+	if !u.coarse.Widen(u.plan.estimate, u.wanted()) {
 		return false
 	}
-	least, even := u.Least, true
-	if u.uneven {
-		least, even = u.coarse.DrawBand()
-	}
-	if u.stage = refining; even {
-		u.beginFine(least, true, u.answer.cost/(1+u.planner.slack))
-		return true
-	}
-	// The search need only show that nothing beats the answer by more than is allowed.
-	u.beginFine(least, false, float64(u.answer.cost*(1+wavefront.Tolerance))/(1+max(u.planner.slack, terrainExcess)))
-	u.wavefront.Guide = &u.coarse
+	u.plan.estimate, u.plan.isClose = u.coarse.DrawBand(), true
+	u.steps = u.coarse.AppendBandRoute(u.steps[:0])
+	u.beginLanding()
 	return true
+}
+
+// beginRefining starts a fine search, which need only show that nothing beats the answer by more than is allowed.
+func (u *query) beginRefining() {
+	least, even := u.coarse.Guide()
+	if u.stage = refining; even {
+		u.beginFine(least, true, u.wanted())
+		return
+	}
+	u.beginFine(least, false, float64(min(u.wanted(), u.answer.cost/(1+terrainExcess))*(1+wavefront.Tolerance)))
+	u.wavefront.Guide = &u.coarse
 }
 
 func (u *query) refine() bool {

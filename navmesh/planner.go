@@ -120,7 +120,7 @@ func (p *Planner) Distance(q gridless.Query) (float64, gridless.Status, error) {
 	if err := u.begin(&u.blank, q, nil); err != nil {
 		return 0, gridless.Failed, err
 	}
-	if u.Resume(math.MaxInt); u.stage == finished && u.status != gridless.Failed && !u.uneven {
+	if u.Resume(math.MaxInt); u.stage == finished && u.status != gridless.Failed && !u.Uneven {
 		return float64(u.answer.walk * u.Frame.Step), u.status, nil
 	}
 	u.report(&u.blank)

@@ -27,9 +27,7 @@ type query struct {
 	// from is the start, on allowed ground and in world units; origins are its spots.
 	from    geom.Vec
 	origins []mesh.Spot
-	// uneven is set if the world has terrain.
-	uneven bool
-	budget int
+	budget  int
 
 	stage  stage
 	status gridless.Status
@@ -70,7 +68,7 @@ const (
 	scanning
 	// probing is a fine search that gives way to the overlay if it takes long.
 	probing
-	// crossing finds a route on the overlay, and sharing takes one from a Destination's search.
+	// crossing finds a route on the overlay, and sharing takes a Destination's search as far as the start.
 	crossing
 	sharing
 	// landing finds the best end of a route to a building or a range.
@@ -95,7 +93,7 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	if err != nil {
 		return fmt.Errorf("navmesh: %w", err)
 	}
-	u.Ground.Set(u.site, u.links, q.Rules)
+	u.Ground.Set(u.space, u.site, u.links, q.Rules)
 	u.reach.begin(u)
 	if ok && u.reach.forbidsGround {
 		from, ok = resolve.Bank(u.space, q.Rules, from)
@@ -104,7 +102,7 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	if ok {
 		u.origins = u.allowedFooting(u.origins, u.Frame.In(from))
 	}
-	u.asked, u.from, u.Starts, u.uneven = q, from, u.origins, u.space.Snapshot().HasRegions()
+	u.asked, u.from, u.Starts = q, from, u.origins
 	u.budget, u.Meter, u.KeepsPartial, u.Everywhere = q.Budget, search.Meter{}, q.Budget > 0, false
 	if q.Budget == 0 {
 		u.budget = math.MaxInt
@@ -156,6 +154,12 @@ func (u *query) Resume(expansions int) (spent int, done bool) {
 	}
 	before := u.Meter.Spent
 	u.Meter.Limit = before + min(max(expansions, 0), u.budget-before)
+	// A destination that has been dropped serves no more, and the search starts over without it.
+	if d := u.plan.destination; d != nil && d.tree == nil {
+		if u.plan.destination = nil; u.stage >= crossing && u.stage <= widening {
+			u.search()
+		}
+	}
 	for u.stage != finished && u.advance() {
 	}
 	return u.Meter.Spent - before, u.stage == finished || u.Meter.Spent == u.budget

@@ -74,11 +74,11 @@ func (u *query) partialRoute() []search.Step {
 func (u *query) headForGoal() {
 	scout := u.planner.newQuery(u.version)
 	defer scout.Drop()
-	scout.Ground.Set(u.site, u.links, u.Rules)
+	scout.Ground.Set(u.space, u.site, u.links, u.Rules)
 	scout.Goals.Clear()
 	scout.Goals.Anchors = append(scout.Goals.Anchors, search.Circle{At: u.Frame.In(u.pointOf(u.goals.first))})
-	scout.Starts, scout.Meter, scout.KeepsPartial, scout.Everywhere, scout.uneven = u.origins, search.Meter{Limit: u.Meter.Spent}, true, true, u.uneven
-	scout.beginFine(u.Least, !u.uneven, math.Inf(1))
+	scout.Starts, scout.Meter, scout.KeepsPartial, scout.Everywhere = u.origins, search.Meter{Limit: u.Meter.Spent}, true, true
+	scout.beginFine(u.Least, !u.Uneven, math.Inf(1))
 	if scout.plan.engine.Run(); scout.Partial.From != none {
 		u.steps = scout.plan.engine.AppendRoute(u.steps, scout.Partial)
 	}

@@ -98,6 +98,9 @@ func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 		}
 		v.baked = hubs.Read(r, v.site.Mesh)
 	}
+	if err := r.Close(); err != nil {
+		return nil, err
+	}
 	p.current.Store(v)
-	return p, r.Close()
+	return p, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless"
@@ -35,7 +36,7 @@ func newCity(t *testing.T, seed uint64) *city {
 	case 4:
 		c.World = testworld.Maze(30, seed)
 	default:
-		c.World = testworld.Town(500, seed)
+		c.World = testworld.Town(400+400*int(seed/2%2), seed)
 	}
 	if c.costs != nil {
 		addStrips(t, c.World.World, c.rng, 20, 70, c.costs)
@@ -95,8 +96,8 @@ func (c *city) query() gridless.Query {
 	return q
 }
 
-// bestFor returns the path toward a destination. With no slack it owes nothing to the overlay.
-func bestFor(t *testing.T, d *navmesh.Destination, from geom.Vec) *gridless.Path {
+// toward returns the path toward a destination. With no slack it owes nothing to the overlay.
+func toward(t *testing.T, d *navmesh.Destination, from geom.Vec) *gridless.Path {
 	var path gridless.Path
 	require.NoError(t, d.FindPath(&path, from))
 	return &path
@@ -110,7 +111,7 @@ func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gr
 		reach := min(0.01, a.Dist(b)/2, b.Dist(c)/2)
 		a, c = b.Add(a.Sub(b).Unit().Scale(reach)), b.Add(c.Sub(b).Unit().Scale(reach))
 		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !space.OnThinWall(b) {
-			require.Greater(t, space.Cost(a, c, q.Rules), 0.98*bent, "%s: a needless bend at %v in %v", what, b, path.Points)
+			assert.Greater(t, space.Cost(a, c, q.Rules), 0.98*bent, "%s: a needless bend in %v", what, path.Points[i-1:i+2])
 		}
 	}
 }
@@ -136,8 +137,8 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 				what := func() string {
 					return fmt.Sprintf("seed %d, round %d, %v to %v %v, %+v", seed, round, q.From, q.To, q.Target, q.Rules)
 				}
-				best := bestFor(t, fine, q.From)
-				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), bestFor(t, coarse, q.From), best}
+				best := toward(t, fine, q.From)
+				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), toward(t, coarse, q.From), best}
 				least := math.Inf(1)
 				for _, path := range paths {
 					require.Equal(t, best.Status, path.Status, what())

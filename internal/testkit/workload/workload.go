@@ -4,6 +4,7 @@ package workload
 
 import (
 	"flag"
+	"math"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -76,7 +77,8 @@ func read(b *testing.B, file string) Load {
 	return load
 }
 
-// Run times all the trips as one operation, and reports the means for one.
+// Run times all the trips as one operation, and reports the means for one, and the slowest
+// trip: the least that it took in a few runs, so that noise is not taken for it.
 func (load Load) Run(b *testing.B, p gridless.Planner, rules *collider.Rules) {
 	var path gridless.Path
 	expanded, cost := 0, 0.0
@@ -99,4 +101,16 @@ func (load Load) Run(b *testing.B, p gridless.Planner, rules *collider.Rules) {
 	b.ReportMetric(b.Elapsed().Seconds()*1e6/float64(b.N)/trips, "µs/query")
 	b.ReportMetric(float64(expanded)/trips, "expanded/query")
 	b.ReportMetric(cost/trips, "cost/query")
+	worst := 0.0
+	for _, q := range load.Trips {
+		q.Rules = rules
+		least := math.Inf(1)
+		for range 3 {
+			var once Tally
+			once.Time(func() { require.NoError(b, p.FindPath(&path, q)) })
+			least = min(least, once.worst)
+		}
+		worst = max(worst, least)
+	}
+	b.ReportMetric(worst, "µs/worst-query")
 }

@@ -11,10 +11,11 @@ import (
 // Ground is a mesh with its links, priced by a query's rules.
 type Ground struct {
 	*mesh.Mesh
-	Site     *links.Site
-	Links    *links.Table
-	HasLinks bool
-	Rules    *collider.Rules
+	Site  *links.Site
+	Links *links.Table
+	// Uneven is set if the world has terrain.
+	HasLinks, Uneven bool
+	Rules            *collider.Rules
 	// Least is what a unit of length costs at least.
 	Least float64
 	// prices saves asking the rules twice about a region.
@@ -23,7 +24,8 @@ type Ground struct {
 }
 
 // Set turns to some ground.
-func (g *Ground) Set(site *links.Site, table *links.Table, rules *collider.Rules) {
+func (g *Ground) Set(space *collider.Space, site *links.Site, table *links.Table, rules *collider.Rules) {
+	g.Uneven = space.Snapshot().HasRegions()
 	g.Mesh, g.Site, g.Links, g.HasLinks, g.Rules = site.Mesh, site, table, table.Len() > 0, rules
 	g.asked.Clear()
 	g.prices, g.Least = g.prices[:0], math.Inf(1)
@@ -37,7 +39,13 @@ func (g *Ground) Forget() { g.Mesh, g.Site, g.Links, g.Rules = nil, nil, nil, ni
 
 // Price returns the cost of a unit of length in a face: +Inf if it is forbidden.
 func (g *Ground) Price(face int32) float64 {
-	region := g.Region(face)
+	if !g.Uneven {
+		return g.Least
+	}
+	return g.priceOf(g.Region(face))
+}
+
+func (g *Ground) priceOf(region int32) float64 {
 	if g.Rules == nil {
 		return g.Site.Terrain(region).Cost
 	}

@@ -1,152 +1,188 @@
 package sectors
 
 import (
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
-// A band is the part of the overlay that routes nearly as cheap as the best run
-// through. The cheapest of all ways is among them, so a fine search need go nowhere else.
+// A band is the part of the overlay that could hide a way under some cost. Its
+// routes are priced again, as if each could pass beside a portal point and not through it.
 type band struct {
-	limit  float64
-	open   queue.Queue
-	byCell search.Numbers
-	cells  []bandCell
-	exits  []exit
-	// last is the cell of the latest question.
-	last *bandCell
+	limit float64
+	open  queue.Queue
+	legs  []leg
+	// first is the first leg of the cheapest of those routes, from a terminal.
+	first, terminal int32
+	cost            float64
+	guide
 }
 
-type bandCell struct {
-	rect  geom.Rect
-	least float64
-	// exits heads a list. In a goal's sector the rest may cost nothing.
-	exits  int32
-	isGoal bool
+// A leg is one way on from a node: through a cell, by a link, or to a target in a cell.
+type leg struct {
+	// cost is that of all the rest, and dearest the greatest spacingCost in it. bend is the first point after the node.
+	cost, dearest float64
+	bend          geom.Vec
+	// label is the node's, of which other is another leg. onward is the leg that follows, or none.
+	label, other, onward, through int32
+	link                          *links.Link
 }
 
-// An exit is a node of the band, with what the rest from near it costs at least.
-type exit struct {
-	at   geom.Vec
-	rest float64
-	next int32
-}
-
-// Distortion is the most that the overlay has been measured to overprice a way by,
-// as a share, beyond the error at its ends.
-const Distortion = 0.03
-
-// Widen goes on after [Search.Run] until it has settled the band, or the meter stops it.
-func (s *Search) Widen() bool {
-	s.band.limit = float64(s.best.cost*(1+Distortion)) + float64(2*s.endError())
+// Widen goes on after [Search.Run] until it has settled the band of the ways that
+// may cost less than so much. It is false if the meter stops it.
+func (s *Search) Widen(e Estimate, cost float64) bool {
+	s.band.limit = max(e.limitFor(cost), s.best.cost*(1+queueRounding))
 	return s.runTo(func() float64 { return s.band.limit })
-}
-
-// DrawBand finds the band once the search is wide enough. It returns the least price in it, and whether that is the only one.
-func (s *Search) DrawBand() (least float64, even bool) {
-	b := &s.band
-	b.cells, b.exits, b.last = b.cells[:0], b.exits[:0], nil
-	b.byCell.Clear()
-	b.open.Clear()
-	for i := range s.labels {
-		s.labels[i].rest = infinity
-	}
-	for i := range s.sources.list {
-		s.bandCell(s.sources.list[i].cell)
-	}
-	for i := range s.targets.list {
-		t := &s.targets.list[i]
-		s.bandCell(t.cell).isGoal = true
-		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			s.lowerRest(id, t.costs[port])
-		}
-	}
-	// Dijkstra's search the other way, among the labels that can be in the band.
-	for b.open.Len() > 0 {
-		if key, i := b.open.Pop(); key >= s.labels[i].rest*(1-queueRounding) && key <= s.labels[i].rest {
-			s.addToBand(&s.labels[i])
-		}
-	}
-	least, most := infinity, 0.0
-	for _, c := range b.cells {
-		for _, terrain := range s.ix.sectorOf(s.ix.cellAt(c.rect.Center())).terrains {
-			price := s.ground.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost)
-			least, most = min(least, price), max(most, price)
-		}
-	}
-	return least, least == most
 }
 
 // queueRounding is the most, as a share, that the queue rounds a key down by.
 const queueRounding = 1.5e-8
 
-func (s *Search) lowerRest(id int32, rest float64) {
-	if i := s.marks.Get(id); i != none && s.labels[i].settled && rest < s.labels[i].rest && s.labels[i].cost+rest <= s.band.limit {
-		s.labels[i].rest = rest
-		s.band.open.Push(rest, i)
+// DrawBand finds the band once the search is wide enough, and returns a closer estimate.
+// It is Dijkstra's search the other way, among the labels that can be in the band.
+func (s *Search) DrawBand() Estimate {
+	b := &s.band
+	b.legs, b.first, b.cost = b.legs[:0], none, infinity
+	b.open.Clear()
+	for i := range s.labels {
+		s.labels[i].rest, s.labels[i].legs, s.labels[i].drawn = infinity, none, false
+	}
+	for i := range s.targets.list {
+		t := &s.targets.list[i]
+		for port, id := range s.ix.sectorOf(t.cell).nodes {
+			if t.table == nil && s.inBand(id, t.costs[port]) != none {
+				s.attach(t)
+			}
+			if l := s.inBand(id, t.costs[port]); l != none {
+				s.addLeg(leg{cost: t.costs[port], dearest: s.spacingCost(t.cell, t.samples[0].face), bend: t.bendFrom(int32(port)), label: l, onward: none, through: t.cell}, t.costs[port])
+			}
+		}
+	}
+	for b.open.Len() > 0 {
+		if _, i := b.open.Pop(); !s.labels[i].drawn {
+			s.draw(i)
+		}
+	}
+	return s.estimateOf(min(b.cost, s.best.cost), slidMargin)
+}
+
+// inBand returns the label of a node that has yet to be drawn, if a route from it with some rest is within the limit.
+func (s *Search) inBand(id int32, rest float64) int32 {
+	if s.known[id].cost+rest <= s.band.limit {
+		if i := s.settled(id); i != none && !s.labels[i].drawn {
+			return i
+		}
+	}
+	return none
+}
+
+func (s *Search) addLeg(g leg, rest float64) {
+	l := &s.labels[g.label]
+	n := s.ix.nodes.At(l.node)
+	if g.dearest = max(g.dearest, s.spacingCost(n.cells[0], n.face)); g.onward != none {
+		g.dearest = max(g.dearest, s.band.legs[g.onward].dearest)
+	}
+	g.other, l.legs = l.legs, int32(len(s.band.legs))
+	if s.band.legs = append(s.band.legs, g); rest < l.rest {
+		l.rest = rest
+		s.band.open.Push(rest, g.label)
 	}
 }
 
-func (s *Search) addToBand(l *label) {
+// draw adds the legs that lead to a label, whose own are complete.
+func (s *Search) draw(i int32) {
+	b, l := &s.band, &s.labels[i]
+	l.drawn = true
 	n := s.ix.nodes.At(l.node)
 	for side, index := range n.cells {
 		if index == none {
 			continue
 		}
-		sector, port, c := s.ix.sectorOf(index), n.ports[side], s.bandCell(index)
-		// The true way may pass half a spacing from the node, and be that much nearer to the goal.
-		s.band.exits = append(s.band.exits, exit{n.at, l.rest/(1+Distortion) - float64(sector.spacing()*s.ground.Price(n.face)), c.exits})
-		c.exits = int32(len(s.band.exits) - 1)
-		for k, cost := range s.tableOf(index, sector).row(port, &s.builder) {
-			s.lowerRest(sector.nodes[k], l.rest+cost)
+		sector, port := s.ix.sectorOf(index), n.ports[side]
+		if source := s.sources.byCell.Get(index); source != none {
+			if t := &s.sources.list[source]; t.costs[port]+l.rest <= b.limit {
+				if onward, cost := s.bestLeg(l, index, t.bendFrom(port)); t.costs[port]+cost < b.cost {
+					b.first, b.terminal, b.cost = onward, source, t.costs[port]+cost
+				}
+			}
+		}
+		t := s.tableOf(index, sector)
+		for k, cost := range t.row(port, &s.builder) {
+			if from := s.inBand(sector.nodes[k], l.rest+cost); from != none {
+				t.row(int32(k), &s.builder)
+				if onward, rest := s.bestLeg(l, index, t.bend(t.waysFrom(int32(k)), port)); onward != none {
+					s.addLeg(leg{cost: cost + rest, bend: t.bend(t.waysFrom(port), int32(k)), label: from, onward: onward, through: index}, l.rest+cost)
+				}
+			}
 		}
 		if int(port) >= len(sector.ends) {
 			continue
 		}
 		for _, link := range sector.ends[port].In {
-			s.lowerRest(s.ix.nodeAt(link.Entry), l.rest+s.ground.LinkCost(link))
+			cost := s.ground.LinkCost(link)
+			if from := s.inBand(s.ix.nodeAt(link.Entry), l.rest+cost); from != none {
+				onward, rest := s.bestLeg(l, none, n.at)
+				s.addLeg(leg{cost: cost + rest, label: from, onward: onward, through: none, link: link}, l.rest+cost)
+			}
 		}
 	}
 }
 
-func (s *Search) bandCell(index int32) *bandCell {
+// bestLeg returns the leg on from a label that is cheapest for one who comes
+// through a cell from a bend, and its cost less the detour to the portal point.
+func (s *Search) bestLeg(l *label, through int32, from geom.Vec) (best int32, least float64) {
+	n := s.ix.nodes.At(l.node)
+	stretch, price := geom.Segment{A: n.at.Sub(n.leeway), B: n.at.Add(n.leeway)}, s.ground.Price(n.face)
+	best, least = none, infinity
+	for i := l.legs; i != none; i = s.band.legs[i].other {
+		g := &s.band.legs[i]
+		if g.through == through && through != none {
+			continue
+		}
+		cost := g.cost
+		if stretch.A != stretch.B {
+			via := search.Via(stretch, from, g.bend)
+			cost -= float64(price * (from.Dist(n.at) + n.at.Dist(g.bend) - from.Dist(via) - via.Dist(g.bend)))
+		}
+		if cost < least {
+			best, least = i, cost
+		}
+	}
+	return best, least
+}
+
+// AppendBandRoute appends the steps of the band's cheapest route, unless that is the search's own.
+func (s *Search) AppendBandRoute(dst []search.Step) []search.Step {
 	b := &s.band
-	i, known := b.byCell.Add(index, int32(len(b.cells)))
-	if !known {
-		sector := s.ix.sectorOf(index)
-		b.cells = append(b.cells, bandCell{rect: sector.rect(), least: s.leastPriceIn(sector), exits: none})
+	if b.first == none || s.isOwnRoute() {
+		return dst
 	}
-	return &b.cells[i]
+	first, g, source := len(dst), &b.legs[b.first], &s.sources.list[b.terminal]
+	n := s.ix.nodes.At(s.labels[g.label].node)
+	dst = s.appendWay(append(dst, search.Step{At: n.at, Corner: none, Face: none}), source, n.portIn(source.cell))
+	search.Reverse(dst[first:])
+	for ; g.onward != none; g = &b.legs[g.onward] {
+		next := s.ix.nodes.At(s.labels[b.legs[g.onward].label].node)
+		if g.link != nil {
+			dst = append(dst, search.Step{At: next.at, Link: g.link, Corner: none, Face: none})
+		} else {
+			t := s.tableOf(g.through, s.ix.sectorOf(g.through))
+			dst, _ = t.appendWay(dst, t.waysFrom(next.portIn(g.through)), n.portIn(g.through))
+		}
+		n = next
+	}
+	return s.appendWay(dst, &s.targets.list[s.targets.byCell.Get(g.through)], n.portIn(g.through))
 }
 
-// Rest returns a cost that no way in the band from a point of an interval undercuts: +Inf if it is outside.
-func (s *Search) Rest(interval geom.Segment) float64 {
-	b := &s.band
-	if c := b.last; c != nil && c.rect.Contains(interval.A) && c.rect.Contains(interval.B) {
-		return b.rest(c, interval)
-	}
-	least := infinity
-	s.ix.visit(0, lattice.BoxOf(lattice.Round(interval.A), lattice.Round(interval.B)), func(index int32, _ *cell) {
-		if i := b.byCell.Get(index); i != none {
-			b.last = &b.cells[i]
-			least = min(least, b.rest(b.last, interval))
+func (s *Search) isOwnRoute() bool {
+	parent := int32(none)
+	for i := s.band.first; i != none; i = s.band.legs[i].onward {
+		label := s.band.legs[i].label
+		if s.labels[label].parent != parent {
+			return false
 		}
-	})
-	return least
-}
-
-func (b *band) rest(c *bandCell, interval geom.Segment) float64 {
-	if c.isGoal {
-		return 0
+		parent = label
 	}
-	least, middle, half := infinity, interval.A.Lerp(interval.B, 0.5), interval.Len()/2
-	for i := c.exits; i != none; i = b.exits[i].next {
-		if e := &b.exits[i]; e.rest < least {
-			least = min(least, e.rest+float64(c.least*max(0, e.at.Dist(middle)-half)))
-		}
-	}
-	return least
+	return parent == s.best.label
 }

@@ -59,7 +59,7 @@ type arc struct {
 const seeded = math.MaxUint8
 
 // steinersPerSide is the number of Steiner points on a border of terrain that runs across a sector.
-const steinersPerSide = 6
+const steinersPerSide = 9
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {
@@ -240,7 +240,7 @@ func (b *builder) join(from, to, terrain int32) {
 func (b *builder) connect(from seat) {
 	g, terrain := b.graph, b.sector.terrainOf(from.local)
 	p := g.points[from.point]
-	b.begin(p.at, from.point, true)
+	b.begin(p.at, from.point)
 	if from.point < g.reflex {
 		b.look(from.local, none, geom.Vec{}, geom.Vec{})
 	} else {

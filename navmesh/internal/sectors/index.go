@@ -52,6 +52,8 @@ type Index struct {
 // A node is a portal point between two sectors, or the end of links in one.
 type node struct {
 	place
+	// leeway leads to either end of the piece of border that a portal point stands for.
+	leeway geom.Vec
 	// cells has none second for the end of links. ports are its places in their lists.
 	cells [2]int32
 	ports [2]int32
@@ -73,7 +75,7 @@ func New(site *links.Site, table *links.Table) *Index {
 	*ix.cells.Edit(0) = cell{square: rootOf(site.Mesh)}
 	u := update{Index: ix}
 	u.dirty.Add(0)
-	u.run()
+	ix.fill(u.survey())
 	ix.placeLandmarks()
 	return ix
 }
@@ -86,7 +88,10 @@ func (ix *Index) Updated(site *links.Site, table *links.Table, linkEnds []lattic
 	next.cells, next.nodes, next.potentials = ix.cells.Fork(), ix.nodes.Fork(), ix.potentials.Fork()
 	u := update{Index: &next}
 	for m, face := range site.Differences(ix.site.Mesh) {
-		u.touch(m, face)
+		// A face that only has a new neighbour matters just where that does.
+		if !sameShape(site.Mesh, ix.site.Mesh, face) {
+			u.touch(m, face)
+		}
 	}
 	for region, box := range site.Repriced(ix.site) {
 		for face := range site.FacesNear(box) {
@@ -98,8 +103,16 @@ func (ix *Index) Updated(site *links.Site, table *links.Table, linkEnds []lattic
 	for _, at := range linkEnds {
 		u.dirty.Add(next.cellAt(at.Vec()))
 	}
-	next.mendLandmarks(u.run())
+	if rebuilt := u.survey(); next.hasLandmarks() {
+		next.fill(rebuilt)
+		next.mendLandmarks(rebuilt, ix.hasLandmarks())
+	}
 	return &next
+}
+
+func sameShape(a, b *mesh.Mesh, face int32) bool {
+	return a.IsFace(face) && b.IsFace(face) && a.Region(face) == b.Region(face) &&
+		slices.EqualFunc(a.Sides(face), b.Sides(face), func(a, b mesh.Edge) bool { return a.From == b.From })
 }
 
 // An update brings some cells up to the index's site.
@@ -122,18 +135,17 @@ func (u *update) touch(m *mesh.Mesh, face int32) {
 	})
 }
 
-// run rebuilds the dirty cells, and returns those that are leaves.
-func (u *update) run() []int32 {
-	rebuilt := u.survey()
-	inParallel(len(rebuilt), func(i int, b *builder) {
-		if s := u.sectorOf(rebuilt[i]); !s.isCrowded() {
-			t := u.plainTable(s, b)
-			for port := range s.nodes {
-				t.fill(int32(port), b)
-			}
+// fill works out the tables of some leaves under no rules.
+func (ix *Index) fill(leaves []int32) {
+	if !ix.Usable() {
+		return
+	}
+	inParallel(len(leaves), func(i int, b *builder) {
+		s := ix.sectorOf(leaves[i])
+		for port := range s.nodes {
+			ix.plainTable(s, b).row(int32(port), b)
 		}
 	})
-	return rebuilt
 }
 
 // survey gives each dirty cell a new sector, and splits those that are too full.
@@ -209,7 +221,7 @@ func (u *update) number(index int32, ports []port) {
 			u.known[p.place], *u.nodes.Edit(id), *u.potentials.Edit(id) = id, node{place: p.place, cells: [2]int32{none, none}}, unknownPotential
 		}
 		n := u.nodes.Edit(id)
-		n.cells[p.side], n.ports[p.side], s.nodes[i] = index, int32(i), id
+		n.cells[p.side], n.ports[p.side], n.leeway, s.nodes[i] = index, int32(i), p.leeway, id
 		u.kept.Add(id)
 	}
 	if s.isCrowded() {
@@ -229,8 +241,15 @@ func (ix *Index) nodeAt(end mesh.Spot) int32 {
 	return s.nodes[i]
 }
 
-// Usable is false if the overlay is a single sector, or has one without a table.
-func (ix *Index) Usable() bool { return ix != nil && ix.leaves > 1 && ix.crowded == 0 }
+// With fewer than leastLeaves sectors, a fine search takes little longer than one
+// edit's tables would. With fewer than landmarkLeaves, the search needs no landmarks, and so
+// an edit's tables can wait for a query that wants them.
+const leastLeaves, landmarkLeaves = 24, 100
+
+// Usable is false if the overlay is too small to be worth it, or has a sector without a table.
+func (ix *Index) Usable() bool { return ix != nil && ix.leaves >= leastLeaves && ix.crowded == 0 }
+
+func (ix *Index) hasLandmarks() bool { return ix.Usable() && ix.leaves >= landmarkLeaves }
 
 // listDearest returns the highest cost of each kind of ground.
 func (ix *Index) listDearest() map[string]float64 {

@@ -36,9 +36,9 @@ const slackness = 0.005
 // wornShare is the share of the sectors that edits rebuild before a landmark is measured anew.
 const wornShare = 1.0 / 8
 
-// mendLandmarks makes the potentials hold again after some sectors were rebuilt.
-func (ix *Index) mendLandmarks(rebuilt []int32) {
-	if 2*len(rebuilt) > int(ix.leaves) {
+// mendLandmarks makes the potentials hold after some sectors were rebuilt, whether or not they held before.
+func (ix *Index) mendLandmarks(rebuilt []int32, held bool) {
+	if !held || 2*len(rebuilt) > int(ix.leaves) {
 		ix.placeLandmarks()
 		return
 	}
@@ -49,11 +49,10 @@ func (ix *Index) mendLandmarks(rebuilt []int32) {
 	for landmark := range landmarkCount {
 		f.begin(ix, landmark, 1+slackness)
 		for _, index := range rebuilt {
-			if s := ix.sectorOf(index); !s.isCrowded() {
-				for port, id := range s.nodes {
-					f.relaxRow(s, int32(port), index, ix.potentials.At(id)[landmark])
-					f.relaxLinks(s, int32(port), ix.potentials.At(id)[landmark])
-				}
+			s := ix.sectorOf(index)
+			for port, id := range s.nodes {
+				f.relaxRow(s, int32(port), index, ix.potentials.At(id)[landmark])
+				f.relaxLinks(s, int32(port), ix.potentials.At(id)[landmark])
 			}
 		}
 		f.run()
@@ -65,6 +64,9 @@ func (ix *Index) mendLandmarks(rebuilt []int32) {
 }
 
 func (ix *Index) placeLandmarks() {
+	if !ix.hasLandmarks() {
+		return
+	}
 	f, nodes := floods.Get(), ix.listNodes()
 	defer f.release()
 	for landmark := range landmarkCount {
@@ -150,11 +152,9 @@ func (f *flood) lower(id, through int32, to float64) {
 func (f *flood) relax(id, through int32, from, cost float64) {
 	switch known, most := f.ix.potentials.At(id)[f.landmark], from+float64(cost*f.factor); {
 	case !(most < known):
-	case known == infinity:
-		if f.factor > 1 {
-			through = none
-		}
-		f.lower(id, through, from+cost)
+	case known == infinity && most > from+cost:
+		// Being lower than it need be, it may lower others of the same sector.
+		f.lower(id, none, from+cost)
 	default:
 		f.lower(id, through, most)
 	}
@@ -195,7 +195,7 @@ func (f *flood) run() {
 			}
 			// A table's costs are least ones, so a second arc of the same sector gains nothing.
 			s := f.ix.sectorOf(index)
-			if f.relaxLinks(s, n.ports[side], l.to); index != l.through && !s.isCrowded() {
+			if f.relaxLinks(s, n.ports[side], l.to); index != l.through {
 				f.relaxRow(s, n.ports[side], index, l.to)
 			}
 		}

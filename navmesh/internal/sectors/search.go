@@ -1,8 +1,6 @@
 package sectors
 
 import (
-	"math"
-
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -18,15 +16,18 @@ type Search struct {
 	sources, targets Terminals
 	backward         bool
 
-	marks  search.Marks
+	// known has an entry for each node, good if it bears the stamp. It spares the inner loop a look at the labels.
+	known  []entry
+	stamp  uint32
 	labels []label
 	open   queue.Queue
-	// front is the greatest key so far.
-	front float64
 	// best is the cheapest way to a target, and nearest the settled label with the least estimate.
 	best    arrival
 	nearest int32
 	bounds  bounds
+	// tree, if set, is a backward search that has settled all under the horizon, and so is a perfect heuristic.
+	tree    *Search
+	horizon float64
 
 	// tables saves asking the rules twice about a sector.
 	asked   search.Numbers
@@ -35,14 +36,22 @@ type Search struct {
 	band    band
 }
 
+type entry struct {
+	cost  float64
+	stamp uint32
+	label int32
+}
+
 // A label is the best way to a node: from a parent, through a cell or else by a link.
 type label struct {
 	cost, estimate        float64
 	node, parent, through int32
 	settled               bool
 	link                  *links.Link
-	// rest is the cost on to a target, once a band is drawn.
-	rest float64
+	// In a band, rest is the cost on to a target, and legs heads a list that is complete once it is drawn.
+	rest  float64
+	legs  int32
+	drawn bool
 }
 
 type arrival struct {
@@ -53,15 +62,17 @@ type arrival struct {
 // bounds turn potentials into a heuristic: a way from a node costs at least what its
 // potential, scaled, is under low or over high; and at least its distance from a circle at a rate.
 type bounds struct {
-	low, high           potential
-	scale, rate, weight float64
-	circle              search.Circle
+	low, high   potential
+	scale, rate float64
+	circle      search.Circle
 }
 
-// Begin starts a search from a problem's starts to its goals. A weight over 1 makes
-// it quicker, and its route dearer by at most that factor.
-func (s *Search) Begin(ix *Index, p *search.Problem, weight float64) {
-	s.reset(ix, p, false)
+// Begin starts a search from a problem's starts to its goals.
+// The tree may be nil, or a backward search that has served those starts.
+func (s *Search) Begin(ix *Index, p *search.Problem, tree *Search) {
+	if s.reset(ix, p, false); tree != nil {
+		s.tree, s.horizon = tree, tree.horizon
+	}
 	s.sources.setStarts(ix, p)
 	s.targets.setGoals(ix, &p.Goals)
 	for i := range s.targets.list {
@@ -71,7 +82,7 @@ func (s *Search) Begin(ix *Index, p *search.Problem, weight float64) {
 			s.bound(t)
 		}
 	}
-	s.aim(&p.Goals, weight)
+	s.aim(&p.Goals)
 	s.seed()
 }
 
@@ -80,21 +91,23 @@ func (s *Search) BeginBackward(ix *Index, p *search.Problem) {
 	s.reset(ix, p, true)
 	s.sources.setGoals(ix, &p.Goals)
 	s.targets.clear()
-	s.bounds = bounds{}
 	s.seed()
 }
 
 func (s *Search) reset(ix *Index, p *search.Problem, backward bool) {
-	s.ix, s.ground, s.meter, s.backward, s.front = ix, &p.Ground, &p.Meter, backward, 0
+	s.ix, s.ground, s.meter, s.backward, s.tree = ix, &p.Ground, &p.Meter, backward, nil
 	s.labels, s.tables, s.best, s.nearest = s.labels[:0], s.tables[:0], arrival{cost: infinity, label: none}, none
-	s.marks.Clear(int(ix.nodeCount))
+	if s.stamp++; s.stamp == 0 || len(s.known) < int(ix.nodeCount) {
+		// With room to grow, so that not every edit makes a query allocate.
+		s.known, s.stamp = make([]entry, ix.nodeCount+ix.nodeCount/8), 1
+	}
 	s.asked.Clear()
 	s.open.Clear()
 }
 
 // Forget lets go of the world, and keeps the memory.
 func (s *Search) Forget() {
-	s.ix = nil
+	s.ix, s.tree = nil, nil
 	clear(s.tables)
 	s.sources.clear()
 	s.targets.clear()
@@ -129,9 +142,9 @@ func (s *Search) leastPriceIn(sector *sector) float64 {
 	return least
 }
 
-func (s *Search) aim(goals *search.Goals, weight float64) {
+func (s *Search) aim(goals *search.Goals) {
 	b := &s.bounds
-	*b = bounds{low: unknownPotential, scale: s.ix.scaleFor(s.ground), rate: s.ground.Least, weight: weight, circle: goals.Hull()}
+	*b = bounds{low: unknownPotential, scale: s.ix.scaleFor(s.ground), rate: s.ground.Least, circle: goals.Hull()}
 	if goals.CentrePrice > 0 {
 		b.rate = min(b.rate, goals.CentrePrice)
 	}
@@ -155,12 +168,22 @@ func (s *Search) aim(goals *search.Goals, weight float64) {
 
 func (s *Search) estimate(id int32) float64 {
 	b := &s.bounds
-	if b.weight == 0 {
+	if s.backward {
 		return 0
+	}
+	if s.tree != nil {
+		// What the tree knows beyond the horizon depends on the starts that came before.
+		if s.tree.settled(id) == none || s.tree.known[id].cost > s.horizon*(1-queueRounding) {
+			return infinity
+		}
+		return s.tree.known[id].cost
 	}
 	most := 0.0
 	if b.rate > 0 {
 		most = max(0, float64(b.rate*(s.ix.nodes.At(id).at.Dist(b.circle.At)-b.circle.Radius)))
+	}
+	if !s.ix.hasLandmarks() {
+		return most
 	}
 	for landmark, height := range s.ix.potentials.At(id) {
 		// Of two potentials that are both unknown, the difference is NaN and says nothing.
@@ -172,22 +195,29 @@ func (s *Search) estimate(id int32) float64 {
 			most = over
 		}
 	}
-	return float64(most * b.weight)
+	return most
 }
 
 func (s *Search) relax(id int32, cost float64, parent, through int32, link *links.Link) {
 	if cost == infinity {
 		return
 	}
-	i := s.marks.Get(id)
-	if i == none {
-		i, s.labels = int32(len(s.labels)), append(s.labels, label{cost: infinity, estimate: s.estimate(id), node: id})
-		s.marks.Set(id, i)
+	known := &s.known[id]
+	if known.stamp != s.stamp {
+		*known, s.labels = entry{infinity, s.stamp, int32(len(s.labels))}, append(s.labels, label{estimate: s.estimate(id), node: id})
 	}
-	if l := &s.labels[i]; cost < l.cost && !l.settled {
-		l.cost, l.parent, l.through, l.link = cost, parent, through, link
-		s.open.Push(cost+l.estimate, i)
+	if l := &s.labels[known.label]; cost < known.cost && !l.settled && l.estimate < infinity {
+		known.cost, l.cost, l.parent, l.through, l.link = cost, cost, parent, through, link
+		s.open.Push(cost+l.estimate, known.label)
 	}
+}
+
+// settled returns the label of a node if that is final, and else none.
+func (s *Search) settled(id int32) int32 {
+	if known := &s.known[id]; known.stamp == s.stamp && s.labels[known.label].settled {
+		return known.label
+	}
+	return none
 }
 
 // Run goes on until the cheapest route is known, or the meter stops it.
@@ -204,7 +234,6 @@ func (s *Search) runTo(limit func() float64) bool {
 			s.open.Push(key, i)
 			return done
 		}
-		s.front = max(s.front, key)
 		s.expand(i)
 	}
 	return true
@@ -233,7 +262,7 @@ func (s *Search) expand(i int32) {
 			continue
 		}
 		for k, cost := range s.tableOf(index, sector).row(port, &s.builder) {
-			if known := s.marks.Get(sector.nodes[k]); known == none || l.cost+cost < s.labels[known].cost {
+			if known := &s.known[sector.nodes[k]]; known.stamp != s.stamp || l.cost+cost < known.cost {
 				s.relax(sector.nodes[k], l.cost+cost, i, index, nil)
 			}
 		}
@@ -263,34 +292,37 @@ func (s *Search) arrive(i, target, port int32) {
 	}
 }
 
-// Serve turns a backward search to a problem's starts. [Search.Run] then goes only as
-// much further as they need, and finds the route that it would have found for them alone.
-func (s *Search) Serve(p *search.Problem) {
+// Serve takes a backward search as much further as a problem's starts need, or is false if the meter stops it.
+func (s *Search) Serve(p *search.Problem) bool {
 	s.ground, s.meter, s.best = &p.Ground, &p.Meter, arrival{cost: infinity, label: none}
 	s.targets.setStarts(s.ix, p)
 	for target := range s.targets.list {
 		t := &s.targets.list[target]
 		s.attach(t)
 		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			if i := s.marks.Get(id); i != none && s.labels[i].settled {
+			if i := s.settled(id); i != none {
 				s.arrive(i, int32(target), int32(port))
 			}
 		}
 	}
+	if !s.Run() {
+		return false
+	}
+	if s.horizon = infinity; s.Found() {
+		s.horizon = s.best.cost + s.Estimate().Error
+	}
+	return s.runTo(func() float64 { return s.horizon })
 }
 
-// Found reports whether there is a route, and Cost returns what it costs before it is straightened.
+// Found reports whether there is a route.
 func (s *Search) Found() bool { return s.best.cost < infinity }
-
-// Cost returns that of the route.
-func (s *Search) Cost() float64 { return s.best.cost }
 
 // AppendRoute appends the steps of the route from the start to a goal or, if there is
 // none yet, to the most promising node. It appends nothing if there is no such node.
 func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	first, i := len(dst), s.best.label
 	if !s.Found() {
-		if i = s.nearest; i == none || s.backward {
+		if i = s.nearest; i == none {
 			return dst
 		}
 	}
@@ -311,9 +343,7 @@ func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	}
 	l := &s.labels[i]
 	dst = s.appendWay(dst, &s.sources.list[s.sources.byCell.Get(l.through)], s.ix.nodes.At(l.node).portIn(l.through))
-	if !s.backward {
-		search.Reverse(dst[first:])
-	}
+	search.Reverse(dst[first:])
 	return dst
 }
 
@@ -322,33 +352,4 @@ func (n *node) portIn(index int32) int32 {
 		return n.ports[0]
 	}
 	return n.ports[1]
-}
-
-// Doubt returns what the spacing of the portal points may have cost at the two ends of
-// the route, where a detour to one is a large share of a short leg. It is infinite if the
-// ends share a sector, as the overlay knows of no way that stays in it.
-func (s *Search) Doubt() (doubt float64) {
-	for i := range s.targets.list {
-		if s.sources.byCell.Get(s.targets.list[i].cell) != none {
-			return infinity
-		}
-	}
-	return s.endError()
-}
-
-func (s *Search) endError() (total float64) {
-	i := s.best.label
-	for s.labels[i].parent != none {
-		i = s.labels[i].parent
-	}
-	for _, t := range [2]*terminal{&s.targets.list[s.best.terminal], &s.sources.list[s.sources.byCell.Get(s.labels[i].through)]} {
-		sq, worst := s.ix.cells.At(t.cell).square, 0.0
-		for _, sample := range t.samples {
-			r, half := sq.rect(), sq.spacing()/2
-			depth := max(0, min(sample.at.X-r.Min.X, r.Max.X-sample.at.X, sample.at.Y-r.Min.Y, r.Max.Y-sample.at.Y))
-			worst = max(worst, float64(s.ground.Price(sample.face)*(math.Sqrt(float64(depth*depth)+float64(half*half))-depth)))
-		}
-		total += worst
-	}
-	return total
 }

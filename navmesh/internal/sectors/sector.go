@@ -174,7 +174,8 @@ func (b *builder) findPatches(ix *Index, s *sector) {
 // A port is a node as one sector has it. side is 1 in the higher of two sectors.
 type port struct {
 	place
-	side int
+	leeway geom.Vec
+	side   int
 }
 
 // A chord is where a face crosses a border. next is the face beyond its high end, or none.
@@ -229,11 +230,11 @@ func (b *builder) listPorts(ix *Index, index int32) (ports []port) {
 				for k+1 < count && chords[k].high < along {
 					k++
 				}
-				at := geom.V(float64(line)-0.5, along)
+				at, leeway := geom.V(float64(line)-0.5, along), geom.V(0, length/points/2)
 				if axis == 1 {
-					at = geom.V(at.Y, at.X)
+					at, leeway = geom.V(at.Y, at.X), geom.V(leeway.Y, 0)
 				}
-				ports = append(ports, port{place{at, chords[k].face}, 1 - high})
+				ports = append(ports, port{place{at, chords[k].face}, leeway, 1 - high})
 			}
 			chords = chords[count:]
 		}

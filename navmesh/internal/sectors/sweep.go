@@ -16,10 +16,9 @@ type sweep struct {
 
 	eye geom.Vec
 	// below is one more than the last point of interest.
-	below     int32
-	seen      []int32
-	wantsFeet bool
-	feet      []foot
+	below int32
+	seen  []int32
+	feet  []foot
 }
 
 // A foot is that of a perpendicular on a border, with the points on either side of it.
@@ -31,8 +30,8 @@ type foot struct {
 
 func (w *sweep) set(ix *Index, s *sector, g *graph) { w.ix, w.sector, w.graph = ix, s, g }
 
-func (w *sweep) begin(eye geom.Vec, below int32, wantsFeet bool) {
-	w.eye, w.below, w.wantsFeet, w.seen, w.feet = eye, below, wantsFeet, w.seen[:0], w.feet[:0]
+func (w *sweep) begin(eye geom.Vec, below int32) {
+	w.eye, w.below, w.seen, w.feet = eye, below, w.seen[:0], w.feet[:0]
 }
 
 // walls returns the directions of the wall that leaves a reflex vertex, and of the one that leads to it.
@@ -118,7 +117,7 @@ func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec)
 		flank(i)
 	}
 	way := f.at.Sub(w.eye)
-	if !w.wantsFeet || right.Cross(way) < 0 || left.Cross(way) > 0 || !w.sector.rect().Contains(f.at) {
+	if right.Cross(way) < 0 || left.Cross(way) > 0 || !w.sector.rect().Contains(f.at) {
 		return
 	}
 	for _, vertex := range [2]int32{int32(own.vertex), end} {

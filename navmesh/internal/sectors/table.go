@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -165,6 +166,12 @@ func (t *table) spread(d *deque, costs []float64, ways []uint8) {
 			}
 		}
 	}
+}
+
+// bend returns the next point on the way back from one that is not where the search began.
+func (t *table) bend(ways []uint8, from int32) geom.Vec {
+	g := t.graph
+	return g.points[g.arcs[g.starts[from]+int32(ways[from])].to].at
 }
 
 // appendWay appends the steps from a point back to where a search began, and returns that point.

@@ -49,7 +49,7 @@ func (t *Terminals) add(ix *Index, s sample, mayThin bool) {
 		t.list[i].cell, t.list[i].samples = index, t.list[i].samples[:0]
 	}
 	// One sample stands for others that are near, in its face or the next.
-	near := ix.cells.At(index).spacing() / 2
+	near := ix.cells.At(index).spacing() / 4
 	for _, other := range t.list[i].samples {
 		if mayThin && other.at.Dist(s.at) < near && (other.face == s.face || ix.adjoins(other.face, s.face)) {
 			return
@@ -74,7 +74,7 @@ func (t *Terminals) setStarts(ix *Index, p *search.Problem) {
 	}
 }
 
-// setGoals samples a stretch as closely as portal points stand.
+// setGoals samples a stretch four times as closely as portal points stand.
 func (t *Terminals) setGoals(ix *Index, goals *search.Goals) {
 	t.clear()
 	for i := range goals.Pieces {
@@ -87,7 +87,7 @@ func (t *Terminals) setGoals(ix *Index, goals *search.Goals) {
 			if t.add(ix, sample{place{at, piece.Face}, goals.Remainder(at)}, piece.IsStretch); along == length {
 				break
 			}
-			along = min(length, along+ix.cells.At(ix.cellAt(at)).spacing()/2)
+			along = min(length, along+float64(ix.cells.At(ix.cellAt(at)).spacing()/4))
 		}
 	}
 }
@@ -115,17 +115,37 @@ func (s *Search) attach(t *terminal) {
 	b.open.reset(len(g.points))
 	for i, sample := range t.samples {
 		price := s.ground.Price(sample.face)
-		b.begin(sample.at, noPoint, false)
+		b.begin(sample.at, noPoint)
 		b.look(sector.find(sample.face), none, geom.Vec{}, geom.Vec{})
-		for _, point := range b.seen {
-			if cost := sample.cost + float64(price*sample.at.Dist(g.points[point].at)); cost < t.costs[point] {
+		seed := func(point int32, walk float64) {
+			if cost := sample.cost + walk; cost < t.costs[point] {
 				b.open.seed(point)
 				t.costs[point], t.ways[point], t.origins[point] = cost, seeded, int32(i)
+			}
+		}
+		for _, point := range b.seen {
+			seed(point, float64(price*sample.at.Dist(g.points[point].at)))
+		}
+		// Straightening will find the way by the foot, so only its cost is noted.
+		for _, f := range b.feet {
+			beyond := s.ground.Price(s.ground.FaceOf(s.ground.Edge(f.edge).Twin))
+			for _, flank := range f.flanks {
+				if slices.Contains(b.seen, flank) {
+					seed(flank, float64(price*sample.at.Dist(f.at))+float64(beyond*f.at.Dist(g.points[flank].at)))
+				}
 			}
 		}
 	}
 	b.sweep.set(nil, nil, nil)
 	t.table.spread(&b.open, t.costs, t.ways)
+}
+
+// bendFrom returns the next point on the way from one of a terminal's nodes to its end of the trip.
+func (t *terminal) bendFrom(port int32) geom.Vec {
+	if t.ways[port] == seeded {
+		return t.samples[t.origins[port]].at
+	}
+	return t.table.bend(t.ways, port)
 }
 
 // appendWay appends the steps from one of a terminal's nodes to its end of the trip.

@@ -20,7 +20,7 @@ func (ix *Index) Validate() error {
 		fresh.cells.Edit(index).sector, leaves = nil, leaves+1
 		u.dirty.Add(index)
 	}
-	if u.run(); leaves != ix.leaves || fresh.crowded != ix.crowded {
+	if u.survey(); leaves != ix.leaves || fresh.crowded != ix.crowded {
 		return fmt.Errorf("it counts %d sectors, %d of them crowded, and has %d and %d", ix.leaves, ix.crowded, leaves, fresh.crowded)
 	}
 	unused := int32(0)
@@ -50,12 +50,12 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 		return errors.New("its nodes are out of date")
 	case !slices.EqualFunc(s.ends, want.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) }):
 		return errors.New("its links are out of date")
-	case s.isCrowded():
+	case !ix.Usable():
 		return nil
 	}
 	b := builders.Get()
 	defer builders.Put(b)
-	t, wanted := ix.plainTable(s, b), want.plain.Load()
+	t, wanted := ix.plainTable(s, b), fresh.plainTable(want, b)
 	if !slices.Equal(t.graph.points, wanted.graph.points) || !slices.Equal(t.graph.arcs, wanted.graph.arcs) || !slices.Equal(t.graph.slots, wanted.graph.slots) {
 		return errors.New("its graph is out of date")
 	}
@@ -86,6 +86,9 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 func (ix *Index) isFeasible(a, b int32, cost float64) bool {
 	// A cost sums lengths that were rounded to 24 bits, in one order or another.
 	const rounding = 1 + 1e-6
+	if !ix.hasLandmarks() {
+		return true
+	}
 	for landmark, one := range ix.potentials.At(a) {
 		other := ix.potentials.At(b)[landmark]
 		if max(one, other) > (min(one, other)+float64(cost*(1+slackness)))*rounding {

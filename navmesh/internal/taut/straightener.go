@@ -31,6 +31,8 @@ type point struct {
 	search.Step
 	portal   int32
 	onBorder bool
+	// pulled is where a crossing was before it slid.
+	pulled geom.Vec
 }
 
 const (
@@ -76,20 +78,20 @@ func (s *Straightener) straighten(face int32, walk []search.Step) bool {
 		}
 	}
 	ends := geom.Segment{A: start, B: walk[len(walk)-1].At}
-	least, gained := math.Inf(1), false
+	least := math.Inf(1)
 	for round, idle := 0, 0; round < maxRounds; round++ {
 		cost := s.pull(ends, price)
-		if gained = cost < least*(1-worthwhile); cost < least {
+		// A slide may run into a corner that it didn't know of, and lose; the next knows.
+		if cost >= least*(1-worthwhile) {
+			idle++
+		}
+		if cost < least {
 			least, s.best = cost, s.best[:0]
 			for _, p := range s.points[1:] {
 				s.best = append(s.best, p.Step)
 			}
 		}
-		// A slide may run into a corner that it didn't know of, and lose; the next knows.
-		if !gained {
-			idle++
-		}
-		if slid, rerouted := s.slide() > worthwhile*cost, s.reroute(); idle > 2 || !slid && !rerouted && round > 0 || !rerouted && !s.hasBorders() {
+		if slid, rerouted := s.slide() > worthwhile*cost, s.reroute(); idle > 3 || !slid && !rerouted && (round > 0 || !s.hasBorders()) {
 			break
 		}
 	}
@@ -116,12 +118,12 @@ func (s *Straightener) pull(ends geom.Segment, price float64) (cost float64) {
 			if p.at == p.A || p.at == p.B {
 				corner = s.cornerOf(p, p.at == p.A)
 			}
-			s.points = append(s.points, point{search.Step{At: p.at, Price: price, Corner: corner, Face: none}, i, true})
+			s.points = append(s.points, point{search.Step{At: p.at, Price: price, Corner: corner, Face: none}, i, true, p.at})
 			first, price = i+1, p.price
 		}
 	}
 	s.funnel(first, int32(len(s.portals)), ends.B, price)
-	s.points = append(s.points, point{search.Step{At: ends.B, Price: price, Corner: none, Face: none}, none, false})
+	s.points = append(s.points, point{Step: search.Step{At: ends.B, Price: price, Corner: none, Face: none}, portal: none})
 	for i := 1; i < len(s.points); i++ {
 		cost += float64(s.points[i].Price * s.points[i].At.Dist(s.points[i-1].At))
 	}
@@ -167,7 +169,7 @@ func (s *Straightener) funnel(first, end int32, to geom.Vec, price float64) {
 		if apex = p.B; onRight {
 			apex = p.A
 		}
-		s.points = append(s.points, point{search.Step{At: apex, Price: price, Corner: s.cornerOf(p, onRight), Face: none}, bend, false})
+		s.points = append(s.points, point{Step: search.Step{At: apex, Price: price, Corner: s.cornerOf(p, onRight), Face: none}, portal: bend})
 		right, left, i = geom.Vec{}, geom.Vec{}, bend
 	}
 }

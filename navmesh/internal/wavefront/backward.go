@@ -10,7 +10,7 @@ import (
 )
 
 // BeginBackward starts a search from a problem's goals, for [Engine.Lookup]. They must
-// be points, or a building's walls with its centre, and not yet sorted. The problem has no starts.
+// be points, or a building's walls with its centre. The problem has no starts.
 func (e *Engine) BeginBackward(p *search.Problem) {
 	e.Guide, e.KeepsBeams, e.Backward = nil, true, true
 	e.Begin(p)

@@ -1,6 +1,8 @@
 package wavefront
 
 import (
+	"math"
+
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
@@ -23,6 +25,10 @@ func (r *Ray) Offset(p geom.Vec) float64 { return r.Direction.Cross(p.Sub(r.From
 // grazing is how far, in lattice steps, a point may lie beside a beam and count as
 // lit: a hundred times the rounding of a ray, and far less than a skin.
 const grazing = 0.01
+
+// crack is the widest angle that rounding opens between two beams, whose rays may be
+// drawn through points just a step apart. A vertex in it is reached by a slight bend.
+const crack = 1e-6
 
 // clip returns the part of a segment that the beam lights.
 func (b *Beam) clip(s geom.Segment) (geom.Segment, bool) {
@@ -118,8 +124,10 @@ func (e *Engine) cast(b Beam, entry int) {
 	for i := range sides {
 		to := sides[i].From.Vec()
 		toRight, toLeft := b.Right.Offset(to), b.Left.Offset(to)
-		if toRight >= -grazing && toLeft <= grazing {
+		if miss := max(-toRight, toLeft); miss <= grazing {
 			e.reachVertex(b.Face+int32(i), to, b.source)
+		} else if way := to.Sub(b.Right.From); miss <= crack*(math.Abs(way.X)+math.Abs(way.Y)) {
+			e.reachVertex(b.Face+int32(i), to, e.sourceFor(&b, to))
 		}
 		if last != entry && e.WorthCrossing(&sides[last]) {
 			o := &onward[count]

@@ -188,7 +188,7 @@ func (e *Engine) enter(b *Beam) {
 		e.Watch(b.Face)
 	}
 	first, end := e.Goals.In(b.Face)
-	for i := first; i < end; i++ {
+	for i := first; i < end && !e.Backward; i++ {
 		piece, s := &e.Goals.Pieces[i], &e.sources[b.source]
 		if !piece.IsStretch {
 			if cost := e.costTo(b, piece.A); cost+e.Goals.Remainder(piece.A) < e.Best.Cost {

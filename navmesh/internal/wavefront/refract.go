@@ -116,7 +116,7 @@ func along(t, cost, sine, distance, rate float64) profile {
 
 // plane returns the profile of a wave that costs so much at from, and leaves at one angle.
 func plane(from, to, cost, sine, rate, length float64) profile {
-	p := along((from+to)/2, 0, sine, min(planeWidths*(to-from), farthest/length), rate)
+	p := along(float64((from+to)/2), 0, sine, min(planeWidths*(to-from), farthest/length), rate)
 	p.cost = cost - float64(rate*p.distance(from))
 	return p
 }

@@ -185,7 +185,7 @@ func beaten(p *profile, s span, rival *window, price float64) (lost [2]span) {
 	// border narrows down on where the winner changes, and returns a point that is lost.
 	border := func(lost, won float64) float64 {
 		for range 6 {
-			if middle := (lost + won) / 2; loses(middle) {
+			if middle := float64((lost + won) / 2); loses(middle) {
 				lost = middle
 			} else {
 				won = middle

@@ -1,0 +1,53 @@
+package sectors
+
+// An Estimate is what the overlay says of a trip. Having to pass portal points, it
+// overprices a way: by a share for the small detours that all of them make, and by an
+// error for one that a gap or a corner close to a border makes large. The
+// constants for both are measured, on worlds made to be hard.
+type Estimate struct {
+	Cost, Share, Error float64
+	// IsLocal is set if the ends share a sector: the overlay knows of no way that stays in it.
+	IsLocal bool
+}
+
+// A margin is an estimate's share, and its error in spacings of portal points at the dearest price on the way.
+type margin struct{ share, spacings float64 }
+
+var (
+	// plainMargin is for routes through the portal points themselves, and slidMargin for those that may pass beside them.
+	plainMargin = margin{0.015, 1.1}
+	slidMargin  = margin{0.005, 0.38}
+)
+
+// limitFor returns the most that the overlay would ask for a way of some cost.
+func (e Estimate) limitFor(cost float64) float64 { return float64(cost*(1+e.Share)) + e.Error }
+
+// RulesOut reports whether no way can cost less than wanted, given one that is known.
+// If straightening gained much, the overlay errs much here, and that is no credit to the route.
+func (e Estimate) RulesOut(wanted, known float64) bool {
+	return !e.IsLocal && e.limitFor(wanted) <= min(e.Cost, known*(1+float64(2*e.Share)))
+}
+
+// Estimate returns that of the route which the search has found.
+func (s *Search) Estimate() Estimate { return s.estimateOf(s.best.cost, plainMargin) }
+
+func (s *Search) estimateOf(cost float64, m margin) Estimate {
+	e, first, dearest := Estimate{Cost: cost, Share: m.share}, s.best.label, 0.0
+	for i := first; i != none; i = s.labels[i].parent {
+		n := s.ix.nodes.At(s.labels[i].node)
+		first, dearest = i, max(dearest, s.spacingCost(n.cells[0], n.face))
+	}
+	for _, t := range [2]*terminal{&s.targets.list[s.best.terminal], &s.sources.list[s.sources.byCell.Get(s.labels[first].through)]} {
+		dearest = max(dearest, s.spacingCost(t.cell, t.samples[0].face))
+	}
+	for i := range s.targets.list {
+		e.IsLocal = e.IsLocal || s.sources.byCell.Get(s.targets.list[i].cell) != none
+	}
+	e.Error = float64(m.spacings * dearest)
+	return e
+}
+
+// spacingCost returns what it costs to walk from one portal point of a cell to the next, on a face's ground.
+func (s *Search) spacingCost(cell, face int32) float64 {
+	return float64(s.ix.cells.At(cell).spacing() * s.ground.Price(face))
+}
