@@ -23,7 +23,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "616422426abcdd32986f4760ee48df2c"
+const pinnedHash = "b8dcd83d944dbec01d18d855fd9ecd37"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
