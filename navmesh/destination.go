@@ -115,7 +115,7 @@ func (u *query) share() bool {
 	if !d.tree.coarse.Serve(&u.Problem) {
 		return false
 	}
-	u.coarse.Begin(u.overlay, &u.Problem, &d.tree.coarse)
+	u.coarse.Begin(u.overlay, &u.Problem, &d.tree.coarse, 0)
 	u.stage = crossing
 	return true
 }

@@ -2,6 +2,7 @@ package navmesh
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -10,13 +11,15 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/wavefront"
 )
 
-// A plan is how a query searches for one batch of goals. A short trip goes straight
-// to a fine search. A long one crosses the overlay; that route is straightened, and
-// is the answer if the slack covers the overlay's error. If not, it bounds a fine search.
+// A plan is how a query searches for one batch of goals. A trip that is short, or on even
+// ground looks straight, is probed by a fine search. Any other crosses the overlay; that route
+// is straightened, and is the answer if the slack covers the overlay's error. If not, it bounds a fine search.
 type plan struct {
 	engine search.Engine
-	// until is the reading of the meter at which a stage gives up.
-	until int
+	// A probe gives up when the meter reads until, unless it has come nearer than it was at ahead.
+	// It earns an expansion for each stride by which it has.
+	until         int
+	ahead, stride float64
 	// estimate is the overlay's: from its band if isClose.
 	estimate sectors.Estimate
 	isClose  bool
@@ -29,9 +32,13 @@ type plan struct {
 const (
 	// terrainExcess is what a fine search through terrain may cost over the best.
 	terrainExcess = 2 * wavefront.Tolerance
+	// terrainSlack is the least slack of a route through terrain: a little under the 1% that is promised.
+	terrainSlack = 0.009
 	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
 	shortEvenTrip, shortUnevenTrip = 3, 1
-	evenProbe, unevenProbe         = 800, 300
+	evenProbe, unevenProbe         = 500, 300
+	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.
+	sectorProbe = 90
 )
 
 func (u *query) search() {
@@ -50,19 +57,37 @@ func (u *query) search() {
 		u.stage = refining
 		return
 	}
-	sides, expansions := float64(shortEvenTrip), evenProbe
+	if u.isShort() || u.looksStraight() {
+		u.beginProbing()
+	} else {
+		u.beginCrossing()
+	}
+}
+
+func (u *query) isShort() bool {
+	start, sides := u.Starts[0].At.Vec(), float64(shortEvenTrip)
 	if u.Uneven {
-		sides, expansions = shortUnevenTrip, unevenProbe
+		sides = shortUnevenTrip
+	}
+	reach := sides * u.overlay.SideAt(start)
+	return slices.ContainsFunc(u.Goals.Anchors, func(anchor search.Circle) bool { return anchor.At.Dist(start)-anchor.Radius < reach })
+}
+
+// looksStraight reports whether a weighted fine search is likely to run to the goal without flooding.
+func (u *query) looksStraight() bool {
+	return !u.Uneven && len(u.Goals.Anchors) == 1 && !u.plan.destination.serves(u) &&
+		u.overlay.Detour(u.Starts[0].At.Vec(), u.Goals.Anchors[0].At) < 1+min(u.planner.slack, search.GreatestWeight)
+}
+
+func (u *query) beginProbing() {
+	u.stage = probing
+	if u.beginFine(u.Least, !u.Uneven, u.answer.cost); u.Uneven {
+		u.plan.until = u.Meter.Spent + unevenProbe
+		return
 	}
 	start := u.Starts[0].At.Vec()
-	for _, anchor := range u.Goals.Anchors {
-		if anchor.At.Dist(start)-anchor.Radius < sides*u.overlay.SideAt(start) {
-			u.beginFine(u.Least, !u.Uneven, u.answer.cost)
-			u.stage, u.plan.until = probing, u.Meter.Spent+expansions
-			return
-		}
-	}
-	u.beginCrossing()
+	u.polyanya.Slack, u.plan.until = min(u.planner.slack, search.GreatestWeight), u.Meter.Spent+evenProbe
+	u.plan.ahead, u.plan.stride = u.Heuristic.At(start), u.overlay.SideAt(start)*u.Least/sectorProbe
 }
 
 // beginFine starts a search of the mesh for a way under a bound, on ground that costs at least a price, or just that.
@@ -70,7 +95,7 @@ func (u *query) beginFine(price float64, even bool, bound float64) {
 	u.Heuristic.Aim(&u.Ground, &u.Goals, price)
 	u.Best, u.Partial = search.NoEnding(bound), search.NoEnding(math.Inf(1))
 	if even {
-		u.polyanya.Rate, u.polyanya.Mixed, u.plan.engine = price, u.Uneven, &u.polyanya
+		u.polyanya.Rate, u.polyanya.Mixed, u.polyanya.Slack, u.plan.engine = price, u.Uneven, 0, &u.polyanya
 	} else {
 		u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward, u.plan.engine = nil, false, false, &u.wavefront
 	}
@@ -86,13 +111,18 @@ func (u *query) runUntil(engine search.Engine, until int) (done, overdue bool) {
 }
 
 func (u *query) probe() bool {
-	done, overdue := u.runUntil(u.plan.engine, u.plan.until)
-	if done {
+	p := &u.plan
+	switch done, overdue := u.runUntil(p.engine, p.until); {
+	case done:
 		u.stage = refining
-	} else if overdue {
+	case !overdue:
+		return false
+	case p.stride > 0 && p.ahead-u.polyanya.Nearest >= p.stride:
+		p.until, p.ahead = p.until+int((p.ahead-u.polyanya.Nearest)/p.stride), u.polyanya.Nearest
+	default:
 		u.beginCrossing()
 	}
-	return done || overdue
+	return true
 }
 
 func (u *query) beginCrossing() {
@@ -100,7 +130,7 @@ func (u *query) beginCrossing() {
 		u.stage = sharing
 		return
 	}
-	u.coarse.Begin(u.overlay, &u.Problem, nil)
+	u.coarse.Begin(u.overlay, &u.Problem, nil, u.planner.slack)
 	u.stage = crossing
 }
 
@@ -171,13 +201,21 @@ func (u *query) judgeRoute() {
 		u.nextBatch()
 	case u.plan.isClose:
 		u.beginRefining()
+	case u.coarse.Unweight():
+		u.stage = crossing
 	default:
 		u.stage = widening
 	}
 }
 
 // wanted returns the cost under which a way would put the answer over its bound.
-func (u *query) wanted() float64 { return u.answer.cost / (1 + u.planner.slack) }
+func (u *query) wanted() float64 {
+	slack := u.planner.slack
+	if search.ChangesPrice(u.answer.route) {
+		slack = max(slack, terrainSlack)
+	}
+	return u.answer.cost / (1 + slack)
+}
 
 func (u *query) widen() bool {
 	if !u.coarse.Widen(u.plan.estimate, u.wanted()) {

@@ -1,6 +1,8 @@
 package polyanya
 
 import (
+	"math"
+
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
@@ -38,22 +40,25 @@ func (c *Cone) interval(a, b lattice.Point) geom.Segment {
 }
 
 // distanceThrough returns the length of the shortest way from the apex through
-// that interval to a point, other walls aside.
-func (c *Cone) distanceThrough(a, b lattice.Point, to geom.Vec) float64 {
+// that interval to a point, other walls aside, and how much of it lies beyond the interval.
+func (c *Cone) distanceThrough(a, b lattice.Point, to geom.Vec) (whole, beyond float64) {
 	to = to.Sub(c.Apex.Vec())
 	along := b.Sub(a).Vec()
 	// A point on this side of the edge is as far as its mirror image.
-	if depth := along.Cross(to.Sub(a.Vec())); depth > 0 {
+	depth := along.Cross(to.Sub(a.Vec()))
+	if depth > 0 {
 		to = to.Sub(along.Perp().Scale(2 * depth / along.Dot(along)))
 	}
 	ray := c.Right
 	if ray.Vec().Cross(to) >= 0 {
 		if ray = c.Left; ray.Vec().Cross(to) <= 0 {
-			return to.Len()
+			whole, depth = to.Len(), math.Abs(depth)
+			return whole, float64(whole*depth) / (depth + math.Abs(float64(a.Cross(b))))
 		}
 	}
 	end := pointOn(ray, a, b)
-	return end.Len() + end.Dist(to)
+	beyond = end.Dist(to)
+	return end.Len() + beyond, beyond
 }
 
 // pointOn returns where a ray from the origin meets the edge from a to b.

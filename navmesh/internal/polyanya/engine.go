@@ -8,6 +8,7 @@
 package polyanya
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -26,6 +27,11 @@ type Engine struct {
 	// Rate is the price of a unit of length. If Mixed is set, ground of another price counts as solid.
 	Rate  float64
 	Mixed bool
+	// Slack is a weight on the heuristic beyond a node's interval. No key is then over 1+Slack
+	// times what it was, and no node of a best path is pruned, so that is the most by which an ending is too dear.
+	Slack float64
+	// Nearest is the least estimate beyond any interval, if there is slack.
+	Nearest float64
 	// StraightOnly keeps the search from turning.
 	StraightOnly bool
 
@@ -63,6 +69,7 @@ const sameCost = 1e-6
 func (e *Engine) Begin(p *search.Problem) {
 	p.Prepare()
 	e.Problem, e.roots, e.nodes, e.spare, e.held.root = p, e.roots[:0], e.nodes[:0], e.spare[:0], none
+	e.Nearest = math.Inf(1)
 	e.open.Clear()
 	for _, start := range p.Starts {
 		e.lookAround(e.addRoot(root{at: start.At.Vec(), parent: none, corner: none, face: start.Face}), start)
@@ -135,13 +142,18 @@ func (e *Engine) outruns(edge int32, at, ray, a, b lattice.Point, root int32) bo
 
 // queue adds a node on the edge from a to b, which are relative to its root.
 func (e *Engine) queue(n node, a, b lattice.Point) {
-	var rest float64
+	var rest, beyond float64
 	if h := &e.Heuristic; len(h.Anchors) == 1 && h.Price == e.Rate {
-		rest = max(0, float64(n.distanceThrough(a, b, h.Anchors[0].At)*h.Price)+h.Anchors[0].Rest)
+		rest, beyond = n.distanceThrough(a, b, h.Anchors[0].At)
+		rest, beyond = max(0, float64(rest*h.Price)+h.Anchors[0].Rest), float64(beyond*h.Price)+h.Anchors[0].Rest
 	} else {
 		interval := n.interval(a, b)
 		distance := interval.Dist(n.Apex.Vec())
 		rest = h.Through(n.Apex.Vec(), interval, distance) + float64((e.Rate-h.Price)*distance)
+		beyond = rest - float64(e.Rate*distance)
+	}
+	if e.Slack > 0 && beyond > 0 {
+		rest, e.Nearest = rest+float64(e.Slack*beyond), min(e.Nearest, beyond)
 	}
 	e.push(n, e.roots[n.root].cost+rest)
 }

@@ -78,6 +78,21 @@ func Reverse(route []Step) {
 	route[0].Link, route[0].Price = nil, 0
 }
 
+// ChangesPrice reports whether a route walks over ground of more than one price.
+func ChangesPrice(route []Step) bool {
+	price := 0.0
+	for _, step := range route[min(1, len(route)):] {
+		if step.Link != nil {
+			continue
+		}
+		if price != 0 && step.Price != price {
+			return true
+		}
+		price = step.Price
+	}
+	return false
+}
+
 // RouteCost returns what a route costs.
 func (g *Ground) RouteCost(route []Step) (cost float64) {
 	for i := 1; i < len(route); i++ {

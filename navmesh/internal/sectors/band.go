@@ -32,12 +32,9 @@ type leg struct {
 // Widen goes on after [Search.Run] until it has settled the band of the ways that
 // may cost less than so much. It is false if the meter stops it.
 func (s *Search) Widen(e Estimate, cost float64) bool {
-	s.band.limit = max(e.limitFor(cost), s.best.cost*(1+queueRounding))
+	s.band.limit = max(e.limitFor(cost), s.best.cost*(1+2*entryRounding))
 	return s.runTo(func() float64 { return s.band.limit })
 }
-
-// queueRounding is the most, as a share, that the queue rounds a key down by.
-const queueRounding = 1.5e-8
 
 // DrawBand finds the band once the search is wide enough, and returns a closer estimate.
 // It is Dijkstra's search the other way, among the labels that can be in the band.
@@ -69,7 +66,7 @@ func (s *Search) DrawBand() Estimate {
 
 // inBand returns the label of a node that has yet to be drawn, if a route from it with some rest is within the limit.
 func (s *Search) inBand(id int32, rest float64) int32 {
-	if s.known[id].cost+rest <= s.band.limit {
+	if s.costs[id]+rest <= s.band.limit {
 		if i := s.settled(id); i != none && !s.labels[i].drawn {
 			return i
 		}
@@ -108,7 +105,8 @@ func (s *Search) draw(i int32) {
 			}
 		}
 		t := s.tableOf(index, sector)
-		for k, cost := range t.row(port, &s.builder) {
+		for k, entry := range t.row(port, &s.builder) {
+			cost := entry.cost()
 			if from := s.inBand(sector.nodes[k], l.rest+cost); from != none {
 				t.row(int32(k), &s.builder)
 				if onward, rest := s.bestLeg(l, index, t.bend(t.waysFrom(int32(k)), port)); onward != none {

@@ -1,5 +1,7 @@
 package sectors
 
+import "github.com/gridless/gridless/navmesh/internal/search"
+
 // An Estimate is what the overlay says of a trip. Having to pass portal points, it
 // overprices a way: by a share for the small detours that all of them make, and by an
 // error for one that a gap or a corner close to a border makes large. The
@@ -29,7 +31,33 @@ func (e Estimate) RulesOut(wanted, known float64) bool {
 }
 
 // Estimate returns that of the route which the search has found.
-func (s *Search) Estimate() Estimate { return s.estimateOf(s.best.cost, plainMargin) }
+func (s *Search) Estimate() Estimate { return s.estimateOf(s.best.cost/s.weight, plainMargin) }
+
+// straightening is the share of its cost that a route seldom keeps more of when it is straightened.
+const straightening = 0.998
+
+// weightFor returns the greatest weight with which a trip that costs at least so much is likely to
+// be within a slack. Weighted A* finds a route within that factor of the best, though it
+// reopens no node (Likhachev, Gordon and Thrun, 2003). A wrong guess costs only time.
+func (s *Search) weightFor(slack, least float64) float64 {
+	dearest := 0.0
+	for _, ends := range [2]*Terminals{&s.sources, &s.targets} {
+		for i := range ends.list {
+			dearest = max(dearest, s.spacingCost(ends.list[i].cell, ends.list[i].samples[0].face))
+		}
+	}
+	if s.ground.Uneven {
+		dearest *= 2 // The way may cross dearer ground than its ends stand on.
+	}
+	weight := 1 / (float64(straightening*(1+plainMargin.share))/(1+slack) + float64(plainMargin.spacings*dearest)/least)
+	if !(weight > leastWeight) {
+		return 1
+	}
+	return min(weight, 1+search.GreatestWeight)
+}
+
+// Under leastWeight, a weight saves less than starting over risks.
+const leastWeight = 1.003
 
 func (s *Search) estimateOf(cost float64, m margin) Estimate {
 	e, first, dearest := Estimate{Cost: cost, Share: m.share}, s.best.label, 0.0

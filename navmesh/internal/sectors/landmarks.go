@@ -23,11 +23,11 @@ type landmarks struct {
 	worn, oldest int32
 }
 
-const landmarkCount = 8
+const landmarkCount = 16
 
 type potential [landmarkCount]float64
 
-var unknownPotential = potential{infinity, infinity, infinity, infinity, infinity, infinity, infinity, infinity}
+var unknownPotential = potential(unreached(nil, landmarkCount))
 
 // slackness is the share of an arc's cost by which its potentials may be too far apart.
 // With it, the ripple of a small edit dies out within a few sectors.
@@ -97,7 +97,8 @@ func (ix *Index) measure(f *flood, landmark int, nodes []int32) {
 		bounds, ix.potentials.Edit(id)[landmark] = bounds.Union(geom.BoundsOf(ix.nodes.At(id).at)), infinity
 	}
 	corners := bounds.Corners()
-	anchor := corners[landmark/2].Lerp(corners[(landmark/2+1)%4], float64(landmark%2)/2)
+	const perSide = landmarkCount / 4
+	anchor := corners[landmark/perSide].Lerp(corners[(landmark/perSide+1)%4], float64(landmark%perSide)/perSide)
 	nearer := func(a, b int32) int {
 		return cmp.Compare(ix.nodes.At(a).at.Dist(anchor), ix.nodes.At(b).at.Dist(anchor))
 	}
@@ -161,8 +162,8 @@ func (f *flood) relax(id, through int32, from, cost float64) {
 }
 
 func (f *flood) relaxRow(s *sector, port, index int32, from float64) {
-	for i, cost := range f.ix.plainTable(s, &f.builder).row(port, &f.builder) {
-		if from+cost < f.ix.potentials.At(s.nodes[i])[f.landmark] {
+	for i, entry := range f.ix.plainTable(s, &f.builder).row(port, &f.builder) {
+		if cost := entry.cost(); from+cost < f.ix.potentials.At(s.nodes[i])[f.landmark] {
 			f.relax(s.nodes[i], index, from, cost)
 		}
 	}

@@ -1,6 +1,9 @@
 package sectors
 
 import (
+	"math"
+	"slices"
+
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -16,11 +19,15 @@ type Search struct {
 	sources, targets Terminals
 	backward         bool
 
-	// known has an entry for each node, good if it bears the stamp. It spares the inner loop a look at the labels.
-	known  []entry
-	stamp  uint32
-	labels []label
+	// For each node, costs has that of its label, or +Inf, and labelOf its number.
+	costs   []float64
+	labelOf []int32
+	labels  []label
+	// open is in order of cost plus weight times estimate.
 	open   queue.Queue
+	weight float64
+	// improved is scratch for the ports that a row makes cheaper.
+	improved []int32
 	// best is the cheapest way to a target, and nearest the settled label with the least estimate.
 	best    arrival
 	nearest int32
@@ -36,22 +43,15 @@ type Search struct {
 	band    band
 }
 
-type entry struct {
-	cost  float64
-	stamp uint32
-	label int32
-}
-
 // A label is the best way to a node: from a parent, through a cell or else by a link.
 type label struct {
 	cost, estimate        float64
 	node, parent, through int32
 	settled               bool
-	link                  *links.Link
 	// In a band, rest is the cost on to a target, and legs heads a list that is complete once it is drawn.
-	rest  float64
-	legs  int32
 	drawn bool
+	legs  int32
+	rest  float64
 }
 
 type arrival struct {
@@ -59,17 +59,10 @@ type arrival struct {
 	label, terminal, port int32
 }
 
-// bounds turn potentials into a heuristic: a way from a node costs at least what its
-// potential, scaled, is under low or over high; and at least its distance from a circle at a rate.
-type bounds struct {
-	low, high   potential
-	scale, rate float64
-	circle      search.Circle
-}
-
 // Begin starts a search from a problem's starts to its goals.
 // The tree may be nil, or a backward search that has served those starts.
-func (s *Search) Begin(ix *Index, p *search.Problem, tree *Search) {
+// What a slack leaves over the overlay's own error goes into a weight on the heuristic.
+func (s *Search) Begin(ix *Index, p *search.Problem, tree *Search, slack float64) {
 	if s.reset(ix, p, false); tree != nil {
 		s.tree, s.horizon = tree, tree.horizon
 	}
@@ -83,7 +76,20 @@ func (s *Search) Begin(ix *Index, p *search.Problem, tree *Search) {
 		}
 	}
 	s.aim(&p.Goals)
-	s.seed()
+	s.attachSources()
+	if s.seed(1); tree == nil && s.open.Len() > 0 {
+		least, _ := s.open.Pop()
+		s.seed(s.weightFor(slack, least))
+	}
+}
+
+// Unweight starts the search over with no weight on its heuristic. It is false if there was none.
+func (s *Search) Unweight() bool {
+	if s.weight == 1 {
+		return false
+	}
+	s.seed(1)
+	return true
 }
 
 // BeginBackward starts Dijkstra's search from a problem's goals, for [Search.Serve].
@@ -91,18 +97,19 @@ func (s *Search) BeginBackward(ix *Index, p *search.Problem) {
 	s.reset(ix, p, true)
 	s.sources.setGoals(ix, &p.Goals)
 	s.targets.clear()
-	s.seed()
+	s.attachSources()
+	s.seed(1)
 }
 
 func (s *Search) reset(ix *Index, p *search.Problem, backward bool) {
 	s.ix, s.ground, s.meter, s.backward, s.tree = ix, &p.Ground, &p.Meter, backward, nil
-	s.labels, s.tables, s.best, s.nearest = s.labels[:0], s.tables[:0], arrival{cost: infinity, label: none}, none
-	if s.stamp++; s.stamp == 0 || len(s.known) < int(ix.nodeCount) {
+	if len(s.costs) < int(ix.nodeCount) {
 		// With room to grow, so that not every edit makes a query allocate.
-		s.known, s.stamp = make([]entry, ix.nodeCount+ix.nodeCount/8), 1
+		size := int(ix.nodeCount + ix.nodeCount/8)
+		s.costs, s.labelOf = unreached(nil, size), make([]int32, size)
 	}
+	s.tables = s.tables[:0]
 	s.asked.Clear()
-	s.open.Clear()
 }
 
 // Forget lets go of the world, and keeps the memory.
@@ -113,12 +120,23 @@ func (s *Search) Forget() {
 	s.targets.clear()
 }
 
-func (s *Search) seed() {
+func (s *Search) attachSources() {
+	for i := range s.sources.list {
+		s.attach(&s.sources.list[i])
+	}
+}
+
+// seed wipes the labels, and makes those of the sources' nodes.
+func (s *Search) seed(weight float64) {
+	for i := range s.labels {
+		s.costs[s.labels[i].node] = infinity
+	}
+	s.labels, s.weight, s.best, s.nearest = s.labels[:0], weight, arrival{cost: infinity, label: none}, none
+	s.open.Clear()
 	for i := range s.sources.list {
 		t := &s.sources.list[i]
-		s.attach(t)
 		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			s.relax(id, t.costs[port], none, t.cell, nil)
+			s.relax(id, t.costs[port], none, t.cell)
 		}
 	}
 }
@@ -142,80 +160,46 @@ func (s *Search) leastPriceIn(sector *sector) float64 {
 	return least
 }
 
-func (s *Search) aim(goals *search.Goals) {
-	b := &s.bounds
-	*b = bounds{low: unknownPotential, scale: s.ix.scaleFor(s.ground), rate: s.ground.Least, circle: goals.Hull()}
-	if goals.CentrePrice > 0 {
-		b.rate = min(b.rate, goals.CentrePrice)
-	}
-	for _, kind := range s.ix.links.Kinds() {
-		b.rate = min(b.rate, s.ground.LeastRate(&kind))
-	}
-	for landmark := range b.high {
-		b.high[landmark] = -infinity
-	}
-	for i := range s.targets.list {
-		t := &s.targets.list[i]
-		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			for landmark, height := range s.ix.potentials.At(id) {
-				if height = float64(height * b.scale); t.costs[port] < infinity {
-					b.low[landmark], b.high[landmark] = min(b.low[landmark], height+t.costs[port]), max(b.high[landmark], height-t.costs[port])
-				}
-			}
-		}
-	}
-}
-
-func (s *Search) estimate(id int32) float64 {
-	b := &s.bounds
-	if s.backward {
-		return 0
-	}
-	if s.tree != nil {
-		// What the tree knows beyond the horizon depends on the starts that came before.
-		if s.tree.settled(id) == none || s.tree.known[id].cost > s.horizon*(1-queueRounding) {
-			return infinity
-		}
-		return s.tree.known[id].cost
-	}
-	most := 0.0
-	if b.rate > 0 {
-		most = max(0, float64(b.rate*(s.ix.nodes.At(id).at.Dist(b.circle.At)-b.circle.Radius)))
-	}
-	if !s.ix.hasLandmarks() {
-		return most
-	}
-	for landmark, height := range s.ix.potentials.At(id) {
-		// Of two potentials that are both unknown, the difference is NaN and says nothing.
-		height = float64(height * b.scale)
-		if under := b.low[landmark] - height; under > most {
-			most = under
-		}
-		if over := height - b.high[landmark]; over > most {
-			most = over
-		}
-	}
-	return most
-}
-
-func (s *Search) relax(id int32, cost float64, parent, through int32, link *links.Link) {
-	if cost == infinity {
+func (s *Search) relax(id int32, cost float64, parent, through int32) {
+	known := s.costs[id]
+	if !(cost < known) {
 		return
 	}
-	known := &s.known[id]
-	if known.stamp != s.stamp {
-		*known, s.labels = entry{infinity, s.stamp, int32(len(s.labels))}, append(s.labels, label{estimate: s.estimate(id), node: id})
+	if known == infinity {
+		s.labelOf[id], s.labels = int32(len(s.labels)), append(s.labels, label{estimate: s.estimate(id), node: id})
 	}
-	if l := &s.labels[known.label]; cost < known.cost && !l.settled && l.estimate < infinity {
-		known.cost, l.cost, l.parent, l.through, l.link = cost, cost, parent, through, link
-		s.open.Push(cost+l.estimate, known.label)
+	i := s.labelOf[id]
+	if l := &s.labels[i]; !l.settled {
+		if s.costs[id], l.cost, l.parent, l.through = cost, cost, parent, through; l.estimate < infinity {
+			s.open.Push(cost+float64(s.weight*l.estimate), i)
+		}
+	}
+}
+
+// relaxRow relaxes the arcs of a label through a sector. Its first two loops have no
+// branch to mispredict, so that their reads from memory overlap.
+func (s *Search) relaxRow(from, index int32, nodes []int32, row []entry) {
+	reached, costs, count := s.labels[from].cost, s.costs, 0
+	s.improved = slices.Grow(s.improved[:0], len(row))
+	improved := s.improved[:len(row)]
+	for k, id := range nodes[:len(row)] {
+		improved[count] = int32(k)
+		// Floats that aren't negative are in the order of their bits.
+		count += int((math.Float64bits(reached+row[k].cost()) - math.Float64bits(costs[id])) >> 63)
+	}
+	for _, k := range improved[:count] {
+		p := s.ix.potentials.At(nodes[k])
+		s.bounds.prefetched += p[0] + p[landmarkCount-1]
+	}
+	for _, k := range improved[:count] {
+		s.relax(nodes[k], reached+row[k].cost(), from, index)
 	}
 }
 
 // settled returns the label of a node if that is final, and else none.
 func (s *Search) settled(id int32) int32 {
-	if known := &s.known[id]; known.stamp == s.stamp && s.labels[known.label].settled {
-		return known.label
+	if s.costs[id] < infinity && s.labels[s.labelOf[id]].settled {
+		return s.labelOf[id]
 	}
 	return none
 }
@@ -258,13 +242,8 @@ func (s *Search) expand(i int32) {
 			s.takeLinks(i, &sector.ends[port])
 		}
 		// A table's costs are least ones, so a second arc of the same sector gains nothing.
-		if index == l.through {
-			continue
-		}
-		for k, cost := range s.tableOf(index, sector).row(port, &s.builder) {
-			if known := &s.known[sector.nodes[k]]; known.stamp != s.stamp || l.cost+cost < known.cost {
-				s.relax(sector.nodes[k], l.cost+cost, i, index, nil)
-			}
+		if index != l.through {
+			s.relaxRow(i, index, sector.nodes, s.tableOf(index, sector).row(port, &s.builder))
 		}
 	}
 }
@@ -272,13 +251,23 @@ func (s *Search) expand(i int32) {
 func (s *Search) takeLinks(i int32, ends *links.Ends) {
 	if s.backward {
 		for _, link := range ends.In {
-			s.relax(s.ix.nodeAt(link.Entry), s.labels[i].cost+s.ground.LinkCost(link), i, none, link)
+			s.relax(s.ix.nodeAt(link.Entry), s.labels[i].cost+s.ground.LinkCost(link), i, none)
 		}
 		return
 	}
 	for _, link := range ends.Out {
-		s.relax(s.ix.nodeAt(link.Exit), s.labels[i].cost+s.ground.LinkCost(link), i, none, link)
+		s.relax(s.ix.nodeAt(link.Exit), s.labels[i].cost+s.ground.LinkCost(link), i, none)
 	}
+}
+
+// linkBetween returns the first of the cheapest links from one node to another.
+func (s *Search) linkBetween(from *node, to int32) (best *links.Link) {
+	for _, link := range s.ix.sectorOf(from.cells[0]).ends[from.ports[0]].Out {
+		if s.ix.nodeAt(link.Exit) == to && (best == nil || s.ground.LinkCost(link) < s.ground.LinkCost(best)) {
+			best = link
+		}
+	}
+	return best
 }
 
 func (s *Search) arrive(i, target, port int32) {
@@ -334,8 +323,8 @@ func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	for ; s.labels[i].parent != none; i = s.labels[i].parent {
 		l := &s.labels[i]
 		parent := s.ix.nodes.At(s.labels[l.parent].node)
-		if l.link != nil {
-			dst = append(dst, search.Step{At: parent.at, Link: l.link, Corner: none, Face: none})
+		if l.through == none {
+			dst = append(dst, search.Step{At: parent.at, Link: s.linkBetween(parent, l.node), Corner: none, Face: none})
 			continue
 		}
 		t, port := s.tableOf(l.through, s.ix.sectorOf(l.through)), parent.portIn(l.through)

@@ -1,6 +1,7 @@
 package sectors
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -14,7 +15,7 @@ import (
 // A table has a row for each node of a sector: the costs from it to all the others,
 // and the ways. Rows are filled when they are first asked for.
 type table struct {
-	costs []float64
+	costs []entry
 	// full is set once all rows are filled.
 	full   atomic.Bool
 	filled []atomic.Bool
@@ -28,12 +29,19 @@ type table struct {
 	count int
 }
 
+// An entry is the high half of a float64: all its range, in half the memory, and up to entryRounding of itself too low.
+type entry uint32
+
+const entryRounding = 1.0 / (1 << 20)
+
+func (e entry) cost() float64 { return math.Float64frombits(uint64(e) << 32) }
+
 // maxRepriced is how many tables for other prices a sector keeps. The oldest goes.
 const maxRepriced = 8
 
 func newTable(s *sector, g *graph, prices []float64) *table {
 	n := len(s.nodes)
-	return &table{costs: make([]float64, n*n), filled: make([]atomic.Bool, n), graph: g, prices: prices, ways: make([]uint8, n*len(g.points))}
+	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, prices: prices, ways: make([]uint8, n*len(g.points))}
 }
 
 // plainTable returns a sector's table under no rules.
@@ -79,7 +87,7 @@ func (ix *Index) tableFor(s *sector, rules *collider.Rules, b *builder) *table {
 }
 
 // row returns, for reading only, the costs from one node to all.
-func (t *table) row(port int32, b *builder) []float64 {
+func (t *table) row(port int32, b *builder) []entry {
 	if !t.full.Load() && !t.filled[port].Load() {
 		t.fill(port, b)
 	}
@@ -102,7 +110,9 @@ func (t *table) fill(port int32, b *builder) {
 	b.open.reset(len(b.costs))
 	b.open.seed(port)
 	t.spread(&b.open, b.costs, ways)
-	copy(t.costs[int(port)*len(t.filled):][:len(t.filled)], b.costs)
+	for k, cost := range b.costs[:len(t.filled)] {
+		t.costs[int(port)*len(t.filled)+k] = entry(math.Float64bits(cost) >> 32)
+	}
 	t.filled[port].Store(true)
 	t.count++
 	t.full.Store(t.count == len(t.filled))
@@ -185,5 +195,5 @@ func (t *table) appendWay(dst []search.Step, ways []uint8, from int32) ([]search
 }
 
 func (t *table) bytes() int {
-	return 128 + 8*(len(t.costs)+len(t.prices)) + 4*len(t.filled) + len(t.ways)
+	return 128 + 8*len(t.prices) + 4*(len(t.costs)+len(t.filled)) + len(t.ways)
 }

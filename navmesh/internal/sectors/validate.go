@@ -67,8 +67,8 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 		if !slices.Equal(row, wanted.row(int32(port), b)) {
 			return errors.New("its table is out of date")
 		}
-		for other, cost := range row {
-			if !ix.isFeasible(id, s.nodes[other], cost) {
+		for other, entry := range row {
+			if !ix.isFeasible(id, s.nodes[other], entry.cost()) {
 				return fmt.Errorf("the potentials of its nodes %d and %d are too far apart", port, other)
 			}
 		}
@@ -84,8 +84,8 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 }
 
 func (ix *Index) isFeasible(a, b int32, cost float64) bool {
-	// A cost sums lengths that were rounded to 24 bits, in one order or another.
-	const rounding = 1 + 1e-6
+	// Two entries in a row may each be rounded down further than the one that spans them.
+	const rounding = 1 + 4*entryRounding
 	if !ix.hasLandmarks() {
 		return true
 	}
