@@ -50,4 +50,10 @@ func TestBrowserGoesToAFindingAndSwitchesALayer(t *testing.T) {
 	tab.Await("all the level", func() bool { return tab.Box(".map image").Min.Dist(art.Min) < 0.1 })
 	tab.Click(tab.Box(`.mark[data-finding="2"] .badge`).Center())
 	assert.Contains(t, browser.Eval[string](tab, `document.querySelector("button.chosen").textContent`), `"Chest" at`)
+
+	tab.Resize(390, 844)
+	tab.Click(tab.Box(`[data-zoom="home"]`).Center())
+	tab.Await("the numbers to stand apart", holds(`[...document.querySelectorAll(".badge")].map((badge) => badge.getBoundingClientRect())
+		.every((a, i, all) => all.slice(0, i).every((b) => Math.hypot(a.x - b.x, a.y - b.y) >= 20))`))
+	assert.True(t, holds(`document.documentElement.scrollWidth <= innerWidth`)(), "a phone does not scroll sideways")
 }

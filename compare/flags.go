@@ -81,7 +81,7 @@ func newFlags() *flags {
 	g = f.group("While a level changes")
 	g.BoolVar(&s.Watch, "watch", false, "run again whenever a file is saved")
 	g.StringVar(&s.Baseline, "baseline", "", "FILE: show what changed since a report made with --format json")
-	g.Float64Var(&f.failIfWorse, "fail-if-worse", 0, "PERCENT: exit 1 if a status fell, or a figure grew by more than this")
+	g.Float64Var(&f.failIfWorse, "fail-if-worse", 0, "PERCENT: exit 1 on a worse status, a new grave finding, or a figure grown by more")
 
 	g = f.group("About")
 	g.BoolVarP(&f.help, "help", "h", false, "print this")

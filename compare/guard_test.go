@@ -73,6 +73,14 @@ func TestBaseline(t *testing.T) {
 	assert.Contains(t, renamed, "New: The ground at (8, 3)")
 }
 
+func TestANewGraveFindingIsWorse(t *testing.T) {
+	open, sealed := level(`"radius": 0.1`), level(pen+`"radius": 0.1`)
+	c := baselined(t, open, sealed, "--trips", "0", "--fail-if-worse", "1000")
+	assert.Equal(t, 1, c.status)
+	assert.Contains(t, c.stderr, "New and grave: The ground at (8, 3)")
+	assert.Zero(t, baselined(t, sealed, sealed, "--trips", "0", "--fail-if-worse", "0").status)
+}
+
 func TestBaselineKeepsItsRandomTrips(t *testing.T) {
 	edited := baselined(t, level(`"colliders": []`), level(`"colliders": [{"box": [0, 0, 0.01, 0.01]}]`), "--seed", "99")
 	assert.Contains(t, edited.stdout, "Nothing changed.")

@@ -17,7 +17,8 @@ import (
 // drawn saves a Tiled map of 16-pixel cells. In the plan, # is a wall, a comma is a cell
 // with no ground tile, and a capital is an object. Where all is commas, no ground is painted.
 func drawn(t *testing.T, plan string) string {
-	names := map[rune]string{'S': `name="Spawn" type="spawn"`, 'C': `name="Chest" type="item"`, 'E': `name="Exit"`, 'F': `name="fence"`, 'W': `name="Warp" type="warp"`}
+	names := map[rune]string{'S': `name="Spawn" type="spawn"`, 'C': `name="Chest" type="item"`, 'E': `name="Exit"`, 'F': `name="fence"`, 'W': `name="Warp" type="warp"`,
+		'N': `name="create npcs" type="event"`, 'T': `name="Teleport home" type="event"`}
 	rows := strings.Fields(plan)
 	var ground, walls []string
 	objects, id := "", 0
@@ -212,6 +213,40 @@ func TestPlacesThatAreNoFault(t *testing.T) {
 	assert.Equal(t, []int{2, 2}, []int{s.Review.Places, s.Review.ReachedPlaces})
 }
 
+func TestParkedScriptsAreSummedUp(t *testing.T) {
+	const room = "N....... ######## S....... ........ ........"
+	s := reviewed(t, drawn(t, room), "--radius", "0.3")
+	assert.Equal(t, report.Minor, only(t, s, report.CutOffGround).Grade)
+	assert.Empty(t, ofKind(s, report.UnreachablePlace))
+	assert.Contains(t, strings.Join(s.Review.Facts, "\n"), `is left out: "create npcs"`)
+	assert.Equal(t, report.Grave, only(t, reviewed(t, drawn(t, "T"+room[1:])), report.UnreachablePlace).Grade, "a way out is no script")
+
+	for at, lost := range map[string]int{`x="0" y="0"`: 0, `x="8" y="8"`: 1} {
+		text := strings.Replace(read(t, drawn(t, "###### ###### ###C.S")), `x="56" y="40"`, at, 1)
+		assert.Len(t, ofKind(reviewed(t, save(t, t.TempDir(), "level.tmx", text)), report.UnreachablePlace), lost, at)
+	}
+}
+
+func TestALakeDrawnAsAnOutline(t *testing.T) {
+	line := func(points string) string {
+		return `<object x="96" y="32"><polyline points="` + points + `"/></object>`
+	}
+	for lines, grade := range map[string]report.Grade{
+		line("0,0 48,0 48,48 0,48 0,0"):                 report.Minor,
+		line("0,0 48,0 48,48") + line("48,48 0,48 0,0"): report.Grave,
+	} {
+		text := strings.Replace(read(t, drawn(t, "S"+strings.Repeat("............ ", 8)[1:])), "</map>", `<objectgroup name="Collision">`+lines+"</objectgroup></map>", 1)
+		assert.Equal(t, grade, only(t, reviewed(t, save(t, t.TempDir(), "level.tmx", text), "--radius", "0.3"), report.CutOffGround).Grade)
+	}
+}
+
+func TestABoatReachesTheWaterAndNotTheShore(t *testing.T) {
+	s := measured(t, level(`"keepsOff": ["water"], "regions": [{"box": [3, 0, 7, 6], "kind": "water"}], "places": [{"name": "buoy", "at": [5, 5]}], "groups": [
+		{"speed": 9, "from": [1, 1], "to": [2, 1]}, {"speed": 9, "from": [6.5, 1], "to": [6, 1], "keepsOff": [], "keepsTo": ["water"]}]`), "--planners", "navmesh")
+	assert.Empty(t, ofKind(s, report.UnreachablePlace))
+	assert.InDelta(t, 8.5, only(t, s, report.CutOffGround).At[0], 1e-3)
+}
+
 func TestFromAndTo(t *testing.T) {
 	assert.Equal(t, "Spawn", only(t, reviewed(t, drawn(t, sealedRoom), "--from", "chest"), report.UnreachablePlace).Name)
 
@@ -233,7 +268,7 @@ func TestFromAndTo(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	file := drawn(t, "S.W#W.C ...#... ...#...")
-	assert.Contains(t, strings.Join(reviewed(t, file).Review.Facts, "\n"), `add --link "class=warp"`)
+	assert.Contains(t, strings.Join(reviewed(t, file).Review.Hints, "\n"), `add --link "class=warp"`)
 	assert.Empty(t, reviewed(t, file, "--link", "class=warp").Findings)
 	assert.Len(t, ofKind(reviewed(t, file, "--link", "class=warp", "--radius", "0.6"), report.BlockedLink), 1)
 

@@ -180,7 +180,7 @@ func TestEveryPlannerObeysTheMover(t *testing.T) {
 	assert.Empty(t, s.Findings)
 
 	wet := quick(t, saved(t, level(world+`"trips": [{"from": [1, 3], "to": [6, 3]}]`)), "--planners", "ot")
-	assert.Contains(t, wet.stdout, "Trip 1 ends on ground that it keeps off")
+	assert.Contains(t, wet.stdout, "Trip 1 ends on ground that the agent keeps off")
 }
 
 func TestSlack(t *testing.T) {

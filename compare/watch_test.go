@@ -49,6 +49,7 @@ func start(t *testing.T, args ...string) (output *transcript, stop func() int) {
 const waiting = "watching for changes"
 
 func TestWatch(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	out := filepath.Join(folder, "report")
 	save(t, folder, "level.json", level(across))
@@ -73,6 +74,7 @@ func TestWatch(t *testing.T) {
 }
 
 func TestWatchFollowsTheLevelFile(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	save(t, folder, "town.tmx", "<map")
 	file := save(t, folder, "trips.json", `{"level": {"file": "town.tmx"}, `+across+`}`)
@@ -105,6 +107,7 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 }
 
 func TestWatchWaitsForAMissingFile(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	file := save(t, folder, "trips/trips.json", `{"level": {"file": "../maps/old/town.tmx"}, `+across+`}`)
 	output, stop := start(t, file, "--watch", "--planners", "navmesh", "--no-images")

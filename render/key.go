@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"slices"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -49,11 +50,19 @@ func (panel Panel) key(peak float64) []keyItem {
 
 	world, plain := panel.Space.Snapshot(), panel.Art == nil
 	var solid, passed, cheap, dear bool
-	for id := range world.Colliders() {
-		solid, passed = solid || !passes(panel.Space, id), passed || passes(panel.Space, id)
+	// A panel shows more than its area, one way or the other.
+	near, mover := panel.area().Grow(panel.area().Diagonal()/2), panel.Space.Mover()
+	keptOff, linked := len(mover.KeepsTo) > 0, false
+	for id, shape := range world.Colliders() {
+		solid, passed = solid || !passes(panel.Space, id), passed || passes(panel.Space, id) && near.Intersects(shape.Bounds())
 	}
 	for _, region := range world.Regions() {
-		cheap, dear = cheap || region.Cost < 1, dear || region.Cost > 1
+		if near.Intersects(region.Shape.Bounds()) {
+			cheap, dear, keptOff = cheap || region.Cost < 1, dear || region.Cost > 1, keptOff || slices.Contains(mover.KeepsOff, region.Kind)
+		}
+	}
+	for _, link := range world.Links() {
+		linked = linked || near.Intersects(geom.BoundsOf(link.From, link.To))
 	}
 	add(solid && plain, "obstacle", swatch(solidColor))
 	add(solid && !plain, "obstacle", func(c *canvas, at geom.Vec) {
@@ -64,7 +73,7 @@ func (panel Panel) key(peak float64) []keyItem {
 		swatch(fade(cheapColor, 0.45))(c, at)
 		c.strokeRing(passedPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
 	})
-	add(keepsOffAny(panel.Space.Mover()) && plain, "ground that it keeps off", swatch(keptOffColor))
+	add((keptOff || slices.Contains(mover.KeepsOff, collider.Ground)) && plain, "ground that the agent keeps off", swatch(keptOffColor))
 	add(len(panel.Passing) > 0, "there part of the time", func(c *canvas, at geom.Vec) {
 		swatch(passingColor)(c, at)
 		c.strokeRing(passingPen, corners(geom.BoundsOf(at).Grow(8*c.unit)))
@@ -73,7 +82,7 @@ func (panel Panel) key(peak float64) []keyItem {
 	add(panel.banded(), "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
 	add(cheap, "quick ground", swatch(terrainColor(0.5)))
 	add(dear, "slow ground", swatch(terrainColor(3)))
-	add(world.HasLinks(), "link", func(c *canvas, at geom.Vec) {
+	add(linked, "link", func(c *canvas, at geom.Vec) {
 		from, to := c.across(at)
 		c.drawLink(from, to, true)
 	})

@@ -42,7 +42,7 @@ type Span struct {
 	Alert bool
 }
 
-// A Pin is a dot with a name. The name is left out where it would cover another.
+// A Pin is a dot with a name. Either is left out where it would cover an earlier one.
 type Pin struct {
 	At   geom.Vec
 	Text string

@@ -73,3 +73,17 @@ func TestTheWorldAsAMoverFindsIt(t *testing.T) {
 	assert.Equal(t, keptOffColor, mover(7.5, 7.5))
 	assert.Greater(t, mover(2.5, 2.5).G, solidColor.G)
 }
+
+func TestMarksAndPinsDoNotHideEachOther(t *testing.T) {
+	c := newCanvas(image.Pt(400, 400), newTypeface(1))
+	var badges []geom.Vec
+	for range 4 {
+		badge := c.badgeOf(geom.V(200, 200), badges)
+		for _, other := range badges {
+			assert.Greater(t, badge.Dist(other), 21.0)
+		}
+		badges = append(badges, badge)
+	}
+	pins := []Pin{{At: geom.V(50, 50), Text: "first"}, {At: geom.V(53, 50)}, {At: geom.V(90, 50)}}
+	assert.Equal(t, []Pin{pins[0], pins[2]}, plot{c, view{xAxis: east, yAxis: south}}.pinsApart(pins))
+}

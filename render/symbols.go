@@ -2,6 +2,7 @@ package render
 
 import (
 	"image/color"
+	"slices"
 
 	"github.com/fogleman/gg"
 
@@ -65,8 +66,8 @@ func (c *canvas) drawTag(at geom.Vec, tag string) {
 	c.write(tagText, tag, at, alignCenter)
 }
 
-// badgeOf is where a mark's tag stands: off to one side, so that the place stays in sight.
-func (c *canvas) badgeOf(at geom.Vec) geom.Vec {
+// badgeOf is where a mark's tag stands: off to one side, so that the place stays in sight, and if it can, clear of the others.
+func (c *canvas) badgeOf(at geom.Vec, others []geom.Vec) geom.Vec {
 	away := geom.V(0.6, -0.8)
 	if at.Y < 50*c.unit {
 		away.Y = -away.Y
@@ -74,12 +75,18 @@ func (c *canvas) badgeOf(at geom.Vec) geom.Vec {
 	if at.X > c.frame().Max.X-50*c.unit {
 		away.X = -away.X
 	}
-	return at.Add(away.Scale(34 * c.unit))
+	away = away.Scale(34 * c.unit)
+	for _, degrees := range []float64{0, -60, 60, -120, 120, 180} {
+		badge := at.Add(away.Turn(degrees))
+		if c.frame().Grow(-11*c.unit).Contains(badge) && !slices.ContainsFunc(others, func(other geom.Vec) bool { return other.Dist(badge) < 21*c.unit }) {
+			return badge
+		}
+	}
+	return at.Add(away)
 }
 
-func (c *canvas) drawMark(at geom.Vec, tag string) {
-	line, badge := pen{color: alertColor, width: 2}, c.badgeOf(at)
+// drawRing rings a mark's place, and joins that to its badge.
+func (c *canvas) drawRing(line pen, at, badge geom.Vec) {
 	c.strokeRing(line, circle(at, 14*c.unit))
 	c.stroke(line, at.Lerp(badge, 14.0/34), badge)
-	c.drawTag(badge, tag)
 }

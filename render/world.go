@@ -75,6 +75,9 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 		}
 	}
 	for _, link := range space.Snapshot().Links() {
+		if s.art != nil {
+			obstacles.stroke(pen{color: fade(paper, 0.7), width: 3.5}, v.at(link.From), v.at(link.To))
+		}
 		obstacles.drawLink(v.at(link.From), v.at(link.To), link.OneWay)
 	}
 	return backdrop{ground.image, obstacles.image}, nil

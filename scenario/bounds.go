@@ -2,10 +2,12 @@ package scenario
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/scenario/internal/source"
 )
 
@@ -75,6 +77,50 @@ func (s *Scenario) extent() geom.Rect {
 		}
 	}
 	return geom.BoundsOf(points...)
+}
+
+// refuseTheFarAway refuses the shapes that a world would, so that what has loaded can be built and played.
+func (l *loader) refuseTheFarAway(at source.Spot) {
+	frame, err := lattice.NewFrame(l.Bounds)
+	if err != nil {
+		return
+	}
+	// As in a World, a name stands for the first thing that has it.
+	named := map[string]collider.Shape{}
+	check := func(what, name string, shape collider.Shape) {
+		if box := shape.Bounds(); !frame.Holds(box.Min) || !frame.Holds(box.Max) {
+			if name != "" {
+				what += " " + source.Quote(name)
+			}
+			at.Fail("%s covers %v, which reaches millions of times further than the bounds %v; are its units the world's?", what, box, l.Bounds)
+		}
+		if _, taken := named[name]; !taken {
+			named[name] = shape
+		}
+	}
+	for _, shape := range l.Floor {
+		check("the floor", "", shape)
+	}
+	for _, c := range l.Colliders {
+		check("the collider", cmp.Or(c.Name, handle("", c.Object.ID)), c.Shape)
+	}
+	for _, region := range l.Regions {
+		check("the region", region.Name, region.Shape)
+	}
+	for _, e := range l.Events {
+		when := fmt.Sprintf("after the event at %g s, the shape", e.At)
+		switch shape, moves := named[e.Move]; {
+		case e.Add != nil:
+			check(when, e.Add.Name, e.Add.Shape)
+		case e.AddRegion != nil:
+			check(when, e.AddRegion.Name, e.AddRegion.Shape)
+		case e.Move != "" && moves:
+			delete(named, e.Move)
+			check(when, e.Move, shape.Moved(e.By))
+		default:
+			delete(named, e.Remove)
+		}
+	}
 }
 
 // warnOfStrays catches the usual sign of mixed units: pixels among tiles.

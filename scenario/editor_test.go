@@ -3,6 +3,7 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -100,6 +101,54 @@ func TestLinksBetweenObjects(t *testing.T) {
 	}
 }
 
+func TestLinksToPositions(t *testing.T) {
+	warp := func(properties ...string) string {
+		text := ""
+		for pair := range slices.Chunk(properties, 2) {
+			text += fmt.Sprintf(`<property name=%q value=%q/>`, pair[0], pair[1])
+		}
+		return `<object name="To first floor" class="warp" x="5" y="5"><properties>` + text + `</properties></object>`
+	}
+	options := Options{Solid: []Selector{}, Links: []LinkSelector{{Selector: Selector{Class: []string{"warp"}}}}}
+	ends := func(s *Scenario) (to []geom.Vec) {
+		assert.Empty(t, s.Warnings)
+		for _, link := range s.Links {
+			assert.True(t, link.OneWay)
+			to = append(to, link.To)
+		}
+		return to
+	}
+	inn := func(objects string) *Scenario {
+		return files{"inn.tmx": tmx(objectLayer(objects))}.mustLoad(t, "inn.tmx", options)
+	}
+	out := warp("dest_map", "town", "dest_x", "90", "dest_y", "1")
+	s := inn(warp("dest_map", `maps\Inn.tmx`, "dest_x", "2", "dest_y", "1") + out + out)
+	assert.Equal(t, []geom.Vec{{X: 2.5, Y: 1.5}}, ends(s), "two doors to one other map are no pair")
+	assert.Contains(t, s.Notes, "links: 1 link, by class=warp; the positions to which they lead were taken as cells; left out 2 ways to other maps")
+	assert.Equal(t, Destination, s.Places[0].Role, "a warp is no floor")
+	assert.Equal(t, []geom.Vec{{X: 0.2, Y: 0.1}, {X: 3, Y: 2}}, ends(inn(warp("targetX", "2", "targetY", "1")+warp("targetX", "30", "targetY", "20"))))
+
+	// Whatever the orientation, and in another map of a world, a warp lands where the editor has that cell or pixel.
+	for _, orientation := range []string{"orthogonal", "isometric", "staggered", "hexagonal"} {
+		head := fmt.Sprintf(`<map orientation=%q hexsidelength="6" width="4" height="4" tilewidth="20" tileheight="14">`, orientation)
+		for _, x := range []string{"3", "30"} {
+			s := files{
+				"a.tmx": head + objectLayer(warp("map", "b", "to_x", x, "to_y", "1")) + "</map>", "b.tmx": head + "</map>",
+				"w.world": `{"type": "world", "maps": [{"fileName": "a.tmx", "x": 0, "y": 0}, {"fileName": "b.tmx", "x": 400, "y": 0}]}`,
+			}.mustLoad(t, "w.world", options)
+			want := map[string]string{"3": `cell (3, 1) of "b"`, "30": "pixel (30, 1), "}[x]
+			assert.Contains(t, s.Editor.Locate(ends(s)[0]).String(), want, orientation)
+		}
+	}
+}
+
+func TestTheNotesOfManyMapsAreSummed(t *testing.T) {
+	world := `{"type": "world", "maps": [` + numbered(`{"fileName": "%[1]d.tmx", "x": %[1]de2, "y": 0},`, 3) + `]}`
+	walls := tmx(tileset("") + tileLayer("Collision", 1, 1))
+	s := files{"w.world": world, "0.tmx": walls, "1.tmx": walls, "2.tmx": walls}.mustLoad(t, "w.world", Options{})
+	assert.Equal(t, []string{`3 maps: "0", "1", "2"`, `solid (guessed): 6 cells of layer "*/Collision", by the name "Collision"`}, s.Notes)
+}
+
 func TestLocate(t *testing.T) {
 	for name, want := range map[string]string{
 		"warps.tmx":      "pixel (40, 24), cell (2, 1)",
@@ -156,5 +205,9 @@ func TestOnlyTheSurestSpawnsCount(t *testing.T) {
 	assert.Equal(t, []string{"north"}, spawns(unsure))
 	assert.Equal(t, []string{"Players"}, spawns(unsure+`<objectgroup name="Players"><object/></objectgroup>`))
 	assert.Equal(t, []string{"Starting Point"}, spawns(objectLayer(`<object name="SlimeSpawn"/><object name="Starting Point"/><object name="player house"/>`)))
+	assert.Equal(t, []string{"default"}, spawns(objectLayer(`<object class="spawn" name="Slime"/><object class="spawn" name="default"/>`)))
+	assert.Equal(t, []string{"north", "south"}, spawns(objectLayer(`<object class="spawn" name="north"/><object class="spawn" name="south"/>`)))
+	assert.Empty(t, spawns(objectLayer(`<object class="spawn" name="Bat"><properties><property name="monster_id" value="7"/></properties></object>`)))
+	assert.Empty(t, spawns(objectLayer(`<object class="event" name="Start the anthem"/>`)))
 	assert.Empty(t, spawns(`<objectgroup name="Monsters"><object name="spawn"/></objectgroup>`))
 }

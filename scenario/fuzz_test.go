@@ -59,10 +59,7 @@ func requireUsable(t *testing.T, s *Scenario) {
 	requirePrintable(t, s.Notes...)
 	requirePrintable(t, s.Warnings...)
 	world, err := s.World()
-	if err != nil { // Only a world knows how far a shape may reach.
-		require.ErrorContains(t, err, "further than the world")
-		return
-	}
+	require.NoError(t, err)
 	for _, trip := range s.Trips {
 		_, err := world.Query(trip)
 		require.NoError(t, err)

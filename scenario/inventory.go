@@ -100,8 +100,28 @@ func (t *tally) add(layer *level.Layer, why string, thing *level.Thing, drawn bo
 	}
 }
 
+// mergeLevels makes one row of those that differ only in their level, which is the first part of a layer's path.
+func (t *tally) mergeLevels() {
+	first := map[[3]string]*tallyRow{}
+	t.rows = slices.DeleteFunc(t.rows, func(row *tallyRow) bool {
+		_, within, _ := strings.Cut(row.layer, "/")
+		key := [3]string{within, row.why, row.caveat}
+		sum, merges := first[key]
+		if !merges {
+			first[key] = row
+			return false
+		}
+		sum.layer, sum.objects, sum.cells = "*/"+within, sum.objects+row.objects, sum.cells+row.cells
+		sum.values, sum.arealess = append(sum.values, row.values...), append(sum.arealess, row.arealess...)
+		return true
+	})
+}
+
 func (t *tally) report(im *importer, role string) {
-	const mostNotes = 40
+	const mostNotes, mostLevelsApart = 40, 2
+	if len(im.Sheets) > mostLevelsApart {
+		t.mergeLevels()
+	}
 	for i, row := range t.rows {
 		where := "the file"
 		if row.layer != "" {

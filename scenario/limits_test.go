@@ -26,6 +26,7 @@ func filled(tiles string, n int) string {
 }
 
 func TestEachLimitIsNamed(t *testing.T) {
+	t.Parallel()
 	repeat := strings.Repeat
 	shapes := func(objects string) string { return `<tile id="0"><objectgroup>` + objects + `</objectgroup></tile>` }
 	zigzag := func(n int) string { return `<object><polygon points="` + numbered("%d,0 0,1 ", n/2) + `"/></object>` }
@@ -62,6 +63,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 }
 
 func TestLimitsOnFiles(t *testing.T) {
+	t.Parallel()
 	chain, crowd := files{}, files{}
 	for i := range 10_001 {
 		name := fmt.Sprint(i, ".tx")

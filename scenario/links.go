@@ -16,12 +16,13 @@ import (
 // A LinkSelector picks warps, teleports and the like. The Selector's Kind is the links'.
 //
 // An object that refers to another leads there, one way unless that one leads
-// back. Of the rest, a polyline joins its own ends, and two objects that share
-// the value of To, or else their name, are joined both ways.
+// back. One with properties such as dest_x and dest_y leads to that cell or
+// pixel. Of the rest, a polyline joins its own ends, and two objects that
+// share the value of To, or else their name, are joined both ways.
 type LinkSelector struct {
 	Selector
-	// To is the property that holds the other end's ID or name. By default it is
-	// the first that refers to an object, or is called target, destination or the like.
+	// To is the property that holds the other end's ID or name, or the stem of those that hold its
+	// position. By default it is the first that refers to an object, or is called target, destination or the like.
 	To string
 	// Cost is what it costs to take a link; 0 makes it free.
 	Cost float64
@@ -69,10 +70,16 @@ type linker struct {
 	links  []Link
 	// oneWay finds a link in links by its ends, so that the way back can merge with it.
 	oneWay map[[2]geom.Vec]int
+	// landings holds where the warps that give a position lead, and leaving those that lead to another level.
+	landings map[*level.Thing]geom.Vec
+	leaving  map[*level.Thing]bool
 }
 
 func (im *importer) link(selector LinkSelector, picked picking) []Link {
-	k := linker{LinkSelector: selector, byID: map[string]candidate{}, oneWay: map[[2]geom.Vec]int{}}
+	k := linker{
+		LinkSelector: selector, byID: map[string]candidate{}, oneWay: map[[2]geom.Vec]int{},
+		landings: map[*level.Thing]geom.Vec{}, leaving: map[*level.Thing]bool{},
+	}
 	var ends []candidate
 	for _, layer := range im.Layers {
 		var last *level.Thing
@@ -88,10 +95,18 @@ func (im *importer) link(selector LinkSelector, picked picking) []Link {
 			}
 		}
 	}
+	unit := k.findLandings(im, ends)
 	if lone := k.join(ends); len(lone) > 0 {
-		im.at.Job().Warn(`links: found no other end in this level for %s; "to" names the property that holds its ID or name`, source.List(lone))
+		im.at.Job().Warn(`links: found no other end in this level for %s; "to" names the property that holds its ID or name`, source.Few(lone))
 	}
-	im.Notes = append(im.Notes, fmt.Sprintf("links: %s, by %v", source.Count(len(k.links), "link"), selector))
+	note := fmt.Sprintf("links: %s, by %v", source.Count(len(k.links), "link"), selector)
+	if unit != "" {
+		note += "; the positions to which they lead were taken as " + unit
+	}
+	if len(k.leaving) > 0 {
+		note += fmt.Sprintf("; left out %s to other maps", source.Count(len(k.leaving), "way"))
+	}
+	im.Notes = append(im.Notes, note)
 	return k.links
 }
 
@@ -104,10 +119,17 @@ func (k *linker) join(ends []candidate) (lone []string) {
 			k.add(c.thing.Name, c.thing.At, to.At, !k.BothWays)
 			linked[c.thing], linked[to] = true, true
 		}
-		if line := c.thing.Ends; len(targets) == 0 && line[0] != line[1] {
-			k.add(c.thing.Name, line[0], line[1], false)
+		switch landing, lands := k.landings[c.thing]; {
+		case len(targets) > 0:
+		case lands:
+			k.add(c.thing.Name, c.thing.At, landing, !k.BothWays)
 			linked[c.thing] = true
-		} else if len(targets) == 0 {
+		case k.leaving[c.thing]:
+			linked[c.thing] = true
+		case c.thing.Ends[0] != c.thing.Ends[1]:
+			k.add(c.thing.Name, c.thing.Ends[0], c.thing.Ends[1], false)
+			linked[c.thing] = true
+		default:
 			sharing[key] = append(sharing[key], c)
 		}
 	}

@@ -116,6 +116,7 @@ func load(file *source.File, options Options) (*Scenario, error) {
 	}
 	if !l.job.Failed() {
 		l.settleBounds(file.Whole())
+		l.refuseTheFarAway(file.Whole())
 		l.fillGroupRadii()
 		l.warnOfStrays()
 	}

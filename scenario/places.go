@@ -25,18 +25,24 @@ const (
 	Scenery Role = "scenery"
 )
 
+const foes = "enemy enemie monster mob npc bot boss zombie creature animal"
+
 var (
 	spawnWords  = wordSet("spawn spawnpoint respawn start starting startpoint playerstart playerspawn")
 	playerWords = wordSet("player hero")
 	// entryWords may stand beside those of a spawn or the player, and leave the meaning as it is.
 	entryWords = wordSet("point pos position location area zone default initial main level game map team red blue one two p a b")
 	// otherWords make a spawn another's than the player's.
-	otherWords   = wordSet("enemy enemie monster mob npc bot boss zombie item loot coin pickup weapon ammo creature animal reward bonus powerup")
+	otherWords = wordSet(foes + " item loot coin pickup weapon ammo reward bonus powerup")
+	// foeWords do so in the name of a property too, where the player's may well list items.
+	foeWords     = wordSet(foes)
 	sceneryWords = wordSet(`camera cam light lamp torch sound music audio ambient ambience particle emitter fx effect label text
 		comment note bound boundary boundarie limit decor decoration deco scenery shadow parallax background bg foreground
 		cloud tree bush grass rock flower plant roof fog weather road path floor ground navmesh highway fence wall building prop`)
 	visitedWords = wordSet(`chest treasure door exit entrance portal npc person villager merchant shop shopkeeper
-		sign signpost lever switch button altar shrine checkpoint`)
+		sign signpost lever switch button altar shrine checkpoint warp teleport teleporter`)
+	// scriptWords, in a class, name what a game runs. Its name then tells what it does, as in "start the battle".
+	scriptWords = wordSet("event trigger script cutscene")
 )
 
 // maybeSpawn is the role of what is the player's spawn only if nothing else surely is: a "SlimeSpawn", or a "gate" among "Spawns".
@@ -54,12 +60,19 @@ func isPlayersSpawn(name string, by ...nameSet) bool {
 func roleOf(layer *level.Layer, thing *level.Thing) Role {
 	names := append(slices.Clip(thing.Classes[:len(thing.Classes)-thing.FormClasses]), thing.Name)
 	own, ofLayer := words(strings.Join(names, " ")), words(layer.Name+" "+layer.Class)
+	says := func(name string) bool { return isPlayersSpawn(name, playerWords, spawnWords) }
 	switch {
 	case thing.Annotation:
 		return Scenery
 	case otherWords.holdsAny(own):
 		return Destination
-	case slices.ContainsFunc(names, func(name string) bool { return isPlayersSpawn(name, playerWords, spawnWords) }) && !otherWords.holdsAny(ofLayer):
+	case !playerWords.holdsAny(own) && spawnWords.holdsAny(own) && hasOthersProperty(thing):
+		return Destination
+	case slices.ContainsFunc(names, says) && !otherWords.holdsAny(ofLayer):
+		// Of the class "spawn", one named "Slime" yields to one named "Player".
+		if !playerWords.holdsAny(own) && !says(thing.Name+" spawn") {
+			return maybeSpawn
+		}
 		return Spawn
 	case visitedWords.holdsAny(own):
 		return Destination
@@ -69,10 +82,19 @@ func roleOf(layer *level.Layer, thing *level.Thing) Role {
 		return Destination
 	case playerWords.holdsAny(ofLayer) && isPlayersSpawn(layer.Name, playerWords, spawnWords):
 		return Spawn
+	case scriptWords.holdsAny(words(strings.Join(names[:len(names)-1], " "))):
+		return Destination
 	case spawnWords.holdsAny(own), spawnWords.holdsAny(ofLayer):
 		return maybeSpawn
 	}
 	return Destination
+}
+
+// hasOthersProperty reports whether an object has a property such as "monster_id".
+func hasOthersProperty(thing *level.Thing) bool {
+	return slices.ContainsFunc(thing.Properties, func(set *level.Properties) bool {
+		return slices.ContainsFunc(set.Names(), func(name string) bool { return foeWords.holdsAny(words(name)) })
+	})
 }
 
 // solidRole makes a destination of what one walks up to, though it blocks the way.

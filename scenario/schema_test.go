@@ -105,6 +105,7 @@ func mutants(value any, others []any, set func(any), visit func()) {
 // The reader forgives more than the schema, and checks more than a schema can.
 // But no fault that it finds in a single key or value may pass the schema.
 func TestSchemaAgreesWithTheReader(t *testing.T) {
+	t.Parallel()
 	schema, err := jsonschema.NewCompiler().Compile(schemaFile)
 	require.NoError(t, err)
 	beyondASchema := []string{

@@ -52,6 +52,20 @@ func TestWorldNamesWhatIsWrongWithAScenarioMadeInCode(t *testing.T) {
 	}
 }
 
+func TestWhatNoWorldCanHoldIsRefusedOnLoading(t *testing.T) {
+	const cart = `"colliders": [{"name": "cart", "box": [1, 1, 2, 2]}], `
+	for want, keys := range map[string]string{
+		`the collider "wall" covers`:      `"colliders": [{"name": "wall", "box": [5, 5, 1e9, 6]}]`,
+		`the region covers`:               `"regions": [{"circle": [5, 5, 1e9], "cost": 2}]`,
+		`the floor covers`:                `"floor": [{"box": [0, 0, 1e9, 9]}]`,
+		`at 1 s, the shape covers`:        `"events": [{"at": 1, "add": {"box": [5, 5, 1e9, 6]}}]`,
+		`at 2 s, the shape "cart" covers`: cart + `"events": [{"at": 1, "move": "cart", "by": [1, 0]}, {"at": 2, "move": "cart", "by": [1e9, 0]}]`,
+	} {
+		_, err := parse(`{"bounds": [0, 0, 9, 9], `+keys+`}`, Options{})
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func TestViewConvertsBothWays(t *testing.T) {
 	ground := geom.V(3, 1)
 	for view, screen := range map[View]geom.Vec{

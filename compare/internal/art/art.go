@@ -97,7 +97,7 @@ func Background(picture image.Image, s *scenario.Scenario) (source *Source, note
 				}
 			}
 		}
-		if floor, all := geom.BoundsOf(seen...), source.bounds.Size(); sameShape(floor.Size(), picture) && !sameShape(all, picture) || sameShape(floor.Size(), picture) && floor.Size().X < 0.6*all.X {
+		if floor, all := geom.BoundsOf(seen...), source.bounds.Size(); sameShape(floor.Size(), picture) && (!sameShape(all, picture) || floor.Size().X < 0.6*all.X) {
 			source.bounds = floor
 		}
 	}

@@ -108,8 +108,8 @@ func (q *inquiry) gapsMissed(trials []trial, grids []int) {
 				if _, through := survey.WalkOf(t.paths[column]).Crosses(gap.Neck); through || gap.Len() >= 2*radius+e.SafeWidth() || probes == mostProbes {
 					continue
 				}
-				// Nobody chose a spacing that suits the level's doors, so a mere detour is no news.
-				if q.SpacingsChosen && t.trips == nil && !t.results[column].Short {
+				// Nobody asked for this spacing or this trip, so a mere detour is no news.
+				if q.DefaultSpacings && t.trips == nil && !t.results[column].Short {
 					continue
 				}
 				probes++

@@ -130,7 +130,7 @@ func (q *inquiry) whatBlocks(p geom.Vec, space, bare *collider.Space) string {
 	case !world.Bounds().Contains(p):
 		return "outside the bounds"
 	case q.isKeptOff(p, space.Mover()):
-		return "on ground that it keeps off"
+		return "on ground that the agent keeps off"
 	case len(world.Floor()) > 0:
 		return "off the floor"
 	}

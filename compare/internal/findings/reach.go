@@ -80,7 +80,7 @@ func (q *inquiry) theStart() string {
 }
 
 func (r *reachInquiry) piece(piece *survey.Piece) {
-	places := slices.DeleteFunc(slices.Clone(piece.Places), func(p *survey.Place) bool { return p.Reached && !piece.Reached })
+	places := slices.DeleteFunc(slices.Clone(piece.Places), func(p *survey.Place) bool { return p.Reached && !piece.Reached || p.Parked })
 	grade := graveIf(len(places) > 0 || piece.Area >= max(graveShare*r.levelArea, graveStrides*r.Stride()*r.Stride()))
 	if r.splintered && !piece.Reached {
 		grade, r.splintered = report.Grave, false
@@ -105,18 +105,20 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 	if piece.Reached {
 		return
 	}
-	backdrop := !severed && r.IsBackdrop(piece)
-	if backdrop {
-		grade = report.Minor
+	excuse := ""
+	switch {
+	case severed:
+	case r.IsBackdrop(piece):
+		grade, excuse = report.Minor, " It is empty and at the edge of the map, so it may be mere backdrop."
+	case r.IsOutlined(piece):
+		grade, excuse = report.Minor, " It is empty and one line goes round it, so it may be an obstacle drawn as an outline."
 	}
-	text := fmt.Sprintf("The ground at %s can't be reached from %s: %s%s.", r.place(piece.Inside), r.theStart(), size, holds)
+	text := fmt.Sprintf("The ground at %s can't be reached from %s: %s%s.%s", r.place(piece.Inside), r.theStart(), size, holds, excuse)
 	finding := r.add(report.CutOffGround, grade, piece.Inside, text)
 	finding.Area, finding.Extent = report.Round(piece.Area, 6), report.PointsOf([]geom.Vec{piece.Bounds.Min, piece.Bounds.Max})
 	if severed {
 		finding.Text += " The gap at " + r.place(gap.Center) + " is too narrow."
 		setGap(finding, gap, r.Space.Radius())
-	} else if backdrop {
-		finding.Text += " It is empty and at the edge of the map, so it may be mere backdrop."
 	} else if grade == report.Grave {
 		r.barrier(finding, piece)
 	}
@@ -139,11 +141,11 @@ func (r *reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
 
 func (r *reachInquiry) spot(place *survey.Place) {
 	onCutOff := place.Piece != nil && place.Piece.CutOff()
-	if place.Reached || place.Opens || !place.Matters && !onCutOff || r.IsStart(place) {
+	if place.Reached || place.Opens || place.Parked || !place.Matters && !onCutOff || r.IsStart(place) {
 		return
 	}
 	outside := place.Piece != nil && place.Piece.Void || !r.Scenario.Bounds.Contains(place.At)
-	grade := graveIf(place.Matters && !outside && !place.Parked())
+	grade := graveIf(place.Matters && !outside)
 	gap, severed := r.gapBefore(place.Approach())
 	why := "the ground there is cut off"
 	switch {
@@ -156,9 +158,6 @@ func (r *reachInquiry) spot(place *survey.Place) {
 		why = "there is no room to stand beside it"
 	case place.Piece == nil:
 		why = "it lies " + r.whatBlocks(place.At, r.Space, r.Bare)
-	}
-	if place.Parked() {
-		why += ", which is no fault if it is only a script"
 	}
 	finding := r.add(report.UnreachablePlace, grade, place.At, fmt.Sprintf("%s at %s can't be reached from %s: %s.", report.Quote(place.Name), r.place(place.At), r.theStart(), why))
 	if finding.Name, finding.Object = place.Name, objectOf(place.Object); severed && !outside {
@@ -189,4 +188,17 @@ func names(places []*survey.Place) string {
 		words = append(words, report.Count(left, "other place"))
 	}
 	return report.List(words)
+}
+
+// allOrNothing speaks of a level that is all solid, or not at all.
+func (q *inquiry) allOrNothing() {
+	s := q.Scenario
+	if len(q.Pieces) == 0 {
+		q.found = append(q.found, report.Finding{Kind: report.NoGround, Grade: report.Grave,
+			Text: "An agent of radius " + report.Number(s.Radius, 4) + " can stand nowhere. The radius is in the ground's units, such as tiles, and not in pixels."})
+	}
+	if s.Editor != nil && len(s.Colliders)+len(s.KeepsOff)+len(s.KeepsTo) == 0 && len(q.Pieces) == 1 && len(q.Pieces[0].Rings) == 1 {
+		q.found = append(q.found, report.Finding{Kind: report.NothingSolid, Grade: report.Minor,
+			Text: "Nothing in this level is solid, so one walks everywhere in a straight line. If that is not meant, say what blocks with --solid."})
+	}
 }

@@ -14,7 +14,7 @@ import (
 
 // review sums the level up, once its findings are known.
 func (q *inquiry) review(ctx context.Context) error {
-	r := &report.Review{StartsFrom: string(q.Rule), Starts: []report.Start{}, Facts: []string{}}
+	r := &report.Review{StartsFrom: string(q.Rule), Starts: []report.Start{}, Facts: []string{}, GapOf: map[string]report.Gap{}}
 	if q.Report.Review = r; len(q.Starts) == 0 {
 		r.Verdict = "No ground is walkable. Check the radius, and what counts as solid."
 		return nil
@@ -23,7 +23,7 @@ func (q *inquiry) review(ctx context.Context) error {
 		r.Starts = append(r.Starts, report.Start{Name: start.Name, At: report.PointOf(start.At)})
 	}
 	for _, place := range q.Places {
-		if place.Matters && !place.Parked() {
+		if place.Matters && !place.Parked {
 			if r.Places++; place.Reached || place.Opens || q.IsStart(place) {
 				r.ReachedPlaces++
 			}
@@ -33,6 +33,9 @@ func (q *inquiry) review(ctx context.Context) error {
 	q.countGround(r)
 	if walled := slices.DeleteFunc(slices.Clone(q.Places), func(p *survey.Place) bool { return !p.Matters || !p.Buried || !p.Reached }); len(walled) > 0 {
 		r.Facts = append(r.Facts, "What lies in an obstacle counts as reached if one can walk up to it: "+names(walled)+".")
+	}
+	if parked := slices.DeleteFunc(slices.Clone(q.Places), func(p *survey.Place) bool { return !p.Matters || !p.Parked }); len(parked) > 0 {
+		r.Facts = append(r.Facts, "What looks like the game's logic, parked in a wall or outside the level, is left out: "+names(parked)+".")
 	}
 	if err := q.largestBody(r); err != nil {
 		return err
@@ -45,9 +48,9 @@ func (q *inquiry) review(ctx context.Context) error {
 	}
 	if len(chokepoints) > 0 {
 		c := slices.MaxFunc(r.Chokepoints, func(a, b report.Gap) int { return int(a.Traffic - b.Traffic) })
-		r.Facts = append(r.Facts, fmt.Sprintf("The busiest chokepoint, at %s, is %s wide, and takes %.0f%% of the trips between random points.", q.Report.Place(c.At), report.Number(c.Width, 3), c.Traffic))
+		r.AddFact(c, fmt.Sprintf("The busiest chokepoint, at %s, is %s wide, and takes %.0f%% of the trips between random points.", q.Report.Place(c.At), report.Number(c.Width, 3), c.Traffic))
 	}
-	r.Facts, r.Verdict = append(r.Facts, q.hints(r)...), q.verdict(r)
+	r.Hints, r.Verdict = q.hints(r), q.verdict(r)
 	return err
 }
 
@@ -134,7 +137,7 @@ func (q *inquiry) largestBody(r *report.Review) error {
 	if places != nil && report.Floor(places.Fits(), 2) > r.LargestRadius {
 		fact += " For the named places alone, it is " + report.Number(report.Floor(places.Fits(), 2), 2) + "."
 	}
-	r.Facts, r.BottleneckFact = append(r.Facts, fact), fact
+	r.AddFact(*r.Bottleneck, fact)
 	return nil
 }
 
@@ -147,14 +150,16 @@ func (q *inquiry) hints(r *report.Review) (hints []string) {
 		return nil
 	}
 	warps := slices.DeleteFunc(slices.Clone(q.Places), func(p *survey.Place) bool { return !warpName.MatchString(p.Name + " " + p.Object.Class) })
-	onCutOff := slices.ContainsFunc(warps, func(p *survey.Place) bool { return p.Piece != nil && p.Piece.CutOff() })
-	if len(q.Scenario.Links) == 0 && len(warps) > 1 && onCutOff {
-		selector, from := scenario.Selector{Name: []string{"*" + warpName.FindString(warps[0].Name) + "*"}}, warps[0].Name
-		if class := warps[0].Object.Class; warpName.MatchString(class) {
+	if i := slices.IndexFunc(warps, func(p *survey.Place) bool { return p.Piece != nil && p.Piece.CutOff() }); i >= 0 && len(warps) > 1 {
+		selector, from := scenario.Selector{Name: []string{"*" + warpName.FindString(warps[i].Name) + "*"}}, warps[i].Name
+		if class := warps[i].Object.Class; warpName.MatchString(class) {
 			selector, from = scenario.Selector{Class: []string{class}}, class
 		}
-		hints = append(hints, fmt.Sprintf("Objects such as %s were not taken as ways. If they move the player within the level, add --link %q. "+
-			"If the player comes in by them, start there, as with --from %q.", report.Quote(warps[0].Name), selector, from))
+		hint := "Objects such as " + report.Quote(warps[i].Name) + " lie on cut-off ground."
+		if len(q.Scenario.Links) == 0 {
+			hint = fmt.Sprintf("Objects such as %s were not taken as ways. If they move the player within the level, add --link %q.", report.Quote(warps[i].Name), selector)
+		}
+		hints = append(hints, fmt.Sprintf("%s If the player comes in by them, start there, as with --from %q.", hint, from))
 	}
 	home := editor.Locate(q.Starts[0].At).Level
 	if editor.Format == scenario.LDtk && slices.ContainsFunc(q.found, func(f report.Finding) bool {
@@ -180,6 +185,9 @@ func (q *inquiry) verdict(r *report.Review) string {
 	}
 	if q.cramped {
 		ground += " that has room for it"
+		if r.Places > 0 {
+			ground += ","
+		}
 	}
 	switch {
 	case r.Places == 0:

@@ -26,16 +26,3 @@ func (q *inquiry) badStarts() {
 		}
 	}
 }
-
-// allOrNothing speaks of a level that is all solid, or not at all.
-func (q *inquiry) allOrNothing() {
-	s := q.Scenario
-	if len(q.Pieces) == 0 {
-		q.found = append(q.found, report.Finding{Kind: report.NoGround, Grade: report.Grave,
-			Text: "An agent of radius " + report.Number(s.Radius, 4) + " can stand nowhere. The radius is in the ground's units, such as tiles, and not in pixels."})
-	}
-	if s.Editor != nil && len(s.Colliders)+len(s.KeepsOff)+len(s.KeepsTo) == 0 && len(q.Pieces) == 1 && len(q.Pieces[0].Rings) == 1 {
-		q.found = append(q.found, report.Finding{Kind: report.NothingSolid, Grade: report.Minor,
-			Text: "Nothing in this level is solid, so one walks everywhere in a straight line. If that is not meant, say what blocks with --solid."})
-	}
-}

@@ -46,8 +46,8 @@ type Outcome struct {
 	Report *report.Scenario
 	// The survey's world belongs to no planner, and its scenario has the added trips too.
 	*survey.Survey
-	// SpacingsChosen is set if the grids' spacings were chosen to suit a large level.
-	SpacingsChosen bool
+	// DefaultSpacings is set if nobody asked for the grids' spacings.
+	DefaultSpacings bool
 	// Best is the best possible path of each trip.
 	Best []gridless.Path
 	// Entrants go with Report.Planners, and Simulations with Report.Runs.
@@ -82,7 +82,7 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 			doors, err = o.Doors(ctx)
 			return doors
 		})
-		if o.SpacingsChosen = choice.ByDoors; choice.Note != "" {
+		if o.DefaultSpacings = true; choice.Note != "" {
 			o.note(choice.Note)
 		}
 		return choice.Spacings

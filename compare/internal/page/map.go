@@ -39,8 +39,8 @@ type Map struct {
 	Chokepoints, Pins   []pin
 	// Marks goes with the scenario's findings; one that is not on the map is nil.
 	Marks []*mark
-	// Bottleneck is nil if the review has none.
-	Bottleneck *mark
+	// Facts holds the marks of the review's facts that speak of a gap.
+	Facts map[string]*mark
 }
 
 type shape struct {
@@ -60,6 +60,8 @@ type mark struct {
 	// Box is what to show of the map; Body and Span are empty if no gap is to blame.
 	Box, Body string
 	Span      pin
+	// Key and Where are set for a fact.
+	Key, Where string
 }
 
 // MapOf draws an outcome from the top, or in an isometric view. The art, unless nil, is in a file of that name.
@@ -77,13 +79,7 @@ func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *render.A
 		Readout: matrix(geom.V(p.y.Y, -p.x.Y).Scale(1/skew), geom.V(-p.y.X, p.x.X).Scale(1/skew), bounds.Min),
 	}
 	m.Home = m.Box
-	var level []geom.Vec
-	for _, piece := range o.Pieces {
-		if piece.InLevel() {
-			level = append(level, piece.Rings[0]...)
-		}
-	}
-	if len(level) > 0 {
+	if level := o.LevelOutline(); len(level) > 0 {
 		m.Home = p.box(level...)
 	}
 	if art != nil {
@@ -153,6 +149,9 @@ func (p plotter) markOf(o *measure.Outcome, f report.Finding) *mark {
 		if span.Radius > 0 {
 			found.Body = p.disc(middle, span.Radius)
 		}
+		if middle.Dist(f.At.Vec()) <= span.Len() {
+			found.Class += " at-gap"
+		}
 	}
 	return found
 }
@@ -209,8 +208,14 @@ func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) err
 		choke.Line, choke.Title = p.path(false, []geom.Vec{span.A, span.B}), report.Number(span.Len(), 3)+" wide. "+review.Chokepoints[i].Where
 		m.Chokepoints = append(m.Chokepoints, choke)
 	}
-	if gap := review.Bottleneck; gap != nil {
-		m.Bottleneck = p.markOf(o, report.Finding{Grade: "fact", At: &gap.At, Width: gap.Width, Across: &gap.Across, Radius: review.LargestRadius})
+	m.Facts = map[string]*mark{}
+	for fact, gap := range review.GapOf {
+		key, radius := "bottleneck", review.LargestRadius
+		if gap.Traffic > 0 {
+			key, radius = "chokepoint", o.Space.Radius()
+		}
+		m.Facts[fact] = p.markOf(o, report.Finding{Grade: "fact", At: &gap.At, Width: gap.Width, Across: &gap.Across, Radius: radius})
+		m.Facts[fact].Key, m.Facts[fact].Where = key, gap.Where
 	}
 	walks, err := o.Walks(ctx)
 	for _, walk := range walks {

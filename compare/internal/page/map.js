@@ -34,13 +34,30 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     tidying = setTimeout(tidyLabels, 60);
   }
 
-  // Labels stand in order of importance. One that would cover an earlier one is hidden.
+  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+  // A finding's number goes round its ring to where it covers no earlier one.
+  function spreadNumbers() {
+    const taken = [];
+    for (const flag of map.querySelectorAll(".flag")) {
+      const ring = flag.parentNode.querySelector(".ring").getBoundingClientRect();
+      const spots = [[17, -17], [-17, -17], [17, 17], [-17, 17], [37, 0], [-37, 0]].map(([x, y]) => (
+        Object.assign(new DOMRect(ring.x + ring.width / 2 + x - 10, ring.y + ring.height / 2 + y - 10, 20, 20), { shift: `${x} ${y}` })));
+      taken.push(spots.find((spot) => !taken.some((other) => overlap(spot, other))) ?? spots[0]);
+      flag.setAttribute("transform", `translate(${taken.at(-1).shift})`);
+    }
+  }
+
+  // Labels stand in order of importance. One that would cover an earlier one, or lie under another place's dot, is hidden.
   function tidyLabels() {
+    spreadNumbers();
+    const dots = [...map.querySelectorAll(":is(.place, .lost) circle")].map((dot) => dot.getBoundingClientRect());
     const taken = [...map.querySelectorAll(".badge, .start circle, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
     const labels = [...map.querySelectorAll("[data-layer=places] text")];
     const covered = labels.map((label) => {
       const a = label.getBoundingClientRect();
-      return taken.some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) || !taken.push(a);
+      const letters = new DOMRect(a.x, a.y + 5, a.width, a.height - 10);
+      return taken.some((b) => overlap(a, b)) || label.closest(".place, .lost") !== null && dots.some((dot) => overlap(letters, dot)) || !taken.push(a);
     });
     labels.forEach((label, i) => label.classList.toggle("covered", covered[i]));
   }

@@ -90,7 +90,7 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	}
 	first := len(pins)
 	for _, place := range o.Places {
-		if !o.IsStart(place) && !place.Parked() && (place.Matters || len(o.Places) <= mostLabels) {
+		if !o.IsStart(place) && !place.Parked && (place.Matters || len(o.Places) <= mostLabels) {
 			pins = append(pins, render.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
 		}
 	}
@@ -148,18 +148,24 @@ func Scope(o *measure.Outcome, f report.Finding) geom.Rect {
 	return geom.Rect{Min: world.Nearest(area.Center().Sub(half)), Max: world.Nearest(area.Center().Add(half))}
 }
 
-// LevelArea is the part of the world that the level takes up, if that is small; otherwise the zero Rect.
-func LevelArea(o *measure.Outcome) (area geom.Rect) {
-	for _, piece := range o.Pieces {
-		if piece.InLevel() {
-			area = cmp.Or(area, piece.Bounds).Union(piece.Bounds)
-		}
-	}
-	world := o.Scenario.Bounds.Size()
-	if area = area.Grow(area.Diagonal()/60 + o.Space.Radius()); area.Size().X*area.Size().Y > 0.6*world.X*world.Y || len(o.Pieces) == 0 {
+// levelArea is the part of the world that the level takes up, if that is small; otherwise the zero Rect.
+func (a artist) levelArea() geom.Rect {
+	outline := a.LevelOutline()
+	area, world := geom.BoundsOf(outline...), a.Scenario.Bounds.Size()
+	margin := area.Diagonal()/60 + a.Space.Radius()
+	if size := area.Grow(margin).Size(); len(outline) == 0 || size.X*size.Y > 0.6*world.X*world.Y {
 		return geom.Rect{}
 	}
-	return area
+	// A panel shows the box round an area's diamond, whose corners are seldom the level's.
+	if a.config.Iso != nil {
+		view := geom.Iso{TileWidth: 2, TileHeight: 2}
+		for i, p := range outline {
+			outline[i] = view.ToScreen(p)
+		}
+		seen := geom.BoundsOf(outline...)
+		area = geom.BoundsOf(view.ToGround(seen.Center())).Grow(max(seen.Size().X, seen.Size().Y) / 4)
+	}
+	return area.Grow(margin)
 }
 
 func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Kind != report.Stranded }
@@ -167,7 +173,7 @@ func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Ki
 func (a artist) review(zones []render.Zone) (render.Page, error) {
 	const mostNotes, mostNamesakes = 9, 3
 	s := a.Report
-	panel := render.Panel{Space: a.Space, Area: LevelArea(a.Outcome), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
+	panel := render.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
 	// A name that many places share would crowd out the others.
 	named := map[string]int{}
 	for i, pin := range panel.Pins {
@@ -190,7 +196,7 @@ func (a artist) review(zones []render.Zone) (render.Page, error) {
 	}); len(rest) > 0 {
 		page.Notes = append(page.Notes, render.Note{Text: "The page has more: " + report.Tally(rest) + "."})
 	}
-	for _, fact := range s.Review.Facts {
+	for _, fact := range slices.Concat(s.Review.Hints, s.Review.Facts) {
 		page.Notes = append(page.Notes, render.Note{Text: fact})
 	}
 	if slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Kind == report.NothingSolid }) {

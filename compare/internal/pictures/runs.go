@@ -54,7 +54,11 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 }
 
 func (a artist) tracks() (render.Page, error) {
-	aboutRuns := func(f report.Finding) bool { return len(f.Trips) == 0 && f.Grade != report.Advice }
+	// What a review's picture says of the level need not be said twice.
+	reviewed := []report.FindingKind{report.CutOffGround, report.UnreachablePlace, report.NoWayBack, report.BlockedLink}
+	aboutRuns := func(f report.Finding) bool {
+		return len(f.Trips) == 0 && f.Grade != report.Advice && (a.Report.Review == nil || !slices.Contains(reviewed, f.Kind))
+	}
 	_, notes := a.headlines(aboutRuns)
 	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *render.Panel, sim measure.Simulation, index int) {
 		panel.Marks = a.marksFor(sim.Label(), aboutRuns)

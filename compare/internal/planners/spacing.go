@@ -49,7 +49,6 @@ func Expand(specs []Spec, spacings []float64, format scenario.Format, byDefault 
 type Choice struct {
 	Spacings []float64
 	Note     string
-	ByDoors  bool
 }
 
 // DefaultSpacings scales the usual spacings by a power of ten to suit a world. If that makes them
@@ -74,7 +73,7 @@ func DefaultSpacings(bounds geom.Rect, doors func() []float64) (choice Choice) {
 	if power == 0 {
 		return choice
 	}
-	why := ""
+	world := report.Number(size.X, 4) + " × " + report.Number(size.Y, 4)
 	if power > 0 {
 		var affordable []float64
 		for _, factor := range []float64{1, 2, 3, 5, 10, 20} {
@@ -83,20 +82,23 @@ func DefaultSpacings(bounds geom.Rect, doors func() []float64) (choice Choice) {
 			}
 		}
 		if spacings := byDoors(affordable, doors(), slices.Max(choice.Spacings)); spacings != nil {
-			choice.Spacings, choice.ByDoors = spacings, true
-			if slices.Equal(spacings, defaultSpacings) {
-				return choice
+			if choice.Spacings = spacings; !slices.Equal(spacings, defaultSpacings) {
+				choice.Note = fmt.Sprintf("to suit the world (%s) and its doors, the grids use %s, enough for every door that leaves %s beside the body; choose others with --spacing",
+					world, listOf(spacings), report.Number(safeSpacings*slices.Max(spacings), 2))
 			}
-			why = fmt.Sprintf(", enough for every door that leaves %s beside the body", report.Number(safeSpacings*slices.Max(spacings), 2))
+			return choice
 		}
 	}
+	choice.Note = fmt.Sprintf("the world (%s) is too %s for the default spacings, so the grids use %s; choose others with --spacing", world, problem, listOf(choice.Spacings))
+	return choice
+}
+
+func listOf(spacings []float64) string {
 	var words []string
-	for _, spacing := range choice.Spacings {
+	for _, spacing := range spacings {
 		words = append(words, report.Number(spacing, 3))
 	}
-	choice.Note = fmt.Sprintf("the world (%s × %s) is too %s for the default spacings, so the grids use %s%s; choose others with --spacing",
-		report.Number(size.X, 4), report.Number(size.Y, 4), problem, report.List(words), why)
-	return choice
+	return report.List(words)
 }
 
 // byDoors returns up to three of the affordable spacings, the finest, that are sure to find the

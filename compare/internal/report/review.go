@@ -5,6 +5,8 @@ type Review struct {
 	Verdict string `json:"verdict"`
 	// Facts say in words what the fields below hold.
 	Facts []string `json:"facts"`
+	// Hints name the flags without which the review may mislead.
+	Hints []string `json:"hints,omitempty"`
 	// StartsFrom is "from", "trips", "spawn" or "largest"; "" if nothing is walkable.
 	StartsFrom string  `json:"startsFrom"`
 	Starts     []Start `json:"starts"`
@@ -20,10 +22,13 @@ type Review struct {
 	// that of a body which is sure to pass it. They are unset if no gap does.
 	Bottleneck    *Gap    `json:"bottleneck,omitempty"`
 	LargestRadius float64 `json:"largestRadius,omitempty"`
-	// BottleneckFact is the one of Facts that speaks of them.
-	BottleneckFact string `json:"-"`
-	Chokepoints    []Gap  `json:"chokepoints,omitempty"`
+	Chokepoints   []Gap   `json:"chokepoints,omitempty"`
+	// GapOf holds the gap of each fact that speaks of one.
+	GapOf map[string]Gap `json:"-"`
 }
+
+// AddFact adds a fact about a gap.
+func (r *Review) AddFact(gap Gap, fact string) { r.Facts, r.GapOf[fact] = append(r.Facts, fact), gap }
 
 // A Start is where a review sets out.
 type Start struct {

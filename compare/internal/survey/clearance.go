@@ -29,8 +29,8 @@ type door struct {
 	neck     *Neck
 }
 
-// A turn is a door in the queue. Of doors as wide as each other, that which is met first goes first.
-type turn struct {
+// Of doors as wide as each other, that which is met first goes first.
+type queuedDoor struct {
 	door
 	width float64
 	met   int
@@ -115,7 +115,7 @@ func (c *Clearance) Ways(starts []geom.Vec, body *collider.Space) (*Ways, error)
 			continue
 		}
 		for open := (&doorQueue{{door: door{from: room, to: room}}}); open.Len() > 0; {
-			next := heap.Pop(open).(turn).door
+			next := heap.Pop(open).(queuedDoor).door
 			if _, entered := w.entry[next.to]; entered {
 				continue
 			}
@@ -126,7 +126,7 @@ func (c *Clearance) Ways(starts []geom.Vec, body *collider.Space) (*Ways, error)
 					if met++; onward.neck != nil {
 						width = math.Round(onward.neck.Len() / hair)
 					}
-					heap.Push(open, turn{onward, width, met})
+					heap.Push(open, queuedDoor{onward, width, met})
 				}
 			}
 		}
@@ -135,14 +135,14 @@ func (c *Clearance) Ways(starts []geom.Vec, body *collider.Space) (*Ways, error)
 }
 
 // A doorQueue gives the widest door first.
-type doorQueue []turn
+type doorQueue []queuedDoor
 
 func (q doorQueue) Len() int { return len(q) }
 func (q doorQueue) Less(i, j int) bool {
 	return q[i].width > q[j].width || q[i].width == q[j].width && q[i].met < q[j].met
 }
 func (q doorQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *doorQueue) Push(d any)   { *q = append(*q, d.(turn)) }
+func (q *doorQueue) Push(d any)   { *q = append(*q, d.(queuedDoor)) }
 func (q *doorQueue) Pop() any {
 	last := (*q)[len(*q)-1]
 	*q = (*q)[:len(*q)-1]

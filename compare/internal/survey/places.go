@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"math"
-	"regexp"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -24,6 +23,8 @@ type Place struct {
 	Piece *Piece
 	// Reached and Opens are as for a piece.
 	Reached, Opens bool
+	// Parked is set for what looks like a piece of the game's logic that was put out of the way on purpose.
+	Parked bool
 
 	// stands are points from which the mover has the place within reach.
 	stands   []geom.Vec
@@ -32,13 +33,6 @@ type Place struct {
 
 // Approach is the point to which a way to the place must lead.
 func (p *Place) Approach() geom.Vec { return p.approach }
-
-var scripted = regexp.MustCompile(`(?i)event|trigger|script|\binit\b`)
-
-// Parked reports whether the place looks like a piece of the game's logic that was put out of the way on purpose.
-func (p *Place) Parked() bool {
-	return !p.Reached && (p.Buried && p.Piece == nil || p.Piece != nil && p.Piece.Void) && scripted.MatchString(p.Object.Class+" "+p.Object.Layer)
-}
 
 // listPlaces takes the handles of the scenario's colliders.
 func (s *Survey) listPlaces(handles []collider.ID) {

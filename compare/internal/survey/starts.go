@@ -80,8 +80,17 @@ func (s *Survey) ownStarts() (starts []Start, rule Rule) {
 	for _, trip := range s.Scenario.Trips {
 		starts = append(starts, Start{Given: trip.From})
 	}
+	// A boat is no start for those on foot, unless there is no other.
+	var foreign []Start
 	for _, group := range s.Scenario.Groups {
-		starts = append(starts, Start{Given: group.From})
+		if start := (Start{Given: group.From}); s.onItsOwnGround(group) {
+			foreign = append(foreign, start)
+		} else {
+			starts = append(starts, start)
+		}
+	}
+	if len(starts) == 0 {
+		starts = foreign
 	}
 	if len(starts) > 0 {
 		return starts, Trips
@@ -92,6 +101,15 @@ func (s *Survey) ownStarts() (starts []Start, rule Rule) {
 		}
 	}
 	return starts, Spawns
+}
+
+// onItsOwnGround reports whether a group appears where it can stand, and the scenario's mover can't.
+func (s *Survey) onItsOwnGround(group scenario.Group) bool {
+	if group.Mover == nil || s.Bare.Walkable(group.From) {
+		return false
+	}
+	own, err := s.World.Snapshot().SpaceFor(*group.Mover)
+	return err == nil && own.Walkable(group.From)
 }
 
 // startAt takes a free part of a place that has an area, if its middle is blocked.

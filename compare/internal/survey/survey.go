@@ -100,9 +100,15 @@ func New(level *scenario.Scenario, from []string) (*Survey, error) {
 			}
 			from, _ := own.Nearest(g.From)
 			s.markReached(own, []geom.Vec{from}, piece, place)
+			// A boat gets to what lies on the water.
+			for _, p := range s.Places {
+				p.Reached = p.Reached || p.Buried && own.Reachable(from, p.At)
+			}
 		}
 	}
-	return s, s.markOpened()
+	err = s.markOpened()
+	s.markParked()
+	return s, err
 }
 
 // WithoutBody returns the space of the same mover with no radius.
@@ -152,6 +158,16 @@ func (s *Survey) Areas() (level, reached float64) {
 		}
 	}
 	return level, reached
+}
+
+// LevelOutline returns the corners of the outer outlines of the level's pieces.
+func (s *Survey) LevelOutline() (corners []geom.Vec) {
+	for _, piece := range s.Pieces {
+		if piece.InLevel() {
+			corners = append(corners, piece.Rings[0]...)
+		}
+	}
+	return corners
 }
 
 // markReached calls back for each piece and place that some points lead to, in any space of any version of the world.

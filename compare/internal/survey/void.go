@@ -112,11 +112,9 @@ func (s *Survey) markOutsideTheWalls(inhabited []*Piece) error {
 // edgeLength is how much of a piece's outer outline is the bounds or the floor's edge.
 func (s *Survey) edgeLength(piece *Piece) (edge, all float64) {
 	bounds, floored := s.Scenario.Bounds, len(s.Scenario.Floor) > 0
-	reach := RadiusSlack*s.Space.Radius() + 100*s.Space.Tolerance()
 	for side := range sidesOf(piece.Rings[0]) {
 		all += side.Len()
-		middle := side.A.Lerp(side.B, 0.5)
-		beyond := middle.Sub(side.B.Sub(side.A).Perp().Unit().Scale(reach))
+		middle, beyond := s.probe(side)
 		if !bounds.Contains(beyond) {
 			edge += side.Len()
 		} else if floored {
@@ -126,6 +124,13 @@ func (s *Survey) edgeLength(piece *Piece) (edge, all float64) {
 		}
 	}
 	return edge, all
+}
+
+// probe returns the middle of a side of a piece, and a point just within what bounds the piece there.
+func (s *Survey) probe(side geom.Segment) (middle, beyond geom.Vec) {
+	middle = side.A.Lerp(side.B, 0.5)
+	reach := RadiusSlack*s.Space.Radius() + 100*s.Space.Tolerance()
+	return middle, middle.Sub(side.B.Sub(side.A).Perp().Unit().Scale(reach))
 }
 
 func (s *Survey) isOpen(piece *Piece) bool {
@@ -170,14 +175,6 @@ func (s *Survey) contents(piece *Piece) int {
 		}
 	}
 	return count
-}
-
-// IsBackdrop reports whether a piece may well be scenery, such as a room's back wall: it is
-// a strip along the edge of the map, is the lesser part of the level, and has no place on it.
-func (s *Survey) IsBackdrop(piece *Piece) bool {
-	_, reached := s.Areas()
-	size := piece.Bounds.Size()
-	return s.Scenario.Editor != nil && len(piece.Places) == 0 && piece.Area < reached && min(size.X, size.Y) <= 3*s.Stride() && s.isOpen(piece)
 }
 
 // largest returns the largest piece of the level, or nil if nothing is walkable.

@@ -69,7 +69,7 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	lists := []List{findingsOf(s, detail), changesOf(s).cut(detail), expectationsOf(s).cut(detail)}
 	if s.Review != nil {
 		review := List{Title: "Review", Items: []Item{{Text: s.Review.Verdict, Bad: s.Graded(report.Grave) > 0}}}
-		for _, fact := range s.Review.Facts {
+		for _, fact := range slices.Concat(s.Review.Hints, s.Review.Facts) {
 			review.Items = append(review.Items, Item{Text: fact})
 		}
 		section.Review, lists = withItems(review, lists[0]), lists[1:]

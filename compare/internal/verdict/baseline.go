@@ -112,7 +112,7 @@ type comparison struct {
 }
 
 // Compare records in now how it differs from old, which may be nil, and uses
-// old up. If failIfWorse is not nil, a worse status is a failure too, and so is
+// old up. If failIfWorse is not nil, a worse status or a new grave finding is a failure too, and so is
 // a figure that grew by more than that many percent.
 func Compare(now, old *report.Scenario, failIfWorse *float64) {
 	now.Baseline = &report.Comparison{Changes: []report.Change{}}
@@ -144,15 +144,16 @@ func Compare(now, old *report.Scenario, failIfWorse *float64) {
 			c.run(run, before)
 		}
 	}
-	c.findings(old.Findings)
+	c.findings(old.Findings, old.Review != nil)
 }
 
 var levelKinds = []report.FindingKind{
 	report.CutOffGround, report.GapTooNarrow, report.BlockedStart, report.UnreachablePlace, report.NoWayBack, report.BlockedLink,
 }
 
-// findings lists those about the level itself that have come or gone.
-func (c comparison) findings(old []report.Finding) {
+// findings lists those about the level itself that have come or gone. One that has become
+// grave is for the worse, unless the baseline has no review, and so may merely not have looked.
+func (c comparison) findings(old []report.Finding, reviewed bool) {
 	aboutLevel := func(f report.Finding) bool {
 		return f.At != nil && slices.Contains(levelKinds, f.Kind)
 	}
@@ -162,9 +163,12 @@ func (c comparison) findings(old []report.Finding) {
 		if !aboutLevel(now) {
 			continue
 		}
-		if _, ok := take(&old, func(f report.Finding) bool {
+		before, known := take(&old, func(f report.Finding) bool {
 			return f.Kind == now.Kind && f.Name == now.Name && f.At.Vec().Dist(now.At.Vec()) < near
-		}); !ok {
+		})
+		if reviewed && now.Grade == report.Grave && before.Grade != report.Grave {
+			c.add(report.Change{Text: "New and grave: " + now.Text}, math.Inf(1))
+		} else if !known {
 			c.add(report.Change{Text: "New: " + now.Text}, 0)
 		}
 	}

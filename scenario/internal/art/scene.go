@@ -108,5 +108,5 @@ func (s *Scene) Notes() []string {
 	if len(s.missing) == 0 {
 		return s.notes
 	}
-	return append([]string{fmt.Sprintf("the art lacks %s that could not be found: %s", source.Count(len(s.missing), "image"), source.List(s.missing))}, s.notes...)
+	return append([]string{fmt.Sprintf("the art lacks %s that could not be found: %s", source.Count(len(s.missing), "image"), source.Few(s.missing))}, s.notes...)
 }

@@ -25,6 +25,14 @@ type Grid interface {
 	Cell(ground geom.Vec) (x, y int)
 }
 
+// A TileGrid also leads back to the ground.
+type TileGrid interface {
+	Grid
+	// AtPixel is the inverse of Pixel, and AtCell returns a cell's middle.
+	AtPixel(pixel geom.Vec) geom.Vec
+	AtCell(x, y int) geom.Vec
+}
+
 // Squares is a grid whose cells are the ground's unit squares.
 type Squares struct {
 	// Corner is where cell (0, 0) begins on the ground, and Pixels is a cell's size.
@@ -39,6 +47,16 @@ func (s Squares) Pixel(ground geom.Vec) geom.Vec {
 
 // Cell is [Grid.Cell].
 func (s Squares) Cell(ground geom.Vec) (x, y int) { return Floor(ground.Sub(s.Corner)) }
+
+// AtPixel is [TileGrid.AtPixel].
+func (s Squares) AtPixel(pixel geom.Vec) geom.Vec {
+	return Tidy(s.Corner.Add(geom.V(pixel.X/s.Pixels.X, pixel.Y/s.Pixels.Y)))
+}
+
+// AtCell is [TileGrid.AtCell].
+func (s Squares) AtCell(x, y int) geom.Vec {
+	return s.Corner.Add(geom.V(float64(x)+0.5, float64(y)+0.5))
+}
 
 // Floor returns the unit square that holds a point. Far ones are clamped, alike on all platforms.
 func Floor(p geom.Vec) (x, y int) {

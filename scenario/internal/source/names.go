@@ -58,8 +58,12 @@ func Quote(text string) string {
 }
 
 // List quotes names for a message, each once, and counts those beyond the first thirty.
-func List(names []string) string {
-	const most = 30
+func List(names []string) string { return list(names, 30) }
+
+// Few is [List] where the names are only examples, and none is to be chosen.
+func Few(names []string) string { return list(names, 5) }
+
+func list(names []string, most int) string {
 	var shown []string
 	seen := map[string]bool{"": true}
 	for _, name := range names {

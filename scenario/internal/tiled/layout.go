@@ -162,6 +162,17 @@ func (l layout) Cell(ground geom.Vec) (x, y int) {
 	return level.Floor(l.swap(geom.V(across(), float64(row))))
 }
 
+// AtPixel is [level.TileGrid.AtPixel].
+func (l layout) AtPixel(pixel geom.Vec) geom.Vec { return l.toGround(l.project(pixel)) }
+
+// AtCell is [level.TileGrid.AtCell].
+func (l layout) AtCell(x, y int) geom.Vec {
+	if l.isShifted() {
+		return l.toGround(l.cellCorner(x, y).Add(l.tile.Scale(0.5)))
+	}
+	return l.toGround(l.alone().toScreen(geom.V(float64(x)+0.5, float64(y)+0.5)))
+}
+
 func (l layout) toScreen(ground geom.Vec) geom.Vec {
 	if l.world != nil {
 		return l.world.toScreen(ground).Sub(l.corner)
