@@ -45,10 +45,18 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if width >= 2*giantRatio*a.radius {
 		margin = 2 * a.radius
 	}
-	if w.here.Clearance >= radii || d.push.Dot(n.toward) >= -creep {
+	if w.here.Clearance >= radii {
 		return
 	}
 	along := d.push.Unit()
+	if w.isWedgedWith(a, n, along) {
+		a.behave(backingOut, backingOutBeats)
+		d.HalfPlane = orca.HalfPlane{Normal: along, Least: min(a.speed, n.speed)}
+		return
+	}
+	if d.push.Dot(n.toward) >= -creep {
+		return
+	}
 	if math.Abs(along.Cross(n.toward))*n.dist >= radii+margin {
 		return
 	}
@@ -76,6 +84,14 @@ func (w *worker) backOut(a *agent, d *duty) {
 	}
 	haste := min(1, 2-2*n.gap/(yieldingGap*a.radius))
 	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * min(a.speed, n.speed)}
+}
+
+// isWedgedWith reports whether the agent is stuck abreast of one who goes the other way, where
+// the two all but fit. Neither then comes at the other, so no push would part them.
+func (w *worker) isWedgedWith(a *agent, n *neighbour, along geom.Vec) bool {
+	hair := a.radius / 16
+	return max(a.pace, n.pace) < wedgedPace && n.gap < hair && a.heading.Dot(along) < 0 &&
+		math.Abs(along.Dot(n.toward)) < 0.25 && w.widthAcross(a, along, float64(2*n.radius)+hair) < float64(2*n.radius)+hair
 }
 
 // walkOn returns where a walk of some length through stops ends. It takes no link.

@@ -27,6 +27,8 @@ const (
 	mostHeirs = 48
 	// heldUpPace is the share of its preferred velocity below which an agent is held up.
 	heldUpPace = 0.4
+	// wedgedPace is that below which two who are abreast between walls count as wedged.
+	wedgedPace = 0.1
 	// yieldingGap is the gap, in radii, at which one begins to give way.
 	yieldingGap = 1.5
 	// queueGap is the gap, in radii, that one leaves to those who go first: the slack in which a throng can give way.

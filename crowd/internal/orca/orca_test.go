@@ -12,7 +12,9 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-func polar(rng *rand.Rand, length float64) geom.Vec { return geom.V(length, 0).Turn(360 * rng.Float64()) }
+func polar(rng *rand.Rand, length float64) geom.Vec {
+	return geom.V(length, 0).Turn(360 * rng.Float64())
+}
 
 func TestNoSampleBeatsTheSolution(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
