@@ -57,21 +57,21 @@ const (
 
 // An agent is plain data, but for three pointers to what it shares: its class, its group and its corridor.
 type agent struct {
-	id     ID
-	mode   mode
-	errand errand
+	id   ID
+	mode mode
+	task task
 	// grazing is set if a wall was in the way of its last step.
 	grazing bool
 	partner int32 // the slot of the agent that it would trade with
 
 	// at is where it takes up room, or will. While it glides or rides it is seen elsewhere.
-	at, velocity geom.Vec
-	radius       float64
-	speed        float64 // on the ground where it is
-	sight        float64 // the widest gap at which it next looks for neighbours
-	facing       geom.Vec
-	class        *class
-	hint         ground.Hint
+	at, velocity   geom.Vec
+	radius         float64
+	speed          float64 // on the ground where it is
+	neighbourRange float64 // the widest gap at which it next looks for neighbours
+	facing         geom.Vec
+	class          *class
+	hint           ground.Hint
 
 	traits
 	rightOfWay

@@ -84,7 +84,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	}
 	a.setReason(reason)
 	a.rest()
-	a.errand = toAnnounce
+	a.task = toAnnounce
 	return true
 }
 

@@ -46,7 +46,7 @@ func (w *worker) noteHoldUp(a *agent) {
 // The way there is by a point a little behind the agent, which takes it out of a doorway.
 func (a *agent) bypassStart() (behind, start geom.Vec) {
 	radii := [...]float64{8, -8, 16, -16, 32, -32, 64, -64}[(a.bypass.tries-1)&7]
-	way := a.ahead(farthestSight * a.radius).Sub(a.at).Unit().Scale(a.radius)
+	way := a.ahead(farthestNeighbour * a.radius).Sub(a.at).Unit().Scale(a.radius)
 	behind, _, _ = a.ground().Cast(a.at, a.at.Sub(way.Scale(4)))
 	start, _, _ = a.ground().Cast(behind, behind.Add(way.Perp().Scale(radii)))
 	return behind, start

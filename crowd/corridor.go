@@ -17,7 +17,7 @@ type corridor struct {
 	users int32
 	class *class
 	stops []stop
-	aim
+	destination
 	outcome
 	version int64 // of the world that it was searched in
 	madeAt  float64
@@ -28,8 +28,8 @@ type corridor struct {
 	bounds  geom.Rect
 }
 
-// An aim is what a search is for.
-type aim struct {
+// A destination is what a search is for.
+type destination struct {
 	point  geom.Vec
 	target collider.ID
 	reach  float64
@@ -50,13 +50,13 @@ type stop struct {
 	link       collider.ID // the link to the next stop, if that is not walked to
 }
 
-func (a *agent) aim() aim {
+func (a *agent) destination() destination {
 	g := a.group
-	aim := aim{point: g.point, target: g.goal.Target, sight: g.goal.Sight}
+	to := destination{point: g.point, target: g.goal.Target, sight: g.goal.Sight}
 	if g.goal.Range > 0 {
-		aim.reach = max(a.reach()-float64(rangeSlack*a.radius), a.reach()/2)
+		to.reach = max(a.reach()-float64(rangeSlack*a.radius), a.reach()/2)
 	}
-	return aim
+	return to
 }
 
 // newCorridor makes a corridor of a path, and then of some stops that begin where it ends.

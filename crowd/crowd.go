@@ -175,7 +175,7 @@ func (c *Crowd) advance(dt float64) {
 	c.slots = c.slots[:0]
 	for i := range c.agents {
 		a := &c.agents[i]
-		if a.errand != noErrand || a.mode > steered || a.queue.role != unconcerned {
+		if a.task != noTask || a.mode > steered || a.queue.role != unconcerned {
 			c.followUp(a, dt)
 		}
 	}
@@ -184,22 +184,22 @@ func (c *Crowd) advance(dt float64) {
 	c.rehouse()
 }
 
-// An errand is what an agent's move leaves to be done after all have moved.
-type errand uint8
+// A task is what an agent's move leaves to be done after all have moved.
+type task uint8
 
 const (
-	noErrand   errand = iota
-	toAnnounce        // it has come to rest
-	toBoard           // it is at a link
-	toBePlaced        // it is due for a place
-	toTrade           // it would trade places with its partner
-	toSurvey          // it has met a stream head on, perhaps in a passage
+	noTask     task = iota
+	toAnnounce      // it has come to rest
+	toBoard         // it is at a link
+	toBePlaced      // it is due for a place
+	toTrade         // it would trade places with its partner
+	toSurvey        // it has met a stream head on, perhaps in a passage
 )
 
 func (c *Crowd) followUp(a *agent, dt float64) {
-	errand := a.errand
-	a.errand = noErrand
-	switch errand {
+	task := a.task
+	a.task = noTask
+	switch task {
 	case toAnnounce:
 		c.announce(a)
 	case toBoard:

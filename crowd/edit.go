@@ -92,3 +92,8 @@ func (e *edit) mayShorten(from, to geom.Vec, cost float64) bool {
 		return e.least*(from.Dist(area.Nearest(from))+to.Dist(area.Nearest(to))) < cost
 	})
 }
+
+// displaces reports whether one may no longer stand at a point.
+func (e *edit) displaces(p geom.Vec) bool {
+	return e.touches(geom.Rect{Min: p, Max: p}) && !e.after.Allows(p)
+}

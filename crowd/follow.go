@@ -20,12 +20,12 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 		w.findRoute(a, a.grazing || w.isDue(a, 128))
 	}
 	dist := a.at.Dist(r.target)
-	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4) && dist < farthestSight*a.radius) {
+	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4) && dist < farthestNeighbour*a.radius) {
 		a.cutAhead(step)
 		dist = a.at.Dist(r.target)
 	}
 	if r.isLink(r.next) && r.basis == currentBasis && dist < max(a.radius, 2*step) {
-		a.errand = toBoard
+		a.task = toBoard
 	}
 	if a.placing >= inFile {
 		if a.toGo() < a.within()+float64(2*a.radius) {
@@ -116,7 +116,7 @@ func (a *agent) mayCut(after geom.Vec, thronged bool) bool {
 	if thronged {
 		slack = float64(g.Dear * min(a.radius, a.at.Dist(target)/2))
 	}
-	if length, enough := target.Dist(after), float64(farthestSight*a.radius)+a.at.Dist(target); length > enough {
+	if length, enough := target.Dist(after), float64(farthestNeighbour*a.radius)+a.at.Dist(target); length > enough {
 		after = target.Lerp(after, enough/length)
 	}
 	direct := g.Toll(a.at, after)

@@ -93,7 +93,7 @@ func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
 	first := &c.agents[ids[0].slot]
 	if g := first.group; c.isMarching(g, &formation, ids) && (g.goal == key || first.isShiftTo(key)) {
 		if g.goal != key {
-			c.aim(g, key)
+			c.setGoal(g, key)
 			for _, id := range ids {
 				c.takeOrder(&c.agents[id.slot], true)
 			}

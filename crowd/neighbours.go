@@ -74,11 +74,11 @@ func (w *worker) look(a *agent, self int32, within float64) {
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
 	if len(chosen) >= heeded {
-		a.sight = w.near[heeded-1].gap + float64(a.radius/4)
+		a.neighbourRange = w.near[heeded-1].gap + float64(a.radius/4)
 	} else {
-		a.sight = within + a.radius
+		a.neighbourRange = within + a.radius
 	}
-	if most := farthestSight * a.radius; a.sight > most {
-		a.sight = min(a.sight, max(most, 4*touch))
+	if most := farthestNeighbour * a.radius; a.neighbourRange > most {
+		a.neighbourRange = min(a.neighbourRange, max(most, 4*touch))
 	}
 }

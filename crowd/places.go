@@ -39,7 +39,7 @@ func (a *agent) mayTradeWith(n *neighbour) bool {
 
 // seekPlace notes whether the agent is due for a place, or whom it should trade with.
 func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
-	if a.errand != noErrand || a.route.need > needReview {
+	if a.task != noTask || a.route.need > needReview {
 		return
 	}
 	if a.lacksPlace() && w.now >= a.shiftedAt+stillSeconds && (a.route.goal.Dist(a.group.point) < a.radius || a.reason != 0) {
@@ -51,7 +51,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 		if a.toGo() < lead && !a.route.ridesLater() || slices.ContainsFunc(w.near, func(n neighbour) bool {
 			return n.resting && n.group == a.group.index && n.gap < a.radius && !n.blocked
 		}) {
-			a.errand = toBePlaced
+			a.task = toBePlaced
 		}
 	}
 	if a.placing != placed || !w.obeys(ruleTrade) {
@@ -69,7 +69,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 			gain = n.dist * n.toward.Dot(preferred.Unit()) * a.toGo()
 		}
 		if gain > most && (!n.resting || n.gap < 2*a.radius) {
-			most, a.errand, a.partner = gain, toTrade, n.slot
+			most, a.task, a.partner = gain, toTrade, n.slot
 		}
 	}
 }

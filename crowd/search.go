@@ -3,11 +3,9 @@ package crowd
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
@@ -29,7 +27,7 @@ type search struct {
 	agent   ID
 	purpose purpose
 	class   *class
-	aim
+	destination
 	// If splice is set, the search is only as far as its stop joint, and may cost at most so much.
 	splice *corridor
 	joint  int32
@@ -71,7 +69,7 @@ func (r *run) advance(work int64) (spent int64, done bool) {
 }
 
 func (c *Crowd) beginSearch(s *search, a *agent) {
-	*s = search{agent: a.id, class: a.class, aim: a.aim(), givenAt: a.givenAt, version: c.version, spare: s.spare}
+	*s = search{agent: a.id, class: a.class, destination: a.destination(), givenAt: a.givenAt, version: c.version, spare: s.spare}
 	from := a.at
 	switch r := &a.route; {
 	case a.wantsBypass():
@@ -81,41 +79,11 @@ func (c *Crowd) beginSearch(s *search, a *agent) {
 			c.spliceInto(s, r.corridor, r.next, 0)
 		}
 	case a.headsForPlace():
-		s.purpose, s.aim = forPlace, aim{point: a.place}
+		s.purpose, s.destination = forPlace, destination{point: a.place}
 	case r.need != needReview:
 		c.chooseSplice(s, a)
 	}
 	c.launch(s, a, from)
-}
-
-// chooseSplice has a search lead only to a corridor that is near: the agent's own, past where it is cut, or a shared one.
-func (c *Crowd) chooseSplice(s *search, a *agent) {
-	r := &a.route
-	k, next := c.candidates(a)[0], int32(0)
-	if k != nil && k.point == s.point && k.class == a.class {
-		next, _ = nearestLeg(k.stops, a.at)
-	} else if k = r.corridor; k != nil && r.need == needMending && r.basis == currentBasis && k.aim == s.aim && k.class == a.class && k.reached && !k.doubted {
-		next = max(r.next, k.cut)
-	} else {
-		return
-	}
-	gap := a.at.Dist(k.stops[next].at)
-	if gap < repairDrift*k.stops[next].toGo && c.spliceInto(s, k, next, 2*gap) {
-		s.most = spliceRatio * (float64(gap*a.ground().Dear) + k.stops[next].cost - k.stops[s.joint].cost)
-	}
-}
-
-// spliceInto aims a search at a stop of a corridor, well beyond another, unless the corridor ends before that.
-func (c *Crowd) spliceInto(s *search, k *corridor, after int32, lead float64) bool {
-	toGo := k.stops[after].toGo - max(lead, rejoinReach*k.class.radius)
-	for i := after; int(i) < len(k.stops)-1; i++ {
-		if k.stops[i].toGo <= toGo {
-			s.splice, s.joint, s.most = k, i, math.Inf(1)
-			k.users++
-			return true
-		}
-	}
-	return false
 }
 
 func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
@@ -194,102 +162,6 @@ func (c *Crowd) resumeSearch(s *search, work int64) error {
 	return nil
 }
 
-func (c *Crowd) fail(a *agent, reason Reason) {
-	if a.group.isIdle() {
-		c.halt(a)
-	} else {
-		c.giveUp(a, reason)
-	}
-}
-
-// deliver puts a search's path to use. It is false if the search was a splice that won't do.
-func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
-	found := path.Status != gridless.Failed && len(path.Points) > 0
-	var out outcome
-	var tail []stop
-	if found && s.splice != nil {
-		tail = s.splice.stops[s.joint:]
-		out = a.complete(path, aim{point: tail[0].at})
-		found = out.short <= a.ground().Space.Tolerance() && path.Cost <= s.most && s.splice.cut <= s.joint
-		out, s.aim = s.splice.outcome, s.splice.aim
-	} else if found {
-		out = a.complete(path, s.aim)
-	}
-	if s.purpose == forBypass {
-		if a.route.need == needReview {
-			a.route.need = needNothing
-		}
-		if a.bypass.wanted, a.route.plannedAt = false, c.now; !found || !out.reached || !c.takesBypass(a, path, tail) {
-			return true
-		}
-	}
-	switch {
-	case !found && s.splice != nil:
-		return false
-	case s.purpose == forPlace && (!found || out.short > a.radius):
-		c.losePlace(a)
-		return true
-	case !found:
-		c.countPlan(a)
-		c.fail(a, NoWay)
-		return true
-	}
-	k, open := c.newCorridor(s.class, path, tail, s.version != c.version)
-	defer c.release(k)
-	if !open {
-		return true // an edit has overtaken it, and the agent asks again
-	}
-	k.aim, k.outcome, k.version = s.aim, out, s.version
-	if s.splice != nil {
-		k.version, k.doubted = s.splice.version, s.splice.doubted
-	}
-	r := a.route
-	r.follow(k, 0)
-	switch s.purpose {
-	case forPlace:
-		was := &a.route
-		r.goal, r.searched, r.anchor, r.outcome = was.goal, was.searched, was.anchor, was.outcome
-		r.corridor, r.need, r.basis = was.corridor, needNothing, currentBasis
-		a.route, a.least = r, math.Inf(1)
-		c.setCorridor(&a.route, k)
-		c.countPlan(a)
-	case forBypass:
-		r.headFor(1)
-		c.adopt(a, r)
-		a.makeHeadway()
-	default:
-		c.share(k)
-		c.adopt(a, r)
-		a.group.march.rerouted = true
-		if k.doubted = k.doubted || s.version < c.openedIn; k.doubted {
-			a.route.doubt(c.version)
-		}
-	}
-	return true
-}
-
-// complete walks the last bit of a path straight, since a grid's ends at a node, and returns how near it then comes.
-func (a *agent) complete(path *gridless.Path, to aim) outcome {
-	space, end := a.ground().Space, path.Points[len(path.Points)-1]
-	reached := path.Status == gridless.Reached
-	if to.reach > 0 && reached {
-		return outcome{reached: true}
-	}
-	shortOf := func(p geom.Vec) float64 {
-		if to.target != (collider.ID{}) {
-			return space.Gap(p, to.target)
-		}
-		return p.Dist(to.point)
-	}
-	if reached && shortOf(end) > space.Tolerance() {
-		last, _, _ := a.ground().Cast(end, to.point)
-		if shortOf(last) < shortOf(end) && a.ground().CanWalk(end, last) {
-			path.Points, end = append(path.Points, last), last
-		}
-	}
-	return outcome{reached, min(shortOf(end), math.MaxFloat64)}
-}
-
 func (c *Crowd) endSearch(s *search) {
 	r := s.run
 	r.Lock()
@@ -320,44 +192,4 @@ func (c *Crowd) isWanted(s *search, level need) bool {
 		return false
 	}
 	return (s.purpose == forPlace) == a.headsForPlace() && (s.purpose != forPlace || s.point == a.place)
-}
-
-// A field is a flow field that an engine keeps for those who share a goal.
-type field struct {
-	*flowfield.Field
-	goal  gridless.Query
-	world *collider.Snapshot
-}
-
-// keptFields is how many an engine keeps.
-const keptFields = 8
-
-// trace reads a path off the field of the query's goal. It needs the lock.
-func (e *engine) trace(grid *flowfield.Planner, path *gridless.Path, q gridless.Query) error {
-	from := q.From
-	q.From = geom.Vec{}
-	goals := flowfield.Goals{Points: []geom.Vec{q.To}, Rules: q.Rules}
-	if q.Target != (collider.ID{}) {
-		goals.Points, goals.Targets = nil, []collider.ID{q.Target}
-	}
-	var f field
-	if i := slices.IndexFunc(e.fields, func(f field) bool { return f.goal == q }); i >= 0 || len(e.fields) == keptFields {
-		f = e.fields[max(i, 0)]
-		e.fields = slices.Delete(e.fields, max(i, 0), max(i, 0)+1)
-	}
-	var err error
-	switch {
-	case f.Field == nil:
-		f.Field, err = grid.NewField(goals)
-	// Among regions a repair is right only to six digits, and a restored crowd has no field to repair.
-	case f.goal != q || f.world != e.world && (e.world.HasRegions() || f.world.HasRegions()):
-		err = f.Aim(goals)
-	case f.world != e.world:
-		f.Repair()
-	}
-	if err != nil {
-		return err
-	}
-	e.fields = append(e.fields, field{f.Field, q, e.world})
-	return f.FindPath(path, from)
 }

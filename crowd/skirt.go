@@ -17,9 +17,9 @@ func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
 		return v
 	}
 	speed := v.Len()
-	ahead, reach := v.Scale(1/speed), min(a.toGo(), farthestSight*a.radius)
+	ahead, reach := v.Scale(1/speed), min(a.toGo(), farthestNeighbour*a.radius)
 	if a.placing == inRank {
-		reach = farthestSight * a.radius
+		reach = farthestNeighbour * a.radius
 	}
 	first := w.standerInWay(a, ahead, reach)
 	if first == nil || a.walksUpTo(first) {

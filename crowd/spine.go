@@ -78,7 +78,7 @@ func (c *Crowd) laySpine(m *march, leader *agent, goOn bool) {
 		last++
 	}
 	start := c.centreOf(m)
-	if goOn = goOn && m.centre().Dist(leader.at) < m.extent()+float64(farthestSight*m.radius); goOn {
+	if goOn = goOn && m.centre().Dist(leader.at) < m.extent()+float64(farthestNeighbour*m.radius); goOn {
 		start = m.centre()
 	}
 	next, foot := r.nearestLeg(max(0, r.next-mostCuts), last, start)

@@ -2,12 +2,10 @@ package crowd
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -60,40 +58,6 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	}
 	c.rehouse()
 	return nil
-}
-
-// syncPlanners syncs all planners or none, and returns the edit for each class.
-func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
-	edits := make([]edit, len(c.classes))
-	for i, k := range c.classes {
-		space, err := world.SpaceFor(k.planner.mover)
-		if err != nil {
-			return nil, fmt.Errorf("crowd: the world for radius %g: %w", k.radius, err)
-		}
-		edits[i] = newEdit(k.ground, ground.New(space, k.ground.Rules))
-	}
-	defers := world.HasRegions() && c.config.Planner == nil && c.config.PlannerFor == nil
-	for i, p := range c.planners {
-		var err error
-		if p.due {
-			err = p.bringTo(c.world)
-		}
-		if p.due = defers && !p.held; err == nil && !p.due {
-			err = p.bringTo(world)
-		}
-		if err != nil {
-			for _, synced := range c.planners[:i] {
-				err = errors.Join(err, synced.bringTo(c.world))
-			}
-			return nil, err
-		}
-	}
-	return edits, nil
-}
-
-// displaces reports whether one may no longer stand at a point.
-func (e *edit) displaces(p geom.Vec) bool {
-	return e.touches(geom.Rect{Min: p, Max: p}) && !e.after.Allows(p)
 }
 
 // checkCorridor notes, once for all who follow it, where an edit cuts a corridor and whether it may have opened a better way.

@@ -8,8 +8,8 @@ package crowd
 const (
 	// heeded is how many neighbours an agent avoids ahead of time.
 	heeded = 8
-	// farthestSight is the widest gap at which it sees them, in radii.
-	farthestSight = 12
+	// farthestNeighbour is the widest gap at which it sees them, in radii.
+	farthestNeighbour = 12
 	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
 	horizonBeats      = 6.0
 	closeHorizonBeats = 1.0

@@ -115,7 +115,7 @@ func (w *worker) move(a *agent, self int32) {
 			w.step(a, w.solve(a, w.listContacts(a), a.velocity))
 			return
 		}
-		w.look(a, self, a.sight)
+		w.look(a, self, a.neighbourRange)
 		preferred = w.prefer(a)
 		if a.mode == walking && w.sweepsCorners(a) {
 			w.takeStock(a, a.velocity)
