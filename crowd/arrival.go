@@ -91,6 +91,12 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 // makesDo reports whether an agent that others keep from where it was going should stop short, and why if it gives up.
 func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reason) {
 	g, near := a.group, a.wouldBeNearEnough(toGo)
+	if a.isWornOut() && a.stalled > contentBeats {
+		if !near && g.goal.Range == 0 {
+			return true, max(a.reason, Blocked)
+		}
+		return true, a.reason
+	}
 	if a.isRestless() || a.isAtPlace() && (a.pace < heldUpPace || a.stalled > skirtingBeats) {
 		return true, a.reason
 	}
@@ -129,6 +135,9 @@ func (w *worker) noteUnrest(a *agent) {
 	if a.placing == placed && (a.stage == arrived || a.toGo() <= a.spread()) && (a.pace < 2*heldUpPace || a.stalled > skirtingBeats || a.isGivingWay()) {
 		a.restless += w.beats
 	}
+	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) && a.toGo() <= a.spread()+a.group.goal.Range {
+		a.scuffled += w.beats
+	}
 }
 
 // isRestless reports whether the agent has striven long enough for its place, and will make do with where it is.
@@ -143,6 +152,10 @@ func (a *agent) isRestless() bool {
 	}
 	return a.isNearEnough()
 }
+
+// isWornOut reports whether a chaser has had enough of a scrum, and only goes where there is room.
+// It would else push its quarry about, and follow it, for ever.
+func (a *agent) isWornOut() bool { return a.scuffled > scuffleBeats && a.group.jostled }
 
 func (a *agent) rest() {
 	a.mode, a.stage, a.velocity, a.queue = resting, arrived, geom.Vec{}, queuing{}

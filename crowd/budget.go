@@ -67,30 +67,41 @@ func (c *Crowd) planRoutes() (err error) {
 		budget = baseWork + workPerAgent*int64(c.Len())
 	}
 	budget = min(budget, math.MaxInt32)
-	defer func() {
-		c.debt, c.arrears = max(0, min(c.debt-budget, mostDebt*budget)), max(0, min(c.arrears-budget, mostDebt*budget))
-	}()
 	c.dropNeedlessSearches()
-	if len(c.needy) == 0 && !slices.ContainsFunc(c.planners, func(p *planner) bool { return p.due }) {
-		return nil
+	if len(c.needy) > 0 || c.mostLagging() != nil {
+		began := time.Now()
+		err = c.serveRequests(budget)
+		c.stats.Planning += time.Since(began)
 	}
-	defer func(began time.Time) { c.stats.Planning += time.Since(began) }(time.Now())
-	slices.SortFunc(c.needy, func(a, b request) int {
-		if a.need != b.need {
-			return int(b.need) - int(a.need)
+	for _, p := range c.planners {
+		if p.lag > 0 {
+			p.lag = min(p.lag+1, math.MaxInt16)
 		}
-		if a.priority != b.priority {
-			return int(b.priority - a.priority)
-		}
-		if a.age != b.age {
-			return cmp.Compare(a.age, b.age)
-		}
-		return int(a.slot - b.slot)
-	})
-	synced, err := c.catchUp()
-	if synced {
-		c.spend(budget * 3 / 4)
 	}
+	c.debt, c.arrears = max(0, min(c.debt-budget, mostDebt*budget)), max(0, min(c.arrears-budget, mostDebt*budget))
+	return err
+}
+
+func (q request) compare(r request) int {
+	switch {
+	case q.need != r.need:
+		return int(r.need) - int(q.need)
+	case q.priority != r.priority:
+		return int(r.priority - q.priority)
+	case q.age != r.age:
+		return cmp.Compare(q.age, r.age)
+	}
+	return int(q.slot - r.slot)
+}
+
+// mayForceSync reports whether a request may have a planner that lags synced for it. Only
+// an order may in the Step after an edit, since that frame has had the edit to pay for.
+func (q request) mayForceSync(p *planner) bool {
+	return q.need == needOrder || q.need > needReview && p.lag > 1
+}
+
+func (c *Crowd) serveRequests(budget int64) (err error) {
+	slices.SortFunc(c.needy, request.compare)
 	plans := math.MaxInt
 	if c.config.PlansPerStep > 0 {
 		plans = c.stats.Plans + min(c.config.PlansPerStep, math.MaxInt32-c.stats.Plans)
@@ -102,22 +113,35 @@ func (c *Crowd) planRoutes() (err error) {
 			c.planWithoutSearch(&c.agents[q.slot])
 		}
 	}
+	// A sync comes only into a Step that has done little else.
+	light := func() bool { return c.debt <= share+joinWork*joinTries }
 	for _, q := range c.needy {
+		if p := c.mostLagging(); q.need < needOrder && p != nil && p.lag > mostLag && light() {
+			break
+		}
 		a := &c.agents[q.slot]
 		for a.route.need != needNothing && c.debt < budget && c.stats.Plans < plans {
 			if s := &c.searches[q.need]; s.run != nil {
-				if refusal := c.resumeSearch(s, budget-c.debt); err == nil {
-					err = refusal
-				}
+				err = cmp.Or(err, c.resumeSearch(s, budget-c.debt))
 			} else if a.wantsBypass() && c.tick < c.bypassedAt+bypassTicks {
 				break
 			} else if !c.planWithoutSearch(a) {
-				if a.class.planner.due || c.arrears >= budget {
+				p, stale := a.class.planner, !c.servesNow(a)
+				if c.arrears >= budget || stale && !q.mayForceSync(p) {
 					break
+				}
+				if stale && !light() {
+					return err // it is the first to be served in the next Step
+				}
+				if stale {
+					err = cmp.Or(err, c.catchUp(p, budget))
 				}
 				c.beginSearch(s, a)
 			}
 		}
+	}
+	if p := c.mostLagging(); p != nil && p.lag > mostLag && light() && c.debt < budget {
+		err = cmp.Or(err, c.catchUp(p, budget))
 	}
 	return err
 }

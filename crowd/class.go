@@ -29,6 +29,9 @@ func (c *Crowd) classFor(a Agent) (*class, error) {
 	if radius == 0 || !isSize(radius) {
 		return nil, fmt.Errorf("crowd: the agent's radius is %g; it must be finite and over 0", radius)
 	}
+	if least := c.leastRadius(); radius < least {
+		return nil, fmt.Errorf("crowd: the agent's radius is %g; in this world it must be at least %g", radius, least)
+	}
 	mover, err := a.Mover.Resolve(a.Radius)
 	if err != nil {
 		return nil, fmt.Errorf("crowd: %w", err)
@@ -40,6 +43,12 @@ func (c *Crowd) classFor(a Agent) (*class, error) {
 	}
 	c.dropUnusedClasses()
 	return c.addClass(mover, copyRules(a.Rules))
+}
+
+// leastRadius is some thousand times the rounding of a coordinate, so that agents have distinct places.
+func (c *Crowd) leastRadius() float64 {
+	b := c.world.Bounds()
+	return max(-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y) * 1e-13
 }
 
 func (c *Crowd) addClass(mover collider.Mover, rules *collider.Rules) (*class, error) {

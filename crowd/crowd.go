@@ -78,7 +78,6 @@ type tally struct {
 	serial     uint32  // of the last agent added
 	topSpeed   float64 // of any agent so far
 	version    int64   // counts the Syncs
-	openedIn   int64   // the last version that may have opened a way
 	published  int64   // counts the corridors that have been shared
 	openings   int64   // counts what may have freed a way that agents had blocked
 	bypassedAt int64   // the tick of the last search for another lane
@@ -90,21 +89,22 @@ type tally struct {
 
 // scratch is memory that carries nothing from one call to the next.
 type scratch struct {
-	index    index
-	team     team
-	path     gridless.Path
-	flood    ground.Flood
-	lander   ground.Lander
-	taken    discSet
-	needy    []request
-	slots    []int32
-	points   []geom.Vec
-	segments []geom.Segment
-	anyChase bool // in this Step
-	wanting  []int32
-	evictees []evictee
-	blocked  []exit // the exits of the next tick
-	sorted   []ranked
+	index     index
+	team      team
+	path      gridless.Path
+	flood     ground.Flood
+	lander    ground.Lander
+	taken     discSet
+	needy     []request
+	slots     []int32
+	points    []geom.Vec
+	segments  []geom.Segment
+	anyChase  bool // in this Step
+	wanting   []int32
+	evictees  []evictee
+	displaced []evictee // from their slots
+	blocked   []exit    // the exits of the next tick
+	sorted    []ranked
 }
 
 // New returns an empty crowd.
@@ -134,6 +134,8 @@ const (
 	frame        = 1.0 / 30
 	shortestPart = 1.0 / 60
 	mostParts    = 1000
+	// Between these, in seconds, neither a velocity nor the clock overflows.
+	shortestStep, longestStep = 1e-30, 1e12
 	// partSlack is the share of a part by which a Step may be too long, so that a frame that runs a little late isn't split.
 	partSlack = 0.1
 )
@@ -151,7 +153,7 @@ func (c *Crowd) Step(dt float64) error {
 	c.followQuarries()
 	longest := c.reviewOrders()
 	err := c.planRoutes()
-	if dt > 0 {
+	if dt = min(dt, longestStep); dt >= shortestStep {
 		parts := max(1, min(math.Ceil(dt/max(longest, min(1.5*longest, frame), shortestPart)-partSlack), mostParts))
 		for range int(parts) {
 			c.advance(dt / parts)

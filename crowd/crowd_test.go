@@ -1,6 +1,7 @@
 package crowd_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"testing"
@@ -246,6 +247,15 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(30, func() { _ = s.Step(tick) }))
 }
 
+func TestExtremeTimeStepsLeaveACrowdThatCanBeRestored(t *testing.T) {
+	s := newStage(t, crowd.Config{})
+	s.send(2, walker(5, 5), stayAt(9, 5))
+	for _, dt := range []float64{math.SmallestNonzeroFloat64, math.MaxFloat64, math.MaxFloat64} {
+		require.NoError(t, s.Step(dt))
+		require.NoError(t, s.Restore(bytes.NewReader(saved(t, s.Crowd))), "%g", dt)
+	}
+}
+
 func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 	s := newStage(t, crowd.Config{})
 	group, nan := s.add(2, walker(5, 5)), math.NaN()
@@ -254,6 +264,7 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 	add := func(a crowd.Agent, count int) error { _, err := s.AddGroup(a, count); return err }
 	for want, err := range map[string]error{
 		"radius is 0":             add(crowd.Agent{Speed: 1}, 1),
+		"at least 3e-12":          add(crowd.Agent{Radius: 1e-300, Speed: 1}, 2),
 		"speed is NaN":            add(crowd.Agent{Radius: 1, Speed: nan}, 1),
 		"is at (NaN, 0)":          add(walker(nan, 0), 1),
 		"count is -1":             add(walker(1, 1), -1),

@@ -8,7 +8,8 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// deliver puts a search's path to use. It is false if the search was a splice that won't do.
+// deliver puts a search's path to use. It is false if the search was a short cut that won't do:
+// a splice, or one on a planner that lagged.
 func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 	found := path.Status != gridless.Failed && len(path.Points) > 0
 	var out outcome
@@ -30,7 +31,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		}
 	}
 	switch {
-	case !found && s.splice != nil:
+	case !found && s.splice != nil, s.lagged && (!found || !out.reached && s.unseen.opens):
 		return false
 	case s.purpose == forPlace && (!found || out.short > a.radius):
 		c.losePlace(a)
@@ -40,12 +41,12 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		c.fail(a, NoWay)
 		return true
 	}
-	k, open := c.newCorridor(s.class, path, tail, s.version != c.version)
+	k, open := c.newCorridor(s.class, path, tail, s.unseen.since != c.version)
 	defer c.release(k)
 	if !open {
-		return true // an edit has overtaken it, and the agent asks again
+		return !s.lagged || s.purpose == forBypass // an edit has overtaken it, and the agent asks again
 	}
-	k.destination, k.outcome, k.version = s.destination, out, s.version
+	k.destination, k.outcome, k.version = s.destination, out, s.unseen.since
 	if s.splice != nil {
 		k.version, k.doubted = s.splice.version, s.splice.doubted
 	}
@@ -67,7 +68,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		c.share(k)
 		c.adopt(a, r)
 		a.group.march.rerouted = true
-		if k.doubted = k.doubted || s.version < c.openedIn; k.doubted {
+		if k.doubted = k.doubted || s.unseen.doubts(k); k.doubted {
 			a.route.doubt(c.version)
 		}
 	}

@@ -97,3 +97,34 @@ func (e *edit) mayShorten(from, to geom.Vec, cost float64) bool {
 func (e *edit) displaces(p geom.Vec) bool {
 	return e.touches(geom.Rect{Min: p, Max: p}) && !e.after.Allows(p)
 }
+
+// A backlog sums up the edits that a planner or a search has not seen.
+type backlog struct {
+	since int64 // the version that it did see
+	// area holds all that they changed, if isSet.
+	area         geom.Rect
+	isSet, opens bool
+	least        float64 // as an edit's
+}
+
+func (b *backlog) add(e *edit) {
+	for _, areas := range [...][]geom.Rect{e.changed, e.opened} {
+		for _, area := range areas {
+			if !b.isSet {
+				b.area, b.least, b.isSet = area, e.least, true
+			}
+			b.area, b.least = b.area.Union(area), min(b.least, e.least)
+		}
+	}
+	b.opens = b.opens || len(e.opened) > 0
+}
+
+// doubts reports whether the edits may have opened a better way than a corridor.
+func (b *backlog) doubts(k *corridor) bool {
+	return b.opens && (&edit{opened: []geom.Rect{b.area}, least: b.least}).doubts(k)
+}
+
+func (e *edit) doubts(k *corridor) bool {
+	first, last := &k.stops[0], &k.stops[len(k.stops)-1]
+	return e.mayShorten(first.at, last.at, first.cost) || !k.reached && len(e.opened) > 0
+}

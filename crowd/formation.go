@@ -98,6 +98,9 @@ func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
 				c.takeOrder(&c.agents[id.slot], true)
 			}
 		}
+		for _, id := range ids {
+			c.agents[id.slot].maxSpread = goal.Spread
+		}
 		return nil
 	}
 	g := c.newGroup(key)
@@ -110,7 +113,7 @@ func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
 		c.leaveGroup(a)
 		c.joinGroup(a, g)
 		c.takeOrder(a, false)
-		m.members = append(m.members, id.slot)
+		a.maxSpread, m.members = goal.Spread, append(m.members, id.slot)
 	}
 	// The leader's search goes first, so that the others can join its corridor.
 	leader := c.leaderOf(m, c.centreOf(m), false)

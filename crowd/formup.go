@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -15,30 +16,33 @@ func (c *Crowd) formUp(g *group) {
 	}
 	c.assignSlots(m, func(p geom.Vec) geom.Vec { return geom.V(p.Sub(centre).Dot(m.front), m.front.Cross(p.Sub(centre))) })
 	c.markTaken(&c.agents[m.members[0]], centre, true)
-	for _, exact := range [...]bool{true, false} {
-		for i, slot := range m.members {
-			a := &c.agents[slot]
-			if a.placing < inFile {
-				continue
-			}
-			ground := a.ground()
-			a.route.goal = m.goal
-			at := centre.Add(m.front.Scale(m.offsets[i].X)).Add(m.front.Perp().Scale(m.offsets[i].Y))
-			switch {
-			case g.goal.Leave || a.reason != 0 && a.route.anchor.Dist(centre) > a.spread():
-				a.placing = placeless // it goes on to the goal itself, or as near as it can
-			case exact && !c.taken.overlaps(disc{at, a.radius}) && ground.Allows(at) && c.isBeside(a, centre, at):
-				c.taken.add(disc{at, a.radius})
-				c.sendToPlace(a, at)
-			case !exact:
-				c.placeNear(a, centre, at)
+	c.displaced = c.displaced[:0]
+	for i, slot := range m.members {
+		a := &c.agents[slot]
+		if a.placing < inFile {
+			continue
+		}
+		a.route.goal, a.placing = m.goal, placeless
+		at := centre.Add(m.front.Scale(m.offsets[i].X)).Add(m.front.Perp().Scale(m.offsets[i].Y))
+		switch {
+		case g.goal.Leave || a.reason != 0 && a.route.anchor.Dist(centre) > a.spread():
+			// It goes on to the goal itself, or as near as it can.
+		case !c.taken.overlaps(disc{at, a.radius}) && a.ground().Allows(at) && a.isBeside(centre, at):
+			c.taken.add(disc{at, a.radius})
+			c.sendToPlace(a, at)
+		default:
+			if landing, ok := c.towardSlot(a, centre, at); ok {
+				c.displaced = append(c.displaced, evictee{slot: slot, landing: landing})
 			}
 		}
+	}
+	for rest := c.displaced; len(rest) > 0; {
+		rest = c.placeCluster(rest)
 	}
 }
 
 // isBeside reports whether a slot is in sight of its formation's centre, or hidden only by something small.
-func (c *Crowd) isBeside(a *agent, centre, at geom.Vec) bool {
+func (a *agent) isBeside(centre, at geom.Vec) bool {
 	aside := at.Sub(centre).Perp().Scale(0.5)
 	for _, by := range [...]geom.Vec{{}, aside, aside.Scale(-1)} {
 		if via := centre.Lerp(at, 0.5).Add(by); a.mayWalk(centre, via, 0) && a.mayWalk(via, at, 0) {
@@ -48,22 +52,41 @@ func (c *Crowd) isBeside(a *agent, centre, at geom.Vec) bool {
 	return false
 }
 
-func (c *Crowd) placeNear(a *agent, centre, slot geom.Vec) {
+// towardSlot returns as near as the agent comes to its slot by a straight walk from the centre.
+func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 	g := a.ground()
 	start, ok := c.lander.Land(g, centre, nil)
-	if a.placing = placeless; !ok {
-		return
+	if end, _, _ := g.Cast(start, slot); ok && a.mayWalk(start, end, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
+		return end, true
 	}
-	if end, _, _ := g.Cast(start, slot); a.mayWalk(start, end, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
-		start = end
-	}
-	c.flood.Begin(g, start, roomySpacing*a.radius, math.Inf(1))
-	c.flood.Ceiling = max(g.Dear, g.Price(start))
-	for at := range c.flood.Points {
-		if !c.taken.overlaps(disc{at, (roomySpacing - 1) * a.radius}) {
+	return start, ok
+}
+
+// placeCluster finds room, by one flood, for the first of those whose slots are no use and
+// for all like it whose landings are within the ground that they might fill. It returns the rest.
+func (c *Crowd) placeCluster(displaced []evictee) []evictee {
+	a, start := &c.agents[displaced[0].slot], displaced[0].landing
+	g, reach := a.ground(), roomySpacing*a.radius*math.Sqrt(float64(len(displaced)))
+	cluster, rest := splitCluster(displaced, func(e evictee) bool {
+		return c.agents[e.slot].class == a.class && e.landing.Dist(start) <= reach
+	})
+	for pitch := range ground.Pitches(roomySpacing*a.radius, len(cluster)) {
+		if len(cluster) == 0 {
+			break
+		}
+		c.flood.Begin(g, start, pitch, math.Inf(1))
+		c.flood.Ceiling = max(g.Dear, g.Price(start))
+		for at := range c.flood.Points {
+			if c.isTaken(a, at, roomySpacing) {
+				continue
+			}
+			var nearest evictee
+			nearest, cluster = takeNearest(cluster, at)
 			c.taken.add(disc{at, a.radius})
-			c.sendToPlace(a, at)
-			return
+			if c.sendToPlace(&c.agents[nearest.slot], at); len(cluster) == 0 {
+				break
+			}
 		}
 	}
+	return rest
 }

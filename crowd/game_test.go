@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/collider"
@@ -321,13 +322,18 @@ func (g *game) judge(id crowd.ID, body, was crowd.Body, walked bool) error {
 
 // play plays for some seconds, and then lets all come to rest.
 func (g *game) play(seconds float64) error {
-	twinAt := seconds * g.Float64()
+	twinAt, inFlux := seconds*g.Float64(), g.IntN(2) == 0
 	for g.now < seconds {
 		if g.Float64() < 3*g.dt {
 			g.act()
 		}
 		if g.standing != nil {
 			g.standing()
+		}
+		// About then the world is in flux, so that the twins are made of searches and planners that it has overtaken.
+		if inFlux && math.Abs(g.now-twinAt) < 0.3 && g.IntN(3) == 0 {
+			g.edit()
+			g.act()
 		}
 		if g.now >= twinAt && len(g.crowds) == 1 {
 			g.twin()
@@ -363,6 +369,6 @@ func (g *game) play(seconds float64) error {
 
 func TestARandomGameKeepsTheRules(t *testing.T) {
 	for seed := range uint64(8 * *soak) {
-		require.NoError(t, newGame(t, seed).play(20), "game %d", seed)
+		assert.NoError(t, newGame(t, seed).play(20), "game %d", seed)
 	}
 }

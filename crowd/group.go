@@ -10,10 +10,12 @@ import (
 // A group is the agents that share a goal. The first is that of the idle, who have none.
 type group struct {
 	pooled
-	goal    Goal
-	point   geom.Vec // where the goal is now
-	quarry  float64  // the radius of the agent that is chased
-	gone    bool     // the target or the quarry has been removed
+	goal   Goal
+	point  geom.Vec // where the goal is now
+	quarry float64  // the radius of the agent that is chased
+	gone   bool     // the target or the quarry has been removed
+	// jostled is set while the quarry moves, if at all, only because others push it or those whom it chases.
+	jostled bool
 	members int32
 	bulk    float64 // the sum of the members' squared radii
 	// hasField is set once the work of a flow field has been charged for.
@@ -50,7 +52,7 @@ func (c *Crowd) newGroup(goal Goal) *group {
 }
 
 func (c *Crowd) setGoal(g *group, goal Goal) {
-	g.goal, g.point, g.gone = goal, goal.To, false
+	g.goal, g.point, g.gone, g.jostled = goal, goal.To, false, false
 	c.locateGoal(g)
 	c.locateQuarry(g)
 }
@@ -88,7 +90,7 @@ func (c *Crowd) locateQuarry(g *group) {
 	if g.goal.Chase != (ID{}) {
 		quarry := c.find(g.goal.Chase)
 		if g.gone = quarry == nil; quarry != nil {
-			g.point, g.quarry = quarry.at, quarry.radius
+			g.point, g.quarry, g.jostled = quarry.at, quarry.radius, quarry.stage == arrived || quarry.scuffled > 0
 			// One who has only been jostled off its place will be back.
 			if g.goal.Range == 0 && !g.goal.Leave && quarry.stage == arrived && quarry.placing == placed && quarry.toGo() < 2*quarry.radius {
 				g.point = quarry.place

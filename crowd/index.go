@@ -50,6 +50,9 @@ func (t *tier) cell(p geom.Vec) (column, row int) {
 	return int(int64(math.Floor(p.X))), int(int64(math.Floor(p.Y)))
 }
 
+// largest returns the greatest radius of any agent.
+func (x *index) largest() float64 { return x.tiers[len(x.tiers)-1].radius }
+
 // tierRatio is the most that radii in one tier differ by.
 const tierRatio = 4
 

@@ -32,6 +32,9 @@ func trailOf(a *agent) trail {
 
 // backOut changes a duty to one that leads out of a narrow passage, if a is in one.
 func (w *worker) backOut(a *agent, d *duty) {
+	if w.here.Clearance >= a.radius+w.index.largest() {
+		return
+	}
 	n, owner := d.to, &w.agents[d.priority.owner]
 	// It is the owner who must get by, whoever passes the push on.
 	width := float64(2 * max(n.radius, owner.radius))
@@ -48,15 +51,15 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if w.here.Clearance >= radii {
 		return
 	}
-	along := d.push.Unit()
-	if w.isWedgedWith(a, n, along) {
+	if w.isWedgedWith(a, n) {
 		a.behave(backingOut, backingOutBeats)
-		d.HalfPlane = orca.HalfPlane{Normal: along, Least: min(a.speed, n.speed)}
+		d.HalfPlane = orca.HalfPlane{Normal: n.heading, Least: min(a.speed, n.speed)}
 		return
 	}
 	if d.push.Dot(n.toward) >= -creep {
 		return
 	}
+	along := d.push.Unit()
 	if math.Abs(along.Cross(n.toward))*n.dist >= radii+margin {
 		return
 	}
@@ -88,8 +91,8 @@ func (w *worker) backOut(a *agent, d *duty) {
 
 // isWedgedWith reports whether the agent is stuck abreast of one who goes the other way, where
 // the two all but fit. Neither then comes at the other, so no push would part them.
-func (w *worker) isWedgedWith(a *agent, n *neighbour, along geom.Vec) bool {
-	hair := a.radius / 16
+func (w *worker) isWedgedWith(a *agent, n *neighbour) bool {
+	along, hair := n.heading, a.radius/16
 	return max(a.pace, n.pace) < wedgedPace && n.gap < hair && a.heading.Dot(along) < 0 &&
 		math.Abs(along.Dot(n.toward)) < 0.25 && w.widthAcross(a, along, float64(2*n.radius)+hair) < float64(2*n.radius)+hair
 }

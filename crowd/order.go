@@ -46,6 +46,7 @@ type order struct {
 
 	givenAt, shiftedAt float64 // when the order was given, and when its goal last moved
 	gaveUpAt           int64   // Crowd.openings at that time
+	scuffled           float64 // the beats for which it has been in a scrum about a quarry that is only jostled
 	restless           float64 // the beats for which others at rest have kept it from its place
 }
 
@@ -182,6 +183,9 @@ func (c *Crowd) followGoal(a *agent) {
 	if g.point != r.seen {
 		r.seen, a.shiftedAt = g.point, c.now
 	}
+	if !g.jostled {
+		a.scuffled = 0
+	}
 	drift := r.goal.Dist(g.point)
 	switch {
 	case r.need >= needRepair:
@@ -217,6 +221,7 @@ func (a *agent) isContentWith(drift float64) bool {
 func (c *Crowd) reconsider(a *agent) {
 	c.announce(a)
 	if (a.reason == Blocked || a.reason == NoRoom) && a.gaveUpAt != c.openings && c.now > a.route.plannedAt+reviewSeconds {
+		a.scuffled = 0
 		c.resume(a)
 		c.dropRoute(a)
 	}

@@ -74,6 +74,22 @@ func TestAnAgentIsChasedUntilItIsGone(t *testing.T) {
 	assert.Equal(t, []string{"reached", "target gone"}, told[len(told)-2:])
 }
 
+func TestAScrumAboutIdleQuarriesComesToRest(t *testing.T) {
+	s := newStage(t, crowd.Config{})
+	chasers, quarries := s.add(30, walker(15, 10)), s.add(10, walker(20, 10))
+	for i, a := range chasers {
+		s.order(crowd.Goal{Chase: quarries[i%10].id, Range: 0.7}, a)
+	}
+	require.NoError(t, s.rest(90))
+	for i, a := range chasers {
+		assert.Equal(t, a.At.Dist(quarries[i%10].At) <= 0.7, a.State == crowd.Arrived, "chaser %d", i)
+	}
+	// They are not too tired to follow one who leaves.
+	s.order(stayAt(20, 16), quarries[0])
+	require.NoError(t, s.rest(s.now+60))
+	assert.LessOrEqual(t, chasers[0].At.Dist(quarries[0].At), 0.7)
+}
+
 func TestArchersComeInRangeWithAClearLine(t *testing.T) {
 	s := newStage(t, crowd.Config{}, geom.R(16, 7, 16.5, 13))
 	_, err := s.world.AddKind(collider.Box(geom.R(18, -1, 19, 21)), "river")
@@ -197,4 +213,28 @@ func TestAFarCartCostsNoPlans(t *testing.T) {
 		s.wait(tick)
 	}
 	assert.Equal(t, before, s.Stats().Plans)
+}
+
+func TestAmongRegionsAFarCartSeldomSyncsAPlanner(t *testing.T) {
+	const budget = 100_000 // so that the work counts the syncs, each of which takes it all
+	s := newStageOf(t, geom.V(100, 60), crowd.Config{WorkPerStep: budget}, geom.R(14, 4, 15, 60))
+	s.zone(geom.R(3, 3, 8, 5), 4, "mud")
+	cart, unit := s.build(geom.R(80, 50, 81, 51)), s.add(1, walker(10, 10))[0]
+	for frame := range 30 {
+		require.NoError(t, s.world.Move(cart, geom.V(0.1, 0)))
+		s.sync()
+		s.order(stayAt(20, 10+10*float64(frame%2)), unit)
+		s.wait(tick)
+		require.NotEqual(t, crowd.Waiting, unit.State, "frame %d", frame)
+	}
+	assert.InDelta(t, 3, s.Stats().Work/budget, 1)
+
+	// What it has not seen can't mislead it, even far from the straight way.
+	s = newStageOf(t, geom.V(100, 60), crowd.Config{}, geom.R(14, -1, 15, 50))
+	s.zone(geom.R(3, 3, 8, 5), 4, "mud")
+	gate, unit := s.build(geom.R(14, 50, 15, 61)), s.add(1, walker(10, 10))[0]
+	s.raze(gate)
+	s.order(stayAt(20, 10), unit)
+	require.NoError(t, s.finish(60))
+	assert.Equal(t, []string{"reached"}, s.told(unit))
 }

@@ -3,12 +3,12 @@ package crowd
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh"
 )
 
@@ -17,9 +17,10 @@ type planner struct {
 	mover collider.Mover
 	// held is set if the game may hold it, so that it must be kept in sync for good.
 	held bool
-	// due is set while it has yet to be synced to the crowd's world. Among regions that takes milliseconds,
-	// so the crowd's own planners take turns at it in the Steps after an edit. None ever skips a version.
-	due bool
+	// lag is 0 if it is synced to the crowd's world, and else one more than the Steps for which it has not been.
+	// Among regions a sync takes milliseconds, so the crowd's own planners put it off: see catchUp.
+	lag    int32
+	unseen backlog // while it lags
 	*engine
 	// original is what Config.Planner gave, if a restored planner has taken its place. It is still kept in sync.
 	original *engine
@@ -31,6 +32,11 @@ type engine struct {
 	gridless.Planner
 	world  *collider.Snapshot
 	fields []field
+}
+
+func (e *engine) isMesh() bool {
+	_, is := e.Planner.(*navmesh.Planner)
+	return is
 }
 
 // syncTo needs the lock.
@@ -68,7 +74,7 @@ func (c *Crowd) Planner(mover collider.Mover) (gridless.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.held, p.due = true, false
+	p.held, p.lag = true, 0
 	return p.Planner, nil
 }
 
@@ -104,6 +110,8 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 	return p, nil
 }
 
+func (c *Crowd) ownsPlanners() bool { return c.config.Planner == nil && c.config.PlannerFor == nil }
+
 // slack is what the crowd's own navmeshes are made with. Among regions it makes long
 // trips many times quicker. Elsewhere the index that it needs would cost more than it saves.
 func (c *Crowd) slack() float64 {
@@ -113,23 +121,49 @@ func (c *Crowd) slack() float64 {
 	return 0
 }
 
-// catchUp syncs one planner that is due: that of the first who needs a route, if any.
-func (c *Crowd) catchUp() (did bool, err error) {
-	i := slices.IndexFunc(c.planners, func(p *planner) bool { return p.due })
-	if i < 0 {
-		return false, nil
+// catchUp syncs a planner that lags, over all the edits since. That takes the rest of a Step's budget,
+// so a Step has at most one, and a cart that moves in every frame has few.
+func (c *Crowd) catchUp(p *planner, budget int64) error {
+	p.lag = 0
+	c.spend(max(0, budget-c.debt))
+	return p.bringTo(c.world)
+}
+
+// servesNow reports whether an agent's planner is fit to search for it: it is in sync, or
+// the edits that it lacks are far from the straight way, and called for no review of that.
+func (c *Crowd) servesNow(a *agent) bool {
+	p, r, g := a.class.planner, &a.route, a.group
+	switch {
+	case p.lag == 0:
+		return true
+	case r.need == needReview && !a.wantsBypass() && p.unseen.since < r.doubtedIn:
+		return false
 	}
-	p := c.planners[i]
-	if i = slices.IndexFunc(c.needy, func(q request) bool { return c.agents[q.slot].class.planner.due }); i >= 0 {
-		p = c.agents[c.needy[i].slot].class.planner
+	way := geom.BoundsOf(a.at, g.point)
+	if g.isIdle() {
+		way = geom.BoundsOf(a.at, a.place)
+	} else if shape, ok := c.world.Collider(g.goal.Target); ok {
+		if _, knows := p.world.Collider(g.goal.Target); !knows {
+			return false
+		}
+		way = way.Union(shape.Bounds())
 	}
-	p.due = false
-	return true, p.bringTo(c.world)
+	return !p.unseen.isSet || !p.unseen.area.Intersects(way.Grow(float64(rejoinReach*a.radius)+g.goal.Range))
+}
+
+// mostLagging returns the planner that has lagged longest, or nil if none does.
+func (c *Crowd) mostLagging() (most *planner) {
+	for _, p := range c.planners {
+		if p.lag > 0 && (most == nil || p.lag > most.lag) {
+			most = p
+		}
+	}
+	return most
 }
 
 // clone gives a navmesh a copy of its own, since its paths depend on the edits that it has seen.
 func (p *planner) clone() *planner {
-	twin := &planner{mover: p.mover, held: p.held, due: p.due, engine: p.engine}
+	twin := &planner{mover: p.mover, held: p.held, lag: p.lag, unseen: p.unseen, engine: p.engine}
 	if nav, ok := p.Planner.(*navmesh.Planner); ok {
 		twin.engine = &engine{Planner: nav.Clone(), world: p.world}
 	}
@@ -146,20 +180,23 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 		}
 		edits[i] = newEdit(k.ground, ground.New(space, k.ground.Rules))
 	}
-	defers := world.HasRegions() && c.config.Planner == nil && c.config.PlannerFor == nil
+	defers := world.HasRegions() && c.ownsPlanners()
 	for i, p := range c.planners {
-		var err error
-		if p.due {
-			err = p.bringTo(c.world)
+		if defers && !p.held {
+			continue
 		}
-		if p.due = defers && !p.held; err == nil && !p.due {
-			err = p.bringTo(world)
-		}
-		if err != nil {
+		if err := p.bringTo(world); err != nil {
 			for _, synced := range c.planners[:i] {
-				err = errors.Join(err, synced.bringTo(c.world))
+				synced.lag, err = 0, errors.Join(err, synced.bringTo(c.world))
 			}
 			return nil, err
+		}
+	}
+	for _, p := range c.planners {
+		if !defers || p.held {
+			p.lag = 0
+		} else if p.lag == 0 {
+			p.lag, p.unseen = 1, backlog{since: c.version}
 		}
 	}
 	return edits, nil

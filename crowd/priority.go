@@ -131,6 +131,10 @@ func (w *worker) ownPriority(a *agent) priority {
 	}
 	p := priority{owner: a.id.slot, due: a.since + float64(w.perLength*a.toGo())}
 	switch {
+	case a.isWornOut():
+		return noPriority
+	case a.group.jostled && a.scuffled > contentBeats:
+		p.rank = homewardRank // it has shoved enough
 	case a.stage == underWay:
 		p.rank = max(usualRank+a.priority*turnRanks+int32(a.queue.turnRank()), a.seizedRank)
 	case a.isAtPlace() || a.isRestless():

@@ -170,14 +170,16 @@ func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
 	if c.index.stale || len(c.index.late) > 0 {
 		c.index.fill(c)
 	}
-	first := len(ids)
+	// All agents are within the bounds, and the index can't number a cell that is far outside them.
+	bounds, first := c.world.Bounds(), len(ids)
+	window := geom.Rect{Min: bounds.Nearest(r.Grow(margin).Min), Max: bounds.Nearest(r.Grow(margin).Max)}
 	consider := func(a *agent) {
 		if at := a.seenAt(); at.Dist(r.Nearest(at)) <= margin+a.radius {
 			ids = append(ids, a.id)
 		}
 	}
 	var buffer [16]span
-	for _, s := range c.index.appendSpans(buffer[:0], r.Center(), float64(max(r.Size().X, r.Size().Y)/2)+margin) {
+	for _, s := range c.index.appendSpans(buffer[:0], window.Center(), max(window.Size().X, window.Size().Y)/2) {
 		for i := s.from; i < s.to; i++ {
 			if a := &c.agents[c.index.figures[i].slot]; a.mode != gliding {
 				consider(a)

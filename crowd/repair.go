@@ -82,7 +82,7 @@ func (a *agent) isStraightBest(r *route) bool {
 
 // planStraight spares the navmesh a search that would find a straight line. A game's own planner may have its reasons.
 func (c *Crowd) planStraight(a *agent) bool {
-	if c.config.Planner != nil || c.config.PlannerFor != nil || !a.isStraightBest(&route{last: -1}) {
+	if !c.ownsPlanners() || !a.isStraightBest(&route{last: -1}) {
 		return false
 	}
 	end, short, ok := a.standpoint()

@@ -50,7 +50,7 @@ func (c *Crowd) roomFor(a *agent, class *class, at geom.Vec, ok bool) (geom.Vec,
 	return rooms[0], true
 }
 
-// An evictee is an agent that has lost the ground under it.
+// An evictee is an agent that has lost the ground under it, or its slot.
 type evictee struct {
 	slot    int32
 	landing geom.Vec
@@ -85,18 +85,18 @@ func (c *Crowd) rehouse() {
 		}
 	}
 	for len(rest) > 0 {
-		lead, count := rest[0], 1
+		lead := rest[0]
 		a := &c.agents[lead.slot]
-		g, sum := a.ground(), a.at
-		for i := 1; i < len(rest); i++ {
-			if b := &c.agents[rest[i].slot]; b.class == a.class && b.at.Dist(a.at) < clusterReach*a.radius &&
-				g.Space.Connected(lead.landing, rest[i].landing) && lead.before.CanWalk(a.at, b.at) {
-				rest[count], rest[i] = rest[i], rest[count]
-				count, sum = count+1, sum.Add(b.at)
-			}
+		g := a.ground()
+		var cluster []evictee
+		cluster, rest = splitCluster(rest, func(e evictee) bool {
+			b := &c.agents[e.slot]
+			return b.class == a.class && b.at.Dist(a.at) < clusterReach*a.radius && g.Space.Connected(lead.landing, e.landing) && lead.before.CanWalk(a.at, b.at)
+		})
+		var centre geom.Vec
+		for i, e := range cluster {
+			centre = centre.Lerp(c.agents[e.slot].at, 1/float64(i+1))
 		}
-		cluster, centre := rest[:count], sum.Scale(1/float64(count))
-		rest = rest[count:]
 		for pitch := range ground.Pitches(tightSpacing*a.radius, len(cluster)) {
 			if len(cluster) == 0 || !g.Allows(lead.landing) {
 				break
@@ -120,19 +120,37 @@ func (c *Crowd) house(cluster []evictee, radius float64) []evictee {
 		if !c.index.isFree(c, disc{at, radius}) {
 			continue
 		}
-		best, least := 0, math.Inf(1)
-		for i, e := range cluster {
-			if dist := e.landing.Dist(at); dist < least {
-				best, least = i, dist
-			}
-		}
-		c.stepOut(&c.agents[cluster[best].slot], at, cluster[best].before)
-		cluster[best] = cluster[0]
-		if cluster = cluster[1:]; len(cluster) == 0 {
+		var nearest evictee
+		nearest, cluster = takeNearest(cluster, at)
+		if c.stepOut(&c.agents[nearest.slot], at, nearest.before); len(cluster) == 0 {
 			break
 		}
 	}
 	return cluster
+}
+
+// splitCluster parts the first evictee, and those who belong with it, from the rest.
+func splitCluster(all []evictee, belongs func(evictee) bool) (cluster, rest []evictee) {
+	count := 1
+	for i := 1; i < len(all); i++ {
+		if belongs(all[i]) {
+			all[count], all[i] = all[i], all[count]
+			count++
+		}
+	}
+	return all[:count], all[count:]
+}
+
+// takeNearest takes out the evictee whose landing is nearest to a point.
+func takeNearest(cluster []evictee, at geom.Vec) (nearest evictee, rest []evictee) {
+	best, least := 0, math.Inf(1)
+	for i := range cluster {
+		if off := cluster[i].landing.Sub(at); off.Dot(off) < least {
+			best, least = i, off.Dot(off)
+		}
+	}
+	nearest, cluster[best] = cluster[best], cluster[0]
+	return nearest, cluster[1:]
 }
 
 // stepOut gives an evictee a room, and has it seen to go there unless that would be through a wall.

@@ -75,7 +75,7 @@ type saver struct {
 func (s saver) all() {
 	c, t := s.crowd, &s.crowd.tally
 	s.sizes(&t.now, &t.topSpeed)
-	counter(s.codec, &t.tick, &t.version, &t.openedIn, &t.published, &t.openings, &t.bypassedAt, &t.debt, &t.arrears, &t.stats.Work)
+	counter(s.codec, &t.tick, &t.version, &t.published, &t.openings, &t.bypassedAt, &t.debt, &t.arrears, &t.stats.Work)
 	counter(s.codec, &t.stats.Plans, &t.stats.Replans, &t.stats.Searches)
 	counter(s.codec, &t.serial)
 	s.int32s(&t.reported)

@@ -18,7 +18,7 @@ import (
 
 var crowdFormat = wire.Format{Magic: "GRIDLScr", Name: "crowd", Version: 1}
 
-// busyStage has something of everything that a save can hold: a passage, a ride, a march, a chase and a search.
+// busyStage has something of everything that a save can hold: a passage, a ride, a march, a chase, a search and a planner that lags.
 func busyStage(t testing.TB) *stage {
 	s := newStage(t, crowd.Config{WorkPerStep: 130}, passage(1, 0.9)...)
 	s.zone(geom.R(3, 3, 8, 5), 4, "mud")
@@ -31,6 +31,8 @@ func busyStage(t testing.TB) *stage {
 	require.NoError(t, s.March(stayAt(10, 14), crowd.Formation{}, idsOf(s.add(4, walker(3, 17)))...))
 	s.wait(2)
 	s.order(crowd.Goal{Chase: rider.id, Range: 2, Sight: &collider.Mover{}}, s.add(2, walker(3, 2))...)
+	s.wait(tick)
+	s.build(geom.R(28, 1, 29, 2))
 	s.wait(tick)
 	return s
 }
@@ -87,6 +89,23 @@ func TestALoadedGameAndConcurrentClonesGoOnTheSame(t *testing.T) {
 	for _, twin := range append(twins, loaded, rollback) {
 		assert.Equal(t, bodiesOf(s.Crowd), bodiesOf(twin))
 	}
+}
+
+func TestARollbackByRestoreForgetsWhatCameAfter(t *testing.T) {
+	s := busyStage(t)
+	file, old := saved(t, s.Crowd), s.World()
+	future := func(world *collider.World) []byte {
+		scout, err := s.Add(crowd.Agent{At: geom.V(25, 3), Radius: 0.35, Speed: 2})
+		require.NoError(t, err)
+		require.NoError(t, s.Send(stayAt(5, 4), scout))
+		playOn(t, world, s.Crowd)
+		return saved(t, s.Crowd)
+	}
+	first := future(s.world)
+	require.NoError(t, s.Sync(old))
+	require.NoError(t, s.Restore(bytes.NewReader(file)))
+	assert.True(t, bytes.Equal(file, saved(t, s.Crowd)))
+	assert.True(t, bytes.Equal(first, future(old.Edit())))
 }
 
 var newFixture = flag.Bool("new-fixture", false, "write the save of the present version; never for one that has been released")

@@ -12,7 +12,7 @@ func (s saver) group(g *group) {
 	s.id(&goal.Chase)
 	s.sightRef(&goal.Sight)
 	s.sizes(&goal.Within, &goal.Range, &g.quarry, &g.bulk, &g.comers)
-	s.bools(&goal.Leave, &goal.Surround, &g.gone, &g.hasField, &g.allTouch)
+	s.bools(&goal.Leave, &goal.Surround, &g.gone, &g.jostled, &g.hasField, &g.allTouch)
 	if err := goal.validate(); err != nil && s.r != nil {
 		s.r.Fail(err)
 	}
@@ -105,7 +105,7 @@ func (s saver) order(o *order) {
 	enum(s.codec, &o.reason, Refused)
 	s.bools(&o.announced, &o.planned)
 	s.vecs(&o.place, &o.command)
-	s.sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.restless)
+	s.sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.restless, &o.scuffled)
 	s.limits(&o.shiftedAt)
 	counter(s.codec, &o.gaveUpAt)
 }

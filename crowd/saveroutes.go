@@ -77,8 +77,9 @@ func (s saver) search(q *search) {
 	s.corridorRef(&q.splice, true)
 	s.int32s(&q.joint)
 	s.limits(&q.most, &q.givenAt)
-	counter(s.codec, &q.version, &q.granted, &r.spent)
-	s.bools(&r.prepaid)
+	counter(s.codec, &q.granted, &r.spent)
+	s.backlog(&q.unseen)
+	s.bools(&r.prepaid, &q.lagged)
 	s.require(q.splice == nil || q.joint >= 0 && int(q.joint) < len(q.splice.stops), "a search leads to stop %d, which its corridor lacks", int(q.joint))
 	s.require(q.granted <= r.spent, "a search has had more work than it takes")
 

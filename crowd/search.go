@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
 )
 
@@ -34,7 +33,9 @@ type search struct {
 	most   float64
 
 	givenAt float64 // of the agent's order
-	version int64
+	unseen  backlog
+	// lagged is set if its planner lagged when it began.
+	lagged  bool
 	granted int64
 	run     *run // nil while there is no search
 	spare   *run
@@ -69,7 +70,7 @@ func (r *run) advance(work int64) (spent int64, done bool) {
 }
 
 func (c *Crowd) beginSearch(s *search, a *agent) {
-	*s = search{agent: a.id, class: a.class, destination: a.destination(), givenAt: a.givenAt, version: c.version, spare: s.spare}
+	*s = search{agent: a.id, class: a.class, destination: a.destination(), givenAt: a.givenAt, spare: s.spare}
 	from := a.at
 	switch r := &a.route; {
 	case a.wantsBypass():
@@ -100,8 +101,11 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 	c.spend(searchWork)
 	p.Lock()
 	defer p.Unlock()
-	if r.err = p.syncTo(c.world); r.err != nil {
-		return
+	if s.unseen, s.lagged, r.err = p.unseen, p.lag > 0, nil; !s.lagged {
+		s.unseen = backlog{since: c.version}
+		if r.err = p.syncTo(c.world); r.err != nil {
+			return
+		}
 	}
 	if grid, ok := p.Planner.(*flowfield.Planner); ok && s.splice == nil && s.purpose != forPlace && s.reach == 0 && a.group.members > 1 {
 		if !a.group.hasField {
@@ -114,7 +118,7 @@ func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {
 			return
 		}
 	}
-	if _, isMesh := p.Planner.(*navmesh.Planner); isMesh && c.world.HasRegions() {
+	if p.isMesh() && c.world.HasRegions() {
 		r.weight = terrainWork
 	}
 	if resumable, ok := p.Planner.(gridless.Resumable); ok {
@@ -150,13 +154,16 @@ func (c *Crowd) resumeSearch(s *search, work int64) error {
 	path.Status, path.Cost, path.Goal = found.Status, found.Cost, found.Goal
 	path.Points, path.Jumps = append(path.Points[:0], found.Points...), append(path.Jumps[:0], found.Jumps...)
 	if !c.deliver(s, a, path) {
-		// The short cut came to nothing, so search the whole way.
+		// The short cut came to nothing, so search the whole way, in the world as it is.
 		whole := *s
 		c.endSearch(s)
-		whole.splice, whole.version, whole.spare = nil, c.version, s.spare
+		whole.splice, whole.spare = nil, s.spare
 		*s = whole
+		if p := a.class.planner; p.lag > 0 {
+			err = c.catchUp(p, c.debt+work)
+		}
 		c.launch(s, a, a.at)
-		return nil
+		return err
 	}
 	c.endSearch(s)
 	return nil

@@ -31,8 +31,13 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	c.world = world
 	c.version++
 	for i, k := range c.classes {
-		if k.ground = edits[i].after; len(edits[i].opened) > 0 {
-			c.openedIn = c.version
+		if k.ground = edits[i].after; k.planner.lag > 0 {
+			k.planner.unseen.add(&edits[i])
+		}
+	}
+	for i := range c.searches {
+		if s := &c.searches[i]; s.run != nil {
+			s.unseen.add(&edits[s.class.index])
 		}
 	}
 	for _, k := range c.corridors.all {
@@ -62,12 +67,11 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 
 // checkCorridor notes, once for all who follow it, where an edit cuts a corridor and whether it may have opened a better way.
 func (c *Crowd) checkCorridor(k *corridor, e *edit) {
-	first, last := &k.stops[0], &k.stops[len(k.stops)-1]
-	k.doubted = k.doubted || e.mayShorten(first.at, last.at, first.cost) || !k.reached && len(e.opened) > 0
+	k.doubted = k.doubted || e.doubts(k)
 	if !e.linksChanged && !e.touches(k.bounds) {
 		return
 	}
-	if e.displaces(last.at) {
+	if e.displaces(k.stops[len(k.stops)-1].at) {
 		k.cut = max(1, int32(len(k.stops)-1))
 	}
 	for i := int32(len(k.stops) - 1); i > k.cut; i-- {

@@ -31,6 +31,13 @@ func TestAGiantGetsThroughAndGuardsGoBack(t *testing.T) {
 	}
 }
 
+func TestTwoWhoAllButFitAbreastDontWedge(t *testing.T) {
+	s := newStage(t, crowd.Config{}, passage(6, 1)...)
+	s.send(1, crowd.Agent{At: geom.V(14.95, 9.7), Radius: 0.2, Speed: 2}, leaveAt(25, 9.7))
+	s.send(1, crowd.Agent{At: geom.V(15, 10.2), Radius: 0.3, Speed: 1.5}, leaveAt(5, 10.2))
+	assert.NoError(t, s.finish(20))
+}
+
 func TestRidersGetOffACrowdedLink(t *testing.T) {
 	s := newStage(t, crowd.Config{}, geom.R(13, -1, 17, 21))
 	s.link(geom.V(12, 10), geom.V(18, 10))

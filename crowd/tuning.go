@@ -87,6 +87,8 @@ const (
 	hopelessBeats = 1500 // gives up, whatever the cause
 	// restlessBeats is how long an idle agent strives for its post against others who do the same.
 	restlessBeats = 240
+	// scuffleBeats is how long a chaser strives in a scrum about a quarry that stands.
+	scuffleBeats = 120
 	// stillSeconds is how long a goal must stay put to have places laid out about it.
 	stillSeconds = 0.5
 	// steppingOutSeconds is the longest that an agent takes to get out from under a new collider.
@@ -135,6 +137,8 @@ const (
 	spliceRatio = 1.3
 	// terrainSlack is the share by which a route among regions may cost more than the best.
 	terrainSlack = 0.03
+	// mostLag is how many Steps a planner puts off a sync that no search is waiting for.
+	mostLag = 8
 	// bypassTicks is the least time between two searches for another lane, in all the crowd.
 	bypassTicks = 2
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
