@@ -40,7 +40,7 @@ func (p player) boxRound(side game.Side) geom.Segment {
 	return geom.Segment{A: box.Min, B: box.Max}
 }
 
-func TestASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
+func TestBrowserASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 	p := play(t, false)
 	p.shoot("start")
 	p.Press("Escape", 27)
@@ -87,7 +87,7 @@ func TestASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 	})
 }
 
-func TestARouteTakesANewRoad(t *testing.T) {
+func TestBrowserARouteTakesANewRoad(t *testing.T) {
 	p := play(t, false)
 	box := p.boxRound(game.Red)
 	p.Drag(box.A, box.B)
@@ -117,7 +117,7 @@ func TestARouteTakesANewRoad(t *testing.T) {
 	assert.Equal(t, collider.Ground, p.saved().KindAt(geom.V(29, 25)))
 }
 
-func TestClicksFindWhatIsDrawn(t *testing.T) {
+func TestBrowserClicksFindWhatIsDrawn(t *testing.T) {
 	p := play(t, false)
 	tree, house := geom.V(28.6, 27.4), geom.V(29.8, 31.4)
 	p.Click(p.above(house, 1.9))
@@ -140,7 +140,7 @@ func TestClicksFindWhatIsDrawn(t *testing.T) {
 	assert.Empty(t, g.World().CollidersAt(house))
 }
 
-func TestEachPlannerShowsItsWork(t *testing.T) {
+func TestBrowserEachPlannerShowsItsWork(t *testing.T) {
 	p := play(t, false)
 	p.Click(p.on(40, 9))
 	seen := map[string]bool{}
@@ -160,7 +160,7 @@ func TestEachPlannerShowsItsWork(t *testing.T) {
 	assert.Len(t, seen, len(game.Planners))
 }
 
-func TestTwoThousandAgents(t *testing.T) {
+func TestBrowserTwoThousandAgents(t *testing.T) {
 	p := play(t, false)
 	p.press("#fair")
 	assert.Equal(t, "2000", p.text("#agents"))
@@ -175,7 +175,7 @@ func TestTwoThousandAgents(t *testing.T) {
 	assert.Equal(t, "2000", p.text("#agents"))
 }
 
-func TestOnAPhone(t *testing.T) {
+func TestBrowserOnAPhone(t *testing.T) {
 	p := play(t, true)
 	p.shoot("phone")
 	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollWidth"), 390)
