@@ -56,6 +56,9 @@ func TestALateJoinerAndARollbackKeepInStep(t *testing.T) {
 		play(t, host, 11, 18)
 		play(t, guest, 11, 18)
 
+		// The version to roll back to is kept before any mover has asked for it.
+		host.Stir()
+		guest.Stir()
 		agreed := guest.Snapshot()
 		for _, mover := range guest.Movers() {
 			must(guest.Add(collider.Circle(agreed.Bounds().Center(), guest.Unit())))
@@ -63,6 +66,10 @@ func TestALateJoinerAndARollbackKeepInStep(t *testing.T) {
 		}
 		require.NotEqual(t, agreed.Checksum(), guest.Snapshot().Checksum())
 		guest.World = agreed.Edit()
+		for _, mover := range host.Movers()[3:5] {
+			spaceFor(t, host.World, mover)
+			spaceFor(t, guest.World, mover)
+		}
 		play(t, host, 18, 25)
 		play(t, guest, 18, 25)
 		require.True(t, bytes.Equal(saved(t, host.Snapshot()), saved(t, guest.Snapshot())), host.Name)

@@ -97,13 +97,13 @@ func (s *Snapshot) derive(mover *Mover) (*Space, error) {
 }
 
 // Edit returns a new world that starts as this snapshot, with the same handles.
-// It is cheap, and suits trying an edit out, or a rollback: nothing that was done
-// after the snapshot leaves a trace in it.
+// It is cheap, and suits trying an edit out, or a rollback: no later edit, and no
+// space of a later snapshot, leaves a trace in it.
 func (s *Snapshot) Edit() *World {
 	if s.basis == nil {
 		return &World{}
 	}
-	return &World{contents: s.contents, snapshot: s, lineage: &lineage{latest: s.heritage()}}
+	return &World{contents: s.contents, snapshot: s, origin: s}
 }
 
 // Bounds returns the world's bounds.

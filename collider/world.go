@@ -24,6 +24,9 @@ type World struct {
 	// snapshot shares the contents' tables until the next edit.
 	snapshot *Snapshot
 	lineage  *lineage
+	// origin is the snapshot that [Snapshot.Edit] made the world of, until it takes one of
+	// its own. Only then does it inherit, for the origin's spaces may be asked for meanwhile.
+	origin *Snapshot
 }
 
 type contents struct {
@@ -77,6 +80,9 @@ func (w *World) Snapshot() *Snapshot {
 		return NewWorld(geom.Rect{}).Snapshot()
 	}
 	if w.snapshot == nil {
+		if w.origin != nil {
+			w.lineage, w.origin = &lineage{latest: w.origin.heritage()}, nil
+		}
 		w.lineage.mutex.Lock()
 		defer w.lineage.mutex.Unlock()
 		w.snapshot = &Snapshot{contents: w.contents, lineage: w.lineage, inherited: w.lineage.latest}
