@@ -35,7 +35,7 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 			dst = append(dst, open)
 		}
 	}
-	for i := 1; i < len(points) && points[i-1].IsFinite() && points[i].IsFinite(); i++ {
+	for i := 1; i < len(points) && s.frame.Holds(points[i-1]) && s.frame.Holds(points[i]); i++ {
 		a, b := points[i-1], points[i]
 		line, length := s.line(a, b), a.Dist(b)
 		s.site.Runs(line, blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {

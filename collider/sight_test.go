@@ -57,6 +57,28 @@ func TestTheVisibilityPolygonAgainstTheOracle(t *testing.T) {
 	assert.Greater(t, seen, 1000)
 }
 
+func TestRegionsHideNothingFromAnEyeAtACorner(t *testing.T) {
+	w, _ := testworld.Yard(box(5, 5, 7, 7))
+	bare := spaceOf(t, w, 0)
+	for _, shape := range []collider.Shape{box(3, 3, 5, 5), box(7, 3, 9, 6), box(3, 7, 6, 9), box(5, 3, 7, 5), box(7, 7, 9, 9)} {
+		must(w.AddRegion(collider.Region{Shape: shape, Cost: 2}))
+		space := spaceOf(t, w, 0)
+		for _, corner := range geom.R(5, 5, 7, 7).Corners() {
+			// A push into the wall ends a hair to one side of the corner.
+			for _, hair := range line(0, 0, 1e-9, 0, -1e-9, 0, 0, 1e-9, 0, -1e-9) {
+				eye := space.Slide(corner.Sub(hair.Unit()), hair.Unit())
+				want, got := bare.AppendVisible(nil, eye, 0), space.AppendVisible(nil, eye, 0)
+				for degrees := 10.0; degrees < 360; degrees += 30 {
+					p := corner.Add(geom.V(1, 0).Turn(degrees))
+					sees, _ := probe(want, p)
+					winding, _ := probe(got, p)
+					require.Equal(t, sees, winding, "from %v to %v", eye, p)
+				}
+			}
+		}
+	}
+}
+
 func TestVisibilityPolygonsHaveNoSpareCorners(t *testing.T) {
 	w, _ := testworld.Yard(box(6, 5, 8, 7))
 	space, eye := spaceOf(t, w, 0), geom.V(2, 6)

@@ -181,3 +181,15 @@ func TestPointsThatAreNotFiniteAreBlocked(t *testing.T) {
 		assert.Empty(t, w.Snapshot().CollidersAt(bad))
 	}
 }
+
+func TestAWalkToAFarPointIsPricedByItsLength(t *testing.T) {
+	w, _ := testworld.Yard()
+	must(w.AddRegion(collider.Region{Shape: box(5, 5, 8, 8), Cost: 2}))
+	space, near := spaceOf(t, w, 0), geom.V(6, 6)
+	for _, far := range line(1e6, 6, -1e12, 3, 1e100, -1e100) {
+		assert.InEpsilon(t, near.Dist(far), space.Cost(near, far, nil), 1e-5)
+		for _, crossing := range space.AppendCrossings(nil, []geom.Vec{near, far}, nil) {
+			requireAt(t, geom.V(8, 6), crossing.Leave)
+		}
+	}
+}

@@ -132,7 +132,7 @@ func (s *Space) Cost(a, b geom.Vec, rules *Rules) float64 {
 	if a == b {
 		return 0
 	}
-	if !s.snapshot.HasRegions() || !a.IsFinite() || !b.IsFinite() {
+	if !s.snapshot.HasRegions() || !s.frame.Holds(a) || !s.frame.Holds(b) {
 		return float64(a.Dist(b) * rules.Price(Ground, 1))
 	}
 	line := geom.Segment{A: s.frame.In(a), B: s.frame.In(b)}

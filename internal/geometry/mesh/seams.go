@@ -54,22 +54,38 @@ func (m *Mesh) Facing(wall int32, ahead geom.Vec) int32 {
 // Lookout returns from where an eye at a spot sees. At an obstacle's corner that is
 // two jogs further out, or the skin would hide what lies round one side of it.
 func (m *Mesh) Lookout(spot Spot) Spot {
-	for i, edge := range m.Sides(spot.Face) {
-		if edge.Flags&Reflex == 0 || edge.From.Dist(spot.At) > lattice.Tolerance {
-			continue
+	e := m.reflexNear(spot)
+	if e == None {
+		return spot
+	}
+	wall := m.Corner(e)
+	before, after := m.Segment(m.WallPast(wall, false)), m.Segment(m.WallPast(m.WallBefore(wall), true))
+	in, out := before.B.Sub(before.A).Unit(), after.B.Sub(after.A).Unit()
+	// Both terms lie along the bisector: one vanishes at a seam, the other at the tip of a thin wall.
+	bisector := in.Sub(out).Add(in.Add(out).Perp()).Unit()
+	corner := Spot{m.FaceOf(e), m.Edge(e).From}
+	to := lattice.Round(corner.At.Vec().Add(bisector.Scale(2 * jog)))
+	for _, from := range [2]Spot{spot, corner} {
+		if face, _ := m.Trace(from, to); face != None {
+			return Spot{face, to}
 		}
-		wall := m.Corner(spot.Face + int32(i))
-		before, after := m.Segment(m.WallPast(wall, false)), m.Segment(m.WallPast(m.WallBefore(wall), true))
-		in, out := before.B.Sub(before.A).Unit(), after.B.Sub(after.A).Unit()
-		// Both terms lie along the bisector: one vanishes at a seam, the other at the tip of a thin wall.
-		bisector := in.Sub(out).Add(in.Add(out).Perp()).Unit()
-		corner, to := Spot{spot.Face, edge.From}, lattice.Round(edge.From.Vec().Add(bisector.Scale(2*jog)))
-		for _, from := range [2]Spot{spot, corner} {
-			if face, _ := m.Trace(from, to); face != None {
-				return Spot{face, to}
+	}
+	return corner
+}
+
+// reflexNear returns a half-edge that leaves a reflex vertex within the tolerance of a spot, on
+// its side, or None. That need not be in the spot's face: a region's border may run between them.
+func (m *Mesh) reflexNear(spot Spot) int32 {
+	s := getScratch()
+	defer scratches.Put(s)
+	s.Add(spot.Face)
+	m.spread(&s.flood, geom.Segment{A: spot.At.Vec(), B: spot.At.Vec()}, lattice.Tolerance)
+	for _, face := range s.List {
+		for i, edge := range m.Sides(face) {
+			if edge.Flags&Reflex != 0 && edge.From.Dist(spot.At) <= lattice.Tolerance {
+				return face + int32(i)
 			}
 		}
-		return corner
 	}
-	return spot
+	return None
 }
