@@ -18,9 +18,10 @@ func check(err error) { must(0, err) }
 
 // benchEdits times an edit together with the spaces that follow from it.
 func benchEdits(b *testing.B, w *collider.World, movers []collider.Mover, edit func(turn int)) {
+	held := make([]*collider.Space, len(movers)) // As planners hold them.
 	sync := func() {
-		for _, mover := range movers {
-			must(w.Snapshot().SpaceFor(mover))
+		for i, mover := range movers {
+			held[i] = must(w.Snapshot().SpaceFor(mover))
 		}
 	}
 	sync()
@@ -59,6 +60,13 @@ func addRoads(w *collider.World) {
 	}
 }
 
+// addWall parts a town in the middle, and returns the shape that shuts the only way through.
+func addWall(w *collider.World) (gate collider.Shape) {
+	side := w.Snapshot().Bounds().Max.X
+	must(w.Add(collider.Union(box(-0.1, 0, 0.1, 199), box(-0.1, 201, 0.1, side)).Moved(geom.V(side/2, 0))))
+	return box(side/2-0.1, 198, side/2+0.1, 202)
+}
+
 func BenchmarkEdit(b *testing.B) {
 	for _, buildings := range []int{10_000, 100_000} {
 		run := func(name string, prepare func(w *testworld.World, side float64) (func(int), []collider.Mover)) {
@@ -72,20 +80,26 @@ func BenchmarkEdit(b *testing.B) {
 		run("house", func(w *testworld.World, _ float64) (func(int), []collider.Mover) {
 			return placing(w.World, w.Piece), plain
 		})
-		run("400-moves", func(w *testworld.World, _ float64) (func(int), []collider.Mover) {
-			var houses []collider.ID
-			for id := range w.Snapshot().Colliders() {
-				houses = append(houses, id)
-			}
-			return func(turn int) {
-				for i := range 400 {
-					check(w.Move(houses[i*6007%len(houses)], geom.V(0.1-0.2*float64(turn%2), 0)))
+		for _, moves := range []int{160, 400} {
+			run(fmt.Sprint(moves, "-moves"), func(w *testworld.World, _ float64) (func(int), []collider.Mover) {
+				var houses []collider.ID
+				for id := range w.Snapshot().Colliders() {
+					houses = append(houses, id)
 				}
-			}, plain
-		})
+				return func(turn int) {
+					for i := range moves {
+						check(w.Move(houses[i*6007%len(houses)], geom.V(0.1-0.2*float64(turn%2), 0)))
+					}
+				}, plain
+			})
+		}
 		run("only-gate", func(w *testworld.World, side float64) (func(int), []collider.Mover) {
-			must(w.Add(collider.Union(box(199.9, 0, 200.1, 199), box(199.9, 201, 200.1, side)).Moved(geom.V(side/2-200, 0))))
-			return placing(w.World, func() collider.Shape { return box(side/2-0.1, 198, side/2+0.1, 202) }), plain
+			gate := addWall(w.World)
+			return placing(w.World, func() collider.Shape { return gate }), plain
+		})
+		run("gate-changes-hands", func(w *testworld.World, _ float64) (func(int), []collider.Mover) {
+			gate := must(w.AddKind(addWall(w.World), "blue"))
+			return func(turn int) { check(w.SetKind(gate, kinds("red", "blue")[turn%2])) }, []collider.Mover{{Radius: 0.3, Passes: kinds("red")}}
 		})
 		run("diagonal-wall", func(w *testworld.World, _ float64) (func(int), []collider.Mover) {
 			return placing(w.World, func() collider.Shape { return collider.Wall(line(10, 20, 390, 380), 0.5) }), plain
@@ -111,14 +125,19 @@ func BenchmarkEdit(b *testing.B) {
 			addRoads(w.World)
 			return placing(w.World, w.Piece), plain
 		})
-		if buildings == 10_000 {
-			run("20-movers", func(w *testworld.World, _ float64) (_ func(int), movers []collider.Mover) {
-				for i := range 20 {
-					movers = append(movers, collider.Mover{Radius: 0.2 + 0.005*float64(i)})
-				}
-				return placing(w.World, w.Piece), movers
-			})
-		}
+	}
+}
+
+// BenchmarkMovers places a house among 1,000 buildings, and syncs every mover.
+func BenchmarkMovers(b *testing.B) {
+	for _, count := range []int{1, 16, 17, 100} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			w, movers := testworld.Town(1000, 1), make([]collider.Mover, count)
+			for i := range movers {
+				movers[i].Radius = walker.Radius - 0.001*float64(i)
+			}
+			benchEdits(b, w.World, movers, placing(w.World, w.Piece))
+		})
 	}
 }
 
