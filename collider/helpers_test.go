@@ -36,12 +36,15 @@ type trial struct {
 func newTrial(t *testing.T, w *testworld.World, mover collider.Mover) *trial {
 	radius := mover.Radius
 	data, ids := testworld.DataFor(w.Snapshot(), mover, nil)
-	tr := &trial{World: w, space: spaceFor(t, w.World, mover), tight: oracle.New(data), wide: oracle.NewWide(data), ids: ids}
+	tr := &trial{World: w, space: spaceFor(t, w.World, mover), tight: oracle.New(data), ids: ids}
 	tr.slack, tr.swell = tr.tight.Slack(), 0.03*radius
 	for _, c := range data.Colliders {
 		for _, stroke := range c.Strokes {
 			tr.swell = max(tr.swell, 0.03*(radius+stroke.Radius))
 		}
+	}
+	if tr.wide = tr.tight; tr.swell > 0 {
+		tr.wide = oracle.NewWide(data)
 	}
 	return tr
 }

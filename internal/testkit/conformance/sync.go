@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -88,6 +89,7 @@ func (s suite) queriesDuringSync(t *testing.T) {
 				if !assert.NoError(t, err) || !assert.True(t, known, "no version answers %v along %v", path.Status, path.Points) {
 					return
 				}
+				runtime.Gosched() // Or each Sync waits out eight time slices.
 			}
 		})
 	}

@@ -177,8 +177,8 @@ func (o *Oracle) traceWalls() {
 // free reports whether p is on the ground and touches nothing.
 func (o *Oracle) free(p Point) bool {
 	for _, solids := range o.solids {
-		for _, s := range solids {
-			if !s.box.farFrom(edge{p, p}, o.keepOff) && (s.area.holds(p) || touches(s.outline, p, o.keepOff)) {
+		for i := range solids {
+			if s := &solids[i]; s.box.mayTouch(p, o.keepOff) && (s.area.holds(p) || touches(s.outline, p, o.keepOff)) {
 				return false
 			}
 		}
@@ -186,14 +186,21 @@ func (o *Oracle) free(p Point) bool {
 	return o.onFloor(p) && !touches(o.rim, p, o.keepOff)
 }
 
+// wallsAt returns the walls within a margin of p.
+func (o *Oracle) wallsAt(p Point, margin float64) (near []edge) {
+	for _, w := range o.walls {
+		if w.mayTouch(p, margin) && w.to(p) <= margin {
+			near = append(near, w)
+		}
+	}
+	return near
+}
+
 // wedgePoints returns free points next to an end of walls: one or two in each
 // wedge between those walls that is wider than the given angle.
 func (o *Oracle) wedgePoints(end Point, wider float64) []Point {
 	var angles []float64
-	for _, w := range o.walls {
-		if w.farFrom(edge{end, end}, 2*o.keepOff) || w.to(end) > 2*o.keepOff {
-			continue
-		}
+	for _, w := range o.wallsAt(end, 2*o.keepOff) {
 		for _, way := range []edge{w, {w.b, w.a}} {
 			if way.b.to(end) > 2*o.keepOff {
 				angles = append(angles, math.Atan2(way.b.Y-way.a.Y, way.b.X-way.a.X))

@@ -70,6 +70,11 @@ func (e edge) farFrom(f edge, margin float64) bool {
 	return apart(e.a.X, e.b.X, f.a.X, f.b.X) || apart(e.a.Y, e.b.Y, f.a.Y, f.b.Y)
 }
 
+// mayTouch is false only if p is more than margin from the box that e spans.
+func (e edge) mayTouch(p Point, margin float64) bool {
+	return (e.a.X-p.X)*(e.b.X-p.X) <= margin*(margin+math.Abs(e.b.X-e.a.X)) && (e.a.Y-p.Y)*(e.b.Y-p.Y) <= margin*(margin+math.Abs(e.b.Y-e.a.Y))
+}
+
 // cut divides e wherever one of the others crosses it or ends within weld of it.
 func (e edge) cut(others []edge, weld float64) []edge {
 	shares, margin := append(make([]float64, 0, 16), 0, 1), weld*e.length()
@@ -99,7 +104,7 @@ func (e edge) cut(others []edge, weld float64) []edge {
 
 func touches(edges []edge, p Point, margin float64) bool {
 	return slices.ContainsFunc(edges, func(e edge) bool {
-		return !e.farFrom(edge{p, p}, margin) && e.to(p) <= margin
+		return e.mayTouch(p, margin) && e.to(p) <= margin
 	})
 }
 

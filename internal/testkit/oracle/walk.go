@@ -11,9 +11,7 @@ import (
 // that p touches.
 func (o *Oracle) perches(p Point) []Point {
 	var perches []Point
-	near := slices.DeleteFunc(slices.Clone(o.walls), func(w edge) bool {
-		return w.farFrom(edge{p, p}, o.give) || w.to(p) > o.give
-	})
+	near := o.wallsAt(p, o.give)
 	for _, w := range near {
 		left, right := w.beside(w.foot(p), o.standOff)
 		perches = append(perches, left, right)
@@ -84,7 +82,9 @@ func (o *Oracle) Clearance(walk []Point) float64 {
 	for _, step := range lineEdges(walk) {
 		for _, c := range o.cores {
 			for _, e := range c.edges {
-				least = min(least, step.toEdge(e)-c.radius)
+				if !step.farFrom(e, max(0, least+c.radius)) {
+					least = min(least, step.toEdge(e)-c.radius)
+				}
 			}
 		}
 	}
