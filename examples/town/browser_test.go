@@ -209,4 +209,10 @@ func TestBrowserOnAPhone(t *testing.T) {
 	p.choose("command")
 	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollHeight"), 360, "it fits on its side too")
 	p.shoot("phone-wide")
+
+	p.Do("Emulation.setDeviceMetricsOverride", browser.Object{"width": 320, "height": 568, "deviceScaleFactor": 2, "mobile": true})
+	p.reload()
+	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollWidth"), 320, "and on the smallest")
+	assert.Greater(t, p.Box("#town").Max.Y-p.Box(".card").Max.Y, 260.0, "where the hint leaves room for the map")
+	p.shoot("phone-small")
 }

@@ -15,6 +15,9 @@ const (
 	mostZoom         = 3
 )
 
+// opening is the ground in the middle of a small page: the bridge that the first march crosses.
+var opening = geom.V(25, 19.5)
+
 // A camera looks at the picture, whose pixels are those of [art.View].
 type camera struct {
 	// picture is all that there is to see, and centre the point in the middle of the page.
@@ -34,7 +37,7 @@ func newCamera(bounds geom.Rect, page geom.Vec) camera {
 	c := camera{picture: geom.BoundsOf(corners[:]...).Grow(50), page: page}
 	c.centre, c.zoom = c.picture.Center(), c.wholeZoom()
 	if c.zoom < leastOpeningZoom {
-		c.centre, c.zoom = art.View.ToScreen(geom.V(30, 19.5)), leastOpeningZoom
+		c.centre, c.zoom = art.View.ToScreen(opening), leastOpeningZoom
 	}
 	return c
 }

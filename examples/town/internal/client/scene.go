@@ -57,7 +57,7 @@ func (s *scene) setPlan(plan game.Plan, tick int) {
 	s.insides, s.rays, s.stale = stampOf(art.Insides(in)), stampOf(art.Rays(in)), true
 }
 
-// follow draws what is new in the world. A handle never names another shape, so the rest is kept.
+// follow draws what is new in the world. The town gives no collider another shape, so the rest is kept.
 func (s *scene) follow(g *game.Game) {
 	if s.world == g.World() {
 		return
