@@ -43,6 +43,7 @@ func (s Shape) Centroid() geom.Vec {
 
 // areaRings returns the outline of the shape's area, with the area to its left.
 func (s Shape) areaRings(bounds geom.Rect) (rings [][]geom.Vec) {
+	// Any margin will do that keeps the outline off the frame's rim.
 	frame, err := lattice.NewFrame(bounds.Grow(float64(0.1 * bounds.Diagonal())))
 	if err != nil {
 		return nil

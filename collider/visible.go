@@ -24,7 +24,7 @@ func (s *Space) AppendVisible(dst []geom.Vec, from geom.Vec, within float64) []g
 	if len(start) == 0 || !(within >= 0) {
 		return dst
 	}
-	eye, v := s.site.Lookout(start[0]), viewers.Get()
+	eye, v := s.site.Viewpoint(start[0]), viewers.Get()
 	defer viewers.Put(v)
 	*v = viewer{Mesh: s.site.Mesh, sweep: v.sweep, ring: v.ring[:0], apex: eye.At.Vec(), reach: 4 * lattice.Limit, heading: axes[0], wall: mesh.None}
 	if within > 0 {

@@ -63,6 +63,7 @@ type entry struct {
 }
 
 const (
+	// defaultSnap outweighs the rounding of coordinates up to 1e9, and is far under any tile.
 	defaultSnap = 1e-6
 	// largest bounds costs and coordinates, so that their sums and products stay finite.
 	largest = 1e100

@@ -62,8 +62,6 @@ const (
 	leastReach = 2 * inset
 	// clearance puts an impact on free ground: past the skin, by more than both are rounded.
 	clearance = lattice.Skin + 3
-	// arcExcess is how much farther out than its radius a grown curve's vertices may lie: 1/cos 11.25°, rounded up.
-	arcExcess = 1.02
 )
 
 // Set readies the area for a query that [gridless.Path.Begin] has accepted in
@@ -151,7 +149,7 @@ func (a *Area) findImpacts() {
 		stroke, first := &a.strokes[i], len(a.vertices)
 		curve := stroke.Grow(a.grown[0][:0], min(a.missile, lattice.Limit), clearance)
 		// A mitre lies at most twice its margin from its corner.
-		offset := float64((stroke.Pen+a.missile)*arcExcess) + 2*clearance - stroke.Pen
+		offset := float64((stroke.Pen+a.missile)*contour.Oversize) + 2*clearance - stroke.Pen
 		if len(stroke.Ring) == 1 {
 			offset = curve[0].At.Dist(stroke.Ring[0].At) - stroke.Pen
 		}

@@ -54,7 +54,7 @@ func (w *wave) whole(cost float64) float64 {
 	if cost > math.MaxFloat64 {
 		return never
 	}
-	return min(math.Floor(cost*w.scale), 1e100)
+	return min(math.Floor(cost*w.scale), 1e100) // So the square of a sum of times is finite.
 }
 
 // reset forgets all times, and takes on a grid and its costs.

@@ -122,14 +122,14 @@ func (s *Swarm) Send(goal Goal, ids ...ID) error {
 	for _, id := range ids {
 		if i, _ := s.find(id); s.agents[i].order != goal {
 			s.agents[i].order = goal
-			s.aim(s.agents[i])
+			s.resolveGoal(s.agents[i])
 		}
 	}
 	return nil
 }
 
-// aim finds the node for an agent's order.
-func (s *Swarm) aim(a *agent) {
+// resolveGoal finds the node for an agent's order.
+func (s *Swarm) resolveGoal(a *agent) {
 	a.goal, a.reaches = s.graph.goalFor(a.at, a.order.To)
 	a.place, a.trail, s.changed = a.goal, trail{}, true
 }

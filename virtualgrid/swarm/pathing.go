@@ -7,7 +7,7 @@ type pathing struct {
 	steps []int32 // by node, from the start
 	first []node  // by node, the first step on the way there
 	queue []node
-	// open holds A*'s open nodes by their estimate, which a step raises by 2 at most.
+	// open holds A*'s open nodes by g + h, which a step raises by 2 at most.
 	open [3][]node
 }
 
@@ -57,8 +57,8 @@ func (p *pathing) aStar(g *graph, from, to node, blocked func(node) bool) bool {
 	for i := range p.open {
 		p.open[i] = p.open[i][:0]
 	}
-	estimate := func(n node) int32 { return p.steps[n] + g.leastSteps(n, to) }
-	least := estimate(from)
+	priority := func(n node) int32 { return p.steps[n] + g.leastSteps(n, to) }
+	least := priority(from)
 	p.open[least%3] = append(p.open[least%3], from)
 	for waiting := 1; waiting > 0; waiting-- {
 		for len(p.open[least%3]) == 0 {
@@ -72,7 +72,7 @@ func (p *pathing) aStar(g *graph, from, to node, blocked func(node) bool) bool {
 		for _, next := range g.neighbours(at) {
 			if !blocked(next) && (g.mark(next) || p.steps[at]+1 < p.steps[next]) {
 				p.extend(at, next)
-				p.open[estimate(next)%3] = append(p.open[estimate(next)%3], next)
+				p.open[priority(next)%3] = append(p.open[priority(next)%3], next)
 				waiting++
 			}
 		}

@@ -22,7 +22,7 @@ type task struct {
 func (t task) doneAt(n node) bool { return n == nowhere || n == t.goal.source }
 
 // pibt finds one step for all agents by priority inheritance with backtracking
-// (Okumura et al., IJCAI 2019): an agent that wants a held node lends its turn
+// (Okumura et al., IJCAI 2019): an agent that wants a held node passes its priority
 // to the holder, who must move off or refuse.
 type pibt struct {
 	graph         *graph

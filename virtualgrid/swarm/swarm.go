@@ -147,7 +147,7 @@ func (s *Swarm) Sync(world *collider.Snapshot) error {
 		s.put(a, s.freeNodeNear(g.nodeAt(before.position(a.at))))
 	}
 	for _, a := range s.agents {
-		s.aim(a)
+		s.resolveGoal(a)
 	}
 	return nil
 }

@@ -57,6 +57,7 @@ type fineness struct {
 
 func turnsOf(degrees float64) fineness {
 	// The slack lets a right angle be a whole number of turns despite rounding.
+	// It keeps within the 2%: 1/cos(1.004 × 11.25°) is 1.0198.
 	const slack = 1.004
 	east := geom.V(1, 0)
 	return fineness{east.Turn(degrees * slack).X, east.Turn(2 * degrees * slack).X, east.Turn(degrees)}
@@ -113,6 +114,7 @@ func (g *grower) corner(v Vertex, in, out geom.Vec) {
 	}
 	// In a concave corner the two rectangles overlap in a kite. Cutting it off
 	// saves vertices, and is safe if it takes no more than half of either.
+	// Within 8° of turning back, 1 + cos is too small to divide by.
 	sin := -from.Cross(to)
 	if cos > -0.99 && 2*g.margin*max(sin, sin/(1+cos)) <= min(in.Len(), out.Len()) {
 		if cos < mitres.widest {

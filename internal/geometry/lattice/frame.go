@@ -23,6 +23,17 @@ const (
 	far = 1 << 52
 )
 
+// Shares of a world's size. Answers are promised to 1e-5 of its diagonal.
+const (
+	// accuracy is the most that one rounding may take of that: two leave a fifth for the rest.
+	accuracy = 4e-6
+	// coarsest is where doubling the step ends: the Tolerance, in steps of this, is within the accuracy.
+	coarsest = 1.2e-7
+)
+
+// The longer side lies between these, so that its square, and its product with any cost, are finite.
+const leastSide, mostSide = 1e-100, 1e100
+
 // A Frame lays the lattice over one world. Its step is a power of two and its
 // origin a multiple of that, so a lattice point converts to floats exactly.
 type Frame struct {
@@ -40,17 +51,18 @@ func NewFrame(bounds geom.Rect) (Frame, error) {
 	if !size.IsFinite() || !(size.X > 0 && size.Y > 0) {
 		return Frame{}, fmt.Errorf("the bounds %v must be finite, with a width and a height over 0", bounds)
 	}
-	if side < 1e-100 || side > 1e100 {
+	if side < leastSide || side > mostSide {
 		return Frame{}, fmt.Errorf("the bounds %v must measure between 1e-100 and 1e100", bounds)
 	}
 	reach := max(-bounds.Min.X, -bounds.Min.Y, bounds.Max.X, bounds.Max.Y)
 	grain := math.Nextafter(reach, math.Inf(1)) - reach
-	if grain > 4e-6*side {
+	if grain > accuracy*side {
 		return Frame{}, fmt.Errorf("the bounds %v lie so far from the origin that float64 can't tell their points apart; move the world nearer", bounds)
 	}
 	_, exponent := math.Frexp(side)
 	step := math.Ldexp(1, exponent) / span
-	for step < grain && step < 1.2e-7*side {
+	// Far from the origin, floats are coarser than the lattice would be.
+	for step < grain && step < coarsest*side {
 		step *= 2
 	}
 	center := bounds.Center()
@@ -89,4 +101,4 @@ func (f *Frame) Holds(v geom.Vec) bool {
 
 // Arrival returns how near, in lattice units, one must come to a blocked goal for
 // it to count as reached. Skins meet well short of the tip of a sharp corner.
-func (f *Frame) Arrival() float64 { return 4e-6 * f.Bounds.Diagonal() }
+func (f *Frame) Arrival() float64 { return accuracy * f.Bounds.Diagonal() }

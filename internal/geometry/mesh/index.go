@@ -93,6 +93,7 @@ func newIndex(m *Mesh) index {
 	}
 	slices.Sort(xs)
 	slices.Sort(ys)
+	// Cells are about square where the middle four fifths of the ground are, in a world up to 64 times as long as wide.
 	spread := func(sorted []int32) float64 { return float64(sorted[len(sorted)*9/10]-sorted[len(sorted)/10]) + 1 }
 	aspect := min(max(spread(xs)/spread(ys), 1.0/64), 64)
 

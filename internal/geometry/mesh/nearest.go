@@ -43,7 +43,8 @@ func (m *Mesh) FootOn(e int32, p geom.Vec) Foot {
 	return Foot{e, at, at.Dist(p)}
 }
 
-// tie is how little two distances may differ and count as equal.
+// tie is how little two distances may differ and count as equal: far less than a step,
+// and far more than the 2⁻²² by which a float is rounded at the lattice's Limit.
 const tie = 1e-3
 
 // KeepNearest adds a foot to a list that holds only the nearest and its ties.
@@ -119,7 +120,8 @@ func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot {
 	for i, foot := range s.feet {
 		if face := m.FaceOf(foot.Edge); s.Add(face) {
 			dst = append(dst, m.Settle(foot))
-			// A point that mere rounding put in the skin has not left its side.
+			// A point that mere rounding put in the skin has not left its side: it and
+			// the wall are each rounded by √2/2 at most.
 			if i == 0 && foot.Dist <= 1.5 {
 				break
 			}

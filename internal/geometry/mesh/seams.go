@@ -51,9 +51,9 @@ func (m *Mesh) Facing(wall int32, ahead geom.Vec) int32 {
 	return best
 }
 
-// Lookout returns from where an eye at a spot sees. At an obstacle's corner that is
+// Viewpoint returns from where an eye at a spot sees. At an obstacle's corner that is
 // two jogs further out, or the skin would hide what lies round one side of it.
-func (m *Mesh) Lookout(spot Spot) Spot {
+func (m *Mesh) Viewpoint(spot Spot) Spot {
 	e := m.reflexNear(spot)
 	if e == None {
 		return spot

@@ -202,13 +202,14 @@ func (s *scratch) shadeThinWalls() {
 			}
 			// The sum is two skins for a line on one face, and under 3 from rounding for one on the middle.
 			if math.Abs(first) > lattice.Skin {
-				s.shade(int32(math.Copysign(1, first)), from, to)
+				s.occlude(int32(math.Copysign(1, first)), from, to)
 			}
 		}
 	}
 }
 
-func (s *scratch) shade(side int32, from, to float64) {
+// occlude cuts a stretch out of the spans on one side of the line.
+func (s *scratch) occlude(side int32, from, to float64) {
 	for i := range s.spans {
 		if one := s.spans[i]; one.side == side && one.From < to && from < one.To {
 			if s.spans[i].To, one.From = from, to; one.From < one.To {
