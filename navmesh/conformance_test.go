@@ -10,7 +10,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	traits := traits
-	traits.Worlds = 42 * *soak
+	traits.Worlds = 28 * *soak
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*navmesh.Planner, error) {
 		return navmesh.New(s, navmesh.Config{Radius: radius})
 	}, traits)

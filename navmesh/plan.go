@@ -2,7 +2,6 @@ package navmesh
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -20,6 +19,8 @@ type plan struct {
 	// It earns an expansion for each stride by which it has.
 	until         int
 	ahead, stride float64
+	// floor, if set, is what the trip costs at least; the probe's own heuristic is then no bound.
+	floor float64
 	// estimate is the overlay's: from its band if isClose.
 	estimate sectors.Estimate
 	isClose  bool
@@ -34,11 +35,6 @@ const (
 	terrainExcess = 2 * wavefront.Tolerance
 	// terrainSlack is the least slack of a route through terrain: a little under the 1% that is promised.
 	terrainSlack = 0.009
-	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
-	shortEvenTrip, shortUnevenTrip = 3, 1
-	evenProbe, unevenProbe         = 500, 300
-	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.
-	sectorProbe = 90
 )
 
 func (u *query) search() {
@@ -57,49 +53,31 @@ func (u *query) search() {
 		u.stage = refining
 		return
 	}
-	if u.isShort() || u.looksStraight() {
-		u.beginProbing()
+	if short := u.isShort(); short || u.looksStraight() {
+		u.beginProbing(short)
 	} else {
 		u.beginCrossing()
 	}
 }
 
-func (u *query) isShort() bool {
-	start, sides := u.Starts[0].At.Vec(), float64(shortEvenTrip)
-	if u.Uneven {
-		sides = shortUnevenTrip
-	}
-	reach := sides * u.overlay.SideAt(start)
-	return slices.ContainsFunc(u.Goals.Anchors, func(anchor search.Circle) bool { return anchor.At.Dist(start)-anchor.Radius < reach })
-}
-
-// looksStraight reports whether a weighted fine search is likely to run to the goal without flooding.
-func (u *query) looksStraight() bool {
-	return !u.Uneven && len(u.Goals.Anchors) == 1 && !u.plan.destination.serves(u) &&
-		u.overlay.Detour(u.Starts[0].At.Vec(), u.Goals.Anchors[0].At) < 1+min(u.planner.slack, search.GreatestWeight)
-}
-
-func (u *query) beginProbing() {
-	u.stage = probing
-	if u.beginFine(u.Least, !u.Uneven, u.answer.cost); u.Uneven {
-		u.plan.until = u.Meter.Spent + unevenProbe
-		return
-	}
-	start := u.Starts[0].At.Vec()
-	u.polyanya.Slack, u.plan.until = min(u.planner.slack, search.GreatestWeight), u.Meter.Spent+evenProbe
-	u.plan.ahead, u.plan.stride = u.Heuristic.At(start), u.overlay.SideAt(start)*u.Least/sectorProbe
-}
-
 // beginFine starts a search of the mesh for a way under a bound, on ground that costs at least a price, or just that.
 func (u *query) beginFine(price float64, even bool, bound float64) {
-	u.Heuristic.Aim(&u.Ground, &u.Goals, price)
-	u.Best, u.Partial = search.NoEnding(bound), search.NoEnding(math.Inf(1))
-	if even {
-		u.polyanya.Rate, u.polyanya.Mixed, u.polyanya.Slack, u.plan.engine = price, u.Uneven, 0, &u.polyanya
-	} else {
-		u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward, u.plan.engine = nil, false, false, &u.wavefront
+	if u.Heuristic.Aim(&u.Ground, &u.Goals, price); even {
+		u.beginPolyanya(price, 0, bound)
+		return
 	}
-	u.plan.engine.Begin(&u.Problem)
+	u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward = nil, false, false
+	u.beginEngine(&u.wavefront, bound)
+}
+
+func (u *query) beginPolyanya(price, slack, bound float64) {
+	u.polyanya.Rate, u.polyanya.Mixed, u.polyanya.Slack = price, u.Uneven, slack
+	u.beginEngine(&u.polyanya, bound)
+}
+
+func (u *query) beginEngine(engine search.Engine, bound float64) {
+	u.Best, u.Partial, u.plan.engine = search.NoEnding(bound), search.NoEnding(math.Inf(1)), engine
+	engine.Begin(&u.Problem)
 }
 
 // runUntil runs an engine, but not past a reading of the meter.
@@ -108,21 +86,6 @@ func (u *query) runUntil(engine search.Engine, until int) (done, overdue bool) {
 	u.Meter.Limit = min(limit, until)
 	done, u.Meter.Limit = engine.Run(), limit
 	return done, !done && u.Meter.Spent >= until
-}
-
-func (u *query) probe() bool {
-	p := &u.plan
-	switch done, overdue := u.runUntil(p.engine, p.until); {
-	case done:
-		u.stage = refining
-	case !overdue:
-		return false
-	case p.stride > 0 && p.ahead-u.polyanya.Nearest >= p.stride:
-		p.until, p.ahead = p.until+int((p.ahead-u.polyanya.Nearest)/p.stride), u.polyanya.Nearest
-	default:
-		u.beginCrossing()
-	}
-	return true
 }
 
 func (u *query) beginCrossing() {

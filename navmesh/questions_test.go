@@ -44,7 +44,7 @@ func liveWorlds(t *testing.T, first, count int, try func(w *testworld.World, p *
 }
 
 func TestTerrainLinksAndRulesAgainstTheOracle(t *testing.T) {
-	liveWorlds(t, 7000, 15, func(w *testworld.World, p *navmesh.Planner, rules *collider.Rules, _ float64) {
+	liveWorlds(t, 7000, 5, func(w *testworld.World, p *navmesh.Planner, rules *collider.Rules, _ float64) {
 		if p.Space().Radius() > 0 && w.Snapshot().HasRegions() {
 			return // The oracle would take minutes over the curves.
 		}

@@ -171,7 +171,7 @@ func TestWarmLongTripsAllocateNothing(t *testing.T) {
 	var queries []gridless.Query
 	for i := range 12 {
 		q := c.query()
-		q.From, q.Range = c.AnyPoint(), float64(i/10*5)
+		q.From, q.Range = c.AnyPoint(), max(q.Range, float64(i/10*5))
 		queries = append(queries, q)
 	}
 	var path gridless.Path

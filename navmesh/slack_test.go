@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -82,7 +83,7 @@ func (c *city) edit(t *testing.T) {
 	require.NoError(t, c.quick.Sync(c.Snapshot()))
 }
 
-// query asks for a point or a building, by turns under rules.
+// query asks for a point or a building, by turns under rules, and in range or sight.
 func (c *city) query() gridless.Query {
 	q := gridless.Query{To: c.AnyPoint(), Rules: []*collider.Rules{
 		nil, nil, nil,
@@ -92,6 +93,9 @@ func (c *city) query() gridless.Query {
 	}[c.rng.IntN(6)]}
 	if c.rng.IntN(4) == 0 {
 		q.Target, _ = c.AnyCollider()
+	}
+	if pick := c.rng.IntN(6); pick < 2 {
+		q.Range, q.Sight = 1+7*c.rng.Float64(), []*collider.Mover{nil, {}}[pick]
 	}
 	return q
 }
@@ -108,9 +112,10 @@ func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gr
 	for i := 1; i+1 < len(path.Points) && len(path.Jumps) == 0; i++ {
 		a, b, c := path.Points[i-1], path.Points[i], path.Points[i+1]
 		// A little way into each leg, so that this is about the bend and not about another way round.
+		// A point on a wall of no width is on both its sides, and so sees round any tip.
 		reach := min(0.01, a.Dist(b)/2, b.Dist(c)/2)
 		a, c = b.Add(a.Sub(b).Unit().Scale(reach)), b.Add(c.Sub(b).Unit().Scale(reach))
-		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !space.OnThinWall(b) {
+		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !slices.ContainsFunc([]geom.Vec{a, b, c}, space.OnThinWall) {
 			assert.Greater(t, space.Cost(a, c, q.Rules), 0.98*bent, "%s: a needless bend in %v", what, path.Points[i-1:i+2])
 		}
 	}
@@ -140,10 +145,10 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 				best := toward(t, fine, q.From)
 				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), toward(t, coarse, q.From), best}
 				least := math.Inf(1)
-				for _, path := range paths {
+				for i, path := range paths {
 					require.Equal(t, best.Status, path.Status, what())
 					require.NoError(t, path.Check(c.exact.Space(), q.Rules), what())
-					requireTaut(t, c.exact.Space(), q, path, what())
+					requireTaut(t, c.exact.Space(), q, path, []string{"exact", "quick", "shared quick", "shared exact"}[i]+", "+what())
 					least = min(least, judged(c.exact.Space(), q, path))
 				}
 				if allowed := 0.01; best.Status != gridless.Failed && least > 0 {
@@ -166,7 +171,7 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 
 // judged returns what a path is judged by: its cost and, on reaching a building, the way on to its centroid.
 func judged(space *collider.Space, q gridless.Query, path *gridless.Path) float64 {
-	if path.Status != gridless.Reached || q.Target == (collider.ID{}) {
+	if path.Status != gridless.Reached || q.Target == (collider.ID{}) || q.Range > 0 {
 		return path.Cost
 	}
 	price := 1.0

@@ -46,9 +46,12 @@ func BenchmarkRanges(b *testing.B, w *testworld.World, p Planner, reach float64)
 					require.NoError(b, p.FindPath(&path, q))
 				}
 				ask(queries[0])
+				expanded := 0
 				for n := 0; b.Loop(); n++ {
 					ask(queries[n%len(queries)])
+					expanded += path.Expanded
 				}
+				b.ReportMetric(float64(expanded)/float64(b.N), "expanded/op")
 			})
 		}
 	}

@@ -113,7 +113,12 @@ func (e *Engine) turnRight(n *node, face int32, i int) {
 	root := e.turnAt(face+int32(i), at, n)
 	for first := true; root != none; first = false {
 		if e.Matters(face) {
-			e.enter(face, root, Cone{Apex: at})
+			// Only what is behind the ray, or a weighted search could end on a walk that isn't taut.
+			cone := Cone{Apex: at}
+			if first {
+				cone.Left = n.Right
+			}
+			e.enter(face, root, cone)
 		}
 		k := after(i, sides)
 		for a, last := sides[k].From.Sub(at), before(i, sides); k != last && (!first || n.Right.Cross(a) < 0); {
@@ -148,7 +153,11 @@ func (e *Engine) turnLeft(n *node, face int32, i int) {
 	root := e.turnAt(face+int32(i), at, n)
 	for first := true; root != none; first = false {
 		if e.Matters(face) {
-			e.enter(face, root, Cone{Apex: at})
+			cone := Cone{Apex: at}
+			if first {
+				cone.Right = n.Left
+			}
+			e.enter(face, root, cone)
 		}
 		for k, b := before(last, sides), sides[last].From.Sub(at); k != i && (!first || n.Left.Cross(b) > 0); k = before(k, sides) {
 			a := sides[k].From.Sub(at)

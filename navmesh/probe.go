@@ -1,0 +1,63 @@
+package navmesh
+
+import (
+	"slices"
+
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
+
+const (
+	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
+	shortEvenTrip, shortUnevenTrip = 3, 1
+	evenProbe, unevenProbe         = 500, 300
+	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.
+	sectorProbe = 90
+)
+
+func (u *query) isShort() bool {
+	start, sides := u.Starts[0].At.Vec(), float64(shortEvenTrip)
+	if u.Uneven {
+		sides = shortUnevenTrip
+	}
+	reach := sides * u.overlay.SideAt(start)
+	return slices.ContainsFunc(u.Goals.Anchors, func(anchor search.Circle) bool { return anchor.At.Dist(start)-anchor.Radius < reach })
+}
+
+// looksStraight reports whether a weighted fine search is likely to run to the goal without flooding.
+func (u *query) looksStraight() bool {
+	return !u.Uneven && len(u.Goals.Anchors) == 1 && !u.plan.destination.serves(u) &&
+		u.overlay.Detour(u.Starts[0].At.Vec(), u.Goals.Anchors[0].At) < 1+min(u.planner.slack, search.GreatestWeight)
+}
+
+func (u *query) beginProbing(short bool) {
+	if u.stage = probing; u.Uneven {
+		u.beginFine(u.Least, false, u.answer.cost)
+		u.plan.until = u.Meter.Spent + unevenProbe
+		return
+	}
+	start := u.Starts[0].At.Vec()
+	u.Heuristic.Aim(&u.Ground, &u.Goals, u.Least)
+	// The ground from which a goal is seen has spikes, and a search would flood the
+	// circle round them. It heads for the nearest tip instead.
+	if u.asked.Sight != nil && !short && !u.HasLinks {
+		tip := u.Goals.Pieces[u.Goals.Nearest(start)].Nearest(start)
+		u.Heuristic.Anchors[0], u.plan.floor = search.Anchor{At: tip}, float64(u.Least*tip.Dist(start))
+	}
+	u.beginPolyanya(u.Least, min(u.planner.slack, search.GreatestWeight), u.answer.cost)
+	u.plan.until, u.plan.ahead, u.plan.stride = u.Meter.Spent+evenProbe, u.Heuristic.At(start), u.overlay.SideAt(start)*u.Least/sectorProbe
+}
+
+func (u *query) probe() bool {
+	p := &u.plan
+	switch done, overdue := u.runUntil(p.engine, p.until); {
+	case done && (p.floor == 0 || u.Best.Cost <= p.floor*(1+u.planner.slack)):
+		u.stage = refining
+	case !done && !overdue:
+		return false
+	case overdue && p.stride > 0 && p.ahead-u.polyanya.Nearest >= p.stride:
+		p.until, p.ahead = p.until+int((p.ahead-u.polyanya.Nearest)/p.stride), u.polyanya.Nearest
+	default:
+		u.beginCrossing()
+	}
+	return true
+}
