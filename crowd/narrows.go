@@ -51,9 +51,9 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if w.here.Clearance >= radii {
 		return
 	}
-	if w.isWedgedWith(a, n) {
+	if out, wedged := w.wayOutOfWedge(a, n); wedged {
 		a.behave(backingOut, backingOutBeats)
-		d.HalfPlane = orca.HalfPlane{Normal: n.heading, Least: min(a.speed, n.speed)}
+		d.HalfPlane = orca.HalfPlane{Normal: out, Least: min(a.speed, n.speed)}
 		return
 	}
 	if d.push.Dot(n.toward) >= -creep {
@@ -89,12 +89,18 @@ func (w *worker) backOut(a *agent, d *duty) {
 	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * min(a.speed, n.speed)}
 }
 
-// isWedgedWith reports whether the agent is stuck abreast of one who goes the other way, where
-// the two all but fit. Neither then comes at the other, so no push would part them.
-func (w *worker) isWedgedWith(a *agent, n *neighbour) bool {
-	along, hair := n.heading, a.radius/16
-	return max(a.pace, n.pace) < wedgedPace && n.gap < hair && a.heading.Dot(along) < 0 &&
-		math.Abs(along.Dot(n.toward)) < 0.25 && w.widthAcross(a, along, float64(2*n.radius)+hair) < float64(2*n.radius)+hair
+// wayOutOfWedge returns the way back for an agent that is stuck abreast of one who goes the other
+// way, where the two all but fit. Neither then comes at the other, so no push would part them.
+func (w *worker) wayOutOfWedge(a *agent, n *neighbour) (geom.Vec, bool) {
+	hair := a.radius / 16
+	if a.pace >= wedgedPace || n.pace >= wedgedPace || n.gap >= hair {
+		return geom.Vec{}, false
+	}
+	out, width := n.toward.Perp(), float64(2*n.radius)+hair
+	if out.Dot(n.heading) < 0 {
+		out = out.Scale(-1)
+	}
+	return out, a.heading.Dot(out) < 0 && w.widthAcross(a, out, width) < width
 }
 
 // walkOn returns where a walk of some length through stops ends. It takes no link.
