@@ -115,6 +115,7 @@ func (c *Crowd) serveRequests(budget int64) (err error) {
 	}
 	// A sync comes only into a Step that has done little else.
 	light := func() bool { return c.debt <= share+joinWork*joinTries }
+	tries := 0
 	for _, q := range c.needy {
 		if p := c.mostLagging(); q.need < needOrder && p != nil && p.lag > mostLag && light() {
 			break
@@ -123,8 +124,15 @@ func (c *Crowd) serveRequests(budget int64) (err error) {
 		for a.route.need != needNothing && c.debt < budget && c.stats.Plans < plans {
 			if s := &c.searches[q.need]; s.run != nil {
 				err = cmp.Or(err, c.resumeSearch(s, budget-c.debt))
-			} else if a.wantsBypass() && c.tick < c.bypassedAt+bypassTicks {
-				break
+			} else if a.wantsBypass() {
+				if tries == mostTries || c.arrears >= budget || !c.servesNow(a) {
+					break
+				}
+				if c.tryBypass(s, a); s.run != nil {
+					tries = mostTries
+				} else {
+					tries++
+				}
 			} else if !c.planWithoutSearch(a) {
 				p, stale := a.class.planner, !c.servesNow(a)
 				if c.arrears >= budget || stale && !q.mayForceSync(p) {

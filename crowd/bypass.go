@@ -27,7 +27,7 @@ func (w *worker) noteHoldUp(a *agent) {
 		b.wanted, a.route.need = false, needNothing // it has got going before its turn came
 	}
 	if a.stalled < contentBeats && a.pace >= heldUpPace || a.stage != underWay || a.placing == placed || a.placing == inRank ||
-		a.route.need != needNothing || a.reason != 0 || !w.obeys(ruleBypass) {
+		a.route.need != needNothing || a.reason != 0 || b.taken >= mostBypasses || !w.obeys(ruleBypass) {
 		return
 	}
 	// On a last leg there is no corner to miss, and others are walked round, unless they bar the way.
@@ -40,6 +40,37 @@ func (w *worker) noteHoldUp(a *agent) {
 		b.tries++
 		a.route.ask(needReview)
 	}
+}
+
+// tryBypass begins a search for a held-up agent: from the end of a detour if it sees one, or else
+// from a point to one side. The latter mostly fail, so if another has just had one it goes without.
+func (c *Crowd) tryBypass(s *search, a *agent) {
+	corner, start, purpose := geom.Vec{}, geom.Vec{}, forDetour
+	found := false
+	if c.obeys(ruleDetour) && !a.bypass.barred {
+		corner, start, found = c.findDetour(a)
+	}
+	if !found {
+		if c.tick < c.bypassedAt+bypassTicks {
+			a.forgoBypass(c.now)
+			return
+		}
+		corner, start = a.bypassStart()
+		purpose, c.bypassedAt = forBypass, c.tick
+	}
+	s.prepare(a, purpose)
+	s.corner = corner
+	if r := &a.route; r.next <= r.last && r.corridor.cut < r.next {
+		c.spliceInto(s, r.corridor, r.next, a.at.Dist(start))
+	}
+	c.launch(s, a, start)
+}
+
+func (a *agent) forgoBypass(now float64) {
+	if a.route.need == needReview {
+		a.route.need = needNothing
+	}
+	a.bypass.wanted, a.route.plannedAt = false, now
 }
 
 // bypassStart returns the point to try from: to the right and the left by turns, and ever farther.
@@ -55,7 +86,7 @@ func (a *agent) bypassStart() (behind, start geom.Vec) {
 // takesBypass leads a path from the agent, and reports whether it and the stops after it keep
 // clear of the jam and take less extra time than half of what the agent has lost. If those
 // who hold their ground bar its way, waiting won't help, and any path clear of them will do.
-func (c *Crowd) takesBypass(a *agent, path *gridless.Path, tail []stop) bool {
+func (c *Crowd) takesBypass(a *agent, behind geom.Vec, path *gridless.Path, tail []stop) bool {
 	g, jam := a.ground(), a.route.target
 	if !a.route.walksOn() {
 		jam = a.ahead(2 * a.radius)
@@ -68,24 +99,28 @@ func (c *Crowd) takesBypass(a *agent, path *gridless.Path, tail []stop) bool {
 			return false
 		}
 	}
-	lead, cost := []geom.Vec{a.at}, g.Cost(a.at, path.Points[0])
-	if behind, _ := a.bypassStart(); math.IsInf(cost, 1) {
-		lead, cost = []geom.Vec{a.at, behind}, g.Cost(a.at, behind)+g.Cost(behind, path.Points[0])
+	lead := []geom.Vec{a.at, behind}
+	if g.CanWalk(a.at, path.Points[0]) {
+		lead = lead[:1]
 	}
-	if cost += path.Cost; len(tail) > 0 {
-		cost += tail[0].cost
-	}
-	lost := float64(float64(a.bypass.tries) * bypassBeats / 2 * a.radius)
-	if a.bypass.taken >= mostBypasses || math.IsInf(cost, 1) || !a.bypass.barred && cost > a.costToGo()+float64(lost/2) {
-		return false
-	}
+	cost, lost := a.leadInto(path, tail, lead...), float64(float64(a.bypass.tries)*bypassBeats/2*a.radius)
+	return !math.IsInf(cost, 1) && (a.bypass.barred || cost <= a.costToGo()+float64(lost/2))
+}
+
+// leadInto puts some points before a path, and returns the cost of it and the stops after it: +Inf if they can't be walked.
+func (a *agent) leadInto(path *gridless.Path, tail []stop, lead ...geom.Vec) float64 {
 	path.Points = slices.Insert(path.Points, 0, lead...)
 	for i := range path.Jumps {
 		path.Jumps[i].Index += len(lead)
 	}
-	a.bypass.barred = false
-	a.bypass.taken++
-	return true
+	cost := path.Cost
+	for i := range lead {
+		cost += a.ground().Cost(path.Points[i], path.Points[i+1])
+	}
+	if len(tail) > 0 {
+		cost += tail[0].cost
+	}
+	return cost
 }
 
 // passes reports whether a path touches a disc.

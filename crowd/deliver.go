@@ -22,13 +22,13 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 	} else if found {
 		out = a.complete(path, s.destination)
 	}
-	if s.purpose == forBypass {
-		if a.route.need == needReview {
-			a.route.need = needNothing
-		}
-		if a.bypass.wanted, a.route.plannedAt = false, c.now; !found || !out.reached || !c.takesBypass(a, path, tail) {
+	if s.purpose >= forBypass {
+		a.forgoBypass(c.now)
+		if !found || !out.reached || s.purpose == forBypass && !c.takesBypass(a, s.corner, path, tail) || s.purpose == forDetour && !c.takesDetour(a, s.corner, path, tail) {
 			return true
 		}
+		a.bypass.barred = false
+		a.bypass.taken++
 	}
 	switch {
 	case !found && s.splice != nil, s.lagged && (!found || !out.reached && s.unseen.opens):
@@ -44,7 +44,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 	k, open := c.newCorridor(s.class, path, tail, s.unseen.since != c.version)
 	defer c.release(k)
 	if !open {
-		return !s.lagged || s.purpose == forBypass // an edit has overtaken it, and the agent asks again
+		return !s.lagged || s.purpose >= forBypass // an edit has overtaken it, and the agent asks again
 	}
 	k.destination, k.outcome, k.version = s.destination, out, s.unseen.since
 	if s.splice != nil {
@@ -60,7 +60,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 		a.route, a.least = r, math.Inf(1)
 		c.setCorridor(&a.route, k)
 		c.countPlan(a)
-	case forBypass:
+	case forBypass, forDetour:
 		r.headFor(1)
 		c.adopt(a, r)
 		a.makeHeadway()

@@ -3,7 +3,7 @@ package crowd
 // Rules names each rule of right of way.
 var Rules = map[string]rule{
 	"give way": ruleGiveWay, "inherit": ruleInherit, "keep right": ruleKeepRight, "skirt": ruleSkirt, "shove": ruleShove,
-	"back out": ruleBackOut, "cornered": ruleCornered, "bypass": ruleBypass,
+	"back out": ruleBackOut, "cornered": ruleCornered, "bypass": ruleBypass, "detour": ruleDetour,
 	"keep lane": ruleKeepLane, "take turns": ruleTakeTurns, "clear the mouth": ruleClearMouth, "clear the exit": ruleClearExit, "trade": ruleTrade,
 }
 

@@ -118,6 +118,13 @@ func (x *index) fill(c *Crowd) {
 	}
 }
 
+// refresh makes the index that of the agents as they are now.
+func (x *index) refresh(c *Crowd) {
+	if x.stale || len(x.late) > 0 {
+		x.fill(c)
+	}
+}
+
 func (x *index) add(a *agent) { x.late = append(x.late, disc{a.at, a.radius}) }
 
 // A span is a run of the index's discs.

@@ -45,6 +45,12 @@ type mouth struct {
 
 func (m *mouth) centre() geom.Vec { return m.across.A.Lerp(m.across.B, 0.5) }
 
+// isBeside reports whether a point lies off an end of the mouth and just behind its line, as of one who comes along the wall.
+func (m *mouth) isBeside(p geom.Vec, radius float64) bool {
+	offset := p.Sub(m.centre())
+	return offset.Dot(m.out) > -radius && math.Abs(offset.Cross(m.out)) > m.across.Len()/2
+}
+
 func (p *passage) length() float64 { return p.mouths[0].centre().Dist(p.mouths[1].centre()) }
 
 func (p *passage) bounds() geom.Rect {

@@ -146,6 +146,10 @@ func (c *Crowd) AppendRoute(points []geom.Vec, id ID) []geom.Vec {
 	if a == nil || a.mode == resting || a.stage == underControl || a.route.basis == noBasis && a.route.need != needNothing {
 		return points
 	}
+	return a.appendRoute(points)
+}
+
+func (a *agent) appendRoute(points []geom.Vec) []geom.Vec {
 	for i := a.route.next; i <= a.route.last+1; i++ {
 		points = append(points, a.route.point(i))
 	}
@@ -167,9 +171,7 @@ func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
 }
 
 func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
-	if c.index.stale || len(c.index.late) > 0 {
-		c.index.fill(c)
-	}
+	c.index.refresh(c)
 	// All agents are within the bounds, and the index can't number a cell that is far outside them.
 	bounds, first := c.world.Bounds(), len(ids)
 	window := geom.Rect{Min: bounds.Nearest(r.Grow(margin).Min), Max: bounds.Nearest(r.Grow(margin).Max)}

@@ -60,6 +60,8 @@ func (w *worker) watchTraffic(a *agent) {
 		side, inward, dist := a.nextCrossing(p, min(reach, nearest))
 		switch {
 		case side < 0:
+		case !inward && p.mouths[1-side].isBeside(a.at, a.radius):
+			nearest, a.queue = dist, queuing{role: coming, side: uint8(1 - side), passage: int32(i)}
 		case !inward:
 			nearest, a.queue = dist, queuing{role: inside, side: uint8(1 - side), passage: int32(i)}
 		case dist < p.mouths[side].reach:
@@ -86,8 +88,15 @@ func (w *worker) watchTraffic(a *agent) {
 // limit, or -1; whether that is on the way in; and how far along the route it is.
 func (a *agent) nextCrossing(p *passage, limit float64) (mouth int, inward bool, dist float64) {
 	r, from := &a.route, a.at
-	for i := r.next; i <= r.last+1 && dist < limit; i++ {
-		to, first := r.point(i), math.Inf(1)
+	i := r.next
+	if r.astray {
+		i-- // its via comes first
+	}
+	for ; i <= r.last+1 && dist < limit; i++ {
+		to, first := r.via, math.Inf(1)
+		if i >= r.next {
+			to = r.point(i)
+		}
 		mouth = -1
 		for side := range p.mouths {
 			m := &p.mouths[side]
@@ -105,7 +114,7 @@ func (a *agent) nextCrossing(p *passage, limit float64) (mouth int, inward bool,
 			}
 			break
 		}
-		if dist, from = dist+from.Dist(to), to; r.isLink(i) {
+		if dist, from = dist+from.Dist(to), to; i >= r.next && r.isLink(i) {
 			break
 		}
 	}

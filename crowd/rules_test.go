@@ -86,6 +86,18 @@ var reasons = map[string]func(build builder) error{
 		s.send(2, walker(12, 10), leaveAt(18, 10))
 		return s.finish(35)
 	},
+	"detour": func(build builder) error {
+		// A cart fills the street. From anywhere nearby, the cheapest way is by the road through it.
+		s := build(geom.R(12, 8, 15, 9.4), geom.R(12, 10.6, 15, 12))
+		s.zone(geom.R(0, 9.5, 30, 10.5), 0.1, "road")
+		s.send(1, crowd.Agent{At: geom.V(12.7, 10), Radius: 0.55, Speed: 0.02, Priority: 1}, leaveAt(29, 10))
+		s.send(16, walker(10, 10), leaveAt(29, 10))
+		s.wait(20)
+		if past := len(s.AppendInRect(nil, geom.R(16, 0, 30, 20))) + 17 - s.Len(); past < 6 {
+			return fmt.Errorf("only %d have gone round the block", past)
+		}
+		return nil
+	},
 	"take turns": func(build builder) error {
 		s := armies(build, 40, 1.2)
 		s.wait(9)
@@ -94,21 +106,8 @@ var reasons = map[string]func(build builder) error{
 		}
 		return nil
 	},
-	"clear the mouth": func(build builder) error {
-		s := armies(build, 40, 1.2)
-		s.wait(9)
-		var armies [2]int
-		for i, a := range s.actors {
-			if geom.R(13, 9.4, 17, 10.6).Contains(a.At) {
-				armies[i/40]++
-			}
-		}
-		if min(armies[0], armies[1]) > 0 {
-			return fmt.Errorf("%v of the two armies are in the lane", armies)
-		}
-		return nil
-	},
-	"keep lane": func(build builder) error { return armies(build, 80, 5).finish(24) },
+	"clear the mouth": func(build builder) error { return armies(build, 80, 2).finish(36) },
+	"keep lane":       func(build builder) error { return armies(build, 40, 4).finish(18.5) },
 	"clear the exit": func(build builder) error {
 		// The link ends in a lane that is full.
 		s := build(geom.R(13, -1, 17, 21), geom.R(16, 8, 27, 9.6), geom.R(16, 10.4, 27, 12))
@@ -141,7 +140,9 @@ func TestEachRuleOfRightOfWayIsNeeded(t *testing.T) {
 			})
 		}
 		assert.NoError(t, play(""), name)
-		assert.Error(t, play(name), "without %q", name)
+		err := play(name)
+		assert.Error(t, err, "without %q", name)
+		t.Logf("without %q: %v", name, err)
 	}
 	assert.Zero(t, left, "every rule has its scene")
 }

@@ -17,6 +17,7 @@ const (
 	forGoal purpose = iota
 	forPlace
 	forBypass
+	forDetour
 )
 
 // A search is a query to a planner, on behalf of one agent. Its path is taken in
@@ -31,6 +32,8 @@ type search struct {
 	splice *corridor
 	joint  int32
 	most   float64
+
+	corner geom.Vec // by which the agent comes to the start of a bypass or a detour
 
 	givenAt float64 // of the agent's order
 	unseen  backlog
@@ -69,22 +72,19 @@ func (r *run) advance(work int64) (spent int64, done bool) {
 	return r.spent, r.search == nil && r.spent <= work
 }
 
+func (s *search) prepare(a *agent, purpose purpose) {
+	*s = search{agent: a.id, purpose: purpose, class: a.class, destination: a.destination(), givenAt: a.givenAt, spare: s.spare}
+}
+
 func (c *Crowd) beginSearch(s *search, a *agent) {
-	*s = search{agent: a.id, class: a.class, destination: a.destination(), givenAt: a.givenAt, spare: s.spare}
-	from := a.at
-	switch r := &a.route; {
-	case a.wantsBypass():
-		s.purpose, c.bypassedAt = forBypass, c.tick
-		_, from = a.bypassStart()
-		if r.next <= r.last && r.corridor.cut < r.next {
-			c.spliceInto(s, r.corridor, r.next, 0)
-		}
+	s.prepare(a, forGoal)
+	switch {
 	case a.headsForPlace():
 		s.purpose, s.destination = forPlace, destination{point: a.place}
-	case r.need != needReview:
+	case a.route.need != needReview:
 		c.chooseSplice(s, a)
 	}
-	c.launch(s, a, from)
+	c.launch(s, a, a.at)
 }
 
 func (c *Crowd) launch(s *search, a *agent, from geom.Vec) {

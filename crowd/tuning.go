@@ -48,6 +48,12 @@ const (
 	bypassBeats = 24
 	// mostBypasses is how many one takes for one order. More would be going round in circles.
 	mostBypasses = 6
+	// There is a throng where throngCount are held up within throngReach radii. A unit of way through it costs throngToll more.
+	throngReach = 2.5
+	throngCount = 3
+	throngToll  = 12
+	// detourReach is how far, in radii, one looks along its route for the end of a throng. It looks half as far to the side.
+	detourReach = 128
 )
 
 // Passages and links.
@@ -141,6 +147,8 @@ const (
 	mostLag = 8
 	// bypassTicks is the least time between two searches for another lane, in all the crowd.
 	bypassTicks = 2
+	// mostTries is how many may look for a detour in one Step.
+	mostTries = 6
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
 	reviewSeconds = 1.0
 )
@@ -157,6 +165,7 @@ const (
 	ruleBackOut                     // in single file, who gives way backs out
 	ruleCornered                    // who can't give way goes first
 	ruleBypass                      // who is long held up tries another lane
+	ruleDetour                      // or a way round the throng
 	ruleTakeTurns                   // opposed streams take turns at a passage
 	ruleKeepLane                    // or have half of it each, if it is wide
 	ruleClearMouth                  // those who wait for their turn keep clear of its mouth
