@@ -185,6 +185,12 @@ func TestTheVoid(t *testing.T) {
 		})
 	}
 
+	t.Run("a hole in the wall is told of", func(t *testing.T) {
+		for wall, told := range map[string]bool{".": true, "#": false} {
+			s := reviewed(t, drawn(t, "S.....#,, ......"+wall+",, ......#,,"))
+			assert.Equal(t, told, strings.Contains(strings.Join(s.Review.Facts, "\n"), "with no ground painted"))
+		}
+	})
 	t.Run("an unpainted vault is none", func(t *testing.T) {
 		only(t, reviewed(t, drawn(t, "######### #S..#,,,# #...#,C,# #...#,,,# #########")), report.CutOffGround)
 	})
@@ -270,7 +276,8 @@ func TestLinks(t *testing.T) {
 	file := drawn(t, "S.W#W.C ...#... ...#...")
 	assert.Contains(t, strings.Join(reviewed(t, file).Review.Hints, "\n"), `add --link "class=warp"`)
 	assert.Empty(t, reviewed(t, file, "--link", "class=warp").Findings)
-	assert.Len(t, ofKind(reviewed(t, file, "--link", "class=warp", "--radius", "0.6"), report.BlockedLink), 1)
+	assert.Empty(t, reviewed(t, file, "--link", "class=warp", "--radius", "0.6").Findings, "a touch sets a warp off")
+	only(t, reviewed(t, saved(t, level(mill+`"links": [{"from": [1, 1], "to": [3.9, 3]}]`)), "--radius", "0.3"), report.BlockedLink)
 
 	drop := pen + `"links": [{"from": [6, 3], "to": [8, 3], "oneWay": true}`
 	s := reviewed(t, saved(t, level(drop+`]`)))

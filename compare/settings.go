@@ -36,7 +36,7 @@ func (f *flags) parse(args []string) (app.Settings, error) {
 		}
 	}
 	s := f.settings
-	s.Radius, s.Measure.RandomTrips = ifGiven(f, "radius", f.radius), ifGiven(f, "trips", f.trips)
+	s.Load.Radius, s.Measure.RandomTrips = ifGiven(f, "radius", f.radius), ifGiven(f, "trips", f.trips)
 	s.FailIfWorse, s.Detail.Spread = ifGiven(f, "fail-if-worse", f.failIfWorse), s.Measure.Repeat > 1
 	if f.all.Changed("slack") {
 		s.BakeSlack = s.Measure.Options.Slack

@@ -74,13 +74,28 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 			obstacles.strokeShape(shape, passedPen)
 		}
 	}
-	for _, link := range space.Snapshot().Links() {
-		if s.art != nil {
-			obstacles.stroke(pen{color: fade(paper, 0.7), width: 3.5}, v.at(link.From), v.at(link.To))
-		}
-		obstacles.drawLink(v.at(link.From), v.at(link.To), link.OneWay)
-	}
+	obstacles.drawLinks(space.Snapshot(), s.art != nil)
 	return backdrop{ground.image, obstacles.image}, nil
+}
+
+// drawLinks draws many as faint lines between their ends, or they would hide the map.
+func (p plot) drawLinks(world *collider.Snapshot, onArt bool) {
+	const mostBold = 24
+	var links []collider.Link
+	for _, link := range world.Links() {
+		links = append(links, link)
+	}
+	for _, link := range links {
+		from, to := p.at(link.From), p.at(link.To)
+		if len(links) > mostBold {
+			p.stroke(pen{color: fade(linkColor, 0.3), width: 0.8}, from, to)
+			p.disc(from, 2.5, linkColor)
+			continue
+		} else if onArt {
+			p.stroke(pen{color: fade(paper, 0.7), width: 3.5}, from, to)
+		}
+		p.drawLink(from, to, link.OneWay)
+	}
 }
 
 func keepsOffAny(mover collider.Mover) bool { return len(mover.KeepsOff)+len(mover.KeepsTo) > 0 }

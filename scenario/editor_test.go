@@ -126,7 +126,7 @@ func TestLinksToPositions(t *testing.T) {
 	assert.Equal(t, []geom.Vec{{X: 2.5, Y: 1.5}}, ends(s), "two doors to one other map are no pair")
 	assert.Contains(t, s.Notes, "links: 1 link, by class=warp; the positions to which they lead were taken as cells; left out 2 ways to other maps")
 	assert.Equal(t, Destination, s.Places[0].Role, "a warp is no floor")
-	assert.Equal(t, []geom.Vec{{X: 0.2, Y: 0.1}, {X: 3, Y: 2}}, ends(inn(warp("targetX", "2", "targetY", "1")+warp("targetX", "30", "targetY", "20"))))
+	assert.Equal(t, []geom.Vec{{X: 0.2, Y: 0.1}, {X: 3, Y: 2}}, ends(inn(warp("targetX", "2", "targetY", "1")+warp("x", "30", "y", "20"))))
 
 	// Whatever the orientation, and in another map of a world, a warp lands where the editor has that cell or pixel.
 	for _, orientation := range []string{"orthogonal", "isometric", "staggered", "hexagonal"} {
@@ -140,6 +140,19 @@ func TestLinksToPositions(t *testing.T) {
 			assert.Contains(t, s.Editor.Locate(ends(s)[0]).String(), want, orientation)
 		}
 	}
+}
+
+func TestALinksEndsGetAFooting(t *testing.T) {
+	const walls = `<objectgroup name="Collision"><object x="20" y="0" width="10" height="30"/></objectgroup>`
+	// The wall spans x from 2 to 3.
+	for x, want := range map[int]float64{10: 1, 19: 1.7, 22: 1.7, 28: 3.3, 25: 2.5} {
+		warps := fmt.Sprintf(`<object class="warp" name="a" x="%d" y="15"/><object class="warp" name="a" x="5" y="15"/>`, x)
+		s := mustParse(t, tmx(walls+objectLayer(warps)), Options{Radius: new(0.3), Links: []LinkSelector{{Selector: Selector{Class: []string{"warp"}}}}})
+		assert.Equal(t, 0.3, s.Radius)
+		assert.InDelta(t, want, s.Links[0].From.X, 1e-4, x)
+	}
+	_, err := parse(`{}`, Options{Radius: new(-1.0)})
+	assert.ErrorContains(t, err, "the radius can't be -1")
 }
 
 func TestTheNotesOfManyMapsAreSummed(t *testing.T) {

@@ -81,7 +81,9 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 		}
 	}
 	for i, link := range l.options.Links {
-		l.Links = append(l.Links, im.link(link, links[i])...)
+		for _, found := range im.link(link, links[i]) {
+			l.levelLinks, l.Links = append(l.levelLinks, len(l.Links)), append(l.Links, found)
+		}
 	}
 	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid, l.options.Level)
 	for _, note := range im.Notes {

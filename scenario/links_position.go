@@ -13,8 +13,8 @@ import (
 	"github.com/gridless/gridless/scenario/internal/source"
 )
 
-// positionStems begin the names of the properties in which a warp says where it leads: dest_x, targetY, to_map.
-var positionStems = strings.Fields("dest destination target to warp teleport exit")
+// positionStems begin the names of the properties in which a warp says where it leads: dest_x, targetY, to_map, or just x.
+var positionStems = []string{"dest", "destination", "target", "to", "warp", "teleport", "exit", ""}
 
 // A landing is the position to which a warp's properties say that it leads.
 type landing struct {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,6 +36,8 @@ type Options struct {
 	Level string
 	// Coordinates says how to read the positions of GeoJSON.
 	Coordinates Coordinates
+	// Radius is the agent's, for which the ends of Links are put on walkable ground. Groups keep their own.
+	Radius *float64
 }
 
 // Coordinates is what the positions in a GeoJSON file stand for. The zero
@@ -98,6 +101,8 @@ type loader struct {
 	hasBounds bool
 	// level is what has been imported from an editor's file, or nil.
 	level *importer
+	// levelLinks are the indexes of the links between its objects.
+	levelLinks []int
 }
 
 func load(file *source.File, options Options) (*Scenario, error) {
@@ -119,6 +124,10 @@ func load(file *source.File, options Options) (*Scenario, error) {
 		l.refuseTheFarAway(file.Whole())
 		l.fillGroupRadii()
 		l.warnOfStrays()
+		l.Radius = *cmp.Or(options.Radius, &l.Radius)
+	}
+	if !l.job.Failed() {
+		l.settleLinks(file.Whole())
 	}
 	if err := l.job.Err(); err != nil {
 		return nil, &LoadError{Files: l.job.Tried(), err: err}
@@ -130,6 +139,9 @@ func load(file *source.File, options Options) (*Scenario, error) {
 func (o Options) validate() error {
 	if o.Coordinates != "" && o.Coordinates != LonLat && o.Coordinates != Plane {
 		return fmt.Errorf("coordinates can't be %q; they are %q or %q", o.Coordinates, LonLat, Plane)
+	}
+	if r := o.Radius; r != nil && !(*r >= 0 && *r <= source.MaxNumber) {
+		return fmt.Errorf("the radius can't be %g; it is from 0 to 1e15", *r)
 	}
 	for _, region := range o.Regions {
 		if !(region.Cost >= 0 && region.Cost <= source.MaxNumber) {

@@ -40,9 +40,8 @@ type Settings struct {
 	// Study, if not 0, runs that study's scenarios before the files.
 	Study int
 	Files []string
-	Load  scenario.Options
-	// Radius, if not nil, overrides the files'.
-	Radius  *float64
+	// Load's radius, if over 0, replaces the groups' too.
+	Load    scenario.Options
 	Measure measure.Settings
 	// GoodEnough is the Excess within which a spacing serves.
 	GoodEnough float64
@@ -152,13 +151,10 @@ func (s *session) load(source input.Source) (*scenario.Scenario, error) {
 		return nil, err
 	}
 	s.watch(loaded.Files...)
-	if s.Radius != nil {
-		loaded.Radius = *s.Radius
-		for i := range loaded.Groups {
-			if g := &loaded.Groups[i]; *s.Radius > 0 {
-				if g.Radius = *s.Radius; g.Mover != nil {
-					g.Mover = new(planners.MoverOf(*g))
-				}
+	for i := range loaded.Groups {
+		if g := &loaded.Groups[i]; s.Load.Radius != nil && loaded.Radius > 0 {
+			if g.Radius = loaded.Radius; g.Mover != nil {
+				g.Mover = new(planners.MoverOf(*g))
 			}
 		}
 	}

@@ -108,6 +108,10 @@ func (q *inquiry) countGround(r *report.Review) {
 		fact += " Free ground of " + q.area(void) + " is taken for the void outside the level, and left out."
 	}
 	r.Facts = append(r.Facts, fact)
+	// Where most ground has no tiles, the game draws it by other means.
+	if blank, at := q.Unpainted(); blank >= 0.05*reached && blank <= reached/2 {
+		r.Facts = append(r.Facts, fmt.Sprintf("One can walk on %s with no ground painted, as at %s. If that is outside the level, a wall is missing.", q.area(blank), q.place(at)))
+	}
 }
 
 func (q *inquiry) largestBody(r *report.Review) error {

@@ -17,6 +17,7 @@ const (
 	mapSpan = 100_000
 	// From so many faces on, the tints are outlined roughly.
 	manyFaces = 1000
+	fewLinks  = 24
 	// More of these would make the page slow.
 	mostFaces, mostTrips, mostPins, mostMarks = 40_000, 100, 500, 300
 )
@@ -32,6 +33,8 @@ type Map struct {
 	ArtWidth            int
 	Bounds, Edges       string
 	Passed, Mesh, Links string
+	// FewLinks is set if they don't hide the map, and so are shown at first.
+	FewLinks            bool
 	Regions             []shape
 	Void, Bands, CutOff []shape
 	Paths               []shape
@@ -111,6 +114,7 @@ func (m *Map) drawWorld(p plotter, o *measure.Outcome) {
 		}
 		m.Regions = append(m.Regions, shape{Name: strings.TrimSpace(fmt.Sprint(region.Name, " ", region.Kind, " ×", region.Cost)), Color: class, Paths: []string{p.outline(region.Shape)}})
 	}
+	m.FewLinks = len(o.Scenario.Links) <= fewLinks
 	var links, faces [][]geom.Vec
 	for _, link := range o.Scenario.Links {
 		links = append(links, []geom.Vec{link.From, link.To})

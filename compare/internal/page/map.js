@@ -36,14 +36,17 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
-  // A finding's number goes round its ring to where it covers no earlier one.
+  // A finding's number goes round its ring to where it covers no earlier one, and lies under no other ring.
   function spreadNumbers() {
     const taken = [];
+    const rings = [...map.querySelectorAll(".mark:not(.folded) .ring")].map((ring) => ring.getBoundingClientRect());
+    const underRing = (spot) => rings.some((ring) => Math.hypot(ring.x + ring.width / 2 - spot.x - 10, ring.y + ring.height / 2 - spot.y - 10) < 21);
     for (const flag of map.querySelectorAll(".flag")) {
       const ring = flag.parentNode.querySelector(".ring").getBoundingClientRect();
-      const spots = [[17, -17], [-17, -17], [17, 17], [-17, 17], [37, 0], [-37, 0]].map(([x, y]) => (
+      const spots = [[17, -17], [-17, -17], [17, 17], [-17, 17], [37, 0], [-37, 0], [0, -37], [0, 37]].map(([x, y]) => (
         Object.assign(new DOMRect(ring.x + ring.width / 2 + x - 10, ring.y + ring.height / 2 + y - 10, 20, 20), { shift: `${x} ${y}` })));
-      taken.push(spots.find((spot) => !taken.some((other) => overlap(spot, other))) ?? spots[0]);
+      const free = spots.filter((spot) => !taken.some((other) => overlap(spot, other)));
+      taken.push(free.find((spot) => !underRing(spot)) ?? free[0] ?? spots[0]);
       flag.setAttribute("transform", `translate(${taken.at(-1).shift})`);
     }
   }
@@ -53,7 +56,7 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     spreadNumbers();
     const dots = [...map.querySelectorAll(":is(.place, .lost) circle")].map((dot) => dot.getBoundingClientRect());
     const taken = [...map.querySelectorAll(".badge, .start circle, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
-    const labels = [...map.querySelectorAll("[data-layer=places] text")];
+    const labels = [".start", ".lost", ".choke", ".place"].flatMap((kind) => [...map.querySelectorAll(`.pin${kind} text`)]);
     const covered = labels.map((label) => {
       const a = label.getBoundingClientRect();
       const letters = new DOMRect(a.x, a.y + 5, a.width, a.height - 10);

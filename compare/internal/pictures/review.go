@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/report"
@@ -86,7 +87,7 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	}
 	namesakes := map[string]int{}
 	for _, place := range o.Places {
-		namesakes[place.Name]++
+		namesakes[stemOf(place.Name)]++
 	}
 	first := len(pins)
 	for _, place := range o.Places {
@@ -96,13 +97,16 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	}
 	rank := func(pin render.Pin) int {
 		if pin.Alert {
-			return namesakes[pin.Text] - len(o.Places)
+			return namesakes[stemOf(pin.Text)] - len(o.Places)
 		}
-		return namesakes[pin.Text]
+		return namesakes[stemOf(pin.Text)]
 	}
 	slices.SortStableFunc(pins[first:], func(a, b render.Pin) int { return rank(a) - rank(b) })
 	return pins
 }
+
+// stemOf makes namesakes of "chest 1" and "chest 2".
+func stemOf(name string) string { return strings.TrimRight(name, "0123456789 _-") }
 
 func segmentOf(across [2]report.Point) geom.Segment {
 	return geom.Segment{A: across[0].Vec(), B: across[1].Vec()}
@@ -171,20 +175,29 @@ func (a artist) levelArea() geom.Rect {
 func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Kind != report.Stranded }
 
 func (a artist) review(zones []render.Zone) (render.Page, error) {
-	const mostNotes, mostNamesakes = 9, 3
+	const mostNotes, mostNamesakes, mostReached = 9, 3, 80
 	s := a.Report
 	panel := render.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
-	// A name that many places share would crowd out the others.
+	// Hundreds of places that are in order would hide the map, and a name that many share would crowd out the others.
+	reached := 0
+	panel.Pins = slices.DeleteFunc(panel.Pins, func(pin render.Pin) bool {
+		if !pin.Alert && !pin.Start {
+			reached++
+		}
+		return !pin.Alert && !pin.Start && reached > mostReached
+	})
 	named := map[string]int{}
 	for i, pin := range panel.Pins {
-		if named[pin.Text]++; named[pin.Text] > mostNamesakes && !pin.Alert {
+		if named[stemOf(pin.Text)]++; named[stemOf(pin.Text)] > mostNamesakes && !pin.Alert {
 			panel.Pins[i].Text = ""
 		}
 	}
 	page := render.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
-	// Beside grave findings, the minor ones are only counted.
-	grave := s.Graded(report.Grave) > 0
-	told := func(f report.Finding) bool { return aboutLevel(f) && (f.Grade == report.Grave || !grave) }
+	// Beside grave findings, the minor ones are only counted. Among many, so is the ground behind a gap, of which that gap's finding tells.
+	grave := s.Graded(report.Grave)
+	told := func(f report.Finding) bool {
+		return aboutLevel(f) && (f.Grade == report.Grave || grave == 0) && !(grave > mostNotes && f.Kind == report.CutOffGround && f.Width > 0)
+	}
 	if panel.Marks, page.Notes = a.headlines(told); len(page.Notes) > mostNotes {
 		page.Notes = page.Notes[:mostNotes]
 		panel.Marks = slices.DeleteFunc(panel.Marks, func(m render.Mark) bool {

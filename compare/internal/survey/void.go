@@ -62,6 +62,26 @@ func (s *Survey) markUnpainted(inhabited []*Piece) {
 	}
 }
 
+// Unpainted estimates the area that the starts reach though it has no ground tiles, and gives a point of it.
+func (s *Survey) Unpainted() (area float64, at geom.Vec) {
+	// A share of the ground then has a standard error of under 2 points.
+	const samples = 800
+	if s.Scenario.Editor == nil {
+		return 0, at
+	}
+	_, reached := s.Areas()
+	for _, piece := range slices.Backward(s.Pieces) {
+		if !piece.Reached {
+			continue
+		}
+		points := piece.samples(int(samples * piece.Area / reached))
+		if blank := slices.DeleteFunc(slices.Clone(points), s.Scenario.Editor.Painted); len(blank) > 0 {
+			area, at = area+piece.Area*float64(len(blank))/float64(len(points)), blank[len(blank)/2]
+		}
+	}
+	return area, at
+}
+
 // markOutsideTheWalls is for a level that is walled in: ground that is open to
 // the edge of the map, and holds next to nothing, is then outside it.
 func (s *Survey) markOutsideTheWalls(inhabited []*Piece) error {
