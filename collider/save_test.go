@@ -247,6 +247,7 @@ func useIfItLoads(t *testing.T, body []byte) {
 	saved(t, w.Snapshot())
 }
 
+// Fuzz it with -fuzzminimizetime 0, or all the time goes into shrinking the first new save.
 func FuzzLoad(f *testing.F) {
 	f.Add(wire.Body(must(os.ReadFile(fixture))))
 	w, _ := testworld.Yard(box(2, 2, 3, 3))

@@ -18,8 +18,9 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// patience bounds a wait that only a fault makes long.
-const patience = 60 * time.Second
+// patience bounds a wait that only a fault makes long. With no GPU and busy cores, a
+// march across the town takes most of a minute.
+const patience = 3 * time.Minute
 
 // A Tab is a page of headless Chromium. It is driven by the DevTools protocol
 // over a pipe, which takes so little that users are spared a dependency.

@@ -2,6 +2,7 @@ package game
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -134,6 +135,21 @@ func TestASquadTakesEachFormation(t *testing.T) {
 		}
 		assert.InDelta(t, geom.V(c.ranks-1, c.files-1).Len()*rankSpacing, widest, 0.5, c.shape)
 	}
+}
+
+func TestTheCaptainGoesRoundVillagers(t *testing.T) {
+	g := start(t, 200)
+	g.Selected = g.Selected[:1]
+	require.NoError(t, g.March(geom.V(17, 34.5)))
+	nearest := math.Inf(1)
+	g.halt(t, func() {
+		for _, id := range g.side(Villager) {
+			nearest = min(nearest, g.at(id).Dist(g.at(g.Selected[0])))
+		}
+	})
+	touching := movers[Blue].Radius + movers[Villager].Radius
+	assert.GreaterOrEqual(t, nearest, 0.99*touching)
+	assert.Less(t, nearest, 1.5*touching, "some were in the way")
 }
 
 func TestAVillagerTakesANewRoadAndIsQuickerOnIt(t *testing.T) {
