@@ -77,6 +77,7 @@ type builder struct {
 
 	costs []float64
 	open  deque
+	flood flood
 }
 
 type seat struct{ point, local int32 }

@@ -1,14 +1,10 @@
 package sectors
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/paged"
-	"github.com/gridless/gridless/internal/pool"
-	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -44,35 +40,37 @@ func (ix *Index) mendLandmarks(rebuilt []int32, held bool) {
 	}
 	// In order of place, so that nothing depends on how the cells are numbered.
 	slices.SortFunc(rebuilt, func(a, b int32) int { return comparePoints(ix.cells.At(a).corner, ix.cells.At(b).corner) })
-	f := floods.Get()
-	defer f.release()
-	for landmark := range landmarkCount {
-		f.begin(ix, landmark, 1+slackness)
-		for _, index := range rebuilt {
-			s := ix.sectorOf(index)
-			for port, id := range s.nodes {
-				f.relaxRow(s, int32(port), index, ix.potentials.At(id)[landmark])
-				f.relaxLinks(s, int32(port), ix.potentials.At(id)[landmark])
-			}
-		}
-		f.run()
-	}
+	ix.setPotentials(0, landmarkCount, func(f *flood) { f.repair(rebuilt) })
 	if ix.worn += int32(len(rebuilt)); float64(ix.worn) > wornShare*float64(ix.leaves) {
-		ix.measure(f, int(ix.oldest), ix.listNodes())
+		nodes := ix.listNodes()
+		ix.setPotentials(int(ix.oldest), 1, func(f *flood) { f.measure(nodes) })
 		ix.worn, ix.oldest = 0, (ix.oldest+1)%landmarkCount
 	}
 }
 
 func (ix *Index) placeLandmarks() {
-	if !ix.hasLandmarks() {
-		return
+	if ix.hasLandmarks() {
+		nodes := ix.listNodes()
+		ix.setPotentials(0, landmarkCount, func(f *flood) { f.measure(nodes) })
+		ix.worn = 0
 	}
-	f, nodes := floods.Get(), ix.listNodes()
-	defer f.release()
-	for landmark := range landmarkCount {
-		ix.measure(f, landmark, nodes)
+}
+
+// setPotentials floods for so many landmarks from one on, on all cores, and then writes what they found.
+func (ix *Index) setPotentials(first, count int, task func(f *flood)) {
+	found := make([][]lowering, count)
+	inParallel(count, func(i int, b *builder) {
+		b.flood.begin(ix, first+i, b)
+		task(&b.flood)
+		found[i] = b.flood.end()
+	})
+	for i, lowerings := range found {
+		for _, l := range lowerings {
+			if ix.potentials.At(l.node)[first+i] != l.to {
+				ix.potentials.Edit(l.node)[first+i] = l.to
+			}
+		}
 	}
-	ix.worn = 0
 }
 
 // listNodes returns each node once, in an order that doesn't depend on their numbers.
@@ -85,122 +83,6 @@ func (ix *Index) listNodes() (nodes []int32) {
 		}
 	}
 	return nodes
-}
-
-// measure works a landmark's potentials out from nothing.
-func (ix *Index) measure(f *flood, landmark int, nodes []int32) {
-	if len(nodes) == 0 {
-		return
-	}
-	bounds := geom.BoundsOf(ix.nodes.At(nodes[0]).at)
-	for _, id := range nodes {
-		bounds, ix.potentials.Edit(id)[landmark] = bounds.Union(geom.BoundsOf(ix.nodes.At(id).at)), infinity
-	}
-	corners := bounds.Corners()
-	const perSide = landmarkCount / 4
-	anchor := corners[landmark/perSide].Lerp(corners[(landmark/perSide+1)%4], float64(landmark%perSide)/perSide)
-	nearer := func(a, b int32) int {
-		return cmp.Compare(ix.nodes.At(a).at.Dist(anchor), ix.nodes.At(b).at.Dist(anchor))
-	}
-	// Each island has a landmark of its own, above all before it: if an edit joins two, the later gives way.
-	f.begin(ix, landmark, 1)
-	f.lower(slices.MinFunc(nodes, nearer), none, 0)
-	f.run()
-	rest := slices.DeleteFunc(slices.Clone(nodes), func(id int32) bool { return ix.potentials.At(id)[landmark] < infinity })
-	slices.SortStableFunc(rest, nearer)
-	for _, id := range rest {
-		if ix.potentials.At(id)[landmark] == infinity {
-			f.lower(id, none, f.highest)
-			f.run()
-		}
-	}
-}
-
-// A flood is Dijkstra's search that lowers one landmark's potentials.
-type flood struct {
-	ix       *Index
-	landmark int
-	// An arc lowers a potential only if that is too high even for this many times its cost.
-	factor, highest float64
-	open            queue.Queue
-	lowered         []lowering
-	builder         builder
-}
-
-type lowering struct {
-	node, through int32
-	to            float64
-}
-
-var floods pool.Of[flood]
-
-func (f *flood) begin(ix *Index, landmark int, factor float64) {
-	f.ix, f.landmark, f.factor, f.highest, f.lowered = ix, landmark, factor, 0, f.lowered[:0]
-}
-
-func (f *flood) release() {
-	f.ix = nil
-	floods.Put(f)
-}
-
-func (f *flood) lower(id, through int32, to float64) {
-	f.ix.potentials.Edit(id)[f.landmark] = to
-	f.open.Push(to, int32(len(f.lowered)))
-	f.lowered = append(f.lowered, lowering{id, through, to})
-}
-
-// relax lowers a potential only as far as it must go, so that the next arc has less to make up.
-func (f *flood) relax(id, through int32, from, cost float64) {
-	switch known, most := f.ix.potentials.At(id)[f.landmark], from+float64(cost*f.factor); {
-	case !(most < known):
-	case known == infinity && most > from+cost:
-		// Being lower than it need be, it may lower others of the same sector.
-		f.lower(id, none, from+cost)
-	default:
-		f.lower(id, through, most)
-	}
-}
-
-func (f *flood) relaxRow(s *sector, port, index int32, from float64) {
-	for i, entry := range f.ix.plainTable(s, &f.builder).row(port, &f.builder) {
-		if cost := entry.cost(); from+cost < f.ix.potentials.At(s.nodes[i])[f.landmark] {
-			f.relax(s.nodes[i], index, from, cost)
-		}
-	}
-}
-
-func (f *flood) relaxLinks(s *sector, port int32, from float64) {
-	if int(port) >= len(s.ends) {
-		return
-	}
-	for _, link := range s.ends[port].Out {
-		f.relax(f.ix.nodeAt(link.Exit), none, from, link.Price/f.ix.site.Frame.Step)
-	}
-	for _, link := range s.ends[port].In {
-		f.relax(f.ix.nodeAt(link.Entry), none, from, link.Price/f.ix.site.Frame.Step)
-	}
-}
-
-func (f *flood) run() {
-	for f.open.Len() > 0 {
-		_, i := f.open.Pop()
-		l := f.lowered[i]
-		if f.ix.potentials.At(l.node)[f.landmark] != l.to {
-			continue
-		}
-		f.highest = max(f.highest, l.to)
-		n := f.ix.nodes.At(l.node)
-		for side, index := range n.cells {
-			if index == none {
-				continue
-			}
-			// A table's costs are least ones, so a second arc of the same sector gains nothing.
-			s := f.ix.sectorOf(index)
-			if f.relaxLinks(s, n.ports[side], l.to); index != l.through {
-				f.relaxRow(s, n.ports[side], index, l.to)
-			}
-		}
-	}
 }
 
 // scaleFor returns what a difference of potentials must be multiplied by to bound costs under some rules.

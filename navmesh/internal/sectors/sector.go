@@ -19,6 +19,8 @@ type sector struct {
 	nodes []int32
 	plain atomic.Pointer[table]
 	ends  []links.Ends
+	// across has the cell beyond each portal point.
+	across []int32
 	square
 
 	// faces are in order. A patch is a joined set of them with one terrain.
@@ -193,7 +195,7 @@ func (b *builder) listPorts(ix *Index, index int32) (ports []port) {
 		b.addLinkEnds(ix, s.square, f.face)
 		first := len(s.ends)
 		for _, at := range b.spots {
-			ports, s.ends = append(ports, port{place: place{at.Vec(), f.face}}), append(s.ends, links.Ends{})
+			ports, s.ends, s.across = append(ports, port{place: place{at.Vec(), f.face}}), append(s.ends, links.Ends{}), append(s.across, none)
 		}
 		if len(b.spots) == 0 {
 			continue
@@ -209,7 +211,7 @@ func (b *builder) listPorts(ix *Index, index int32) (ports []port) {
 			}
 		}
 	}
-	ix.neighbours(s.square, func(_ int32, c *cell, axis, high int) {
+	ix.neighbours(s.square, func(neighbour int32, c *cell, axis, high int) {
 		smaller := s.square
 		if c.side < s.side {
 			smaller = c.square
@@ -234,7 +236,7 @@ func (b *builder) listPorts(ix *Index, index int32) (ports []port) {
 				if axis == 1 {
 					at, leeway = geom.V(at.Y, at.X), geom.V(leeway.Y, 0)
 				}
-				ports = append(ports, port{place{at, chords[k].face}, leeway, 1 - high})
+				ports, s.across = append(ports, port{place{at, chords[k].face}, leeway, 1 - high}), append(s.across, neighbour)
 			}
 			chords = chords[count:]
 		}
@@ -286,7 +288,7 @@ func (b *builder) listChords(ix *Index, s *sector, axis int, line int32, from, t
 }
 
 func (s *sector) bytes() int {
-	total := 256 + 8*(len(s.nodes)+len(s.faces)+len(s.patches)+len(s.joins)) + 24*len(s.terrains) + 64*len(s.ends)
+	total := 256 + 12*len(s.nodes) + 8*(len(s.faces)+len(s.patches)+len(s.joins)) + 24*len(s.terrains) + 64*len(s.ends)
 	if t := s.plain.Load(); t != nil {
 		total += t.graph.bytes() + t.bytes()
 	}

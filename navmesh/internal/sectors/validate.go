@@ -46,7 +46,7 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 	switch {
 	case !slices.Equal(s.faces, want.faces) || !slices.Equal(s.terrains, want.terrains) || !slices.Equal(s.joins, want.joins):
 		return errors.New("its faces or their terrains are out of date")
-	case !slices.EqualFunc(s.nodes, want.nodes, func(a, b int32) bool { return *ix.nodes.At(a) == *fresh.nodes.At(b) }):
+	case !slices.EqualFunc(s.nodes, want.nodes, func(a, b int32) bool { return *ix.nodes.At(a) == *fresh.nodes.At(b) }) || !slices.Equal(s.across, want.across):
 		return errors.New("its nodes are out of date")
 	case !slices.EqualFunc(s.ends, want.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) }):
 		return errors.New("its links are out of date")
