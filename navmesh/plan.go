@@ -181,7 +181,7 @@ func (u *query) wanted() float64 {
 }
 
 func (u *query) widen() bool {
-	if !u.coarse.Widen(u.plan.estimate, u.wanted()) {
+	if !u.coarse.Widen(u.plan.estimate, u.wanted(), u.answer.cost) {
 		return false
 	}
 	u.plan.estimate, u.plan.isClose = u.coarse.DrawBand(), true

@@ -103,6 +103,18 @@ func TestSteepTripsThereAndBackAndByTheirLegs(t *testing.T) {
 	t.Logf("%d trips. There against back: %v. Against its legs: %v", trips, &back, &legs)
 }
 
+// A way along one side of a strip ends at a right angle to the next, which it must not light from behind.
+func TestSteepTripsRoundTheCornerOfAStrip(t *testing.T) {
+	for seed, trip := range map[uint64]gridless.Query{
+		5537: {From: geom.V(96.02405668549824, 8.692836500453982), To: geom.V(31.08107647120232, 56.72147126430486)},
+		9154: {From: geom.V(96.01602129384999, 46.82575537567728), To: geom.V(13.7585368210683, 76.76418807096702)},
+	} {
+		w, radius, _ := steepWorld(t, seed, 12)
+		p := build(t, w.Snapshot(), radius)
+		require.InEpsilon(t, find(t, p, trip).Cost, find(t, p, gridless.Query{From: trip.To, To: trip.From}).Cost, 0.001, "seed %d", seed)
+	}
+}
+
 func TestSteepTripsAgainstTheOracle(t *testing.T) {
 	var over worst
 	for seed := range uint64(3 * *soak) {

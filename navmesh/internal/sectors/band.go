@@ -30,9 +30,11 @@ type leg struct {
 }
 
 // Widen goes on after [Search.Run] until it has settled the band of the ways that
-// may cost less than so much. It is false if the meter stops it.
-func (s *Search) Widen(e Estimate, cost float64) bool {
-	s.band.limit = max(e.limitFor(cost), s.best.cost*(1+2*entryRounding))
+// may cost less than wanted, given one that is known. It is false if the meter stops it.
+func (s *Search) Widen(e Estimate, wanted, known float64) bool {
+	// A better way may share the stretch on which the overlay erred about the known one, and err as much again.
+	erred := max(0, e.Cost-float64(known*(1+e.Share)))
+	s.band.limit = max(e.limitFor(wanted)+erred, s.best.cost*(1+2*entryRounding))
 	return s.runTo(func() float64 { return s.band.limit })
 }
 

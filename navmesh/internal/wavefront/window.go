@@ -68,7 +68,8 @@ func (e *Engine) offer(from, side int32, low, high float64) {
 	}
 	if w.depth*length < search.OnLine {
 		// A root on the edge lights the face beyond by itself, and one in line with it lights nothing.
-		if w.foot <= 0 || w.foot >= 1 || e.isOnEdge(s.at, edge) {
+		// Nor does one beyond it, though rounding offers a sliver where its ray passes the edge's end.
+		if w.foot <= 0 || w.foot >= 1 || w.depth*length < -grazing || e.isOnEdge(s.at, edge) {
 			return
 		}
 		w.depth = search.OnLine / length
