@@ -33,8 +33,8 @@
 // [Resumable] one spreads a search over frames.
 //
 // Package crowd walks bodies along any planner's paths, and virtualgrid/swarm
-// moves them one to a node. Package scenario loads levels from JSON, Tiled, LDtk
-// and GeoJSON files, and render draws them.
+// moves them one to a node. Package scenario loads levels from JSON, Tiled, LDtk,
+// GeoJSON and PNG files, and render draws them.
 //
 // Coordinates are on the ground, in any unit, with y running down. In an
 // isometric game, convert clicks and sprites with [geom.Iso]. Errors are for bad

@@ -149,7 +149,7 @@ func (p *Planner) FindNearest(path *gridless.Path, q gridless.Query, goals []Goa
 }
 
 // Inspect returns the faces of the mesh, and which of them a query's search
-// enters. With slack, a long trip enters none: it is found on the planner's index.
+// enters. A trip that is found on the planner's index enters few, or none.
 func (p *Planner) Inspect(q gridless.Query) (*gridless.Insides, error) {
 	v := p.current.Load()
 	u, entered := p.newQuery(v), make([]bool, v.site.Size())
