@@ -123,6 +123,7 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 			if a.reason != 0 || toGo <= a.spread() && !g.goal.Leave && g.goal.Range == 0 && shares && !n.blocked {
 				return true, a.reason
 			}
+			a.barred = true
 			return true, Blocked
 		}
 	}
@@ -133,10 +134,10 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 // In a packed yard, those who go back to their places would otherwise oust each other for ever.
 func (w *worker) noteUnrest(a *agent) {
 	if a.placing == placed && (a.stage == arrived || a.toGo() <= a.spread()) && (a.pace < 2*heldUpPace || a.stalled > skirtingBeats || a.isGivingWay()) {
-		a.restless += w.beats
+		a.restless += w.elapsed
 	}
 	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) && a.toGo() <= a.spread()+a.group.goal.Range {
-		a.scuffled += w.beats
+		a.scuffled += w.elapsed
 	}
 }
 
@@ -159,6 +160,9 @@ func (a *agent) isWornOut() bool { return a.scuffled > scuffleBeats && a.group.j
 
 func (a *agent) rest() {
 	a.mode, a.stage, a.velocity, a.queue = resting, arrived, geom.Vec{}, queuing{}
+	if a.wantsBypass() {
+		a.route.need = needNothing
+	}
 	a.rightOfWay = newRightOfWay(0)
 }
 

@@ -135,42 +135,53 @@ func (w *war) step() {
 	}
 }
 
-// BenchmarkWar times each order with its Step, and each edit with its Sync. It plays the same frames three
-// times and takes the least of each, so that the worst is the crowd's and not the machine's. Give it -benchtime 300x.
+// BenchmarkWar times whole frames: the edit with its Sync, the order and the Step. It plays the same frames
+// three times and takes the least of each, so that the worst is the crowd's and not the machine's. Frames in
+// which the world or a planner takes in an edit are counted apart from the steady ones. Give it -benchtime 1800x.
 func BenchmarkWar(b *testing.B) {
 	if b.N == 1 {
 		return // the trial run of go test
 	}
-	steps, edits := slices.Repeat([]time.Duration{time.Hour}, b.N), slices.Repeat([]time.Duration{time.Hour}, b.N)
+	type frame struct {
+		took        time.Duration
+		allocations uint64
+		steady      bool
+	}
+	frames := slices.Repeat([]frame{{took: time.Hour, allocations: math.MaxUint64}}, b.N)
 	var before, after runtime.MemStats
-	var allocations uint64
 	for range 3 {
 		w := newWar(b, 40)
 		for range 5 * 30 {
 			w.edit()
 			w.step()
 		}
-		allocations = 0
-		for i := range b.N {
+		for i, f := range frames {
+			world, lagging := w.World(), w.Lagging()
+			runtime.ReadMemStats(&before)
 			began := time.Now()
 			w.edit()
-			edits[i] = min(edits[i], time.Since(began))
-			runtime.ReadMemStats(&before)
-			began = time.Now()
 			w.step()
-			steps[i] = min(steps[i], time.Since(began))
+			took := time.Since(began)
 			runtime.ReadMemStats(&after)
-			allocations += after.Mallocs - before.Mallocs
+			frames[i] = frame{min(f.took, took), min(f.allocations, after.Mallocs-before.Mallocs), world == w.World() && lagging == w.Lagging()}
 		}
 	}
-	var sum time.Duration
-	for _, took := range steps {
-		sum += took
+	var sum, worst, worstSteady time.Duration
+	var steady, allocating, allocations, editAllocations float64
+	for _, f := range frames {
+		if sum, worst = sum+f.took, max(worst, f.took); f.steady {
+			steady, worstSteady = steady+1, max(worstSteady, f.took)
+			allocating, allocations = allocating+float64(min(f.allocations, 1)), allocations+float64(f.allocations)
+		} else {
+			editAllocations += float64(f.allocations)
+		}
 	}
 	b.ReportMetric(float64(sum)/float64(b.N), "ns/op")
-	b.ReportMetric(float64(slices.Max(steps)), "worst-ns")
-	b.ReportMetric(float64(slices.Max(edits)), "worst-edit-ns")
-	b.ReportMetric(float64(allocations)/float64(b.N), "allocs/step")
+	b.ReportMetric(float64(worst), "worst-ns")
+	b.ReportMetric(float64(worstSteady), "worst-steady-ns")
+	b.ReportMetric(allocations/steady, "allocs/steady-frame")
+	b.ReportMetric(100*allocating/steady, "%-of-steady-frames-allocate")
+	b.ReportMetric(editAllocations/float64(b.N)*30, "allocs/edit")
 }
 
 func BenchmarkCopies(b *testing.B) {

@@ -115,15 +115,19 @@ func (c *Crowd) serveRequests(budget int64) (err error) {
 	}
 	// A sync comes only into a Step that has done little else.
 	light := func() bool { return c.debt <= share+joinWork*joinTries }
-	tries := 0
+	// Routes that still serve get only a share, or a busy crowd would spend its whole budget in every Step.
+	tries, reviewed := 0, c.debt+1+budget/reviewShare
 	for _, q := range c.needy {
 		if p := c.mostLagging(); q.need < needOrder && p != nil && p.lag > mostLag && light() {
 			break
 		}
-		a := &c.agents[q.slot]
-		for a.route.need != needNothing && c.debt < budget && c.stats.Plans < plans {
+		a, limit := &c.agents[q.slot], budget
+		if q.need == needReview {
+			limit = min(budget, reviewed)
+		}
+		for a.route.need != needNothing && c.debt < limit && c.stats.Plans < plans {
 			if s := &c.searches[q.need]; s.run != nil {
-				err = cmp.Or(err, c.resumeSearch(s, budget-c.debt))
+				err = cmp.Or(err, c.resumeSearch(s, limit-c.debt))
 			} else if a.wantsBypass() {
 				if tries == mostTries || c.arrears >= budget || !c.servesNow(a) {
 					break

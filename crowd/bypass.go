@@ -34,7 +34,7 @@ func (w *worker) noteHoldUp(a *agent) {
 	if !a.route.walksOn() && a.stalled < shoveBeats {
 		return
 	}
-	if b.lost += w.beats; b.lost > bypassBeats/2 {
+	if b.lost += w.elapsed; b.lost > bypassBeats/2 {
 		b.wanted, b.lost = true, 0
 		b.barred = slices.ContainsFunc(w.near, func(n neighbour) bool { return n.fixed && n.resting && n.gap < 4*a.radius })
 		b.tries++
@@ -56,10 +56,10 @@ func (c *Crowd) tryBypass(s *search, a *agent) {
 			return
 		}
 		corner, start = a.bypassStart()
-		purpose, c.bypassedAt = forBypass, c.tick
+		purpose = forBypass
 	}
 	s.prepare(a, purpose)
-	s.corner = corner
+	s.corner, a.route.tried = corner, c.published
 	if r := &a.route; r.next <= r.last && r.corridor.cut < r.next {
 		c.spliceInto(s, r.corridor, r.next, a.at.Dist(start))
 	}

@@ -61,7 +61,7 @@ func (c *Crowd) addClass(mover collider.Mover, rules *collider.Rules) (*class, e
 		return nil, err
 	}
 	made := &class{int32(len(c.classes)), mover.Radius, p, ground.New(space, rules)}
-	c.classes = append(c.classes, made)
+	c.classes, c.index.stale = append(c.classes, made), true
 	return made, nil
 }
 
@@ -94,6 +94,7 @@ func (c *Crowd) dropUnusedClasses() {
 		}
 	}
 	c.classes = slices.DeleteFunc(c.classes, func(k *class) bool { return !used[k.index] })
+	c.index.stale = true
 	for i, k := range c.classes {
 		k.index = int32(i)
 	}

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gridless/gridless"
@@ -63,7 +64,9 @@ func (a *agent) destination() destination {
 // It is false if the path, which may be from an older world, is blocked.
 func (c *Crowd) newCorridor(class *class, path *gridless.Path, tail []stop, check bool) (*corridor, bool) {
 	k := c.corridors.take()
-	*k = corridor{pooled: k.pooled, users: 1, class: class, stops: k.stops[:0], version: c.version, madeAt: c.now}
+	// Room is taken in powers of two, so that a corridor that is used again seldom needs more.
+	room := max(32, 1<<bits.Len(uint(len(path.Points)+len(tail))))
+	*k = corridor{pooled: k.pooled, users: 1, class: class, stops: slices.Grow(k.stops[:0], room), version: c.version, madeAt: c.now}
 	for _, p := range path.Points {
 		k.stops = append(k.stops, stop{at: p})
 	}

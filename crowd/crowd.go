@@ -32,7 +32,7 @@ type Config struct {
 	// Mover. The crowd lets go of a planner that no agent uses, and may ask again.
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that one Step does, in expansions of
-	// a search. A navmesh's count six times among regions. With 0 it is 8,000, and
+	// a search. A navmesh's count six times among regions. With 0 it is 6,000, and
 	// one more for each agent. A search goes on in the next Step if its planner is
 	// [gridless.Resumable]; if not, it runs to its end and later ones wait for that.
 	WorkPerStep int
@@ -80,7 +80,7 @@ type tally struct {
 	version    int64   // counts the Syncs
 	published  int64   // counts the corridors that have been shared
 	openings   int64   // counts what may have freed a way that agents had blocked
-	bypassedAt int64   // the tick of the last search for another lane
+	bypassedAt int64   // the tick in which the last search for another lane ended
 	debt       int64   // the work done ahead of the budget
 	arrears    int64   // and that of searches which could not be paused
 	reported   int32
@@ -89,22 +89,23 @@ type tally struct {
 
 // scratch is memory that carries nothing from one call to the next.
 type scratch struct {
-	index     index
-	team      team
-	path      gridless.Path
-	flood     ground.Flood
-	lander    ground.Lander
-	taken     discSet
-	needy     []request
-	slots     []int32
-	points    []geom.Vec
-	segments  []geom.Segment
-	anyChase  bool // in this Step
-	wanting   []int32
-	evictees  []evictee
-	displaced []evictee // from their slots
-	blocked   []exit    // the exits of the next tick
-	sorted    []ranked
+	index      index
+	team       team
+	path       gridless.Path
+	flood      ground.Flood
+	lander     ground.Lander
+	taken      discSet
+	needy      []request
+	slots      []int32
+	points     []geom.Vec
+	segments   []geom.Segment
+	anyChase   bool // in this Step
+	wanting    []int32
+	evictees   []evictee
+	displaced  []evictee // from their slots
+	blocked    []exit    // the exits of the next tick
+	catchments []disc    // by passage
+	sorted     []ranked
 }
 
 // New returns an empty crowd.
@@ -124,6 +125,7 @@ func New(world *collider.Snapshot, config Config) (*Crowd, error) {
 	c := &Crowd{config: config, world: world}
 	c.byGoal = map[Goal]*group{}
 	c.groups.take() // that of the idle
+	c.index.stale = true
 	return c, nil
 }
 
@@ -168,7 +170,8 @@ func (c *Crowd) advance(dt float64) {
 	c.tick++
 	c.now += dt
 	c.leadMarches(dt)
-	c.index.fill(c)
+	c.listCatchments()
+	c.index.beginTick(c)
 	c.team.moveAll(c, dt)
 	c.index.stale = true
 
@@ -184,6 +187,7 @@ func (c *Crowd) advance(dt float64) {
 	c.exits, c.blocked = c.blocked, c.exits
 	c.directTraffic()
 	c.rehouse()
+	c.index.stale = true
 }
 
 // A task is what an agent's move leaves to be done after all have moved.

@@ -24,6 +24,7 @@ func (c *Crowd) deliver(s *search, a *agent, path *gridless.Path) bool {
 	}
 	if s.purpose >= forBypass {
 		a.forgoBypass(c.now)
+		c.bypassedAt = c.tick
 		if !found || !out.reached || s.purpose == forBypass && !c.takesBypass(a, s.corner, path, tail) || s.purpose == forDetour && !c.takesDetour(a, s.corner, path, tail) {
 			return true
 		}

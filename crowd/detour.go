@@ -17,7 +17,7 @@ func (c *Crowd) isThronged(a *agent, p geom.Vec) bool {
 	x, count, near := &c.index, 0, disc{p, throngReach * a.radius}
 	for _, s := range x.appendSpans(buffer[:0], p, near.radius) {
 		for i := s.from; i < s.to; i++ {
-			if f := &x.figures[i]; x.discs[i].overlaps(near) && f.pace < heldUpPace && !f.resting && f.slot != a.id.slot {
+			if b := &c.agents[x.slots[i]]; x.discs[i].overlaps(near) && b != a && b.mode == walking && b.pace < heldUpPace {
 				count++
 			}
 		}

@@ -12,3 +12,11 @@ const AllRules = lastRule<<1 - 1
 
 // Waive takes a rule out.
 func (c *Crowd) Waive(name string) { c.waived |= Rules[name] }
+
+// Lagging counts the planners that have yet to take in an edit.
+func (c *Crowd) Lagging() (count int32) {
+	for _, p := range c.planners {
+		count += min(p.lag, 1)
+	}
+	return count
+}

@@ -161,7 +161,10 @@ func (w *worker) findRoute(a *agent, thorough bool) {
 			return
 		}
 	}
-	r.ask(needMending)
+	// One who has given up has no use for a route, and would only try in vain again.
+	if a.stage != arrived || a.reason <= NoWay {
+		r.ask(needMending)
+	}
 }
 
 // regain heads the agent for a leg of a route, if it has a straight way to that.

@@ -107,7 +107,7 @@ func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
 	m := &g.march
 	m.phase, m.ownSlots = mustering, len(formation.Slots) > 0
 	m.shape, m.files, m.spacing, m.facing = formation.Shape, int32(min(formation.Files, math.MaxInt32)), formation.Spacing, formation.Facing
-	m.offsets = append(m.offsets, formation.Slots...)
+	m.offsets, m.members = append(m.offsets, formation.Slots...), slices.Grow(m.members, len(ids))
 	for _, id := range ids {
 		a := &c.agents[id.slot]
 		c.leaveGroup(a)
@@ -151,7 +151,7 @@ func (c *Crowd) layOutSlots(m *march) {
 		if m.spacing == 0 {
 			spacing = slotSpacing * m.radius
 		}
-		m.offsets = m.offsets[:0]
+		m.offsets = slices.Grow(m.offsets[:0], count)
 		for i := range count {
 			rank := i / files
 			abreast := min(files, count-rank*files)

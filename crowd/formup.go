@@ -37,7 +37,7 @@ func (c *Crowd) formUp(g *group) {
 		}
 	}
 	for rest := c.displaced; len(rest) > 0; {
-		rest = c.placeCluster(rest)
+		rest = c.placeCluster(rest, centre, m.extent())
 	}
 }
 
@@ -64,20 +64,20 @@ func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 
 // placeCluster finds room, by one flood, for the first of those whose slots are no use and
 // for all like it whose landings are within the ground that they might fill. It returns the rest.
-func (c *Crowd) placeCluster(displaced []evictee) []evictee {
+func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float64) []evictee {
 	a, start := &c.agents[displaced[0].slot], displaced[0].landing
 	g, reach := a.ground(), roomySpacing*a.radius*math.Sqrt(float64(len(displaced)))
 	cluster, rest := splitCluster(displaced, func(e evictee) bool {
 		return c.agents[e.slot].class == a.class && e.landing.Dist(start) <= reach
 	})
-	for pitch := range ground.Pitches(roomySpacing*a.radius, len(cluster)) {
+	fill := func(pitch, limit float64, inSight bool) {
 		if len(cluster) == 0 {
-			break
+			return
 		}
-		c.flood.Begin(g, start, pitch, math.Inf(1))
+		c.flood.Begin(g, start, pitch, limit)
 		c.flood.Ceiling = max(g.Dear, g.Price(start))
 		for at := range c.flood.Points {
-			if c.isTaken(a, at, roomySpacing) {
+			if c.isTaken(a, at, roomySpacing) || inSight && !g.Space.Clear(centre, at) {
 				continue
 			}
 			var nearest evictee
@@ -88,5 +88,10 @@ func (c *Crowd) placeCluster(displaced []evictee) []evictee {
 			}
 		}
 	}
+	// Room behind a wall may be nearer, but the way there would be through the ranks.
+	for pitch := range ground.Pitches(roomySpacing*a.radius, len(cluster)) {
+		fill(pitch, extent+reach, true)
+	}
+	fill(roomySpacing*a.radius, math.Inf(1), false)
 	return rest
 }

@@ -256,6 +256,7 @@ func (g *game) step() (stirring int, err error) {
 	g.do(func(c *crowd.Crowd) error { return c.Step(g.dt) })
 	g.now += g.dt
 	c := g.crowds[0]
+	c.AppendInCircle(nil, geom.Vec{}, 1) // The twins are not asked, since a question must leave no trace.
 	for _, e := range c.Events() {
 		if e.Kind == crowd.TookLink || e.Kind == crowd.LeftLink {
 			if g.riding[e.Agent] == (e.Kind == crowd.TookLink) {

@@ -143,7 +143,7 @@ func (w *worker) noteCornered(a *agent, by *priority) {
 	if a.cornered == 0 {
 		a.corner = a.at
 	}
-	if a.cornered += w.beats; a.cornered > patience && w.obeys(ruleCornered) {
+	if a.cornered += w.elapsed; a.cornered > patience && w.obeys(ruleCornered) {
 		// It outbids the other by a few strides.
 		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.radius)))
 		a.seizedRank, a.cornered = by.rank, 0

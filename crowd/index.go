@@ -25,8 +25,9 @@ type figure struct {
 type index struct {
 	tiers  []tier
 	tierOf []int // by class
-	// discs and figures run in step, sorted by tier and then by bucket.
+	// discs, slots and figures run in step, sorted by tier and then by bucket. Figures are only for a tick.
 	discs   []disc
+	slots   []int32
 	figures []figure
 	starts  []int32 // where each bucket begins in discs
 	buckets []int32 // by slot; -1 for an agent that takes up no room
@@ -102,19 +103,26 @@ func (x *index) fill(c *Crowd) {
 		x.starts[b] += x.starts[b-1]
 	}
 	count := int(x.starts[len(x.starts)-1])
-	x.discs, x.figures = resized(x.discs, count), resized(x.figures, count)
+	x.discs, x.slots = resized(x.discs, count), resized(x.slots, count)
 	for i, b := range x.buckets {
-		if b < 0 {
-			continue
+		if b >= 0 {
+			at := x.starts[b+1]
+			x.starts[b+1]++
+			x.discs[at], x.slots[at] = disc{agents[i].at, agents[i].radius}, int32(i)
 		}
-		a, at := &agents[i], x.starts[b+1]
-		x.starts[b+1]++
-		x.discs[at] = disc{a.at, a.radius}
-		f := &x.figures[at]
-		f.stance, f.velocity, f.radius, f.speed, f.slot, f.group = a.stance, a.velocity, a.radius, a.speed, int32(i), a.group.index
+	}
+}
+
+// beginTick takes each agent's figure.
+func (x *index) beginTick(c *Crowd) {
+	x.refresh(c)
+	x.figures = resized(x.figures, len(x.slots))
+	for i, slot := range x.slots {
+		a, f := &c.agents[slot], &x.figures[i]
+		f.stance, f.velocity, f.radius, f.speed, f.slot, f.group = a.stance, a.velocity, a.radius, a.speed, slot, a.group.index
 		f.resting = a.mode == resting || a.mode == steered && a.velocity == geom.Vec{} && a.command == geom.Vec{}
 		f.fixed = a.mode > walking || a.mode == resting && a.holdsGround
-		f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked
+		f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked && a.barred
 	}
 }
 

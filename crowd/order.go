@@ -35,8 +35,10 @@ type order struct {
 	stage     stage
 	placing   placing
 	reason    Reason // why it can't get there, if so
-	announced bool   // an event has told how the order turned out
-	planned   bool   // it has had a route for this order
+	// barred is set if that is Blocked by some who hold their ground, so that those behind it may give up too.
+	barred    bool
+	announced bool // an event has told how the order turned out
+	planned   bool // it has had a route for this order
 
 	place geom.Vec
 	// command is the velocity at which it is steered, or that of its slot.
@@ -123,7 +125,7 @@ func (c *Crowd) resume(a *agent) {
 	if a.reason > TargetGone {
 		a.reason, a.announced = 0, false
 	}
-	a.stage, a.restless = underWay, 0
+	a.stage, a.restless, a.barred = underWay, 0, false
 }
 
 // giveUp leaves an agent standing where it is.

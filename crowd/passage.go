@@ -58,6 +58,17 @@ func (p *passage) bounds() geom.Rect {
 	return geom.BoundsOf(a.A, a.B, b.A, b.B)
 }
 
+// listCatchments notes, for each passage, the disc in which agents may have to heed it in this tick.
+func (c *Crowd) listCatchments() {
+	c.catchments = resized(c.catchments, len(c.passages))
+	for i := range c.passages {
+		p := &c.passages[i]
+		if c.catchments[i] = (disc{}); p.regime != abandoned {
+			c.catchments[i] = disc{p.mouths[0].centre(), max(p.mouths[0].reach, p.mouths[1].reach) + float64(2*p.length())}
+		}
+	}
+}
+
 // A census counts, in each tick, the agents of one side.
 type census struct {
 	coming, inside int32
@@ -116,7 +127,12 @@ func (c *Crowd) layLanes(p *passage) {
 	for side := range p.mouths {
 		m, leavers := &p.mouths[side], &p.census[1-side]
 		// Those who wait there stand in about a half disc.
-		m.reach = float64(surveyReach*p.radius) + float64(4*math.Sqrt(p.census[side].bulk))
+		reach := float64(surveyReach*p.radius) + float64(4*math.Sqrt(p.census[side].bulk))
+		if p.regime == twoWay {
+			// In a lane they stand in a file, whose tail the other stream would drive back if it were left out.
+			reach = max(m.reach, float64(1.5*reach))
+		}
+		m.reach = reach
 		if leavers.all() == 0 {
 			continue
 		}

@@ -156,14 +156,14 @@ func (w *worker) takeStock(a *agent, preferred geom.Vec) {
 		a.cornered = 0
 	}
 	if squared := preferred.Dot(preferred); squared > 0 {
-		a.pace = max(0, min(1, a.pace+float64((a.velocity.Dot(preferred)/squared-a.pace)*w.beats)))
+		a.pace = max(0, min(1, a.pace+float64((a.velocity.Dot(preferred)/squared-a.pace)*w.elapsed)))
 	}
 	if toGo := a.toGo(); toGo < a.least-a.radius {
 		a.least, a.stalled = toGo, 0
 	} else if a.queue.isWaiting() || a.route.basis == noBasis && a.route.need != needNothing || a.placing == inRank && a.at.Dist(a.place) < 2*a.radius {
 		a.stalled = 0
 	} else {
-		a.stalled += w.beats
+		a.stalled += w.elapsed
 	}
 	insists := a.pace < heldUpPace || a.stalled > shoveBeats
 	// One who is as good as there has no cause to disturb others.

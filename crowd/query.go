@@ -183,7 +183,7 @@ func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
 	var buffer [16]span
 	for _, s := range c.index.appendSpans(buffer[:0], window.Center(), max(window.Size().X, window.Size().Y)/2) {
 		for i := s.from; i < s.to; i++ {
-			if a := &c.agents[c.index.figures[i].slot]; a.mode != gliding {
+			if a := &c.agents[c.index.slots[i]]; a.mode != gliding {
 				consider(a)
 			}
 		}

@@ -48,16 +48,12 @@ func (w *worker) watchTraffic(a *agent) {
 		return
 	}
 	nearest := math.Inf(1)
-	for i := range w.passages {
+	for i, catchment := range w.catchments {
+		if off := a.at.Sub(catchment.at); off.Dot(off) >= catchment.radius*catchment.radius {
+			continue
+		}
 		p := &w.passages[i]
-		if p.regime == abandoned {
-			continue
-		}
-		reach := max(p.mouths[0].reach, p.mouths[1].reach) + float64(2*p.length())
-		if a.at.Dist(p.mouths[0].centre()) > reach {
-			continue
-		}
-		side, inward, dist := a.nextCrossing(p, min(reach, nearest))
+		side, inward, dist := a.nextCrossing(p, min(catchment.radius, nearest))
 		switch {
 		case side < 0:
 		case !inward && p.mouths[1-side].isBeside(a.at, a.radius):

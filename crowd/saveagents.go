@@ -103,7 +103,7 @@ func (s saver) order(o *order) {
 	enum(s.codec, &o.stage, underControl)
 	enum(s.codec, &o.placing, inRank)
 	enum(s.codec, &o.reason, Refused)
-	s.bools(&o.announced, &o.planned)
+	s.bools(&o.announced, &o.barred, &o.planned)
 	s.vecs(&o.place, &o.command)
 	s.sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.restless, &o.scuffled)
 	s.limits(&o.shiftedAt)

@@ -97,7 +97,7 @@ func (c *Crowd) laySpine(m *march, leader *agent, goOn bool) {
 	} else {
 		m.line, m.progress = m.line[:0], 0
 	}
-	m.line = append(m.line, vertex{start, m.progress})
+	m.line = append(slices.Grow(m.line, int(last-next)+3), vertex{start, m.progress})
 	if len(m.line) > 1 && m.line[len(m.line)-2].at == start {
 		m.line = slices.Delete(m.line, len(m.line)-2, len(m.line)-1)
 	}
@@ -138,6 +138,7 @@ func (m *march) survey() {
 	} else if drop > 0 {
 		m.sections, m.first = slices.Delete(m.sections, 0, drop), from
 	}
+	m.sections = slices.Grow(m.sections, max(0, int(to+1-m.first)-len(m.sections)))
 	for i := m.first + int32(len(m.sections)); i <= to; i++ {
 		arc := float64(float64(i) * m.pitch)
 		s := section{at: m.pointAt(arc), way: m.wayAt(arc), low: math.Inf(-1), high: math.Inf(1)}

@@ -28,7 +28,7 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	c.world = world
+	c.world, c.index.stale = world, true
 	c.version++
 	for i, k := range c.classes {
 		if k.ground = edits[i].after; k.planner.lag > 0 {

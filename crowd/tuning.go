@@ -15,6 +15,8 @@ const (
 	closeHorizonBeats = 1.0
 	// cruisingPace is the share of its preferred velocity from which an agent thinks only in every other tick.
 	cruisingPace = 0.7
+	// shortTickBeats is the length of a tick up to which it does so at any pace.
+	shortTickBeats = 1.0 / 7
 	// trespassBeats is how long an agent is stalled before it takes to dear ground.
 	trespassBeats = 96
 )
@@ -117,7 +119,7 @@ const (
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
 	// A Step's work is baseWork and workPerAgent for each agent, unless Config says otherwise.
-	baseWork     = 8000
+	baseWork     = 6000
 	workPerAgent = 1
 	// The work of a look along a line, of a try at joining a corridor, and of setting up a search.
 	rayWork    = 3
@@ -149,6 +151,8 @@ const (
 	bypassTicks = 2
 	// mostTries is how many may look for a detour in one Step.
 	mostTries = 6
+	// Searches for a better route than one that still serves get one part in reviewShare of the work.
+	reviewShare = 3
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
 	reviewSeconds = 1.0
 )

@@ -26,7 +26,8 @@ type worker struct {
 	*Crowd
 	dt        float64
 	perLength float64 // the seconds by which a unit of way lowers a priority
-	beats     float64 // dt in the beats of the agent in hand
+	// beats is dt in the beats of the agent in hand, and elapsed the beats for which its clocks move on when it thinks.
+	beats, elapsed float64
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run func()
 
@@ -95,6 +96,7 @@ func (w *worker) move(a *agent, self int32) {
 	}
 	w.beats, w.walls = w.dt/a.beat(w.dt), 0
 	a.outlast(w.beats)
+	w.elapsed = w.beats
 	var preferred geom.Vec
 	switch a.mode {
 	case resting:
@@ -110,10 +112,13 @@ func (w *worker) move(a *agent, self int32) {
 		w.obeyCommand(a)
 		return
 	default:
-		if w.cruises(a) {
-			w.look(a, self, 0)
-			w.step(a, w.solve(a, w.listContacts(a), a.velocity))
-			return
+		if w.mayCruise(a) {
+			if !w.isDue(a, 2) {
+				w.look(a, self, 0)
+				w.step(a, w.solve(a, w.listContacts(a), a.velocity))
+				return
+			}
+			w.elapsed = 2 * w.beats
 		}
 		w.look(a, self, a.neighbourRange)
 		preferred = w.prefer(a)
@@ -130,10 +135,11 @@ func (w *worker) move(a *agent, self int32) {
 	w.takeStock(a, preferred)
 }
 
-// cruises reports whether an agent may just keep going for this tick, minding only walls and
-// contacts. One that is getting along well, and is far from any turn, does so in every other tick.
-func (w *worker) cruises(a *agent) bool {
-	if (w.tick+int64(a.id.slot))&1 == 0 || a.pace < cruisingPace || a.conduct != proceeding || a.stage != underWay || a.grazing || a.queue.isWaiting() {
+// mayCruise reports whether an agent may just keep going in every other tick, minding only walls and contacts.
+// It must be far from any turn, and either be getting along well or have ticks that are short for its beat.
+func (w *worker) mayCruise(a *agent) bool {
+	if a.stage != underWay || a.acceleration+a.turnRate > 0 ||
+		w.beats > shortTickBeats && (a.pace < cruisingPace || a.conduct != proceeding || a.grazing || a.queue.isWaiting() || a.velocity == geom.Vec{}) {
 		return false
 	}
 	r, near := &a.route, float64(3*a.speed*w.dt)
@@ -141,8 +147,7 @@ func (w *worker) cruises(a *agent) bool {
 	if r.astray {
 		aim = r.via
 	}
-	return r.need < needMending && a.velocity != geom.Vec{} && a.acceleration+a.turnRate == 0 && a.at.Dist(aim) > near &&
-		a.toGo() > near+a.within()+a.group.goal.Range
+	return r.need < needMending && a.at.Dist(aim) > near && a.toGo() > near+a.within()+a.group.goal.Range
 }
 
 // prefer returns the velocity that a walking agent would like, or brings it to rest.
