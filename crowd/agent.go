@@ -162,7 +162,7 @@ func (c *Crowd) enter(settings Agent, class *class, at geom.Vec) ID {
 	a.group = c.idle()
 	c.apply(a, settings, class)
 	c.halt(a)
-	c.index.add(a)
+	c.index.note(a)
 	return a.id
 }
 
@@ -179,8 +179,8 @@ func (c *Crowd) vacate(a *agent) {
 	c.leaveGroup(a)
 	c.setCorridor(&a.route, nil)
 	c.vacant = append(c.vacant, a.id.slot)
+	c.index.note(a)
 	*a = agent{}
-	c.index.stale = true
 }
 
 // Len returns the number of agents.

@@ -2,6 +2,7 @@ package crowd_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -206,4 +207,17 @@ func BenchmarkCopies(b *testing.B) {
 			require.NoError(b, w.Restore(bytes.NewReader(file)))
 		}
 	})
+}
+
+// BenchmarkChurn is a teleport, a death, a birth and a question between two Steps of a large crowd.
+func BenchmarkChurn(b *testing.B) {
+	c := melee(b, 10_000, 1)
+	var near []crowd.ID
+	for b.Loop() {
+		id, err := c.Add(crowd.Agent{At: geom.V(100, 0), Radius: 0.5, Speed: 1})
+		near = c.AppendInCircle(near[:0], geom.Vec{}, 2)
+		if err := errors.Join(err, c.Teleport(id, geom.V(0, 100)), c.Remove(id)); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

@@ -54,7 +54,7 @@ func (c *Crowd) Set(id ID, settings Agent) error {
 		if room != a.at {
 			c.put(a, room)
 		}
-		c.index.stale = true
+		c.index.note(a)
 		c.reroute(a)
 	}
 	return nil
@@ -65,12 +65,15 @@ func (c *Crowd) apply(a *agent, settings Agent, class *class) {
 		g.bulk = max(0, g.bulk+float64(class.radius*class.radius)-float64(a.radius*a.radius))
 		g.march.muster()
 	}
+	// A game may set the same in every frame, and that must not undo the speed that the ground gives.
+	if settings.Speed != a.topSpeed || settings.SpeedByTerrain != a.speedByTerrain || class != a.class {
+		a.speed = settings.Speed
+	}
 	a.class, a.radius = class, class.radius
 	a.traits = traits{settings.Speed, settings.Acceleration, settings.TurnRate, int32(settings.Priority), settings.HoldsGround, settings.SpeedByTerrain}
 	if facing := direction(settings.Facing); facing != (geom.Vec{}) && settings.Facing != a.facing {
 		a.facing = facing
 	}
-	a.speed = settings.Speed
 	c.topSpeed = max(c.topSpeed, settings.Speed)
 }
 
@@ -112,7 +115,7 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 func (c *Crowd) put(a *agent, room geom.Vec) {
 	a.at, a.velocity, a.intent, a.transit = room, geom.Vec{}, geom.Vec{}, transit{}
 	a.mode, a.queue = a.footMode(), queuing{}
-	c.index.stale = true
+	c.index.note(a)
 }
 
 // footMode is the mode of an agent that has just come to stand on the ground.

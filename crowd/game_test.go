@@ -230,6 +230,24 @@ func (g *game) act() {
 	}
 }
 
+// meddle does what must leave no trace, so not to the twins: it asks who is in a circle, and sets what is already so.
+func (g *game) meddle() {
+	c, centre := g.crowds[0], fieldOfPlay.Center().Add(geom.V(8, 0).Turn(500*g.now))
+	var want []crowd.ID
+	for id, body := range c.Bodies() {
+		if body.At.Dist(centre) <= 9+body.Radius {
+			want = append(want, id)
+		}
+	}
+	if got := c.AppendInCircle(nil, centre, 9); !slices.Equal(want, got) {
+		g.t.Fatalf("at %.2f s the circle holds %v, not %v", g.now, want, got)
+	}
+	for _, id := range want {
+		settings, _ := c.Agent(id)
+		require.NoError(g.t, c.Set(id, settings))
+	}
+}
+
 func saved(t testing.TB, c *crowd.Crowd) []byte {
 	var file bytes.Buffer
 	require.NoError(t, c.Save(&file))
@@ -256,7 +274,6 @@ func (g *game) step() (stirring int, err error) {
 	g.do(func(c *crowd.Crowd) error { return c.Step(g.dt) })
 	g.now += g.dt
 	c := g.crowds[0]
-	c.AppendInCircle(nil, geom.Vec{}, 1) // The twins are not asked, since a question must leave no trace.
 	for _, e := range c.Events() {
 		if e.Kind == crowd.TookLink || e.Kind == crowd.LeftLink {
 			if g.riding[e.Agent] == (e.Kind == crowd.TookLink) {
@@ -327,6 +344,7 @@ func (g *game) play(seconds float64) error {
 	for g.now < seconds {
 		if g.Float64() < 3*g.dt {
 			g.act()
+			g.meddle()
 		}
 		if g.standing != nil {
 			g.standing()

@@ -31,8 +31,9 @@ type index struct {
 	figures []figure
 	starts  []int32 // where each bucket begins in discs
 	buckets []int32 // by slot; -1 for an agent that takes up no room
-	// late holds the agents placed since the index was filled.
-	late []disc
+	// late holds the slots of agents that have been placed, moved or removed since the index was filled.
+	// Their old discs are still there, so whoever allows for late ones must look at the agents themselves.
+	late []int32
 	// aloft holds the slots of agents that are not seen where their discs are, if they have any.
 	aloft []int32
 	stale bool
@@ -133,7 +134,15 @@ func (x *index) refresh(c *Crowd) {
 	}
 }
 
-func (x *index) add(a *agent) { x.late = append(x.late, disc{a.at, a.radius}) }
+// mend is refresh for those who allow for late agents. It leaves as many as cost less than a fill.
+func (x *index) mend(c *Crowd) {
+	if x.stale || len(x.late)*len(x.late) > 1024+len(x.discs) {
+		x.fill(c)
+	}
+}
+
+// note is told of an agent that has been placed, moved or removed.
+func (x *index) note(a *agent) { x.late = append(x.late, a.id.slot) }
 
 // A span is a run of the index's discs.
 type span struct{ from, to int32 }
@@ -168,14 +177,18 @@ func (x *index) appendSpans(spans []span, p geom.Vec, reach float64) []span {
 
 // isFree reports whether a disc would overlap nobody.
 func (x *index) isFree(c *Crowd, d disc) bool {
-	if x.stale || len(x.late)*len(x.late) > 1024+len(x.discs) {
-		x.fill(c)
+	x.mend(c)
+	overlaps := func(slot int32) bool {
+		a := &c.agents[slot]
+		return a.takesRoom() && d.overlaps(disc{a.at, a.radius})
 	}
 	var buffer [16]span
 	for _, s := range x.appendSpans(buffer[:0], d.at, d.radius) {
-		if slices.ContainsFunc(x.discs[s.from:s.to], d.overlaps) {
-			return false
+		for i := s.from; i < s.to; i++ {
+			if d.overlaps(x.discs[i]) && overlaps(x.slots[i]) {
+				return false
+			}
 		}
 	}
-	return !slices.ContainsFunc(x.late, d.overlaps)
+	return !slices.ContainsFunc(x.late, overlaps)
 }

@@ -171,26 +171,26 @@ func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
 }
 
 func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
-	c.index.refresh(c)
+	c.index.mend(c)
 	// All agents are within the bounds, and the index can't number a cell that is far outside them.
 	bounds, first := c.world.Bounds(), len(ids)
 	window := geom.Rect{Min: bounds.Nearest(r.Grow(margin).Min), Max: bounds.Nearest(r.Grow(margin).Max)}
 	consider := func(a *agent) {
-		if at := a.seenAt(); at.Dist(r.Nearest(at)) <= margin+a.radius {
+		if at := a.seenAt(); a.mode != absent && at.Dist(r.Nearest(at)) <= margin+a.radius {
 			ids = append(ids, a.id)
 		}
 	}
 	var buffer [16]span
 	for _, s := range c.index.appendSpans(buffer[:0], window.Center(), max(window.Size().X, window.Size().Y)/2) {
 		for i := s.from; i < s.to; i++ {
-			if a := &c.agents[c.index.slots[i]]; a.mode != gliding {
-				consider(a)
-			}
+			consider(&c.agents[c.index.slots[i]])
 		}
 	}
-	for _, slot := range c.index.aloft {
-		consider(&c.agents[slot])
+	for _, slots := range [...][]int32{c.index.aloft, c.index.late} {
+		for _, slot := range slots {
+			consider(&c.agents[slot])
+		}
 	}
 	slices.SortFunc(ids[first:], func(a, b ID) int { return cmp.Compare(a.slot, b.slot) })
-	return ids
+	return ids[:first+len(slices.Compact(ids[first:]))]
 }

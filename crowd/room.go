@@ -42,9 +42,10 @@ func (c *Crowd) roomFor(a *agent, class *class, at geom.Vec, ok bool) (geom.Vec,
 		return at, false
 	}
 	mode := a.mode
-	a.mode, c.index.stale = crammed, true
+	c.index.mend(c)
+	a.mode = crammed // so that it is not in its own way
 	rooms := c.roomsAbout(class, at, 1, math.Inf(1))
-	if a.mode, c.index.stale = mode, true; len(rooms) == 0 {
+	if a.mode = mode; len(rooms) == 0 {
 		return at, false
 	}
 	return rooms[0], true
@@ -67,7 +68,7 @@ func (c *Crowd) evict(a *agent, before *ground.Ground) {
 		a.transit = transit{at: a.at}
 	}
 	a.mode, a.velocity, a.intent = crammed, geom.Vec{}, geom.Vec{}
-	c.index.stale = true
+	c.index.note(a)
 	c.evictees = append(c.evictees, evictee{a.id.slot, landing, before})
 }
 
@@ -171,7 +172,7 @@ func (c *Crowd) stepOut(a *agent, room geom.Vec, before *ground.Ground) {
 func (c *Crowd) glide(a *agent, room geom.Vec, seconds float64) {
 	a.mode, a.at, a.velocity, a.intent = gliding, room, geom.Vec{}, geom.Vec{}
 	a.transit.seconds, a.standing, a.inherited = seconds, noPriority, noPriority
-	c.index.add(a)
+	c.index.note(a)
 }
 
 // retryTicks is how often agents that are crammed look for room.
