@@ -59,7 +59,8 @@ func (w *worker) isThere(a *agent, toGo float64) bool {
 // it come, or for good. It comes to rest as soon as it has braked.
 func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	r := &a.route
-	if r.need >= needRepair || a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave {
+	// One who is pushed against a blockade gives way without end, and must still come to give up.
+	if r.need >= needRepair || a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave && a.stalled <= blockedBeats {
 		return false
 	}
 	toGo := a.toGo()

@@ -67,6 +67,8 @@ type war struct {
 
 const warStreets = 30
 
+var warRadii = [...]float64{0.25, 0.35, 0.5}
+
 func newWar(t testing.TB, squads int) *war {
 	w := &war{Rand: rand.New(rand.NewPCG(1, 2)), t: t, world: collider.NewWorld(geom.R(0, 0, 10*warStreets, 10*warStreets))}
 	for i := range warStreets * warStreets {
@@ -84,7 +86,7 @@ func newWar(t testing.TB, squads int) *war {
 	w.Crowd, err = crowd.New(w.world.Snapshot(), crowd.Config{Workers: 1})
 	require.NoError(t, err)
 	for i := range squads {
-		ids, err := w.AddGroup(crowd.Agent{At: w.crossing(), Radius: []float64{0.25, 0.35, 0.5}[i%3], Speed: 3, SpeedByTerrain: true}, 50)
+		ids, err := w.AddGroup(crowd.Agent{At: w.crossing(), Radius: warRadii[i%3], Speed: 3, SpeedByTerrain: true}, 50)
 		require.NoError(t, err)
 		w.squads = append(w.squads, ids)
 		w.order(i)
@@ -183,6 +185,33 @@ func BenchmarkWar(b *testing.B) {
 	b.ReportMetric(allocations/steady, "allocs/steady-frame")
 	b.ReportMetric(100*allocating/steady, "%-of-steady-frames-allocate")
 	b.ReportMetric(editAllocations/float64(b.N)*30, "allocs/edit")
+}
+
+// BenchmarkCrossroads sends a thousand across the war's town from four sides, each to a goal of its own,
+// so that all want the same four crossings. It reports how long they take, in the game's seconds.
+func BenchmarkCrossroads(b *testing.B) {
+	const count = 1000
+	for b.Loop() {
+		w := newWar(b, 0)
+		space, err := w.World().Space(0.6)
+		require.NoError(b, err)
+		side := func(quarters int) geom.Vec {
+			p, _ := space.Nearest(geom.V(150, 150).Add(geom.V(60+30*w.Float64(), 60*w.Float64()-30).Turn(90 * float64(quarters))))
+			return p
+		}
+		for i := range count {
+			id, err := w.Add(crowd.Agent{At: side(i), Radius: warRadii[i%3], Speed: 3, SpeedByTerrain: true})
+			require.NoError(b, err)
+			require.NoError(b, w.Send(crowd.Goal{To: side(i + 2), Within: 1, Leave: true}, id))
+		}
+		last, mean := 0.0, 0.0
+		for ; w.Len() > 0 && last < 600; last += tick {
+			require.NoError(b, w.Step(tick))
+			mean += tick * float64(w.Len()) / count
+		}
+		b.ReportMetric(mean, "mean-arrival-s")
+		b.ReportMetric(last, "last-arrival-s")
+	}
 }
 
 func BenchmarkCopies(b *testing.B) {

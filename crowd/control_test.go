@@ -111,6 +111,17 @@ func TestABlockadeHolds(t *testing.T) {
 	assert.NoError(t, s.finish(s.now+25), "they try again")
 }
 
+func TestOneWhoIsPushedAgainstABlockadeGivesUp(t *testing.T) {
+	s := newStage(t, crowd.Config{}, passage(6, 0.6)...)
+	guard, urgent := walker(15, 10), walker(13, 10)
+	guard.HoldsGround, urgent.Priority = true, 1
+	s.add(1, guard)
+	s.send(1, walker(14, 10), stayAt(25, 10))
+	s.send(1, urgent, stayAt(25, 12))
+	require.NoError(t, s.rest(40))
+	assert.Equal(t, 2, s.count(crowd.Unreachable))
+}
+
 func TestABlockadeIsGoneRoundByAnotherDoor(t *testing.T) {
 	s := newStage(t, crowd.Config{}, geom.R(14.5, -1, 15.5, 9.6), geom.R(14.5, 10.4, 15.5, 17), geom.R(14.5, 18, 15.5, 21))
 	guard := walker(15, 10)

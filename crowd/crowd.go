@@ -143,7 +143,7 @@ const (
 )
 
 // Step moves the crowd on by dt seconds. Once its memory has grown to fit, it
-// allocates nothing.
+// allocates only when a planner catches up with an edit.
 //
 // If a planner refuses an agent's query, that agent becomes [Unreachable], the
 // others move as usual, and Step returns the planner's error.

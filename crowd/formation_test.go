@@ -68,6 +68,14 @@ func TestASquadNarrowsForAGateAndFormsUpAgain(t *testing.T) {
 	}
 }
 
+func TestAFormationThatEndsAtAWallStaysOnItsSide(t *testing.T) {
+	s := newStage(t, crowd.Config{}, geom.R(15, 7.5, 15.5, 12.5))
+	squad := s.add(64, walker(10, 10))
+	require.NoError(t, s.March(stayAt(14.5, 10), crowd.Formation{}, idsOf(squad)...))
+	require.NoError(t, s.rest(25))
+	assert.Empty(t, s.AppendInRect(nil, geom.R(15.6, 8, 20, 12)))
+}
+
 func TestAGamesOwnSlotsAreKept(t *testing.T) {
 	s := newStage(t, crowd.Config{}, geom.R(13, 8, 15, 21))
 	wedge := []geom.Vec{{X: 1}, {Y: -1}, {Y: 1}, {X: -1, Y: -2}, {X: -1, Y: 2}}

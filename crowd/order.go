@@ -54,8 +54,9 @@ type order struct {
 
 // Send gives agents a goal. They set off as their routes are planned, in the next
 // Steps. It may be called in every frame: the same goal changes nothing, and one
-// that has moved a little is followed by repairing the route. An agent that is
-// under way keeps its standing in a queue. On error, nobody's goal changes.
+// that has moved a little is followed by repairing the route. So to have one who
+// has given up try at once, Stop it first. An agent that is under way keeps its
+// standing in a queue. On error, nobody's goal changes.
 func (c *Crowd) Send(goal Goal, ids ...ID) error {
 	if err := c.checkGoal(goal, ids); err != nil || len(ids) == 0 {
 		return err

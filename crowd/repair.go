@@ -125,8 +125,8 @@ func (c *Crowd) candidates(a *agent) (best [joinTries]*corridor) {
 	return best
 }
 
-// join puts an agent on a corridor that passes within its sight. Its way is then
-// longer than its own best by at most twice the distance to that corridor.
+// join puts an agent on a corridor that passes within its sight. If that is
+// a shortest way, the agent's is longer than its own best by at most twice the distance to it.
 func (c *Crowd) join(a *agent) bool {
 	breadth := 2 * a.radius
 	if a.group.members > 1 {

@@ -15,8 +15,8 @@ import (
 // raise the version, and go on reading the old layout.
 var format = wire.Format{Magic: "GRIDLScr", Name: "crowd", Version: 1}
 
-// Save writes the agents, their orders and their routes. It holds neither the
-// world nor the Config. Crowds that have had the same calls write the same bytes.
+// Save writes the agents, their orders and their routes, and the crowd's navmeshes.
+// It holds neither the crowd's world nor the Config. Crowds that have had the same calls write the same bytes.
 func (c *Crowd) Save(dst io.Writer) error {
 	if dst == nil {
 		return errors.New("crowd: the writer is nil")

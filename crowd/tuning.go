@@ -1,6 +1,6 @@
 package crowd
 
-// Every tuned constant of the package is here. Lengths are in radii of the agent
+// The tuned constants of the package are here. Lengths are in radii of the agent
 // concerned, and times in beats, the time in which it walks its radius. So a crowd
 // acts alike at every scale. The values were found on the jams of the tests.
 
