@@ -56,6 +56,20 @@ func TestLinksAndACheapTileAddLittleWork(t *testing.T) {
 	assert.Less(t, work(t, p, w, queries), plain*3/2, "with teleporters")
 }
 
+// Every vertex along a street of tiles is a root, and their windows tie.
+func TestStreetsOfTilesPileUpNoWindows(t *testing.T) {
+	w := collider.NewWorld(geom.R(0, 0, 90, 5))
+	for x := range 90 {
+		_, err := w.AddRegion(collider.Region{Shape: box(float64(x), 2, float64(x+1), 3), Cost: 0.5})
+		require.NoError(t, err)
+	}
+	p := build(t, w.Snapshot(), 0)
+	expanded := func(x float64) int {
+		return find(t, p, gridless.Query{From: geom.V(0.5, 0.5), To: geom.V(x, 4.5)}).Expanded
+	}
+	assert.Less(t, expanded(88), 5*expanded(22))
+}
+
 func TestGoalSealedByRulesFloodsNothing(t *testing.T) {
 	ring := func(inner, outer float64) collider.Shape {
 		a, b := geom.BoundsOf(geom.V(60, 60)).Grow(outer).Corners(), geom.BoundsOf(geom.V(60, 60)).Grow(inner).Corners()

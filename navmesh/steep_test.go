@@ -103,11 +103,13 @@ func TestSteepTripsThereAndBackAndByTheirLegs(t *testing.T) {
 	t.Logf("%d trips. There against back: %v. Against its legs: %v", trips, &back, &legs)
 }
 
-// A way along one side of a strip ends at a right angle to the next, which it must not light from behind.
+// A way along one side of a strip ends at a right angle to the next, which it must not
+// light from behind. In the last case the corner lies in the gap between two beams.
 func TestSteepTripsRoundTheCornerOfAStrip(t *testing.T) {
 	for seed, trip := range map[uint64]gridless.Query{
-		5537: {From: geom.V(96.02405668549824, 8.692836500453982), To: geom.V(31.08107647120232, 56.72147126430486)},
-		9154: {From: geom.V(96.01602129384999, 46.82575537567728), To: geom.V(13.7585368210683, 76.76418807096702)},
+		5537:  {From: geom.V(96.02405668549824, 8.692836500453982), To: geom.V(31.08107647120232, 56.72147126430486)},
+		9154:  {From: geom.V(96.01602129384999, 46.82575537567728), To: geom.V(13.7585368210683, 76.76418807096702)},
+		18001: {From: geom.V(73.49424241707891, 80.10062920269452), To: geom.V(10.060161372211807, 80.73417389673445)},
 	} {
 		w, radius, _ := steepWorld(t, seed, 12)
 		p := build(t, w.Snapshot(), radius)

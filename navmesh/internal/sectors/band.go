@@ -24,6 +24,8 @@ type leg struct {
 	// cost is that of all the rest, and dearest the greatest spacingCost in it. bend is the first point after the node.
 	cost, dearest float64
 	bend          geom.Vec
+	// gain is the most that passing beside the node can take off the way to the bend.
+	gain float64
 	// label is the node's, of which other is another leg. onward is the leg that follows, or none.
 	label, other, onward, through int32
 	link                          *links.Link
@@ -82,6 +84,7 @@ func (s *Search) addLeg(g leg, rest float64) {
 	if g.dearest = max(g.dearest, s.spacingCost(n.cells[0], n.face)); g.onward != none {
 		g.dearest = max(g.dearest, s.band.legs[g.onward].dearest)
 	}
+	g.gain = n.gainToward(g.bend)
 	g.other, l.legs = l.legs, int32(len(s.band.legs))
 	if s.band.legs = append(s.band.legs, g); rest < l.rest {
 		l.rest = rest
@@ -93,6 +96,7 @@ func (s *Search) addLeg(g leg, rest float64) {
 func (s *Search) draw(i int32) {
 	b, l := &s.band, &s.labels[i]
 	l.drawn = true
+	s.moveCheapestFirst(l)
 	n := s.ix.nodes.At(l.node)
 	for side, index := range n.cells {
 		if index == none {
@@ -129,15 +133,35 @@ func (s *Search) draw(i int32) {
 	}
 }
 
+// moveCheapestFirst lets [Search.bestLeg] pass over most of a label's other legs.
+func (s *Search) moveCheapestFirst(l *label) {
+	legs, cheapest := s.band.legs, &l.legs
+	for link := &l.legs; *link != none; link = &legs[*link].other {
+		if legs[*link].cost < legs[*cheapest].cost {
+			cheapest = link
+		}
+	}
+	if i := *cheapest; cheapest != &l.legs {
+		*cheapest, legs[i].other, l.legs = legs[i].other, l.legs, i
+	}
+}
+
+func (n *node) stretch() geom.Segment {
+	return geom.Segment{A: n.at.Sub(n.leeway), B: n.at.Add(n.leeway)}
+}
+
+// gainToward returns how much nearer to a point the node's stretch comes than the node.
+func (n *node) gainToward(p geom.Vec) float64 { return n.at.Dist(p) - n.stretch().Dist(p) }
+
 // bestLeg returns the leg on from a label that is cheapest for one who comes
 // through a cell from a bend, and its cost less the detour to the portal point.
 func (s *Search) bestLeg(l *label, through int32, from geom.Vec) (best int32, least float64) {
 	n := s.ix.nodes.At(l.node)
-	stretch, price := geom.Segment{A: n.at.Sub(n.leeway), B: n.at.Add(n.leeway)}, s.ground.Price(n.face)
+	stretch, price, gain := n.stretch(), s.ground.Price(n.face), n.gainToward(from)
 	best, least = none, infinity
 	for i := l.legs; i != none; i = s.band.legs[i].other {
 		g := &s.band.legs[i]
-		if g.through == through && through != none {
+		if g.through == through && through != none || g.cost-float64(price*(gain+g.gain)) >= least {
 			continue
 		}
 		cost := g.cost

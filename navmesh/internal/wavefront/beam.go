@@ -26,9 +26,10 @@ func (r *Ray) Offset(p geom.Vec) float64 { return r.Direction.Cross(p.Sub(r.From
 // lit: a hundred times the rounding of a ray, and far less than a skin.
 const grazing = 0.01
 
-// crack is the widest angle that rounding opens between two beams, whose rays may be
-// drawn through points just a step apart. A vertex in it is reached by a slight bend.
-const crack = 1e-6
+// crack is the widest angle that rounding opens between two beams, whose rays may be drawn
+// through points just a step apart. Where virtual sources trim each other, their mismatch
+// opens up to a gap. A vertex in either is reached by a slight bend.
+const crack, gap = 1e-6, 0.1
 
 // clip returns the part of a segment that the beam lights.
 func (b *Beam) clip(s geom.Segment) (geom.Segment, bool) {
@@ -110,7 +111,10 @@ func (e *Engine) cast(b Beam, entry int) {
 	if e.KeepsBeams {
 		e.keep(b)
 	}
-	sides := e.Sides(b.Face)
+	sides, unlit := e.Sides(b.Face), crack
+	if s := &e.sources[b.source]; s.aperture.A != s.aperture.B {
+		unlit = gap
+	}
 	last := len(sides) - 1
 	from := sides[last].From.Vec()
 	fromRight, fromLeft := b.Right.Offset(from), b.Left.Offset(from)
@@ -126,7 +130,7 @@ func (e *Engine) cast(b Beam, entry int) {
 		toRight, toLeft := b.Right.Offset(to), b.Left.Offset(to)
 		if miss := max(-toRight, toLeft); miss <= grazing {
 			e.reachVertex(b.Face+int32(i), to, b.source)
-		} else if way := to.Sub(b.Right.From); miss <= crack*(math.Abs(way.X)+math.Abs(way.Y)) {
+		} else if way := to.Sub(b.Right.From); miss <= unlit*(math.Abs(way.X)+math.Abs(way.Y)) && e.costTo(&b, to) < e.costOfVertex(b.Face+int32(i)) {
 			e.reachVertex(b.Face+int32(i), to, e.sourceFor(&b, to))
 		}
 		if last != entry && e.WorthCrossing(&sides[last]) {

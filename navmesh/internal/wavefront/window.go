@@ -18,6 +18,9 @@ func (p *profile) distance(t float64) float64 {
 
 func (p *profile) at(t float64) float64 { return p.cost + float64(p.rate*p.distance(t)) }
 
+// angle returns the sine and the cosine of the angle at which the ray to t meets the edge.
+func (p *profile) angle(t float64) geom.Vec { return geom.V(t-p.foot, p.depth).Unit() }
+
 // A span is an interval of an edge.
 type span struct{ from, to float64 }
 
@@ -83,7 +86,7 @@ func (e *Engine) offer(from, side int32, low, high float64) {
 	for i := e.stateOf(side).windows; i != none && len(e.spans) > first; i = e.windows[i].next {
 		rival := e.windows[i]
 		rival.foot, rival.span = 1-rival.foot, span{1 - rival.to, 1 - rival.from}
-		e.subtract(first, &w.profile, &rival, s.price)
+		e.subtract(first, &w.profile, &rival, s.price, false)
 	}
 	for i, end := first, len(e.spans); i < end; i++ {
 		if w.span = e.spans[i]; beyond == e.sources[from].price {
@@ -125,7 +128,7 @@ func (e *Engine) insert(w window, line geom.Segment) {
 		if link = &rival.next; rival.to <= w.from || rival.from >= w.to {
 			continue
 		}
-		if e.subtract(first, &w.profile, rival, s.price); !rival.expanded {
+		if e.subtract(first, &w.profile, rival, s.price, true); !rival.expanded {
 			rival.span = outermost(rival.span, beaten(&rival.profile, rival.span, &w, s.price))
 		}
 	}
@@ -150,13 +153,16 @@ func outermost(s span, lost [2]span) span {
 	return s
 }
 
-// subtract takes from the spans, from first on, all where a rival beats a profile.
-func (e *Engine) subtract(first int, p *profile, rival *window, price float64) {
+// subtract takes from the spans, from first on, all where a rival beats a profile
+// or, if it goes the same way across the edge, is its twin.
+func (e *Engine) subtract(first int, p *profile, rival *window, price float64, sameWay bool) {
 	for i := len(e.spans) - 1; i >= first; i-- {
 		whole := e.spans[i]
 		lost := beaten(p, whole, rival, price)
 		if lost[0].from >= lost[0].to {
-			continue
+			if lost[0] = (span{max(whole.from, rival.from), min(whole.to, rival.to)}); !sameWay || !areTwins(p, &rival.profile, lost[0], price) {
+				continue
+			}
 		}
 		e.spans[i] = e.spans[len(e.spans)-1]
 		e.spans = e.spans[:len(e.spans)-1]
@@ -171,6 +177,16 @@ func (e *Engine) subtract(first int, p *profile, rival *window, price float64) {
 			whole.from = l.to
 		}
 	}
+}
+
+// areTwins reports whether two profiles have the same costs and rays over a span. Each
+// vertex of a straight border sends a window along it, and they would pile up.
+func areTwins(p, q *profile, s span, price float64) bool {
+	same := func(t float64) bool {
+		cost := p.at(t)
+		return math.Abs(cost-q.at(t)) <= margin(price, cost) && math.Abs(p.angle(t).Cross(q.angle(t))) <= crack
+	}
+	return s.from < s.to && same(s.from) && same(s.to)
 }
 
 // beaten returns, in order, up to two parts of a span in all of which a rival of
