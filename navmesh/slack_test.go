@@ -180,3 +180,26 @@ func judged(space *collider.Space, q gridless.Query, path *gridless.Path) float6
 	}
 	return path.Cost + price*path.Points[len(path.Points)-1].Dist(path.Goal)
 }
+
+// The ends of a maze's blind alleys are vertices of the mesh, and so lie in several faces.
+func TestSlackHoldsToTheNearestOfSomeCorners(t *testing.T) {
+	w := testworld.Maze(30, 237)
+	exact, p := build(t, w.Snapshot(), 0.2), quick(t, w.Snapshot(), 0.2)
+	var want, got gridless.Path
+	for range 150 * *soak {
+		var corners []navmesh.Goal
+		for _, wall := range p.Space().AppendWalls(nil, geom.BoundsOf(w.AnyPoint()).Grow(4)) {
+			side, next := wall.Segment(), wall.Next().Segment()
+			if math.Abs(side.B.Sub(side.A).Unit().Dot(next.B.Sub(next.A).Unit())) < 0.1 && len(corners) < 4 {
+				corners = append(corners, navmesh.Goal{To: side.B})
+			}
+		}
+		if q := (gridless.Query{From: w.FreePoint(p.Space())}); len(corners) > 0 {
+			_, err := exact.FindNearest(&want, q, corners)
+			require.NoError(t, err)
+			_, err = p.FindNearest(&got, q, corners)
+			require.NoError(t, err)
+			require.LessOrEqual(t, got.Cost, (1+slack)*want.Cost+slackOf(w.Snapshot()), "from %v to %v", q.From, corners)
+		}
+	}
+}

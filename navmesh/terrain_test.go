@@ -52,3 +52,20 @@ func TestARoadGivesNothingToThoseBeyondAWall(t *testing.T) {
 		}
 	}
 }
+
+func TestWavefrontPassesUnderTheTipsOfTwoThinWalls(t *testing.T) {
+	for x := 20.25; x < 100; x += 8 {
+		w := collider.NewWorld(geom.R(0, 0, 116, 116))
+		for _, x := range []float64{x, x + 1} {
+			_, err := w.Add(collider.Wall([]geom.Vec{geom.V(x, 0.002), geom.V(x, 50)}, 0))
+			require.NoError(t, err)
+		}
+		exact := build(t, w.Snapshot(), 0)
+		_, err := w.AddRegion(collider.Region{Shape: box(100, 100, 101, 101), Cost: 2})
+		require.NoError(t, err)
+		left, right := geom.V(x-2, 1), geom.V(x+3, 1)
+		for _, q := range []gridless.Query{{From: left, To: right}, {From: right, To: left}} {
+			require.InDelta(t, find(t, exact, q).Cost, find(t, build(t, w.Snapshot(), 0), q).Cost, 1e-3, "%+v", q)
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package sectors
 
-import "github.com/gridless/gridless/navmesh/internal/search"
+import (
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/navmesh/internal/search"
+)
 
 // An Estimate is what the overlay says of a trip. Having to pass portal points, it
 // overprices a way: by a share for the small detours that all of them make, and by an
@@ -17,8 +20,8 @@ type margin struct{ share, spacings float64 }
 
 var (
 	// plainMargin is for routes through the portal points themselves, and slidMargin for those that may pass beside them.
-	plainMargin = margin{0.015, 1.1}
-	slidMargin  = margin{0.005, 0.38}
+	plainMargin = margin{0.015, 1.25}
+	slidMargin  = margin{0.005, 0.5}
 )
 
 // limitFor returns the most that the overlay would ask for a way of some cost.
@@ -75,7 +78,13 @@ func (s *Search) estimateOf(cost float64, m margin) Estimate {
 	return e
 }
 
-// spacingCost returns what it costs to walk from one portal point of a cell to the next, on a face's ground.
+// Where roads are over mildContrast times cheaper than open ground, a way has little choice of where
+// it crosses a border, and may err in full at several. That counts up to steepFactor times.
+const mildContrast, steepFactor = 3, 3
+
+// spacingCost returns what it costs to walk from one portal point of a cell to the next, on a face's ground, by that count.
 func (s *Search) spacingCost(cell, face int32) float64 {
-	return float64(s.ix.cells.At(cell).spacing() * s.ground.Price(face))
+	price := s.ground.Price(face)
+	contrast := min(price, s.ground.Rules.Price(collider.Ground, 1)) / s.ground.Least
+	return float64(s.ix.cells.At(cell).spacing() * price * min(max(contrast/mildContrast, 1), steepFactor))
 }

@@ -105,7 +105,13 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	g.reflex = int32(len(g.points))
 	b.addVertices(false)
 	for _, seat := range b.seats {
-		b.connect(seat)
+		b.connect(seat, seat.point)
+	}
+	// The end of a link may be a vertex, and is seen only in its own face.
+	for i, id := range s.nodes[:len(s.ends)] {
+		for _, local := range b.listOthersAt(ix.nodes.At(id).place) {
+			b.connect(seat{int32(i), local}, noPoint)
+		}
 	}
 	b.pack()
 	b.points, g.points = g.points, slices.Clone(g.points)
@@ -237,11 +243,11 @@ func (b *builder) join(from, to, terrain int32) {
 	b.pairs = append(b.pairs, pair{from, to, terrain, b.graph.points[from].at.Dist(b.graph.points[to].at)})
 }
 
-// connect joins a point to the earlier ones that it sees from one of its faces.
-func (b *builder) connect(from seat) {
+// connect joins a point to those under a number that it sees from one of its faces.
+func (b *builder) connect(from seat, below int32) {
 	g, terrain := b.graph, b.sector.terrainOf(from.local)
 	p := g.points[from.point]
-	b.begin(p.at, from.point)
+	b.begin(p.at, below)
 	if from.point < g.reflex {
 		b.look(from.local, none, geom.Vec{}, geom.Vec{})
 	} else {
@@ -251,7 +257,9 @@ func (b *builder) connect(from seat) {
 		b.look(from.local, none, out.Scale(-1), in.Scale(-1))
 	}
 	for _, to := range b.seen {
-		b.join(from.point, to, terrain)
+		if to != from.point {
+			b.join(from.point, to, terrain)
+		}
 	}
 	for _, f := range b.feet {
 		if len(g.points) == noPoint {

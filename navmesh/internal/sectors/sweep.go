@@ -2,8 +2,11 @@ package sectors
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -16,9 +19,10 @@ type sweep struct {
 
 	eye geom.Vec
 	// below is one more than the last point of interest.
-	below int32
-	seen  []int32
-	feet  []foot
+	below  int32
+	seen   []int32
+	feet   []foot
+	others []int32
 }
 
 // A foot is that of a perpendicular on a border, with the points on either side of it.
@@ -32,6 +36,21 @@ func (w *sweep) set(ix *Index, s *sector, g *graph) { w.ix, w.sector, w.graph = 
 
 func (w *sweep) begin(eye geom.Vec, below int32) {
 	w.eye, w.below, w.seen, w.feet = eye, below, w.seen[:0], w.feet[:0]
+}
+
+// listOthersAt returns the places of the other faces, of the same terrain, that meet at a point.
+func (w *sweep) listOthersAt(p place) []int32 {
+	at, own := lattice.Round(p.at), w.sector.find(p.face)
+	if w.others = w.others[:0]; at.Vec() != p.at {
+		return nil
+	}
+	w.others = w.ix.site.AppendFacesAt(w.others, mesh.Spot{Face: p.face, At: at})
+	for i, face := range w.others {
+		w.others[i] = w.sector.find(face)
+	}
+	return slices.DeleteFunc(w.others, func(local int32) bool {
+		return local == none || local == own || w.sector.terrainOf(local) != w.sector.terrainOf(own)
+	})
 }
 
 // walls returns the directions of the wall that leaves a reflex vertex, and of the one that leads to it.

@@ -117,6 +117,9 @@ func (s *Search) attach(t *terminal) {
 		price := s.ground.Price(sample.face)
 		b.begin(sample.at, noPoint)
 		b.look(sector.find(sample.face), none, geom.Vec{}, geom.Vec{})
+		for _, local := range b.listOthersAt(sample.place) {
+			b.look(local, none, geom.Vec{}, geom.Vec{})
+		}
 		seed := func(point int32, walk float64) {
 			if cost := sample.cost + walk; cost < t.costs[point] {
 				b.open.seed(point)

@@ -69,12 +69,18 @@ func (e *Engine) offer(from, side int32, low, high float64) {
 		profile: profile{s.cost, float64(s.price * length), offset.Dot(along) / square, offset.Cross(along) / square},
 		span:    span{1 - high, 1 - low}, source: from, edge: edge,
 	}
-	if w.depth*length < search.OnLine {
-		// A root on the edge lights the face beyond by itself, and one in line with it lights nothing.
-		// Nor does one beyond it, though rounding offers a sliver where its ray passes the edge's end.
-		if w.foot <= 0 || w.foot >= 1 || w.depth*length < -grazing || e.isOnEdge(s.at, edge) {
+	switch beside := max(-w.foot, w.foot-1); {
+	case w.depth*length >= search.OnLine:
+	case beside >= 0:
+		// A root in line with the edge lights nothing. The two corners of a thin wall's tip are so close that only the angle tells.
+		if w.depth <= crack*beside {
 			return
 		}
+	case w.depth*length < -grazing || e.isOnEdge(s.at, edge):
+		// One on the edge lights the face beyond by itself. One beyond it lights nothing, though
+		// rounding offers a sliver where its ray passes the edge's end.
+		return
+	default:
 		w.depth = search.OnLine / length
 	}
 	if e.isOutrun(&w) {
