@@ -128,7 +128,9 @@ func (w *worker) retreat(a *agent, d *duty) {
 	if d.priority.rank > oustedRank && (a.group.isIdle() || w.agents[d.priority.owner].group != a.group) {
 		a.restless = 0
 	}
-	if asked > a.speed/4 && a.heading.Dot(d.push) < 0 && a.stage == underWay && d.priority.rank < steeredRank && !a.queue.isWaiting() {
+	// At a bend, two who both back out may lean on each other, whichever way they head.
+	arched := a.conduct == backingOut && a.stalled > patientBeats && a.velocity.Len() < wedgedPace*a.speed
+	if (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay && d.priority.rank < steeredRank && !a.queue.isWaiting() {
 		w.noteCornered(a, d.priority)
 	}
 }

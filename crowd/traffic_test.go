@@ -1,6 +1,7 @@
 package crowd_test
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,12 @@ func TestTwoWhoAllButFitAbreastDontWedge(t *testing.T) {
 	s.send(1, crowd.Agent{At: geom.V(14.95, 9.7), Radius: 0.2, Speed: 2}, leaveAt(25, 9.7))
 	s.send(1, crowd.Agent{At: geom.V(15, 10.2), Radius: 0.3, Speed: 1.5}, leaveAt(5, 10.2))
 	assert.NoError(t, s.finish(20))
+}
+
+func TestAnArchAtABendIsBroken(t *testing.T) {
+	// Of eighty variants, this is the one in which two who give way lean on each other.
+	s := jams["single file with bends"](director{Rand: rand.New(rand.NewPCG(42, 0)), t: t, config: byField, leave: true})
+	assert.NoError(t, s.finish(60))
 }
 
 func TestRidersGetOffACrowdedLink(t *testing.T) {
