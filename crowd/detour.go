@@ -14,7 +14,7 @@ import (
 // isThronged reports whether an agent would be held up at a point, by several others who are.
 func (c *Crowd) isThronged(a *agent, p geom.Vec) bool {
 	var buffer [16]span
-	x, count, near := &c.index, 0, disc{p, throngReach * a.radius}
+	x, count, near := &c.index, 0, disc{p, float64(throngReach * a.radius)}
 	for _, s := range x.appendSpans(buffer[:0], p, near.radius) {
 		for i := s.from; i < s.to; i++ {
 			if b := &c.agents[x.slots[i]]; x.discs[i].overlaps(near) && b != a && b.mode == walking && b.pace < heldUpPace {

@@ -66,7 +66,7 @@ func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 // for all like it whose landings are within the ground that they might fill. It returns the rest.
 func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float64) []evictee {
 	a, start := &c.agents[displaced[0].slot], displaced[0].landing
-	g, reach := a.ground(), roomySpacing*a.radius*math.Sqrt(float64(len(displaced)))
+	g, reach := a.ground(), float64(roomySpacing*a.radius*math.Sqrt(float64(len(displaced))))
 	cluster, rest := splitCluster(displaced, func(e evictee) bool {
 		return c.agents[e.slot].class == a.class && e.landing.Dist(start) <= reach
 	})

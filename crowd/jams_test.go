@@ -141,7 +141,6 @@ var jams = map[string]func(d director) *stage{
 func TestJamsClear(t *testing.T) {
 	for name, direct := range jams {
 		t.Run(name, func(t *testing.T) {
-
 			longest, total := 0.0, 0.0
 			for seed := range uint64(4 * *soak) {
 				d := director{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, leave: seed%2 == 0}
@@ -152,7 +151,7 @@ func TestJamsClear(t *testing.T) {
 				assert.NoError(t, s.finish(150), "variant %d", seed)
 				longest, total = max(longest, s.now), total+s.now
 			}
-			t.Logf(name+": they took %.1f s on average, and at most %.0f s", total/float64(4**soak), longest)
+			t.Logf("they took %.1f s on average, and at most %.0f s", total/float64(4**soak), longest)
 		})
 	}
 }

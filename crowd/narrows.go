@@ -92,7 +92,7 @@ func (w *worker) backOut(a *agent, d *duty) {
 // wayOutOfWedge returns the way back for an agent that is stuck abreast of one who goes the other
 // way, where the two all but fit. Neither then comes at the other, so no push would part them.
 func (w *worker) wayOutOfWedge(a *agent, n *neighbour) (geom.Vec, bool) {
-	hair := a.radius / 16
+	hair := float64(a.radius / 16)
 	if a.pace >= wedgedPace || n.pace >= wedgedPace || n.gap >= hair {
 		return geom.Vec{}, false
 	}

@@ -75,7 +75,7 @@ const coarseFrom = 64
 // The coarse one is quick on open ground, and the fine one finds what that misses.
 func Pitches(spacing float64, count int) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		if count < coarseFrom || yield(2*spacing) {
+		if count < coarseFrom || yield(2*float64(spacing)) {
 			yield(spacing)
 		}
 	}
