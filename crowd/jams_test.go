@@ -141,6 +141,7 @@ var jams = map[string]func(d director) *stage{
 func TestJamsClear(t *testing.T) {
 	for name, direct := range jams {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			longest, total := 0.0, 0.0
 			for seed := range uint64(4 * *soak) {
 				d := director{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, leave: seed%2 == 0}
