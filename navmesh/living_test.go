@@ -1,6 +1,8 @@
 package navmesh_test
 
 import (
+	"bytes"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +12,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testkit/testworld"
+	"github.com/gridless/gridless/navmesh"
 )
 
 // changeTerrain moves, replaces or removes the oldest region and link, or adds some.
@@ -94,4 +97,45 @@ func TestBudget(t *testing.T) {
 		q.Budget = whole.Expanded
 		assert.Equal(t, whole, find(t, p, q))
 	}
+}
+
+// slicesUntilReady prepares a Sync, and returns the work that this took.
+func slicesUntilReady(t *testing.T, p *navmesh.Planner, s *collider.Snapshot, slice int) (work int) {
+	for ready := false; !ready; work += slice {
+		var err error
+		ready, err = p.PrepareSync(s, slice)
+		require.NoError(t, err)
+	}
+	return work
+}
+
+func TestASyncInSlicesIsTheBlockingOne(t *testing.T) {
+	// Only an index of a hundred sectors has work to spread.
+	c, spread := &city{World: testworld.Town(900, 1), rng: rand.New(rand.NewPCG(1, 9)), costs: mildCosts}, 0
+	c.exact, c.quick = build(t, c.Snapshot(), 0.2), quick(t, c.Snapshot(), 0.2)
+	sliced := c.quick.Clone()
+	for round := range 8 {
+		old := c.quick.Clone()
+		if c.edit(t); round%3 == 2 {
+			_, err := sliced.PrepareSync(c.Snapshot(), 3000)
+			require.NoError(t, err)
+			c.addGap(t) // overtakes what was prepared
+			c.quick = old.Clone()
+			require.NoError(t, c.quick.Sync(c.Snapshot()))
+		}
+		work := slicesUntilReady(t, sliced, c.Snapshot(), 100)
+		if work > 100 {
+			spread++
+			for _, sum := range []int{work - 100, work} {
+				ready, err := old.Clone().PrepareSync(c.Snapshot(), sum)
+				require.NoError(t, err)
+				assert.Equal(t, sum == work, ready, "round %d: only the sum of the work counts", round)
+			}
+		}
+		assert.Same(t, old.Space(), sliced.Space(), "nothing changes before the Sync")
+		require.NoError(t, sliced.Sync(c.Snapshot()))
+		require.True(t, bytes.Equal(saved(t, c.quick), saved(t, sliced)), "round %d", round)
+	}
+	assert.Greater(t, spread, 4)
+	assert.NoError(t, sliced.Validate())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/pool"
+	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
 
 // Config says whom a planner is for. The zero Config is for agents with no body.
@@ -35,7 +36,9 @@ type Planner struct {
 	mover   collider.Mover
 	slack   float64
 	syncing sync.Mutex
-	current atomic.Pointer[version]
+	// prepared is what PrepareSync has done. It needs syncing.
+	prepared draft
+	current  atomic.Pointer[version]
 	// queries is shared with clones.
 	queries *pool.Of[query]
 }
@@ -65,12 +68,38 @@ func newPlanner(config Config) (*Planner, error) {
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
+	if err := p.prepare(snapshot); err != nil || p.prepared.version == nil {
+		return err
+	}
+	p.current.Store(p.prepared.finish(p.slack))
+	p.prepared = draft{}
+	return nil
+}
+
+// PrepareSync spreads the work of a Sync over frames, for a game with no core to spare. It does
+// about so many expansions' worth, and reports whether Sync of that snapshot now has little left to do.
+// That depends only on the edits and on the sum of the work, so peers agree on it. Queries answer as
+// before until the Sync. Another snapshot begins anew, and the first build of an index is not spread.
+func (p *Planner) PrepareSync(snapshot *collider.Snapshot, work int) (ready bool, err error) {
+	p.syncing.Lock()
+	defer p.syncing.Unlock()
+	if err := p.prepare(snapshot); err != nil {
+		return false, err
+	}
+	return p.prepared.revision == nil || p.prepared.revision.Advance(min(max(work, 0), sectors.MostWork)), nil
+}
+
+// prepare makes p.prepared the draft for a snapshot, or empty if the planner is up to that.
+func (p *Planner) prepare(snapshot *collider.Snapshot) error {
 	space, err := snapshot.SpaceFor(p.mover)
 	if err != nil {
 		return fmt.Errorf("navmesh: %w", err)
 	}
-	if old := p.current.Load(); old == nil || old.space != space {
-		p.current.Store(newVersion(space, p.slack, old))
+	switch old := p.current.Load(); {
+	case old != nil && old.space == space:
+		p.prepared = draft{}
+	case p.prepared.version == nil || p.prepared.version.space != space || p.prepared.base != old:
+		p.prepared = newDraft(space, old)
 	}
 	return nil
 }

@@ -20,18 +20,33 @@ type version struct {
 	zonings *zonings
 }
 
-// newVersion derives a version from an older one, which may be nil or of another world.
-func newVersion(space *collider.Space, slack float64, old *version) *version {
+// A draft is a version whose overlay is not yet finished.
+type draft struct {
+	version  *version
+	base     *version          // what it is derived from
+	revision *sectors.Revision // nil if there is no overlay to go on from
+}
+
+// newDraft derives a version from an older one, which may be nil or of another world.
+func newDraft(space *collider.Space, old *version) draft {
 	v := &version{space: space, site: site.Of[collider.ID](space), zonings: new(zonings)}
+	d := draft{version: v, base: old}
 	if old != nil && *old.site.Frame == *v.site.Frame {
 		var linkEnds []lattice.Point
 		if v.links, linkEnds = old.links.Updated(space); old.overlay != nil {
-			v.overlay = old.overlay.Updated(v.site, v.links, linkEnds)
+			d.revision = old.overlay.Revise(v.site, v.links, linkEnds)
 		}
 	} else {
 		v.links = links.New(space)
 	}
-	if v.overlay == nil && (slack > 0 || space.Snapshot().HasRegions()) {
+	return d
+}
+
+func (d draft) finish(slack float64) *version {
+	v := d.version
+	if d.revision != nil {
+		v.overlay = d.revision.Finish()
+	} else if slack > 0 || v.space.Snapshot().HasRegions() {
 		v.overlay = sectors.New(v.site, v.links)
 	}
 	return v

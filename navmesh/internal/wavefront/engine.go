@@ -23,7 +23,7 @@ import (
 const none = search.None
 
 // Tolerance is the share by which the search may misjudge a way's cost, up or
-// down. The way that it picks is thus at most twice that over the cheapest.
+// down. The way that it picks should thus be at most twice that over the cheapest: measured, not proved.
 const Tolerance = 0.0035
 
 // An Engine is a [search.Engine]. Its mark on a half-edge indexes edges.
