@@ -23,7 +23,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "30c386d50e4cc2a54894b6c5d49add4a"
+const pinnedHash = "703cceecd377f10e62e406854d186bc4"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

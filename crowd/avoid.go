@@ -84,8 +84,12 @@ func (w *worker) solve(a *agent, hard int, preferred geom.Vec) geom.Vec {
 	for {
 		first := maxWalls - w.walls
 		v := orca.Solve(w.planes[first:], hard-first, preferred, a.speed)
+		if v == w.passable {
+			return v
+		}
 		wall, hit := w.wallInWay(a, v)
 		if !hit {
+			w.passable = v
 			return v
 		}
 		if a.grazing = true; w.walls == maxWalls {
@@ -99,7 +103,7 @@ func (w *worker) solve(a *agent, hard int, preferred geom.Vec) geom.Vec {
 // wallInWay returns the limit that a velocity would break: a wall, or the border of ground that the agent keeps off.
 func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
 	g, to := a.ground(), a.at.Add(v.Scale(w.dt))
-	if w.here.Clearance > a.speed*w.dt || v == (geom.Vec{}) || w.here.IsPlain(to) {
+	if w.here.Clearance > a.speed*w.dt || w.here.IsPlain(to) {
 		return orca.HalfPlane{}, false
 	}
 	if _, wall, hit := w.here.Cast(to); hit {

@@ -159,14 +159,15 @@ func BenchmarkWar(b *testing.B) {
 			w.step()
 		}
 		for i, f := range frames {
-			world, lagging := w.World(), w.Lagging()
+			world, lagging, granted := w.World(), w.Lagging(), w.Granted()
 			runtime.ReadMemStats(&before)
 			began := time.Now()
 			w.edit()
 			w.step()
 			took := time.Since(began)
 			runtime.ReadMemStats(&after)
-			frames[i] = frame{min(f.took, took), min(f.allocations, after.Mallocs-before.Mallocs), world == w.World() && lagging == w.Lagging()}
+			steady := world == w.World() && lagging == w.Lagging() && granted == w.Granted()
+			frames[i] = frame{min(f.took, took), min(f.allocations, after.Mallocs-before.Mallocs), steady}
 		}
 	}
 	var sum, worst, worstSteady time.Duration

@@ -94,6 +94,22 @@ func (q request) compare(r request) int {
 	return int(q.slot - r.slot)
 }
 
+// sortRequests puts the requests in turn. In a jam hundreds want a review, and of those it keeps only the first few.
+func (c *Crowd) sortRequests() {
+	var room [mostReviews]request
+	urgent, reviews := c.needy[:0], room[:0]
+	for _, q := range c.needy {
+		if q.need > needReview {
+			urgent = append(urgent, q)
+		} else if len(reviews) < mostReviews || q.compare(reviews[mostReviews-1]) < 0 {
+			place, _ := slices.BinarySearchFunc(reviews, q, request.compare)
+			reviews = slices.Insert(reviews[:min(len(reviews), mostReviews-1)], place, q)
+		}
+	}
+	slices.SortFunc(urgent, request.compare)
+	c.needy = append(urgent, reviews...)
+}
+
 // mayForceSync reports whether a request may have a planner that lags synced for it. Only
 // an order may in the Step after an edit, since that frame has had the edit to pay for.
 func (q request) mayForceSync(p *planner) bool {
@@ -101,7 +117,7 @@ func (q request) mayForceSync(p *planner) bool {
 }
 
 func (c *Crowd) serveRequests(budget int64) (err error) {
-	slices.SortFunc(c.needy, request.compare)
+	c.sortRequests()
 	plans := math.MaxInt
 	if c.config.PlansPerStep > 0 {
 		plans = c.stats.Plans + min(c.config.PlansPerStep, math.MaxInt32-c.stats.Plans)
@@ -146,7 +162,9 @@ func (c *Crowd) serveRequests(budget int64) (err error) {
 					return err // it is the first to be served in the next Step
 				}
 				if stale {
-					err = cmp.Or(err, c.catchUp(p, budget))
+					if err = cmp.Or(err, c.catchUp(p, budget)); p.lag > 0 {
+						return err
+					}
 				}
 				c.beginSearch(s, a)
 			}

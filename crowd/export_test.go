@@ -13,6 +13,14 @@ const AllRules = lastRule<<1 - 1
 // Waive takes a rule out.
 func (c *Crowd) Waive(name string) { c.waived |= Rules[name] }
 
+// Granted sums the work that planners have had toward taking in an edit.
+func (c *Crowd) Granted() (work int64) {
+	for _, p := range c.planners {
+		work += p.granted
+	}
+	return work
+}
+
 // Lagging counts the planners that have yet to take in an edit.
 func (c *Crowd) Lagging() (count int32) {
 	for _, p := range c.planners {

@@ -16,11 +16,16 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 		}
 		return w.keepStation(a)
 	}
-	if w.isDue(a, 16) || w.isDue(a, 8) && (a.grazing || r.astray) || r.astray && a.at.Dist(r.via) < step {
+	// What one in a jam can see changes slowly.
+	seldom := int64(1)
+	if a.isJammed() {
+		seldom = 4
+	}
+	if w.isDue(a, 16*seldom) || w.isDue(a, 8*seldom) && (a.grazing || r.astray) || r.astray && a.at.Dist(r.via) < step {
 		w.findRoute(a, a.grazing || w.isDue(a, 128))
 	}
 	dist := a.at.Dist(r.target)
-	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4) && dist < farthestNeighbour*a.radius) {
+	if r.next <= r.last && (dist < 2*step || r.next == 0 || w.isDue(a, 32) || w.isDue(a, 4*seldom) && dist < farthestNeighbour*a.radius) {
 		a.cutAhead(step)
 		dist = a.at.Dist(r.target)
 	}

@@ -30,7 +30,8 @@ type index struct {
 	slots   []int32
 	figures []figure
 	starts  []int32 // where each bucket begins in discs
-	buckets []int32 // by slot; -1 for an agent that takes up no room
+	// entries has each slot's index in discs, or -1 if it takes up no room. While the index is filled, it has the bucket.
+	entries []int32
 	// late holds the slots of agents that have been placed, moved or removed since the index was filled.
 	// Their old discs are still there, so whoever allows for late ones must look at the agents themselves.
 	late []int32
@@ -87,17 +88,17 @@ func (x *index) layOut(c *Crowd) (buckets int) {
 func (x *index) fill(c *Crowd) {
 	agents, buckets := c.agents, x.layOut(c)
 	x.late, x.aloft, x.stale = x.late[:0], x.aloft[:0], false
-	x.starts, x.buckets = resized(x.starts, buckets+2), resized(x.buckets, len(agents))
+	x.starts, x.entries = resized(x.starts, buckets+2), resized(x.entries, len(agents))
 	clear(x.starts)
 	for i := range agents {
-		if x.buckets[i] = -1; agents[i].mode > steered {
+		if x.entries[i] = -1; agents[i].mode > steered {
 			x.aloft = append(x.aloft, int32(i))
 		}
 		if a := &agents[i]; a.takesRoom() {
 			t := &x.tiers[x.tierOf[a.class.index]]
 			column, row := t.cell(a.at)
-			x.buckets[i] = int32(t.first + (row*t.stride+column)&t.mask)
-			x.starts[x.buckets[i]+2]++
+			x.entries[i] = int32(t.first + (row*t.stride+column)&t.mask)
+			x.starts[x.entries[i]+2]++
 		}
 	}
 	for b := 2; b < len(x.starts); b++ {
@@ -105,11 +106,11 @@ func (x *index) fill(c *Crowd) {
 	}
 	count := int(x.starts[len(x.starts)-1])
 	x.discs, x.slots = resized(x.discs, count), resized(x.slots, count)
-	for i, b := range x.buckets {
+	for i, b := range x.entries {
 		if b >= 0 {
 			at := x.starts[b+1]
 			x.starts[b+1]++
-			x.discs[at], x.slots[at] = disc{agents[i].at, agents[i].radius}, int32(i)
+			x.discs[at], x.slots[at], x.entries[i] = disc{agents[i].at, agents[i].radius}, int32(i), at
 		}
 	}
 }
@@ -118,9 +119,12 @@ func (x *index) fill(c *Crowd) {
 func (x *index) beginTick(c *Crowd) {
 	x.refresh(c)
 	x.figures = resized(x.figures, len(x.slots))
-	for i, slot := range x.slots {
+	for slot, i := range x.entries {
+		if i < 0 {
+			continue
+		}
 		a, f := &c.agents[slot], &x.figures[i]
-		f.stance, f.velocity, f.radius, f.speed, f.slot, f.group = a.stance, a.velocity, a.radius, a.speed, slot, a.group.index
+		f.stance, f.velocity, f.radius, f.speed, f.slot, f.group = a.stance, a.velocity, a.radius, a.speed, int32(slot), a.group.index
 		f.resting = a.mode == resting || a.mode == steered && a.velocity == geom.Vec{} && a.command == geom.Vec{}
 		f.fixed = a.mode > walking || a.mode == resting && a.holdsGround
 		f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked && a.barred

@@ -167,7 +167,7 @@ func (c *Crowd) lead(g *group, dt float64) {
 		} else if a.placing == inFile {
 			a.placing = outOfRank
 		}
-		if a.placing != inFile && c.isDue(a, 4) {
+		if a.placing != inFile && c.isDue(a, 8) {
 			here := a.ground().Stand(a.at, &a.hint)
 			if a.placing = outOfRank; here.IsPlain(place) || a.mayWalk(a.at, place, a.route.ceiling) {
 				a.placing = inRank

@@ -3,6 +3,7 @@ package crowd
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/gridless/gridless"
@@ -21,6 +22,8 @@ type planner struct {
 	// Among regions a sync takes milliseconds, so the crowd's own planners put it off: see catchUp.
 	lag    int32
 	unseen backlog // while it lags
+	// granted is the work that its catching up has had. It is overtaken if an edit came before that was enough.
+	granted int64
 	*engine
 	// original is what Config.Planner gave, if a restored planner has taken its place. It is still kept in sync.
 	original *engine
@@ -32,7 +35,11 @@ type engine struct {
 	gridless.Planner
 	world  *collider.Snapshot
 	fields []field
+	// prepared is how much of the planner's granted work has been done. A clone or a restored one has yet to do it.
+	prepared int64
 }
+
+const overtaken = -1
 
 func (e *engine) isMesh() bool {
 	_, is := e.Planner.(*navmesh.Planner)
@@ -53,6 +60,7 @@ func (e *engine) syncTo(world *collider.Snapshot) error {
 func (p *planner) bringTo(world *collider.Snapshot) error {
 	p.Lock()
 	defer p.Unlock()
+	p.granted, p.prepared = 0, 0
 	err := p.syncTo(world)
 	if err == nil && p.original != nil {
 		err = p.original.syncTo(world)
@@ -121,11 +129,18 @@ func (c *Crowd) slack() float64 {
 	return 0
 }
 
-// catchUp syncs a planner that lags, over all the edits since. That takes the rest of a Step's budget,
-// so a Step has at most one, and a cart that moves in every frame has few.
+// catchUp takes a planner that lags a slice further, and syncs it if that was the last. That takes the rest of a
+// Step's budget. One that edits have overtaken is synced at once, or a cart that moves in every frame would starve it.
 func (c *Crowd) catchUp(p *planner, budget int64) error {
-	p.lag = 0
 	c.spend(max(0, budget-c.debt))
+	if nav, ok := p.Planner.(*navmesh.Planner); ok && p.granted != overtaken {
+		p.granted += max(budget, baseWork)
+		ready, err := nav.PrepareSync(c.world, int(min(p.granted-p.prepared, math.MaxInt32)))
+		if p.prepared = p.granted; !ready && err == nil {
+			return nil
+		}
+	}
+	p.lag = 0
 	return p.bringTo(c.world)
 }
 
@@ -163,7 +178,7 @@ func (c *Crowd) mostLagging() (most *planner) {
 
 // clone gives a navmesh a copy of its own, since its paths depend on the edits that it has seen.
 func (p *planner) clone() *planner {
-	twin := &planner{mover: p.mover, held: p.held, lag: p.lag, unseen: p.unseen, engine: p.engine}
+	twin := &planner{mover: p.mover, held: p.held, lag: p.lag, granted: p.granted, unseen: p.unseen, engine: p.engine}
 	if nav, ok := p.Planner.(*navmesh.Planner); ok {
 		twin.engine = &engine{Planner: nav.Clone(), world: p.world}
 	}
@@ -197,6 +212,8 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 			p.lag = 0
 		} else if p.lag == 0 {
 			p.lag, p.unseen = 1, backlog{since: c.version}
+		} else if p.granted > 0 {
+			p.granted = overtaken
 		}
 	}
 	return edits, nil

@@ -91,6 +91,28 @@ func TestALoadedGameAndConcurrentClonesGoOnTheSame(t *testing.T) {
 	}
 }
 
+func TestCopiesOfACrowdWhosePlannerIsCatchingUpGoOnTheSame(t *testing.T) {
+	w := newWar(t, 1)
+	for w.Granted() == 0 {
+		require.Less(t, w.frame, 90, "no catching up was spread over steps")
+		w.edit()
+		w.step()
+	}
+	restored, err := crowd.New(w.World(), crowd.Config{Workers: 1})
+	require.NoError(t, err)
+	require.NoError(t, restored.Restore(bytes.NewReader(saved(t, w.Crowd))))
+	twins := []*crowd.Crowd{restored, w.Clone()}
+	for range 20 {
+		require.NoError(t, w.Step(tick))
+		for _, twin := range twins {
+			require.NoError(t, twin.Step(tick))
+			require.Equal(t, w.Granted(), twin.Granted())
+			require.Equal(t, bodiesOf(w.Crowd), bodiesOf(twin))
+		}
+	}
+	assert.Zero(t, w.Lagging())
+}
+
 func TestARollbackByRestoreForgetsWhatCameAfter(t *testing.T) {
 	s := busyStage(t)
 	file, old := saved(t, s.Crowd), s.World()

@@ -42,6 +42,7 @@ func (s saver) planners() {
 		s.require(p.lag == 0 || p.lag > 0 && p.lag <= math.MaxInt16 && !p.held, "a planner lags by %d steps", int(p.lag))
 		if p.lag != 0 {
 			s.backlog(&p.unseen)
+			counter(s.codec, &p.granted)
 			if s.r == nil {
 				world = p.world
 			}

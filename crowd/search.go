@@ -160,6 +160,7 @@ func (c *Crowd) resumeSearch(s *search, work int64) error {
 		whole.splice, whole.spare = nil, s.spare
 		*s = whole
 		if p := a.class.planner; p.lag > 0 {
+			p.granted = overtaken
 			err = c.catchUp(p, c.debt+work)
 		}
 		c.launch(s, a, a.at)

@@ -125,7 +125,9 @@ func (a *agent) isRouteBroken(e *edit) bool {
 	if r.next <= r.last && (r.corridor.cut > r.next || e.breaks(r.point(r.last), r.end)) {
 		return true
 	}
-	return e.displaces(r.end) || e.breaks(a.at, r.target)
+	// One who has been pushed out of sight of its target counts on the leg that leads there.
+	return e.displaces(r.end) || e.breaks(a.at, r.target) ||
+		!r.isLink(r.next-1) && e.breaks(r.point(r.next-1), r.target) && !e.before.CanWalk(a.at, r.target)
 }
 
 // hasLostTarget reports whether the agent's route no longer ends against its target, or in range of its goal.

@@ -111,12 +111,14 @@ func TestThoseWhoCantAllGetInComeToRest(t *testing.T) {
 	assert.NoError(t, s.rest(60))
 
 	// The way in is shut when some have their places.
-	s = newStage(t, crowd.Config{}, passage(1, 1)...)
-	s.order(stayAt(17, 10), s.add(30, walker(10, 10))...)
-	s.wait(5)
-	s.build(geom.R(14.5, 9, 15.5, 11))
-	require.NoError(t, s.rest(30))
-	for _, a := range s.actors {
-		assert.Equal(t, a.At.X > 15, a.State == crowd.Arrived, "%v", a.At)
+	for i := range 10 * *soak {
+		s = newStage(t, crowd.Config{}, passage(1, 1)...)
+		s.order(stayAt(17, 10), s.add(30, walker(10, 10))...)
+		s.wait(2 + 0.5*float64(i)/float64(*soak))
+		s.build(geom.R(14.5, 9, 15.5, 11))
+		require.NoError(t, s.rest(30))
+		for _, a := range s.actors {
+			assert.Equal(t, a.At.X > 15, a.State == crowd.Arrived, "try %d: %v", i, a.At)
+		}
 	}
 }

@@ -17,6 +17,8 @@ const (
 	cruisingPace = 0.7
 	// shortTickBeats is the length of a tick up to which it does so at any pace.
 	shortTickBeats = 1.0 / 7
+	// So does one who is held up with all whom it heeds within packedGap radii.
+	packedGap = 3
 	// trespassBeats is how long an agent is stalled before it takes to dear ground.
 	trespassBeats = 96
 )
@@ -153,6 +155,8 @@ const (
 	mostTries = 6
 	// Searches for a better route than one that still serves get one part in reviewShare of the work.
 	reviewShare = 3
+	// mostReviews is how many agents may have one in a Step.
+	mostReviews = 64
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
 	reviewSeconds = 1.0
 )

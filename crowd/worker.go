@@ -32,6 +32,7 @@ type worker struct {
 	run func()
 
 	here       ground.Footing // of the agent in hand
+	passable   geom.Vec       // the last velocity that was found to take it through no wall
 	spans      []span
 	seen       []sighting
 	near       []neighbour
@@ -39,6 +40,8 @@ type worker struct {
 	planes     []orca.HalfPlane
 	anyResting bool // among near
 	walls      int  // how many of the first maxWalls planes are in use, from the back
+
+	_ [128]byte // so that no two workers write to one cache line
 }
 
 func (t *team) moveAll(c *Crowd, dt float64) {
@@ -72,10 +75,13 @@ func (t *team) hire(c *Crowd) {
 	}
 	w.run = func() {
 		defer t.busy.Done()
-		for count := int32(len(c.index.figures)); ; {
+		// By slot and not by place: agents are large, and a squad shares a mesh and a corridor.
+		for count := int32(len(c.index.entries)); ; {
 			end := t.taken.Add(batch)
-			for i := end - batch; i < min(end, count); i++ {
-				w.move(&c.agents[c.index.figures[i].slot], i)
+			for slot := end - batch; slot < min(end, count); slot++ {
+				if self := c.index.entries[slot]; self >= 0 {
+					w.move(&c.agents[slot], self)
+				}
 			}
 			if end >= count {
 				return
@@ -94,7 +100,7 @@ func (w *worker) move(a *agent, self int32) {
 	if a.mode != resting {
 		w.feelGround(a)
 	}
-	w.beats, w.walls = w.dt/a.beat(w.dt), 0
+	w.beats, w.walls, w.passable = w.dt/a.beat(w.dt), 0, geom.Vec{}
 	a.outlast(w.beats)
 	w.elapsed = w.beats
 	var preferred geom.Vec
@@ -136,10 +142,11 @@ func (w *worker) move(a *agent, self int32) {
 }
 
 // mayCruise reports whether an agent may just keep going in every other tick, minding only walls and contacts.
-// It must be far from any turn, and either be getting along well or have ticks that are short for its beat.
+// It must be far from any turn, and be getting along well, or go but a little way in a tick.
 func (w *worker) mayCruise(a *agent) bool {
-	if a.stage != underWay || a.acceleration+a.turnRate > 0 ||
-		w.beats > shortTickBeats && (a.pace < cruisingPace || a.conduct != proceeding || a.grazing || a.queue.isWaiting() || a.velocity == geom.Vec{}) {
+	creeps := w.beats <= shortTickBeats || a.isJammed()
+	sails := a.pace >= cruisingPace && a.conduct == proceeding && !a.grazing && !a.queue.isWaiting() && a.velocity != geom.Vec{}
+	if a.stage != underWay || a.acceleration+a.turnRate > 0 || !creeps && !sails {
 		return false
 	}
 	r, near := &a.route, float64(3*a.speed*w.dt)
@@ -149,6 +156,8 @@ func (w *worker) mayCruise(a *agent) bool {
 	}
 	return r.need < needMending && a.at.Dist(aim) > near && a.toGo() > near+a.within()+a.group.goal.Range
 }
+
+func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.radius }
 
 // prefer returns the velocity that a walking agent would like, or brings it to rest.
 func (w *worker) prefer(a *agent) geom.Vec {

@@ -19,6 +19,7 @@ type Footing struct {
 	ground *Ground
 	at     geom.Vec
 	spot   [1]mesh.Spot
+	inside bool // its face, and on no side of that
 }
 
 // margin, in lattice units, is more than any skin moves a border.
@@ -35,7 +36,7 @@ func (g *Ground) Stand(p geom.Vec, hint *Hint) Footing {
 			*hint, depth = Hint(face), g.depth(face, at)
 		}
 	}
-	f := Footing{ground: g, at: p, spot: [1]mesh.Spot{{Face: face, At: at}}}
+	f := Footing{ground: g, at: p, spot: [1]mesh.Spot{{Face: face, At: at}}, inside: depth > 0}
 	if depth > margin {
 		f.Clearance = (depth - margin) * g.site.Frame.Step
 	}
@@ -60,8 +61,11 @@ func (g *Ground) depth(face int32, p lattice.Point) float64 {
 
 // Price is Ground.Price at the footing.
 func (f *Footing) Price() float64 {
-	if f.Clearance > 0 {
-		return f.ground.priceOf(f.spot[0].Face)
+	if face := f.spot[0].Face; face != mesh.None {
+		// On a border the cheaper side counts, and none is cheaper than Least.
+		if price := f.ground.priceOf(face); f.Clearance > 0 || price == f.ground.Least {
+			return price
+		}
 	}
 	return f.ground.Price(f.at)
 }
@@ -75,7 +79,7 @@ func (f *Footing) IsPlain(to geom.Vec) bool {
 
 // Cast is Ground.Cast from the footing.
 func (f *Footing) Cast(to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
-	if f.Clearance > 0 {
+	if f.inside {
 		return f.ground.cast(f.spot[:], f.at, to)
 	}
 	return f.ground.Cast(f.at, to)
