@@ -23,7 +23,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "703cceecd377f10e62e406854d186bc4"
+const pinnedHash = "d5e7798fccf7cf1adf0adff56251e974"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

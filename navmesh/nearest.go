@@ -37,9 +37,6 @@ type square struct {
 	cell sectors.Cell
 }
 
-// facesPerStep is how many faces are tried in about the time of an expansion.
-const facesPerStep = 2
-
 func (u *query) beginScan() {
 	if u.asked.Range > 0 && u.settleOutOfRange() {
 		return
@@ -149,21 +146,20 @@ func (u *query) queueSquare(s square) {
 	n.squares = append(n.squares, s)
 }
 
+// scanStep tries a face of the flood and one of the scan, which takes about the time of an expansion.
 func (u *query) scanStep() {
 	n := &u.nearest
-	for range facesPerStep {
-		if n.spread == len(n.flooded.List) {
-			n.open.Clear()
-			n.tried = len(n.scanned.List)
-			return
+	if n.spread == len(n.flooded.List) {
+		n.open.Clear()
+		n.tried = len(n.scanned.List)
+		return
+	}
+	u.floodFrom(n.flooded.List[n.spread])
+	if n.spread++; n.tried < len(n.scanned.List) {
+		if face := n.scanned.List[n.tried]; u.reach.holds(face) {
+			u.tryRim(face)
 		}
-		u.floodFrom(n.flooded.List[n.spread])
-		if n.spread++; n.tried < len(n.scanned.List) {
-			if face := n.scanned.List[n.tried]; u.reach.holds(face) {
-				u.tryRim(face)
-			}
-			n.tried++
-		}
+		n.tried++
 	}
 	if n.tried < len(n.scanned.List) || n.open.Len() == 0 {
 		return

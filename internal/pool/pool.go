@@ -29,9 +29,9 @@ func (p *Of[T]) Get() *T {
 	return value
 }
 
-// Put hands a value back.
+// Put hands a value back. It is the next to be handed out, so nested users each get their own again.
 func (p *Of[T]) Put(value *T) {
-	if p.first.CompareAndSwap(nil, value) {
+	if value = p.first.Swap(value); value == nil {
 		return
 	}
 	p.mutex.Lock()
