@@ -23,7 +23,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "d5e7798fccf7cf1adf0adff56251e974"
+const pinnedHash = "286ad5d9beda1607dce68aecf195c10f"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

@@ -184,6 +184,14 @@ func (u *query) widen() bool {
 	if !u.coarse.Widen(u.plan.estimate, u.wanted(), u.answer.cost) {
 		return false
 	}
+	// An exact path on even ground needs the fine search whatever the band is.
+	if u.planner.slack == 0 {
+		if price, even := u.coarse.OnlyPrice(); even {
+			u.beginFine(price, true, u.wanted())
+			u.stage = refining
+			return true
+		}
+	}
 	u.plan.estimate, u.plan.isClose = u.coarse.DrawBand(), true
 	u.steps = u.coarse.AppendBandRoute(u.steps[:0])
 	u.beginLanding()

@@ -1,6 +1,8 @@
 package sectors
 
 import (
+	"slices"
+
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -38,6 +40,32 @@ func (s *Search) Widen(e Estimate, wanted, known float64) bool {
 	erred := max(0, e.Cost-float64(known*(1+e.Share)))
 	s.band.limit = max(e.limitFor(wanted)+erred, s.best.cost*(1+2*entryRounding))
 	return s.runTo(func() float64 { return s.band.limit })
+}
+
+// OnlyPrice returns the price of all the ground that the widened search has come to, if that is even.
+// The band lies within it.
+func (s *Search) OnlyPrice() (price float64, even bool) {
+	price, _ = s.pricesIn(s.ix.sectorOf(s.sources.list[0].cell))
+	differs := func(cell int32) bool {
+		if cell == none {
+			return false
+		}
+		least, most := s.pricesIn(s.ix.sectorOf(cell))
+		return least != price || most != price
+	}
+	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
+		for i := range ends {
+			if differs(ends[i].cell) {
+				return 0, false
+			}
+		}
+	}
+	for i := range s.labels {
+		if l := &s.labels[i]; l.settled && slices.ContainsFunc(s.ix.nodes.At(l.node).cells[:], differs) {
+			return 0, false
+		}
+	}
+	return price, true
 }
 
 // DrawBand finds the band once the search is wide enough, and returns a closer estimate.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/navmesh/internal/search"
@@ -46,10 +45,9 @@ func (s *Search) Guide() (least float64, even bool) {
 		i, known := g.byCell.Add(index, int32(len(g.cells)))
 		if !known {
 			sector := s.ix.sectorOf(index)
-			g.cells = append(g.cells, guideCell{rect: sector.rect(), least: s.leastPriceIn(sector)})
-			for _, terrain := range sector.terrains {
-				least, most = min(least, g.cells[i].least), max(most, s.ground.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
-			}
+			cheapest, dearest := s.pricesIn(sector)
+			g.cells = append(g.cells, guideCell{rect: sector.rect(), least: cheapest})
+			least, most = min(least, cheapest), max(most, dearest)
 		}
 		return i
 	}

@@ -152,12 +152,13 @@ func (s *Search) tableOf(index int32, sector *sector) *table {
 	return s.tables[i]
 }
 
-func (s *Search) leastPriceIn(sector *sector) float64 {
-	least := infinity
+func (s *Search) pricesIn(sector *sector) (least, most float64) {
+	least = infinity
 	for _, terrain := range sector.terrains {
-		least = min(least, s.ground.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
+		price := s.ground.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost)
+		least, most = min(least, price), max(most, price)
 	}
-	return least
+	return least, most
 }
 
 func (s *Search) relax(id int32, cost float64, parent, through int32) {

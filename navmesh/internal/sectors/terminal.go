@@ -95,7 +95,7 @@ func (t *Terminals) setGoals(ix *Index, goals *search.Goals) {
 // bound gives a terminal costs that are cheap to find, and no higher than the true ones.
 func (s *Search) bound(t *terminal) {
 	sector := s.ix.sectorOf(t.cell)
-	least := s.leastPriceIn(sector)
+	least, _ := s.pricesIn(sector)
 	t.costs = unreached(t.costs, len(sector.nodes))
 	for port, id := range sector.nodes {
 		for _, sample := range t.samples {
