@@ -256,7 +256,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(useIfItLoads)
 }
 
-func TestSavingWhileTheWorldGoesOn(t *testing.T) {
+func TestSavingDuringEdits(t *testing.T) {
 	w := testworld.Tiles(2)
 	var group sync.WaitGroup
 	for range 6 {
