@@ -115,6 +115,24 @@ func (q *quad) without(it *item, cell geom.Rect, depth int) *quad {
 	return newBranch(kids)
 }
 
+// appendCover appends the bounds of a node's items, or else of its kids.
+func (q *quad) appendCover(dst []geom.Rect) []geom.Rect {
+	if q == nil {
+		return dst
+	}
+	for _, it := range q.items {
+		dst = append(dst, it.bounds)
+	}
+	if q.kids != nil {
+		for _, kid := range q.kids {
+			if kid != nil {
+				dst = append(dst, kid.bounds)
+			}
+		}
+	}
+	return dst
+}
+
 // search visits the items whose bounds touch r, until visit returns false.
 func (q *quad) search(r geom.Rect, visit func(*item) bool) bool {
 	if q == nil || !q.bounds.Intersects(r) {

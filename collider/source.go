@@ -3,6 +3,7 @@ package collider
 import (
 	"iter"
 
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -81,5 +82,9 @@ func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
 }
 
 func (s source) RegionKinds() []site.Terrain { return s.space.cheapest }
+
+func (s source) AppendRegionCover(dst []geom.Rect) []geom.Rect {
+	return s.space.ground.trees[regionRole].appendCover(dst)
+}
 
 func (s source) LinkKinds() []site.Terrain { return s.space.ground.trees[linkRole].kinds() }

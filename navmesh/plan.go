@@ -19,7 +19,7 @@ type plan struct {
 	// It earns an expansion for each stride by which it has.
 	until         int
 	ahead, stride float64
-	// floor, if set, is what the trip costs at least; the probe's own heuristic is then no bound.
+	// floor is what those ways cost at least that the probe does not bound, or +Inf.
 	floor float64
 	// estimate is the overlay's: from its band if isClose.
 	estimate sectors.Estimate
@@ -48,16 +48,23 @@ func (u *query) search() {
 		u.stage = sharing
 		return
 	}
-	if !u.overlay.Usable() || !u.Uneven && u.planner.slack == 0 {
-		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
-		u.stage = refining
-		return
+	price, even := u.Least, !u.Uneven
+	if u.plan.floor = math.Inf(1); u.Uneven {
+		price, even = u.passesTerrainBy()
 	}
-	if short := u.isShort(); short || u.looksStraight() {
-		u.beginProbing(short)
+	if !u.overlay.Usable() || even && u.planner.slack == 0 {
+		u.beginExhausting(price, even)
+	} else if short := u.isShort(even); short || even && u.looksStraight() {
+		u.beginProbing(price, even, short)
 	} else {
 		u.beginCrossing()
 	}
+}
+
+// beginUnguided starts a fine search that has no help from the overlay.
+func (u *query) beginUnguided() {
+	u.beginFine(u.Least, !u.Uneven, u.answer.cost)
+	u.stage = refining
 }
 
 // beginFine starts a search of the mesh for a way under a bound, on ground that costs at least a price, or just that.
@@ -103,8 +110,7 @@ func (u *query) cross() bool {
 	}
 	if !u.coarse.Found() {
 		// Every way stays in one sector.
-		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
-		u.stage = refining
+		u.beginUnguided()
 		return true
 	}
 	u.steps, u.plan.estimate = u.coarse.AppendRoute(u.steps[:0]), u.coarse.Estimate()
@@ -143,8 +149,7 @@ func (u *query) land() bool {
 		return false
 	}
 	if u.Best.From == none {
-		u.beginFine(u.Least, !u.Uneven, u.answer.cost)
-		u.stage = refining
+		u.beginUnguided()
 		return true
 	}
 	joint := len(u.steps)

@@ -39,6 +39,7 @@ type query struct {
 	reach   reach
 	nearest nearestScan
 	plan    plan
+	cover   regionCover
 
 	polyanya     polyanya.Engine
 	wavefront    wavefront.Engine

@@ -44,6 +44,8 @@ type Source[ID comparable] interface {
 	// LinkKinds does so for links. Both are sorted, shared, and cheap to ask for.
 	RegionKinds() []Terrain
 	LinkKinds() []Terrain
+	// AppendRegionCover appends a few boxes, in world units, that hold the shapes of all regions.
+	AppendRegionCover(dst []geom.Rect) []geom.Rect
 }
 
 // Terrain is the kind of a region and the cost of a unit of length in it.
