@@ -23,7 +23,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "29fd741351e7d554ff9951a50fa59578"
+const pinnedHash = "571638adea62f66112f574133dab5394"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}

@@ -69,6 +69,7 @@ type agent struct {
 	radius         float64
 	speed          float64 // on the ground where it is
 	neighbourRange float64 // the widest gap at which it next looks for neighbours
+	shortBy        float64 // how far short of its goal it may stop, noted in each Step to spare a look at its group
 	facing         geom.Vec
 	class          *class
 	hint           ground.Hint

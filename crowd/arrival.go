@@ -59,8 +59,8 @@ func (w *worker) isThere(a *agent, toGo float64) bool {
 // it come, or for good. It comes to rest as soon as it has braked.
 func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	r := &a.route
-	// One who is pushed against a blockade gives way without end, and must still come to give up.
-	if r.need >= needRepair || a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave && a.stalled <= blockedBeats {
+	// One who is pushed against a blockade, or whose slot is beyond it, must still come to give up.
+	if r.need >= needRepair || (a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave) && a.stalled <= blockedBeats {
 		return false
 	}
 	toGo := a.toGo()
@@ -82,6 +82,8 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	}
 	if a.placing == placed && a.isRestless() {
 		a.place = a.at
+	} else if a.placing >= inFile {
+		a.placing = placeless // its formation goes on without it
 	}
 	a.setReason(reason)
 	a.rest()
@@ -104,7 +106,7 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 	if a.stage == arrived && (a.reason > NoWay || near && !g.isIdle() && (a.placing != placed || a.stalled > contentBeats)) {
 		return true, a.reason
 	}
-	if a.stalled > hopelessBeats {
+	if a.stalled > hopelessBeats || a.stalled > blockedBeats && a.stalled*a.beat(w.dt) > hopelessSeconds {
 		return true, max(a.reason, Blocked)
 	}
 	for i := range w.near {

@@ -103,9 +103,6 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 	if a.holdsGround {
 		c.openings++
 	}
-	if a.transit.link != noLink {
-		c.report(a, Event{Kind: LeftLink, Link: a.transit.link})
-	}
 	c.put(a, room)
 	c.reroute(a)
 	return nil
@@ -113,6 +110,7 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 
 // put sets an agent down in a room at once.
 func (c *Crowd) put(a *agent, room geom.Vec) {
+	c.leaveLink(a)
 	a.at, a.velocity, a.intent, a.transit = room, geom.Vec{}, geom.Vec{}, transit{}
 	a.mode, a.queue = a.footMode(), queuing{}
 	c.index.note(a)

@@ -219,3 +219,21 @@ func TestIDsCanBeStored(t *testing.T) {
 	assert.Equal(t, map[crowd.ID]crowd.ID{id: {}}, read)
 	assert.ErrorContains(t, id.UnmarshalText([]byte("-1.2")), `"-1.2" is not an agent's ID`)
 }
+
+func TestARiderWhoGrowsAsItStepsOffIsToldOfLeavingTheLink(t *testing.T) {
+	for ticks := range 20 {
+		s := newStage(t, crowd.Config{}, geom.R(13, -1, 13.5, 21))
+		s.link(geom.V(12.7, 10), geom.V(13.8, 10))
+		guard := walker(13.8, 10)
+		guard.HoldsGround = true
+		s.add(1, guard)
+		rider := s.send(1, walker(12.7, 10), stayAt(20, 10))[0]
+		s.wait(0.4 + float64(ticks)*tick)
+		giant := walker(0, 0)
+		giant.Radius = 1
+		require.NoError(t, s.Set(rider.id, giant))
+		rider.Body, _ = s.Body(rider.id)
+		require.NoError(t, s.rest(30))
+		require.Equal(t, []string{"took link", "left link", "reached"}, s.told(rider), "after %d ticks", ticks)
+	}
+}

@@ -178,10 +178,9 @@ func (c *Crowd) advance(dt float64) {
 	// What follows touches other agents, so they take it in turn.
 	c.blocked = c.blocked[:0]
 	c.slots = c.slots[:0]
-	for i := range c.agents {
-		a := &c.agents[i]
-		if a.task != noTask || a.mode > steered || a.queue.role != unconcerned {
-			c.followUp(a, dt)
+	for slot, unfinished := range c.team.unfinished {
+		if unfinished {
+			c.followUp(&c.agents[slot], dt)
 		}
 	}
 	c.exits, c.blocked = c.blocked, c.exits

@@ -100,3 +100,27 @@ func TestAFormationCrossesByALinkAndFollowsAHero(t *testing.T) {
 		assert.InDelta(t, 3.5, extent(squad).Center().Dist(hero.At), 0.7, "%v", shape)
 	}
 }
+
+func TestASquadThatALinkHasSplitComesTogether(t *testing.T) {
+	for x := 4.0; x < 24; x += 4 {
+		s := newStageOf(t, geom.V(60, 30), crowd.Config{}, geom.R(39, -1, 41, 31))
+		s.link(geom.V(2, 4), geom.V(42, 15))
+		large := walker(x, 6)
+		large.Radius = 0.3 // so that it leads
+		squad := append(s.add(1, large), s.add(1, walker(52, 15))...)
+		require.NoError(t, s.March(stayAt(50, 15), crowd.Formation{Shape: crowd.Line}, idsOf(squad)...))
+		require.NoError(t, s.rest(90), "from %g", x)
+		assert.Equal(t, 2, s.count(crowd.Arrived), "from %g", x)
+	}
+}
+
+func TestASquadGivesUpAtABlockade(t *testing.T) {
+	for _, shape := range shapes {
+		s := newStage(t, crowd.Config{}, geom.R(14, -1, 15, 9.5), geom.R(14, 10.5, 15, 21))
+		s.add(1, crowd.Agent{At: geom.V(14.5, 10), Radius: 0.45, Speed: 1, HoldsGround: true})
+		squad := s.add(9, walker(5, 10))
+		require.NoError(t, s.March(stayAt(25, 10), crowd.Formation{Shape: shape}, idsOf(squad)...))
+		require.NoError(t, s.rest(90), "%v", shape)
+		assert.Equal(t, 9, s.count(crowd.Unreachable), "%v", shape)
+	}
+}

@@ -71,10 +71,16 @@ func (c *Crowd) carry(a *agent, dt float64) {
 		c.alight(a, dt)
 	}
 	if t.seconds == 0 && a.mode == gliding {
-		if t.link != noLink {
-			c.report(a, Event{Kind: LeftLink, Link: t.link})
-		}
+		c.leaveLink(a)
 		a.mode, a.transit = a.footMode(), transit{}
+	}
+}
+
+// leaveLink tells that a ride is over, if the agent was on one.
+func (c *Crowd) leaveLink(a *agent) {
+	if a.transit.link != noLink {
+		c.report(a, Event{Kind: LeftLink, Link: a.transit.link})
+		a.transit.link = noLink
 	}
 }
 

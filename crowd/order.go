@@ -173,7 +173,7 @@ func (c *Crowd) reviewOrders() (longestTick float64) {
 		if a.route.need != needNothing {
 			c.request(a)
 		}
-		if a.radius < 2*a.speed*longestTick {
+		if a.shortBy = a.within() + a.group.goal.Range; a.radius < 2*a.speed*longestTick {
 			longestTick = a.radius / (2 * a.speed)
 		}
 	}

@@ -91,9 +91,16 @@ func (c *Crowd) tradePlaces(a, b *agent) {
 	if b.reason == NoRoom && b.announced {
 		b.reason, b.announced = 0, false
 	}
-	for _, trader := range [...]*agent{a, b} {
-		trader.mode, trader.route.astray = walking, false
-		trader.makeHeadway()
+	a.tradedFor(after.X - before.X)
+	b.tradedFor(after.Y - before.Y)
+}
+
+// tradedFor sets an agent on a route that is so much longer. Far from its place that
+// is no headway, or a throng at a blockade would trade for ever and never give up.
+func (a *agent) tradedFor(longer float64) {
+	a.mode, a.route.astray = walking, false
+	if a.least += longer; a.toGo() <= a.spread() {
+		a.makeHeadway()
 	}
 }
 

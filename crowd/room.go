@@ -109,7 +109,8 @@ func (c *Crowd) rehouse() {
 		}
 		for _, e := range cluster {
 			b := &c.agents[e.slot]
-			b.at, b.transit.link = e.landing, noLink
+			c.leaveLink(b)
+			b.at = e.landing
 		}
 	}
 	c.evictees = c.evictees[:0]

@@ -70,7 +70,7 @@ func (m *march) wayAt(arc float64) geom.Vec {
 	return geom.V(1, 0)
 }
 
-// laySpine lays the line along a leader's route: from where the centre is, if it is to go on and can, or else from among the members.
+// laySpine lays the line along a leader's route: at first from among the members, and then from where the centre is, if it can.
 func (c *Crowd) laySpine(m *march, leader *agent, goOn bool) {
 	r, g := &leader.route, leader.ground()
 	last := r.next
@@ -78,8 +78,11 @@ func (c *Crowd) laySpine(m *march, leader *agent, goOn bool) {
 		last++
 	}
 	start := c.centreOf(m)
-	if goOn = goOn && m.centre().Dist(leader.at) < m.extent()+float64(farthestNeighbour*m.radius); goOn {
-		start = m.centre()
+	if goOn {
+		// Where a link has split the members, none is near their middle, and a line from there would never get on.
+		if start = m.centre(); start.Dist(leader.at) >= m.extent()+float64(farthestNeighbour*m.radius) {
+			start, goOn = leader.at, false
+		}
 	}
 	next, foot := r.nearestLeg(max(0, r.next-mostCuts), last, start)
 	switch {

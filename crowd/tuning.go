@@ -95,6 +95,8 @@ const (
 	blockedBeats  = 160  // gives up, if those in its way hold their ground
 	crowdedBeats  = 480  // takes the ground about its goal to be full
 	hopelessBeats = 1500 // gives up, whatever the cause
+	// hopelessSeconds is when the large and the slow do so, whose beats are long.
+	hopelessSeconds = 200
 	// restlessBeats is how long an idle agent strives for its post against others who do the same.
 	restlessBeats = 240
 	// scuffleBeats is how long a chaser strives in a scrum about a quarry that stands.
@@ -145,8 +147,9 @@ const (
 	// finds may cost spliceRatio times the stretch that it stands for.
 	rejoinReach = 48
 	spliceRatio = 1.3
-	// terrainSlack is the share by which a route among regions may cost more than the best.
-	terrainSlack = 0.03
+	// terrainSlack is the share by which a route among regions may cost more than the best. Routes are
+	// seldom near it; with half as much, proving that took a tenth of a busy crowd's time.
+	terrainSlack = 0.06
 	// mostLag is how many Steps a planner puts off a sync that no search is waiting for.
 	mostLag = 8
 	// bypassTicks is the least time between two searches for another lane, in all the crowd.
@@ -154,7 +157,7 @@ const (
 	// mostTries is how many may look for a detour in one Step.
 	mostTries = 6
 	// Searches for a better route than one that still serves get one part in reviewShare of the work.
-	reviewShare = 3
+	reviewShare = 5
 	// mostReviews is how many agents may have one in a Step.
 	mostReviews = 64
 	// reviewSeconds is the least time between searches for a better route than one that still serves.

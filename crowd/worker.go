@@ -18,6 +18,8 @@ type team struct {
 	workers []*worker
 	taken   atomic.Int32
 	busy    sync.WaitGroup
+	// unfinished is set, by slot, for those whose move is to be followed up. It spares a pass over the agents.
+	unfinished []bool
 }
 
 // A worker moves agents one at a time. It writes only to that agent, and reads
@@ -53,6 +55,7 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	for len(t.workers) < count {
 		t.hire(c)
 	}
+	t.unfinished = resized(t.unfinished, len(c.index.entries))
 	t.taken.Store(0)
 	t.busy.Add(count)
 	for i := count - 1; i >= 0; i-- {
@@ -79,9 +82,11 @@ func (t *team) hire(c *Crowd) {
 		for count := int32(len(c.index.entries)); ; {
 			end := t.taken.Add(batch)
 			for slot := end - batch; slot < min(end, count); slot++ {
+				a := &c.agents[slot]
 				if self := c.index.entries[slot]; self >= 0 {
-					w.move(&c.agents[slot], self)
+					w.move(a, self)
 				}
+				t.unfinished[slot] = a.task != noTask || a.mode > steered || a.queue.role != unconcerned
 			}
 			if end >= count {
 				return
@@ -154,7 +159,7 @@ func (w *worker) mayCruise(a *agent) bool {
 	if r.astray {
 		aim = r.via
 	}
-	return r.need < needMending && a.at.Dist(aim) > near && a.toGo() > near+a.within()+a.group.goal.Range
+	return r.need < needMending && a.at.Dist(aim) > near && a.toGo() > near+a.shortBy
 }
 
 func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.radius }
