@@ -128,13 +128,27 @@ func (w *wholeBuilding) strokesOf(s *collider.Snapshot, id collider.ID, frame *l
 	w.checksum, w.id, w.strokes = s.Checksum(), id, append(w.strokes[:0], inside...)
 	shape, _ := s.Collider(id)
 	for _, part := range shape.Parts() {
+		if part.Form != collider.PolygonForm || hasStrayHole(part) {
+			continue
+		}
 		for _, ring := range append(part.Holes, part.Points) {
-			if part.Form == collider.PolygonForm && len(ring) > 0 {
+			if len(ring) > 0 {
 				w.strokes = append(w.strokes, contour.Line(frame, append(ring, ring[0]), 0))
 			}
 		}
 	}
 	return w.strokes
+}
+
+// hasStrayHole reports whether a hole juts out of its polygon, whose rings are then not its outline.
+func hasStrayHole(part collider.Part) bool {
+	return slices.ContainsFunc(slices.Concat(part.Holes...), func(p geom.Vec) bool {
+		winding := 0
+		for i, v := range part.Points {
+			winding += lattice.Winds(v.Sub(p), part.Points[(i+1)%len(part.Points)].Sub(p))
+		}
+		return winding == 0
+	})
 }
 
 // mayPass is false only if all that stops a missile stops the walker too.
