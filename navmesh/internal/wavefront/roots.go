@@ -66,7 +66,7 @@ func (e *Engine) costOfVertex(edge int32) float64 {
 func (e *Engine) reachVertex(edge int32, at geom.Vec, from int32) {
 	index, s := e.vertexOf(edge), &e.sources[from]
 	v, cost := &e.vertices[index], s.costAt(at)
-	if cost+margin(s.price, cost) >= v.cost {
+	if cost+margin(s.price, cost) >= v.cost || v.cost < math.Inf(1) && e.comesBy(from, at, v.source) {
 		return
 	}
 	if v.cost, v.source, v.pending = cost, from, v.onBorder; v.reflex && !v.onBorder {
@@ -75,6 +75,17 @@ func (e *Engine) reachVertex(edge int32, at geom.Vec, from int32) {
 	if v.pending {
 		e.pushPoint(vertexEntry, index, at, cost)
 	}
+}
+
+// comesBy reports whether a source's way has bent at a point since an older source. Among
+// slivers a mismatch can make such a loop seem to gain, and it would be taken for ever.
+func (e *Engine) comesBy(from int32, at geom.Vec, since int32) bool {
+	for ; from > since; from = e.sources[from].parent {
+		if s := &e.sources[from]; s.at == at && s.parent == since {
+			return true
+		}
+	}
+	return false
 }
 
 // shadow returns the directions between which a corner hides free ground from a ray that passes it.
