@@ -193,3 +193,18 @@ func TestAWalkToAFarPointIsPricedByItsLength(t *testing.T) {
 		}
 	}
 }
+
+// At some of these gaps the corner's skin meets the border's in a single lattice
+// point, which then belongs to the ground on both sides.
+func TestWalksAlongAWallReachACornerThatTouchesTheBorder(t *testing.T) {
+	for hair := range 26 {
+		corner := geom.V(10, float64(hair)*1e-8)
+		w := collider.NewWorld(geom.R(0, 0, 12, 12))
+		must(w.Add(collider.Polygon([]geom.Vec{geom.V(14, 2.999999), corner, geom.V(0, 14), geom.V(9.5, 10.5)})))
+		space := spaceOf(t, w, 5e-8)
+		from, _ := space.NearestConnected(geom.V(11.5, 0.5), geom.V(13.5, 1.5))
+		end, _ := space.NearestConnected(from, geom.V(2, -1))
+		require.InDelta(t, 0, end.Dist(corner), 1e-5)
+		require.NoError(t, space.Check([]geom.Vec{from, end, from}), "corner at %v", corner)
+	}
+}
