@@ -114,17 +114,15 @@ func (m *Mesh) squeeze(dst []Spot, s *scratch, from []Spot, line geom.Segment) [
 	}
 	m.spread(&s.flood, line, corridor)
 	var buffer [4]Spot
-	before := len(dst)
+	end := lattice.Round(line.B)
 	for _, spot := range m.Footing(buffer[:0], line.B) {
 		if s.Has(spot.Face) {
 			dst = append(dst, spot)
-		}
-	}
-	if len(dst) == before {
-		// Where two skins meet in one lattice point, Footing names only one side.
-		end := lattice.Round(line.B)
-		if i := slices.IndexFunc(s.List, func(face int32) bool { return m.Holds(face, end) }); i >= 0 {
-			dst = append(dst, Spot{s.List[i], end})
+		} else if spot.At == end {
+			// Where two skins meet in one lattice point, Footing names only one side.
+			if i := slices.IndexFunc(s.List, func(face int32) bool { return m.Holds(face, end) }); i >= 0 {
+				dst = append(dst, Spot{s.List[i], end})
+			}
 		}
 	}
 	return dst
