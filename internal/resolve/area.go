@@ -142,13 +142,11 @@ func (w *wholeBuilding) strokesOf(s *collider.Snapshot, id collider.ID, frame *l
 
 // hasStrayHole reports whether a hole juts out of its polygon, whose rings are then not its outline.
 func hasStrayHole(part collider.Part) bool {
-	return slices.ContainsFunc(slices.Concat(part.Holes...), func(p geom.Vec) bool {
-		winding := 0
-		for i, v := range part.Points {
-			winding += lattice.Winds(v.Sub(p), part.Points[(i+1)%len(part.Points)].Sub(p))
-		}
-		return winding == 0
-	})
+	outer := make([]contour.Vertex, len(part.Points))
+	for i, p := range part.Points {
+		outer[i].At = p
+	}
+	return slices.ContainsFunc(slices.Concat(part.Holes...), func(p geom.Vec) bool { return contour.Winding(outer, p) == 0 })
 }
 
 // mayPass is false only if all that stops a missile stops the walker too.
