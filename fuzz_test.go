@@ -191,7 +191,7 @@ func requireInRange(t *testing.T, s *collider.Snapshot, q gridless.Query, end ge
 		require.LessOrEqual(t, shape.Bounds().Nearest(end).Dist(end), reach+1e-7, "%+v", q)
 		return
 	}
-	require.LessOrEqual(t, end.Dist(q.To), reach+1e-12, "%+v", q) // A start just at the range may round either way.
+	require.LessOrEqual(t, end.Dist(q.To), reach, "%+v", q)
 	if q.Sight != nil {
 		sight, err := s.SpaceFor(*q.Sight)
 		require.NoError(t, err)
