@@ -20,17 +20,16 @@ var rows = map[string]int{
 	"geom":     0,
 	"internal": 1, // with geometry, wire and the containers
 	"collider": 2,
-	".":        3,
-	// What planners share of the root's types.
-	"internal/resolve": 4,
-	"virtualgrid":      5, "obstacletrace": 5, "navmesh": 5, "waypoint": 5,
-	"virtualgrid/flowfield": 6, "virtualgrid/swarm": 6,
-	"crowd":    7,
-	"scenario": 8, "render": 8, "testdata": 8,
-	"compare": 9, "examples": 9,
+	// What planners ask of the collider, and share of the root's types.
+	"internal/access": 3, ".": 4, "internal/resolve": 5,
+	"virtualgrid": 6, "obstacletrace": 6, "navmesh": 6, "waypoint": 6,
+	"virtualgrid/flowfield": 7, "virtualgrid/swarm": 7,
+	"crowd":    8,
+	"scenario": 9, "render": 9, "testdata": 9,
+	"compare": 10, "examples": 10,
 	// Only tests may import these.
-	"internal/testkit/oracle": 10, "internal/testkit/testworld": 11, "internal/testkit/conformance": 12, "internal/testkit/workload": 12,
-	"internal/testkit/browser": 10,
+	"internal/testkit/oracle": 11, "internal/testkit/testworld": 12, "internal/testkit/conformance": 13, "internal/testkit/workload": 13,
+	"internal/testkit/browser": 11,
 }
 
 func unitOf(folder string) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // A Path is a planner's answer, and remembers how far it has been followed.
@@ -112,7 +113,7 @@ func (p *Path) Finish(space *collider.Space, q Query, status Status) {
 		a, b := p.Points[i], p.Points[i+1]
 		if len(jumps) > 0 && jumps[0].Index == i {
 			link, _ := space.Snapshot().Link(jumps[0].Link)
-			p.Cost, jumps = p.Cost+q.Rules.Price(link.Kind, link.Price()), jumps[1:]
+			p.Cost, jumps = p.Cost+access.Price(q.Rules, link.Kind, link.Price()), jumps[1:]
 		} else if length := a.Dist(b); plain {
 			p.Length, p.Cost = p.Length+length, p.Cost+length
 		} else {
@@ -140,7 +141,7 @@ func (p *Path) Check(space *collider.Space, rules *collider.Rules) error {
 		from, to := p.Points[jump.Index], p.Points[jump.Index+1]
 		link, ok := space.Snapshot().Link(jump.Link)
 		joins := func(a, b geom.Vec) bool { return max(from.Dist(a), to.Dist(b)) <= 2*space.Tolerance() }
-		if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || math.IsInf(rules.Price(link.Kind, 0), 1) {
+		if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || math.IsInf(access.Price(rules, link.Kind, 0), 1) {
 			return fmt.Errorf("gridless: the path is %w: %v no longer leads from %v to %v", collider.ErrBlocked, jump.Link, from, to)
 		}
 		at, next = to, jump.Index+2
@@ -149,7 +150,7 @@ func (p *Path) Check(space *collider.Space, rules *collider.Rules) error {
 }
 
 func checkWalk(space *collider.Space, rules *collider.Rules, at geom.Vec, rest []geom.Vec) error {
-	if err := space.CheckFrom(at, rest); err != nil || !rules.Forbids() {
+	if err := access.CheckFrom(space, at, rest); err != nil || !access.Forbids(rules) {
 		return err
 	}
 	for _, next := range rest {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
@@ -188,7 +189,7 @@ func BenchmarkQuestions(b *testing.B) {
 		ask  func(walk geom.Segment)
 	}{
 		{"Cost", func(walk geom.Segment) { space.Cost(walk.A, walk.B, nil) }},
-		{"Approaches", func(geom.Segment) { approaches = space.AppendApproaches(approaches[:0], house) }},
+		{"Approaches", func(geom.Segment) { approaches = access.AppendApproaches(approaches[:0], space, house) }},
 		{"Slide", func(walk geom.Segment) { space.Slide(walk.A, walk.B.Sub(walk.A).Perp()) }},
 		{"NearestWall", func(walk geom.Segment) { space.NearestWall(walk.A) }},
 		{"Visible-within-20", func(walk geom.Segment) { ring = space.AppendVisible(ring[:0], walk.A, 20) }},

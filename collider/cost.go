@@ -1,8 +1,6 @@
 package collider
 
 import (
-	"math"
-
 	"github.com/gridless/gridless/geom"
 )
 
@@ -20,28 +18,13 @@ func (s *Space) Cost(a, b geom.Vec, rules *Rules) float64 {
 		return 0
 	}
 	if !s.snapshot.HasRegions() || !s.frame.Holds(a) || !s.frame.Holds(b) {
-		return float64(a.Dist(b) * rules.Price(Ground, 1))
+		return float64(a.Dist(b) * rules.price(Ground, 1))
 	}
 	line := geom.Segment{A: s.frame.In(a), B: s.frame.In(b)}
 	return float64(s.site.Cost(line, blur, func(region int32) float64 { return s.price(region, rules) }) * s.frame.Step)
 }
 
-// LeastCost returns a cost for a unit of length that no ground undercuts. It
-// scales a search's estimate of what is left.
-func (s *Space) LeastCost(rules *Rules) float64 {
-	least := math.Inf(1)
-	for _, terrain := range s.cheapest {
-		if !s.ground.mover.bars(Kind(terrain.Kind)) {
-			least = min(least, rules.Price(Kind(terrain.Kind), terrain.Cost))
-		}
-	}
-	if math.IsInf(least, 1) && !rules.Forbids() {
-		return 1 // The mover has no ground at all.
-	}
-	return least
-}
-
 func (s *Space) price(region int32, rules *Rules) float64 {
 	terrain := s.site.Terrain(region)
-	return rules.Price(Kind(terrain.Kind), terrain.Cost)
+	return rules.price(Kind(terrain.Kind), terrain.Cost)
 }

@@ -2,9 +2,9 @@ package collider
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
+
+	"github.com/gridless/gridless/internal/kinds"
 )
 
 // A Mover is a radius, and what is solid to an agent of that radius. Each has a
@@ -25,22 +25,6 @@ type Mover struct {
 	KeepsTo []Kind
 }
 
-// Resolve returns the mover that a config means, which has a Radius beside an
-// optional mover: a copy of m or, if m is nil, a plain mover of that radius. With
-// a mover, the radius must be 0 or the same.
-func (m *Mover) Resolve(radius float64) (Mover, error) {
-	if m == nil {
-		m = &Mover{Radius: radius}
-	}
-	if err := m.validate(); err != nil {
-		return Mover{}, err
-	}
-	if radius != 0 && radius != m.Radius {
-		return Mover{}, fmt.Errorf("collider: the radius is %g and the mover's is %g; give only the mover's", radius, m.Radius)
-	}
-	return m.canonical(), nil
-}
-
 // Equal reports whether two movers have the same radius and list the same kinds, in any order.
 func (m Mover) Equal(other Mover) bool {
 	return m.Radius == other.Radius && sameKinds(m.Passes, other.Passes) && sameKinds(m.KeepsOff, other.KeepsOff) && sameKinds(m.KeepsTo, other.KeepsTo)
@@ -53,25 +37,9 @@ func sameKinds(a, b []Kind) bool {
 	return slices.Equal(a, b) || within(a, b) && within(b, a)
 }
 
-func (m *Mover) validate() error {
-	if !(m.Radius >= 0) || math.IsInf(m.Radius, 0) {
-		return fmt.Errorf("collider: the radius is %g; it must be a finite number, 0 or more", m.Radius)
-	}
-	return nil
-}
+func (m *Mover) validate() error { return (*kinds.Mover[Kind])(m).Validate() }
 
-// canonical returns a copy that is alike for all equal movers, and shares no memory.
-func (m *Mover) canonical() Mover {
-	sorted := func(kinds []Kind) []Kind {
-		if len(kinds) == 0 {
-			return nil
-		}
-		kinds = slices.Clone(kinds)
-		slices.Sort(kinds)
-		return slices.Clip(slices.Compact(kinds))
-	}
-	return Mover{math.Abs(m.Radius), sorted(m.Passes), sorted(m.KeepsOff), sorted(m.KeepsTo)}
-}
+func (m *Mover) canonical() Mover { return Mover((*kinds.Mover[Kind])(m).Canonical()) }
 
 // compare orders canonical movers.
 func (m *Mover) compare(other *Mover) int {
@@ -86,10 +54,6 @@ func (m *Mover) heeds(it *item) bool {
 	return it != nil && (it.id.role != colliderRole || !slices.Contains(m.Passes, it.region.Kind))
 }
 
-// barsAny reports whether any ground may be solid to the mover.
-func (m *Mover) barsAny() bool { return len(m.KeepsOff)+len(m.KeepsTo) > 0 }
+func (m *Mover) barsAny() bool { return (*kinds.Mover[Kind])(m).BarsAny() }
 
-// bars reports whether a kind of ground is solid to the mover.
-func (m *Mover) bars(kind Kind) bool {
-	return slices.Contains(m.KeepsOff, kind) || len(m.KeepsTo) > 0 && !slices.Contains(m.KeepsTo, kind)
-}
+func (m *Mover) bars(kind Kind) bool { return (*kinds.Mover[Kind])(m).Bars(kind) }

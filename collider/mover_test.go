@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
@@ -68,12 +69,12 @@ func TestEqualMoversShareASpace(t *testing.T) {
 
 func TestAMoverBesideARadius(t *testing.T) {
 	ship := &collider.Mover{Radius: 2, KeepsTo: kinds("water")}
-	assert.Equal(t, *ship, must(ship.Resolve(0)))
-	assert.Equal(t, *ship, must(ship.Resolve(2)))
-	assert.Equal(t, collider.Mover{Radius: 3}, must((*collider.Mover)(nil).Resolve(3)))
-	_, err := ship.Resolve(1)
+	assert.Equal(t, *ship, must(access.Mover(ship, 0)))
+	assert.Equal(t, *ship, must(access.Mover(ship, 2)))
+	assert.Equal(t, collider.Mover{Radius: 3}, must(access.Mover((*collider.Mover)(nil), 3)))
+	_, err := access.Mover(ship, 1)
 	assert.ErrorContains(t, err, "the radius is 1 and the mover's is 2")
-	_, err = (*collider.Mover)(nil).Resolve(-1)
+	_, err = access.Mover((*collider.Mover)(nil), -1)
 	assert.ErrorContains(t, err, "the radius is -1")
 }
 

@@ -2,8 +2,8 @@ package collider
 
 import (
 	"fmt"
-	"math"
-	"slices"
+
+	"github.com/gridless/gridless/internal/kinds"
 )
 
 // Rules change, for one query, what kinds of regions and links cost and which
@@ -39,19 +39,6 @@ func (r *Rules) Validate() error {
 	return nil
 }
 
-// Price returns what a kind with a usual cost costs under the rules: +Inf if it is forbidden.
-func (r *Rules) Price(kind Kind, usual float64) float64 {
-	if r == nil {
-		return usual
-	}
-	if slices.Contains(r.Forbid, kind) || len(r.Only) > 0 && !slices.Contains(r.Only, kind) {
-		return math.Inf(1)
-	}
-	if cost, ok := r.Costs[kind]; ok {
-		return cost
-	}
-	return usual
+func (r *Rules) price(kind Kind, usual float64) float64 {
+	return (*kinds.Rules[Kind])(r).Price(kind, usual)
 }
-
-// Forbids reports whether the rules may forbid anything.
-func (r *Rules) Forbids() bool { return r != nil && len(r.Forbid)+len(r.Only) > 0 }

@@ -1,10 +1,6 @@
 package collider
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -12,7 +8,7 @@ import (
 )
 
 // ErrBlocked is wrapped by the error for a walk that can't be made.
-var ErrBlocked = errors.New("blocked")
+var ErrBlocked = site.ErrBlocked
 
 // A Space is where the centre of a [Mover] may be, in one
 // snapshot. It never changes. Its questions are indexed. Those about points and
@@ -80,14 +76,6 @@ func (s *Space) Walkable(p geom.Vec) bool {
 	return len(s.footing(&room, p)) > 0
 }
 
-// OnThinWall reports whether free ground touches p from two separate sides, as
-// on a wall of no width or where two colliders meet at a point. From such a
-// point a walk may leave to either side.
-func (s *Space) OnThinWall(p geom.Vec) bool {
-	var room footing
-	return len(s.footing(&room, p)) > 1
-}
-
 // Nearest returns p if it is walkable, and else the nearest point that is. It
 // is false if nothing is.
 func (s *Space) Nearest(p geom.Vec) (geom.Vec, bool) {
@@ -135,42 +123,5 @@ func (s *Space) Check(points []geom.Vec) error {
 	if len(points) == 0 {
 		return nil
 	}
-	return s.CheckFrom(points[0], points[1:])
-}
-
-// CheckFrom is [Space.Check] for a walk whose first point stands apart from the rest.
-func (s *Space) CheckFrom(start geom.Vec, rest []geom.Vec) error {
-	var rooms [2]footing
-	at := s.footing(&rooms[1], start)
-	if len(at) == 0 {
-		return fmt.Errorf("collider: the walk is %w at its start, %v", ErrBlocked, start)
-	}
-	for i, next := range rest {
-		if next.IsFinite() {
-			at = s.site.Walk(rooms[i%2][:0], at, s.line(start, next))
-		}
-		if len(at) == 0 || !next.IsFinite() {
-			return fmt.Errorf("collider: the walk is %w between %v and %v", ErrBlocked, start, next)
-		}
-		start = next
-	}
-	return nil
-}
-
-// Tidy cleans, in place, a walk that was made along [Wallside] segments: their
-// corners become the user's own vertices, and points that repeat or lie in line
-// go. The first and the last point stay.
-func (s *Space) Tidy(points []geom.Vec) []geom.Vec {
-	points = slices.Compact(points)
-	var before geom.Vec
-	for i, p := range points {
-		at := s.frame.In(p)
-		if i > 0 && i+1 < len(points) {
-			if corner := s.site.CornerAt(at); corner != mesh.None {
-				points[i] = s.site.Turn(corner, before, s.frame.In(points[i+1]))
-			}
-		}
-		before = at
-	}
-	return s.site.Straighten(points)
+	return s.site.Check(points[0], points[1:])
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
@@ -82,7 +83,7 @@ func TestFloorsJoinAtEdgesAndNotAtPoints(t *testing.T) {
 	assert.True(t, spaceOf(t, w, 1).Clear(geom.V(1, 2), geom.V(7, 2)))
 	assert.False(t, spaceOf(t, w, 1).Walkable(geom.V(2, 3.5)))
 	assert.False(t, spaceOf(t, w, 0).Connected(geom.V(7, 3), geom.V(9, 5)))
-	assert.True(t, spaceOf(t, w, 0).OnThinWall(geom.V(8, 4)))
+	assert.True(t, access.OnThinWall(spaceOf(t, w, 0), geom.V(8, 4)))
 }
 
 func TestCurvesAreAtMostTwoPercentLarger(t *testing.T) {
@@ -126,7 +127,7 @@ func TestCostAgainstTheOracle(t *testing.T) {
 			for range 60 {
 				if a, b := w.AnyPoint(), w.AnyPoint(); space.Clear(a, b) {
 					require.InEpsilon(t, slow.Cost(walk(a, b)), space.Cost(a, b, rules), 1e-3, "%s, from %v to %v", w.Name, a, b)
-					require.GreaterOrEqual(t, space.CostAt(a, rules), space.LeastCost(rules))
+					require.GreaterOrEqual(t, space.CostAt(a, rules), access.LeastCost(space, rules))
 				}
 			}
 		}

@@ -11,10 +11,7 @@ import (
 	"github.com/gridless/gridless/internal/pool"
 )
 
-var (
-	pens      pool.Of[pen]
-	stretches pool.Of[[]mesh.Stretch]
-)
+var pens pool.Of[pen]
 
 // Gap returns how far an agent at p is from touching a collider: 0 if it does
 // or overlaps it, and +Inf if the handle names no collider within the bounds.
@@ -53,18 +50,6 @@ func distToCurve(curve []contour.Vertex, p geom.Vec) float64 {
 		least = min(least, offset.Dot(offset))
 	}
 	return math.Sqrt(least)
-}
-
-// AppendApproaches appends the stretches of the outline along which an agent
-// touches a collider: where a walk to that building may end.
-func (s *Space) AppendApproaches(dst []geom.Segment, collider ID) []geom.Segment {
-	list := stretches.Get()
-	defer stretches.Put(list)
-	*list = s.approaches(*list, collider)
-	for _, stretch := range *list {
-		dst = append(dst, geom.Segment{A: s.frame.Out(stretch.A), B: s.frame.Out(stretch.B)})
-	}
-	return dst
 }
 
 func (s *Space) approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {

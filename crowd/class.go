@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // A class is what agents of one mover and one set of rules share.
@@ -32,7 +33,7 @@ func (c *Crowd) classFor(a Agent) (*class, error) {
 	if least := c.leastRadius(); radius < least {
 		return nil, fmt.Errorf("crowd: the agent's radius is %g; in this world it must be at least %g", radius, least)
 	}
-	mover, err := a.Mover.Resolve(a.Radius)
+	mover, err := access.Mover(a.Mover, a.Radius)
 	if err != nil {
 		return nil, fmt.Errorf("crowd: %w", err)
 	}

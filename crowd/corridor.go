@@ -8,6 +8,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 var noLink collider.ID
@@ -110,7 +111,7 @@ func (c *Crowd) legCost(class *class, from, to *stop, check bool) float64 {
 	if !ok || check && (!joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || !g.Allows(from.at) || !g.Allows(to.at)) {
 		return math.Inf(1)
 	}
-	return g.Rules.Price(link.Kind, link.Price())
+	return access.Price(g.Rules, link.Kind, link.Price())
 }
 
 func (c *Crowd) release(k *corridor) {

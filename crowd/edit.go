@@ -8,6 +8,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // An edit is the difference between two versions of a class's ground.
@@ -43,7 +44,7 @@ func newEdit(before, after *ground.Ground) edit {
 	if len(e.opened) > 0 {
 		for _, link := range is.Links() {
 			if length := link.From.Dist(link.To); length > 0 {
-				e.least = min(e.least, after.Rules.Price(link.Kind, link.Price())/length)
+				e.least = min(e.least, access.Price(after.Rules, link.Kind, link.Price())/length)
 			}
 		}
 	}

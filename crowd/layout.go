@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // ringsGoal reports whether the agent's group settles all round its goal, and not where each one's way to it ends.
@@ -144,7 +145,7 @@ func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float6
 	}
 	c.segments = c.segments[:0]
 	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
-		if c.segments = under.Space.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
+		if c.segments = access.AppendApproaches(c.segments, under.Space, g.goal.Target); first.ringsGoal() {
 			count -= c.ring(a, start, count)
 			g.allTouch = count == 0
 		}

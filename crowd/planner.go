@@ -10,6 +10,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/navmesh"
 )
 
@@ -92,7 +93,7 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 			return p, nil
 		}
 	}
-	mover, err := mover.Resolve(0)
+	mover, err := access.Mover(&mover, 0)
 	if err != nil {
 		return nil, fmt.Errorf("crowd: %w", err)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
@@ -21,7 +22,7 @@ const likelyDetour = 1.05
 // passesTerrainBy reports whether a trip is likely to be cheaper than any way that touches a region.
 // It may then be probed as on even ground, at a price, and the plan's floor proves the result.
 func (u *query) passesTerrainBy() (price float64, likely bool) {
-	price = u.Rules.Price(collider.Ground, 1)
+	price = access.Price(u.Rules, collider.Ground, 1)
 	if u.HasLinks || math.IsInf(price, 1) || u.plan.destination.serves(u) {
 		return u.Least, false
 	}

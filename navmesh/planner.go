@@ -15,6 +15,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/pool"
 	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
@@ -59,7 +60,7 @@ func newPlanner(config Config) (*Planner, error) {
 	if !(config.Slack >= 0) || math.IsInf(config.Slack, 0) {
 		return nil, fmt.Errorf("the slack is %g; it must be a finite share, 0 or more, such as 0.03", config.Slack)
 	}
-	mover, err := config.Mover.Resolve(config.Radius)
+	mover, err := access.Mover(config.Mover, config.Radius)
 	return &Planner{mover: mover, slack: config.Slack, queries: new(pool.Of[query])}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
@@ -86,7 +87,7 @@ type reach struct {
 func (r *reach) begin(u *query) {
 	r.u, r.forbidden, r.forbidsGround, r.followed = u, r.forbidden[:0], false, 0
 	r.reached.Clear()
-	if u.Rules.Forbids() {
+	if access.Forbids(u.Rules) {
 		for _, kind := range u.site.RegionKinds() {
 			r.addIfForbidden(kind.Kind)
 		}
@@ -99,7 +100,7 @@ func (r *reach) begin(u *query) {
 }
 
 func (r *reach) addIfForbidden(kind string) {
-	if math.IsInf(r.u.Rules.Price(collider.Kind(kind), 1), 1) {
+	if math.IsInf(access.Price(r.u.Rules, collider.Kind(kind), 1), 1) {
 		r.forbidden = append(r.forbidden, kind)
 	}
 }

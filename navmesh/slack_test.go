@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 	"github.com/gridless/gridless/navmesh"
 )
@@ -115,7 +116,7 @@ func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gr
 		// A point on a wall of no width is on both its sides, and so sees round any tip.
 		reach := min(0.01, a.Dist(b)/2, b.Dist(c)/2)
 		a, c = b.Add(a.Sub(b).Unit().Scale(reach)), b.Add(c.Sub(b).Unit().Scale(reach))
-		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !slices.ContainsFunc([]geom.Vec{a, b, c}, space.OnThinWall) {
+		if bent := space.Cost(a, b, q.Rules) + space.Cost(b, c, q.Rules); reach > 0.005 && space.Clear(a, c) && !slices.ContainsFunc([]geom.Vec{a, b, c}, func(p geom.Vec) bool { return access.OnThinWall(space, p) }) {
 			assert.Greater(t, space.Cost(a, c, q.Rules), 0.98*bent, "%s: a needless bend in %v", what, path.Points[i-1:i+2])
 		}
 	}
@@ -176,7 +177,7 @@ func judged(space *collider.Space, q gridless.Query, path *gridless.Path) float6
 	}
 	price := 1.0
 	if !space.Snapshot().HasRegions() {
-		price = q.Rules.Price(collider.Ground, 1)
+		price = access.Price(q.Rules, collider.Ground, 1)
 	}
 	return path.Cost + price*path.Points[len(path.Points)-1].Dist(path.Goal)
 }

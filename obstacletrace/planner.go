@@ -21,6 +21,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/pool"
 )
@@ -43,7 +44,7 @@ type Planner struct {
 
 // New returns a planner for a snapshot.
 func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
-	mover, err := config.Mover.Resolve(config.Radius)
+	mover, err := access.Mover(config.Mover, config.Radius)
 	if err != nil {
 		return nil, fmt.Errorf("obstacletrace: %w", err)
 	}
@@ -92,7 +93,7 @@ var errForbids = fmt.Errorf("rays see no kinds of ground, so the query's Rules c
 func (p *Planner) find(path *gridless.Path, q gridless.Query, insides *gridless.Insides) error {
 	space := p.Space()
 	start, ok, err := path.Begin(space, q)
-	if err == nil && q.Rules.Forbids() {
+	if err == nil && access.Forbids(q.Rules) {
 		err = errForbids
 	}
 	if err != nil {
@@ -102,7 +103,7 @@ func (p *Planner) find(path *gridless.Path, q gridless.Query, insides *gridless.
 		t := p.tracers.Get()
 		t.Site, t.insides = site.Of[collider.ID](space), insides
 		status := t.answer(space, path, q, start)
-		path.Points, status = t.goal.Area.Finish(space.Tidy(path.Points), status)
+		path.Points, status = t.goal.Area.Finish(access.Tidy(space, path.Points), status)
 		t.Site, t.insides = nil, nil
 		t.goal.Area.Release()
 		p.tracers.Put(t)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
@@ -66,7 +67,7 @@ func (s *querySearch) enterOnJoins() bool {
 
 // isOn reports whether a point is on a step, and can go on to its end.
 func (s *querySearch) isOn(p, from, to geom.Vec) bool {
-	return geom.Segment{A: from, B: to}.Dist(p) <= s.space.Tolerance() && !s.space.OnThinWall(p) && s.space.Clear(p, to)
+	return geom.Segment{A: from, B: to}.Dist(p) <= s.space.Tolerance() && !access.OnThinWall(s.space, p) && s.space.Clear(p, to)
 }
 
 // hasVanished reports whether a point belongs to a disabled node and to no other.

@@ -10,6 +10,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/pool"
 )
 
@@ -62,7 +63,7 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 			return nil, err
 		}
 	}
-	mover, err := config.Mover.Resolve(config.Radius)
+	mover, err := access.Mover(config.Mover, config.Radius)
 	if err != nil {
 		return nil, fmt.Errorf("waypoint: %w", err)
 	}
@@ -130,7 +131,7 @@ func (p *Planner) find(n *network, path *gridless.Path, q gridless.Query, inside
 	switch {
 	case err != nil:
 		return fmt.Errorf("waypoint: %w", err)
-	case q.Rules.Forbids():
+	case access.Forbids(q.Rules):
 		return fmt.Errorf("waypoint: %w", errForbids)
 	case ok:
 		s := p.searchers.Get()

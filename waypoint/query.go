@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/internal/resolve"
@@ -162,6 +163,6 @@ func (s *querySearch) report(path *gridless.Path, end geom.Vec) {
 	if points = append(points, end); s.authored {
 		path.Points = s.withoutSpur(slices.Compact(points))
 	} else {
-		path.Points = s.space.Tidy(points)
+		path.Points = access.Tidy(s.space, points)
 	}
 }

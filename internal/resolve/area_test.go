@@ -14,6 +14,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/resolve"
@@ -99,7 +100,7 @@ func TestEveryPointOfTheRimIsInRangeAndInSight(t *testing.T) {
 // Any clear line of some sort to the target is found by trying its outline, point by point.
 func TestWhatIsContainedCanBeHit(t *testing.T) {
 	overTrials(t, func(c trial) {
-		approaches := c.sight.AppendApproaches(nil, c.query.Target)
+		approaches := access.AppendApproaches(nil, c.sight, c.query.Target)
 		// A corner counts even where a neighbour leaves nothing else of its sides.
 		shape, _ := c.Snapshot().Collider(c.query.Target)
 		for _, part := range shape.Parts() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/pool"
@@ -26,14 +27,14 @@ var bankSearches pool.Of[bankSearch]
 // and else the nearest allowed point of its island. It is false if there is
 // none. It looks at no face farther off than that point.
 func Bank(space *collider.Space, rules *collider.Rules, start geom.Vec) (geom.Vec, bool) {
-	if !rules.Forbids() {
+	if !access.Forbids(rules) {
 		return start, true
 	}
 	m, b := site.Of[collider.ID](space), bankSearches.Get()
 	defer bankSearches.Put(b)
 	allows := func(face int32) bool {
 		terrain := m.Terrain(m.Region(face))
-		return !math.IsInf(rules.Price(collider.Kind(terrain.Kind), terrain.Cost), 1)
+		return !math.IsInf(access.Price(rules, collider.Kind(terrain.Kind), terrain.Cost), 1)
 	}
 	from := m.Frame.In(start)
 	if b.spots = m.Footing(b.spots[:0], from); slices.ContainsFunc(b.spots, func(s mesh.Spot) bool { return allows(s.Face) }) {

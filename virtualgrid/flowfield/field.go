@@ -10,6 +10,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/resolve"
 	"github.com/gridless/gridless/virtualgrid/internal/grid"
 )
@@ -109,7 +110,7 @@ func (f *Field) findTerminals() {
 			continue
 		}
 		entered := false
-		f.approaches = space.AppendApproaches(f.approaches[:0], target)
+		f.approaches = access.AppendApproaches(f.approaches[:0], space, target)
 		for _, approach := range f.approaches {
 			entered = flow.addTerminal(terminal{approach, goal, gridless.Reached}) || entered
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -104,7 +105,7 @@ func (q *inquiry) badEnds() {
 			say(report.UnreachableGoal, j.To, "can't reach "+report.Quote(j.Target)+": no way leads up to it."+nearest)
 		case !j.space.Walkable(j.To):
 			say(report.BlockedGoal, j.To, fmt.Sprintf("ends %s, at %s.%s", q.whatBlocks(j.To, j.space, j.bare), q.place(j.To), nearest))
-		case j.Rules.Forbids() && j.space.Reachable(start, j.To):
+		case access.Forbids(j.Rules) && j.space.Reachable(start, j.To):
 			say(report.UnreachableGoal, j.To, "can't reach "+q.place(j.To)+": its rules forbid every way there."+nearest)
 		default:
 			say(report.UnreachableGoal, j.To, "can't reach "+q.place(j.To)+": that ground is cut off from its start."+nearest)

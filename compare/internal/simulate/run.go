@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -136,7 +137,7 @@ func playTrials(s *scenario.Scenario, o Options, play func(*trial) error) (*Run,
 func shiftSpawns(groups []scenario.Group, world *collider.Snapshot, random *rand.Rand) error {
 	for i := range groups {
 		g := &groups[i]
-		mover, err := g.Mover.Resolve(g.Radius)
+		mover, err := access.Mover(g.Mover, g.Radius)
 		if err != nil {
 			return err
 		}

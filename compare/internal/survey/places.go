@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -48,7 +49,7 @@ func (s *Survey) listPlaces(handles []collider.ID) {
 			continue
 		}
 		place := &Place{Name: cmp.Or(c.Name, c.Object.Class), At: c.Shape.Centroid(), Object: c.Object, Solid: true}
-		for _, stretch := range s.Space.AppendApproaches(nil, handles[i]) {
+		for _, stretch := range access.AppendApproaches(nil, s.Space, handles[i]) {
 			place.stands = append(place.stands, stretch.A.Lerp(stretch.B, 0.5))
 		}
 		if len(place.stands) == 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
@@ -32,17 +33,17 @@ const dearRatio = 1.5
 
 // New prices a space.
 func New(space *collider.Space, rules *collider.Rules) *Ground {
-	g := &Ground{Space: space, Rules: rules, Least: space.LeastCost(rules), site: site.Of(space)}
-	usual := rules.Price(collider.Ground, 1)
+	g := &Ground{Space: space, Rules: rules, Least: access.LeastCost(space, rules), site: site.Of(space)}
+	usual := access.Price(rules, collider.Ground, 1)
 	g.Uneven = usual != 1 || space.Snapshot().HasRegions()
 	if math.IsInf(usual, 1) {
 		usual = min(g.Least, math.MaxFloat32)
 	}
 	g.Dear = dearRatio * usual
-	g.forbids = math.IsInf(rules.Price(collider.Ground, 1), 1)
-	if rules.Forbids() {
+	g.forbids = math.IsInf(access.Price(rules, collider.Ground, 1), 1)
+	if access.Forbids(rules) {
 		for _, terrain := range g.site.RegionKinds() {
-			g.forbids = g.forbids || math.IsInf(rules.Price(collider.Kind(terrain.Kind), 1), 1)
+			g.forbids = g.forbids || math.IsInf(access.Price(rules, collider.Kind(terrain.Kind), 1), 1)
 		}
 	}
 	return g
@@ -58,7 +59,7 @@ func (g *Ground) ChangedLinks(since *Ground) iter.Seq[collider.ID] {
 
 func (g *Ground) priceOfRegion(region int32) float64 {
 	terrain := g.site.Terrain(region)
-	return g.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost)
+	return access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost)
 }
 
 // Cost returns the cost of a straight walk, or +Inf if it can't be made.

@@ -9,6 +9,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
@@ -119,7 +120,7 @@ func (j *Judge) walkFault(path *gridless.Path) error {
 		if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) {
 			return fmt.Errorf("no link goes where step %d jumps", jump.Index)
 		}
-		cost += j.rules.Price(link.Kind, link.Price())
+		cost += access.Price(j.rules, link.Kind, link.Price())
 	}
 	if !(math.Abs(path.Length-length) <= j.slack) {
 		return fmt.Errorf("its length is given as %g, and is %g", path.Length, length)
@@ -189,7 +190,7 @@ func (j *Judge) routeFault(q gridless.Query, path *gridless.Path, start oracle.P
 	case path.Status == gridless.Failed:
 		return ErrFellShort
 	case path.Status == gridless.Reached:
-	case j.rules.Forbids():
+	case access.Forbids(j.rules):
 		if _, ok := j.wide.Cheapest(start, goal); ok {
 			return fmt.Errorf("%w: the rules leave a way", ErrFellShort)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
@@ -48,7 +49,7 @@ func (s suite) syncTo(t *testing.T, p Planner, w *testworld.World, snapshot *col
 	fresh, slack := s.planner(t, testworld.Rebuilt(snapshot), radius), 1e-5*snapshot.Bounds().Diagonal()
 	for range 6 {
 		q := gridless.Query{From: w.AnyPoint(), To: w.AnyPoint()}
-		if start, _ := p.Space().Nearest(q.From); p.Space().OnThinWall(start) {
+		if start, _ := p.Space().Nearest(q.From); access.OnThinWall(p.Space(), start) {
 			continue
 		}
 		got, want := find(t, p, q), find(t, fresh, q)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 )
 
@@ -23,7 +24,7 @@ func DataFor(s *collider.Snapshot, mover collider.Mover, rules *collider.Rules) 
 	}
 	data := oracle.World{
 		Min: oracle.Point(s.Bounds().Min), Max: oracle.Point(s.Bounds().Max),
-		Radius: mover.Radius, GroundCost: rules.Price(collider.Ground, 1), GroundSolid: solid(collider.Ground),
+		Radius: mover.Radius, GroundCost: access.Price(rules, collider.Ground, 1), GroundSolid: solid(collider.Ground),
 	}
 	for _, shape := range s.Floor() {
 		data.Floor = append(data.Floor, polygons(shape)...)
@@ -36,11 +37,11 @@ func DataFor(s *collider.Snapshot, mover collider.Mover, rules *collider.Rules) 
 	}
 	for _, region := range s.Regions() {
 		for _, polygon := range polygons(region.Shape) {
-			data.Regions = append(data.Regions, oracle.Region{Polygon: polygon, Cost: rules.Price(region.Kind, region.Cost), Solid: solid(region.Kind)})
+			data.Regions = append(data.Regions, oracle.Region{Polygon: polygon, Cost: access.Price(rules, region.Kind, region.Cost), Solid: solid(region.Kind)})
 		}
 	}
 	for _, link := range s.Links() {
-		if cost := rules.Price(link.Kind, link.Price()); !math.IsInf(cost, 1) {
+		if cost := access.Price(rules, link.Kind, link.Price()); !math.IsInf(cost, 1) {
 			data.Links = append(data.Links,
 				oracle.Link{From: oracle.Point(link.From), To: oracle.Point(link.To), Cost: cost, OneWay: link.OneWay})
 		}

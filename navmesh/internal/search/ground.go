@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
@@ -30,7 +31,7 @@ func (g *Ground) Set(space *collider.Space, site *links.Site, table *links.Table
 	g.asked.Clear()
 	g.prices, g.Least = g.prices[:0], math.Inf(1)
 	for _, kind := range site.RegionKinds() {
-		g.Least = min(g.Least, rules.Price(collider.Kind(kind.Kind), kind.Cost))
+		g.Least = min(g.Least, access.Price(rules, collider.Kind(kind.Kind), kind.Cost))
 	}
 }
 
@@ -52,7 +53,7 @@ func (g *Ground) priceOf(region int32) float64 {
 	i, known := g.asked.Add(region, int32(len(g.prices)))
 	if !known {
 		terrain := g.Site.Terrain(region)
-		g.prices = append(g.prices, g.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
+		g.prices = append(g.prices, access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost))
 	}
 	return g.prices[i]
 }
@@ -65,5 +66,5 @@ func (g *Ground) LinkCost(link *links.Link) float64 {
 	if !g.Allows(link.Entry.Face) || !g.Allows(link.Exit.Face) {
 		return math.Inf(1)
 	}
-	return g.Rules.Price(collider.Kind(link.Kind), link.Price) / g.Frame.Step
+	return access.Price(g.Rules, collider.Kind(link.Kind), link.Price) / g.Frame.Step
 }

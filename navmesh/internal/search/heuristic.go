@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
 
@@ -139,7 +140,7 @@ func (h *Heuristic) listShortcuts(g *Ground, reversed bool) {
 
 // fixedPrice returns what every link of a kind costs, if the rules say.
 func (g *Ground) fixedPrice(kind *links.Kind) (float64, bool) {
-	price := g.Rules.Price(kind.Name, 0)
+	price := access.Price(g.Rules, kind.Name, 0)
 	return price / g.Frame.Step, price > 0
 }
 

@@ -2,6 +2,7 @@ package sectors
 
 import (
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -85,6 +86,6 @@ const mildContrast, steepFactor = 3, 3
 // spacingCost returns what it costs to walk from one portal point of a cell to the next, on a face's ground, by that count.
 func (s *Search) spacingCost(cell, face int32) float64 {
 	price := s.ground.Price(face)
-	contrast := min(price, s.ground.Rules.Price(collider.Ground, 1)) / s.ground.Least
+	contrast := min(price, access.Price(s.ground.Rules, collider.Ground, 1)) / s.ground.Least
 	return float64(s.ix.cells.At(cell).spacing() * price * min(max(contrast/mildContrast, 1), steepFactor))
 }

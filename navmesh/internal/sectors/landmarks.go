@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/paged"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
@@ -93,11 +94,11 @@ func (ix *Index) scaleFor(g *search.Ground) float64 {
 	scale := infinity
 	for _, kind := range ix.site.RegionKinds() {
 		dearest := ix.dearest()[kind.Kind]
-		scale = min(scale, g.Rules.Price(collider.Kind(kind.Kind), dearest)/dearest)
+		scale = min(scale, access.Price(g.Rules, collider.Kind(kind.Kind), dearest)/dearest)
 	}
 	for _, kind := range ix.links.Kinds() {
 		if dearest := float64(kind.Dearest * ix.site.Frame.Step); dearest > 0 {
-			scale = min(scale, g.Rules.Price(kind.Name, dearest)/dearest)
+			scale = min(scale, access.Price(g.Rules, kind.Name, dearest)/dearest)
 		}
 	}
 	return scale

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
@@ -155,7 +156,7 @@ func (s *Search) tableOf(index int32, sector *sector) *table {
 func (s *Search) pricesIn(sector *sector) (least, most float64) {
 	least = infinity
 	for _, terrain := range sector.terrains {
-		price := s.ground.Rules.Price(collider.Kind(terrain.Kind), terrain.Cost)
+		price := access.Price(s.ground.Rules, collider.Kind(terrain.Kind), terrain.Cost)
 		least, most = min(least, price), max(most, price)
 	}
 	return least, most

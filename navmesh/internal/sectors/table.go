@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -69,7 +70,7 @@ func (ix *Index) tableFor(s *sector, rules *collider.Rules, b *builder) *table {
 	}
 	prices := b.costs[:0]
 	for _, terrain := range s.terrains {
-		prices = append(prices, rules.Price(collider.Kind(terrain.Kind), terrain.Cost))
+		prices = append(prices, access.Price(rules, collider.Kind(terrain.Kind), terrain.Cost))
 	}
 	if b.costs = prices; slices.Equal(prices, plain.prices) {
 		return plain

@@ -3,6 +3,7 @@ package sectors
 import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
@@ -20,7 +21,7 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 		z.first[index] = int32(len(z.zones))
 		for _, p := range s.patches {
 			zone := int32(len(z.zones))
-			if rules.Price(collider.Kind(s.terrains[p.terrain].Kind), 1) == infinity {
+			if access.Price(rules, collider.Kind(s.terrains[p.terrain].Kind), 1) == infinity {
 				zone = none
 			}
 			z.zones = append(z.zones, zone)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
 )
@@ -114,7 +115,7 @@ func (g *Grid) mover() (collider.Mover, error) {
 	if g.Space != nil {
 		return g.Space.Mover(), nil
 	}
-	return g.config.Mover.Resolve(g.config.Radius)
+	return access.Mover(g.config.Mover, g.config.Radius)
 }
 
 // keepTiles takes over the tiles that no change comes near.

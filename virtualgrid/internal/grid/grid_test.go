@@ -14,6 +14,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
@@ -61,7 +62,7 @@ func TestSamplingAgreesWithTheSpace(t *testing.T) {
 		open, steps := make([]bool, g.Len()), make([]uint8, g.Len())
 		for n := range Node(g.Len()) {
 			p := g.Position(n)
-			if open[n] = g.Space.Walkable(p) && !g.Space.OnThinWall(p); open[n] != g.Open(n) {
+			if open[n] = g.Space.Walkable(p) && !access.OnThinWall(g.Space, p); open[n] != g.Open(n) {
 				t.Fatalf("%s: the node at %v is open: %t", name, p, g.Open(n))
 			}
 		}

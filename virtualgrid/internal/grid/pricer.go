@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // A Pricer gives the costs of a grid under one set of rules. What is forbidden
@@ -24,14 +25,14 @@ type Pricer struct {
 
 // Priced returns the grid's costs under rules, which may be nil.
 func (g *Grid) Priced(rules *collider.Rules) Pricer {
-	if rules != nil && len(rules.Costs) == 0 && !rules.Forbids() {
+	if rules != nil && len(rules.Costs) == 0 && !access.Forbids(rules) {
 		rules = nil
 	}
-	p := Pricer{Grid: g, Rules: rules, ground: rules.Price(collider.Ground, 1)}
+	p := Pricer{Grid: g, Rules: rules, ground: access.Price(rules, collider.Ground, 1)}
 	p.Least = p.ground
 	p.Even = !g.Space.Snapshot().HasRegions() && !math.IsInf(p.Least, 1)
 	if !p.Even {
-		p.Least, p.Forbids = g.Space.LeastCost(rules), rules.Forbids()
+		p.Least, p.Forbids = access.LeastCost(g.Space, rules), access.Forbids(rules)
 	}
 	return p
 }
@@ -51,7 +52,7 @@ func (p *Pricer) PricesAt(x, y int) Prices {
 	if nodeGround == &openGround {
 		return Prices{Unit: p.ground}
 	}
-	return Prices{p.Rules.Price(nodeGround.kind, nodeGround.cost), nodeGround.mixed, nodeGround}
+	return Prices{access.Price(p.Rules, nodeGround.kind, nodeGround.cost), nodeGround.mixed, nodeGround}
 }
 
 // OnCheapest reports that all steps of a tile's node run over open ground, and

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 const (
@@ -143,7 +144,7 @@ func (s *sampler) fillLine(x, stride, y int, crossing uint8) {
 				state = ^state
 			}
 			if p := s.At(col+s.left, y); mark&doubtful != 0 {
-				open[col] = filled(s.Space.Walkable(p) && !s.Space.OnThinWall(p))
+				open[col] = filled(s.Space.Walkable(p) && !access.OnThinWall(s.Space, p))
 				continue
 			} else if !known {
 				state, known = filled(s.Space.Walkable(p)), true

@@ -7,6 +7,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/resolve"
 )
 
@@ -54,7 +55,7 @@ func (t *Trip) Begin(g *Grid, path *gridless.Path, q gridless.Query, castRay boo
 		return true, nil
 	}
 	if resolve.IsBuilding(g.Space, q.Target) {
-		t.Ends = g.Space.AppendApproaches(t.Ends, q.Target)
+		t.Ends = access.AppendApproaches(t.Ends, g.Space, q.Target)
 		if castRay && !t.Area.Ranged() {
 			t.toward = t.rayHit(q.Target)
 		}
