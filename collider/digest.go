@@ -52,12 +52,17 @@ func (s Shape) equal(other Shape) bool {
 }
 
 func (l Link) digest() wire.Hash {
-	return wire.Hash(l.flags()).Vec(l.From).Vec(l.To).Float(l.Cost).Text(string(l.Kind))
+	h := wire.Hash(l.flags()).Vec(l.From).Vec(l.To).Float(l.Cost).Text(string(l.Kind))
+	if l.Seconds != 0 {
+		h = h.Float(l.Seconds)
+	}
+	return h
 }
 
 const (
 	freeFlag = 1 << iota
 	oneWayFlag
+	timedFlag
 )
 
 func (l Link) flags() (flags uint8) {
@@ -66,6 +71,9 @@ func (l Link) flags() (flags uint8) {
 	}
 	if l.OneWay {
 		flags |= oneWayFlag
+	}
+	if l.Seconds != 0 {
+		flags |= timedFlag
 	}
 	return flags
 }

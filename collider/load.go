@@ -118,7 +118,10 @@ func (l *loader) item(role role, slot int32) *item {
 	}
 	if role == linkRole {
 		flags := l.Uint8()
-		link = &Link{l.Vec(), l.Vec(), region.Cost, flags&freeFlag != 0, flags&oneWayFlag != 0, region.Kind}
+		link = &Link{From: l.Vec(), To: l.Vec(), Cost: region.Cost, Free: flags&freeFlag != 0, OneWay: flags&oneWayFlag != 0, Kind: region.Kind}
+		if flags&timedFlag != 0 {
+			link.Seconds = l.Float64()
+		}
 	} else {
 		depth, region.Shape = l.Uint8(), l.shape()
 	}

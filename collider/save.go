@@ -66,6 +66,9 @@ func saveItem(w *wire.Writer, it *item) {
 		w.Uint8(link.flags())
 		w.Vec(link.From)
 		w.Vec(link.To)
+		if link.Seconds != 0 {
+			w.Float64(link.Seconds)
+		}
 		return
 	}
 	if it.id.role == regionRole {

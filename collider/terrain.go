@@ -35,6 +35,8 @@ type Link struct {
 	Free   bool
 	OneWay bool
 	Kind   Kind
+	// Seconds is how long a crowd's agent takes to ride it. 0 stands for the time in which it would walk the cost.
+	Seconds float64
 }
 
 // Price returns what it costs to take the link.
@@ -61,6 +63,8 @@ func (l Link) validate() error {
 		return fmt.Errorf("it runs from %v to %v; coordinates must be finite", l.From, l.To)
 	case !(l.Cost >= 0 && l.Cost <= maxCost):
 		return fmt.Errorf("the cost is %g; it must be from 0 to %g", l.Cost, maxCost)
+	case !(l.Seconds >= 0 && l.Seconds <= maxCost):
+		return fmt.Errorf("it takes %g seconds; that must be from 0 to %g", l.Seconds, maxCost)
 	case l.Free && l.Cost != 0:
 		return fmt.Errorf("it is Free and also has the cost %g; give one of the two", l.Cost)
 	}
