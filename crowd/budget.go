@@ -118,10 +118,6 @@ func (q request) mayForceSync(p *planner) bool {
 
 func (c *Crowd) serveRequests(budget int64) (err error) {
 	c.sortRequests()
-	plans := math.MaxInt
-	if c.config.PlansPerStep > 0 {
-		plans = c.stats.Plans + min(c.config.PlansPerStep, math.MaxInt32-c.stats.Plans)
-	}
 	share := c.debt + budget/4
 	// Repairs are cheap and can't wait for a long search, so a share is set aside for them.
 	for _, q := range c.needy {
@@ -141,7 +137,7 @@ func (c *Crowd) serveRequests(budget int64) (err error) {
 		if q.need == needReview {
 			limit = min(budget, reviewed)
 		}
-		for a.route.need != needNothing && c.debt < limit && c.stats.Plans < plans {
+		for a.route.need != needNothing && c.debt < limit {
 			if s := &c.searches[q.need]; s.run != nil {
 				err = cmp.Or(err, c.resumeSearch(s, limit-c.debt))
 			} else if a.wantsBypass() {

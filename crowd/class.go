@@ -103,7 +103,7 @@ func (c *Crowd) dropUnusedClasses() {
 }
 
 func (c *Crowd) needs(p *planner) bool {
-	return p.held || slices.ContainsFunc(c.classes, func(k *class) bool { return k.planner == p })
+	return slices.ContainsFunc(c.classes, func(k *class) bool { return k.planner == p })
 }
 
 // covers reports whether wherever k may walk, so may the other.

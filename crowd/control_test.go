@@ -46,8 +46,6 @@ func TestAMoverPassesItsOwnGate(t *testing.T) {
 	require.NoError(t, s.rest(20))
 	assert.InDelta(t, 0, foe.At.Dist(geom.V(20, 15)), 1e-4)
 
-	_, err = newStage(t, byField).Add(crowd.Agent{Speed: 1, Mover: key})
-	assert.ErrorContains(t, err, "set Config.PlannerFor")
 }
 
 func TestATeleportedAgentGoesOnFromThere(t *testing.T) {

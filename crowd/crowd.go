@@ -24,23 +24,24 @@ import (
 
 // Config sets up a crowd. The zero value is useful.
 type Config struct {
-	// Planner makes the planner for agents of one radius. It is called once for
-	// each radius, and the crowd keeps the result in sync. Nil makes a navmesh.
+	// Slack is the share by which a route may cost more than the best, as in
+	// navmesh.Config. With 0 it is 0.2, and NoSlack asks for none.
+	Slack float64
+	// PlannerFor, if set, makes the planner for a mover in place of a navmesh, and the
+	// crowd keeps that in sync. It lets go of one that no agent uses, and may ask again.
 	// With a [flowfield.Planner], agents that share a goal share one field.
-	Planner func(world *collider.Snapshot, radius float64) (gridless.Planner, error)
-	// PlannerFor takes the place of Planner, and also serves agents that have a
-	// Mover. The crowd lets go of a planner that no agent uses, and may ask again.
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that one Step does, in expansions of
 	// a search. A navmesh's count six times among regions. With 0 it is 6,000, and
 	// one more for each agent. A search goes on in the next Step if its planner is
 	// [gridless.Resumable]; if not, it runs to its end and later ones wait for that.
 	WorkPerStep int
-	// PlansPerStep, if over 0, is also the most agents that get a route in one Step.
-	PlansPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int
 }
+
+// NoSlack is the [Config] Slack for the cheapest routes, which take longer to plan.
+const NoSlack = -1
 
 // A Crowd is a set of agents in one world. It is for one goroutine at a time.
 type Crowd struct {
@@ -48,6 +49,8 @@ type Crowd struct {
 	world    *collider.Snapshot
 	waived   rule
 	planners []*planner
+	// lent holds the planners that the game has asked for. They are no part of the state.
+	lent []*planner
 	state
 	scratch
 }
@@ -113,14 +116,14 @@ func New(world *collider.Snapshot, config Config) (*Crowd, error) {
 	switch {
 	case world == nil:
 		return nil, errors.New("crowd: the snapshot is nil")
-	case config.PlansPerStep < 0:
-		return nil, fmt.Errorf("crowd: PlansPerStep is %d; it must be 0 or more", config.PlansPerStep)
+	case !isSize(config.Slack) && config.Slack != NoSlack:
+		return nil, fmt.Errorf("crowd: Slack is %g; it must be a finite share such as 0.03, or NoSlack", config.Slack)
 	case config.WorkPerStep < 0:
 		return nil, fmt.Errorf("crowd: WorkPerStep is %d; it must be 0 or more", config.WorkPerStep)
 	case config.Workers < 0:
 		return nil, fmt.Errorf("crowd: Workers is %d; it must be 0 or more", config.Workers)
-	case config.Planner != nil && config.PlannerFor != nil:
-		return nil, errors.New("crowd: both Planner and PlannerFor are set; give one of the two")
+	case config.Slack != 0 && config.PlannerFor != nil:
+		return nil, errors.New("crowd: both Slack and PlannerFor are set; give the slack to the planners that PlannerFor makes")
 	}
 	c := &Crowd{config: config, world: world}
 	c.byGoal = map[Goal]*group{}

@@ -35,19 +35,19 @@ func TestALoneAgentLosesNoTimeAtAnyTimeStep(t *testing.T) {
 }
 
 func TestAnyPlannerWillDo(t *testing.T) {
-	for name, planner := range map[string]func(*collider.Snapshot, float64) (gridless.Planner, error){
-		"flow field": byField.Planner,
-		"grid": func(w *collider.Snapshot, radius float64) (gridless.Planner, error) {
-			return virtualgrid.New(w, virtualgrid.Config{Radius: radius, Spacing: 0.3})
+	for name, planner := range map[string]func(*collider.Snapshot, collider.Mover) (gridless.Planner, error){
+		"flow field": byField.PlannerFor,
+		"grid": func(w *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+			return virtualgrid.New(w, virtualgrid.Config{Mover: &mover, Spacing: 0.3})
 		},
-		"tracing": func(w *collider.Snapshot, radius float64) (gridless.Planner, error) {
-			return obstacletrace.New(w, obstacletrace.Config{Radius: radius})
+		"tracing": func(w *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+			return obstacletrace.New(w, obstacletrace.Config{Mover: &mover})
 		},
-		"waypoints": func(w *collider.Snapshot, radius float64) (gridless.Planner, error) {
-			return waypoint.New(w, waypoint.Config{Radius: radius})
+		"waypoints": func(w *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+			return waypoint.New(w, waypoint.Config{Mover: &mover})
 		},
 	} {
-		s := newStage(t, crowd.Config{Planner: planner}, passage(1, 1.5)...)
+		s := newStage(t, crowd.Config{PlannerFor: planner}, passage(1, 1.5)...)
 		s.send(15, walker(5, 4), stayAt(25, 16))
 		s.send(15, walker(25, 4), leaveAt(5, 16))
 		assert.NoError(t, s.finish(60), name)
@@ -144,26 +144,6 @@ func TestAShortcutThatOpensIsTaken(t *testing.T) {
 	s.wait(1)
 	s.raze(wall)
 	assert.NoError(t, s.finish(8))
-}
-
-func TestPlansAreSpreadOverSteps(t *testing.T) {
-	s := newStage(t, crowd.Config{PlansPerStep: 4})
-	s.send(20, walker(4, 10), leaveAt(26, 10))
-	s.wait(tick)
-	assert.Equal(t, 4, s.Stats().Plans)
-	assert.GreaterOrEqual(t, s.count(crowd.Waiting), 16)
-	s.wait(1)
-
-	before := s.Stats().Plans
-	s.build(geom.R(1, 1, 2, 2))
-	s.wait(1)
-	assert.Equal(t, before, s.Stats().Plans, "an edit elsewhere costs no plan")
-
-	s.build(geom.R(15, 3, 16, 17))
-	s.wait(tick)
-	assert.Equal(t, before+4, s.Stats().Plans)
-	require.NoError(t, s.finish(30))
-	assert.GreaterOrEqual(t, s.Stats().Replans, 20)
 }
 
 func TestAgentsStepOutFromUnderANewBuilding(t *testing.T) {
@@ -295,6 +275,6 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 	assert.Equal(t, geom.V(5, 5), group[0].At)
 
 	refusal := errors.New("no planner today")
-	s = newStage(t, crowd.Config{Planner: func(*collider.Snapshot, float64) (gridless.Planner, error) { return nil, refusal }})
+	s = newStage(t, crowd.Config{PlannerFor: func(*collider.Snapshot, collider.Mover) (gridless.Planner, error) { return nil, refusal }})
 	assert.ErrorIs(t, add(walker(1, 1), 1), refusal)
 }

@@ -101,13 +101,14 @@ func (a *agent) complete(path *gridless.Path, to destination) outcome {
 // adopt makes a route to an agent's goal its own.
 func (c *Crowd) adopt(a *agent, r route) {
 	c.countPlan(a)
+	r.doubtedIn = 0
 	// A goal at the foot of a wall is reached by the agent that covers it.
 	reason := Reason(0)
 	if !r.reached && (r.short > max(a.within(), 1.5*a.radius) || a.group.goal.Range > 0) {
 		reason = NoWay
 	}
 	if a.reason == NoWay && reason == NoWay && a.route.need == needReview && r.anchor.Dist(a.route.anchor) < a.radius {
-		a.route.need, a.route.goal = needNothing, a.group.point
+		a.route.need, a.route.goal, a.route.doubtedIn = needNothing, a.group.point, 0
 		return // nothing has changed for it
 	}
 	if a.reason == NoWay {

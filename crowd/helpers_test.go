@@ -17,8 +17,8 @@ import (
 
 const tick = 1.0 / 30
 
-var byField = crowd.Config{Planner: func(world *collider.Snapshot, radius float64) (gridless.Planner, error) {
-	return flowfield.New(world, flowfield.Config{Radius: radius, Spacing: 0.2})
+var byField = crowd.Config{PlannerFor: func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+	return flowfield.New(world, flowfield.Config{Mover: &mover, Spacing: 0.2})
 }}
 
 // A stage is a world, as a rule of 30 × 20, with boxes in it, a crowd, and a referee that

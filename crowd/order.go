@@ -133,7 +133,7 @@ func (c *Crowd) resume(a *agent) {
 func (c *Crowd) giveUp(a *agent, reason Reason) {
 	c.dropRoute(a)
 	a.route.need, a.route.basis, a.route.goal, a.route.plannedAt = needNothing, currentBasis, a.group.point, c.now
-	a.placing, a.place = placeless, a.at
+	a.placing, a.place, a.route.doubtedIn = placeless, a.at, 0
 	a.setReason(reason)
 	if a.stage = arrived; a.mode == walking {
 		a.rest()
@@ -169,6 +169,9 @@ func (c *Crowd) reviewOrders() (longestTick float64) {
 		}
 		if g.goal.Range > 0 && g.goal.hasTarget() && !g.gone {
 			a.area()
+		}
+		if a.reason == NoWay && a.route.doubtedIn > 0 {
+			a.route.ask(needReview)
 		}
 		if a.route.need != needNothing {
 			c.request(a)

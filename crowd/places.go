@@ -77,7 +77,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 // tradePlaces swaps the routes of two agents, if that lessens the sum of the
 // squares of their lengths. Ways with the least such sum don't cross.
 func (c *Crowd) tradePlaces(a, b *agent) {
-	if a.breed() != b.breed() || b.holdsGround && a.group.isIdle() || a.mode > walking || b.mode > walking || b.placing != placed || a.route.need != needNothing || b.route.need != needNothing {
+	if a.breed() != b.breed() || a.route.reached != b.route.reached || (a.reason == NoWay) != (b.reason == NoWay) || b.holdsGround && a.group.isIdle() || a.mode > walking || b.mode > walking || b.placing != placed || a.route.need != needNothing || b.route.need != needNothing {
 		return
 	}
 	before := geom.V(a.toGo(), b.toGo())
@@ -106,7 +106,7 @@ func (a *agent) tradedFor(longer float64) {
 
 // handPlace gives an agent the vacant place that leaves most room for those to come.
 func (c *Crowd) handPlace(a *agent) {
-	if !a.lacksPlace() {
+	if !a.lacksPlace() || a.reason == NoWay && a.route.need != needNothing {
 		return
 	}
 	g, centre := a.group, a.placeCentre()

@@ -1,6 +1,7 @@
 package crowd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,8 +18,6 @@ import (
 // A planner serves the classes of one mover.
 type planner struct {
 	mover collider.Mover
-	// held is set if the game may hold it, so that it must be kept in sync for good.
-	held bool
 	// lag is 0 if it is synced to the crowd's world, and else one more than the Steps for which it has not been.
 	// Among regions a sync takes milliseconds, so the crowd's own planners put it off: see catchUp.
 	lag    int32
@@ -26,8 +25,6 @@ type planner struct {
 	// granted is the work that its catching up has had. It is overtaken if an edit came before that was enough.
 	granted int64
 	*engine
-	// original is what Config.Planner gave, if a restored planner has taken its place. It is still kept in sync.
-	original *engine
 }
 
 // An engine is a planner's insides. Clones share one that can't be cloned, and each brings it to its own world before use.
@@ -63,27 +60,29 @@ func (p *planner) bringTo(world *collider.Snapshot) error {
 	defer p.Unlock()
 	p.granted, p.prepared = 0, 0
 	err := p.syncTo(world)
-	if err == nil && p.original != nil {
-		err = p.original.syncTo(world)
-	}
 	if err != nil {
 		return fmt.Errorf("crowd: the world for radius %g: %w", p.mover.Radius, err)
 	}
 	return nil
 }
 
-// Planner returns the planner that the crowd uses for a mover, such as
-// collider.Mover{Radius: 0.3}, so that a game needs no second one. From then on
-// the crowd keeps it in sync. After a Restore, or of a clone, ask for it anew.
+// Planner returns a planner like the crowd's own for a mover, such as
+// collider.Mover{Radius: 0.3}, and from then on keeps it in sync. Neither this
+// call nor any use of the planner changes what the crowd does.
 func (c *Crowd) Planner(mover collider.Mover) (gridless.Planner, error) {
-	p, err := c.plannerFor(mover)
+	for _, p := range c.lent {
+		if p.mover.Equal(mover) {
+			return p.Planner, nil
+		}
+	}
+	p, err := c.Clone().plannerFor(mover)
 	if err == nil {
 		err = p.bringTo(c.world)
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.held, p.lag = true, 0
+	c.lent = append(c.lent, p)
 	return p.Planner, nil
 }
 
@@ -98,15 +97,10 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 		return nil, fmt.Errorf("crowd: %w", err)
 	}
 	var made gridless.Planner
-	switch {
-	case c.config.PlannerFor != nil:
-		made, err = c.config.PlannerFor(c.world, copyMover(mover))
-	case c.config.Planner == nil:
+	if c.ownsPlanners() {
 		made, err = navmesh.New(c.world, navmesh.Config{Mover: &mover, Slack: c.slack()})
-	case isPlain(mover):
-		made, err = c.config.Planner(c.world, mover.Radius)
-	default:
-		err = errors.New("Config.Planner knows only radii; for agents with a Mover, set Config.PlannerFor")
+	} else {
+		made, err = c.config.PlannerFor(c.world, copyMover(mover))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("crowd: the planner for radius %g: %w", mover.Radius, err)
@@ -114,21 +108,14 @@ func (c *Crowd) plannerFor(mover collider.Mover) (*planner, error) {
 	if made == nil {
 		return nil, fmt.Errorf("crowd: the Config's function returned a nil planner for radius %g", mover.Radius)
 	}
-	p := &planner{mover: mover, held: c.config.Planner != nil, engine: &engine{Planner: made, world: c.world}}
+	p := &planner{mover: mover, engine: &engine{Planner: made, world: c.world}}
 	c.planners = append(c.planners, p)
 	return p, nil
 }
 
-func (c *Crowd) ownsPlanners() bool { return c.config.Planner == nil && c.config.PlannerFor == nil }
+func (c *Crowd) ownsPlanners() bool { return c.config.PlannerFor == nil }
 
-// slack is what the crowd's own navmeshes are made with. Among regions it makes long
-// trips many times quicker. Elsewhere the index that it needs would cost more than it saves.
-func (c *Crowd) slack() float64 {
-	if c.world.HasRegions() {
-		return terrainSlack
-	}
-	return 0
-}
+func (c *Crowd) slack() float64 { return max(0, cmp.Or(c.config.Slack, usualSlack)) }
 
 // catchUp takes a planner that lags a slice further, and syncs it if that was the last. That takes the rest of a
 // Step's budget. One that edits have overtaken is synced at once, or a cart that moves in every frame would starve it.
@@ -179,7 +166,7 @@ func (c *Crowd) mostLagging() (most *planner) {
 
 // clone gives a navmesh a copy of its own, since its paths depend on the edits that it has seen.
 func (p *planner) clone() *planner {
-	twin := &planner{mover: p.mover, held: p.held, lag: p.lag, granted: p.granted, unseen: p.unseen, engine: p.engine}
+	twin := &planner{mover: p.mover, lag: p.lag, granted: p.granted, unseen: p.unseen, engine: p.engine}
 	if nav, ok := p.Planner.(*navmesh.Planner); ok {
 		twin.engine = &engine{Planner: nav.Clone(), world: p.world}
 	}
@@ -196,9 +183,14 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 		}
 		edits[i] = newEdit(k.ground, ground.New(space, k.ground.Rules))
 	}
-	defers := world.HasRegions() && c.ownsPlanners()
+	for _, p := range c.lent {
+		if err := p.bringTo(world); err != nil {
+			return nil, err
+		}
+	}
+	defers := c.ownsPlanners()
 	for i, p := range c.planners {
-		if defers && !p.held {
+		if defers {
 			continue
 		}
 		if err := p.bringTo(world); err != nil {
@@ -209,7 +201,7 @@ func (c *Crowd) syncPlanners(world *collider.Snapshot) ([]edit, error) {
 		}
 	}
 	for _, p := range c.planners {
-		if !defers || p.held {
+		if !defers {
 			p.lag = 0
 		} else if p.lag == 0 {
 			p.lag, p.unseen = 1, backlog{since: c.version}

@@ -32,7 +32,7 @@ func (c *Crowd) planWithoutSearch(a *agent) bool {
 
 // headsForPlace reports whether the route that the agent needs is one to its place, not to its goal.
 func (a *agent) headsForPlace() bool {
-	return a.placing == placed && (a.reason != NoWay || a.route.need != needReview)
+	return a.placing == placed && (a.reason != NoWay || a.route.need != needReview && a.route.doubtedIn <= 0)
 }
 
 // standpoint returns where the agent can stand for its goal's point, and how far off that is.

@@ -120,9 +120,9 @@ func (r *route) ask(n need) {
 // doubt asks for a review in the light of a version of the world.
 func (r *route) doubt(version int64) {
 	if r.need == needNothing {
-		r.doubtedIn = version
 		r.ask(needReview)
 	}
+	r.doubtedIn = version
 }
 
 // nearestLeg is that function for the points of the route from first to last.

@@ -37,9 +37,9 @@ func (s saver) planners() {
 	list(s.codec, &meshes, func(entry **planner) {
 		p, world := filled(entry), c.world
 		s.mover(&p.mover)
-		s.bools(&p.held)
+		s.bools(new(bool))
 		s.int32s(&p.lag)
-		s.require(p.lag == 0 || p.lag > 0 && p.lag <= math.MaxInt16 && !p.held, "a planner lags by %d steps", int(p.lag))
+		s.require(p.lag == 0 || p.lag > 0 && p.lag <= math.MaxInt16, "a planner lags by %d steps", int(p.lag))
 		if p.lag != 0 {
 			s.backlog(&p.unseen)
 			counter(s.codec, &p.granted)
@@ -85,9 +85,6 @@ func (c *Crowd) restorePlanner(p *planner, src io.Reader, world *collider.Snapsh
 		if err != nil || !made.isMesh() {
 			return err
 		}
-		if c.config.Planner != nil {
-			p.held, p.original = true, cmp.Or(made.original, made.engine)
-		}
 	}
 	nav, err := navmesh.Load(src, world)
 	if err != nil {
@@ -105,7 +102,7 @@ func (c *Crowd) restorePlanner(p *planner, src io.Reader, world *collider.Snapsh
 // save had not. They have seen edits that are now undone, so they might pick other paths.
 func (c *Crowd) dropLaterPlanners(restored []*planner) {
 	c.planners = slices.DeleteFunc(c.planners, func(p *planner) bool {
-		return c.config.Planner == nil && p.isMesh() && !slices.Contains(restored, p)
+		return p.isMesh() && !slices.Contains(restored, p)
 	})
 }
 

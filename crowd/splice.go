@@ -11,7 +11,7 @@ func (c *Crowd) chooseSplice(s *search, a *agent) {
 	if k != nil && k.point == s.point && k.class == a.class {
 		next, _ = nearestLeg(k.stops, a.at)
 	} else if k = r.corridor; k != nil && r.need == needMending && r.basis == currentBasis && k.destination == s.destination && k.class == a.class && k.reached && !k.doubted {
-		next = max(r.next, k.cut)
+		next = min(max(r.next, k.cut), int32(len(k.stops)-1))
 	} else {
 		return
 	}

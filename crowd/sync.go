@@ -49,7 +49,9 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	for _, g := range c.groups.all {
 		if g.members > 0 {
 			c.locateGoal(g)
-			g.vacant = slices.DeleteFunc(g.vacant, func(p place) bool { return edits[p.class.index].displaces(p.at) })
+			g.vacant = slices.DeleteFunc(g.vacant, func(p place) bool {
+				return len(edits[p.class.index].opened) > 0 || edits[p.class.index].displaces(p.at)
+			})
 		}
 	}
 	for a := range c.present {

@@ -147,9 +147,8 @@ const (
 	// finds may cost spliceRatio times the stretch that it stands for.
 	rejoinReach = 48
 	spliceRatio = 1.3
-	// terrainSlack is the share by which a route among regions may cost more than the best. Routes are
-	// seldom near it; with half as much, proving that took a tenth of a busy crowd's time.
-	terrainSlack = 0.06
+	// usualSlack is the default of Config.Slack.
+	usualSlack = 0.2
 	// mostLag is how many Steps a planner puts off a sync that no search is waiting for.
 	mostLag = 8
 	// bypassTicks is the least time between two searches for another lane, in all the crowd.
