@@ -59,7 +59,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 				assert.True(t, other == unit || rows[other] < rows[unit], "%s imports %s", name, imported)
 				assert.NotEqual(t, "internal/testkit/oracle", unit, "the oracle shares no code with the library")
 			case imported == "github.com/fogleman/gg":
-				assert.Equal(t, "render", unit, "%s imports gg", name)
+				assert.Equal(t, "internal/picture", unit, "%s imports gg", name)
 			case strings.Contains(host, ".") && imported != "github.com/paulmach/orb":
 				assert.GreaterOrEqual(t, rows[unit], rows["scenario"], "%s makes every game link %s", name, imported)
 			}

@@ -31,10 +31,10 @@ func TestAReviewOnTheLevelsArt(t *testing.T) {
 	const grass = 0x8CC269
 	require.Equal(t, 3, s.Graded(report.Grave))
 	for _, f := range s.Findings[:3] {
-		assert.Positive(t, pixelsOf(picture(t, out, f.Picture), grass), f.Picture)
+		assert.Positive(t, pixelsOf(pictureAt(t, out, f.Picture), grass), f.Picture)
 	}
-	assert.Positive(t, pixelsOf(picture(t, out, "millbrook.review.png"), markColor))
-	assert.Positive(t, pixelsOf(picture(t, out, "millbrook.art.png"), grass))
+	assert.Positive(t, pixelsOf(pictureAt(t, out, "millbrook.review.png"), markColor))
+	assert.Positive(t, pixelsOf(pictureAt(t, out, "millbrook.art.png"), grass))
 	assert.Contains(t, read(t, out, "index.html"), `href="./millbrook.art.png"`)
 }
 
@@ -62,7 +62,7 @@ func TestABackgroundLinesUpWithTheLevel(t *testing.T) {
 	background := save(t, folder, "sketch.png", painted(t, image.Rect(0, 0, 100, 60), image.Rect(40, 10, 60, 50), color.NRGBA{0, 0, 255, 255}, color.NRGBA{0, 255, 0, 255}))
 	args := []string{saved(t, level(mill+`"groups": []`)), "--planners", "ot", "--trips", "0", "--out", out, "--size", "400", "--background"}
 	require.Zero(t, command(t, append(args, background)...).status)
-	img := picture(t, out, "level.png")
+	img := pictureAt(t, out, "level.png")
 	assert.Greater(t, pixelsOf(img, 0x0000FF), 40_000)
 	assert.Zero(t, pixelsOf(img, 0x00FF00))
 

@@ -60,7 +60,7 @@ func TestFindings(t *testing.T) {
 			i := slices.IndexFunc(s.Findings, func(f report.Finding) bool { return f.Kind == c.kind })
 			require.GreaterOrEqual(t, i, 0, "%+v", s.Findings)
 			assert.InDeltaSlice(t, c.at[:], s.Findings[i].At[:], 0.01)
-			assert.Positive(t, pixelsOf(picture(t, out, s.Pictures[0].File), markColor))
+			assert.Positive(t, pixelsOf(pictureAt(t, out, s.Pictures[0].File), markColor))
 			assert.Contains(t, read(t, out, "index.html"), `class="tag"`)
 		})
 	}
@@ -70,7 +70,7 @@ func TestASoundLevelHasNoFindings(t *testing.T) {
 	out := t.TempDir()
 	c := command(t, saved(t, level(doorway+across)), "--planners", "ot,astar:0.1,navmesh", "--radius", "0.1", "--out", out, "--size", "500")
 	assert.NotContains(t, c.stdout, "\nFindings")
-	assert.Zero(t, pixelsOf(picture(t, out, "level.png"), markColor))
+	assert.Zero(t, pixelsOf(pictureAt(t, out, "level.png"), markColor))
 }
 
 func TestCoarsestSpacing(t *testing.T) {

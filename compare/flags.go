@@ -73,6 +73,7 @@ func newFlags() *flags {
 	g.BoolVar(&s.Detail.Rows, "rows", false, "print every trip's table and every finding, however many")
 	g.Float64Var(&s.GoodEnough, "good-enough", 10, "PERCENT: name the coarsest spacing within this Excess (default 10)")
 	g.StringVar(&s.Out, "out", "report", "FOLDER: for the pictures and index.html (default report)")
+	g.BoolVar(&s.Force, "force", false, "replace files that compare did not write, but never one that it reads")
 	g.BoolVar(&f.noImages, "no-images", false, "write no file")
 	g.StringVar(&f.size, "size", "", "PIXELS: of the pictures, as 1400 (the default) or 1920x1080")
 	g.StringVar(&f.view, "view", "", "NAME: top or isometric (default: as the scenario says)")

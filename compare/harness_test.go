@@ -85,7 +85,7 @@ func filesIn(t *testing.T, folder string) (names []string) {
 	return names
 }
 
-func picture(t *testing.T, path ...string) image.Image {
+func pictureAt(t *testing.T, path ...string) image.Image {
 	t.Helper()
 	img, _, err := image.Decode(bytes.NewReader([]byte(read(t, path...))))
 	require.NoError(t, err)

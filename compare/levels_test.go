@@ -62,6 +62,21 @@ func TestExportLosesNoFile(t *testing.T) {
 	assert.Contains(t, command(t, town, "--export", folder).stderr, "is there already")
 	assert.Equal(t, level(across), read(t, own))
 
+	for _, args := range [][]string{{town, "--export", own}, {"--export", own, file}, {town, "--export", town + ".json", "--bake", own}, {town, "--bake", own}} {
+		assert.Equal(t, 2, command(t, args...).status, args)
+		assert.Equal(t, level(across), read(t, own))
+	}
+	assert.Equal(t, 2, command(t, own, "--export", own, "--force").status, "what is read is never replaced")
+	assert.Zero(t, command(t, town, "--export", own, "--force").status)
+	assert.Contains(t, read(t, own), "mill")
+
+	baked := filepath.Join(folder, "town.baked")
+	for _, radius := range []string{"0", "0.1"} {
+		assert.Zero(t, command(t, town, "--bake", baked, "--radius", radius).status)
+	}
+	game := save(t, folder, "game.save", read(t, baked)+"and the player's gold")
+	assert.Contains(t, command(t, town, "--bake", game).stderr, "game.save is there already")
+
 	out := filepath.Join(folder, "plain")
 	for range 2 {
 		assert.Zero(t, command(t, file, file, "--export", out).status)
@@ -152,6 +167,6 @@ func TestABakedLevelLoadsInAGame(t *testing.T) {
 	assert.InDelta(t, reviewed(t, file, "--radius", "0.3", "--from", "1,3", "--to", "9,3").Trips[0].Results[0].Travel, path.Length, 1e-6)
 
 	notes := save(t, folder, "notes.txt", "mine")
-	assert.Contains(t, command(t, file, "--bake", notes).stderr, "is no baked file")
+	assert.Contains(t, command(t, file, "--bake", notes).stderr, "--force replaces it")
 	assert.Equal(t, "mine", read(t, notes))
 }

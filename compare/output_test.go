@@ -96,12 +96,21 @@ func TestOnlyItsOwnFilesAreReplaced(t *testing.T) {
 	assert.Equal(t, []string{"index.html", "mill-yard-2.insides.png", "mill-yard-2.png", "mill-yard.png", "results.csv"}, filesIn(t, out))
 	assert.Equal(t, "the designer's tileset", read(t, out, "mill-yard.png"))
 
-	save(t, out, "index.html", "the game's own page")
+	save(t, out, "results.csv", "my notes on scenario,file,trip,planner")
+	warned := command(t, args...)
+	assert.Zero(t, warned.status)
+	assert.Contains(t, warned.stderr, "warning: results.csv was not written")
+	assert.NotContains(t, read(t, out, "index.html"), "results.csv")
+
+	save(t, out, "index.html", "the game's own page on gridless compare")
 	c := command(t, args...)
 	assert.Equal(t, 2, c.status)
-	assert.Contains(t, c.stderr, "compare did not write it")
+	assert.Contains(t, c.stderr, "--force replaces it")
 	assert.Contains(t, c.stdout, "reached", "the report is still printed")
-	assert.Equal(t, "the game's own page", read(t, out, "index.html"))
+	assert.Equal(t, "the game's own page on gridless compare", read(t, out, "index.html"))
+
+	assert.Zero(t, command(t, append(args, "--force")...).status)
+	assert.Contains(t, read(t, out, "index.html"), "results.csv")
 }
 
 func TestWhereFilesGo(t *testing.T) {
@@ -118,7 +127,7 @@ func TestSizeAndView(t *testing.T) {
 	draw := func(args ...string) image.Image {
 		out := t.TempDir()
 		require.Zero(t, command(t, append(args, saved(t, millYard), "--planners", "ot", "--out", out)...).status)
-		return picture(t, out, "mill-yard.png")
+		return pictureAt(t, out, "mill-yard.png")
 	}
 	assert.Equal(t, image.Pt(640, 480), draw("--size", "640x480").Bounds().Size())
 	const ground = 0xFAF8F1

@@ -338,7 +338,7 @@ func TestAGroupWithAKey(t *testing.T) {
 	s := command(t, saved(t, level(gated)), "--planners", "navmesh", "--format", "json", "--out", out, "--size", "500").report(t).Scenarios[0]
 	assert.Empty(t, s.Findings)
 	const target = 0x7F8DA3
-	assert.Positive(t, pixelsOf(picture(t, out, "level.tracks.png"), target))
+	assert.Positive(t, pixelsOf(pictureAt(t, out, "level.tracks.png"), target))
 }
 
 // On a tile map, a body under one tile wide goes just where a flood of the cells does.

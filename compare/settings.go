@@ -12,7 +12,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/app"
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -190,8 +190,8 @@ func (f *flags) readPictures() error {
 		if err != nil {
 			return fmt.Errorf("--size: write a width, or a width and a height as in 1920x1080, not %q", f.size)
 		}
-		if pixels < render.MinSize || pixels > render.MaxSize {
-			return fmt.Errorf("--size: %d pixels is outside the limits on picture size, %d to %d", pixels, render.MinSize, render.MaxSize)
+		if pixels < picture.MinSize || pixels > picture.MaxSize {
+			return fmt.Errorf("--size: %d pixels is outside the limits on picture size, %d to %d", pixels, picture.MinSize, picture.MaxSize)
 		}
 		*sides[i] = pixels
 	}

@@ -102,7 +102,7 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 	names := filesIn(t, out)
 	require.NotEmpty(t, names)
 	for _, name := range names {
-		assert.Equal(t, 400, picture(t, out, name).Bounds().Dx())
+		assert.Equal(t, 400, pictureAt(t, out, name).Bounds().Dx())
 	}
 }
 

@@ -1,8 +1,10 @@
 package render_test
 
 import (
+	"bytes"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
@@ -45,4 +47,23 @@ func Example() {
 	}
 	fmt.Println(img.Bounds().Size())
 	// Output: (800,600)
+}
+
+// A body that crosses a yard, close up, as an animation.
+func ExampleWriteGIF() {
+	space, err := collider.NewWorld(geom.R(0, 0, 40, 40)).Snapshot().Space(0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var frames []render.Page
+	for x := range 3 {
+		body := render.Body{At: geom.V(float64(2+x), 2), Radius: 0.4, Style: render.Style(1)}
+		frames = append(frames, render.Page{Panels: []render.Panel{{Title: "The yard", Space: space, Area: geom.R(0, 0, 6, 4), Bodies: []render.Body{body}}}})
+	}
+	var file bytes.Buffer
+	if err := render.WriteGIF(&file, frames, 100*time.Millisecond, render.Config{Width: 320}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(file.String()[:6])
+	// Output: GIF89a
 }

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/internal/design"
 )
 
 var mapsFolder = flag.String("maps", "", "a folder of scenarios and levels to load, in place of generated ones")
@@ -67,7 +69,7 @@ func BenchmarkLoad(b *testing.B) {
 		fsys = generatedLevels(b)
 	}
 	require.NoError(b, fs.WalkDir(fsys, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !HasExtension(name) {
+		if err != nil || !design.HasExtension(name) {
 			return err
 		}
 		if _, err := Load(fsys, name, Options{}); errors.Is(err, ErrNotScenario) {

@@ -48,8 +48,6 @@ type Editor struct {
 	// File and Format are the level's.
 	File   string
 	Format Format
-	// AutomapRules marks a Tiled map that holds rules for automapping, and is no level to play.
-	AutomapRules bool
 
 	// fsys and pattern are what File was loaded with.
 	fsys    fs.FS
@@ -108,10 +106,10 @@ func (e *Editor) Locate(ground geom.Vec) Location {
 	return found
 }
 
-// Painted tells a level's ground from the void about it. It is false where a
-// Tiled map has no tile but those of wholly solid layers. If the map's ground is
-// not painted with tiles at all, and in other formats, it is true everywhere.
-func (e *Editor) Painted(ground geom.Vec) bool {
+// paint is an Editor as the review sees it.
+type paint struct{ *Editor }
+
+func (e paint) Painted(ground geom.Vec) bool {
 	sheet := e.nearest(ground)
 	x, y := sheet.Grid.Cell(ground)
 	return len(sheet.painted) == 0 || cells.Holds(sheet.painted, x, y)
@@ -131,7 +129,7 @@ func (e *Editor) nearest(p geom.Vec) sheet {
 }
 
 func (im *importer) editor(format Format, solid picking, pattern string) *Editor {
-	e := &Editor{File: im.at.File.Name, Format: format, AutomapRules: im.Rules, globe: im.Globe, fsys: im.at.Job().FS(), pattern: pattern}
+	e := &Editor{File: im.at.File.Name, Format: format, globe: im.Globe, fsys: im.at.Job().FS(), pattern: pattern}
 	painted := map[*level.Sheet][]cells.Run{}
 	for _, layer := range im.Layers {
 		if slices.ContainsFunc(layer.Things, func(thing level.Thing) bool {

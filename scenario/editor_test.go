@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 func TestMoversAndGroups(t *testing.T) {
@@ -48,7 +49,7 @@ func TestObjectsKeepTheirIdentity(t *testing.T) {
 		got = append(got, fmt.Sprint(c.Object, " ", c.Role))
 	}
 	for _, p := range s.Places {
-		got = append(got, fmt.Sprint(p.Label(), " ", p.Role))
+		got = append(got, fmt.Sprint(label(p), " ", p.Role))
 	}
 	assert.Equal(t, []string{
 		`#1, layer "Walls" `, `"portcullis" (Gate, #2, layer "Walls") `, `Chest, #3, layer "Walls" destination`,
@@ -193,9 +194,9 @@ func TestLocateFindsShiftedCells(t *testing.T) {
 func TestPaintedTellsTheVoid(t *testing.T) {
 	walls := tileset("") + tileLayer("Collision", 1)
 	s := mustParse(t, tmx(walls+tileLayer("Ground", 0, 1)), Options{})
-	assert.True(t, s.Editor.Painted(geom.V(1.5, 0.5)))
-	assert.False(t, s.Editor.Painted(geom.V(2.5, 0.5)))
-	assert.True(t, mustParse(t, tmx(walls), Options{}).Editor.Painted(geom.V(2.5, 0.5)), "no ground is painted at all")
+	assert.True(t, design.Of(s).Paint.Painted(geom.V(1.5, 0.5)))
+	assert.False(t, design.Of(s).Paint.Painted(geom.V(2.5, 0.5)))
+	assert.True(t, design.Of(mustParse(t, tmx(walls), Options{})).Paint.Painted(geom.V(2.5, 0.5)), "no ground is painted at all")
 }
 
 func TestAFailedLoadListsWhatItTried(t *testing.T) {
@@ -209,7 +210,7 @@ func TestOnlyTheSurestSpawnsCount(t *testing.T) {
 	spawns := func(layers string) (labels []string) {
 		for _, place := range mustParse(t, tmx(layers), Options{}).Places {
 			if place.Role == Spawn {
-				labels = append(labels, place.Label())
+				labels = append(labels, label(place))
 			}
 		}
 		return labels

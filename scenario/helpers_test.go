@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -192,3 +193,5 @@ func assertWarns(t testing.TB, s *Scenario, text string) {
 	t.Helper()
 	assert.Contains(t, strings.Join(s.Warnings, "\n"), text)
 }
+
+func label(p Place) string { return cmp.Or(p.Name, p.Object.Class, p.Object.Layer, string(p.Role)) }

@@ -63,6 +63,8 @@ func otherObject(o tree.Object, kind string) string {
 		return "a project or session of Tiled; load one of its maps"
 	case o.Has("layerInstances"):
 		return "one level of an LDtk project; load the .ldtk file, and pick the level by name"
+	case o.Has("identifier") && o.Has("neighbourLevels"):
+		return "part of LDtk's simplified export; load the .ldtk file"
 	case o.Has("ogmoVersion"):
 		return ogmo
 	case o.Has("elements") && (o.Has("generator") || o.Has("osm3s") || !o.Has("colliders")):

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario/internal/cells"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
@@ -86,6 +87,7 @@ func (l *loader) importLevel(file *source.File, format Format, from *level.Level
 		}
 	}
 	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid, l.options.Level)
+	design.Of(l).AutomapRules, design.Of(l).Paint = im.Rules, paint{l.Editor}
 	for _, note := range im.Notes {
 		l.Notes = append(l.Notes, source.Printable(note))
 	}

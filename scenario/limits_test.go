@@ -87,8 +87,3 @@ func TestLimitsOnFiles(t *testing.T) {
 	}, "m", Options{})
 	assert.ErrorContains(t, err, "limit of 268435456 bytes")
 }
-
-func TestSwarmKeepsToTheLimitOnAgents(t *testing.T) {
-	_, err := (&Scenario{Trips: make([]Trip, 100_001)}).Swarm(0)
-	assert.ErrorContains(t, err, "limit of 100000")
-}

@@ -182,7 +182,7 @@ func (k *linker) targetProperty(c candidate) (level.Property, bool) {
 			}
 		}
 		if property, ok := set.Get(source.Fold(k.To)); ok && k.To != "" {
-			return property, property.IsTrue()
+			return property, len(property.Values) > 0
 		}
 	}
 	if first == nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario/internal/geojson"
 	"github.com/gridless/gridless/scenario/internal/ldtk"
 	"github.com/gridless/gridless/scenario/internal/mask"
@@ -68,15 +69,6 @@ func (e *LoadError) Error() string { return fmt.Sprintf("scenario: %v", e.err) }
 // Unwrap returns the cause.
 func (e *LoadError) Unwrap() error { return e.err }
 
-var extensions = []string{".json", ".jsonc", ".tmx", ".tmj", ".ldtk", ".world", ".geojson", ".map", ".scen"}
-
-// HasExtension reports whether a file's name ends as those of scenarios and
-// levels do. It serves to scan a folder, so it leaves out images, which are
-// seldom masks. [Load] tries a file of any name.
-func HasExtension(name string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
-}
-
 // Load reads a scenario or a level, and the files that it refers to, from a
 // file system. The format is told from the content.
 func Load(fsys fs.FS, name string, options Options) (*Scenario, error) {
@@ -132,6 +124,7 @@ func load(file *source.File, options Options) (*Scenario, error) {
 	if err := l.job.Err(); err != nil {
 		return nil, &LoadError{Files: l.job.Tried(), err: err}
 	}
+	design.Of(l).Watched = l.job.Tried()
 	l.Files, l.Warnings = l.job.Files(), l.job.Warnings()
 	return l.Scenario, nil
 }
@@ -185,7 +178,7 @@ func (o Options) colors() (colors []string) {
 func baseName(name string) string {
 	name = path.Base(name)
 	for range 2 { // A .map.scen has two extensions.
-		if short := strings.TrimSuffix(name, path.Ext(name)); (HasExtension(name) || strings.EqualFold(path.Ext(name), ".png")) && short != "" {
+		if short := strings.TrimSuffix(name, path.Ext(name)); (design.HasExtension(name) || strings.EqualFold(path.Ext(name), ".png")) && short != "" {
 			name = short
 		}
 	}
@@ -239,5 +232,5 @@ func (l *loader) readMovingAI(file *source.File) {
 	for _, row := range rows {
 		l.Trips = append(l.Trips, Trip{From: row.From, To: row.To, GridLength: row.Length})
 	}
-	l.MultiAgent = movingai.AreAgents(rows)
+	design.Of(l).MultiAgent = movingai.AreAgents(rows)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 const yardMap, yardScen = "yard.map", "yard.map.scen"
@@ -20,7 +21,7 @@ func TestScenFindsItsMapBesideIt(t *testing.T) {
 	assert.Len(t, s.Trips, 3)
 	assert.Equal(t, Trip{From: geom.V(5.5, 0.5), To: geom.V(4.5, 2.5), GridLength: 2.41421356}, s.Trips[2])
 	assert.False(t, spaceOf(t, s).Clear(geom.V(3.5, 3.5), geom.V(4.5, 2.5)), "between cells that meet at a corner")
-	assert.False(t, s.MultiAgent)
+	assert.False(t, design.Of(s).MultiAgent)
 }
 
 func TestRandomMapsKeepEveryCell(t *testing.T) {
@@ -32,17 +33,10 @@ func TestRandomMapsKeepEveryCell(t *testing.T) {
 	}
 }
 
-func TestMultiAgentScenMakesASwarm(t *testing.T) {
+func TestMultiAgentScenIsKnown(t *testing.T) {
 	s := samples(t).with(yardScen, "version 1\n1 yard.map 6 4 0 0 5 3 7.4\n0 yard.map 6 4 1 0 2 0 1").mustLoad(t, yardScen, Options{})
-	assert.True(t, s.MultiAgent)
-	groups, err := s.Swarm(1)
-	require.NoError(t, err)
-	assert.Equal(t, []Group{{Count: 1, From: geom.V(0.5, 0.5), To: geom.V(5.5, 3.5), Speed: 1, Radius: 0.25}}, groups)
-	groups, err = s.Swarm(0)
-	require.NoError(t, err)
-	assert.Len(t, groups, 2)
-	_, err = s.Swarm(3)
-	assert.ErrorContains(t, err, "can't make 3 agents of 2 trips")
+	assert.True(t, design.Of(s).MultiAgent)
+
 }
 
 func TestMovingAIFaults(t *testing.T) {

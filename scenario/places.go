@@ -177,9 +177,6 @@ func areaOf(thing *level.Thing) geom.Rect {
 	return geom.Rect{}
 }
 
-// Label returns the place's name or, if it has none, its object's class or layer, or its role.
-func (p Place) Label() string { return cmp.Or(p.Name, p.Object.Class, p.Object.Layer, string(p.Role)) }
-
 // Find returns what a person means by a name: a place, collider or waypoint, by its
 // name in any letter case, by "#" and its ID in the editor, or by its class. For a
 // collider it returns its index and centroid, and for the others the index −1.

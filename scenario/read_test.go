@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 func TestDefaultBounds(t *testing.T) {
@@ -159,8 +160,8 @@ func TestOtherFilesInAFolderOfLevels(t *testing.T) {
 		_, err := parse(text, Options{})
 		assert.ErrorIs(t, err, ErrNotScenario, text)
 	}
-	assert.True(t, HasExtension("a/Town.TMX"))
-	assert.False(t, HasExtension("town.tsx"))
+	assert.True(t, design.HasExtension("a/Town.TMX"))
+	assert.False(t, design.HasExtension("town.tsx"))
 }
 
 func TestFormatIsToldFromTheContent(t *testing.T) {

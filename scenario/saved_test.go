@@ -52,20 +52,16 @@ func assertHabitsChangeNothing(t *testing.T, name string, habits map[string]habi
 func TestEncodingsAndLineEnds(t *testing.T) {
 	for _, name := range sampleNames {
 		assertHabitsChangeNothing(t, name, map[string]habit{
-			"byte-order mark":    replacing(`\A`, "\uFEFF"),
-			"UTF-16 LE":          encodedAs(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-			"UTF-16 BE":          encodedAs(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-			"UTF-16 LE, no mark": encodedAs(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-			"UTF-16 BE, no mark": encodedAs(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-			"UTF-32 LE":          encodedAs(t, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
-			"UTF-32 BE":          encodedAs(t, utf32.UTF32(utf32.BigEndian, utf32.UseBOM)),
-			"CRLF":               replacing("\n", "\r\n"),
-			"CRLF twice over":    replacing("\n", "\r\r\n"),
-			"CR":                 replacing("\n", "\r"),
-			"trailing space":     replacing("\n", " \t\n"),
-			"blank lines":        replacing(`\A|\n`, "\n\n"),
-			"no last line end":   strings.TrimSpace,
-			"Ctrl-Z":             replacing(`\z`, "\x1a"),
+			"byte-order mark":  replacing(`\A`, "\uFEFF"),
+			"UTF-16 LE":        encodedAs(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+			"UTF-16 BE":        encodedAs(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+			"CRLF":             replacing("\n", "\r\n"),
+			"CRLF twice over":  replacing("\n", "\r\r\n"),
+			"CR":               replacing("\n", "\r"),
+			"trailing space":   replacing("\n", " \t\n"),
+			"blank lines":      replacing(`\A|\n`, "\n\n"),
+			"no last line end": strings.TrimSpace,
+			"Ctrl-Z":           replacing(`\z`, "\x1a"),
 		})
 	}
 }
@@ -114,9 +110,6 @@ func TestXMLAsToolsWriteIt(t *testing.T) {
 		"a comma at the end": replacing(`1\n</data>`, "1,\n</data>"),
 		"decomposed accents": norm.NFD.String,
 		"one line":           replacing(`\n *`, ""),
-		"Latin-1": func(text string) string {
-			return encodedAs(t, charmap.ISO8859_1)(strings.Replace(text, "UTF-8", "ISO-8859-1", 1))
-		},
 	})
 }
 
@@ -134,11 +127,16 @@ func TestBenchmarksAsSpreadsheetsSaveThem(t *testing.T) {
 	})
 }
 
-func TestTextThatIsNotUTF8IsReadWithAWarning(t *testing.T) {
-	for _, mark := range []string{"", "\uFEFF"} {
-		s := mustParse(t, mark+"{\"name\": \"Rivi\xe8re\"}", Options{})
-		assert.Equal(t, "Rivière", s.Name)
-		assertWarns(t, s, "read as Windows-1252")
+func TestTextThatIsNotUTF8IsRefusedWithItsPlace(t *testing.T) {
+	const text = "{\n\"name\": \"Rivière\"}"
+	for saved, place := range map[string]string{
+		encodedAs(t, charmap.Windows1252)(text):                                    "s.json:2:14",
+		"\uFEFF" + encodedAs(t, charmap.Windows1252)(text):                         "s.json:2:14",
+		encodedAs(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM))(text): "s.json:1:2",
+		encodedAs(t, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM))(text):          "s.json:1:1",
+	} {
+		_, err := files{"s.json": saved}.load("s.json", Options{})
+		assert.ErrorContains(t, err, place+": this is not UTF-8 text; save the file as UTF-8")
 	}
 }
 
@@ -160,7 +158,7 @@ func TestReferencesMadeOnOtherSystems(t *testing.T) {
 func TestSyntaxErrorsNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                       "the file is empty",
-		"\x1f\x8b\x08\x00\xff":      "not a text file",
+		"\x1f\x8b\x08\x00\xff":      "if it is compressed, unpack it",
 		"version https://git-lfs.x": "Git LFS pointer",
 		`{"name": "a"`:              "stops too early",
 		`{} {}`:                     "a file holds one object",

@@ -13,6 +13,7 @@ package scenario
 import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 // A Scenario is a world and what happens in it, as plain data. All positions
@@ -53,15 +54,15 @@ type Scenario struct {
 	Editor *Editor
 	// Files are the paths of all files that were read, the loaded one first.
 	Files []string
-	// MultiAgent marks a Moving AI .scen whose trips look meant to be made at
-	// once, by [Scenario.Swarm]: no two share a start or a goal, and they are
-	// not in order of length.
-	MultiAgent bool
 	// Notes say what was taken from a level, with counts.
 	Notes []string
 	// Warnings name what was left out, or may not be what the author meant.
 	Warnings []string
+
+	carrier
 }
+
+type carrier = design.Carrier
 
 // Format is a kind of file.
 type Format string

@@ -25,7 +25,7 @@ type Selector struct {
 	Class []string
 	// Name is the name of an object, or of a tile's collision shape.
 	Name []string
-	// Property is the name of a property that is present and neither false nor an
+	// Property is the name of a property that is present and neither false, 0 nor an
 	// empty list, or "name=value", which any item of a list can match. What lacks it
 	// inherits it from its template, tile, class, tileset, terrain,
 	// layer or group, in that order.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 func TestPolygonsAreFilledEvenOdd(t *testing.T) {
@@ -155,5 +156,5 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		assert.ErrorIs(t, err, ErrNotScenario, name)
 		assert.ErrorContains(t, err, c[1], name)
 	}
-	assert.True(t, mustParse(t, tmx(tileLayer("input_set")+tileLayer("output_Walls")), Options{}).Editor.AutomapRules)
+	assert.True(t, design.Of(mustParse(t, tmx(tileLayer("input_set")+tileLayer("output_Walls")), Options{})).AutomapRules)
 }

@@ -24,7 +24,8 @@ func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0,
 func TestVersion1KeepsItsMeaning(t *testing.T) {
 	v := geom.V
 	assert.Equal(t, &Scenario{
-		Name: "Everything", Description: "Each key of a scenario.", Bounds: geom.R(0, 0, 40, 20),
+		carrier: version1(t, "everything.json").carrier,
+		Name:    "Everything", Description: "Each key of a scenario.", Bounds: geom.R(0, 0, 40, 20),
 		View: View{Isometric: true, Tile: v(64, 32), Origin: v(640, 0)}, Radius: 0.25,
 		Floor: []collider.Shape{box(0, 0, 40, 18)},
 		Colliders: []Collider{

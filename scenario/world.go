@@ -1,14 +1,12 @@
 package scenario
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/scenario/internal/source"
 )
 
 // A World is a [collider.World] that knows its things by name.
@@ -127,26 +125,4 @@ func (s *Scenario) Place(name string) (geom.Vec, bool) {
 		}
 	}
 	return geom.Vec{}, false
-}
-
-// Swarm returns the first n trips, or all for 0, as groups of one agent each,
-// which is how a multi-agent benchmark is meant. An agent covers one unit a
-// second and has the scenario's radius, or else 0.25, which suits unit cells.
-func (s *Scenario) Swarm(n int) ([]Group, error) {
-	if n == 0 {
-		n = len(s.Trips)
-	}
-	if n < 1 || n > len(s.Trips) {
-		return nil, fmt.Errorf("scenario: can't make %d agents of %s", n, source.Count(len(s.Trips), "trip"))
-	} else if n > source.MaxAgents {
-		return nil, fmt.Errorf("scenario: %d agents pass the limit of %d", n, source.MaxAgents)
-	}
-	groups := make([]Group, n)
-	for i, trip := range s.Trips[:n] {
-		groups[i] = Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
-		if mover := s.Mover(); len(s.Passes)+len(s.KeepsOff)+len(s.KeepsTo) > 0 {
-			mover.Radius, groups[i].Mover = groups[i].Radius, &mover
-		}
-	}
-	return groups, nil
 }

@@ -17,7 +17,7 @@ import (
 // content returns a scenario without what only tells of its loading.
 func content(s *Scenario) Scenario {
 	c := *s
-	c.Format, c.Files, c.MultiAgent, c.Notes, c.Warnings = "", nil, false, nil, nil
+	c.Format, c.Files, c.carrier, c.Notes, c.Warnings = "", nil, carrier{}, nil, nil
 	c.Editor, c.Colliders, c.Places = nil, slices.Clone(c.Colliders), slices.Clone(c.Places)
 	for i := range c.Colliders {
 		c.Colliders[i].Object = Object{}

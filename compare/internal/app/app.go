@@ -24,6 +24,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/compare/internal/verdict"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -62,6 +63,8 @@ type Settings struct {
 	Export, Bake string
 	BakeSlack    float64
 	Watch        bool
+	// Force replaces files that compare did not write.
+	Force bool
 }
 
 // A session is one call of the command.
@@ -70,8 +73,8 @@ type session struct {
 	stdout  io.Writer
 	console *console
 	gate    output.Gate
-	// exported holds the files that this call has written.
-	exported []string
+	// exported holds what this call last wrote to each file.
+	exported map[string]string
 	// watcher is nil unless files are watched.
 	watcher *input.Watcher
 	// background is nil unless one was given, and maps go with the scenarios of the report under way.
@@ -82,7 +85,7 @@ type session struct {
 // Run does what the settings ask, and returns the exit status. When the context
 // ends it returns at once, with every file either whole or untouched.
 func Run(ctx context.Context, settings Settings, stdout, stderr io.Writer) int {
-	s := &session{Settings: settings, stdout: stdout, console: newConsole(stderr)}
+	s := &session{Settings: settings, exported: map[string]string{}, stdout: stdout, console: newConsole(stderr)}
 	s.Measure.Progress, s.Measure.KeepTracks = s.console.progress, s.Out != ""
 	status := make(chan int, 1)
 	go func() { status <- s.work(ctx) }()
@@ -150,7 +153,7 @@ func (s *session) load(source input.Source) (*scenario.Scenario, error) {
 	if loaded == nil {
 		return nil, err
 	}
-	s.watch(loaded.Files...)
+	s.watch(design.Of(loaded).Watched...)
 	for i := range loaded.Groups {
 		if g := &loaded.Groups[i]; s.Load.Radius != nil && loaded.Radius > 0 {
 			if g.Radius = loaded.Radius; g.Mover != nil {
@@ -189,6 +192,10 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 	r := &report.Report{Version: report.Version}
 	var names output.Names
 	var unwritten error
+	if s.Out != "" {
+		// A folder with another's page gets no pictures either.
+		unwritten = s.mayReplace(filepath.Join(s.Out, page.IndexFile), page.IsIndex)
+	}
 	for i, source := range sources {
 		s.console.begin(source.Path, i, len(sources))
 		outcome, err := s.runFile(ctx, source, baseline)

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"io"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/navmesh"
 	"github.com/gridless/gridless/scenario"
 )
@@ -27,4 +29,14 @@ func (s *session) bake(ctx context.Context, level *scenario.Scenario, w io.Write
 		return err
 	}
 	return planner.Save(w)
+}
+
+// isBaked reports whether a file holds a world, a planner for it, and nothing else. A game's own save starts alike.
+func isBaked(content []byte) bool {
+	file := bytes.NewReader(content)
+	world, err := collider.Load(file)
+	if err == nil {
+		_, err = navmesh.Load(file, world.Snapshot())
+	}
+	return err == nil && file.Len() == 0
 }

@@ -22,16 +22,16 @@ type target struct {
 	// single is set if the path is a file's, or "-", and not a folder's.
 	single bool
 	write  func(context.Context, *scenario.Scenario, io.Writer) error
-	// mark, unless empty, stands in every file of the form. Nobody edits those, so they may be replaced.
-	mark string
+	// mark is nil for a form that people go on to edit.
+	mark output.Mark
 }
 
 func (s *session) target() target {
 	if s.Bake != "" {
-		return target{"--bake", s.Bake, ".baked", s.Bake == "-" || len(filepath.Ext(s.Bake)) > 1 && !isFolder(s.Bake), s.bake, "GRIDLS"}
+		return target{"--bake", s.Bake, ".baked", s.Bake == "-" || len(filepath.Ext(s.Bake)) > 1 && !isFolder(s.Bake), s.bake, isBaked}
 	}
 	plain := func(_ context.Context, level *scenario.Scenario, w io.Writer) error { return level.WriteJSON(w) }
-	return target{"--export", s.Export, ".json", s.Export == "-" || strings.EqualFold(filepath.Ext(s.Export), ".json"), plain, ""}
+	return target{"--export", s.Export, ".json", s.Export == "-" || strings.EqualFold(filepath.Ext(s.Export), ".json"), plain, nil}
 }
 
 // export writes what was loaded: one level to standard output or to a file, any number to a folder.
@@ -43,6 +43,9 @@ func (s *session) export(ctx context.Context, sources []input.Source) (int, erro
 		inputs = append(inputs, source.Path)
 		if loaded, err := s.load(source); err != nil {
 			s.complain(source, err)
+			if failure, ok := errors.AsType[*scenario.LoadError](err); ok {
+				inputs = append(inputs, failure.Files...)
+			}
 			status = ExitBadInput
 		} else if loaded != nil {
 			s.console.remarks(source.Path, loaded.Notes, loaded.Warnings)
@@ -73,24 +76,28 @@ func (s *session) export(ctx context.Context, sources []input.Source) (int, erro
 	return status, nil
 }
 
-// exportOne replaces a file only if it has the form's mark or, where there is none, if the command line names it or this call wrote it.
+// exportOne writes one level to a file or, for "-", to standard output.
 func (s *session) exportOne(ctx context.Context, loaded *scenario.Scenario, to target, path string) error {
 	var content bytes.Buffer
 	if err := to.write(ctx, loaded, &content); err != nil {
 		return err
 	}
-	switch s.console.clear(); {
-	case path == "-":
+	s.console.clear()
+	if path == "-" {
 		return s.gate.Write(s.stdout, content.Bytes())
-	case to.mark != "" && output.Foreign(path, to.mark):
-		return fmt.Errorf("%s is there already, and is no baked file; remove it, or name another", path)
-	case to.mark == "" && !to.single && !slices.Contains(s.exported, path) && output.Foreign(path, content.String()):
-		return fmt.Errorf("%s is there already; remove it, or name that very file to replace it", path)
 	}
-	s.exported = append(s.exported, path)
-	if err := s.gate.WriteFile(path, content.Bytes()); err != nil {
+	return s.save(path, to.mark, content.Bytes())
+}
+
+// save writes a file that was asked for. With no mark, it replaces only the same text, or what this call wrote before.
+func (s *session) save(path string, mark output.Mark, content []byte) error {
+	if mark == nil {
+		mark = func(old []byte) bool { return bytes.Equal(old, content) || string(old) == s.exported[path] }
+	}
+	if err := s.replace(path, mark, content); err != nil {
 		return err
 	}
+	s.exported[path] = string(content)
 	s.console.say("wrote " + path)
 	return nil
 }

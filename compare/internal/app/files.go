@@ -27,7 +27,7 @@ func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *
 	}
 	stem := names.Claim(o.Report.Name)
 	for slices.ContainsFunc(files, func(f pictures.File) bool {
-		return output.Foreign(filepath.Join(s.Out, stem+f.Suffix), output.Signature)
+		return output.Foreign(filepath.Join(s.Out, stem+f.Suffix), output.IsSigned)
 	}) {
 		stem = names.Claim(o.Report.Name)
 	}
@@ -76,34 +76,43 @@ func (s *session) artOf(o *measure.Outcome) *art.Source {
 	return source
 }
 
+// writePage also writes the rows. If they can't be written, as when a spreadsheet holds the file, the page does without.
 func (s *session) writePage(r *report.Report) error {
 	// Without a byte order mark, Excel reads UTF-8 as the system's old code page.
-	rows := bytes.NewBufferString("\uFEFF")
+	const byteOrderMark = "\uFEFF"
+	rows := bytes.NewBufferString(byteOrderMark)
 	if err := tables.CSV.Write(rows, r, s.Detail); err != nil {
 		return err
 	}
-	edition := ""
+	options := page.Options{Maps: s.maps, Detail: s.Detail, HasRows: true}
+	if err := s.replace(filepath.Join(s.Out, page.RowsFile), output.Begins(byteOrderMark+tables.CSVStart), rows.Bytes()); err != nil {
+		s.console.say("warning: " + page.RowsFile + " was not written: " + err.Error())
+		options.HasRows = false
+	}
 	if s.Watch {
-		edition = strconv.FormatInt(time.Now().UnixNano(), 36)
+		options.Edition = strconv.FormatInt(time.Now().UnixNano(), 36)
 	}
-	index, err := page.Render(r, s.maps, s.Detail, edition)
+	index, err := page.Render(r, options)
 	if err == nil {
-		err = s.replaceOwn(page.RowsFile, tables.CSVStart, rows.Bytes())
-	}
-	if err == nil {
-		err = s.replaceOwn(page.IndexFile, output.Signature, index)
+		err = s.replace(filepath.Join(s.Out, page.IndexFile), page.IsIndex, index)
 	}
 	if err == nil && s.Watch {
-		err = s.replaceOwn(page.EditionFile, output.Signature, page.Edition(edition))
+		err = s.replace(filepath.Join(s.Out, page.EditionFile), page.IsEdition, page.Edition(options.Edition))
 	}
 	return err
 }
 
-// replaceOwn writes a file of the report, unless one without its mark is in the way.
-func (s *session) replaceOwn(name, mark string, content []byte) error {
-	path := filepath.Join(s.Out, name)
-	if output.Foreign(path, mark) {
-		return fmt.Errorf("%s is there already, and compare did not write it", path)
+// mayReplace refuses a file without the mark, unless --force insists.
+func (s *session) mayReplace(path string, mark output.Mark) error {
+	if !s.Force && output.Foreign(path, mark) {
+		return fmt.Errorf("%s is there already, and is not as compare wrote it; --force replaces it", path)
+	}
+	return nil
+}
+
+func (s *session) replace(path string, mark output.Mark, content []byte) error {
+	if err := s.mayReplace(path, mark); err != nil {
+		return err
 	}
 	return s.gate.WriteFile(path, content)
 }

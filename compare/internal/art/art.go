@@ -18,7 +18,7 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -134,7 +134,7 @@ func (s *Source) project(ground geom.Rect) geom.Rect {
 }
 
 // Whole draws all the picture, so many pixels wide.
-func (s *Source) Whole(width int) (*render.Art, error) {
+func (s *Source) Whole(width int) (*picture.Art, error) {
 	if s == nil {
 		return nil, nil
 	}
@@ -142,7 +142,7 @@ func (s *Source) Whole(width int) (*render.Art, error) {
 }
 
 // Detailed draws all the picture for zooming in: at its own size, if no side is then over so many pixels.
-func (s *Source) Detailed(side int) (*render.Art, error) {
+func (s *Source) Detailed(side int) (*picture.Art, error) {
 	if s == nil {
 		return nil, nil
 	}
@@ -150,7 +150,7 @@ func (s *Source) Detailed(side int) (*render.Art, error) {
 }
 
 // Around draws what a panel of some width shows when it zooms in on some ground.
-func (s *Source) Around(ground geom.Rect, width int) (*render.Art, error) {
+func (s *Source) Around(ground geom.Rect, width int) (*picture.Art, error) {
 	if s == nil {
 		return nil, nil
 	}
@@ -167,14 +167,14 @@ func (s *Source) Around(ground geom.Rect, width int) (*render.Art, error) {
 }
 
 // part draws an area of the picture at so many pixels to its unit.
-func (s *Source) part(area geom.Rect, scale float64) (*render.Art, error) {
+func (s *Source) part(area geom.Rect, scale float64) (*picture.Art, error) {
 	size := area.Size()
-	scale = min(scale, math.Sqrt(mostPixels/(size.X*size.Y)), render.MaxSize/max(size.X, size.Y))
+	scale = min(scale, math.Sqrt(mostPixels/(size.X*size.Y)), picture.MaxSize/max(size.X, size.Y))
 	drawn, err := s.draw(area, max(int(math.Round(size.X*scale)), 1), max(int(math.Round(size.Y*scale)), 1))
 	if err != nil {
 		return nil, err
 	}
-	return &render.Art{
+	return &picture.Art{
 		Image: drawn, TopLeft: s.view.ToGround(area.Min),
 		TopRight: s.view.ToGround(geom.V(area.Max.X, area.Min.Y)), BottomLeft: s.view.ToGround(geom.V(area.Min.X, area.Max.Y)),
 	}, nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario"
 	"github.com/gridless/gridless/testdata"
 )
@@ -34,7 +35,7 @@ func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
 		return scenario.Load(testdata.Studies, s.Path, options)
 	}
 	loaded, err := scenario.LoadFile(s.Path, options)
-	if s.met && (errors.Is(err, scenario.ErrNotScenario) || err == nil && loaded.Editor != nil && loaded.Editor.AutomapRules) {
+	if s.met && (errors.Is(err, scenario.ErrNotScenario) || err == nil && design.Of(loaded).AutomapRules) {
 		return nil, nil
 	}
 	return loaded, err
@@ -79,7 +80,7 @@ func walk(folder string, skip fs.FileInfo) (sources []Source) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && scenario.HasExtension(name):
+		case !entry.IsDir() && design.HasExtension(name):
 			if info, err := os.Stat(path); err != nil || skip == nil || !os.SameFile(info, skip) {
 				sources = append(sources, Source{Path: path, met: true})
 			}

@@ -4,7 +4,10 @@ import (
 	"context"
 	"maps"
 	"os"
+	"strings"
 	"time"
+
+	"github.com/gridless/gridless/internal/design"
 )
 
 const pollInterval = 150 * time.Millisecond
@@ -19,14 +22,28 @@ type Watcher struct {
 }
 
 // The zero stamp is that of a file that is not there.
-type stamp struct{ size, modified int64 }
+type stamp struct {
+	size, modified int64
+	// levels names those in a folder. Its time would also change with every other file.
+	levels string
+}
 
 func stampOf(path string) stamp {
 	info, err := os.Stat(path)
 	if err != nil {
 		return stamp{}
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
+	if !info.IsDir() {
+		return stamp{size: info.Size(), modified: info.ModTime().UnixNano()}
+	}
+	var levels strings.Builder
+	entries, _ := os.ReadDir(path) // A folder that can't be listed looks empty.
+	for _, entry := range entries {
+		if design.HasExtension(entry.Name()) {
+			levels.WriteString(entry.Name() + "/")
+		}
+	}
+	return stamp{levels: levels.String()}
 }
 
 // Watch starts from the files as they are now.

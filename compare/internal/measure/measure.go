@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/survey"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -75,7 +76,7 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 		return nil, err
 	}
 	if settings.Planners == nil {
-		settings.Planners = planners.Default(settings.Options, s.MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
+		settings.Planners = planners.Default(settings.Options, design.Of(&s).MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
 	}
 	specs := planners.Expand(settings.Planners, settings.Spacings, s.Format, sync.OnceValue(func() []float64 {
 		choice := planners.DefaultSpacings(s.Bounds, func() (doors []float64) {

@@ -111,17 +111,22 @@ func (o *Outcome) tripsAsGroups(spec planners.Spec, agents int) ([]scenario.Grou
 		agents = defaultAgents
 		o.note(fmt.Sprintf("the swarm makes the first %d of %d trips; choose how many with --agents", agents, len(s.Trips)))
 	}
-	groups, err := s.Swarm(agents)
-	for i := range groups {
+	groups := make([]scenario.Group, cmp.Or(agents, len(s.Trips)))
+	for i, trip := range s.Trips[:len(groups)] {
+		// The default radius suits the unit cells of a multi-agent benchmark.
 		g := &groups[i]
+		*g = scenario.Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
 		if spec.Swarm != nil {
 			g.Speed, g.Radius = spec.Spacing, cmp.Or(s.Radius, spec.Spacing/4)
 		}
-		if s.Trips[i].Target != "" {
+		if mover := s.Mover(); len(s.Passes)+len(s.KeepsOff)+len(s.KeepsTo) > 0 {
+			mover.Radius, g.Mover = g.Radius, &mover
+		}
+		if trip.Target != "" {
 			g.To = o.doorstep(*g)
 		}
 	}
-	return groups, err
+	return groups, nil
 }
 
 // doorstep is where an agent can stand nearest to a goal inside a building.

@@ -70,7 +70,7 @@ func (g *Gate) WriteFile(path string, content []byte) error {
 // RemoveOwn removes a picture that an earlier run wrote, if there is one.
 func (g *Gate) RemoveOwn(path string) error {
 	return g.pass(func() error {
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || Foreign(path, Signature) {
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || Foreign(path, IsSigned) {
 			return nil
 		}
 		return os.Remove(path)

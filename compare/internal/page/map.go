@@ -9,7 +9,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/pictures"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 )
 
 const (
@@ -68,7 +68,7 @@ type mark struct {
 }
 
 // MapOf draws an outcome from the top, or in an isometric view. The art, unless nil, is in a file of that name.
-func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *render.Art, artFile string) (*Map, error) {
+func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *picture.Art, artFile string) (*Map, error) {
 	bounds := o.Scenario.Bounds
 	p := plotter{bounds.Min, mapSpan / max(bounds.Size().X, bounds.Size().Y), geom.V(1, 0), geom.V(0, 1), 0}
 	if iso != nil {

@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"image/color"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,13 +90,32 @@ type section struct {
 	Folded []tables.Table
 }
 
+// Options say what a page holds besides the report.
+type Options struct {
+	Maps   map[*report.Scenario]*Map
+	Detail tables.Detail
+	// HasRows is set if RowsFile lies beside the page.
+	HasRows bool
+	// With an Edition, the page loads itself again once EditionFile names another.
+	Edition string
+}
+
+var (
+	// IsIndex and IsEdition are the marks of the two files.
+	IsIndex   = output.Begins(source[:strings.Index(source, "{{")] + output.Signature + `">`)
+	IsEdition = regexp.MustCompile(`^editionIs\("\w+"\); // ` + output.Signature + "\n$").Match
+)
+
 // Render returns index.html. Its pictures are those that the scenarios list.
-// With an edition, the page loads itself again once EditionFile names another.
-func Render(r *report.Report, maps map[*report.Scenario]*Map, detail tables.Detail, edition string) ([]byte, error) {
+func Render(r *report.Report, options Options) ([]byte, error) {
+	maps, detail := options.Maps, options.Detail
 	c := content{
-		Title: "Pathfinding report", RowsFile: RowsFile, Failures: r.Failures(), Charts: chartsOf(r), Closing: tables.Closing(r),
-		EditionFile: EditionFile, Generator: output.Signature, Edition: edition,
+		Title: "Pathfinding report", Failures: r.Failures(), Charts: chartsOf(r), Closing: tables.Closing(r),
+		EditionFile: EditionFile, Generator: output.Signature, Edition: options.Edition,
 		Style: template.CSS(style + mapStyle), Script: template.JS(script + mapScript), LevelsFirst: len(maps) > 0,
+	}
+	if options.HasRows {
+		c.RowsFile = RowsFile
 	}
 	if len(r.Scenarios) == 1 {
 		c.Title = r.Scenarios[0].Name

@@ -11,7 +11,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/simulate"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -68,7 +68,7 @@ func groupName(g scenario.Group, index int) string {
 	return cmp.Or(g.Name, fmt.Sprint("group ", index+1))
 }
 
-func (a artist) groupNotes() (notes []render.Note) {
+func (a artist) groupNotes() (notes []picture.Note) {
 	i := slices.IndexFunc(a.Simulations, func(s measure.Simulation) bool { return s.Run != nil })
 	groups := a.Simulations[i].Groups
 	if !haveOrders(groups) {
@@ -76,18 +76,18 @@ func (a artist) groupNotes() (notes []render.Note) {
 	}
 	for i, g := range groups {
 		words := append([]string{report.Count(g.Count, "agent") + " of radius " + report.Number(g.Radius, 3)}, orders(g)...)
-		notes = append(notes, render.Note{Text: groupName(g, i) + ": " + strings.Join(words, ", ") + "."})
+		notes = append(notes, picture.Note{Text: groupName(g, i) + ": " + strings.Join(words, ", ") + "."})
 	}
 	return notes
 }
 
 // groupEnds names the groups where notes tell them apart.
-func (a artist) groupEnds(sim measure.Simulation) (ends []render.Trip) {
+func (a artist) groupEnds(sim measure.Simulation) (ends []picture.Trip) {
 	if len(sim.Groups) > mostGroupsMarked {
 		return nil
 	}
 	for i, g := range sim.Groups {
-		end := render.Trip{From: g.From, To: g.To}
+		end := picture.Trip{From: g.From, To: g.To}
 		if haveOrders(sim.Groups) {
 			end.Name = groupName(g, i)
 			end.Target, _ = a.World.ID(g.Target)
@@ -98,7 +98,7 @@ func (a artist) groupEnds(sim measure.Simulation) (ends []render.Trip) {
 }
 
 // kindLabels names the colliders and the ground that the groups' orders speak of, while they are few.
-func (a artist) kindLabels() (labels []render.Label) {
+func (a artist) kindLabels() (labels []picture.Label) {
 	var kinds []collider.Kind
 	for _, g := range a.Scenario.Groups {
 		mover := planners.MoverOf(g)
@@ -106,12 +106,12 @@ func (a artist) kindLabels() (labels []render.Label) {
 	}
 	for _, c := range a.Scenario.Colliders {
 		if slices.Contains(kinds, c.Kind) && len(labels) <= mostLabels {
-			labels = append(labels, render.Label{At: c.Shape.Centroid(), Text: string(c.Kind)})
+			labels = append(labels, picture.Label{At: c.Shape.Centroid(), Text: string(c.Kind)})
 		}
 	}
 	for _, region := range a.Scenario.Regions {
 		if slices.Contains(kinds, region.Kind) && len(labels) <= mostLabels {
-			labels = append(labels, render.Label{At: a.regionPlace(region.Region), Text: string(region.Kind)})
+			labels = append(labels, picture.Label{At: a.regionPlace(region.Region), Text: string(region.Kind)})
 		}
 	}
 	if len(labels) > mostLabels {
@@ -120,8 +120,8 @@ func (a artist) kindLabels() (labels []render.Label) {
 	return labels
 }
 
-func bodyAt(track simulate.Track, tick int, g scenario.Group, style render.Style) render.Body {
-	body := render.Body{At: track.Points[tick], Radius: g.Radius, Style: style}
+func bodyAt(track simulate.Track, tick int, g scenario.Group, style picture.Style) picture.Body {
+	body := picture.Body{At: track.Points[tick], Radius: g.Radius, Style: style}
 	if tick < len(track.Facings) {
 		body.Facing = track.Facings[tick]
 	}

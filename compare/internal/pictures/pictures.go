@@ -21,7 +21,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -42,7 +42,7 @@ type File struct {
 	// Finding is the one that a close-up is of.
 	Finding *report.Finding
 	// Art is set for the art under the page's map, and says where that lies.
-	Art *render.Art
+	Art *picture.Art
 }
 
 const (
@@ -56,15 +56,15 @@ const (
 // An artist draws one outcome.
 type artist struct {
 	*measure.Outcome
-	config render.Config
+	config picture.Config
 	// art and wholeArt are nil for a level without any.
 	art      *art.Source
-	wholeArt *render.Art
+	wholeArt *picture.Art
 }
 
 func (a artist) width() int { return cmp.Or(a.config.Width, defaultWidth) }
 
-func (a artist) closeUpWidth() int { return max(a.width()*4/7, render.MinSize) }
+func (a artist) closeUpWidth() int { return max(a.width()*4/7, picture.MinSize) }
 
 // View returns the isometric view in which a scenario is drawn, or nil for that from the top.
 func (s Settings) View(level *scenario.Scenario) *geom.Iso {
@@ -76,33 +76,33 @@ func (s Settings) View(level *scenario.Scenario) *geom.Iso {
 
 // Draw makes all the pictures of an outcome, on some art unless that is nil.
 func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings Settings) ([]File, error) {
-	a := artist{Outcome: o, config: render.Config{Width: settings.Width, Height: settings.Height, Iso: settings.View(o.Scenario)}, art: source}
+	a := artist{Outcome: o, config: picture.Config{Width: settings.Width, Height: settings.Height, Iso: settings.View(o.Scenario)}, art: source}
 	var artErr, zonesErr error
 	if a.wholeArt, artErr = source.Whole(a.width()); artErr != nil {
 		a.art = nil
 	}
 	var jobs []func() (File, error)
-	addSized := func(file File, config render.Config, compose func() (render.Page, error)) {
+	addSized := func(file File, config picture.Config, compose func() (picture.Page, error)) {
 		jobs = append(jobs, func() (File, error) {
 			page, err := compose()
 			if err != nil {
 				return File{}, err
 			}
-			img, err := render.Draw(page, config)
+			img, err := picture.Draw(page, config)
 			if err == nil {
 				file.Content, err = encode(img, page.Panels[0].Art != nil)
 			}
 			return file, err
 		})
 	}
-	add := func(suffix, shows string, compose func() (render.Page, error)) {
+	add := func(suffix, shows string, compose func() (picture.Page, error)) {
 		addSized(File{Suffix: suffix, Shows: shows}, a.config, compose)
 	}
 	telling := a.tellingTrips()
 	if len(telling) > 0 {
 		shown := a.fewTrips(telling, settings.Trips)
-		add(".png", "Every planner's path", func() (render.Page, error) { return a.overview(shown), nil })
-		add(".insides.png", "Inside each planner", func() (render.Page, error) { return a.insides(telling[0]), nil })
+		add(".png", "Every planner's path", func() (picture.Page, error) { return a.overview(shown), nil })
+		add(".insides.png", "Inside each planner", func() (picture.Page, error) { return a.insides(telling[0]), nil })
 	}
 	if a.played() {
 		add(".tracks.png", "Where the agents went", a.tracks)
@@ -117,18 +117,18 @@ func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings 
 		o.Report.Notes = append(o.Report.Notes, "there is no animation, as no agents move; add groups, or use --agents")
 	}
 	if len(jobs) == 0 {
-		add(".png", "The level", func() (render.Page, error) { return a.overview(nil), nil })
+		add(".png", "The level", func() (picture.Page, error) { return a.overview(nil), nil })
 	}
 	if o.Report.Review != nil {
-		var zones []render.Zone
+		var zones []picture.Zone
 		zones, zonesErr = Zones(ctx, o, a.art != nil)
-		add(ReviewSuffix, "The review", func() (render.Page, error) { return a.review(zones) })
+		add(ReviewSuffix, "The review", func() (picture.Page, error) { return a.review(zones) })
 		for i, f := range o.Report.Findings[:min(o.Report.Graded(report.Grave), mostCloseUps)] {
 			if f.At == nil {
 				continue
 			}
 			file := File{Suffix: CloseUpSuffixes()[i], Shows: f.Text, Finding: &o.Report.Findings[i]}
-			addSized(file, render.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (render.Page, error) { return a.findingCloseUp(i, zones) })
+			addSized(file, picture.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (picture.Page, error) { return a.findingCloseUp(i, zones) })
 		}
 	}
 	if a.art != nil {
@@ -183,12 +183,12 @@ func encode(img image.Image, hurry bool) ([]byte, error) {
 }
 
 // Style is the line of a scenario's planner, by its place among them.
-func Style(index int) render.Style { return render.Style(index + 1) }
+func Style(index int) picture.Style { return picture.Style(index + 1) }
 
-func legend(t tables.Table, styled bool) render.Table {
-	table := render.Table{Header: t.Titles()}
+func legend(t tables.Table, styled bool) picture.Table {
+	table := picture.Table{Header: t.Titles()}
 	for i, row := range t.Rows {
-		table.Rows = append(table.Rows, render.Row{Cells: row.Texts(), Bold: row.Best})
+		table.Rows = append(table.Rows, picture.Row{Cells: row.Texts(), Bold: row.Best})
 		if styled {
 			table.Rows[i].Style = Style(i)
 		}
@@ -197,13 +197,13 @@ func legend(t tables.Table, styled bool) render.Table {
 }
 
 // headlines returns the findings that a picture is about, as its marks and notes.
-func (a artist) headlines(about func(report.Finding) bool) (marks []render.Mark, notes []render.Note) {
+func (a artist) headlines(about func(report.Finding) bool) (marks []picture.Mark, notes []picture.Note) {
 	headlines, _ := a.Report.Headlines()
 	for _, headline := range headlines {
 		if about(headline.Finding) {
-			notes = append(notes, render.Note{Tag: headline.Tag, Text: headline.Text})
+			notes = append(notes, picture.Note{Tag: headline.Tag, Text: headline.Text})
 			if headline.At != nil {
-				marks = append(marks, render.Mark{At: headline.At.Vec(), Tag: headline.Tag})
+				marks = append(marks, picture.Mark{At: headline.At.Vec(), Tag: headline.Tag})
 			}
 		}
 	}
@@ -211,24 +211,24 @@ func (a artist) headlines(about func(report.Finding) bool) (marks []render.Mark,
 }
 
 // marksFor leaves out the marks that are about another planner.
-func (a artist) marksFor(planner string, about func(report.Finding) bool) []render.Mark {
+func (a artist) marksFor(planner string, about func(report.Finding) bool) []picture.Mark {
 	marks, _ := a.headlines(func(f report.Finding) bool { return about(f) && cmp.Or(f.Planner, planner) == planner })
 	return marks
 }
 
 // labels names the trips' targets and, while they are few, all else that has a name.
-func (a artist) labels(trips []int) []render.Label {
-	var targets, others []render.Label
+func (a artist) labels(trips []int) []picture.Label {
+	var targets, others []picture.Label
 	for _, c := range a.Scenario.Colliders {
 		if slices.ContainsFunc(trips, func(i int) bool { return c.Name != "" && a.Scenario.Trips[i].Target == c.Name }) {
-			targets = append(targets, render.Label{At: c.Shape.Centroid(), Text: c.Name})
+			targets = append(targets, picture.Label{At: c.Shape.Centroid(), Text: c.Name})
 		} else if name := cmp.Or(c.Name, string(c.Kind)); name != "" && len(others) <= mostLabels {
-			others = append(others, render.Label{At: a.labelPlace(c.Shape), Text: name})
+			others = append(others, picture.Label{At: a.labelPlace(c.Shape), Text: name})
 		}
 	}
 	for _, region := range a.Scenario.Regions[:min(len(a.Scenario.Regions), mostLabels+1)] {
 		text := fmt.Sprint(cmp.Or(region.Name, string(region.Kind)), " ×", report.Number(region.Cost, 3))
-		others = append(others, render.Label{At: a.regionPlace(region.Region), Text: strings.TrimSpace(text)})
+		others = append(others, picture.Label{At: a.regionPlace(region.Region), Text: strings.TrimSpace(text)})
 	}
 	if len(others) > mostLabels {
 		return targets

@@ -11,7 +11,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 )
 
 const (
@@ -30,14 +30,14 @@ var (
 )
 
 // Zones returns the void, the bands of walking distance and the cut-off ground of a review, the lowest first.
-func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []render.Zone, err error) {
+func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []picture.Zone, err error) {
 	bands, err := o.Bands(ctx)
 	if err != nil {
 		return nil, err
 	}
 	radius := o.Space.Radius()
-	void := render.Zone{Name: VoidName, Margin: radius, Color: voidColor}
-	cutOff := render.Zone{Name: "can't be reached", Margin: radius, Color: cutOffColor, Hatched: true}
+	void := picture.Zone{Name: VoidName, Margin: radius, Color: voidColor}
+	cutOff := picture.Zone{Name: "can't be reached", Margin: radius, Color: cutOffColor, Hatched: true}
 	for _, piece := range o.Pieces {
 		if piece.Void {
 			void.Areas = append(void.Areas, piece.Rings)
@@ -48,7 +48,7 @@ func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []render.
 	zones = append(zones, void)
 	for i, band := range bands {
 		hex := distanceRamp[(len(distanceRamp)-1)*(len(bands)-1-i)/max(len(bands)-1, 1)]
-		zone := render.Zone{Name: report.Number(band.Limit, 3), Areas: band.Areas, Margin: radius, Color: color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xC0}}
+		zone := picture.Zone{Name: report.Number(band.Limit, 3), Areas: band.Areas, Margin: radius, Color: color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xC0}}
 		if onArt {
 			zone.Color.A = 0x58
 		}
@@ -59,7 +59,7 @@ func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []render.
 		}
 		zones = append(zones, zone)
 	}
-	return slices.DeleteFunc(append(zones, cutOff), func(zone render.Zone) bool { return len(zone.Areas) == 0 }), nil
+	return slices.DeleteFunc(append(zones, cutOff), func(zone picture.Zone) bool { return len(zone.Areas) == 0 }), nil
 }
 
 // measureOf says what the bands show.
@@ -78,9 +78,9 @@ func measureOf(o *measure.Outcome) string {
 }
 
 // Pins returns the starts and the places, those whose names matter most first.
-func Pins(o *measure.Outcome) (pins []render.Pin) {
+func Pins(o *measure.Outcome) (pins []picture.Pin) {
 	for _, start := range o.Starts[:min(len(o.Starts), mostStartsPinned)] {
-		pins = append(pins, render.Pin{At: start.At, Text: start.Name, Start: true})
+		pins = append(pins, picture.Pin{At: start.At, Text: start.Name, Start: true})
 	}
 	if len(pins) > 0 && pins[0].Text == "" {
 		pins[0].Text = "start"
@@ -92,16 +92,16 @@ func Pins(o *measure.Outcome) (pins []render.Pin) {
 	first := len(pins)
 	for _, place := range o.Places {
 		if !o.IsStart(place) && !place.Parked && (place.Matters || len(o.Places) <= mostLabels) {
-			pins = append(pins, render.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
+			pins = append(pins, picture.Pin{At: place.At, Text: place.Name, Alert: !place.Reached && !place.Opens})
 		}
 	}
-	rank := func(pin render.Pin) int {
+	rank := func(pin picture.Pin) int {
 		if pin.Alert {
 			return namesakes[stemOf(pin.Text)] - len(o.Places)
 		}
 		return namesakes[stemOf(pin.Text)]
 	}
-	slices.SortStableFunc(pins[first:], func(a, b render.Pin) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(pins[first:], func(a, b picture.Pin) int { return rank(a) - rank(b) })
 	return pins
 }
 
@@ -113,19 +113,19 @@ func segmentOf(across [2]report.Point) geom.Segment {
 }
 
 // Chokepoints returns those of a review, each with its share of the traffic.
-func Chokepoints(r *report.Review) (spans []render.Span) {
+func Chokepoints(r *report.Review) (spans []picture.Span) {
 	for _, c := range r.Chokepoints {
-		spans = append(spans, render.Span{Segment: segmentOf(c.Across), Text: fmt.Sprintf("%.0f%% of trips", c.Traffic)})
+		spans = append(spans, picture.Span{Segment: segmentOf(c.Across), Text: fmt.Sprintf("%.0f%% of trips", c.Traffic)})
 	}
 	return spans
 }
 
 // SpanOf returns the gap or the wall that a finding blames, with the body that doesn't fit.
-func SpanOf(f report.Finding) (render.Span, bool) {
+func SpanOf(f report.Finding) (picture.Span, bool) {
 	if f.Across == nil {
-		return render.Span{}, false
+		return picture.Span{}, false
 	}
-	span := render.Span{Segment: segmentOf(*f.Across), Radius: f.Radius, Alert: true}
+	span := picture.Span{Segment: segmentOf(*f.Across), Radius: f.Radius, Alert: true}
 	if span.Text = report.Number(span.Len(), 3) + " wide"; f.Width == 0 {
 		span.Text = "closed here"
 	}
@@ -174,13 +174,13 @@ func (a artist) levelArea() geom.Rect {
 
 func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Kind != report.Stranded }
 
-func (a artist) review(zones []render.Zone) (render.Page, error) {
+func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 	const mostNotes, mostNamesakes, mostReached = 9, 3, 80
 	s := a.Report
-	panel := render.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
+	panel := picture.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
 	// Hundreds of places that are in order would hide the map, and a name that many share would crowd out the others.
 	reached := 0
-	panel.Pins = slices.DeleteFunc(panel.Pins, func(pin render.Pin) bool {
+	panel.Pins = slices.DeleteFunc(panel.Pins, func(pin picture.Pin) bool {
 		if !pin.Alert && !pin.Start {
 			reached++
 		}
@@ -192,7 +192,7 @@ func (a artist) review(zones []render.Zone) (render.Page, error) {
 			panel.Pins[i].Text = ""
 		}
 	}
-	page := render.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
+	page := picture.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
 	// Beside grave findings, the minor ones are only counted. Among many, so is the ground behind a gap, of which that gap's finding tells.
 	grave := s.Graded(report.Grave)
 	told := func(f report.Finding) bool {
@@ -200,17 +200,17 @@ func (a artist) review(zones []render.Zone) (render.Page, error) {
 	}
 	if panel.Marks, page.Notes = a.headlines(told); len(page.Notes) > mostNotes {
 		page.Notes = page.Notes[:mostNotes]
-		panel.Marks = slices.DeleteFunc(panel.Marks, func(m render.Mark) bool {
-			return !slices.ContainsFunc(page.Notes, func(n render.Note) bool { return n.Tag == m.Tag })
+		panel.Marks = slices.DeleteFunc(panel.Marks, func(m picture.Mark) bool {
+			return !slices.ContainsFunc(page.Notes, func(n picture.Note) bool { return n.Tag == m.Tag })
 		})
 	}
 	if rest := slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool {
-		return !aboutLevel(f) || slices.ContainsFunc(page.Notes, func(n render.Note) bool { return n.Text == f.Text })
+		return !aboutLevel(f) || slices.ContainsFunc(page.Notes, func(n picture.Note) bool { return n.Text == f.Text })
 	}); len(rest) > 0 {
-		page.Notes = append(page.Notes, render.Note{Text: "The page has more: " + report.Tally(rest) + "."})
+		page.Notes = append(page.Notes, picture.Note{Text: "The page has more: " + report.Tally(rest) + "."})
 	}
 	for _, fact := range slices.Concat(s.Review.Hints, s.Review.Facts) {
-		page.Notes = append(page.Notes, render.Note{Text: fact})
+		page.Notes = append(page.Notes, picture.Note{Text: fact})
 	}
 	if slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Kind == report.NothingSolid }) {
 		panel.Banner = "Nothing in this level is solid"
@@ -219,23 +219,23 @@ func (a artist) review(zones []render.Zone) (render.Page, error) {
 	if panel.Art = a.wholeArt; panel.Area != (geom.Rect{}) {
 		panel.Art, err = a.art.Around(panel.Area, a.width())
 	}
-	page.Panels = []render.Panel{panel}
+	page.Panels = []picture.Panel{panel}
 	return page, err
 }
 
 // findingCloseUp leaves out the heat map, which would hide the art.
-func (a artist) findingCloseUp(index int, zones []render.Zone) (render.Page, error) {
+func (a artist) findingCloseUp(index int, zones []picture.Zone) (picture.Page, error) {
 	f := a.Report.Findings[index]
-	panel := render.Panel{Space: a.Space, Area: Scope(a.Outcome, f)}
-	panel.Zones = slices.DeleteFunc(slices.Clone(zones), func(zone render.Zone) bool { return !zone.Hatched })
-	panel.Pins = slices.DeleteFunc(Pins(a.Outcome), func(pin render.Pin) bool { return !panel.Area.Contains(pin.At) })
-	note := render.Note{Tag: a.Report.Tags()[index], Text: f.Text}
+	panel := picture.Panel{Space: a.Space, Area: Scope(a.Outcome, f)}
+	panel.Zones = slices.DeleteFunc(slices.Clone(zones), func(zone picture.Zone) bool { return !zone.Hatched })
+	panel.Pins = slices.DeleteFunc(Pins(a.Outcome), func(pin picture.Pin) bool { return !panel.Area.Contains(pin.At) })
+	note := picture.Note{Tag: a.Report.Tags()[index], Text: f.Text}
 	span, spanned := SpanOf(f)
 	if spanned {
 		panel.Spans = append(panel.Spans, span)
 	}
 	if f.Kind != report.GapTooNarrow {
-		panel.Marks = []render.Mark{{At: f.At.Vec(), Tag: cmp.Or(note.Tag, "!")}}
+		panel.Marks = []picture.Mark{{At: f.At.Vec(), Tag: cmp.Or(note.Tag, "!")}}
 	}
 	// Where no gap is to blame, the body stands beside what is.
 	if beside := f.At.Vec(); f.Width == 0 && a.Space.Radius() > 0 {
@@ -243,10 +243,10 @@ func (a artist) findingCloseUp(index int, zones []render.Zone) (render.Page, err
 			beside = span.A
 		}
 		if at, ok := a.Space.Nearest(beside); ok && panel.Area.Contains(at) {
-			panel.Spans = append([]render.Span{{Segment: geom.Segment{A: at, B: at}, Radius: a.Space.Radius()}}, panel.Spans...)
+			panel.Spans = append([]picture.Span{{Segment: geom.Segment{A: at, B: at}, Radius: a.Space.Radius()}}, panel.Spans...)
 		}
 	}
 	var err error
 	panel.Art, err = a.art.Around(panel.Area, a.closeUpWidth())
-	return render.Page{Panels: []render.Panel{panel}, Notes: []render.Note{note, {Text: f.Where}}}, err
+	return picture.Page{Panels: []picture.Panel{panel}, Notes: []picture.Note{note, {Text: f.Where}}}, err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/simulate"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 )
 
 const (
@@ -32,18 +32,18 @@ func (a artist) played() bool {
 }
 
 // runSheet has a panel for each run, on the part of the world that never changes.
-func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measure.Simulation, int)) (render.Page, error) {
+func (a artist) runSheet(title, subtitle string, fill func(*picture.Panel, measure.Simulation, int)) (picture.Page, error) {
 	stages, _ := a.stages()
 	lasting, passing, err := splitByTime(stages, a.commonMover())
 	if err != nil {
-		return render.Page{}, err
+		return picture.Page{}, err
 	}
-	page := render.Page{Title: a.Report.Name + ": " + title, Subtitle: subtitle}
+	page := picture.Page{Title: a.Report.Name + ": " + title, Subtitle: subtitle}
 	if slices.ContainsFunc(a.Report.Runs, func(run report.Run) bool { return len(run.Trials) > 0 }) {
 		page.Subtitle += " The first trial is drawn; the figures sum up all."
 	}
 	for i, sim := range a.Simulations {
-		panel := render.Panel{Title: sim.Label(), Caption: runCaption(a.Report.Runs[i]), Space: lasting, Passing: passing, Labels: append(a.eventLabels(), a.kindLabels()...), Art: a.wholeArt}
+		panel := picture.Panel{Title: sim.Label(), Caption: runCaption(a.Report.Runs[i]), Space: lasting, Passing: passing, Labels: append(a.eventLabels(), a.kindLabels()...), Art: a.wholeArt}
 		if sim.Run != nil {
 			panel.Trips = a.groupEnds(sim)
 			fill(&panel, sim, i)
@@ -53,18 +53,18 @@ func (a artist) runSheet(title, subtitle string, fill func(*render.Panel, measur
 	return page, nil
 }
 
-func (a artist) tracks() (render.Page, error) {
+func (a artist) tracks() (picture.Page, error) {
 	// What a review's picture says of the level need not be said twice.
 	reviewed := []report.FindingKind{report.CutOffGround, report.UnreachablePlace, report.NoWayBack, report.BlockedLink}
 	aboutRuns := func(f report.Finding) bool {
 		return len(f.Trips) == 0 && f.Grade != report.Advice && (a.Report.Review == nil || !slices.Contains(reviewed, f.Kind))
 	}
 	_, notes := a.headlines(aboutRuns)
-	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *render.Panel, sim measure.Simulation, index int) {
+	page, err := a.runSheet("tracks", "A line is one agent's way, and a disc where it stood at the end.", func(panel *picture.Panel, sim measure.Simulation, index int) {
 		panel.Marks = a.marksFor(sim.Label(), aboutRuns)
 		for _, track := range sim.Tracks {
 			style := agentStyle(sim, index, track)
-			panel.Tracks = append(panel.Tracks, render.Track{Points: track.Points, Style: style})
+			panel.Tracks = append(panel.Tracks, picture.Track{Points: track.Points, Style: style})
 			if group := sim.Groups[track.Group]; len(track.Points) > 0 && (!group.Leave || track.Arrival < 0) {
 				panel.Bodies = append(panel.Bodies, bodyAt(track, len(track.Points)-1, group, style))
 			}
@@ -74,9 +74,9 @@ func (a artist) tracks() (render.Page, error) {
 	return page, err
 }
 
-func (a artist) congestion() (render.Page, error) {
+func (a artist) congestion() (picture.Page, error) {
 	peak := 0.0
-	page, err := a.runSheet("congestion", "How long each spot was covered by agents on their way. Dark is where they queue.", func(panel *render.Panel, sim measure.Simulation, _ int) {
+	page, err := a.runSheet("congestion", "How long each spot was covered by agents on their way. Dark is where they queue.", func(panel *picture.Panel, sim measure.Simulation, _ int) {
 		panel.Heat = occupancy(sim, a.Scenario.Bounds)
 		for _, seconds := range panel.Heat.Values {
 			peak = max(peak, seconds)
@@ -89,7 +89,7 @@ func (a artist) congestion() (render.Page, error) {
 }
 
 // agentStyle tells the groups apart if there are several, and else the planners.
-func agentStyle(sim measure.Simulation, index int, track simulate.Track) render.Style {
+func agentStyle(sim measure.Simulation, index int, track simulate.Track) picture.Style {
 	if len(sim.Groups) > 1 {
 		return Style(track.Group)
 	}
@@ -148,9 +148,9 @@ func splitByTime(stages []simulate.Stage, mover collider.Mover) (lasting *collid
 }
 
 // eventLabels says when each passing collider is there.
-func (a artist) eventLabels() (labels []render.Label) {
+func (a artist) eventLabels() (labels []picture.Label) {
 	label := func(name string, shape collider.Shape, when string, at float64) {
-		labels = append(labels, render.Label{At: shape.Centroid(), Text: fmt.Sprintf("%s %s %s s", name, when, report.Number(at, 4))})
+		labels = append(labels, picture.Label{At: shape.Centroid(), Text: fmt.Sprintf("%s %s %s s", name, when, report.Number(at, 4))})
 	}
 	shapes := map[string]collider.Shape{}
 	for _, c := range slices.Backward(a.Scenario.Colliders) {
@@ -171,7 +171,7 @@ func (a artist) eventLabels() (labels []render.Label) {
 }
 
 // occupancy adds up, on a raster, the seconds for which agents cover the ground before they arrive.
-func occupancy(sim measure.Simulation, bounds geom.Rect) render.Heat {
+func occupancy(sim measure.Simulation, bounds geom.Rect) picture.Heat {
 	const cellsAcross = 400
 	size := bounds.Size()
 	cell := max(size.X, size.Y) / cellsAcross
@@ -195,7 +195,7 @@ func occupancy(sim measure.Simulation, bounds geom.Rect) render.Heat {
 			}
 		}
 	}
-	heat := render.Heat{Name: "seconds covered", Spacing: cell}
+	heat := picture.Heat{Name: "seconds covered", Spacing: cell}
 	for i, value := range seconds {
 		if value > 0 {
 			heat.Points = append(heat.Points, bounds.Min.Add(geom.V(float64(i%columns), float64(i/columns)).Scale(cell)))
@@ -216,7 +216,7 @@ func (a artist) animation() ([]byte, error) {
 	pace := math.Ceil(max(end/mostFrames/frameDelay.Seconds(), 1))
 	step := pace * frameDelay.Seconds()
 	stages, tick := a.stages()
-	var frames []render.Page
+	var frames []picture.Page
 	for i := range int(math.Ceil(end/step)) + 1 {
 		now := min(float64(i)*step, end)
 		for len(stages) > 1 && float64(stages[1].Tick)*tick <= now {
@@ -226,7 +226,7 @@ func (a artist) animation() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		frame := render.Page{Title: a.Report.Name, Subtitle: fmt.Sprintf("%.1f s", now)}
+		frame := picture.Page{Title: a.Report.Name, Subtitle: fmt.Sprintf("%.1f s", now)}
 		if pace > 1 {
 			frame.Subtitle += fmt.Sprintf(", at %.0f times the speed", pace)
 		}
@@ -240,14 +240,14 @@ func (a artist) animation() ([]byte, error) {
 	config := a.config
 	config.Width = cmp.Or(config.Width, gifWidth)
 	var content bytes.Buffer
-	if err := render.WriteGIF(&content, frames, frameDelay, config); err != nil {
+	if err := picture.WriteGIF(&content, frames, frameDelay, config); err != nil {
 		return nil, err
 	}
 	return output.SignGIF(content.Bytes()), nil
 }
 
-func (a artist) moment(sim measure.Simulation, index int, space *collider.Space, now, trail float64) render.Panel {
-	panel, arrived := render.Panel{Title: sim.Label(), Space: space, Art: a.wholeArt, Trips: a.groupEnds(sim)}, 0
+func (a artist) moment(sim measure.Simulation, index int, space *collider.Space, now, trail float64) picture.Panel {
+	panel, arrived := picture.Panel{Title: sim.Label(), Space: space, Art: a.wholeArt, Trips: a.groupEnds(sim)}, 0
 	for _, track := range sim.Tracks {
 		g, at := sim.Groups[track.Group], int(math.Round(now/sim.Tick))-track.FirstTick
 		home := track.Arrival >= 0 && track.Arrival <= now+sim.Tick/2
@@ -258,7 +258,7 @@ func (a artist) moment(sim measure.Simulation, index int, space *collider.Space,
 			continue
 		}
 		last, style := min(at, len(track.Points)-1), agentStyle(sim, index, track)
-		panel.Tracks = append(panel.Tracks, render.Track{Points: track.Points[min(max(at-int(trail/sim.Tick), 0), last) : last+1], Style: style})
+		panel.Tracks = append(panel.Tracks, picture.Track{Points: track.Points[min(max(at-int(trail/sim.Tick), 0), last) : last+1], Style: style})
 		panel.Bodies = append(panel.Bodies, bodyAt(track, last, g, style))
 	}
 	panel.Caption = fmt.Sprintf("%d of %d arrived", arrived, sim.Agents)

@@ -9,7 +9,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/render"
+	"github.com/gridless/gridless/internal/picture"
 )
 
 // tellingTrips orders the trips by how much their picture tells: those that
@@ -70,9 +70,9 @@ func (a artist) labelPlace(shape collider.Shape) geom.Vec {
 	return at
 }
 
-func (a artist) ends(index int) render.Trip {
+func (a artist) ends(index int) picture.Trip {
 	trip := a.Scenario.Trips[index]
-	ends := render.Trip{From: trip.From, To: trip.To}
+	ends := picture.Trip{From: trip.From, To: trip.To}
 	if trip.Target != "" {
 		ends.Target, _ = a.World.ID(trip.Target)
 	}
@@ -88,10 +88,10 @@ func (a artist) shortName(index int) string {
 	return name
 }
 
-func (a artist) overview(trips []int) render.Page {
+func (a artist) overview(trips []int) picture.Page {
 	s := a.Report
-	panel := render.Panel{Space: a.Space, Labels: a.labels(trips), Art: a.wholeArt}
-	page := render.Page{Title: s.Name}
+	panel := picture.Panel{Space: a.Space, Labels: a.labels(trips), Art: a.wholeArt}
+	page := picture.Page{Title: s.Name}
 	for _, i := range trips {
 		ends := a.ends(i)
 		if len(s.Trips) > 1 {
@@ -101,7 +101,7 @@ func (a artist) overview(trips []int) render.Page {
 	}
 	for column, e := range a.Entrants {
 		for _, i := range trips {
-			panel.Routes = append(panel.Routes, render.Route{Path: e.Paths[i], Style: Style(column)})
+			panel.Routes = append(panel.Routes, picture.Route{Path: e.Paths[i], Style: Style(column)})
 		}
 	}
 	switch all := report.Count(len(s.Trips), "trip"); {
@@ -118,20 +118,20 @@ func (a artist) overview(trips []int) render.Page {
 		return f.Kind != report.Stranded && (s.Review == nil || !aboutLevel(f) || len(f.Trips) > 0 || f.Grade == report.Grave && len(s.Findings) <= 3)
 	})
 	if panel.Tracks = a.oldPaths(trips); len(panel.Tracks) > 0 {
-		page.Notes = append(page.Notes, render.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
+		page.Notes = append(page.Notes, picture.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
 	}
 	if len(s.Failures) > 0 {
 		text := tables.FailureText(s.Failures[0])
 		if len(s.Failures) > 1 {
 			text += fmt.Sprintf(" (and %d more)", len(s.Failures)-1)
 		}
-		page.Notes = append(page.Notes, render.Note{Tag: "!", Text: text})
+		page.Notes = append(page.Notes, picture.Note{Tag: "!", Text: text})
 	}
-	page.Panels = []render.Panel{panel}
+	page.Panels = []picture.Panel{panel}
 	return page
 }
 
-func (a artist) oldPaths(trips []int) (tracks []render.Track) {
+func (a artist) oldPaths(trips []int) (tracks []picture.Track) {
 	s := a.Report
 	if s.Baseline == nil {
 		return nil
@@ -139,25 +139,25 @@ func (a artist) oldPaths(trips []int) (tracks []render.Track) {
 	for _, change := range s.Baseline.Changes {
 		column := slices.IndexFunc(s.Planners, func(p report.Planner) bool { return p.Planner == change.Planner })
 		if len(change.OldPath) > 1 && slices.ContainsFunc(trips, func(i int) bool { return s.Trips[i].Name == change.Trip }) {
-			tracks = append(tracks, render.Track{Points: report.Vecs(change.OldPath), Style: Style(column)})
+			tracks = append(tracks, picture.Track{Points: report.Vecs(change.OldPath), Style: Style(column)})
 		}
 	}
 	return tracks
 }
 
-func (a artist) insides(trip int) render.Page {
+func (a artist) insides(trip int) picture.Page {
 	s := a.Report
-	page := render.Page{Title: s.Name + ": inside each planner", Subtitle: tables.TripCaption(s, trip)}
+	page := picture.Page{Title: s.Name + ": inside each planner", Subtitle: tables.TripCaption(s, trip)}
 	area := a.closeUp(trip)
 	aboutTrip := func(f report.Finding) bool { return slices.Contains(f.Trips, trip) }
 	_, page.Notes = a.headlines(aboutTrip)
 	for column, e := range a.Entrants {
 		result := s.Trips[trip].Results[column]
-		panel := render.Panel{
+		panel := picture.Panel{
 			Title: result.Planner, Caption: "not built: " + s.Planners[column].Problem, Space: a.Space, Area: area,
 			Marks:  a.marksFor(result.Planner, aboutTrip),
-			Trips:  []render.Trip{a.ends(trip)},
-			Routes: []render.Route{{Path: e.Paths[trip], Style: Style(column)}},
+			Trips:  []picture.Trip{a.ends(trip)},
+			Routes: []picture.Route{{Path: e.Paths[trip], Style: Style(column)}},
 		}
 		if e.Planner != nil {
 			var err error

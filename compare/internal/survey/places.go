@@ -39,7 +39,7 @@ func (p *Place) Approach() geom.Vec { return p.approach }
 func (s *Survey) listPlaces(handles []collider.ID) {
 	for _, p := range s.Scenario.Places {
 		if p.Role != scenario.Scenery {
-			place := &Place{Name: p.Label(), At: p.At, Object: p.Object, Spawn: p.Role == scenario.Spawn}
+			place := &Place{Name: labelOf(p), At: p.At, Object: p.Object, Spawn: p.Role == scenario.Spawn}
 			s.findStands(place, cmp.Or(p.Area, geom.BoundsOf(p.At)))
 			s.addPlace(place)
 		}
@@ -142,4 +142,9 @@ func pointsOf(area geom.Rect, stride float64) (points []geom.Vec) {
 		}
 	}
 	return points
+}
+
+// labelOf returns a place's name or, if it has none, its object's class or layer, or its role.
+func labelOf(p scenario.Place) string {
+	return cmp.Or(p.Name, p.Object.Class, p.Object.Layer, string(p.Role))
 }

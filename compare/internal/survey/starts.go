@@ -58,15 +58,15 @@ func Find(level *scenario.Scenario, text string) ([]Spot, error) {
 	at, index, err := level.Find(text)
 	if err == nil {
 		spot := Spot{text, at, index}
-		if i := slices.IndexFunc(level.Places, func(p scenario.Place) bool { return p.At == at && strings.EqualFold(p.Label(), text) }); i >= 0 {
-			spot.Name = level.Places[i].Label()
+		if i := slices.IndexFunc(level.Places, func(p scenario.Place) bool { return p.At == at && strings.EqualFold(labelOf(p), text) }); i >= 0 {
+			spot.Name = labelOf(level.Places[i])
 		}
 		return []Spot{spot}, nil
 	}
 	var spots []Spot
 	for _, place := range level.Places {
 		if text != "" && (strings.EqualFold(place.Name, text) || strings.EqualFold(place.Object.Class, text)) {
-			spots = append(spots, Spot{place.Label(), place.At, -1})
+			spots = append(spots, Spot{labelOf(place), place.At, -1})
 		}
 	}
 	if len(spots) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 )
 
 const (
@@ -37,15 +38,15 @@ func (s *Survey) markVoid() error {
 
 // markUnpainted takes ground with no tiles for void, unless the level itself is played on such ground.
 func (s *Survey) markUnpainted(inhabited []*Piece) {
-	editor := s.Scenario.Editor
-	if editor == nil {
+	paint := design.Of(s.Scenario).Paint
+	if paint == nil {
 		return
 	}
 	var blank []*Piece
 	var painted, blankAndWalled float64
 	for _, piece := range s.Pieces {
 		points := piece.samples(paintSamples)
-		if hits := len(slices.DeleteFunc(slices.Clone(points), func(p geom.Vec) bool { return !editor.Painted(p) })); 2*hits >= len(points) {
+		if hits := len(slices.DeleteFunc(slices.Clone(points), func(p geom.Vec) bool { return !paint.Painted(p) })); 2*hits >= len(points) {
 			painted += piece.Area
 		} else if blank = append(blank, piece); slices.Contains(inhabited, piece) {
 			return
@@ -75,7 +76,7 @@ func (s *Survey) Unpainted() (area float64, at geom.Vec) {
 			continue
 		}
 		points := piece.samples(int(samples * piece.Area / reached))
-		if blank := slices.DeleteFunc(slices.Clone(points), s.Scenario.Editor.Painted); len(blank) > 0 {
+		if blank := slices.DeleteFunc(slices.Clone(points), design.Of(s.Scenario).Paint.Painted); len(blank) > 0 {
 			area, at = area+piece.Area*float64(len(blank))/float64(len(points)), blank[len(blank)/2]
 		}
 	}

@@ -11,13 +11,12 @@ import (
 )
 
 // CSVStart is how the CSV form begins.
-const CSVStart = "scenario,file,trip,planner"
+const CSVStart = "scenario,file,trip,planner,status,nodes,actual,travel,cost,error,difference,excess,collides,short,best,expanded,micros,minMicros,maxMicros,quickest,buildMicros,bytes"
 
 // A row of a trip leaves the columns of a run empty, and the other way round.
 var (
-	commonColumns = strings.Split(CSVStart, ",")
-	tripColumns   = strings.Fields("status nodes actual travel cost error difference excess collides short best expanded micros minMicros maxMicros quickest buildMicros bytes")
-	runColumns    = strings.Fields("agents arrived first last mean planningMicros replans closest")
+	commonColumns, tripColumns = strings.Split(CSVStart, ",")[:4], strings.Split(CSVStart, ",")[4:]
+	runColumns                 = strings.Fields("agents arrived first last mean planningMicros replans closest")
 )
 
 func writeCSV(w io.Writer, r *report.Report) error {

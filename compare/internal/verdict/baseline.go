@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,7 +35,16 @@ func ReadBaseline(path string) (*Baseline, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > maxBaselineBytes {
 		return nil, fmt.Errorf("%s is over the limit of %s for a baseline; save it without --tracks", path, report.Bytes(maxBaselineBytes))
 	}
-	decoder := json.NewDecoder(transform.NewReader(io.LimitReader(file, maxBaselineBytes), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxBaselineBytes), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("%s:%d: this is not UTF-8 text; save the file as UTF-8", path, i+1)
+		}
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	var old report.Report
 	switch err = decoder.Decode(&old); {
 	case errors.Is(err, io.EOF):

@@ -2,10 +2,12 @@ package geojson
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
@@ -27,6 +29,24 @@ const (
 //go:embed epsg.txt
 var epsg string
 
+// noteSystem takes the "crs" of a collection, a feature or a geometry. All must have one unit.
+func (r *reader) noteSystem(o tree.Object) {
+	if r.told || !o.Has("crs") {
+		return
+	}
+	name, in := readSystem(o.Get("crs"))
+	switch known := r.survey; {
+	case in == unstated:
+	case known.unit == unstated && (known.count == 0 || in == degrees):
+		r.survey.system, r.survey.unit = name, in
+	case in != known.unit || name != known.system && in != degrees && in != mercator:
+		o.Get("crs").Fail("this is in the system %s, and what comes before it is not; export all in one", source.Quote(name))
+	}
+}
+
+// laterParts matches all but the first part of a compound system. The first is the horizontal one.
+var laterParts = regexp.MustCompile(`(\d)\s*(\+|,\s*CRS:|&2=).*`)
+
 // readSystem returns the name and the unit of a file's "crs", in any form that GeoJSON has had.
 func readSystem(crs tree.Value) (name string, in unit) {
 	if crs.Kind != tree.String {
@@ -38,7 +58,7 @@ func readSystem(crs tree.Value) (name string, in unit) {
 	} else if isDigit(rune(name[0])) {
 		name = "EPSG:" + name
 	}
-	return name, unitOf(strings.ToUpper(name))
+	return name, unitOf(laterParts.ReplaceAllString(strings.ToUpper(name), "$1"))
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/project"
@@ -39,6 +40,8 @@ type feature struct {
 type reader struct {
 	features []feature
 	survey   survey
+	// told is set if the caller says what the positions are, whatever the file does.
+	told bool
 	// empty holds the features and parts of them that have no positions.
 	empty []source.Spot
 }
@@ -46,11 +49,9 @@ type reader struct {
 // Read reads a feature collection, a feature or a geometry. Coordinates is
 // "lonlat", "plane", or "" to tell from the file.
 func Read(root tree.Value, coordinates string) *level.Level {
-	var r reader
+	r := reader{told: coordinates != ""}
 	o := root.Object()
-	if coordinates == "" {
-		r.survey.system, r.survey.unit = readSystem(o.Get("crs"))
-	}
+	r.noteSystem(o)
 	if o.Get("type").Choice(allTypes...) == "FeatureCollection" {
 		for v := range o.Get("features").Items() {
 			r.readFeature(v)
@@ -152,7 +153,8 @@ func (r *reader) readFeature(v tree.Value) {
 	f := feature{at: v.Spot, properties: &level.Properties{}}
 	if o.Has("geometry") || o.Get("type").Choice(allTypes...) == "Feature" {
 		f.id = o.Get("id").ID()
-		f.properties.Read(o.Get("properties"))
+		r.noteSystem(o)
+		readProperties(f.properties, o.Get("properties"))
 		v = o.Get("geometry")
 	}
 	if f.geometry = r.readGeometry(v); f.geometry == nil {
@@ -162,12 +164,25 @@ func (r *reader) readFeature(v tree.Value) {
 	}
 }
 
+// readProperties leaves out the tags of the OpenStreetMap relations that a feature is merely a member of.
+func readProperties(into *level.Properties, v tree.Value) {
+	if v.Kind != tree.Map {
+		return
+	}
+	for member := range v.Members() {
+		if member.Kind < tree.List || strings.TrimPrefix(source.Fold(member.Key), "@") != "relations" {
+			into.Read(member, member.Key)
+		}
+	}
+}
+
 // readGeometry returns nil for a geometry that is null or empty.
 func (r *reader) readGeometry(v tree.Value) orb.Geometry {
 	if !v.Given() {
 		return nil
 	}
 	o := v.Object()
+	r.noteSystem(o)
 	kind, coordinates := o.Get("type").Choice(geometryTypes...), o.Get("coordinates")
 	if kind == "" {
 		o.Get("type").Want("a type of geometry, such as Polygon")

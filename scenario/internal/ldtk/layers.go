@@ -38,7 +38,7 @@ func (r *reader) readRoom(room room) {
 	r.level.Layers = append(r.level.Layers, group)
 	for v := range o.Get("layerInstances").Items() {
 		v.Spend(source.Layers, 1)
-		r.readLayer(v.Object(), group, room.box.Min)
+		r.readLayer(v.Object(), group, room.box)
 	}
 	if r.scene != nil {
 		r.drawRoom(o, room.box, room.File)
@@ -52,13 +52,15 @@ func (r *reader) gridOf(layer tree.Object, roomCorner geom.Vec) grid {
 	}
 }
 
-func (r *reader) readLayer(o tree.Object, group *level.Layer, roomCorner geom.Vec) {
+func (r *reader) readLayer(o tree.Object, group *level.Layer, room geom.Rect) {
 	definition := r.layers[o.Get("layerDefUid").IntOr(0)]
-	g := r.gridOf(o, roomCorner)
+	g := r.gridOf(o, room.Min)
+	// The last cells reach past a level whose size is no multiple of theirs.
+	within := geom.Rect{Max: room.Size()}
 	layer := &level.Layer{Name: o.Get("__identifier").Text(), Group: group}
 	layer.Outline = func(runs []cells.Run) []collider.Shape {
 		return cells.Shapes(o.Spot, runs, func(ring []geom.Vec) []geom.Vec {
-			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(g.corner.Add(p.Scale(g.cell))) })
+			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(g.corner.Add(within.Nearest(p.Scale(g.cell)))) })
 		})
 	}
 	if definition.parallax {

@@ -3,6 +3,7 @@ package level
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gridless/gridless/scenario/internal/source"
@@ -20,9 +21,12 @@ type Property struct {
 	IsReference bool
 }
 
-// IsTrue reports whether the property is a class, or has a value other than false. An empty list has none.
+// IsTrue reports whether the property is a class, or has a value other than false and 0. An empty list has none.
 func (p Property) IsTrue() bool {
-	return p.IsClass || slices.ContainsFunc(p.Values, func(value string) bool { return source.Fold(value) != "false" })
+	return p.IsClass || slices.ContainsFunc(p.Values, func(value string) bool {
+		number, err := strconv.ParseFloat(value, 64)
+		return source.Fold(value) != "false" && (err != nil || number != 0)
+	})
 }
 
 // Properties are the custom properties of one owner. A nil pointer has none.

@@ -4,6 +4,7 @@ package movingai
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -123,7 +124,7 @@ func (m *Map) readCells(at source.Spot, line string, y int, blocked []cells.Run)
 	return blocked
 }
 
-// ReadScen reads a .scen file, and the map that lies beside it.
+// ReadScen reads a .scen file, and the map that lies beside it or where its rows say.
 func ReadScen(file *source.File) (Map, []Row) {
 	var m Map
 	var rows []Row
@@ -144,9 +145,10 @@ func ReadScen(file *source.File) (Map, []Row) {
 		if !at.Spend(source.Objects, 1) {
 			break
 		}
-		name := path.Base(strings.ReplaceAll(strings.Join(fields[1:split], " "), `\`, "/"))
+		given := strings.ReplaceAll(strings.Join(fields[1:split], " "), `\`, "/")
+		name := path.Base(given)
 		if len(rows) == 0 {
-			mapName, m = name, ReadMap(at.Open(name))
+			mapName, m = name, ReadMap(at.Open(findMap(at, given)))
 		} else if name != mapName {
 			at.Fail("this row is on the map %q and the first is on %q; give each map its own file", name, mapName)
 		}
@@ -156,6 +158,19 @@ func ReadScen(file *source.File) (Map, []Row) {
 		file.Whole().Fail("the file has no trips, and so names no map")
 	}
 	return m, rows
+}
+
+// findMap returns the shortest tail of a map's path at which there is a file, or else its base name.
+func findMap(at source.Spot, given string) string {
+	parts := strings.Split(given, "/")
+	for i := range slices.Backward(parts) {
+		tail := path.Join(parts[i:]...)
+		names, _ := at.Beside(path.Dir(tail))
+		if slices.ContainsFunc(names, func(name string) bool { return source.Fold(name) == source.Fold(path.Base(tail)) }) {
+			return tail
+		}
+	}
+	return path.Base(given)
 }
 
 var numberColumns = []string{"width", "height", "start x", "start y", "goal x", "goal y", "length"}

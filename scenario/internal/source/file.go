@@ -163,6 +163,14 @@ func (s Spot) Beside(folder string) (names []string, ok bool) {
 	return names, err == nil
 }
 
+// Scan is Beside for a folder whose every level counts, so that a new file there changes the load.
+func (s Spot) Scan(folder string) []string {
+	job := s.Job()
+	job.tried = append(job.tried, filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), folder)))
+	names, _ := s.Beside(folder) // A folder that can't be listed has no match.
+	return names
+}
+
 // Depth returns how many folders lie above that of the file.
 func (f *File) Depth() int {
 	if f.job.disk.fsys != nil {

@@ -33,7 +33,7 @@ func (j *Job) Files() []string { return j.files }
 // FS returns the file system, or nil for the operating system's.
 func (j *Job) FS() fs.FS { return j.disk.fsys }
 
-// Tried returns the paths of the files that were read or looked for, each once.
+// Tried returns the paths of the files that were read or looked for, and of the folders that were scanned.
 func (j *Job) Tried() []string { return j.tried }
 
 const mostWarnings = 50

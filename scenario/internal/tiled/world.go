@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/geom"
@@ -82,9 +83,8 @@ func matching(o tree.Object) (entries []entry) {
 		return nil
 	}
 	step := geom.V(o.Get("multiplierX").FloatOr(1), o.Get("multiplierY").FloatOr(1))
-	names, _ := o.Beside(".") // A folder that can't be listed has no match.
-	for _, name := range names {
-		if found := pattern.FindStringSubmatch(name); found != nil && o.Spend(source.Layers, 1) {
+	for _, name := range o.Scan(".") {
+		if found := pattern.FindStringSubmatch(name); found != nil && !isSidecar(name, found[0]) && o.Spend(source.Layers, 1) {
 			number := func(digits string) float64 {
 				return tree.Value{Spot: text.Spot, Kind: tree.String, Key: name, Raw: digits}.Float()
 			}
@@ -95,4 +95,10 @@ func matching(o tree.Object) (entries []entry) {
 		o.Job().Warn("no file beside the world fits the pattern %s", source.Quote(text.Text()))
 	}
 	return entries
+}
+
+// isSidecar reports whether a file is only named after a map, as "cave.tmx.meta" and "._cave.tmx" are.
+func isSidecar(name, match string) bool {
+	isMap := slices.Contains([]string{".tmx", ".tmj", ".json", ".xml"}, strings.ToLower(path.Ext(name)))
+	return strings.HasPrefix(name, ".") || !isMap && !strings.HasSuffix(name, match)
 }

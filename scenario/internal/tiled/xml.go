@@ -45,7 +45,7 @@ type parser struct {
 	// decoder reads the file from the offset start.
 	decoder *xml.Decoder
 	start   int
-	// elements counts those that were kept, which bounds the memory.
+	// elements counts all but a layer's tiles, which count as cells.
 	elements int
 }
 
@@ -66,6 +66,12 @@ func (p *parser) next() (xml.Token, source.Spot) {
 			cause = "resolve the merge conflict"
 		}
 		p.here().Fail("the XML is broken: %s", cause)
+	}
+	if p.elements > maxElements {
+		at.Fail("this passes the limit of %d XML elements", maxElements)
+	}
+	if _, starts := token.(xml.StartElement); starts {
+		p.elements++
 	}
 	if p.file.Job().Failed() {
 		return nil, at
@@ -124,9 +130,7 @@ func (b *body) push(key string, item tree.Value) {
 }
 
 func (p *parser) element(start xml.StartElement, at source.Spot, depth int) tree.Value {
-	if p.elements++; p.elements > maxElements {
-		at.Fail("this passes the limit of %d XML elements", maxElements)
-	} else if depth > source.MaxDepth {
+	if depth > source.MaxDepth {
 		at.Fail("this passes the limit of %d levels of nesting", source.MaxDepth)
 	} else if len(start.Attr) > source.MaxDepth {
 		at.Fail("this passes the limit of %d attributes in one tag", source.MaxDepth)
@@ -159,6 +163,7 @@ func (p *parser) child(parent *body, start xml.StartElement, at source.Spot, dep
 	tag := tagOf(start)
 	switch path := parent.tag + "/" + tag; {
 	case path == "data/tile" || path == "chunk/tile":
+		p.elements--
 		parent.text.WriteString(attribute(start, "gid", "0") + ",")
 	case listOf[path] != "":
 		parent.push(listOf[path], p.element(start, at, depth))

@@ -1,4 +1,4 @@
-package render
+package picture
 
 import (
 	"image/color"

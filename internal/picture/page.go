@@ -1,4 +1,4 @@
-// Package render draws worlds, paths and the insides of planners as pictures.
+// Package picture draws the pictures of package render, and those of compare with their overlays, tables and notes.
 //
 // Describe a [Page], which holds one [Panel] or a sheet of them, and [Draw] it.
 // The title, the key, the scale bar and the layout take care of themselves.
@@ -7,7 +7,7 @@
 //
 // Text is set in the Go fonts, which cover Latin, Greek and Cyrillic. Any other
 // character appears as a box.
-package render
+package picture
 
 import (
 	"github.com/gridless/gridless"

@@ -1,4 +1,4 @@
-package render
+package picture
 
 import (
 	"cmp"
@@ -26,11 +26,11 @@ func Draw(page Page, config Config) (*image.RGBA, error) {
 func (c Config) Validate() error {
 	for _, size := range []int{c.Width, c.Height} {
 		if size != 0 && (size < MinSize || size > MaxSize) {
-			return fmt.Errorf("render: a side of %d pixels is outside the limits on picture size, %d to %d", size, MinSize, MaxSize)
+			return fmt.Errorf("a side of %d pixels is outside the limits on picture size, %d to %d", size, MinSize, MaxSize)
 		}
 	}
 	if iso := c.Iso; iso != nil && (!geom.V(iso.TileWidth, iso.TileHeight).IsFinite() || min(iso.TileWidth, iso.TileHeight) < 0) {
-		return fmt.Errorf("render: the isometric tile is %g × %g; both must be finite, 0 or more", iso.TileWidth, iso.TileHeight)
+		return fmt.Errorf("the isometric tile is %g × %g; both must be finite, 0 or more", iso.TileWidth, iso.TileHeight)
 	}
 	return nil
 }
@@ -58,11 +58,11 @@ func (p *painter) draw(page Page) (*image.RGBA, error) {
 		return nil, err
 	}
 	if len(page.Panels) == 0 {
-		return nil, errors.New("render: the page has no panel")
+		return nil, errors.New("the page has no panel")
 	}
 	for i, panel := range page.Panels {
 		if err := panel.validate(); err != nil {
-			return nil, fmt.Errorf("render: panel %d: %w", i, err)
+			return nil, fmt.Errorf("panel %d: %w", i, err)
 		}
 	}
 	l, size, err := p.fit(page)
@@ -83,7 +83,7 @@ func (p *painter) draw(page Page) (*image.RGBA, error) {
 	for i, panel := range page.Panels {
 		at := corner.Add(geom.V(float64(i%l.across)*pitch.X, float64(i/l.across)*pitch.Y))
 		if err := p.drawPanel(c, l, panel, at); err != nil {
-			return nil, fmt.Errorf("render: panel %d: %w", i, err)
+			return nil, fmt.Errorf("panel %d: %w", i, err)
 		}
 	}
 	corner.Y += float64(float64(l.down) * pitch.Y)
@@ -109,7 +109,7 @@ func (p *painter) fit(page Page) (layout, image.Point, error) {
 			return l, pixelSize(geom.V(width, height)), nil
 		}
 	}
-	return layout{}, image.Point{}, fmt.Errorf("render: %d panels and %d rows don't fit in the picture; make it larger", len(page.Panels), len(page.Table.Rows))
+	return layout{}, image.Point{}, fmt.Errorf("%d panels and %d rows don't fit in the picture; make it larger", len(page.Panels), len(page.Table.Rows))
 }
 
 func (p *painter) measure(page Page, width, unit float64) layout {

@@ -1,4 +1,4 @@
-package render
+package picture
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ const maxAnimationPixels = 1 << 29
 // at most 2²⁹ pixels.
 func WriteGIF(w io.Writer, frames []Page, delay time.Duration, config Config) error {
 	if len(frames) == 0 {
-		return errors.New("render: the animation has no frame")
+		return errors.New("the animation has no frame")
 	}
 	p := painter{Config: config}
 	var animation gif.GIF
@@ -38,7 +38,7 @@ func WriteGIF(w io.Writer, frames []Page, delay time.Duration, config Config) er
 				return err
 			}
 			if size := frame.Rect.Size(); size.X*size.Y > maxAnimationPixels/len(frames) {
-				return fmt.Errorf("render: %d frames of %d × %d pixels are over the limit on picture size, %d pixels in all; make them smaller",
+				return fmt.Errorf("%d frames of %d × %d pixels are over the limit on picture size, %d pixels in all; make them smaller",
 					len(frames), size.X, size.Y, maxAnimationPixels)
 			}
 		}
