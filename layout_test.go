@@ -25,7 +25,7 @@ var rows = map[string]int{
 	"virtualgrid": 6, "obstacletrace": 6, "navmesh": 6, "waypoint": 6,
 	"virtualgrid/flowfield": 7, "virtualgrid/swarm": 7,
 	"crowd":    8,
-	"scenario": 9, "render": 9, "testdata": 9,
+	"scenario": 9, "internal/picture": 9, "internal/design": 8, "render": 10, "testdata": 9,
 	"compare": 10, "examples": 10,
 	// Only tests may import these.
 	"internal/testkit/oracle": 11, "internal/testkit/testworld": 12, "internal/testkit/conformance": 13, "internal/testkit/workload": 13,
