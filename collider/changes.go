@@ -9,18 +9,19 @@ import (
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/work"
 )
 
-// Changes returns rectangles outside which the ground and its costs are as they
-// were in another space. It is false if the two differ in bounds, floor or
-// mover, or come from different worlds. Links are not looked at.
+// Changes returns rectangles outside which the ground and its costs are as they were in
+// another space: what a planner of your own must look at again. It is false if the two differ
+// in bounds or mover, or if only one has a floor. Links are not looked at.
 func (s *Space) Changes(since *Space) (areas []geom.Rect, ok bool) {
-	if since == nil || since.snapshot == nil || since.snapshot.basis != s.snapshot.basis || since.ground.mover.compare(s.ground.mover) != 0 {
+	g := s.ground
+	if since == nil || !g.isAkin(since.ground) || since.ground.mover.compare(g.mover) != 0 {
 		return nil, false
 	}
-	c := cover{frame: s.frame, mesh: s.ground.mesh}
-	c.addGround(s.ground, since.ground, func(now, before *item) bool { return now.terrain() == before.terrain() })
-	for _, box := range c.boxes {
+	changes := g.changesSince(since.ground, freeStage, func(now, before *item) bool { return now.terrain() == before.terrain() })
+	for _, box := range g.cover(nil, changes, since.ground, freeStage) {
 		areas = append(areas, s.frame.RectOut(box.Rect().Grow(2*blur)))
 	}
 	return areas, true
@@ -31,62 +32,114 @@ func (c *contents) differences(since *contents, role role) iter.Seq2[*item, *ite
 	return paged.Differences(&c.tables[role].items, &since.tables[role].items)
 }
 
-// changedGround covers each curve of the outline that only one of two grounds has.
-func (g *ground) changedGround(since *ground) []lattice.Box {
-	c := cover{frame: g.frame, mesh: since.mesh}
-	c.addGround(g, since, g.barsAlike)
-	return c.boxes
+// A change is an item that a mover heeds in one version, and not alike in the other. One side may be nil.
+type change struct {
+	now, before *item
+	// reshaped is set if only the shape changed, and so the ground only between the old outline and the new.
+	reshaped bool
 }
 
-// changedBanks is changedGround for the outline of the banks.
-func (g *ground) changedBanks(since *ground) []lattice.Box {
-	c := cover{frame: g.frame, mesh: since.banks}
-	c.addItems(g, since, regionRole, g.barsAlike)
-	return c.boxes
+// stageRoles lists the items that a stage's outline depends on.
+var stageRoles = [stages][]role{{floorRole}, {regionRole}, {floorRole, colliderRole, regionRole}}
+
+// changesSince compares items by value, so it serves between worlds that were loaded apart.
+// Of two regions with one label, alike tells whether their terrains count as the same.
+func (g *ground) changesSince(earlier *ground, s stage, alike func(now, before *item) bool) (changes []change) {
+	for _, role := range stageRoles[s] {
+		for now, before := range g.differences(&earlier.contents, role) {
+			c := change{now: g.heeded(now), before: g.heeded(before)}
+			if c.now != nil && c.before != nil {
+				c.reshaped = now.id == before.id && now.stacking == before.stacking && (role != regionRole || now.label == before.label && alike(now, before))
+			}
+			if c.now != c.before && !(c.reshaped && now.region.Shape.equal(before.region.Shape)) {
+				changes = append(changes, c)
+			}
+		}
+	}
+	return changes
+}
+
+func (g *ground) heeded(it *item) *item {
+	if g.mover.heeds(it) {
+		return it
+	}
+	return nil
 }
 
 func (g *ground) barsAlike(now, before *item) bool {
 	return g.mover.bars(now.kind()) == g.mover.bars(before.kind())
 }
 
-// A cover is boxes that hold curves and all within them, fitted to the faces of a mesh.
+// isVast reports whether so much has come that a build is quicker. What has gone, the mesh judges by its faces.
+func (g *ground) isVast(changes []change) bool {
+	const few = 256
+	weight := 0
+	for _, c := range changes {
+		if c.now != nil && !c.reshaped {
+			weight += c.now.weight()
+		}
+	}
+	return weight > few+g.weight/6
+}
+
+// cover returns boxes that hold each curve of a stage's outline that only one of two
+// grounds has, and all within it. They are fitted to the faces of the earlier mesh.
+func (g *ground) cover(meter *work.Meter, changes []change, earlier *ground, s stage) []lattice.Box {
+	c := cover{ground: g, mesh: earlier.meshes[s], meter: meter}
+	for _, change := range changes {
+		c.addChange(change)
+	}
+	for shore := range freeStage {
+		if s != freeStage || !g.needs(shore) {
+			continue
+		}
+		for _, wall := range g.meshes[shore].ChangedWalls(earlier.meshes[shore]) {
+			// A neighbour may turn the wall's corner into any arc that fits a slightly wider one.
+			stroke := contour.Stroke{Ring: []contour.Vertex{{At: wall[0].Vec()}, {At: wall[1].Vec()}}}
+			c.addEdges(c.edgesOf([]contour.Stroke{stroke}, contour.Reach(g.growth(), shoreSkin(shore)), 0), lattice.Skin)
+		}
+	}
+	return c.boxes
+}
+
 type cover struct {
-	frame *lattice.Frame
+	*ground
 	mesh  *mesh.Mesh
+	meter *work.Meter
 	boxes []lattice.Box
 	pen
 }
 
-// addGround covers what differs between two grounds. Of a region that kept its
-// curves, alike tells whether it counts as unchanged.
-func (c *cover) addGround(g, since *ground, alike func(now, before *item) bool) {
-	c.addItems(g, since, colliderRole, func(_, _ *item) bool { return true })
-	c.addItems(g, since, regionRole, alike)
-	if g.banks != nil {
-		changedBankWalls(g.banks, since.banks, func(wall geom.Segment) {
-			// A neighbour may turn the band's corner into any arc that fits a slightly wider one.
-			c.add([]contour.Stroke{{Ring: []contour.Vertex{{At: wall.A}, {At: wall.B}}}}, contour.Reach(g.growth(), bankSkin), 0)
-		})
+func (c *cover) addChange(change change) {
+	now, before := change.now, change.before
+	// A tile's and a deep item's curves depend on more than their own edges.
+	if change.reshaped && now.isPlain() && before.isPlain() && !c.mesh.IsSmall(lattice.Around(c.frame.RectIn(now.bounds))) {
+		c.addEdges(difference(c.curvesOf(now), c.curvesOf(before)), now.margin())
+		return
+	}
+	for _, it := range [2]*item{now, before} {
+		if it != nil {
+			c.addEdges(c.curvesOf(it), it.margin())
+		}
 	}
 }
 
-func (c *cover) addItems(g, since *ground, role role, alike func(now, before *item) bool) {
-	for now, before := range g.differences(&since.contents, role) {
-		// Where only the shape changed, so did the ground only between the old outline and the new.
-		reshaped := g.mover.heeds(now) && g.mover.heeds(before) && now.id == before.id && now.skin() == before.skin() && alike(now, before)
-		if reshaped && now.region.Shape.equal(before.region.Shape) {
-			continue
-		}
-		if reshaped && !c.mesh.IsSmall(lattice.Around(c.frame.RectIn(now.bounds))) {
-			c.addEdges(difference(c.edgesOf(now.figure.Strokes, g.growthOf(now), now.skin()), c.edgesOf(before.figure.Strokes, g.growthOf(now), now.skin())))
-			continue
-		}
-		for _, it := range [2]*item{now, before} {
-			if g.mover.heeds(it) {
-				c.add(it.figure.Strokes, g.growthOf(it), it.skin())
-			}
-		}
+func (it *item) isPlain() bool { return !it.isTile() && !it.isDeep() }
+
+// margin bounds how far beyond its own curves an item changes an outline: by rounding, by
+// the erasers of a deep stack, and by the given corners of a shore.
+func (it *item) margin() int32 {
+	if it.isDeep() {
+		return 2 * blur
 	}
+	if it.id.role == colliderRole {
+		return lattice.Skin
+	}
+	return lattice.Tolerance
+}
+
+func (c *cover) curvesOf(it *item) []geom.Segment {
+	return c.edgesOf(it.figure.Strokes, c.growthOf(it), it.skin())
 }
 
 // difference returns closed curves that wind as one set of them does less another.
@@ -108,13 +161,10 @@ func difference(now, before []geom.Segment) (edges []geom.Segment) {
 	return edges
 }
 
-func (c *cover) add(strokes []contour.Stroke, growth, skin float64) {
-	c.addEdges(c.edgesOf(strokes, growth, skin))
-}
-
 func (c *cover) edgesOf(strokes []contour.Stroke, growth, skin float64) (edges []geom.Segment) {
 	for i := range strokes {
 		curve := c.draw(c.frame, &strokes[i], growth, skin)
+		c.meter.Spend(len(curve) / 2)
 		edges = slices.Grow(edges, len(curve))
 		for k, v := range curve {
 			edges = append(edges, geom.Segment{A: v.At, B: curve[(k+1)%len(curve)].At})
@@ -123,10 +173,11 @@ func (c *cover) edgesOf(strokes []contour.Stroke, growth, skin float64) (edges [
 	return edges
 }
 
-func (c *cover) addEdges(edges []geom.Segment) {
+func (c *cover) addEdges(edges []geom.Segment, margin int32) {
 	first := len(c.boxes)
 	c.boxes = c.mesh.AppendCover(c.boxes, edges)
 	for i := first; i < len(c.boxes); i++ {
-		c.boxes[i] = c.boxes[i].Grow(lattice.Skin)
+		c.meter.Spend(4)
+		c.boxes[i] = c.boxes[i].Grow(margin)
 	}
 }

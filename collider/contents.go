@@ -2,11 +2,9 @@ package collider
 
 import (
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/paged"
-	"github.com/gridless/gridless/internal/wire"
 )
 
 // contents are one version of all that a world holds. A copy shares its tables until fork.
@@ -14,25 +12,27 @@ type contents struct {
 	*basis
 	tables [roles]table
 	trees  [roles]*quad
-	// terrains is indexed by a region's label. One that is not in use has open ground,
-	// so that no face is without a cost, even in a mesh from a forged save.
-	terrains paged.Array[site.Terrain]
+	// terrains is indexed by label. One that is not in use has open ground, so that no
+	// face is without a cost, even in a mesh from a forged save. labelUses counts its regions.
+	terrains  paged.Array[site.Terrain]
+	labelUses paged.Array[int32]
 	// thin counts the colliders that have a wall of no width.
 	thin int
-	// edits counts the edits, and made those that added an item.
-	edits, made uint64
-	// signatures is the sum of the items'.
+	// weight is the sum of the items'.
+	weight int
+	// made counts the items that were ever added. The floor's are counted apart, as laid.
+	made, laid uint64
+	// signatures is the sum of the items', but for the floor's.
 	signatures uint64
+	// floorDigest is shared by all versions that have the same floor.
+	floorDigest *lazyHash
 }
 
-// A basis is the part of a world that can't be changed locally.
+// A basis is the part of a world that never changes.
 type basis struct {
-	bounds   geom.Rect
-	frame    *lattice.Frame
-	err      error
-	floor    []Shape
-	offFloor contour.Figure
-	digest   wire.Hash
+	bounds geom.Rect
+	frame  *lattice.Frame
+	err    error
 }
 
 func (c *contents) item(id ID, want role) *item {
@@ -46,7 +46,7 @@ func (c *contents) fork() {
 	for i := range c.tables {
 		c.tables[i].items = c.tables[i].items.Fork()
 	}
-	c.terrains = c.terrains.Fork()
+	c.terrains, c.labelUses = c.terrains.Fork(), c.labelUses.Fork()
 }
 
 func (c *contents) file(it *item) {
@@ -56,23 +56,43 @@ func (c *contents) file(it *item) {
 
 // enter puts an item in its table, and in all that follows from that but its tree.
 func (c *contents) enter(it *item) {
-	t := &c.tables[it.id.role]
-	*t.items.Edit(it.id.slot), t.count, c.signatures = it, t.count+1, c.signatures+it.signature()
-	if it.id.role == regionRole {
-		*c.terrains.Edit(it.id.slot + 1) = it.terrain()
-	} else if it.thin {
-		c.thin++
-	}
+	*c.tables[it.id.role].items.Edit(it.id.slot) = it
+	c.tally(it, 1)
 }
 
 // takeOut undoes file.
 func (c *contents) takeOut(it *item) {
 	c.trees[it.id.role] = c.trees[it.id.role].without(it, c.bounds, 0)
-	t := &c.tables[it.id.role]
-	*t.items.Edit(it.id.slot), t.count, c.signatures = nil, t.count-1, c.signatures-it.signature()
-	if it.id.role == regionRole {
-		*c.terrains.Edit(it.id.slot + 1) = openGround
-	} else if it.thin {
-		c.thin--
+	*c.tables[it.id.role].items.Edit(it.id.slot) = nil
+	c.tally(it, -1)
+}
+
+// tally counts an item in, or with −1 out.
+func (c *contents) tally(it *item, sign int) {
+	c.tables[it.id.role].count += sign
+	c.weight += sign * it.weight()
+	switch it.id.role {
+	case floorRole:
+		c.floorDigest = &lazyHash{}
+		return
+	case regionRole:
+		uses, terrain := c.labelUses.Edit(it.label), openGround
+		if *uses += int32(sign); *uses > 0 {
+			terrain = it.terrain()
+		}
+		*c.terrains.Edit(it.label) = terrain
+	case colliderRole:
+		if it.thin {
+			c.thin += sign
+		}
 	}
+	c.signatures += uint64(sign) * it.signature()
+}
+
+// counter returns the count that a role's serials are taken from.
+func (c *contents) counter(role role) *uint64 {
+	if role == floorRole {
+		return &c.laid
+	}
+	return &c.made
 }

@@ -1,8 +1,15 @@
 package collider
 
 import (
+	"math"
+	"slices"
+
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
+	"github.com/gridless/gridless/internal/geometry/contour"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/pool"
 )
 
 // A Crossing is a stretch of a walk that lies in one region.
@@ -39,21 +46,94 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 		a, b := points[i-1], points[i]
 		line, length := s.line(a, b), a.Dist(b)
 		s.site.Runs(line, blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {
-			from, to := run.From/line.Len(), run.To/line.Len()
-			next := Crossing{Enter: a.Lerp(b, from), From: walked + float64(from*length)}
-			if it := s.snapshot.tables[regionRole].items.Get(run.Region - 1); it != nil {
-				next.Region, next.Kind = it.id, it.kind()
-			}
-			if next.Region != open.Region {
-				end()
-				open = next
-			}
-			if open.Leave, open.To = a.Lerp(b, to), walked+float64(to*length); to == 1 {
-				open.Leave = b
-			}
+			s.regionsAlong(line, run, func(it *item, from, to float64) {
+				from, to = from/line.Len(), to/line.Len()
+				next := Crossing{Enter: a.Lerp(b, from), From: walked + float64(from*length)}
+				if it != nil {
+					next.Region, next.Kind = it.id, it.kind()
+				}
+				if next.Region != open.Region {
+					end()
+					open = next
+				}
+				if open.Leave, open.To = a.Lerp(b, to), walked+float64(to*length); to == 1 {
+					open.Leave = b
+				}
+			})
 		})
 		walked += length
 	}
 	end()
 	return dst
+}
+
+// A parting is the scratch for telling apart the regions of one terrain.
+type parting struct {
+	pen
+	regions []*item
+	cuts    []float64
+}
+
+var partings pool.Of[parting]
+
+// regionsAlong parts a run, which is of one terrain, by the latest region of that terrain at each place.
+func (s *Space) regionsAlong(line geom.Segment, run mesh.Run, visit func(it *item, from, to float64)) {
+	if run.Region == 0 {
+		visit(nil, run.From, run.To)
+		return
+	}
+	p := partings.Get()
+	defer partings.Put(p)
+	ahead := line.B.Sub(line.A).Unit()
+	at := func(along float64) geom.Vec { return line.A.Add(ahead.Scale(along)) }
+	p.regions, p.cuts = p.regions[:0], append(p.cuts[:0], run.From, run.To)
+	ends := [2]lattice.Point{lattice.Round(at(run.From)), lattice.Round(at(run.To))}
+	near := func(r geom.Rect) bool { return lattice.Around(s.frame.RectIn(r).Grow(2*blur)).Meets(ends[0], ends[1]) }
+	s.ground.trees[regionRole].each(near, func(it *item) {
+		if it.label == run.Region {
+			p.regions = append(p.regions, it)
+		}
+	})
+	if len(p.regions) == 1 {
+		visit(p.regions[0], run.From, run.To)
+		return
+	}
+	window := bvh.Tree{Leaves: []geom.Rect{geom.BoundsOf(at(run.From), at(run.To))}}
+	for _, it := range p.regions {
+		it.figure.Near(&window, blur, &p.ring, func(_ int, stroke contour.Stroke) {
+			p.cutAt(p.draw(s.frame, &stroke, 0, lattice.Tolerance), line.A, ahead, run)
+		})
+	}
+	slices.Sort(p.cuts)
+	for i := 1; i < len(p.cuts); i++ {
+		visit(s.latestAt(at((p.cuts[i-1]+p.cuts[i])/2), run.Region), p.cuts[i-1], p.cuts[i])
+	}
+}
+
+// cutAt notes where a curve crosses a run.
+func (p *parting) cutAt(curve []contour.Vertex, origin, ahead geom.Vec, run mesh.Run) {
+	for i, v := range curve {
+		a, b := v.At.Sub(origin), curve[(i+1)%len(curve)].At.Sub(origin)
+		if here, there := ahead.Cross(a), ahead.Cross(b); (here < 0) != (there < 0) {
+			if along := ahead.Dot(a.Lerp(b, here/(here-there))); run.From < along && along < run.To {
+				p.cuts = append(p.cuts, along)
+			}
+		}
+	}
+}
+
+// latestAt returns the latest region with a label that a point is in or, failing that, the nearest.
+func (s *Space) latestAt(at geom.Vec, label int32) (best *item) {
+	near, least := geom.BoundsOf(at).Grow(2*blur), math.Inf(1)
+	window := bvh.Tree{Leaves: []geom.Rect{near}}
+	s.ground.trees[regionRole].search(s.frame.RectOut(near), func(it *item) bool {
+		if it.label != label {
+			return true
+		}
+		if gap := it.gap(s.frame, s.frame.Out(at), 0, &window); best == nil || gap < least || gap == least && it.id.serial > best.id.serial {
+			best, least = it, gap
+		}
+		return true
+	})
+	return best
 }

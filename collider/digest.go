@@ -2,29 +2,52 @@ package collider
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/wire"
 )
 
-// Checksum digests the bounds, the floor, every item with its handle, and which
-// handles come next. It takes constant time, and is the same on every platform,
-// so peers can compare it to notice a desync. It does not cover the spaces that
-// were asked for, and it is no guard against a cheat.
+// Checksum digests the bounds, every item with its handle, and which handles come next:
+// all that any answer depends on. It is the same on every platform, so peers can compare it
+// to notice a desync. It takes constant time, but once after an edit of the floor. It is no guard against a cheat.
 func (s *Snapshot) Checksum() uint64 {
 	if s.basis == nil {
 		return 0
 	}
-	return s.checksum()
-}
-
-func (c *contents) checksum() uint64 {
-	h := c.digest.Word(c.signatures).Word(c.made)
-	for i := range c.tables {
-		h = h.Word(uint64(c.tables[i].free.hash()))
+	h := s.floorDigest.get(s.digestOfFloor).Word(s.signatures).Word(s.made)
+	for role := range floorRole {
+		h = h.Word(uint64(s.tables[role].free.hash()))
 	}
 	return uint64(h)
 }
+
+type lazyHash struct {
+	once sync.Once
+	hash wire.Hash
+}
+
+func (l *lazyHash) get(digest func() wire.Hash) wire.Hash {
+	l.once.Do(func() { l.hash = digest() })
+	return l.hash
+}
+
+// digestOfFloor leaves out the handles while they follow from the shapes' order, as in the
+// saves that had none. Planners' and crowds' saves name their world by its checksum.
+func (c *contents) digestOfFloor() wire.Hash {
+	h, t := digestOfBounds(c.bounds), &c.tables[floorRole]
+	for it := range t.all {
+		if h = h.Word(uint64(it.region.Shape.digest())); c.laid > uint64(t.count) {
+			h = h.Word(it.signature())
+		}
+	}
+	if c.laid > uint64(t.count) {
+		h = h.Word(c.laid).Word(uint64(t.free.hash()))
+	}
+	return h
+}
+
+func (r Region) digest() wire.Hash { return r.Shape.digest().Float(r.Cost).Text(string(r.Kind)) }
 
 func digestOfBounds(bounds geom.Rect) wire.Hash { return wire.Hash(0).Vec(bounds.Min).Vec(bounds.Max) }
 

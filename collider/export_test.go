@@ -3,6 +3,7 @@ package collider
 import (
 	"errors"
 
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/overlay"
 )
 
@@ -28,15 +29,22 @@ var WorldFormat = worldFormat
 
 // Validate checks the space's meshes, and the strokes of all its shapes.
 func (s *Space) Validate() error {
-	g := s.ground
-	errs := []error{g.mesh.Validate(), g.offFloor.Validate()}
-	if g.banks != nil {
-		errs = append(errs, g.banks.Validate())
+	var errs []error
+	for _, m := range s.ground.meshes {
+		if m != nil {
+			errs = append(errs, m.Validate())
+		}
 	}
-	for role := range linkRole {
-		for it := range g.tables[role].all {
+	for role := range roles {
+		for it := range s.ground.tables[role].all {
 			errs = append(errs, it.figure.Validate())
 		}
 	}
 	return errors.Join(errs...)
 }
+
+// Fresh returns the same snapshot, with nothing to derive its spaces from.
+func (s *Snapshot) Fresh() *Snapshot { return &Snapshot{contents: s.contents, cache: &cache{}} }
+
+// ErrVast is why a space was built anew when that was no failure.
+var ErrVast = mesh.ErrVast

@@ -3,9 +3,12 @@ package collider
 import (
 	"errors"
 	"fmt"
+	"weak"
 
+	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // A ground is the meshes of one mover in one version of a world. Unlike a Space
@@ -13,56 +16,87 @@ import (
 type ground struct {
 	contents
 	mover *Mover
-	mesh  *mesh.Mesh
-	// banks has the kinds of ground that the mover may use as free, and no colliders.
-	// Its walls are what the radius is kept from. It is nil if no kind is barred.
-	banks *mesh.Mesh
-	// rebuilt says why the ground was not derived from an earlier one, if there was one.
+	// meshes has nil for a stage that is not needed.
+	meshes [stages]*mesh.Mesh
+
+	// from is the ground that this one was derived from, and work what that took.
+	from weak.Pointer[ground]
+	work int
+	// rebuilt says why the free ground was not patched, if it was not.
 	rebuilt error
 }
 
-var errUnrelated = errors.New("no earlier ground has the same bounds and floor")
+// A stage is one of a ground's meshes. The radius is kept from where the floor ends, and from
+// where ground that the mover may use meets ground that it may not. Where those shores run is
+// known only once their shapes are united, so that comes first, in meshes that follow edits as any does.
+type stage uint8
 
-// newGround builds a canonical mover's ground, from an earlier one of that mover if it can.
-func newGround(c *contents, mover *Mover, earlier *ground) (g *ground, err error) {
-	g = &ground{contents: *c, mover: mover}
-	if earlier == nil || earlier.basis != c.basis {
-		earlier, g.rebuilt = &ground{}, errUnrelated
-	}
-	follow := func(old *mesh.Mesh, changes func(*ground) []lattice.Box, outliner mesh.Outliner) (*mesh.Mesh, error) {
-		if old != nil {
-			m, err := old.Patched(changes(earlier), outliner)
-			if err == nil {
-				return m, nil
-			}
-			g.rebuilt = err
+const (
+	floorStage stage = iota
+	bankStage
+	freeStage
+	stages
+)
+
+var (
+	errFirst  = errors.New("no earlier ground has the same bounds")
+	errLoaded = errors.New("the ground was loaded")
+)
+
+func (g *ground) needs(s stage) bool {
+	return [stages]bool{g.tables[floorRole].count > 0, g.mover.barsAny(), true}[s]
+}
+
+// newGround builds a canonical mover's ground, from another of that mover's if it can.
+func newGround(meter *work.Meter, c *contents, mover *Mover, earlier *ground) (*ground, error) {
+	g, before := &ground{contents: *c, mover: mover, from: weak.Make(earlier)}, meter.Spent()
+	for s := range stages {
+		if !g.needs(s) {
+			continue
+		}
+		outliner := func(window *bvh.Tree) (mesh.Outline, error) { return g.outline(meter, s, window) }
+		if g.meshes[s], g.rebuilt = g.patched(meter, s, earlier, outliner); g.rebuilt == nil {
+			continue
 		}
 		outline, err := outliner(nil)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			g.meshes[s], err = mesh.Build(meter, g.frame, outline)
 		}
-		return mesh.Build(g.frame, outline)
-	}
-	if mover.barsAny() {
-		g.banks, err = follow(earlier.banks, g.changedBanks, g.bankOutline)
-	}
-	if err == nil {
-		g.mesh, err = follow(earlier.mesh, g.changedGround, g.outline)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("collider: %w", err)
+		if err != nil {
+			return nil, fmt.Errorf("collider: %w", err)
+		}
 	}
 	g.noteThinWalls()
+	g.work = int(meter.Spent() - before)
 	return g, nil
 }
 
-// isOriginal reports whether the meshes depend on nothing but the contents and the mover.
-func (g *ground) isOriginal() bool { return errors.Is(g.rebuilt, errUnrelated) }
+func (g *ground) patched(meter *work.Meter, s stage, earlier *ground, outliner mesh.Outliner) (*mesh.Mesh, error) {
+	if !g.isAkin(earlier) {
+		return nil, errFirst
+	}
+	changes := g.changesSince(earlier, s, g.barsAlike)
+	if g.isVast(changes) {
+		return nil, mesh.ErrVast
+	}
+	return earlier.meshes[s].Patched(meter, g.cover(meter, changes, earlier, s), outliner)
+}
+
+// isAkin reports whether another ground of the mover differs only by what its items do where they lie.
+func (g *ground) isAkin(other *ground) bool {
+	return other != nil && g.bounds == other.bounds && g.needs(floorStage) == other.needs(floorStage)
+}
+
+// cameFrom reports whether the ground's work is that of deriving it from another, which may be nil.
+func (g *ground) cameFrom(earlier *ground) bool {
+	return g.rebuilt != errLoaded && g.from == weak.Make(earlier)
+}
 
 func (g *ground) noteThinWalls() {
-	if thin := g.mover.Radius == 0 && (g.thin > 0 || g.banks != nil); thin != g.mesh.ThinWalls {
-		own := *g.mesh
-		own.ThinWalls, g.mesh = thin, &own
+	free := g.meshes[freeStage]
+	if thin := g.mover.Radius == 0 && (g.thin > 0 || g.needs(bankStage)); thin != free.ThinWalls {
+		own := *free
+		own.ThinWalls, g.meshes[freeStage] = thin, &own
 	}
 }
 

@@ -13,7 +13,10 @@ import (
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
-var soak = flag.Int("soak", 1, "try so many times more worlds")
+var (
+	soak      = flag.Int("soak", 1, "try so many times more worlds")
+	firstSeed = flag.Int("seed", 0, "start the test of edited against fresh from this world")
+)
 
 func TestMain(m *testing.M) {
 	flag.Parse()

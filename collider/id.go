@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// An ID is the handle of a collider, a region or a link. It is comparable, and
-// the zero ID is none. It can be stored or sent, as text or in binary: it names the
+// An ID is the handle of a collider, a region, a link or a shape of the floor. It is
+// comparable, and the zero ID is none. It can be stored or sent, as text or in binary: it names the
 // same item on every peer that made the same edits, in a loaded save, and when
 // edits are made again after a rollback.
 //
@@ -33,10 +33,11 @@ const (
 	colliderRole role = iota
 	regionRole
 	linkRole
+	floorRole
 	roles
 )
 
-var roleNames = [roles]string{"collider", "region", "link"}
+var roleNames = [roles]string{"collider", "region", "link", "floor"}
 
 func (r role) String() string { return roleNames[r] }
 

@@ -23,8 +23,11 @@ type item struct {
 	bounds geom.Rect
 	figure contour.Figure
 	thin   bool
-	// depth counts the regions stacked under this item along a shared border.
-	depth int32
+	// tile is the box on the lattice of a region that is one, and else zero.
+	tile lattice.Box
+	// label is that of a region's terrain.
+	label int32
+	stacking
 
 	centroid atomic.Pointer[geom.Vec]
 }
@@ -43,7 +46,7 @@ func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item,
 	if err := checkShape(frame, shape); err != nil {
 		return nil, err
 	}
-	it := &item{region: region, digest: shape.digest().Float(region.Cost).Text(string(region.Kind)), bounds: shape.Bounds()}
+	it := &item{region: region, digest: region.digest(), bounds: shape.Bounds()}
 	var strokes []contour.Stroke
 	for i, part := range shape.parts {
 		if part.Form != PolygonForm {
@@ -62,7 +65,26 @@ func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item,
 		strokes = append(strokes, inside...)
 	}
 	it.figure, it.thin = contour.NewFigure(strokes), slices.ContainsFunc(strokes, func(s contour.Stroke) bool { return s.Thin })
+	if role == regionRole {
+		it.tile = tileOf(strokes)
+	}
 	return it, nil
+}
+
+// restacked returns a copy of the item that lies otherwise.
+func (it *item) restacked(s stacking) *item {
+	return &item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin, tile: it.tile, label: it.label, stacking: s}
+}
+
+// weight is about how many vertices the item gives an outline.
+func (it *item) weight() (weight int) {
+	if it.isTile() {
+		return 1
+	}
+	for i := range it.figure.Strokes {
+		weight += 16 + len(it.figure.Strokes[i].Ring)
+	}
+	return weight
 }
 
 func checkShape(frame *lattice.Frame, shape Shape) error {

@@ -1,6 +1,7 @@
 package collider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/wire"
 )
 
@@ -20,65 +22,103 @@ func Load(r io.Reader) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("collider: %w", err)
 	}
-	l := loader{Reader: body}
+	l := loader{Reader: body, labels: map[site.Terrain]int32{}}
 	l.contents()
-	l.heritage()
+	l.grounds()
 	if err := body.Close(); err != nil {
 		return nil, fmt.Errorf("collider: %w", err)
 	}
-	// The grounds share the tables, as a snapshot does, so the first edit must fork them.
-	l.world.Snapshot()
 	return l.world, nil
 }
 
 type loader struct {
 	*wire.Reader
-	world *World
+	world  *World
+	labels map[site.Terrain]int32
 }
 
 // The fewest bytes that each thing takes in a save.
 const (
-	pointBytes   = 16
-	countBytes   = 4
-	partBytes    = 1 + 2*countBytes
-	bequestBytes = 8 + 3*countBytes + 3*8 + 1
+	pointBytes = 16
+	countBytes = 4
+	partBytes  = 1 + 2*countBytes
+	moverBytes = 8 + 3*countBytes
 )
 
 func (l *loader) contents() {
 	w := NewWorld(geom.Rect{Min: l.Vec(), Max: l.Vec()})
 	l.world = w
 	l.Fail(w.Err())
-	var floor []Shape
-	for count := l.Count(countBytes); len(floor) < count && l.Err() == nil; {
-		floor = append(floor, l.shape())
-	}
-	if l.Err() == nil {
-		l.Fail(w.SetFloor(floor...))
+	tables := roles
+	if l.Version == 1 {
+		l.firstFloor()
+		tables = floorRole
+	} else {
+		w.made, w.laid = l.Uint64(), l.Uint64()
 	}
 	// Half the range is left for the edits to come.
-	if w.edits, w.made = l.Uint64(), l.Uint64(); w.made >= 1<<(63-tagBits) || w.edits >= 1<<63 {
+	if max(w.made, w.laid) >= 1<<(63-tagBits) {
 		l.Fail(errors.New("too many edits are counted"))
 	}
 	var serials []uint64
-	for role := range roles {
+	for role := range tables {
 		for _, it := range l.table(role) {
-			serials = append(serials, it.id.serial>>tagBits)
+			if role != floorRole {
+				serials = append(serials, it.id.serial>>tagBits)
+			}
 		}
 	}
 	if slices.Sort(serials); len(slices.Compact(serials)) < len(serials) {
 		l.Fail(errors.New("two items were made in the same turn"))
 	}
+	if l.Err() != nil {
+		return
+	}
+	if l.Version == 1 {
+		// Nobody else has the items yet.
+		for it := range w.tables[regionRole].all {
+			it.over = w.stackingOf(it).over
+		}
+	}
+}
+
+// firstFloor reads the start of a save of version 1, whose floor had no handles.
+func (l *loader) firstFloor() {
+	var floor []Shape
+	for count := l.Count(countBytes); len(floor) < count && l.Err() == nil; {
+		floor = append(floor, l.shape())
+	}
+	if l.Err() == nil {
+		l.Fail(l.world.SetFloor(floor...))
+	}
+	l.Uint64() // It counted the edits.
+	l.world.made = l.Uint64()
+}
+
+// label checks the label that a region was saved with, or gives it one.
+func (l *loader) label(it *item, saved int32) {
+	w := l.world
+	if l.Version == 1 {
+		w.relabel(nil, it)
+		return
+	}
+	known, taken := l.labels[it.terrain()]
+	if saved < 1 || saved > w.tables[regionRole].end || taken && known != saved || !taken && w.labelUses.Get(saved) > 0 {
+		l.Fail(fmt.Errorf("%v has the label of another terrain", it.id))
+		return
+	}
+	it.label, l.labels[it.terrain()] = saved, saved
 }
 
 func (l *loader) table(role role) (items []*item) {
 	w := l.world
 	t := &w.tables[role]
-	if t.end = int32(l.Count(1 + countBytes)); uint64(t.end) > w.made {
+	if t.end = int32(l.Count(1 + countBytes)); uint64(t.end) > *w.counter(role) {
 		l.Fail(fmt.Errorf("there are more %vs than were ever made", role))
 	}
 	for slot := int32(0); slot < t.end && l.Err() == nil; slot++ {
 		if role == regionRole {
-			*w.terrains.Edit(slot + 1) = openGround
+			*w.terrains.Edit(slot + 1) = cmp.Or(w.terrains.Get(slot+1), openGround)
 		}
 		if it := l.item(role, slot); it != nil {
 			w.enter(it)
@@ -112,9 +152,14 @@ func (l *loader) item(role role, slot int32) *item {
 		region = Region{Kind: Kind(l.Text())}
 		link   *Link
 		depth  uint8
+		label  int32
+		over   uint64
 	)
-	if role != colliderRole {
+	if role == regionRole || role == linkRole {
 		region.Cost = l.Float64()
+	}
+	if role == regionRole && l.Version > 1 {
+		label, over = l.Int32(), l.Uint64()
 	}
 	if role == linkRole {
 		flags := l.Uint8()
@@ -125,7 +170,7 @@ func (l *loader) item(role role, slot int32) *item {
 	} else {
 		depth, region.Shape = l.Uint8(), l.shape()
 	}
-	if !id.isIssued() || id.serial>>tagBits > l.world.made || depth > deepest(role) {
+	if !id.isIssued() || id.serial>>tagBits > *l.world.counter(role) || depth > deepest(role) || over >= id.serial {
 		l.Fail(fmt.Errorf("%v %d has a handle or a depth that the world never gave", role, slot))
 	}
 	if l.Err() != nil {
@@ -136,7 +181,13 @@ func (l *loader) item(role role, slot int32) *item {
 		l.Fail(fmt.Errorf("%v: %w", id, err))
 		return nil
 	}
-	it.id, it.depth = id, int32(depth)
+	it.id, it.stacking = id, stacking{int32(depth), over}
+	if role == regionRole {
+		l.label(it, label)
+	}
+	if l.Err() != nil {
+		return nil
+	}
 	return it
 }
 
@@ -165,25 +216,29 @@ func (l *loader) shape() Shape {
 	return Shape{parts}
 }
 
-func (l *loader) heritage() {
-	var h heritage
-	for count := l.Count(bequestBytes); len(h) < count && l.Err() == nil; {
-		b := bequest{mover: l.mover(), edits: l.Uint64(), round: l.Uint64(), patience: l.Uint64()}
-		if b.edits > l.world.edits || b.round > b.edits || len(h) >= knownMovers || len(h) > 0 && h[len(h)-1].mover.compare(b.mover) >= 0 {
-			l.Fail(errors.New("the movers are too many, out of order, or ahead of the world"))
-		}
-		switch sort := l.Uint8(); sort {
-		case noGround:
-		case groundWithMeshes, groundToBuild:
-			if b.ground = l.ground(b); sort == groundWithMeshes {
-				l.meshes(b.ground)
-			}
-		default:
-			l.Fail(fmt.Errorf("%d is no sort of ground", sort))
-		}
-		h = append(h, b)
+func (l *loader) grounds() {
+	if l.Version == 1 {
+		l.Skip() // Its meshes were cut by their history, and are built again.
+		return
 	}
-	l.world.lineage.latest = h
+	w := l.world
+	for range l.Count(moverBytes) {
+		g := &ground{contents: w.contents, mover: l.mover(), rebuilt: errLoaded}
+		for s := range stages {
+			if l.Err() == nil && g.needs(s) {
+				g.meshes[s] = mesh.Load(l.Reader, w.frame, func(label int32) bool { return s == freeStage && label > 0 && w.labelUses.Get(label) > 0 })
+			}
+		}
+		if l.Err() != nil {
+			return
+		}
+		g.noteThinWalls()
+		// The snapshot keeps them all, however many, until planners have taken theirs.
+		if e, err := w.Snapshot().entryFor(*g.mover); err == nil {
+			e.early = true
+			_, _ = e.get(w.Snapshot(), func() (*ground, error) { return g, nil })
+		}
+	}
 }
 
 func (l *loader) mover() *Mover {
@@ -195,33 +250,4 @@ func (l *loader) mover() *Mover {
 	}
 	l.Fail(m.validate())
 	return new(m.canonical())
-}
-
-// ground reads the colliders and regions that a mover last saw. Its links don't matter.
-func (l *loader) ground(b bequest) *ground {
-	g := &ground{contents: l.world.contents, mover: b.mover}
-	g.fork()
-	g.edits = b.edits
-	for role := range linkRole {
-		for slot, last := l.Int32(), int32(noSlot); slot != noSlot && l.Err() == nil; slot, last = l.Int32(), slot {
-			if slot <= last || slot >= g.tables[role].end || b.edits == l.world.edits {
-				l.Fail(fmt.Errorf("no earlier version had another %v %d", role, slot))
-				break
-			}
-			if now := g.tables[role].items.Get(slot); now != nil {
-				g.takeOut(now)
-			}
-			if before := l.item(role, slot); before != nil {
-				g.file(before)
-			}
-		}
-	}
-	return g
-}
-
-func (l *loader) meshes(g *ground) {
-	if g.mover.barsAny() {
-		g.banks = mesh.Load(l.Reader, g.frame, func(int32) bool { return false })
-	}
-	g.mesh = mesh.Load(l.Reader, g.frame, func(label int32) bool { return g.tables[regionRole].items.Get(label-1) != nil })
 }

@@ -152,3 +152,18 @@ func (q *quad) search(r geom.Rect, visit func(*item) bool) bool {
 	}
 	return true
 }
+
+// each visits the items whose bounds are wanted. What holds a wanted rectangle must be wanted too.
+func (q *quad) each(wanted func(geom.Rect) bool, visit func(*item)) {
+	if q == nil || !wanted(q.bounds) {
+		return
+	}
+	for _, it := range q.items {
+		if wanted(it.bounds) {
+			visit(it)
+		}
+	}
+	for i := 0; q.kids != nil && i < len(q.kids); i++ {
+		q.kids[i].each(wanted, visit)
+	}
+}

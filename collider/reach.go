@@ -64,6 +64,6 @@ func (s *Space) WouldCut(shape Shape, a, b geom.Vec) (bool, error) {
 	if _, err := trial.Add(shape); err != nil || !s.Reachable(a, b) {
 		return false, err
 	}
-	after, err := newGround(&trial.contents, s.ground.mover, s.ground)
+	after, err := newGround(nil, &trial.contents, s.ground.mover, s.ground)
 	return err == nil && !newSpace(trial.Snapshot(), after).Reachable(a, b), err
 }

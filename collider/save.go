@@ -5,27 +5,46 @@ import (
 	"io"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/wire"
 )
 
 // worldFormat is laid out in docs/saves.md.
-var worldFormat = wire.Format{Magic: "GRIDLSwo", Name: "world", Version: 1}
+var worldFormat = wire.Format{Magic: "GRIDLSwo", Name: "world", Version: 2}
 
-// Save writes the snapshot, with its handles and the meshes of the movers that
-// were lately asked for. What [Load] makes of it answers bit for bit as this
-// snapshot does, also after the same further edits, and on any platform. Saving
-// changes nothing, and is safe while the world is being edited.
+// Save writes the snapshot with its handles, and with the meshes of the movers that are in use,
+// so that they need not be built again. What [Load] makes of it answers bit for bit as this
+// snapshot does, on any platform. Saving changes nothing, and is safe while the world is being edited.
 func (s *Snapshot) Save(w io.Writer) error {
 	if err := s.usable(); err != nil {
 		return err
 	}
+	var grounds []*ground
+	for _, g := range s.cache.grounds() {
+		// A mover that is a few edits behind is brought up to date. One that has long been idle is left out.
+		if now := (&ground{contents: s.contents, mover: g.mover}); now.isAkin(g) && !now.isVast(now.changesSince(g, freeStage, now.barsAlike)) {
+			if now, err := newGround(nil, &s.contents, g.mover, g); err == nil {
+				grounds = append(grounds, now)
+			}
+		}
+	}
+	return s.write(w, grounds)
+}
+
+// SaveShapes is [Snapshot.Save] without the meshes. The file is a fraction of the size, and the
+// same on every peer. The loaded world builds each mesh when it is first asked for, and answers alike.
+func (s *Snapshot) SaveShapes(w io.Writer) error {
+	if err := s.usable(); err != nil {
+		return err
+	}
+	return s.write(w, nil)
+}
+
+func (s *Snapshot) write(w io.Writer, grounds []*ground) error {
 	var out wire.Writer
 	s.contents.save(&out)
-	h := s.heritage()
-	out.Count(len(h))
-	for _, b := range h {
-		s.saveBequest(&out, b)
+	out.Count(len(grounds))
+	for _, g := range grounds {
+		g.save(&out)
 	}
 	if err := worldFormat.Write(w, &out); err != nil {
 		return fmt.Errorf("collider: %w", err)
@@ -36,12 +55,8 @@ func (s *Snapshot) Save(w io.Writer) error {
 func (c *contents) save(w *wire.Writer) {
 	w.Vec(c.bounds.Min)
 	w.Vec(c.bounds.Max)
-	w.Count(len(c.floor))
-	for _, shape := range c.floor {
-		shape.save(w)
-	}
-	w.Uint64(c.edits)
 	w.Uint64(c.made)
+	w.Uint64(c.laid)
 	for role := range c.tables {
 		t := &c.tables[role]
 		w.Count(int(t.end))
@@ -73,6 +88,8 @@ func saveItem(w *wire.Writer, it *item) {
 	}
 	if it.id.role == regionRole {
 		w.Float64(it.region.Cost)
+		w.Int32(it.label)
+		w.Uint64(it.over)
 	}
 	w.Uint8(uint8(it.depth))
 	it.region.Shape.save(w)
@@ -99,53 +116,17 @@ func (s Shape) save(w *wire.Writer) {
 	}
 }
 
-func (s *Snapshot) saveBequest(w *wire.Writer, b bequest) {
-	w.Float64(b.mover.Radius)
-	for _, kinds := range [3][]Kind{b.mover.Passes, b.mover.KeepsOff, b.mover.KeepsTo} {
+func (g *ground) save(w *wire.Writer) {
+	w.Float64(g.mover.Radius)
+	for _, kinds := range [3][]Kind{g.mover.Passes, g.mover.KeepsOff, g.mover.KeepsTo} {
 		w.Count(len(kinds))
 		for _, kind := range kinds {
 			w.Text(string(kind))
 		}
 	}
-	w.Uint64(b.edits)
-	w.Uint64(b.round)
-	w.Uint64(b.patience)
-	// Nothing is derived from a ground on another floor.
-	g := b.ground
-	switch {
-	case g == nil || g.basis != s.basis:
-		w.Uint8(noGround)
-		return
-	case g.mesh == nil:
-		w.Uint8(groundToBuild)
-	default:
-		w.Uint8(groundWithMeshes)
-	}
-	// A mover that lags behind will be patched from where it was, so what it saw then is saved too.
-	for role := range linkRole {
-		for now, before := range s.differences(&g.contents, role) {
-			if now == nil {
-				w.Int32(before.id.slot)
-			} else {
-				w.Int32(now.id.slot)
-			}
-			saveItem(w, before)
-		}
-		w.Int32(noSlot)
-	}
-	for _, m := range [2]*mesh.Mesh{g.banks, g.mesh} {
+	for _, m := range g.meshes {
 		if m != nil {
 			m.Save(w)
 		}
 	}
 }
-
-// What is saved of a mover's ground.
-const (
-	noGround = iota
-	groundWithMeshes
-	groundToBuild
-)
-
-// noSlot ends a list of slots.
-const noSlot = -1

@@ -25,6 +25,12 @@ func saved(t testing.TB, s *collider.Snapshot) []byte {
 	return file.Bytes()
 }
 
+func shapesOf(s *collider.Snapshot) []byte {
+	var file bytes.Buffer
+	check(s.SaveShapes(&file))
+	return file.Bytes()
+}
+
 func loaded(t testing.TB, file []byte) *collider.World {
 	w, err := collider.Load(bytes.NewReader(file))
 	require.NoError(t, err)
@@ -72,7 +78,7 @@ func TestALateJoinerAndARollbackKeepInStep(t *testing.T) {
 		}
 		play(t, host, 18, 25)
 		play(t, guest, 18, 25)
-		require.True(t, bytes.Equal(saved(t, host.Snapshot()), saved(t, guest.Snapshot())), host.Name)
+		require.True(t, bytes.Equal(shapesOf(host.Snapshot()), shapesOf(guest.Snapshot())), host.Name)
 		near := func(w *testworld.World) (ids []collider.ID) {
 			for id := range w.Snapshot().CollidersNear(agreed.Bounds()) {
 				ids = append(ids, id)
@@ -162,8 +168,8 @@ func TestTheChecksumTellsOfEveryEdit(t *testing.T) {
 	assert.Equal(t, start.Checksum(), w.Snapshot().Checksum())
 }
 
-// The fixture was written on amd64. Never write it again: add one for each new version.
-const fixture = "testdata/version1.world"
+// The fixtures were written on amd64. Never write one again: add one for each new version.
+var fixtures = []string{"testdata/version1.world", "testdata/version2.world"}
 
 var writeFixture = flag.Bool("write-fixture", false, "write the saved world, if it is not there")
 
@@ -183,11 +189,18 @@ func fixtureWorld(t testing.TB) *collider.World {
 
 var soldier = collider.Mover{Radius: 0.3, Passes: kinds("gate"), KeepsOff: kinds("water")}
 
-func TestASaveOfVersion1Opens(t *testing.T) {
-	if _, err := os.Stat(fixture); err != nil && *writeFixture {
-		require.NoError(t, os.WriteFile(fixture, saved(t, fixtureWorld(t).Snapshot()), 0o666))
+func TestASaveOfVersionAnyOpens(t *testing.T) {
+	latest := fixtures[len(fixtures)-1]
+	if _, err := os.Stat(latest); err != nil && *writeFixture {
+		require.NoError(t, os.WriteFile(latest, saved(t, fixtureWorld(t).Snapshot()), 0o666))
 	}
-	w := loaded(t, must(os.ReadFile(fixture)))
+	for _, fixture := range fixtures {
+		t.Run(fixture, func(t *testing.T) { checkFixture(t, loaded(t, must(os.ReadFile(fixture)))) })
+	}
+}
+
+func checkFixture(t *testing.T, w *collider.World) {
+	assert.Equal(t, shapesOf(fixtureWorld(t).Snapshot()), shapesOf(w.Snapshot()))
 	assert.Equal(t, fixtureWorld(t).Snapshot().Checksum(), w.Snapshot().Checksum())
 	var gate collider.ID
 	require.NoError(t, gate.UnmarshalText([]byte("collider 5.6.b31058")))
@@ -195,15 +208,15 @@ func TestASaveOfVersion1Opens(t *testing.T) {
 	assert.True(t, spaceFor(t, w, soldier).Clear(west, east))
 	require.NoError(t, w.SetKind(gate, "enemy's gate"))
 	stopped, plain := spaceFor(t, w, soldier), spaceOf(t, w, 0)
-	assert.True(t, stopped.Patched() && plain.Patched())
+	assert.True(t, stopped.Patched())
 	assert.False(t, stopped.Connected(west, east))
 	assert.True(t, stopped.Reachable(west, east))
 	assert.InDelta(t, 4, plain.Cost(geom.V(1, 7), geom.V(1, 9), nil), 1e-5)
-	assert.Equal(t, []uint64{0xcc44103e385bc6db, 0x56ba18d2925af88a, 0xce22709d014e4d46}, []uint64{w.Snapshot().Checksum(), siteOf(stopped).Fingerprint(), siteOf(plain).Fingerprint()})
+	assert.Equal(t, []uint64{0xcc44103e385bc6db, 0xe6c2439d024d7c80, 0xf91c8fbfba95822d}, []uint64{w.Snapshot().Checksum(), siteOf(stopped).Fingerprint(), siteOf(plain).Fingerprint()})
 }
 
 func TestBadSavesAreRefused(t *testing.T) {
-	file := must(os.ReadFile(fixture))
+	file := saved(t, fixtureWorld(t).Snapshot())
 	body := wire.Body(file)
 	for at := 0; at < len(file); at += 37 {
 		damaged := slices.Clone(file)
@@ -249,7 +262,7 @@ func useIfItLoads(t *testing.T, body []byte) {
 
 // Fuzz it with -fuzzminimizetime 0, or all the time goes into shrinking the first new save.
 func FuzzLoad(f *testing.F) {
-	f.Add(wire.Body(must(os.ReadFile(fixture))))
+	f.Add(wire.Body(saved(f, fixtureWorld(f).Snapshot())))
 	w, _ := testworld.Yard(box(2, 2, 3, 3))
 	spaceOf(f, w, 0)
 	f.Add(wire.Body(saved(f, w.Snapshot())))

@@ -13,9 +13,7 @@ import (
 // A Snapshot is one version of a [World]. It never changes.
 type Snapshot struct {
 	contents
-	lineage *lineage
-	// inherited is the lineage when the snapshot was taken, and its own grounds since. The lineage guards it.
-	inherited heritage
+	cache *cache
 
 	mutex sync.Mutex
 	// spaces is keyed by radius, and has so many entries in all.
@@ -31,20 +29,16 @@ func (s *Snapshot) usable() error {
 }
 
 // Edit returns a new world that starts as this snapshot, with the same handles.
-// It is cheap, and suits trying an edit out, or a rollback: no later edit, and no
-// space of a later snapshot, leaves a trace in it.
+// It is cheap, and suits trying an edit out, or a rollback: no later edit leaves a trace in it.
 func (s *Snapshot) Edit() *World {
 	if s.basis == nil {
 		return &World{}
 	}
-	return &World{contents: s.contents, snapshot: s, origin: s}
+	return &World{contents: s.contents, snapshot: s, cache: s.cache}
 }
 
 // Bounds returns the world's bounds.
 func (s *Snapshot) Bounds() geom.Rect { return s.bounds }
-
-// Floor returns the shapes of the floor; none if all within the bounds is floor.
-func (s *Snapshot) Floor() []Shape { return slices.Clone(s.floor) }
 
 // Collider returns a collider's shape, or false if the handle names none here.
 func (s *Snapshot) Collider(id ID) (Shape, bool) {

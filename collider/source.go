@@ -69,12 +69,12 @@ func (s source) ChangedLinks(since *site.Site[ID]) iter.Seq[ID] {
 
 func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
 	return func(yield func(int32, lattice.Box) bool) {
-		for now, before := range s.space.ground.differences(contentsOf(since), regionRole) {
-			if now == nil || before == nil || now.terrain() == before.terrain() {
+		g, earlier := s.space.ground, contentsOf(since)
+		for now := range g.differences(earlier, regionRole) {
+			if now == nil || earlier.labelUses.Get(now.label) == 0 || *earlier.terrains.At(now.label) == now.terrain() {
 				continue
 			}
-			bounds := s.space.frame.RectIn(now.bounds.Union(before.bounds)).Grow(contour.Reach(0, skinAt(maxDepth)))
-			if !yield(now.id.slot+1, lattice.Around(bounds)) {
+			if !yield(now.label, lattice.Around(g.frame.RectIn(now.bounds).Grow(contour.Reach(0, skinAt(maxDepth))))) {
 				return
 			}
 		}

@@ -31,7 +31,7 @@ type Space struct {
 func newSpace(snapshot *Snapshot, g *ground) *Space {
 	s := &Space{snapshot: snapshot, ground: g, frame: g.frame}
 	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].kinds())
-	s.site = &site.Site[ID]{Mesh: g.mesh, Source: source{s}, Labels: g.terrains}
+	s.site = &site.Site[ID]{Mesh: g.meshes[freeStage], Source: source{s}, Labels: g.terrains}
 	s.holder = site.Hold(s.site)
 	return s
 }

@@ -1,12 +1,11 @@
 package collider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
@@ -20,10 +19,9 @@ type World struct {
 	contents
 	// snapshot shares the contents' tables until the next edit.
 	snapshot *Snapshot
-	lineage  *lineage
-	// origin is the snapshot that [Snapshot.Edit] made the world of, until it takes one of
-	// its own. Only then does it inherit, for the origin's spaces may be asked for meanwhile.
-	origin *Snapshot
+	cache    *cache
+	// labels is nil until a region is edited.
+	labels *labeller
 }
 
 // NewWorld returns an empty world. If the bounds are unfit, [World.Err], every
@@ -33,7 +31,7 @@ func NewWorld(bounds geom.Rect) *World {
 	if err != nil {
 		err = fmt.Errorf("collider: %w", err)
 	}
-	w := &World{contents: contents{basis: &basis{bounds: bounds, frame: &frame, err: err, digest: digestOfBounds(bounds)}}, lineage: &lineage{}}
+	w := &World{contents: contents{basis: &basis{bounds: bounds, frame: &frame, err: err}, floorDigest: &lazyHash{}}, cache: &cache{}}
 	*w.terrains.Edit(0) = openGround
 	return w
 }
@@ -52,38 +50,9 @@ func (w *World) Snapshot() *Snapshot {
 		return NewWorld(geom.Rect{}).Snapshot()
 	}
 	if w.snapshot == nil {
-		if w.origin != nil {
-			w.lineage, w.origin = &lineage{latest: w.origin.heritage()}, nil
-		}
-		w.lineage.mutex.Lock()
-		defer w.lineage.mutex.Unlock()
-		w.snapshot = &Snapshot{contents: w.contents, lineage: w.lineage, inherited: w.lineage.latest}
+		w.snapshot = &Snapshot{contents: w.contents, cache: w.cache}
 	}
 	return w.snapshot
-}
-
-// SetFloor confines walking to the union of the shapes; with none, to the bounds
-// alone. A shared edge joins two shapes, and a point contact does not. Unlike
-// other edits, this one makes planners start over.
-func (w *World) SetFloor(shapes ...Shape) error {
-	if err := w.Err(); err != nil {
-		return err
-	}
-	for i, shape := range shapes {
-		if err := checkShape(w.frame, shape); err != nil {
-			return fmt.Errorf("collider: floor shape %d: %w", i, err)
-		}
-	}
-	offFloor, err := areaOf(w.frame, Union(shapes...).parts).Outside()
-	if err != nil {
-		return fmt.Errorf("collider: floor: %w", err)
-	}
-	w.detach()
-	w.basis = &basis{bounds: w.bounds, frame: w.frame, floor: slices.Clone(shapes), offFloor: contour.NewFigure(offFloor), digest: digestOfBounds(w.bounds)}
-	for _, shape := range shapes {
-		w.digest = w.digest.Word(uint64(shape.digest()))
-	}
-	return nil
 }
 
 // Add makes a shape solid. It may overlap others and stick out of the bounds.
@@ -99,6 +68,9 @@ func (w *World) SetKind(id ID, kind Kind) error {
 	it, err := w.lookUp(id)
 	if err != nil {
 		return err
+	}
+	if id.role == floorRole {
+		return fmt.Errorf("collider: %v can't have a kind; lay a region over it", id)
 	}
 	if it.link != nil {
 		link := *it.link
@@ -118,11 +90,14 @@ func (w *World) AddRegion(region Region) (ID, error) {
 // AddLink adds a link.
 func (w *World) AddLink(link Link) (ID, error) { return w.store(ID{role: linkRole}, Region{}, &link) }
 
-// Replace gives a collider another shape. It keeps its kind.
+// Replace gives another shape to a collider, which keeps its kind, or to a part of the floor.
 func (w *World) Replace(id ID, shape Shape) error {
 	it, err := w.lookUp(id)
 	if err != nil {
 		return err
+	}
+	if id.role == floorRole {
+		return w.replace(id, floorRole, Region{Shape: shape}, nil)
 	}
 	return w.replace(id, colliderRole, Region{Shape: shape, Kind: it.kind()}, nil)
 }
@@ -135,7 +110,7 @@ func (w *World) ReplaceRegion(id ID, region Region) error {
 // ReplaceLink changes a link.
 func (w *World) ReplaceLink(id ID, link Link) error { return w.replace(id, linkRole, Region{}, &link) }
 
-// Move shifts a collider, a region, or both ends of a link.
+// Move shifts a collider, a region, a part of the floor, or both ends of a link.
 func (w *World) Move(id ID, by geom.Vec) error {
 	it, err := w.lookUp(id)
 	if err != nil {
@@ -154,17 +129,19 @@ func (w *World) Move(id ID, by geom.Vec) error {
 	return w.replace(id, id.role, region, nil)
 }
 
-// Remove takes a collider, a region or a link away.
+// Remove takes any item away.
 func (w *World) Remove(id ID) error {
 	it, err := w.lookUp(id)
 	if err != nil {
 		return err
 	}
-	w.detach()
-	w.takeOut(it)
-	w.restack(it)
-	w.tables[id.role].freeSlot(id.slot)
+	w.remove(it)
 	return nil
+}
+
+func (w *World) remove(it *item) {
+	w.swap(it, nil)
+	w.tables[it.id.role].freeSlot(it.id.slot)
 }
 
 func (w *World) lookUp(id ID) (*item, error) {
@@ -200,32 +177,50 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 	} else if err != nil {
 		return ID{}, fmt.Errorf("collider: %v: %w", id, err)
 	}
-	w.detach()
 	if id.serial == 0 {
-		w.made++
-		tag := uint64(digestOfBounds(w.bounds).Word(uint64(it.digest))) >> (64 - tagBits)
-		it.id = ID{w.made<<tagBits | tag, w.tables[id.role].takeSlot(), id.role}
-		w.putIn(it)
-		w.restack(it)
-		return it.id, nil
+		return w.insert(id.role, it), nil
 	}
-	old := w.item(id, id.role)
-	w.takeOut(old)
 	it.id = id
-	w.putIn(it)
-	w.restack(old, it)
+	w.swap(w.item(id, id.role), it)
 	return id, nil
+}
+
+// insert gives a new item its handle and its place.
+func (w *World) insert(role role, it *item) ID {
+	count := w.counter(role)
+	*count++
+	tag := uint64(digestOfBounds(w.bounds).Word(uint64(it.digest))) >> (64 - tagBits)
+	it.id = ID{*count<<tagBits | tag, w.tables[role].takeSlot(), role}
+	w.swap(nil, it)
+	return it.id
+}
+
+// swap is every edit: it puts one item in the place of another. Either may be nil.
+func (w *World) swap(gone, comes *item) {
+	w.detach()
+	isRegion := cmp.Or(gone, comes).id.role == regionRole
+	if isRegion {
+		w.labeller()
+	}
+	if gone != nil {
+		w.takeOut(gone)
+	}
+	if isRegion {
+		w.relabel(gone, comes)
+	}
+	if comes != nil {
+		comes.stacking = w.stackingOf(comes)
+		w.file(comes)
+	}
+	if isRegion {
+		w.restack(gone, comes)
+	}
 }
 
 // detach begins an edit: it stops sharing the tables with the last snapshot.
 func (w *World) detach() {
-	if w.edits++; w.snapshot != nil {
+	if w.snapshot != nil {
 		w.fork()
 		w.snapshot = nil
 	}
-}
-
-func (w *World) putIn(it *item) {
-	it.depth = w.depthOf(it)
-	w.file(it)
 }

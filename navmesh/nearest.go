@@ -225,7 +225,7 @@ func (u *query) tryRim(face int32) {
 
 func (u *query) keepFeet() {
 	n, g := &u.nearest, &u.goals
-	mesh.SortTies(n.feet)
+	u.SortTies(n.feet)
 	g.spots = g.spots[:0]
 	for _, foot := range n.feet {
 		g.spots = append(g.spots, u.Settle(foot))

@@ -44,7 +44,17 @@ func Mover(given *collider.Mover, radius float64) (collider.Mover, error) {
 
 // Prepare is SpaceFor as part of a job. See [collider.Snapshot.Prepare] for what it counts.
 func Prepare(meter *work.Meter, snapshot *collider.Snapshot, mover collider.Mover, since *collider.Space) (*collider.Space, error) {
-	return snapshot.SpaceFor(mover)
+	if meter == nil {
+		return snapshot.SpaceFor(mover)
+	}
+	const slice = 128
+	preparation := snapshot.Prepare(mover, since)
+	for done := false; !done; {
+		var spent int
+		spent, done = preparation.Resume(slice)
+		meter.Spend(spent)
+	}
+	return preparation.Space()
 }
 
 // LeastCost returns a cost for a unit of length that no ground undercuts. It

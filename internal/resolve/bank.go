@@ -65,7 +65,7 @@ func Bank(space *collider.Space, rules *collider.Rules, start geom.Vec) (geom.Ve
 	if len(b.feet) == 0 {
 		return start, false
 	}
-	mesh.SortTies(b.feet)
+	m.SortTies(b.feet)
 	return m.Frame.Out(m.Settle(b.feet[0]).At.Vec()), true
 }
 

@@ -38,6 +38,9 @@ func (r *Reader) Close() error {
 	return r.err
 }
 
+// Skip leaves the rest unread.
+func (r *Reader) Skip() { r.at = len(r.data) }
+
 // Raw returns the next n bytes, or nil after a failure.
 func (r *Reader) Raw(n int) []byte {
 	if n < 0 || n > len(r.data)-r.at {

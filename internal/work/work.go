@@ -5,8 +5,12 @@
 package work
 
 import (
+	"cmp"
 	"iter"
+	"math"
+	"math/bits"
 	"runtime"
+	"slices"
 )
 
 // A Meter counts the work of a [Job]. A nil *Meter counts nothing, and never pauses.
@@ -16,10 +20,28 @@ type Meter struct {
 	pause          func(struct{}) bool
 }
 
+// Unlimited returns a meter that counts, and never pauses.
+func Unlimited() *Meter { return &Meter{granted: math.MaxInt64} }
+
+// Spent returns the work counted so far.
+func (m *Meter) Spent() int64 {
+	if m == nil {
+		return 0
+	}
+	return m.spent
+}
+
 // Spend counts work, and pauses until the budgets so far cover it. Hold no lock across it.
 func (m *Meter) Spend(units int) {
 	if m != nil {
 		m.spend(units)
+	}
+}
+
+// Tick counts one turn, by its number, of a loop whose turns take a few nanoseconds.
+func (m *Meter) Tick(turn int) {
+	if turn%64 == 63 {
+		m.Spend(1)
 	}
 }
 
@@ -83,4 +105,31 @@ func (j *Job) Spent() int64 { return j.meter.spent }
 func (j *Job) Drop() {
 	j.done = true
 	j.stop()
+}
+
+// SortFunc sorts as [slices.SortFunc] does. It counts a unit for each element, whatever their order.
+func SortFunc[T any](m *Meter, list []T, compare func(a, b T) int) {
+	left, comparisons, each := len(list), 0, bits.Len(uint(len(list)))+2
+	if m == nil || m.spent+int64(left) <= m.granted {
+		slices.SortFunc(list, compare)
+	} else {
+		slices.SortFunc(list, func(a, b T) int {
+			if comparisons++; comparisons%each == 0 && left > 0 {
+				left--
+				m.spend(1)
+			}
+			return compare(a, b)
+		})
+	}
+	m.Spend(left)
+}
+
+// Sort is SortFunc for numbers, and quicker where it need not pause.
+func Sort[T cmp.Ordered](m *Meter, list []T) {
+	if m != nil && m.spent+int64(len(list)) > m.granted {
+		SortFunc(m, list, cmp.Compare)
+		return
+	}
+	slices.Sort(list)
+	m.Spend(len(list))
 }

@@ -18,7 +18,7 @@ func TestConstrainedDelaunay(t *testing.T) {
 		for _, cell := range rng.Perm(81)[:3+rng.IntN(50)] {
 			points = append(points, lattice.Point{X: int32(cell % 9), Y: int32(cell / 9)})
 		}
-		mesh := New(points)
+		mesh := New(nil, points)
 		var constraints [][2]lattice.Point
 		for range 12 {
 			u, v := rng.IntN(len(points)), rng.IntN(len(points))

@@ -1,7 +1,10 @@
 // Package cdt builds constrained Delaunay triangulations on the lattice.
 package cdt
 
-import "github.com/gridless/gridless/internal/geometry/lattice"
+import (
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
+)
 
 // None stands for a missing twin or mark.
 const None = -1
@@ -39,7 +42,7 @@ func Prev(e int32) int32 {
 
 // New triangulates distinct points that lie strictly within lattice.Limit. It
 // is quick when points that are near in the slice are near in the plane.
-func New(points []lattice.Point) *Triangulation {
+func New(meter *work.Meter, points []lattice.Point) *Triangulation {
 	const far = lattice.Limit
 	n := int32(len(points))
 	edges := 6*n + 6
@@ -58,6 +61,7 @@ func New(points []lattice.Point) *Triangulation {
 	for coarsest := stride; stride > 0; stride /= 4 {
 		for i := int32(0); i < n; i += stride {
 			if stride == coarsest || i&(4*stride-1) != 0 {
+				meter.Spend(2)
 				near = t.locate(t.Points[i], near)
 				t.insert(i, near)
 			}
@@ -65,6 +69,7 @@ func New(points []lattice.Point) *Triangulation {
 	}
 	for e, origin := range t.Origin {
 		t.leaving[origin], t.Mark[e] = int32(e), None
+		meter.Tick(e)
 	}
 	return t
 }

@@ -1,25 +1,39 @@
 package contour
 
 import (
+	"iter"
+
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/bvh"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
-// RunsAlong reports whether two figures have a stretch of outline in common, within
-// the tolerance, with their ground on the same side of it. Each comes with its bounds.
-func (f *Figure) RunsAlong(bounds geom.Rect, g *Figure, gBounds geom.Rect) bool {
-	theirs := g.edgesNear(bounds)
-	if len(theirs) == 0 {
-		return false
-	}
-	tree := bvh.OfSegments(theirs)
-	for _, edge := range f.edgesNear(gBounds) {
-		if !tree.Search(geom.BoundsOf(edge.A, edge.B).Grow(lattice.Tolerance).Intersects, func(i int) bool { return !runsAlong(edge, theirs[i]) }) {
-			return true
+// SharedWith yields the stretches of the figure's outline that another has too, within the
+// tolerance, with its ground on the same side. Each figure comes with its bounds.
+func (f *Figure) SharedWith(bounds geom.Rect, g *Figure, gBounds geom.Rect) iter.Seq[geom.Segment] {
+	return func(yield func(geom.Segment) bool) {
+		theirs := g.edgesNear(bounds)
+		if len(theirs) == 0 {
+			return
+		}
+		tree := bvh.OfSegments(theirs)
+		for _, edge := range f.edgesNear(gBounds) {
+			if !tree.Search(geom.BoundsOf(edge.A, edge.B).Grow(lattice.Tolerance).Intersects, func(i int) bool {
+				stretch, shared := partAlong(edge, theirs[i])
+				return !shared || yield(stretch)
+			}) {
+				return
+			}
 		}
 	}
-	return false
+}
+
+// AppendOutside appends a curve round the skin that lies outside a stretch of outline, with its mitres.
+func AppendOutside(dst []Vertex, stretch geom.Segment, skin float64) []Vertex {
+	along := stretch.B.Sub(stretch.A).Unit()
+	a, b := stretch.A.Sub(along.Scale(Reach(0, skin))), stretch.B.Add(along.Scale(Reach(0, skin)))
+	out := along.Perp().Scale(-skin - 2)
+	return append(dst, Vertex{At: b}, Vertex{At: a}, Vertex{At: a.Add(out)}, Vertex{At: b.Add(out)})
 }
 
 // edgesNear returns at least those edges of the figure's outline, with no skin, that come near a rectangle.
@@ -40,8 +54,10 @@ func (f *Figure) edgesNear(r geom.Rect) (edges []geom.Segment) {
 	return edges
 }
 
-func runsAlong(s, t geom.Segment) bool {
+// partAlong returns the part of s that t runs along, if it does.
+func partAlong(s, t geom.Segment) (geom.Segment, bool) {
 	along := s.B.Sub(s.A).Unit()
 	low, high := max(t.A.Sub(s.A).Dot(along), 0), min(t.B.Sub(s.A).Dot(along), s.Len())
-	return high-low > lattice.Tolerance && max(t.Dist(s.A.Add(along.Scale(low))), t.Dist(s.A.Add(along.Scale(high)))) <= lattice.Tolerance
+	part := geom.Segment{A: s.A.Add(along.Scale(low)), B: s.A.Add(along.Scale(high))}
+	return part, high-low > lattice.Tolerance && max(t.Dist(part.A), t.Dist(part.B)) <= lattice.Tolerance
 }

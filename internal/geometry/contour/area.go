@@ -24,13 +24,30 @@ func (s *Sheet) Add(curve []Vertex, layer int32) {
 	s.Close(layer)
 }
 
-// Vertex returns a vertex of the sheet's overlay.
-func (s *Sheet) Vertex(m *overlay.Map, vertex int32) Vertex {
-	v := Vertex{At: m.Vertices[vertex].Vec()}
-	if source := m.Source[vertex]; source != overlay.NoSource {
-		v.Given = s.Given[source]
+// vertices returns those of the sheet's overlay.
+func (s *Sheet) vertices(m *overlay.Map) []Vertex {
+	vertices := make([]Vertex, len(m.Vertices))
+	for i, p := range m.Vertices {
+		vertices[i].At = p.Vec()
 	}
-	return v
+	for i, vertex := range slices.Backward(m.VertexOf) {
+		if vertex != overlay.NoVertex {
+			vertices[vertex].Given = s.Given[i]
+		}
+	}
+	return vertices
+}
+
+// AppendFiller appends a curve that covers a crack and its ends, and so where several meet.
+func (s *Sheet) AppendFiller(dst []Vertex, crack overlay.Crack) []Vertex {
+	out := s.Points[crack[0]].Sub(s.Points[crack[1]]).Vec().Unit().Scale(overlay.CrackWidth)
+	for _, end := range crack {
+		for _, offset := range [3]geom.Vec{out.Perp().Scale(-1), out, out.Perp()} {
+			dst = append(dst, Vertex{s.Points[end].Vec().Add(offset), s.Given[end]})
+		}
+		out = out.Scale(-1)
+	}
+	return dst
 }
 
 // An Area is a union of polygons and strokes, as users give them.
@@ -39,7 +56,6 @@ type Area struct {
 	sheet Sheet
 	// outerOf has one entry a layer: its own number, or for a hole its polygon's.
 	outerOf      []int32
-	parts        int
 	curve, spare []Vertex
 }
 
@@ -53,14 +69,12 @@ func (a *Area) AddPolygon(outer []geom.Vec, holes [][]geom.Vec) {
 		}
 		a.addCurve(layer)
 	}
-	a.parts++
 }
 
 // AddStroke adds what a stroke's pen covers.
 func (a *Area) AddStroke(s Stroke) {
 	a.curve = s.Grow(a.curve[:0], 0, 0)
 	a.addCurve(int32(len(a.outerOf)))
-	a.parts++
 }
 
 func (a *Area) addCurve(outer int32) {
@@ -84,32 +98,22 @@ func (a *Area) Inside() ([]Stroke, error) {
 	if err != nil {
 		return nil, err
 	}
-	strokes := a.strokes(m)
+	var strokes []Stroke
+	vertices := a.sheet.vertices(m)
+	for _, loop := range m.Loops() {
+		ring := make([]Vertex, len(loop))
+		for i, vertex := range loop {
+			ring[i] = vertices[vertex]
+		}
+		strokes = append(strokes, Stroke{Ring: ring})
+	}
 	if len(strokes) == 1 {
 		strokes[0].Whole = true
 	}
 	for _, seam := range m.Seams {
-		strokes = append(strokes, Stroke{Ring: []Vertex{a.sheet.Vertex(m, seam.A), a.sheet.Vertex(m, seam.B)}, Thin: true})
+		strokes = append(strokes, Stroke{Ring: []Vertex{vertices[seam.A], vertices[seam.B]}, Thin: true})
 	}
 	return strokes, nil
-}
-
-// Outside returns strokes that cover all but the area, once 1 is added to
-// their winding. Parts that share an edge, or all but do, are joined first.
-func (a *Area) Outside() ([]Stroke, error) {
-	if a.parts > 1 {
-		welded, source := a.sheet.Weld()
-		given := make([]*geom.Vec, len(source))
-		for i, old := range source {
-			given[i] = a.sheet.Given[old]
-		}
-		a.sheet = Sheet{*welded, given}
-	}
-	m, err := a.sheet.Overlay(overlay.Options{Label: func(w []overlay.Winding) int32 { return inside - a.label(w) }})
-	if err != nil {
-		return nil, err
-	}
-	return a.strokes(m), nil
 }
 
 func (a *Area) label(windings []overlay.Winding) int32 {
@@ -120,17 +124,6 @@ func (a *Area) label(windings []overlay.Winding) int32 {
 		}
 	}
 	return outside
-}
-
-func (a *Area) strokes(m *overlay.Map) (strokes []Stroke) {
-	for _, loop := range m.Loops() {
-		ring := make([]Vertex, len(loop))
-		for i, vertex := range loop {
-			ring[i] = a.sheet.Vertex(m, vertex)
-		}
-		strokes = append(strokes, Stroke{Ring: ring})
-	}
-	return strokes
 }
 
 // Convex returns the stroke of a ring that is strictly convex and within the guard,

@@ -2,10 +2,10 @@ package contour
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // crowd is how many small strokes must lie in a square of two radii before their
@@ -16,12 +16,13 @@ const crowd = 6
 // and by skins from lattice.Skin to the given one, as most of a block of tiles don't.
 // Their curves lie so far within others that the outline is the very same without
 // them. It may miss some, and returns nil if there are few.
-func Buried(strokes []*Stroke, radius, skin float64) []bool {
+func Buried(meter *work.Meter, strokes []*Stroke, radius, skin float64) []bool {
 	if radius < lattice.Tolerance || len(strokes) < crowd {
 		return nil
 	}
 	squares, counts, sizes := make([]lattice.Point, len(strokes)), map[lattice.Point]int{}, make([]float64, len(strokes))
 	for i, s := range strokes {
+		meter.Spend(1)
 		r := Bounds(s.Ring).Grow(s.Pen)
 		if size := max(r.Size().X, r.Size().Y); s.Whole && size < 2*radius && max(math.Abs(r.Min.X), math.Abs(r.Min.Y)) < lattice.Limit {
 			squares[i], sizes[i] = lattice.Round(r.Center().Scale(0.5/radius)), size+1
@@ -38,12 +39,13 @@ func Buried(strokes []*Stroke, radius, skin float64) []bool {
 	if len(order) < 4*crowd {
 		return nil
 	}
-	slices.Sort(order)
+	work.Sort(meter, order)
 	// Cells must be finer than a tile to tell the second row from the first, but not too many.
 	r := raster{cell: max(radius/128, min(radius, sizes[uint32(order[0])])/4), blocks: map[[2]int]*[64]uint64{}}
 	buried := make([]bool, len(strokes))
 	var curve []Vertex
 	for _, key := range order {
+		meter.Spend(16)
 		s := strokes[uint32(key)]
 		curve = s.Grow(curve[:0], radius, skin)
 		if buried[uint32(key)] = r.covers(curve); buried[uint32(key)] {

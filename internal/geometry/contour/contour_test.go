@@ -150,7 +150,7 @@ func TestBuriedStrokesAddNothing(t *testing.T) {
 			}
 		}
 		radius := (0.6 + 0.1*float64(round)) / frame.Step
-		buried := Buried(strokes, radius, lattice.Skin)
+		buried := Buried(nil, strokes, radius, lattice.Skin)
 		outline := func(skip []bool) map[[2]lattice.Point]bool {
 			var sheet Sheet
 			for i, s := range strokes {

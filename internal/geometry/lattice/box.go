@@ -55,3 +55,8 @@ func (b Box) RightOf(p, q Point) bool {
 func (b Box) Meets(p, q Point) bool {
 	return b.Intersects(BoxOf(p, q)) && !b.RightOf(p, q) && !b.RightOf(q, p)
 }
+
+// Overlaps reports whether b and c share an area.
+func (b Box) Overlaps(c Box) bool {
+	return b.Min.X < c.Max.X && c.Min.X < b.Max.X && b.Min.Y < c.Max.Y && c.Min.Y < b.Max.Y
+}

@@ -5,6 +5,7 @@
 package lattice
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -56,7 +57,9 @@ func Orient(a, b, c Point) int64 {
 // OnSegment reports whether p lies on the closed segment ab.
 func OnSegment(a, b, p Point) bool { return Orient(a, b, p) == 0 && a.Sub(p).Dot(b.Sub(p)) <= 0 }
 
-// InCircle reports whether d is strictly inside the circle through the left turn a, b, c.
+// InCircle reports whether d is inside the circle through the left turn a, b, c. Of four
+// points on one circle, the greatest counts as a little outside it. That is a consistent
+// perturbation (Edelsbrunner and Mücke, 1990), so a Delaunay triangulation is unique.
 func InCircle(a, b, c, d Point) bool {
 	a, b, c = a.Sub(d), b.Sub(d), c.Sub(d)
 	hi, lo := mul128(a.Dot(a), b.Cross(c))
@@ -66,7 +69,17 @@ func InCircle(a, b, c, d Point) bool {
 	hi += hi2 + carry
 	lo, carry = bits.Add64(lo, lo3, 0)
 	hi += hi3 + carry
-	return int64(hi) >= 0 && hi|lo != 0
+	if hi|lo != 0 {
+		return int64(hi) >= 0
+	}
+	// Each point's height on the paraboloid is weighted by the turn of the other three.
+	greatest, weight := Point{}, -Orient(a, b, c)
+	for _, turn := range [3][3]Point{{a, b, c}, {b, c, a}, {c, a, b}} {
+		if greatest.Less(turn[0]) {
+			greatest, weight = turn[0], turn[1].Cross(turn[2])
+		}
+	}
+	return weight > 0
 }
 
 // mul128 returns the two's complement product of a ≥ 0 and any b.
@@ -131,3 +144,9 @@ func Winds(a, b geom.Vec) int {
 
 // Less orders points by y, and then by x.
 func (p Point) Less(q Point) bool { return p.Y < q.Y || p.Y == q.Y && p.X < q.X }
+
+// Compare orders points as Less does.
+func (p Point) Compare(q Point) int { return cmp.Compare(p.Key(), q.Key()) }
+
+// Key is a number that orders points as Less does.
+func (p Point) Key() uint64 { return uint64(uint32(p.Y)^1<<31)<<32 | uint64(uint32(p.X)^1<<31) }

@@ -41,7 +41,13 @@ func TestOrientAndInCircleAgainstBigIntegers(t *testing.T) {
 			lift.Add(lift, product(int64(t[0].Y), int64(t[0].Y)))
 			sum.Add(sum, lift.Mul(lift, bigOrient(t[1], t[2], t[3])))
 		}
-		require.Equal(t, sum.Sign() > 0, InCircle(a, b, c, d), "%v %v %v %v", a, b, c, d)
+		if sum.Sign() != 0 {
+			require.Equal(t, sum.Sign() > 0, InCircle(a, b, c, d), "%v %v %v %v", a, b, c, d)
+		} else if Orient(a, b, d) < 0 {
+			// Of four on one circle, just one diagonal is Delaunay, seen from either of its triangles.
+			inside := InCircle(a, b, c, d)
+			require.Equal(t, [3]bool{inside, !inside, !inside}, [3]bool{InCircle(b, a, d, c), InCircle(d, c, a, b), InCircle(c, d, b, a)}, "%v %v %v %v", a, b, c, d)
+		}
 	})
 }
 

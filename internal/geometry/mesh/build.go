@@ -1,67 +1,68 @@
 package mesh
 
 import (
-	"github.com/gridless/gridless/internal/geometry/cdt"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // unknown marks the corner or district of a face that has only just been installed.
 const unknown = -2
 
 // Build makes the mesh of a whole outline.
-func Build(frame *lattice.Frame, outline Outline) (*Mesh, error) {
-	d, err := newDraft(outline)
+func Build(meter *work.Meter, frame *lattice.Frame, outline Outline) (*Mesh, error) {
+	d, err := newDraft(meter, outline)
 	if err != nil {
 		return nil, err
 	}
+	d.merge()
+	m := newMesh(frame)
+	faces := m.install(d)
+	m.connect(meter, faces, nil)
+	m.markDeadEnds(meter, faces)
+	m.index = m.newIndex(meter, faces)
+	return m, nil
+}
+
+func newMesh(frame *lattice.Frame) *Mesh {
 	m := &Mesh{Frame: frame}
 	for length := range m.free {
 		m.free[length] = None
 	}
-	faces := m.install(d)
-	m.connect(faces, nil)
-	m.markDeadEnds(faces)
-	m.index = newIndex(m)
-	return m, nil
+	return m
 }
 
 // install copies a draft's faces into the mesh and joins them to those beyond its portals.
 func (m *Mesh) install(d *draft) []int32 {
-	firsts := d.faces()
-	faces := make([]int32, len(firsts))
-	placed := d.prev // The draft needs it no more.
-	for i, e := range firsts {
-		sides := d.sides[d.faceOf(e)]
-		faces[i] = m.allocate(int32(sides))
-		edges, details := m.editFace(faces[i], sides)
-		region, flags := d.label[e/3], Flags(0)
-		if region != 0 {
+	faces := d.faces()
+	placed := make([]int32, len(d.edges))
+	for i, e := range faces {
+		d.meter.Spend(1)
+		t := d.faceOf(e)
+		faces[i] = m.allocate(int32(t.sides))
+		edges, details := m.editFace(faces[i], t.sides)
+		flags := Flags(0)
+		if t.label != 0 {
 			flags = inRegion
 		}
-		for index := range sides {
-			edges[index], details[index] = Edge{d.point(e), None, index, sides, flags}, detail{unknown, unknown}
-			placed[e], e = faces[i]+int32(index), d.next[e]
+		for index := range t.sides {
+			edges[index], details[index] = Edge{d.edges[e].from, None, index, t.sides, flags}, detail{unknown, unknown}
+			placed[e], e = faces[i]+int32(index), d.edges[e].next
 		}
-		details[1].ofFace = region
+		details[1].ofFace = t.label
 	}
-	for e, next := range d.next {
-		if next == None {
-			continue
-		}
-		id, twin := placed[e], d.Twin[e]
-		if d.Mark[e] == cdt.None || d.label[twin/3] != Solid {
-			m.edges.Edit(id).Twin = placed[twin]
-		} else if line := &d.lines[d.Mark[e]/2]; line.portal {
-			m.edges.Edit(id).Twin, m.edges.Edit(line.beyond).Twin = line.beyond, id
-		} else if line.Given != nil {
-			*m.given.Edit(id) = *line.Given
-			if m.edges.Edit(id).Flags |= given; line.Thin {
-				m.edges.Edit(id).Flags |= thin
-			}
+	for e := range d.edges {
+		d.meter.Tick(4*e + 3)
+		switch edge, id := &d.edges[e], placed[e]; {
+		case edge.next == None:
+		case edge.twin != None:
+			m.edges.Edit(id).Twin = placed[edge.twin]
+		default:
+			m.installLine(id, &d.lines[edge.line])
 		}
 	}
 	for _, face := range faces {
+		d.meter.Spend(1)
 		for i := range m.Sides(face) {
 			if e := face + int32(i); m.Corner(e) == unknown {
 				m.nameCorner(e)
@@ -69,6 +70,22 @@ func (m *Mesh) install(d *draft) []int32 {
 		}
 	}
 	return faces
+}
+
+// installLine gives a half-edge what its wall or portal has.
+func (m *Mesh) installLine(e int32, line *Line) {
+	if line.portal {
+		m.edges.Edit(e).Twin, m.edges.Edit(line.beyond).Twin = line.beyond, e
+		return
+	}
+	if line.Given == nil {
+		return
+	}
+	*m.given.Edit(e) = *line.Given
+	m.edges.Edit(e).Flags |= given
+	if line.Thin {
+		m.edges.Edit(e).Flags |= thin
+	}
 }
 
 // editFace returns the run of a face, for writing.

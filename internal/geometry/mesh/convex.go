@@ -1,189 +1,96 @@
 package mesh
 
 import (
-	"errors"
+	"cmp"
 	"math"
 	"slices"
 
-	"github.com/gridless/gridless/internal/geometry/cdt"
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
 )
 
-// A draft is an outline cut into strictly convex faces, not yet in a mesh. Its
-// half-edges are those of a triangulation; Mark is twice the number of a line,
-// plus one on the line's right.
-type draft struct {
-	*cdt.Triangulation
-	lines []Line
-	// label, deadEnd, parent and sides are indexed by triangle.
-	label   []int32
-	deadEnd []bool
-	parent  []int32
-	sides   []uint8
-	// next and prev link the faces' half-edges; next is None where one was merged away.
-	next, prev []int32
+// Triangles are merged greedily: diagonals go in the order of their rank, each if the
+// face stays strictly convex. A rank depends on the two ends alone, so a diagonal's
+// fate depends only on those of earlier rank in the faces beside it.
+
+// rankOf puts long diagonals first. Among those of about one length the order is
+// scattered, or along a row of tiles each would depend on the one before.
+func rankOf(a, b lattice.Point) uint32 {
+	length := math.Float32bits(float32(a.Dist(b)))
+	return ^(length>>15)<<16 | uint32((a.Key()+b.Key())*0x9e3779b97f4a7c15>>48)
 }
 
-var errLeak = errors.New("the outline is not closed")
-
-func newDraft(outline Outline) (*draft, error) {
-	outline = outline.simplified()
-	d := &draft{Triangulation: cdt.New(outline.Vertices), lines: outline.Lines}
-	for i, line := range d.lines {
-		e, err := d.Constrain(line.A, line.B)
-		if err != nil {
-			return nil, err
-		}
-		if d.Mark[e] != cdt.None {
-			return nil, errLeak
-		}
-		d.Mark[e], d.Mark[d.Twin[e]] = int32(2*i), int32(2*i+1)
-	}
-	if err := d.paint(); err != nil {
-		return nil, err
-	}
-	d.findDeadEnds()
-	d.merge()
-	return d, nil
+// compareDiagonals is a total order, in which the rank comes first.
+func compareDiagonals(a, b, c, d lattice.Point) int {
+	return cmp.Or(
+		cmp.Compare(rankOf(a, b), rankOf(c, d)),
+		cmp.Compare(min(a.Key(), b.Key()), min(c.Key(), d.Key())),
+		cmp.Compare(max(a.Key(), b.Key()), max(c.Key(), d.Key())))
 }
 
-func (d *draft) labelBeside(mark int32) int32 {
-	if mark&1 == 0 {
-		return d.lines[mark/2].Left
+// A turn holds the rank of a diagonal or a portal, over one of its half-edges.
+type turn = uint64
+
+func (d *draft) turnOf(e int32) turn { return turn(rankOf(d.ends(e)))<<32 | turn(e) }
+
+func (d *draft) compareTurns(s, t turn) int {
+	if s>>32 != t>>32 {
+		return cmp.Compare(s, t)
 	}
-	return d.lines[mark/2].Right
+	a, b := d.ends(int32(s))
+	p, q := d.ends(int32(t))
+	return compareDiagonals(a, b, p, q)
 }
 
-// paint spreads the lines' labels over the triangles, and checks that they agree.
-func (d *draft) paint() error {
-	d.label = slices.Repeat([]int32{Solid}, len(d.Origin)/3)
-	var stack []int32
-	for seed, mark := range d.Mark {
-		if mark == cdt.None || d.label[seed/3] != Solid || d.labelBeside(mark) == Solid {
-			continue
-		}
-		label := d.labelBeside(mark)
-		d.label[seed/3] = label
-		for stack = append(stack, int32(seed/3)); len(stack) > 0; {
-			triangle := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			for e := 3 * triangle; e < 3*triangle+3; e++ {
-				twin, mark := d.Twin[e], d.Mark[e]
-				if twin == cdt.None || mark != cdt.None && d.labelBeside(mark) != label {
-					return errLeak
-				}
-				if mark == cdt.None && d.label[twin/3] == Solid {
-					d.label[twin/3] = label
-					stack = append(stack, twin/3)
-				}
-			}
-		}
+// hasTurn picks one half of each diagonal, and the portals that would be diagonals.
+func (d *draft) hasTurn(e int32) bool {
+	if twin := d.edges[e].twin; twin != None {
+		return e < twin && d.isDiagonal(e)
 	}
-	return nil
+	return d.cavity != nil && d.isOpen(e)
 }
 
-// findDeadEnds peels off, again and again, the triangles with one way out.
-func (d *draft) findDeadEnds() {
-	d.deadEnd = make([]bool, len(d.label))
-	for first := range d.label {
-		for triangle := int32(first); d.label[triangle] != Solid && !d.deadEnd[triangle]; {
-			ways, onward := 0, triangle
-			for e := 3 * triangle; e < 3*triangle+3; e++ {
-				if mark := d.Mark[e]; mark != cdt.None && d.lines[mark/2].portal {
-					ways += 2
-				} else if other := d.Twin[e] / 3; d.label[other] != Solid && !d.deadEnd[other] {
-					ways, onward = ways+1, other
-				}
-			}
-			if ways > 1 {
-				break
-			}
-			d.deadEnd[triangle], triangle = true, onward
-		}
-	}
-}
-
-// merge removes diagonals, the longest first, wherever the face stays strictly
-// convex. Dead ends stay apart from thoroughfares, so that a search can skip them.
 func (d *draft) merge() {
-	d.next, d.prev = make([]int32, len(d.Origin)), make([]int32, len(d.Origin))
-	d.parent, d.sides = make([]int32, len(d.label)), make([]uint8, len(d.label))
-	diagonals := make([]uint64, 0, len(d.label))
-	for triangle, label := range d.label {
-		d.parent[triangle], d.sides[triangle] = int32(triangle), 3
-		for e := int32(3 * triangle); e < int32(3*triangle+3); e++ {
-			if d.next[e] = None; label == Solid {
+	turns := make([]turn, 0, len(d.edges)/2)
+	for e := range int32(len(d.edges)) {
+		if d.meter.Tick(int(4*e + 3)); d.hasTurn(e) {
+			turns = append(turns, d.turnOf(e))
+		}
+	}
+	work.Sort(d.meter, turns)
+	for first, end := 0, 1; first < len(turns); first, end = end, end+1 {
+		for end < len(turns) && turns[end]>>32 == turns[first]>>32 {
+			end++
+		}
+		if end-first > 1 {
+			slices.SortFunc(turns[first:end], d.compareTurns)
+		}
+	}
+	for i := 0; i < len(turns); i++ {
+		d.meter.Spend(1)
+		e := int32(turns[i])
+		if d.edges[e].twin == None {
+			if d.portalStays(e) {
 				continue
 			}
-			d.next[e], d.prev[e] = cdt.Next(e), cdt.Prev(e)
-			if twin := d.Twin[e]; e < twin && d.Mark[e] == cdt.None && d.deadEnd[triangle] == d.deadEnd[twin/3] {
-				length := float32(d.point(e).Dist(d.point(twin)))
-				diagonals = append(diagonals, uint64(^math.Float32bits(length))<<32|uint64(e))
-			}
+			turns = d.absorbInTurn(turns, i)
 		}
-	}
-	slices.Sort(diagonals)
-	for _, key := range diagonals {
-		e := int32(uint32(key))
-		twin := d.Twin[e]
-		if !d.staysConvex(e, twin) || !d.staysConvex(twin, e) {
-			continue
-		}
-		one, other := d.faceOf(e), d.faceOf(twin)
-		if d.sides[one]+d.sides[other]-2 > MaxSides {
-			continue
-		}
-		d.parent[other], d.sides[one] = one, d.sides[one]+d.sides[other]-2
-		d.next[d.prev[e]], d.prev[d.next[twin]] = d.next[twin], d.prev[e]
-		d.next[d.prev[twin]], d.prev[d.next[e]] = d.next[e], d.prev[twin]
-		d.next[e], d.next[twin] = None, None
+		d.tryMerge(e)
 	}
 }
 
-func (d *draft) point(e int32) lattice.Point { return d.Points[d.Origin[e]] }
-
-// staysConvex looks at the corner that would be left at the start of e.
-func (d *draft) staysConvex(e, twin int32) bool {
-	return lattice.Orient(d.point(d.prev[e]), d.point(e), d.point(d.next[d.next[twin]])) > 0
-}
-
-func (d *draft) faceOf(e int32) int32 {
-	face := e / 3
-	for d.parent[face] != face {
-		d.parent[face] = d.parent[d.parent[face]]
-		face = d.parent[face]
+func (d *draft) tryMerge(e int32) {
+	edge := &d.edges[e]
+	twin := &d.edges[edge.twin]
+	if lattice.Orient(d.before(e), edge.from, d.after(edge.twin)) <= 0 || lattice.Orient(d.before(edge.twin), twin.from, d.after(e)) <= 0 {
+		return
 	}
-	return face
-}
-
-// faces returns a half-edge of each face. Faces that lie near each other come
-// near each other, and dead ends last, which keeps a search in the cache.
-func (d *draft) faces() []int32 {
-	bucketOf := func(e int) int32 {
-		if d.deadEnd[e/3] {
-			return d.Origin[e] + int32(len(d.Points))
-		}
-		return d.Origin[e]
+	one, other := d.faceOf(e), d.faceOf(edge.twin)
+	if one.sides+other.sides-2 > MaxSides {
+		return
 	}
-	var firsts []int32
-	listed := make([]bool, len(d.label))
-	starts := make([]int32, 2*len(d.Points)+1)
-	for e, next := range d.next {
-		if next == None {
-			continue
-		}
-		if face := d.faceOf(int32(e)); !listed[face] {
-			listed[face], firsts = true, append(firsts, int32(e))
-			starts[bucketOf(e)+1]++
-		}
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	sorted := make([]int32, len(firsts))
-	for _, e := range firsts {
-		sorted[starts[bucketOf(int(e))]] = e
-		starts[bucketOf(int(e))]++
-	}
-	return sorted
+	other.parent, one.sides = one.parent, one.sides+other.sides-2
+	d.link(edge.prev, twin.next)
+	d.link(twin.prev, edge.next)
+	edge.next, twin.next = None, None
 }

@@ -15,10 +15,7 @@ const (
 )
 
 // IsSmall reports whether so few faces lie in a box that a closer fit would save nothing.
-func (m *Mesh) IsSmall(box lattice.Box) bool {
-	columns, rows := m.index.span(box)
-	return columns*rows <= plainCells
-}
+func (m *Mesh) IsSmall(box lattice.Box) bool { return m.index.spansAtMost(box, plainCells) }
 
 // AppendCover appends boxes that hold the edges of some closed curves and all that
 // they wind round, and few faces besides: a long slanted wall gets a chain of them.
@@ -39,7 +36,7 @@ func (m *Mesh) AppendCover(dst []lattice.Box, edges []geom.Segment) []lattice.Bo
 }
 
 type coverer struct {
-	index *index
+	index *node
 	edges []geom.Segment
 	tree  bvh.Tree
 	boxes []lattice.Box
@@ -51,21 +48,20 @@ func (c *coverer) cover(box lattice.Box) {
 	uncrossed := c.tree.Search(near.Grow(1).Rect().Intersects, func(i int) bool {
 		return !near.Meets(lattice.Round(c.edges[i].A), lattice.Round(c.edges[i].B))
 	})
-	columns, rows := c.index.span(box)
 	if uncrossed && c.winding(box.Min.Vec()) == 0 {
 		return
 	}
-	if uncrossed || columns*rows <= grainCells {
+	if uncrossed || c.index.spansAtMost(box, grainCells) {
 		c.boxes = append(c.boxes, box)
 		return
 	}
 	one, other := box, box
-	if columns > rows {
-		other.Min.X = c.index.x.cuts[c.index.x.strip(box.Min.X)+columns/2]
-		one.Max.X = other.Min.X - 1
+	if size := box.Max.Sub(box.Min); size.X > size.Y {
+		one.Max.X = box.Min.X + size.X/2
+		other.Min.X = one.Max.X + 1
 	} else {
-		other.Min.Y = c.index.y.cuts[c.index.y.strip(box.Min.Y)+rows/2]
-		one.Max.Y = other.Min.Y - 1
+		one.Max.Y = box.Min.Y + size.Y/2
+		other.Min.Y = one.Max.Y + 1
 	}
 	c.cover(one)
 	c.cover(other)
@@ -83,7 +79,7 @@ func (c *coverer) winding(p geom.Vec) (winding int) {
 func (m *Mesh) appendAlong(dst []geom.Rect, line geom.Segment) []geom.Rect {
 	box := lattice.Around(geom.BoundsOf(line.A, line.B))
 	size := box.Max.Sub(box.Min)
-	if columns, rows := m.index.span(box); min(columns, rows) <= 3 || min(size.X, size.Y) <= 2*lattice.Skin {
+	if min(size.X, size.Y) <= 2*lattice.Skin || m.index.spansAtMost(box, 2*grainCells) {
 		return append(dst, box.Grow(lattice.Skin).Rect())
 	}
 	middle := line.A.Lerp(line.B, 0.5)

@@ -1,5 +1,7 @@
 package mesh
 
+import "github.com/gridless/gridless/internal/work"
+
 // WayOutOf returns the half-edge that leads out of a face in a dead end, or None.
 func (m *Mesh) WayOutOf(face int32) int32 {
 	for i, edge := range m.Sides(face) {
@@ -12,14 +14,19 @@ func (m *Mesh) WayOutOf(face int32) int32 {
 
 // markDeadEnds peels off those of the faces that have one way out, then any
 // that this leaves with one.
-func (m *Mesh) markDeadEnds(faces []int32) {
-	for _, face := range faces {
+func (m *Mesh) markDeadEnds(meter *work.Meter, faces []int32) {
+	var roots Set
+	for i, face := range faces {
+		meter.Tick(8*i + 7)
 		for {
 			ways, way := 0, int32(None)
 			for i, edge := range m.Sides(face) {
 				if edge.Twin != None && edge.Flags&DeadEnd == 0 {
 					ways, way = ways+1, face+int32(i)
 				}
+			}
+			if ways == 0 {
+				roots.Add(face)
 			}
 			if ways != 1 || m.Edge(way).Flags&WayOut != 0 {
 				break
@@ -33,6 +40,34 @@ func (m *Mesh) markDeadEnds(faces []int32) {
 			m.edges.Edit(twin).Flags |= DeadEnd
 			face = m.FaceOf(twin)
 		}
+	}
+	for _, root := range roots.List {
+		m.reroot(root)
+	}
+}
+
+// reroot takes an island that is one tree, and turns its ways out toward its least face,
+// so that they don't depend on the order of the peeling.
+func (m *Mesh) reroot(root int32) {
+	least := root
+	for stack := append(make([]int32, 0, 32), root); len(stack) > 0; {
+		face := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if m.Compare(face, least) < 0 {
+			least = face
+		}
+		for _, edge := range m.Sides(face) {
+			if edge.Flags&DeadEnd != 0 {
+				stack = append(stack, m.FaceOf(edge.Twin))
+			}
+		}
+	}
+	for way := m.WayOutOf(least); way != None; {
+		twin := m.Edge(way).Twin
+		next := m.WayOutOf(m.FaceOf(twin))
+		m.edges.Edit(way).Flags ^= WayOut | DeadEnd
+		m.edges.Edit(twin).Flags ^= WayOut | DeadEnd
+		way = next
 	}
 }
 

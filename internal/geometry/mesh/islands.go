@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/internal/pool"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // Connectivity has two levels. A district is a few dozen faces that hang together,
@@ -47,10 +48,11 @@ func (m *Mesh) dissolve(numbers *Set) {
 }
 
 // connect deals out the new faces, and those of the dissolved districts, and mends the islands.
-func (m *Mesh) connect(faces, dissolved []int32) {
+func (m *Mesh) connect(meter *work.Meter, faces, dissolved []int32) {
 	var made, members, neighbours, frontier []int32
 	isFree := func(number int32) bool { return number == unknown || m.districts.At(number).size == 0 }
 	for _, first := range faces {
+		meter.Spend(1)
 		for frontier = append(frontier, first); len(frontier) > 0; {
 			seed := frontier[len(frontier)-1]
 			if frontier = frontier[:len(frontier)-1]; !isFree(m.districtOf(seed)) {

@@ -3,10 +3,13 @@
 //
 // A face is a run of half-edges in one page, with the face to their left, and
 // is named by its first. Positions are in lattice units unless said otherwise.
+//
+// A mesh is a function of its outline: patches give the faces that a build gives, each
+// starting at its least point, and every list comes in the same order. Only the numbers
+// of faces, half-edges and islands tell of its history, so no answer may depend on those.
 package mesh
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -68,7 +71,7 @@ type Mesh struct {
 	details paged.Array[detail]
 	// given holds the user's points, in world units, by wall.
 	given paged.Array[geom.Vec]
-	index index
+	index node
 
 	districts                   paged.Array[district]
 	lastDistrict, freeDistricts int32
@@ -87,6 +90,9 @@ type Spot struct {
 
 // Size bounds the numbers of half-edges, and so those of faces and corners.
 func (m *Mesh) Size() int { return int(m.end) }
+
+// FaceCount returns the number of faces.
+func (m *Mesh) FaceCount() int { return int(m.faces) }
 
 // Bytes returns the memory that the mesh takes.
 func (m *Mesh) Bytes() int {
@@ -155,13 +161,22 @@ func (m *Mesh) Region(face int32) int32 {
 	return m.details.At(face + 1).ofFace
 }
 
-// Faces yields every face.
-func (m *Mesh) Faces() iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for face := int32(0); face < m.end; face += max(1, int32(m.Edge(face).Sides)) {
-			if m.Edge(face).Sides > 0 && !yield(face) {
-				return
-			}
+// Compare orders half-edges, and so faces and corners, by where they lie: along a Z-order curve.
+func (m *Mesh) Compare(a, b int32) int {
+	if a == b {
+		return 0
+	}
+	if p, q := m.Edge(a).From, m.Edge(b).From; p != q {
+		return compareZ(p, q)
+	}
+	return m.Edge(m.Next(a)).From.Compare(m.Edge(m.Next(b)).From)
+}
+
+// stored yields every face, by number.
+func (m *Mesh) stored(yield func(int32) bool) {
+	for face := int32(0); face < m.end; face += max(1, int32(m.Edge(face).Sides)) {
+		if m.Edge(face).Sides > 0 && !yield(face) {
+			return
 		}
 	}
 }

@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"bytes"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -63,7 +62,7 @@ func (b *board) outline(*bvh.Tree) (o Outline, _ error) {
 
 func (b *board) build(t *testing.T) *Mesh {
 	outline, _ := b.outline(nil)
-	m, err := Build(&frame, outline)
+	m, err := Build(nil, &frame, outline)
 	require.NoError(t, err)
 	return m
 }
@@ -129,16 +128,16 @@ func TestPatchesAgainstABoard(t *testing.T) {
 		m := original
 		for round := range 80 {
 			changed := b.change(rng)
-			patched, err := m.Patched(changed, b.outline)
+			patched, err := m.Patched(nil, changed, b.outline)
 			require.NoError(t, err)
 			b.check(t, patched)
+			require.Equal(t, b.build(t).Fingerprint(), patched.Fingerprint(), "a patch cuts the ground as a build does")
 			if round%10 == 0 {
 				twin, err := reloaded(t, m)
 				require.NoError(t, err)
-				twin, err = twin.Patched(changed, b.outline)
+				twin, err = twin.Patched(nil, changed, b.outline)
 				require.NoError(t, err)
 				require.NoError(t, twin.Validate())
-				require.Empty(t, maps.Collect(twin.Differences(patched)))
 				require.Equal(t, patched.Fingerprint(), twin.Fingerprint())
 			}
 			m = patched
@@ -209,8 +208,8 @@ func TestValidateNoticesDamage(t *testing.T) {
 		saved  bool
 	}{
 		"its twin":     {func(m *Mesh) { m.edges.Edit(find(m, open)).Twin = None }, true},
-		"is not there": {func(m *Mesh) { m.edges.Edit(find(m, open)).Twin = m.end }, true},
-		"convex":       {func(m *Mesh) { m.edges.Edit(0).From = m.Edge(m.Prev(0)).From }, true},
+		"is not there": {func(m *Mesh) { m.edges.Edit(find(m, open)).Twin = m.end }, false},
+		"convex":       {func(m *Mesh) { m.edges.Edit(1).From = m.Edge(2).From }, true},
 		"dead end": {func(m *Mesh) {
 			e := find(m, open)
 			m.edges.Edit(e).Flags |= WayOut
@@ -219,7 +218,7 @@ func TestValidateNoticesDamage(t *testing.T) {
 		"corner":   {func(m *Mesh) { m.edges.Edit(0).Flags ^= Reflex }, true},
 		"island":   {func(m *Mesh) { m.districts.Edit(1).island = m.islands }, false},
 		"district": {func(m *Mesh) { m.districts.Edit(1).size++ }, false},
-		"index":    {func(m *Mesh) { (*m.index.tiles.At(0))[cellsPerTile+1]++ }, false},
+		"index":    {func(m *Mesh) { m.index.faces++ }, false},
 		"free run": {func(m *Mesh) { m.free[3] = 0 }, false},
 	} {
 		m := b.build(t)

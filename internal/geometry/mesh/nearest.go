@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -58,12 +57,10 @@ func KeepNearest(feet []Foot, foot Foot) []Foot {
 	return append(feet, foot)
 }
 
-// SortTies orders equally near feet by place, so that no choice among them
-// depends on how the mesh was cut.
-func SortTies(feet []Foot) {
+// SortTies orders equally near feet by place.
+func (m *Mesh) SortTies(feet []Foot) {
 	slices.SortFunc(feet, func(a, b Foot) int {
-		p, q := lattice.Round(a.At), lattice.Round(b.At)
-		return cmp.Or(cmp.Compare(p.Y, q.Y), cmp.Compare(p.X, q.X), cmp.Compare(a.Edge, b.Edge))
+		return cmp.Or(lattice.Round(a.At).Compare(lattice.Round(b.At)), m.Compare(a.Edge, b.Edge))
 	})
 }
 
@@ -100,7 +97,7 @@ func (m *Mesh) Settle(foot Foot) Spot {
 func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot {
 	at := lattice.Round(p)
 	if face := m.Locate(at); face != None {
-		return append(dst, Spot{face, at})
+		return m.appendSides(dst, Spot{face, at})
 	}
 	s := getScratch()
 	defer scratches.Put(s)
@@ -115,20 +112,48 @@ func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot {
 			}
 		}
 	}
-	SortTies(s.feet)
+	m.SortTies(s.feet)
 	slices.SortStableFunc(s.feet, func(a, b Foot) int { return cmp.Compare(int(a.Dist/tie), int(b.Dist/tie)) })
 	for i, foot := range s.feet {
 		if face := m.FaceOf(foot.Edge); s.Add(face) {
-			dst = append(dst, m.Settle(foot))
 			// A point that mere rounding put in the skin has not left its side: it and
 			// the wall are each rounded by √2/2 at most.
 			if i == 0 && foot.Dist <= 1.5 {
-				break
+				return m.appendSides(dst, m.Settle(foot))
 			}
+			dst = append(dst, m.Settle(foot))
 			m.spread(&s.flood, geom.Segment{A: p, B: p}, corridor)
 		}
 	}
 	return dst
+}
+
+// appendSides appends a spot, and its like on each other side where free ground touches itself there.
+func (m *Mesh) appendSides(dst []Spot, spot Spot) []Spot {
+	first := len(dst)
+	dst = append(dst, spot)
+	corner := m.cornerOf(spot)
+	if corner == None {
+		return dst
+	}
+	for face := range m.FacesNear(lattice.Box{Min: spot.At, Max: spot.At}) {
+		other := m.cornerOf(Spot{face, spot.At})
+		if other != None && !slices.ContainsFunc(dst[first:], func(s Spot) bool { return m.cornerOf(s) == other }) {
+			dst = append(dst, Spot{face, spot.At})
+		}
+	}
+	return dst
+}
+
+// cornerOf returns the corner of its face that a spot lies on, or None.
+func (m *Mesh) cornerOf(spot Spot) int32 {
+	sides := m.Sides(spot.Face)
+	for i := range sides {
+		if sides[i].From == spot.At {
+			return m.Corner(spot.Face + int32(i))
+		}
+	}
+	return None
 }
 
 // Nearest appends the spots that are nearest to a blocked or cut-off point, ties
@@ -143,8 +168,8 @@ func (m *Mesh) Nearest(dst []Spot, p geom.Vec, among []Spot) []Spot {
 	}
 	slices.Sort(s.islands)
 	s.islands = slices.Compact(s.islands)
-	m.scanOutward(s, p)
-	SortTies(s.feet)
+	m.scan(s, &m.index, root, p)
+	m.SortTies(s.feet)
 	for _, foot := range s.feet {
 		if spot := m.Settle(foot); len(dst) == 0 || dst[len(dst)-1].At != spot.At {
 			dst = append(dst, spot)
@@ -158,71 +183,56 @@ func (m *Mesh) NearestWall(p geom.Vec) Foot {
 	s := getScratch()
 	defer scratches.Put(s)
 	s.feet, s.islands = s.feet[:0], s.islands[:0]
-	m.scanOutward(s, p)
-	SortTies(s.feet)
+	m.scan(s, &m.index, root, p)
+	m.SortTies(s.feet)
 	return s.feet[0]
 }
 
-// scanOutward widens a block of cells on its nearest side until no wall beyond
-// it can be nearer. A flood over the wanted islands keeps pace and may finish
-// first, so that a small island far away is found without scanning the world.
-func (m *Mesh) scanOutward(s *scratch, p geom.Vec) {
-	ix, at := &m.index, lattice.Round(p)
-	low := [2]int{ix.x.strip(at.X), ix.y.strip(at.Y)}
-	high := low
-	for from, to := low, high; ; {
-		for row := from[1]; row <= to[1]; row++ {
-			for column := from[0]; column <= to[0]; column++ {
-				for _, face := range ix.at(column, row) {
-					if len(s.islands) == 0 {
-						m.tryWalls(s, face, p)
-					} else if _, wanted := slices.BinarySearch(s.islands, m.Island(face)); wanted {
-						m.tryWalls(s, face, p)
-					}
-				}
-				if len(s.islands) > 0 {
-					if m.tryWalls(s, s.step(m), p); s.dry() {
-						return
-					}
-				}
+// scan looks for the walls nearest to p under a node, nearest quarter first. A flood over
+// the wanted islands keeps pace, so that a small island far away is found without
+// scanning the world. It is true if that flood has run dry.
+func (m *Mesh) scan(s *scratch, n *node, at square, p geom.Vec) (finished bool) {
+	if len(s.feet) > 0 && at.box().Rect().Nearest(p).Dist(p) > s.feet[0].Dist+tie {
+		return false
+	}
+	target := lattice.Round(p)
+	if n.kids != nil {
+		nearest := at.quarterOf(target)
+		for i := range 4 {
+			if m.scan(s, &n.kids[nearest^i], at.quarter(nearest^i), p) {
+				return true
 			}
 		}
-		side, gap := ix.nearestBeyond(low, high, p)
-		if side < 0 || len(s.feet) > 0 && gap > s.feet[0].Dist+tie {
-			return
-		}
-		axis := side / 2
-		if from, to = low, high; side%2 == 0 {
-			low[axis]--
-			from[axis], to[axis] = low[axis], low[axis]
-		} else {
-			high[axis]++
-			from[axis], to[axis] = high[axis], high[axis]
-		}
+		return false
 	}
+	first := at.cells(lattice.Box{Min: target, Max: target})
+	if m.scanCells(s, n, first, 0, p) {
+		return true
+	}
+	rest := allCells
+	if len(s.feet) > 0 {
+		rest = at.cells(lattice.Around(geom.BoundsOf(p).Grow(s.feet[0].Dist + tie)))
+	}
+	return m.scanCells(s, n, rest, first, p)
 }
 
-// nearestBeyond returns the side of a block of cells (left, right, top, bottom)
-// beyond which the grid comes nearest to p, and how near; −1 if it fills the grid.
-func (ix *index) nearestBeyond(low, high [2]int, p geom.Vec) (side int, gap float64) {
-	side, gap = -1, math.Inf(1)
-	for i, open := range [4]bool{low[0] > 0, high[0]+1 < ix.x.strips(), low[1] > 0, high[1]+1 < ix.y.strips()} {
-		beyond := geom.R(-lattice.Limit, -lattice.Limit, lattice.Limit, lattice.Limit)
-		switch i {
-		case 0:
-			beyond.Max.X = float64(ix.x.cuts[low[0]])
-		case 1:
-			beyond.Min.X = float64(ix.x.cuts[high[0]+1])
-		case 2:
-			beyond.Max.Y = float64(ix.y.cuts[low[1]])
-		case 3:
-			beyond.Min.Y = float64(ix.y.cuts[high[1]+1])
+func (m *Mesh) scanCells(s *scratch, leaf *node, wanted, done cells, p geom.Vec) (finished bool) {
+	for _, e := range leaf.entries {
+		if e.cells&wanted == 0 || e.cells&done != 0 {
+			continue
 		}
-		if dist := beyond.Nearest(p).Dist(p); open && dist < gap {
-			side, gap = i, dist
+		if len(s.islands) == 0 {
+			m.tryWalls(s, e.face, p)
+			continue
+		}
+		if _, found := slices.BinarySearch(s.islands, m.Island(e.face)); found {
+			m.tryWalls(s, e.face, p)
+		}
+		if m.tryWalls(s, s.step(m), p); s.dry() {
+			return true
 		}
 	}
-	return side, gap
+	return false
 }
 
 func (m *Mesh) tryWalls(s *scratch, face int32, p geom.Vec) {

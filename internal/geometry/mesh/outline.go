@@ -6,6 +6,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/overlay"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // An Outline is what a mesh is made from: lines that meet only at their ends.
@@ -30,7 +31,7 @@ type Line struct {
 
 // simplified joins lines that go straight on, as along a row of tiles, and
 // leaves out the vertices that no line uses.
-func (o Outline) simplified() Outline {
+func (o Outline) simplified(meter *work.Meter) Outline {
 	const unused, shared = -1, -2
 	leaving := slices.Repeat([]int32{unused}, len(o.Vertices))
 	arriving := slices.Clone(leaving)
@@ -50,6 +51,7 @@ func (o Outline) simplified() Outline {
 	renamed := slices.Repeat([]int32{unused}, len(o.Vertices))
 	for v, p := range o.Vertices {
 		in, out := arriving[v], leaving[v]
+		meter.Tick(8*v + 7)
 		if in == unused && out == unused {
 			continue
 		}

@@ -4,15 +4,15 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/paged"
 	"github.com/gridless/gridless/internal/wire"
 )
 
-// A save holds what depends on the history of edits: the faces with their numbers,
-// their flags, the free lists and the index's lines. That is checked on loading. All
-// else is worked out again, and so can't be wrong.
+// A save holds the faces in their order, with no gaps, so equal meshes save alike. They are
+// checked on loading. All else is worked out again, and so can't be wrong.
 
 const (
 	// An edge is saved as its point, its twin and its savedFlags.
@@ -24,19 +24,24 @@ var le = binary.LittleEndian
 
 // Save appends the mesh.
 func (m *Mesh) Save(w *wire.Writer) {
-	// sides has an entry for each face, and a 0 for each unused half-edge.
-	sides, regions, edges := make([]uint8, 0, m.faces), make([]int32, 0, m.faces), 0
-	for face := int32(0); face < m.end; face += max(1, int32(m.Edge(face).Sides)) {
-		if sides = append(sides, m.Edge(face).Sides); m.Edge(face).Sides > 0 {
-			regions, edges = append(regions, m.Region(face)), edges+len(m.Sides(face))
-		}
+	faces := slices.AppendSeq(make([]int32, 0, m.faces), m.Faces())
+	sides, regions, edges := make([]uint8, len(faces)), make([]int32, len(faces)), 0
+	// packed numbers the faces as loading will.
+	packed, renamed := newMesh(nil), make([]int32, m.end)
+	for i, face := range faces {
+		sides[i], regions[i] = m.Edge(face).Sides, m.Region(face)
+		renamed[face] = packed.allocate(int32(sides[i]))
+		edges += int(sides[i])
 	}
 	wire.PutSlice(w, sides)
 	wire.PutSlice(w, regions)
 	var points []float64
 	data := w.Raw(edges * edgeBytes)
-	for face := range m.Faces() {
+	for _, face := range faces {
 		for i, edge := range m.Sides(face) {
+			if edge.Twin != None {
+				edge.Twin = renamed[m.FaceOf(edge.Twin)] + int32(m.Edge(edge.Twin).Index)
+			}
 			le.PutUint32(data, uint32(edge.From.X))
 			le.PutUint32(data[4:], uint32(edge.From.Y))
 			le.PutUint32(data[8:], uint32(edge.Twin))
@@ -48,25 +53,15 @@ func (m *Mesh) Save(w *wire.Writer) {
 		}
 	}
 	wire.PutSlice(w, points)
-	for _, head := range m.free[3:] {
-		var runs []int32
-		for run := head; run != None; run = m.Edge(run).Twin {
-			runs = append(runs, run)
-		}
-		wire.PutSlice(w, runs)
-	}
-	w.Int32(m.index.faces)
-	wire.PutSlice(w, m.index.x.cuts)
-	wire.PutSlice(w, m.index.y.cuts)
 }
 
-// Fingerprint digests the faces with their numbers, twins and regions, so that what
-// was made for one mesh can tell another. It takes time by the size of the mesh.
+// Fingerprint digests the faces, whatever their numbers, so that what was made for one
+// mesh can tell another. It takes time by the size of the mesh.
 func (m *Mesh) Fingerprint() (sum uint64) {
-	for face := range m.Faces() {
-		h := wire.Hash(uint64(face)<<32 | uint64(m.Region(face)))
+	for face := range m.stored {
+		var h wire.Hash
 		for _, edge := range m.Sides(face) {
-			h = (h + wire.Hash(uint32(edge.Twin))).Word(uint64(uint32(edge.From.X))<<32 | uint64(uint32(edge.From.Y)))
+			h = (h + wire.Hash(edge.Flags)).Word(edge.From.Key())
 		}
 		sum += uint64(h)
 	}
@@ -76,26 +71,21 @@ func (m *Mesh) Fingerprint() (sum uint64) {
 // Load reads what Save wrote, and checks it. isRegion tells which labels there are.
 // It returns nil just if the reader has failed.
 func Load(r *wire.Reader, frame *lattice.Frame, isRegion func(label int32) bool) *Mesh {
-	m := &Mesh{Frame: frame}
+	m := newMesh(frame)
 	faces, err := m.readFaces(r, isRegion)
-	r.Fail(err)
-	for _, step := range []func(*wire.Reader) error{m.readFreeLists, m.readIndexLines, func(*wire.Reader) error { return m.validateFaces() }} {
-		if r.Err() == nil {
-			r.Fail(step(r))
-		}
+	if r.Fail(err); r.Err() == nil {
+		r.Fail(m.validateFaces())
 	}
 	if r.Err() != nil {
 		return nil
 	}
 	// The index is half of what is left to do, and reads nothing that the rest writes.
-	indexed := make(chan bool)
-	go func() { indexed <- m.index.enterAll(m, m.mostEntries()) }()
+	indexed := make(chan node)
+	go func() { indexed <- m.newIndex(nil, faces) }()
 	r.Fail(m.validateDeadEnds())
 	r.Fail(m.traceCorners(faces))
-	if m.connect(faces, nil); !<-indexed {
-		r.Fail(errors.New("the index does not suit the faces"))
-	}
-	if r.Err() != nil {
+	m.connect(nil, faces, nil)
+	if m.index = <-indexed; r.Err() != nil {
 		return nil
 	}
 	return m
@@ -144,14 +134,11 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 	}
 	faces = make([]int32, 0, len(regions))
 	for _, count := range sides {
-		face, at := m.end, int(m.end%paged.PageSize)
-		page, details := m.edges.EditPage(face), m.details.EditPage(face)
-		if m.end += max(1, int32(count)); count == 0 {
-			continue
+		if count < 3 || count > MaxSides {
+			return nil, fmt.Errorf("a face can't have %d sides", count)
 		}
-		if count < 3 || count > MaxSides || at+int(count) > paged.PageSize {
-			return nil, fmt.Errorf("face %d can't have %d sides", face, count)
-		}
+		face := m.allocate(int32(count))
+		page, details, at := m.edges.EditPage(face), m.details.EditPage(face), face%paged.PageSize
 		if len(faces) == len(regions) || regions[len(faces)] != 0 && !isRegion(regions[len(faces)]) {
 			return nil, fmt.Errorf("face %d is in no region of the world", face)
 		}
@@ -172,45 +159,8 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 		}
 		details[face%paged.PageSize+1].ofFace = region
 	}
-	if m.faces = int32(len(faces)); len(faces) < len(regions) || len(points) > 0 {
+	if len(faces) < len(regions) || len(points) > 0 {
 		return nil, errors.New("the mesh has regions or points left over")
 	}
 	return faces, nil
-}
-
-func (m *Mesh) readFreeLists(r *wire.Reader) error {
-	for sides := range m.free {
-		if m.free[sides] = None; sides < 3 {
-			continue
-		}
-		last := &m.free[sides]
-		for _, run := range wire.Slice[int32](r) {
-			if run < 0 || run >= m.end || m.Edge(run).Sides > 0 {
-				return fmt.Errorf("the free run %d is not free", run)
-			}
-			*last, last = run, &m.edges.Edit(run).Twin
-			*last = None
-		}
-	}
-	return m.validateFreeLists()
-}
-
-func (m *Mesh) readIndexLines(r *wire.Reader) error {
-	faces, xs, ys := r.Int32(), wire.Slice[int32](r), wire.Slice[int32](r)
-	for _, cuts := range [2][]int32{xs, ys} {
-		if len(cuts) < 2 || len(cuts) > maxStrips+1 || cuts[0] != -lattice.Limit || cuts[len(cuts)-1] != lattice.Limit+1 {
-			return errors.New("the index does not span the lattice")
-		}
-		for i, cut := range cuts[1:] {
-			if cut <= cuts[i] {
-				return errors.New("the index's lines are out of order")
-			}
-		}
-	}
-	// There was a cell for each face, and the faces' half-edges are still counted in end.
-	if faces < 0 || faces > m.end || int64(len(xs)-1)*int64(len(ys)-1) > 2*int64(m.end)+64 {
-		return errors.New("the index has too many cells")
-	}
-	m.index = index{x: newAxis(xs), y: newAxis(ys), faces: faces}
-	return nil
 }

@@ -11,11 +11,7 @@ import (
 func (m *Mesh) CornerAt(p geom.Vec) int32 {
 	if at := lattice.Round(p); at.Vec() == p {
 		if face := m.Locate(at); face != None {
-			for i, edge := range m.Sides(face) {
-				if edge.From == at {
-					return m.Corner(face + int32(i))
-				}
-			}
+			return m.cornerOf(Spot{face, at})
 		}
 	}
 	return None
@@ -91,4 +87,12 @@ func (m *Mesh) Given(wall int32) (point *geom.Vec, isThin bool) {
 		return m.given.At(wall), flags&thin != 0
 	}
 	return nil, false
+}
+
+// copyOfGiven is Given for a wall whose place is about to be used again.
+func (m *Mesh) copyOfGiven(wall int32) (point *geom.Vec, isThin bool) {
+	if point, isThin = m.Given(wall); point != nil {
+		point = new(*point)
+	}
+	return point, isThin
 }

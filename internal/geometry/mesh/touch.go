@@ -94,7 +94,7 @@ func (m *Mesh) JoinStretches(stretches []Stretch) []Stretch {
 	}
 	slices.SortFunc(stretches, func(a, b Stretch) int {
 		if a.Wall != b.Wall {
-			return int(a.Wall - b.Wall)
+			return m.Compare(a.Wall, b.Wall)
 		}
 		return cmp.Compare(reach(a, a.A), reach(b, b.A))
 	})

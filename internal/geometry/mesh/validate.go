@@ -41,7 +41,7 @@ func (m *Mesh) validateFreeLists() error {
 // validateFaces wants each face strictly convex, and each twin the same edge backward.
 func (m *Mesh) validateFaces() error {
 	guard, count := boxOf(m.Frame.Guard), int32(0)
-	for face := range m.Faces() {
+	for face := range m.stored {
 		sides, lows := m.Sides(face), 0
 		before, last := sides[len(sides)-2].From, &sides[len(sides)-1]
 		for i := range sides {
@@ -54,6 +54,9 @@ func (m *Mesh) validateFaces() error {
 			}
 			if a.Less(before) && a.Less(b) {
 				lows++
+			}
+			if b.Less(sides[0].From) {
+				return fmt.Errorf("face %d does not start at its least point", face)
 			}
 			if err := m.validateEdge(e, last, b); err != nil {
 				return err
@@ -96,7 +99,7 @@ const givenReach = 5 * lattice.Tolerance
 func (m *Mesh) validateDeadEnds() error {
 	var stack []int32
 	unrooted := 0
-	for face := range m.Faces() {
+	for face := range m.stored {
 		ways, outs, known := 0, 0, len(stack)
 		for _, edge := range m.Sides(face) {
 			if edge.Flags&WayOut != 0 {
@@ -132,7 +135,7 @@ func (m *Mesh) validateDeadEnds() error {
 }
 
 func (m *Mesh) validateCorners() error {
-	for face := range m.Faces() {
+	for face := range m.stored {
 		for i, edge := range m.Sides(face) {
 			e := face + int32(i)
 			wall := e
@@ -159,7 +162,7 @@ func (m *Mesh) validateCorners() error {
 func (m *Mesh) validateIslands() error {
 	var f flood
 	named, sizes, borders := map[int32]bool{}, map[int32]int32{}, map[[2]int32]bool{}
-	for first := range m.Faces() {
+	for first := range m.stored {
 		if !f.Add(first) {
 			continue
 		}
@@ -202,14 +205,20 @@ func (m *Mesh) validateIslands() error {
 
 // validateIndex wants the index as if all faces were entered now.
 func (m *Mesh) validateIndex() error {
-	fresh := index{x: m.index.x, y: m.index.y}
-	if !fresh.enterAll(m, m.mostEntries()) || fresh.entries != m.index.entries {
-		return fmt.Errorf("the index counts %d entries, and should have %d", m.index.entries, fresh.entries)
-	}
-	for number := range fresh.tileCount() {
-		if !slices.Equal(*fresh.tiles.At(number), *m.index.tiles.At(number)) {
-			return fmt.Errorf("tile %d of the index lists the wrong faces", number)
-		}
+	if fresh := m.newIndex(nil, slices.Collect(m.stored)); !fresh.equal(&m.index) {
+		return errors.New("the index lists the wrong faces")
 	}
 	return nil
+}
+
+func (n *node) equal(other *node) bool {
+	if n.lines != other.lines || n.faces != other.faces || (n.kids == nil) != (other.kids == nil) {
+		return false
+	}
+	for i := 0; n.kids != nil && i < 4; i++ {
+		if !n.kids[i].equal(&other.kids[i]) {
+			return false
+		}
+	}
+	return slices.Equal(n.entries, other.entries)
 }

@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -114,15 +113,9 @@ func (m *Mesh) squeeze(dst []Spot, s *scratch, from []Spot, line geom.Segment) [
 	}
 	m.spread(&s.flood, line, corridor)
 	var buffer [4]Spot
-	end := lattice.Round(line.B)
 	for _, spot := range m.Footing(buffer[:0], line.B) {
 		if s.Has(spot.Face) {
 			dst = append(dst, spot)
-		} else if spot.At == end {
-			// Where two skins meet in one lattice point, Footing names only one side.
-			if i := slices.IndexFunc(s.List, func(face int32) bool { return m.Holds(face, end) }); i >= 0 {
-				dst = append(dst, Spot{s.List[i], end})
-			}
 		}
 	}
 	return dst

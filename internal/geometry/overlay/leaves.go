@@ -1,6 +1,9 @@
 package overlay
 
-import "github.com/gridless/gridless/internal/geometry/lattice"
+import (
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
+)
 
 // A segment is one edge of a ring.
 type segment struct {
@@ -20,6 +23,7 @@ type splitter struct {
 	// visit returns false to stop.
 	visit func(cell lattice.Box, segments []segment) bool
 	stack []segment
+	meter *work.Meter
 }
 
 const (
@@ -29,7 +33,7 @@ const (
 	maxStalls = 3
 )
 
-func forEachLeaf(segments []segment, reach int32, visit func(lattice.Box, []segment) bool) {
+func forEachLeaf(meter *work.Meter, segments []segment, reach int32, visit func(lattice.Box, []segment) bool) {
 	if len(segments) == 0 {
 		return
 	}
@@ -37,7 +41,7 @@ func forEachLeaf(segments []segment, reach int32, visit func(lattice.Box, []segm
 	for i := range segments {
 		cell = cell.Union(segments[i].box())
 	}
-	s := splitter{reach: reach, visit: visit, stack: append(make([]segment, 0, 9*len(segments)/4+4*leafSegments), segments...)}
+	s := splitter{meter: meter, reach: reach, visit: visit, stack: append(make([]segment, 0, 9*len(segments)/4+4*leafSegments), segments...)}
 	s.split(cell, 0, len(segments), 0)
 }
 
@@ -58,7 +62,8 @@ func (s *splitter) split(cell lattice.Box, first, points, stalls int) bool {
 	}
 	for _, half := range halves {
 		near, inside := half.Grow(s.reach), 0
-		for _, seg := range s.stack[first:last] {
+		for i, seg := range s.stack[first:last] {
+			s.meter.Tick(i)
 			if half.Contains(seg.a) {
 				inside++
 			} else if !near.Meets(seg.a, seg.b) {

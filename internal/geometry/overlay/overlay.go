@@ -8,10 +8,11 @@ import (
 
 	"github.com/gridless/gridless/internal/geometry/cdt"
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
 )
 
-// NoSource marks a vertex that a crossing made.
-const NoSource = -1
+// NoVertex marks a ring point that repeats the next.
+const NoVertex = -1
 
 // A Winding says how often the rings of one layer wind round a place.
 type Winding struct{ Layer, Count int32 }
@@ -24,8 +25,8 @@ type Border struct{ A, B, Left, Right int32 }
 type Map struct {
 	// Vertices are distinct, and ordered so that neighbours mostly stay close.
 	Vertices []lattice.Point
-	// Source gives for each vertex a ring point that lies there, or NoSource.
-	Source []int32
+	// VertexOf gives the vertex of each of the rings' points, or NoVertex.
+	VertexOf []int32
 	// Borders have unequal labels on their sides.
 	Borders []Border
 	// Seams have equal ones; only those that Options.Seam picks are listed.
@@ -39,6 +40,8 @@ type Options struct {
 	// Seam, if set, picks among the pieces that part nothing. It is given their
 	// label, the windings to one side, and a step for each ring that runs there.
 	Seam func(label int32, beside, steps []Winding) bool
+	// Meter, if set, counts the work. The total does not depend on the order of the rings.
+	Meter *work.Meter
 }
 
 // A step is what crossing a half-edge from its right to its left adds.
@@ -50,12 +53,13 @@ type step struct {
 // Overlay rounds the rings to the lattice without letting them cross, inserts
 // them in a triangulation, and floods it with winding numbers.
 func (r *Rings) Overlay(options Options) (*Map, error) {
-	snapped, err := snap(r)
+	snapped, err := snap(options.Meter, r)
 	if err != nil {
 		return nil, err
 	}
-	f := flood{t: cdt.New(snapped.vertices), steps: make([]step, 0, 2*(len(r.Points)+len(snapped.stops)))}
+	f := flood{meter: options.Meter, t: cdt.New(options.Meter, snapped.vertices), steps: make([]step, 0, 2*(len(r.Points)+len(snapped.stops)))}
 	err = snapped.forEachPiece(r, func(from, to, layer int32) error {
+		f.meter.Spend(1)
 		e, err := f.t.Constrain(from, to)
 		if err == nil {
 			f.addStep(e, Winding{layer, 1})
@@ -67,12 +71,13 @@ func (r *Rings) Overlay(options Options) (*Map, error) {
 		return nil, err
 	}
 	f.run(options.Label)
-	m := &Map{Vertices: snapped.vertices, Source: snapped.source}
+	m := &Map{Vertices: snapped.vertices, VertexOf: snapped.vertexOf}
 	f.listBorders(m, options)
 	return m, nil
 }
 
 type flood struct {
+	meter    *work.Meter
 	t        *cdt.Triangulation
 	steps    []step
 	areas    []area
@@ -92,6 +97,7 @@ func (f *flood) run(label func([]Winding) int32) {
 	t := f.t
 	f.areaOf = slices.Repeat([]int32{-1}, len(t.Origin)/3)
 	var stack []int32
+	flooded := 0
 	for doors := []int32{t.Outside()}; len(doors) > 0; {
 		door := doors[len(doors)-1]
 		if doors = doors[:len(doors)-1]; f.areaOf[door/3] >= 0 {
@@ -107,6 +113,9 @@ func (f *flood) run(label func([]Winding) int32) {
 		for stack = append(stack, door/3); len(stack) > 0; {
 			triangle := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
+			if flooded++; flooded%4 == 0 {
+				f.meter.Spend(1)
+			}
 			for e := 3 * triangle; e < 3*triangle+3; e++ {
 				switch twin := t.Twin[e]; {
 				case twin == cdt.None || f.areaOf[twin/3] >= 0:
@@ -141,6 +150,7 @@ func (f *flood) listBorders(m *Map, options Options) {
 	m.Borders = make([]Border, 0, len(m.Vertices))
 	for e, mark := range f.t.Mark {
 		twin := f.t.Twin[e]
+		f.meter.Tick(e)
 		if mark == cdt.None || int(twin) < e {
 			continue
 		}

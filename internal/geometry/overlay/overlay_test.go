@@ -45,8 +45,8 @@ func TestLabelsAgainstCountingEachRing(t *testing.T) {
 		m, err := r.Overlay(Options{Label: layers})
 		require.NoError(t, err)
 		require.NoError(t, m.Validate())
-		for v, source := range m.Source {
-			require.True(t, source == NoSource || r.Points[source] == m.Vertices[v])
+		for i, v := range m.VertexOf {
+			require.True(t, v == NoVertex || r.Points[i] == m.Vertices[v])
 		}
 		for range 100 {
 			p := geom.V(rng.Float64(), rng.Float64()).Scale(float64(scale[0] * scale[1]))
@@ -89,15 +89,12 @@ func TestAreasThatTouchAtAPointGetALoopEach(t *testing.T) {
 	assert.ElementsMatch(t, []int{4, 6}, lengths)
 }
 
-func TestWeldingClosesCracksAndNotGaps(t *testing.T) {
-	for gap, loops := range map[int32]int{1: 1, weldReach: 1, weldReach + 1: 2} {
+func TestCracksAreNotGapsOrContacts(t *testing.T) {
+	for _, c := range []struct{ gap, y, cracks int32 }{{0, 30, 0}, {1, 30, 1}, {CrackWidth, 30, 1}, {CrackWidth + 1, 30, 0}, {1, 100, 0}} {
 		var r Rings
 		square(&r, 0, 0, 100)
-		square(&r, 100+gap, 30, 50)
-		welded, _ := r.Weld()
-		m, err := welded.Overlay(Options{Label: layers})
-		require.NoError(t, err)
-		assert.Len(t, m.Loops(), loops, "gap %d", gap)
+		square(&r, 100+c.gap, c.y, 50)
+		assert.Len(t, r.Cracks(nil), int(c.cracks), "%v", c)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/work"
 )
 
 // The crossings that one overlay may hold: so many, and so many more an edge.
@@ -19,7 +20,7 @@ const (
 // place depends on nothing far away, which is what lets an edit stay local.
 type snapper struct {
 	vertices []lattice.Point
-	source   []int32
+	meter    *work.Meter
 	// vertexOf gives the vertex of each ring point that starts a segment.
 	vertexOf []int32
 	stops    []stop
@@ -28,20 +29,20 @@ type snapper struct {
 	crowded map[lattice.Point]int32
 }
 
-func snap(rings *Rings) (*snapper, error) {
+func snap(meter *work.Meter, rings *Rings) (*snapper, error) {
 	segments := rings.segments()
 	allowed := freeCrossings + crossingsPerEdge*len(segments)
 	s := &snapper{
 		vertices: make([]lattice.Point, 0, len(segments)+len(segments)/8+4),
-		source:   make([]int32, 0, len(segments)+len(segments)/8),
-		vertexOf: make([]int32, len(rings.Points)),
+		meter:    meter,
+		vertexOf: slices.Repeat([]int32{NoVertex}, len(rings.Points)),
 		spare:    allowed,
 	}
-	forEachLeaf(segments, 1, s.snapCell)
+	forEachLeaf(meter, segments, 1, s.snapCell)
 	if s.spare < 0 {
 		return nil, fmt.Errorf("outlines cross each other more than %d times (the limit is %d, and %d more an edge)", allowed, freeCrossings, crossingsPerEdge)
 	}
-	slices.SortFunc(s.stops, compareStops)
+	work.SortFunc(meter, s.stops, compareStops)
 	return s, nil
 }
 
@@ -50,11 +51,12 @@ func (s *snapper) snapCell(cell lattice.Box, segments []segment) bool {
 	s.crowded = nil
 	for i := range segments {
 		if seg := &segments[i]; cell.Contains(seg.a) {
-			s.vertexOf[seg.index] = s.vertexAt(seg.a, seg.index, first)
+			s.vertexOf[seg.index] = s.vertexAt(seg.a, first)
 		}
 	}
 	for i := range segments {
 		one := &segments[i]
+		s.meter.Spend(1 + i/32)
 		box := one.box()
 		for j := range segments[:i] {
 			other := &segments[j]
@@ -62,7 +64,7 @@ func (s *snapper) snapCell(cell lattice.Box, segments []segment) bool {
 				continue
 			}
 			if p, ok := lattice.Crossing(one.a, one.b, other.a, other.b); ok && cell.Contains(p) {
-				s.vertexAt(p, NoSource, first)
+				s.vertexAt(p, first)
 				if s.spare--; s.spare < 0 {
 					return false
 				}
@@ -82,7 +84,7 @@ func (s *snapper) snapCell(cell lattice.Box, segments []segment) bool {
 }
 
 // vertexAt finds p among the vertices from first on, or adds it.
-func (s *snapper) vertexAt(p lattice.Point, source int32, first int) int32 {
+func (s *snapper) vertexAt(p lattice.Point, first int) int32 {
 	const scanned = 64
 	if i := slices.Index(s.vertices[first:min(len(s.vertices), first+scanned)], p); i >= 0 {
 		return int32(first + i)
@@ -97,7 +99,7 @@ func (s *snapper) vertexAt(p lattice.Point, source int32, first int) int32 {
 		}
 		s.crowded[p] = vertex
 	}
-	s.vertices, s.source = append(s.vertices, p), append(s.source, source)
+	s.vertices = append(s.vertices, p)
 	return vertex
 }
 

@@ -32,7 +32,7 @@ func (m *Map) Validate() error {
 		}
 	}
 	var err error
-	forEachLeaf(segments, 1, func(_ lattice.Box, near []segment) bool {
+	forEachLeaf(nil, segments, 1, func(_ lattice.Box, near []segment) bool {
 		for _, s := range near {
 			for _, t := range near {
 				_, cross := lattice.Crossing(s.a, s.b, t.a, t.b)

@@ -17,7 +17,7 @@ import (
 type Site[ID comparable] struct {
 	*mesh.Mesh
 	Source[ID]
-	// Labels holds the terrain of each region, and of open ground at 0.
+	// Labels holds the terrain of each label, and of open ground at 0. Regions of one terrain share a label.
 	Labels paged.Array[Terrain]
 
 	linked sync.Once
@@ -37,8 +37,8 @@ type Source[ID comparable] interface {
 	// another version, or every link if that is nil. The order is the same on every
 	// peer. Between versions of one world the time goes by the edits.
 	ChangedLinks(since *Site[ID]) iter.Seq[ID]
-	// Repriced yields each label that both versions use, with different terrain, and
-	// a box that holds its faces in both. Those need not differ in the mesh.
+	// Repriced yields each label that both versions use, with different terrain, and boxes
+	// that between them hold its faces in this one. Those need not differ in the mesh.
 	Repriced(since *Site[ID]) iter.Seq2[int32, lattice.Box]
 	// RegionKinds lists each kind of region, and open ground, with its least cost.
 	// LinkKinds does so for links. Both are sorted, shared, and cheap to ask for.
