@@ -2,7 +2,9 @@ package navmesh
 
 import (
 	"errors"
+	"math"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -23,18 +25,35 @@ func (p *Planner) Validate() error {
 func (p *Planner) SectorAt(at geom.Vec) geom.Rect {
 	v := p.current.Load()
 	for cell := int32(0); ; {
-		extent, children, isLeaf := v.overlay.Square(cell)
-		if extent = v.site.Frame.RectOut(extent); isLeaf {
-			return extent
+		extent, children, isLeaf := v.overlay.Plot(cell)
+		if isLeaf {
+			return v.site.Frame.RectOut(extent)
 		}
-		if cell = children; at.X >= extent.Center().X {
+		cell = children
+		if low, _, _ := v.overlay.Plot(cell); !low.Contains(v.site.Frame.In(at)) {
 			cell++
-		}
-		if at.Y >= extent.Center().Y {
-			cell += 2
 		}
 	}
 }
 
 // Format seals bodies for the fuzzer.
 var Format = format
+
+// Unpruned returns the cost of a trip by a search that owes nothing to the overlay.
+func (p *Planner) Unpruned(q gridless.Query) (float64, error) {
+	u := p.newQuery(p.current.Load())
+	defer u.Drop()
+	if err := u.begin(&u.blank, q, nil); err != nil || u.stage == nil {
+		return math.Inf(1), err
+	}
+	u.addGoal(0, u.reach.holds)
+	if len(u.Goals.Pieces) == 0 {
+		return math.Inf(1), nil
+	}
+	u.goals.pending.Clear()
+	u.Goals.Sort(u.Mesh)
+	u.stage = u.certifier.beginUnaided(u)
+	u.Resume(math.MaxInt)
+	u.report(&u.blank)
+	return u.blank.Cost, nil
+}

@@ -14,7 +14,7 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
-// A goalList holds the goals that the caller named. They are resolved a batch at a
+// A goalList is the stage that turns the goals that the caller named into places where a walk may end. They are resolved a batch at a
 // time, nearest first, and only while one that is left could beat the answer.
 type goalList struct {
 	given []Goal
@@ -30,11 +30,12 @@ type goalList struct {
 	// flooded, once sifted is set, holds all that can be reached for the answer's cost.
 	flooded lattice.Box
 	sifted  bool
+	// until, if over 0, is the reading of the meter at which the flood for that gives up.
+	until int
 
 	area      resolve.Area
 	spots     []mesh.Spot
 	stretches []mesh.Stretch
-	faces     []int32
 }
 
 const (
@@ -44,11 +45,10 @@ const (
 	expansionsPerGoal = 64
 )
 
-func (u *query) listGoals(only Goal, many []Goal) error {
-	g := &u.goals
+func (g *goalList) list(u *query, only Goal, many []Goal) error {
 	g.pending.Clear()
 	g.only[0], g.given, g.isQuery = only, many, many == nil
-	g.first, g.wanted, g.found, g.owed, g.sifted = 0, firstBatch, 0, 0, false
+	g.first, g.wanted, g.found, g.owed, g.sifted, g.until = 0, firstBatch, 0, 0, false, 0
 	if len(many) <= firstBatch*firstBatch && u.baked != nil {
 		g.wanted = firstBatch * firstBatch
 	}
@@ -107,33 +107,37 @@ func (u *query) pointOf(index int32) geom.Vec {
 	return centroid
 }
 
-// resolve fills a batch, and starts a search for it.
-func (u *query) resolve() bool {
-	g := &u.goals
+// advance fills a batch, and starts a search for it.
+func (g *goalList) advance(u *query) stage {
+	if g.until > 0 && !g.sift(u) {
+		return g
+	}
 	for ; ; g.owed-- {
 		for g.owed == 0 && g.found < g.wanted && g.pending.Len() > 0 {
-			u.resolveNext()
+			g.resolveNext(u)
 		}
 		if g.owed == 0 {
 			break
 		}
 		if !u.Meter.Spend() {
-			return false
+			return g
 		}
 	}
 	switch {
 	case g.found > 0:
-		u.search()
+		// A bake may answer at once, and leave this stage the next.
+		if next := u.search(); next != g {
+			return next
+		}
+		return g.advance(u)
 	case u.answer.cost < math.Inf(1):
-		u.stage = finished
+		return nil
 	default:
-		u.beginScan()
+		return u.scan.begin(u)
 	}
-	return true
 }
 
-func (u *query) resolveNext() {
-	g := &u.goals
+func (g *goalList) resolveNext(u *query) {
 	bound, index := g.pending.Pop()
 	if bound*(1+u.planner.slack) >= u.answer.cost {
 		g.pending.Clear()
@@ -159,35 +163,39 @@ func (u *query) resolveNext() {
 	}
 }
 
-// nextBatch goes on to the goals that are left, after a search for some.
-func (u *query) nextBatch() {
-	g := &u.goals
+// next goes on to the goals that are left, after a search for some.
+func (g *goalList) next(u *query) stage {
 	if u.answer.cost == math.Inf(1) {
 		u.status = gridless.Failed
+		return nil
 	}
-	if u.stage = finished; g.pending.Len() == 0 || u.status == gridless.Failed {
-		return
+	if g.pending.Len() == 0 {
+		return nil
 	}
 	u.Goals.Clear()
+	g.found, g.wanted = 0, firstBatch*g.wanted
 	// One cheap region anywhere makes the goals' bounds weak. A flood knows better, if the answer is near.
-	if g.found, g.wanted, u.stage = 0, firstBatch*g.wanted, resolving; u.Uneven && g.wanted == firstBatch*firstBatch {
+	if u.Uneven && g.wanted == firstBatch*firstBatch {
 		u.beginSweep(u.answer.cost)
-		u.stage, u.plan.until = sifting, u.Meter.Spent+min(g.pending.Len(), 256)*expansionsPerGoal/4
+		g.until = u.Meter.Spent + min(g.pending.Len(), 256)*expansionsPerGoal/4
 	}
+	return g
 }
 
-func (u *query) sift() bool {
-	done, overdue := u.runUntil(&u.wavefront, u.plan.until)
-	if g := &u.goals; done {
+// sift floods as far as the answer's cost, to rule out the goals that are left. It is false if the meter stops it.
+func (g *goalList) sift(u *query) bool {
+	done, overdue := u.runUntil(&u.wavefront, g.until)
+	if !done && !overdue {
+		return false
+	}
+	if done {
 		g.sifted, g.flooded = true, u.Bounds(u.origins[0].Face)
 		for _, beam := range u.wavefront.Beams() {
 			g.flooded = g.flooded.Union(u.Bounds(beam.Face))
 		}
 	}
-	if done || overdue {
-		u.stage, u.Everywhere = resolving, false
-	}
-	return done || overdue
+	g.until, u.Everywhere = 0, false
+	return true
 }
 
 // addGoal adds the places where a walk to a goal may end, in the faces that are wanted.
@@ -203,7 +211,7 @@ func (u *query) addGoal(index int32, wanted func(face int32) bool) {
 }
 
 func (u *query) addPoint(index int32, wanted func(face int32) bool) {
-	u.goals.spots = u.allowedFooting(u.goals.spots[:0], u.Frame.In(u.pointOf(index)))
+	u.goals.spots = u.footing(u.goals.spots[:0], u.Frame.In(u.pointOf(index)))
 	for _, spot := range u.goals.spots {
 		if wanted(spot.Face) {
 			u.Goals.AddPoint(spot, index, true)

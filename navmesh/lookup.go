@@ -33,9 +33,9 @@ type finish struct {
 // maxLookups is the most pieces of goals that are looked up. Among more, one is so near that a search is quicker.
 const maxLookups = 64
 
-// lookUp finds the answer from the tables, or is false if a search must.
-func (u *query) lookUp() bool {
-	l, stretches := &u.lookup, u.Goals.HasStretches()
+// answer finds the answer from the tables, or is false if a search must.
+func (l *lookup) answer(u *query) bool {
+	stretches := u.Goals.HasStretches()
 	// A budget is kept by the search, if there is any searching to do. The finder has room for one answer.
 	if len(u.Goals.Pieces) > maxLookups || u.asked.Range > 0 || u.goals.pending.Len() > 0 || u.answer.cost < math.Inf(1) ||
 		u.budget < math.MaxInt && (stretches || !u.baked.Complete()) {
@@ -46,17 +46,17 @@ func (u *query) lookUp() bool {
 		// What the start itself sees of a wall is in no table.
 		meter := u.Meter
 		u.Meter.Limit, u.polyanya.StraightOnly = math.MaxInt, true
-		u.beginFine(u.Least, true, math.Inf(1))
+		u.beginFine(math.Inf(1))
 		u.polyanya.Run()
-		l.expanded, u.Meter, u.polyanya.StraightOnly, u.plan.engine = u.Meter.Spent-meter.Spent, meter, false, nil
+		l.expanded, u.Meter, u.polyanya.StraightOnly, u.engine = u.Meter.Spent-meter.Spent, meter, false, nil
 	} else {
 		for i := range u.Goals.Pieces {
-			u.tryStraight(i)
+			l.tryStraight(u, i)
 		}
 	}
 	hull, best := u.Goals.Hull(), u.Best
 	if best.Cost > float64((hull.At.Dist(u.Starts[0].At.Vec())-hull.Radius+1)*u.Least) {
-		u.addEnds(hull)
+		l.addEnds(u, hull)
 		meeting, ok := l.Meet(best.Cost / u.Least)
 		if l.expanded += meeting.Expanded; !ok {
 			return false
@@ -75,8 +75,8 @@ func (u *query) lookUp() bool {
 }
 
 // tryStraight ends at a point if some start sees it.
-func (u *query) tryStraight(piece int) {
-	l, to := &u.lookup, u.Goals.Pieces[piece].Spot()
+func (l *lookup) tryStraight(u *query, piece int) {
+	to := u.Goals.Pieces[piece].Spot()
 	for _, start := range u.Starts {
 		cost := float64(start.At.Dist(to.At) * u.Least)
 		// A trace passes just right of a vertex, so along a wall only one direction gets through.
@@ -97,8 +97,8 @@ func (u *query) sees(faces *[]int32, from mesh.Spot, to lattice.Point) bool {
 }
 
 // addEnds tells the finder of the starts and the goals.
-func (u *query) addEnds(hull search.Circle) {
-	l, pieces := &u.lookup, u.Goals.Pieces
+func (l *lookup) addEnds(u *query, hull search.Circle) {
+	pieces := u.Goals.Pieces
 	starts, goals := lattice.BoxOf(u.Starts[0].At, u.Starts[0].At).Grow(2*lattice.Tolerance), geom.BoundsOf(pieces[0].A)
 	for i := range pieces {
 		goals = goals.Union(geom.BoundsOf(pieces[i].A, pieces[i].B))
@@ -113,7 +113,7 @@ func (u *query) addEnds(hull search.Circle) {
 	l.finishes = l.finishes[:0]
 	for i := range int32(len(pieces)) {
 		if pieces[i].IsStretch {
-			l.Toward(pieces[i].Face, func(s hubs.Sightline) (float64, int32, bool) { return u.finishAtWall(i, s) })
+			l.Toward(pieces[i].Face, func(s hubs.Sightline) (float64, int32, bool) { return l.finishAtWall(u, i, s) })
 			continue
 		}
 		to := pieces[i].Spot()
@@ -124,8 +124,8 @@ func (u *query) addEnds(hull search.Circle) {
 	}
 }
 
-func (u *query) finishAtWall(piece int32, s hubs.Sightline) (rest float64, tag int32, ok bool) {
-	l, cone := &u.lookup, polyanya.Cone{Apex: s.Corner, Right: s.Right, Left: s.Left}
+func (l *lookup) finishAtWall(u *query, piece int32, s hubs.Sightline) (rest float64, tag int32, ok bool) {
+	cone := polyanya.Cone{Apex: s.Corner, Right: s.Right, Left: s.Left}
 	seen, ok := cone.Clip(u.Goals.Pieces[piece].Segment)
 	if !ok {
 		return 0, 0, false
@@ -135,9 +135,8 @@ func (u *query) finishAtWall(piece int32, s hubs.Sightline) (rest float64, tag i
 	return s.Corner.Vec().Dist(at) + u.Goals.Remainder(at)/u.Least, int32(len(l.finishes) - 1), true
 }
 
-// appendLookedUp appends the points at which the way that was looked up turns.
-func (u *query) appendLookedUp(points []geom.Vec) []geom.Vec {
-	l := &u.lookup
+// appendTurns appends the points at which the way that was looked up turns.
+func (l *lookup) appendTurns(u *query, points []geom.Vec) []geom.Vec {
 	if !l.met {
 		return points
 	}

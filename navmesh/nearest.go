@@ -13,7 +13,7 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
 
-// A nearestScan finds the reachable point nearest to a goal. It goes outward from
+// A nearestScan is the stage that finds the reachable point nearest to a goal. It goes outward from
 // the goal, square by square. A flood from the start keeps pace and may finish
 // first, so that a small island far away is found without scanning the world.
 type nearestScan struct {
@@ -37,19 +37,19 @@ type square struct {
 	cell sectors.Cell
 }
 
-func (u *query) beginScan() {
-	if u.asked.Range > 0 && u.settleOutOfRange() {
-		return
+func (n *nearestScan) begin(u *query) stage {
+	if u.asked.Range > 0 && n.settleOutOfRange(u) {
+		return u.search()
 	}
-	n := &u.nearest
-	u.stage, n.goal, n.least, n.spots = scanning, -1, math.Inf(1), n.spots[:0]
+	n.goal, n.least, n.spots = -1, math.Inf(1), n.spots[:0]
 	n.open.Clear()
 	n.scanned.Clear()
 	n.feet, n.tried = n.feet[:0], 0
+	return n
 }
 
-// settleOutOfRange searches for the goals without their range, and is false if none can be reached even so.
-func (u *query) settleOutOfRange() bool {
+// settleOutOfRange adds the goals without their range, and is false if none can be reached even so.
+func (n *nearestScan) settleOutOfRange(u *query) bool {
 	for index := range int32(len(u.goals.given)) {
 		if resolve.IsBuilding(u.space, u.goals.given[index].Target) {
 			u.addBuilding(index, u.reach.holds, u.goals.isQuery)
@@ -61,47 +61,44 @@ func (u *query) settleOutOfRange() bool {
 		return false
 	}
 	u.status = gridless.Nearest
-	u.search()
 	return true
 }
 
-// scan goes through the goals, and then starts a search for the point that is nearest to any.
-func (u *query) scan() bool {
-	n := &u.nearest
+// advance goes through the goals, and then starts a search for the point that is nearest to any.
+func (n *nearestScan) advance(u *query) stage {
 	for {
 		for n.open.Len() > 0 || n.tried < len(n.scanned.List) {
 			if !u.Meter.Spend() {
-				return false
+				return n
 			}
-			u.scanStep()
+			n.step(u)
 		}
-		u.keepFeet()
+		n.keepFeet(u)
 		if int(n.goal)+1 == len(u.goals.given) {
 			break
 		}
 		if n.goal >= 0 && !u.Meter.Spend() {
-			return false
+			return n
 		}
-		u.scanFor(n.goal + 1)
+		n.scanFor(u, n.goal+1)
 	}
 	if len(n.spots) == 0 {
-		u.stage, u.status = finished, gridless.Failed
-		return true
+		u.status = gridless.Failed
+		return nil
 	}
 	for _, spot := range n.spots {
 		u.Goals.AddPoint(spot, n.chosen, false)
 	}
 	// A goal that is itself open, and a hair away, is behind a thin wall.
 	if n.least > u.Frame.Arrival() || u.asked.Range > 0 || resolve.IsBuilding(u.space, u.goals.given[n.chosen].Target) ||
-		len(u.allowedFooting(u.goals.spots[:0], u.Frame.In(u.pointOf(n.chosen)))) > 0 {
+		len(u.footing(u.goals.spots[:0], u.Frame.In(u.pointOf(n.chosen)))) > 0 {
 		u.status = gridless.Nearest
 	}
-	u.search()
-	return true
+	return u.search()
 }
 
-func (u *query) scanFor(goal int32) {
-	n, g := &u.nearest, &u.goals
+func (n *nearestScan) scanFor(u *query, goal int32) {
+	g := &u.goals
 	n.goal, n.at = goal, u.Frame.In(u.pointOf(goal))
 	n.scanned.Clear()
 	n.flooded.Clear()
@@ -113,7 +110,7 @@ func (u *query) scanFor(goal int32) {
 	radius := g.spots[0].At.Vec().Dist(n.at) + lattice.Tolerance
 	g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.holds(spot.Face) })
 	if len(g.spots) > 0 && !u.reach.forbidsGround {
-		u.keepSpots(g.spots)
+		n.keepSpots(g.spots)
 		return
 	}
 	// Or it is in a small pen.
@@ -124,7 +121,7 @@ func (u *query) scanFor(goal int32) {
 		}
 		for face := range u.FacesNear(box) {
 			if n.scanned.Add(face) && u.reach.holds(face) {
-				u.tryRim(face)
+				n.tryRim(u, face)
 			}
 		}
 		if n.tried = len(n.scanned.List); len(n.feet) > 0 && n.feet[0].Dist+1 < radius {
@@ -134,30 +131,28 @@ func (u *query) scanFor(goal int32) {
 	for _, start := range u.origins {
 		n.flooded.Add(start.Face)
 	}
-	u.queueSquare(square{Rect: u.Frame.Guard})
+	n.queueSquare(u, square{Rect: u.Frame.Guard})
 }
 
-func (u *query) queueSquare(s square) {
-	n := &u.nearest
+func (n *nearestScan) queueSquare(u *query, s square) {
 	if u.overlay != nil {
-		s.Rect, _, _ = u.overlay.Square(s.cell)
+		s.Rect, _, _ = u.overlay.Plot(s.cell)
 	}
 	n.open.Push(s.Nearest(n.at).Dist(n.at), int32(len(n.squares)))
 	n.squares = append(n.squares, s)
 }
 
-// scanStep tries a face of the flood and one of the scan, which takes about the time of an expansion.
-func (u *query) scanStep() {
-	n := &u.nearest
+// step tries a face of the flood and one of the scan, which takes about the time of an expansion.
+func (n *nearestScan) step(u *query) {
 	if n.spread == len(n.flooded.List) {
 		n.open.Clear()
 		n.tried = len(n.scanned.List)
 		return
 	}
-	u.floodFrom(n.flooded.List[n.spread])
+	n.floodFrom(u, n.flooded.List[n.spread])
 	if n.spread++; n.tried < len(n.scanned.List) {
 		if face := n.scanned.List[n.tried]; u.reach.holds(face) {
-			u.tryRim(face)
+			n.tryRim(u, face)
 		}
 		n.tried++
 	}
@@ -168,20 +163,19 @@ func (u *query) scanStep() {
 	if gap, i := n.open.Pop(); gap > n.least+1 || len(n.feet) > 0 && gap > n.feet[0].Dist+1 {
 		n.open.Clear()
 	} else {
-		u.openSquare(n.squares[i])
+		n.openSquare(u, n.squares[i])
 	}
 }
 
-func (u *query) openSquare(s square) {
-	n := &u.nearest
+func (n *nearestScan) openSquare(u *query, s square) {
 	if u.overlay != nil {
-		_, children, isLeaf := u.overlay.Square(s.cell)
+		_, children, isLeaf := u.overlay.Plot(s.cell)
 		if isLeaf {
 			u.overlay.AddFaces(&n.scanned, s.cell, u.reach.holds)
 			return
 		}
-		for child := range sectors.Cell(4) {
-			u.queueSquare(square{cell: children + child})
+		for child := range sectors.Cell(2) {
+			n.queueSquare(u, square{cell: children + child})
 		}
 		return
 	}
@@ -192,13 +186,12 @@ func (u *query) openSquare(s square) {
 		return
 	}
 	for _, corner := range s.Corners() {
-		u.queueSquare(square{Rect: geom.BoundsOf(corner, s.Center())})
+		n.queueSquare(u, square{Rect: geom.BoundsOf(corner, s.Center())})
 	}
 }
 
-func (u *query) floodFrom(face int32) {
-	n := &u.nearest
-	u.tryRim(face)
+func (n *nearestScan) floodFrom(u *query, face int32) {
+	n.tryRim(u, face)
 	for _, side := range u.Sides(face) {
 		if side.Twin != none && u.Allows(u.FaceOf(side.Twin)) {
 			n.flooded.Add(u.FaceOf(side.Twin))
@@ -214,8 +207,7 @@ func (u *query) floodFrom(face int32) {
 }
 
 // tryRim tries the sides of a reachable face at which allowed ground ends.
-func (u *query) tryRim(face int32) {
-	n := &u.nearest
+func (n *nearestScan) tryRim(u *query, face int32) {
 	for i, side := range u.Sides(face) {
 		if side.Twin == none || u.reach.forbidsGround && !u.Allows(u.FaceOf(side.Twin)) {
 			n.feet = mesh.KeepNearest(n.feet, u.FootOn(face+int32(i), n.at))
@@ -223,20 +215,20 @@ func (u *query) tryRim(face int32) {
 	}
 }
 
-func (u *query) keepFeet() {
-	n, g := &u.nearest, &u.goals
+func (n *nearestScan) keepFeet(u *query) {
+	g := &u.goals
 	u.SortTies(n.feet)
 	g.spots = g.spots[:0]
 	for _, foot := range n.feet {
 		g.spots = append(g.spots, u.Settle(foot))
 	}
 	if n.feet = n.feet[:0]; len(g.spots) > 0 {
-		u.keepSpots(slices.CompactFunc(g.spots, func(a, b mesh.Spot) bool { return a.At == b.At }))
+		n.keepSpots(slices.CompactFunc(g.spots, func(a, b mesh.Spot) bool { return a.At == b.At }))
 	}
 }
 
-func (u *query) keepSpots(spots []mesh.Spot) {
-	if n, distance := &u.nearest, spots[0].At.Vec().Dist(u.nearest.at); distance < n.least {
+func (n *nearestScan) keepSpots(spots []mesh.Spot) {
+	if distance := spots[0].At.Vec().Dist(n.at); distance < n.least {
 		n.least, n.chosen, n.spots = distance, n.goal, append(n.spots[:0], spots...)
 	}
 }

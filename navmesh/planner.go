@@ -17,7 +17,6 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/pool"
-	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
 
 // Config says whom a planner is for. The zero Config is for agents with no body.
@@ -34,12 +33,11 @@ type Config struct {
 
 // A Planner is a [gridless.Planner], and [gridless.Resumable]. All its methods are safe for many goroutines.
 type Planner struct {
-	mover   collider.Mover
-	slack   float64
+	settings
 	syncing sync.Mutex
-	// prepared is what PrepareSync has done. It needs syncing.
-	prepared draft
-	current  atomic.Pointer[version]
+	// draft is what PrepareSync has begun, or nil. It needs syncing.
+	draft   *draft
+	current atomic.Pointer[version]
 	// queries is shared with clones.
 	queries *pool.Of[query]
 }
@@ -61,7 +59,7 @@ func newPlanner(config Config) (*Planner, error) {
 		return nil, fmt.Errorf("the slack is %g; it must be a finite share, 0 or more, such as 0.03", config.Slack)
 	}
 	mover, err := access.Mover(config.Mover, config.Radius)
-	return &Planner{mover: mover, slack: config.Slack, queries: new(pool.Of[query])}, err
+	return &Planner{settings: settings{mover, config.Slack}, queries: new(pool.Of[query])}, err
 }
 
 // Sync brings the planner up to a snapshot, doing again only what edits touched.
@@ -69,47 +67,58 @@ func newPlanner(config Config) (*Planner, error) {
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	if err := p.prepare(snapshot); err != nil || p.prepared.version == nil {
-		return err
+	if p.keepDraftOf(snapshot) {
+		return nil
 	}
-	p.current.Store(p.prepared.finish(p.slack))
-	p.prepared = draft{}
+	var o outcome
+	if d := p.draft; d != nil {
+		d.job.Resume(math.MaxInt)
+		o, p.draft = *d.outcome, nil
+	} else {
+		o.version, o.err = p.derive(nil, snapshot, p.current.Load())
+	}
+	if o.err != nil {
+		return fmt.Errorf("navmesh: %w", o.err)
+	}
+	p.current.Store(o.version)
 	return nil
 }
 
-// PrepareSync spreads the work of a Sync over frames, for a game with no core to spare. It does
-// about so many expansions' worth, and reports whether Sync of that snapshot now has little left to do.
-// That depends only on the edits and on the sum of the work, so peers agree on it. Queries answer as
-// before until the Sync. Another snapshot begins anew, and the first build of an index is not spread.
+// PrepareSync spreads the work of a Sync over frames, for a game with no core to spare. It does about
+// so many expansions' worth, and reports whether Sync of that snapshot now has next to nothing left.
+// That depends only on the snapshots and on the sum of the work, so peers agree on it. Queries answer as
+// before until the Sync. Another snapshot begins anew.
 func (p *Planner) PrepareSync(snapshot *collider.Snapshot, work int) (ready bool, err error) {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	if err := p.prepare(snapshot); err != nil {
-		return false, err
+	if p.keepDraftOf(snapshot) {
+		return true, nil
 	}
-	return p.prepared.revision == nil || p.prepared.revision.Advance(min(max(work, 0), sectors.MostWork)), nil
+	if p.draft == nil {
+		p.draft = p.newDraft(snapshot, p.current.Load())
+	}
+	_, ready = p.draft.job.Resume(work)
+	if ready && p.draft.err != nil {
+		return false, fmt.Errorf("navmesh: %w", p.draft.err)
+	}
+	return ready, nil
 }
 
-// prepare makes p.prepared the draft for a snapshot, or empty if the planner is up to that.
-func (p *Planner) prepare(snapshot *collider.Snapshot) error {
-	space, err := snapshot.SpaceFor(p.mover)
-	if err != nil {
-		return fmt.Errorf("navmesh: %w", err)
+// keepDraftOf drops the draft of any other snapshot, and reports whether the planner is up to this one.
+func (p *Planner) keepDraftOf(snapshot *collider.Snapshot) (isCurrent bool) {
+	if p.draft != nil && p.draft.snapshot != snapshot {
+		p.draft.job.Drop()
+		p.draft = nil
 	}
-	switch old := p.current.Load(); {
-	case old != nil && old.space == space:
-		p.prepared = draft{}
-	case p.prepared.version == nil || p.prepared.version.space != space || p.prepared.base != old:
-		p.prepared = newDraft(space, old)
-	}
-	return nil
+	v := p.current.Load()
+	return v != nil && v.space.Snapshot() == snapshot
 }
 
 // Clone returns, in constant time, a planner that answers bit for bit as this one
-// does, also after the same further edits. Keep one for a rollback: through terrain
-// or with slack, a planner that is synced back may pick other paths than it first did.
+// does, also after the same further edits. Keep one for a rollback: with
+// slack, a planner that is synced back may pick other paths than it first did.
 func (p *Planner) Clone() *Planner {
-	clone := &Planner{mover: p.mover, slack: p.slack, queries: p.queries}
+	clone := &Planner{settings: p.settings, queries: p.queries}
 	clone.current.Store(p.current.Load())
 	return clone
 }
@@ -150,7 +159,7 @@ func (p *Planner) Distance(q gridless.Query) (float64, gridless.Status, error) {
 	if err := u.begin(&u.blank, q, nil); err != nil {
 		return 0, gridless.Failed, err
 	}
-	if u.Resume(math.MaxInt); u.stage == finished && u.status != gridless.Failed && !u.Uneven {
+	if u.Resume(math.MaxInt); u.stage == nil && u.status != gridless.Failed && !u.Uneven {
 		return float64(u.answer.walk * u.Frame.Step), u.status, nil
 	}
 	u.report(&u.blank)

@@ -7,71 +7,78 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
-const (
-	// A trip of so many sectors is probed for so many expansions. Those take as long as the overlay would.
-	shortEvenTrip, shortUnevenTrip = 3, 1
-	evenProbe, unevenProbe         = 500, 300
+// A probe is the stage that searches even ground with Polyanya, so that its bound holds by construction.
+// With slack it is weighted, and gives way to the router when it stops getting ahead.
+type probe struct {
+	// It gives up when the meter reads until, unless it has come nearer than it was at ahead.
+	// It earns an expansion for each stride by which it has.
+	until         int
+	ahead, stride float64
+	// floor is what those ways cost at least that it does not bound, or +Inf.
+	floor float64
+	cover regionCover
+}
+
+var (
+	// A trip of so many sectors is short. It is probed for so many expansions, which take as long as the router would.
+	shortTrip, shortProbe = 3.0, 300
 	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.
-	sectorProbe = 90
+	sectorProbe = 90.0
+	// greatestWeight is the most, as a share, that a probe adds to its heuristic. More saves little, and makes paths dearer.
+	greatestWeight = 0.05
 )
 
-func (u *query) isShort(even bool) bool {
-	start, sides := u.Starts[0].At.Vec(), float64(shortUnevenTrip)
-	if even {
-		sides = shortEvenTrip
+// begin starts a probe, or is false if the trip is one for the router.
+func (p *probe) begin(u *query) bool {
+	price := u.Least
+	p.floor, p.until, p.stride = math.Inf(1), math.MaxInt, 0
+	if u.Uneven {
+		var passes bool
+		if price, p.floor, passes = p.cover.isPassedBy(u); !passes {
+			return false
+		}
 	}
-	reach := sides * u.overlay.SideAt(start)
-	return slices.ContainsFunc(u.Goals.Anchors, func(anchor search.Circle) bool { return anchor.At.Dist(start)-anchor.Radius < reach })
-}
-
-// looksStraight reports whether a weighted fine search on even ground is likely to run to the goal without flooding.
-func (u *query) looksStraight() bool {
-	return len(u.Goals.Anchors) == 1 && !u.plan.destination.serves(u) &&
-		u.overlay.Detour(u.Starts[0].At.Vec(), u.Goals.Anchors[0].At) < 1+min(u.planner.slack, search.GreatestWeight)
-}
-
-// beginExhausting starts a probe that never gives up. On even ground it is exact.
-func (u *query) beginExhausting(price float64, even bool) {
-	u.beginFine(price, even, u.probeBound())
-	u.stage, u.plan.until = probing, math.MaxInt
-}
-
-// probeBound is the cost from which a probe's result is of no use: just over what its floor would prove.
-func (u *query) probeBound() float64 {
-	return min(u.answer.cost, math.Nextafter(u.plan.floor*(1+u.planner.slack), math.Inf(1)))
-}
-
-func (u *query) beginProbing(price float64, even, short bool) {
-	if u.stage = probing; !even {
-		u.beginFine(price, false, u.answer.cost)
-		u.plan.until = u.Meter.Spent + unevenProbe
-		return
+	// A result is of no use if it costs more than the floor would prove.
+	slack := u.planner.slack
+	bound := min(u.answer.cost, math.Nextafter(p.floor*(1+slack), math.Inf(1)))
+	if slack == 0 || !u.overlay.Usable() {
+		u.polyanya.Lessons = u.lessonsFor()
+		u.beginPolyanya(price, 0, bound)
+		return true
 	}
-	start, bound := u.Starts[0].At.Vec(), u.probeBound()
+	start, weight := u.Starts[0].At.Vec(), min(slack, greatestWeight)
+	side := u.overlay.SideAt(start)
+	short := slices.ContainsFunc(u.Goals.Anchors, func(c search.Circle) bool { return c.At.Dist(start)-c.Radius < shortTrip*side })
+	if !short && (len(u.Goals.Anchors) > 1 || u.overlay.Detour(start, u.Goals.Anchors[0].At) >= 1+weight) {
+		return false
+	}
 	u.Heuristic.Aim(&u.Ground, &u.Goals, price)
 	// The ground from which a goal is seen has spikes, and a search would flood the
 	// circle round them. It heads for the nearest tip instead.
 	if u.asked.Sight != nil && !short && !u.HasLinks {
 		tip := u.Goals.Pieces[u.Goals.Nearest(start)].Nearest(start)
-		u.Heuristic.Anchors[0], u.plan.floor = search.Anchor{At: tip}, min(u.plan.floor, float64(price*tip.Dist(start)))
+		u.Heuristic.Anchors[0] = search.Anchor{At: tip}
+		p.floor = min(p.floor, float64(price*tip.Dist(start)))
 	}
-	u.beginPolyanya(price, min(u.planner.slack, search.GreatestWeight), bound)
-	u.plan.until, u.plan.ahead, u.plan.stride = u.Meter.Spent+evenProbe, u.Heuristic.At(start), u.overlay.SideAt(start)*price/sectorProbe
+	u.polyanya.Rate, u.polyanya.Mixed, u.polyanya.Slack = price, u.Uneven, weight
+	u.beginEngine(&u.polyanya, bound)
+	p.until, p.ahead, p.stride = u.Meter.Spent+shortProbe, u.Heuristic.At(start), side*price/sectorProbe
+	return true
 }
 
-func (u *query) probe() bool {
-	p := &u.plan
-	switch done, overdue := u.runUntil(p.engine, p.until); {
-	case done && u.Best.Cost <= p.floor*(1+u.planner.slack):
-		u.stage = refining
-	case !done && !overdue:
-		return false
-	case overdue && p.stride > 0 && p.ahead-u.polyanya.Nearest >= p.stride:
-		p.until, p.ahead = p.until+int((p.ahead-u.polyanya.Nearest)/p.stride), u.polyanya.Nearest
-	case u.overlay.Usable():
-		u.beginCrossing()
-	default:
-		u.beginUnguided()
+func (p *probe) advance(u *query) stage {
+	for {
+		done, overdue := u.runUntil(&u.polyanya, p.until)
+		gained := p.ahead - u.polyanya.Nearest
+		switch {
+		case done && u.Best.Cost <= p.floor*(1+u.planner.slack):
+			u.polyanya.Learn()
+			return u.conclude()
+		case !done && !overdue:
+			return p
+		case done || gained < p.stride:
+			return u.router.begin(u)
+		}
+		p.until, p.ahead = p.until+int(gained/p.stride), u.polyanya.Nearest
 	}
-	return true
 }

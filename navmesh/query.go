@@ -10,7 +10,6 @@ import (
 	"github.com/gridless/gridless/internal/resolve"
 	"github.com/gridless/gridless/navmesh/internal/polyanya"
 	"github.com/gridless/gridless/navmesh/internal/search"
-	"github.com/gridless/gridless/navmesh/internal/sectors"
 	"github.com/gridless/gridless/navmesh/internal/taut"
 	"github.com/gridless/gridless/navmesh/internal/wavefront"
 )
@@ -35,15 +34,20 @@ type query struct {
 	// blank is a path that has been begun, and nothing more.
 	blank gridless.Path
 
-	goals   goalList
-	reach   reach
-	nearest nearestScan
-	plan    plan
-	cover   regionCover
+	reach reach
+	// destination, if set, has lessons to share.
+	destination *Destination
 
+	goals     goalList
+	scan      nearestScan
+	probe     probe
+	router    router
+	certifier certifier
+
+	// engine is the fine search that is under way, if any.
+	engine       search.Engine
 	polyanya     polyanya.Engine
 	wavefront    wavefront.Engine
-	coarse       sectors.Search
 	straightener taut.Straightener
 	lookup       lookup
 	// steps is a route that has yet to be straightened.
@@ -60,27 +64,15 @@ type answer struct {
 	asGiven    bool
 }
 
-type stage uint8
-
-const (
-	// resolving turns the next few goals into places where a walk may end.
-	resolving stage = iota
-	// scanning looks for the reachable point nearest to a goal, as none can be reached.
-	scanning
-	// probing is a fine search that gives way to the overlay if it takes long.
-	probing
-	// crossing finds a route on the overlay, and sharing takes a Destination's search as far as the start.
-	crossing
-	sharing
-	// landing finds the best end of a route to a building or a range.
-	landing
-	// widening settles the band of the overlay to which refining, the last fine search, keeps.
-	widening
-	refining
-	// sifting floods as far as the answer's cost, to rule out the goals that are left.
-	sifting
-	finished
-)
+// A stage is a part of a query's work. For each batch of goals they are:
+//
+//	goalList ─→ (nearestScan) ─→ probe ─→ router ─→ certifier
+//
+// The probe may be passed over, or be the last.
+type stage interface {
+	// advance returns the next stage: itself if the meter has stopped it, and nil at the end.
+	advance(u *query) stage
+}
 
 func (p *Planner) newQuery(v *version) *query {
 	u := p.queries.Get()
@@ -96,46 +88,34 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	}
 	u.Ground.Set(u.space, u.site, u.links, q.Rules)
 	u.reach.begin(u)
-	if ok && u.reach.forbidsGround {
-		from, ok = resolve.Bank(u.space, q.Rules, from)
-	}
 	u.origins = u.origins[:0]
 	if ok {
-		u.origins = u.allowedFooting(u.origins, u.Frame.In(from))
+		u.origins = u.footing(u.origins, u.Frame.In(from))
+	}
+	if ok && len(u.origins) == 0 {
+		if from, ok = resolve.Bank(u.space, q.Rules, from); ok {
+			u.origins = u.footing(u.origins, u.Frame.In(from))
+		}
 	}
 	u.asked, u.from, u.Starts = q, from, u.origins
 	u.budget, u.Meter, u.KeepsPartial, u.Everywhere = q.Budget, search.Meter{}, q.Budget > 0, false
 	if q.Budget == 0 {
 		u.budget = math.MaxInt
 	}
-	u.stage, u.status, u.plan = resolving, gridless.Reached, plan{}
+	u.stage, u.status, u.scan.chosen = &u.goals, gridless.Reached, none
 	u.answer = answer{route: u.answer.route[:0], cost: math.Inf(1), goal: none}
 	if len(u.origins) == 0 {
-		u.stage, u.status = finished, gridless.Failed
+		u.stage, u.status = nil, gridless.Failed
 	}
-	return u.listGoals(Goal{path.Goal, q.Target}, many)
+	return u.goals.list(u, Goal{path.Goal, q.Target}, many)
 }
 
-// allowedFooting appends where a point stands on allowed ground.
-func (u *query) allowedFooting(dst []mesh.Spot, p geom.Vec) []mesh.Spot {
-	kept := len(dst)
-	dst = u.Footing(dst, p)
-	for _, spot := range dst[kept:] {
-		if !u.Allows(spot.Face) && u.OnEdge(spot) {
-			// On a border the cheaper side counts.
-			u.goals.faces = u.AppendFacesAt(u.goals.faces[:0], spot)
-			for _, face := range u.goals.faces {
-				if u.Allows(face) {
-					spot.Face = face
-				}
-			}
-		}
-		if u.Allows(spot.Face) {
-			dst[kept] = spot
-			kept++
-		}
+// footing appends where a point stands on allowed ground.
+func (u *query) footing(dst []mesh.Spot, p geom.Vec) []mesh.Spot {
+	if !u.reach.forbidsGround {
+		return u.Footing(dst, p)
 	}
-	return dst[:kept]
+	return resolve.AllowedFooting(dst, u.Mesh, p, u.Allows)
 }
 
 // start begins a search that its caller will resume and drop.
@@ -155,39 +135,13 @@ func (u *query) Resume(expansions int) (spent int, done bool) {
 	}
 	before := u.Meter.Spent
 	u.Meter.Limit = before + min(max(expansions, 0), u.budget-before)
-	// A destination that has been dropped serves no more, and the search starts over without it.
-	if d := u.plan.destination; d != nil && d.tree == nil {
-		if u.plan.destination = nil; u.stage >= crossing && u.stage <= widening {
-			u.search()
+	for u.stage != nil {
+		current := u.stage
+		if u.stage = current.advance(u); u.stage == current {
+			break
 		}
 	}
-	for u.stage != finished && u.advance() {
-	}
-	return u.Meter.Spent - before, u.stage == finished || u.Meter.Spent == u.budget
-}
-
-// advance takes the query to another stage, or is false if the meter stopped it.
-func (u *query) advance() bool {
-	switch u.stage {
-	case resolving:
-		return u.resolve()
-	case scanning:
-		return u.scan()
-	case probing:
-		return u.probe()
-	case crossing:
-		return u.cross()
-	case sharing:
-		return u.share()
-	case landing:
-		return u.land()
-	case widening:
-		return u.widen()
-	case refining:
-		return u.refine()
-	default:
-		return u.sift()
-	}
+	return u.Meter.Spent - before, u.stage == nil || u.Meter.Spent == u.budget
 }
 
 // Path replaces the path with the answer, or the most promising part of one.
@@ -206,10 +160,13 @@ func (u *query) Drop() {
 		return
 	}
 	planner := u.planner
-	u.planner, u.version, u.Watch, u.asked, u.plan = nil, nil, nil, gridless.Query{}, plan{}
+	u.planner, u.version, u.Watch, u.asked = nil, nil, nil, gridless.Query{}
+	u.engine, u.destination, u.polyanya.Lessons = nil, nil, nil
 	u.lookup.Index, u.reach.zoning, u.goals.given = nil, nil, nil
 	u.Ground.Forget()
-	u.coarse.Forget()
+	u.router.Forget()
+	u.certifier.band.Forget()
+	u.wavefront.Trim()
 	u.goals.area.Release()
 	planner.queries.Put(u)
 }

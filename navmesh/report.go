@@ -13,7 +13,7 @@ func (u *query) report(path *gridless.Path) int {
 	if u.status == gridless.Failed {
 		return -1
 	}
-	if path.Expanded = u.Meter.Spent; u.stage != finished {
+	if path.Expanded = u.Meter.Spent; u.stage != nil {
 		kept := len(u.steps)
 		route := u.partialRoute()
 		u.writeRoute(path, route, u.Frame.Out(route[len(route)-1].At))
@@ -33,27 +33,45 @@ func (u *query) report(path *gridless.Path) int {
 		if !a.asGiven {
 			end = u.Frame.Out(u.lookup.end)
 		}
-		path.Points, path.Expanded = u.Straighten(append(u.appendLookedUp(append(path.Points, u.from)), end)), u.lookup.expanded
+		path.Points, path.Expanded = u.Straighten(append(u.lookup.appendTurns(u, append(path.Points, u.from)), end)), u.lookup.expanded
 	}
 	// The rim of a range falls a little short of it.
 	if status == gridless.Nearest && u.asked.Range > 0 && u.setArea(a.goal).Holds(end) {
 		status = gridless.Reached
 	}
-	path.Finish(u.space, u.asked, status)
+	u.finish(path, status)
 	return int(a.goal)
+}
+
+// finish is [gridless.Path.Finish]. With slack, to price a path through terrain anew
+// would add a third to a trip, so it takes the route's cost, which is the same to within the tolerance.
+func (u *query) finish(path *gridless.Path, status gridless.Status) {
+	if !u.Uneven || u.planner.slack == 0 {
+		path.Finish(u.space, u.asked, status)
+		return
+	}
+	path.Status, path.Cost, path.Length = status, float64(u.answer.walk*u.Frame.Step), 0
+	jumps := path.Jumps
+	for i := range len(path.Points) - 1 {
+		if len(jumps) > 0 && jumps[0].Index == i {
+			jumps = jumps[1:]
+		} else {
+			path.Length += path.Points[i].Dist(path.Points[i+1])
+		}
+	}
 }
 
 // partialRoute returns the most promising route of a query that has not finished.
 // It may append to the query's steps, and changes nothing else that a later stage reads.
 func (u *query) partialRoute() []search.Step {
-	first, engine := len(u.steps), u.plan.engine
+	first, engine := len(u.steps), u.engine
 	switch {
 	case len(u.answer.route) > 0:
 		return u.answer.route
-	case u.stage == landing:
+	case u.stage == &u.router && u.router.isLanding:
 		u.steps = append(u.steps, u.steps...)
-	case u.stage == crossing:
-		u.steps = u.coarse.AppendRoute(u.steps)
+	case u.stage == &u.router:
+		u.steps = u.router.AppendRoute(u.steps)
 	case engine == &u.polyanya && u.Best.From != none:
 		u.steps = engine.AppendRoute(u.steps, u.Best)
 	case engine != nil && u.Partial.From != none:
@@ -78,9 +96,9 @@ func (u *query) headForGoal() {
 	scout.Goals.Clear()
 	scout.Goals.Anchors = append(scout.Goals.Anchors, search.Circle{At: u.Frame.In(u.pointOf(u.goals.first))})
 	scout.Starts, scout.Meter, scout.KeepsPartial, scout.Everywhere = u.origins, search.Meter{Limit: u.Meter.Spent}, true, true
-	scout.beginFine(u.Least, !u.Uneven, math.Inf(1))
-	if scout.plan.engine.Run(); scout.Partial.From != none {
-		u.steps = scout.plan.engine.AppendRoute(u.steps, scout.Partial)
+	scout.beginFine(math.Inf(1))
+	if scout.engine.Run(); scout.Partial.From != none {
+		u.steps = scout.engine.AppendRoute(u.steps, scout.Partial)
 	}
 }
 
@@ -106,7 +124,7 @@ func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Ve
 		}
 	}
 	// A walk that ends where it began doesn't move to the lattice.
-	if last := len(route) - 1; last > 0 && (route[last].At != route[last-1].At || route[last].Link == nil && last > 1 && route[last-1].Link == nil) || u.stage == finished && u.answer.asGiven {
+	if last := len(route) - 1; last > 0 && (route[last].At != route[last-1].At || route[last].Link == nil && last > 1 && route[last-1].Link == nil) || u.stage == nil && u.answer.asGiven {
 		points = append(points, end)
 	}
 	path.Points = points[:leg+len(u.Straighten(points[leg:]))]

@@ -1,6 +1,7 @@
 package navmesh
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,10 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
 
-var format = wire.Format{Magic: "GRIDLSnv", Name: "planner", Version: 1}
+var format = wire.Format{Magic: "GRIDLSnv", Name: "planner", Version: 2}
 
-// Save writes the planner's config, index and baked data. The mesh is in the
-// world's own save, which must be of the snapshot that the planner was last synced to.
+// Save writes the planner's config, its landmarks and its baked data. The world has
+// its own save, which must be of the snapshot that the planner was last synced to.
 func (p *Planner) Save(dst io.Writer) error {
 	var w wire.Writer
 	v := p.current.Load()
@@ -30,7 +31,7 @@ func (p *Planner) Save(dst io.Writer) error {
 	}
 	w.Uint64(v.space.Snapshot().Checksum())
 	w.Uint64(v.site.Fingerprint())
-	if w.Bool(v.overlay != nil); v.overlay != nil {
+	if v.overlay != nil {
 		v.overlay.Write(&w)
 	}
 	if w.Bool(v.baked != nil); v.baked != nil {
@@ -79,18 +80,19 @@ func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 	if snapshot.Checksum() != checksum {
 		return nil, errors.New("the planner was saved for another world, or another version of it; Sync it before saving the two")
 	}
+	if r.Version == 1 {
+		return p, p.rebuild(r, snapshot)
+	}
 	space, err := snapshot.SpaceFor(p.mover)
 	if err != nil {
 		return nil, err
 	}
 	v := &version{space: space, site: site.Of[collider.ID](space), links: links.New(space), zonings: new(zonings)}
 	if v.site.Fingerprint() != fingerprint {
-		return nil, errors.New("the planner was saved for another world: this one has the same shapes, but other edits have cut its mesh; load the world that was saved with it")
+		return nil, errors.New("the planner was saved for another world: this one has the same shapes, but another mesh")
 	}
-	if r.Bool() {
-		v.overlay = sectors.Read(r, v.site, v.links)
-	} else if snapshot.HasRegions() {
-		r.Fail(errors.New("the world has terrain, and the planner no index of it"))
+	if p.needsOverlay(snapshot) {
+		v.overlay = sectors.Read(r, v.site, v.links, p.slack > 0)
 	}
 	if r.Bool() {
 		if snapshot.HasRegions() || snapshot.HasLinks() {
@@ -103,4 +105,34 @@ func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 	}
 	p.current.Store(v)
 	return p, nil
+}
+
+// rebuild stands in for the rest of a save of version 1, whose index and bake are of a mesh that was cut otherwise.
+func (p *Planner) rebuild(r *wire.Reader, snapshot *collider.Snapshot) error {
+	if hasIndex := r.Bool(); hasIndex {
+		r.Int32()
+		wire.Slice[uint8](r)
+		r.Int32()
+		r.Int32()
+		wire.Slice[float64](r)
+	}
+	wasBaked := r.Bool()
+	if wasBaked {
+		r.Skip()
+	}
+	if err := r.Close(); err != nil {
+		return err
+	}
+	v, err := p.derive(nil, snapshot, nil)
+	if err != nil {
+		return err
+	}
+	if p.current.Store(v); !wasBaked {
+		return nil
+	}
+	// A planner that is not baked gives paths as short.
+	if err := p.Bake(context.Background(), BakeConfig{}); !errors.Is(err, ErrTooLarge) {
+		return err
+	}
+	return nil
 }

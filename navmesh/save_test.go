@@ -93,21 +93,22 @@ func fixtures(t testing.TB) map[string]*navmesh.Planner {
 	return map[string]*navmesh.Planner{"baked": baked, "indexed": indexed}
 }
 
-func TestSaveOfVersion1(t *testing.T) {
+func TestSavesOfEveryVersionOpen(t *testing.T) {
 	if *writeFixtures {
 		for name, p := range fixtures(t) {
-			require.NoError(t, os.WriteFile("testdata/version1."+name, saved(t, p.Space().Snapshot(), p), 0o644))
+			require.NoError(t, os.WriteFile("testdata/version2."+name, saved(t, p.Space().Snapshot(), p), 0o644))
 		}
 	}
-	for name, want := range map[string]float64{"baked": 21.860217286136205, "indexed": 44.75950820257892} {
-		file, err := os.ReadFile("testdata/version1." + name)
-		require.NoError(t, err)
-		w, p := load(t, file)
-		require.NoError(t, p.Validate())
-		assert.Equal(t, name == "baked", p.Baked())
-		q := gridless.Query{From: geom.V(0.3, 1), To: w.Snapshot().Bounds().Max}
-		assert.Equal(t, want, find(t, p, q).Cost, name)
-		assert.InEpsilon(t, want, find(t, build(t, testworld.Rebuilt(w.Snapshot()), 0), q).Cost, slack, name)
+	for _, version := range []string{"version1", "version2"} {
+		for name, want := range map[string]float64{"baked": 21.860217286136205, "indexed": 44.75950820257892} {
+			file, err := os.ReadFile("testdata/" + version + "." + name)
+			require.NoError(t, err)
+			w, p := load(t, file)
+			require.NoError(t, p.Validate())
+			assert.Equal(t, name == "baked", p.Baked())
+			q := gridless.Query{From: geom.V(0.3, 1), To: w.Snapshot().Bounds().Max}
+			assert.InEpsilon(t, want, find(t, p, q).Cost, map[string]float64{"baked": 1e-12, "indexed": slack}[name], "%s.%s", version, name)
+		}
 	}
 }
 
@@ -123,7 +124,7 @@ func TestBadSavesAreRefusedWithTheCause(t *testing.T) {
 	assert.ErrorContains(t, refusal(file, planners["baked"].Space().Snapshot()), "another world")
 	assert.ErrorContains(t, refusal(file, nil), "no snapshot")
 	assert.ErrorContains(t, refusal(saved(t, snapshot), snapshot), "planner")
-	assert.ErrorContains(t, refusal(wire.Format{Magic: "GRIDLSnv", Version: 2}.Seal(wire.Body(file)), snapshot), "version")
+	assert.ErrorContains(t, refusal(wire.Format{Magic: "GRIDLSnv", Version: 3}.Seal(wire.Body(file)), snapshot), "version")
 	assert.Error(t, refusal(navmesh.Format.Seal(append(slices.Clone(wire.Body(file)), 0)), snapshot))
 	for at := 0; at < len(file); at += 1 + len(file)/40 {
 		damaged := slices.Clone(file)

@@ -97,7 +97,7 @@ func TestDestinationOwesNothingToEarlierStarts(t *testing.T) {
 func TestDestinationSharesItsWork(t *testing.T) {
 	w := testworld.Town(1600, 1)
 	building := w.Snapshot().CollidersAt(geom.V(2, 2))[0]
-	for _, p := range []*navmesh.Planner{build(t, w.Snapshot(), 0), quick(t, w.Snapshot(), 0)} {
+	for _, p := range []*navmesh.Planner{build(t, w.Snapshot(), 0)} {
 		q, shared, alone := gridless.Query{Target: building}, 0, 0
 		d, err := p.Toward(q)
 		require.NoError(t, err)

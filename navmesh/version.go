@@ -2,8 +2,10 @@ package navmesh
 
 import (
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/sectors"
@@ -14,42 +16,70 @@ type version struct {
 	space *collider.Space
 	site  *links.Site
 	links *links.Table
-	// overlay is nil until there is slack or terrain. Even ground is exact and quick without.
+	// overlay is nil unless there is slack or terrain. Even ground is exact and quick without.
 	overlay *sectors.Index
 	baked   *hubs.Index
 	zonings *zonings
 }
 
-// A draft is a version whose overlay is not yet finished.
-type draft struct {
-	version  *version
-	base     *version          // what it is derived from
-	revision *sectors.Revision // nil if there is no overlay to go on from
+// settings are what a Config comes to.
+type settings struct {
+	mover collider.Mover
+	slack float64
 }
 
-// newDraft derives a version from an older one, which may be nil or of another world.
-func newDraft(space *collider.Space, old *version) draft {
-	v := &version{space: space, site: site.Of[collider.ID](space), zonings: new(zonings)}
-	d := draft{version: v, base: old}
+func (s settings) needsOverlay(snapshot *collider.Snapshot) bool {
+	return s.slack > 0 || snapshot.HasRegions()
+}
+
+// derive makes the version of a snapshot from an older one, which may be nil or of another world.
+func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *version) (*version, error) {
+	var since *collider.Space
+	if old != nil {
+		since = old.space
+	}
+	space, err := access.Prepare(meter, snapshot, s.mover, since)
+	if err != nil {
+		return nil, err
+	}
+	v := &version{space: space, site: site.Of(space), zonings: new(zonings)}
+	var (
+		overlay  *sectors.Index
+		linkEnds []lattice.Point
+	)
 	if old != nil && *old.site.Frame == *v.site.Frame {
-		var linkEnds []lattice.Point
-		if v.links, linkEnds = old.links.Updated(space); old.overlay != nil {
-			d.revision = old.overlay.Revise(v.site, v.links, linkEnds)
-		}
+		v.links, linkEnds = old.links.Updated(space)
+		overlay = old.overlay
 	} else {
 		v.links = links.New(space)
 	}
-	return d
+	switch {
+	case !s.needsOverlay(snapshot):
+	case overlay == nil:
+		v.overlay = sectors.New(meter, v.site, v.links, s.slack > 0)
+	default:
+		v.overlay = overlay.Updated(meter, v.site, v.links, linkEnds)
+	}
+	return v, nil
 }
 
-func (d draft) finish(slack float64) *version {
-	v := d.version
-	if d.revision != nil {
-		v.overlay = d.revision.Finish()
-	} else if slack > 0 || v.space.Snapshot().HasRegions() {
-		v.overlay = sectors.New(v.site, v.links)
-	}
-	return v
+// A draft is a version that is being derived a little at a time.
+type draft struct {
+	snapshot *collider.Snapshot
+	job      *work.Job
+	// The job must not be able to reach itself, so its outcome stands apart.
+	*outcome
+}
+
+type outcome struct {
+	version *version
+	err     error
+}
+
+func (s settings) newDraft(snapshot *collider.Snapshot, old *version) *draft {
+	o := new(outcome)
+	job := work.Start(func(meter *work.Meter) { o.version, o.err = s.derive(meter, snapshot, old) })
+	return &draft{snapshot, job, o}
 }
 
 // with returns the version with other baked data.

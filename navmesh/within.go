@@ -11,7 +11,6 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/mesh"
-	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
 // Within returns all the ground that an agent can get to from a point for no
@@ -60,14 +59,6 @@ func (p *Planner) Within(from geom.Vec, limit float64, rules *collider.Rules) (o
 		return nil, fmt.Errorf("navmesh: %w", err)
 	}
 	return polygons, nil
-}
-
-// beginSweep starts a search in every direction, up to a cost.
-func (u *query) beginSweep(limit float64) {
-	u.Heuristic.Clear(0)
-	u.Best, u.Everywhere = search.NoEnding(limit), true
-	u.wavefront.Guide, u.wavefront.KeepsBeams, u.wavefront.Backward = nil, true, false
-	u.wavefront.Begin(&u.Problem)
 }
 
 // addOutlines adds a set of faces as the loops round it, which have far fewer edges.

@@ -40,7 +40,7 @@ const (
 // A City is a city builder's map, which is edited as a player would.
 type City struct {
 	*collider.World
-	b   *testing.B
+	b   testing.TB
 	rng *rand.Rand
 	// Side is the length of the city. Houses, works and roads are what edits take away.
 	Side                 float64
@@ -49,9 +49,11 @@ type City struct {
 }
 
 // NewCity returns a city of about so many houses.
-func NewCity(b *testing.B, growth Growth, houses int) *City {
+func NewCity(b testing.TB, growth Growth, houses int) *City { return newCity(b, growth, houses, 1) }
+
+func newCity(b testing.TB, growth Growth, houses int, seed uint64) *City {
 	blocks := int(math.Round(math.Sqrt(float64(houses)) / lotsPerBlock))
-	c := &City{b: b, rng: rand.New(rand.NewPCG(1, 1)), Side: float64(blocks * pitch)}
+	c := &City{b: b, rng: rand.New(rand.NewPCG(seed, 1)), Side: float64(blocks * pitch)}
 	c.World = collider.NewWorld(geom.R(0, 0, c.Side, c.Side))
 	for block := range blocks * blocks {
 		corner, isPark := geom.V(float64(block%blocks*pitch+1), float64(block/blocks*pitch+1)), c.rng.IntN(12) == 0
@@ -163,7 +165,7 @@ func (c *City) Edit() {
 		take(&c.roads)
 	case turn == 5 && len(c.roads) > 0:
 		c.addRoad(at, at.Add(geom.V(20, 0).Turn(c.between(0, 360))), 0.4, "road")
-	case turn%2 == 0:
+	case turn%2 == 0 || len(c.Houses) == 0:
 		c.addHouse(at)
 	default:
 		take(&c.Houses)
@@ -171,10 +173,17 @@ func (c *City) Edit() {
 	c.edits++
 }
 
-// Trip draws two connected points from anywhere in the city.
-func (c *City) Trip(space *collider.Space) gridless.Query {
+// Trip draws two points from anywhere, with a way between them.
+func (c *City) Trip(space *collider.Space) gridless.Query { return c.TripOf(space, 0) }
+
+// TripOf is Trip for points that are so far apart, unless that is 0.
+func (c *City) TripOf(space *collider.Space, distance float64) gridless.Query {
 	for {
-		if from, to := c.anyPoint(), c.anyPoint(); space.Connected(from, to) {
+		from, to := c.anyPoint(), c.anyPoint()
+		if distance > 0 {
+			to = from.Add(geom.V(distance, 0).Turn(c.between(0, 360)))
+		}
+		if space.Walkable(from) && space.Walkable(to) && space.Reachable(from, to) {
 			return gridless.Query{From: from, To: to}
 		}
 	}

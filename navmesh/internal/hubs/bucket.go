@@ -102,8 +102,8 @@ func (p *packer) packBuckets() error {
 	}
 	// A bucket fills from both ends, and first counts up for now.
 	total := uint32(0)
-	for i := range p.buckets {
-		r := &p.buckets[i]
+	for face := range g.mesh.Faces() {
+		r := &p.buckets[bucketOf(face)]
 		r.first, total = total, total+r.end
 		r.local, r.end = total, total
 	}
@@ -126,8 +126,9 @@ func (p *packer) packBuckets() error {
 		}
 	}
 	total = 0
-	for i := range p.buckets {
-		p.buckets[i].first, total = total, p.buckets[i].end
+	for face := range g.mesh.Faces() {
+		r := &p.buckets[bucketOf(face)]
+		r.first, total = total, r.end
 	}
 	return nil
 }

@@ -26,6 +26,8 @@ type graph struct {
 	// numbers gives the corner at the start of a wall.
 	numbers []int32
 	buckets []bucket
+	// sides counts the half-edges, which the range of their numbers may exceed.
+	sides int
 	// The rest is indexed by wedge. Edges are in order of bearing.
 	fans, core, firstEdges [][]edge
 	swept                  [][]sweptCone
@@ -54,6 +56,7 @@ func newGraph(m *mesh.Mesh) *graph {
 	g := &graph{mesh: m, numbers: make([]int32, m.Size()), buckets: make([]bucket, bucketOf(int32(m.Size()))+1)}
 	for face := range m.Faces() {
 		g.buckets[bucketOf(face)] = newBucket(m, face)
+		g.sides += len(m.Sides(face))
 		for i, side := range m.Sides(face) {
 			if side.Twin != none || side.Flags&mesh.Reflex == 0 {
 				continue

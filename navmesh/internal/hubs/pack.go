@@ -19,7 +19,7 @@ type packer struct {
 
 // bytesWithoutLabels returns the most that an index takes beside what its trees add.
 func (g *graph) bytesWithoutLabels() int {
-	total := sizeOf[bucket](len(g.buckets)) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
+	total := sizeOf[bucket](g.sides/3) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
 		sizeOf[labelStart](len(g.fans)+1) + sizeOf[[]edge](len(g.fans))
 	for w := range g.fans {
 		total += sizeOf[cone](len(g.swept[w])) + sizeOf[labelRef](len(g.firstEdges[w])) + sizeOf[edge](len(g.core[w]))

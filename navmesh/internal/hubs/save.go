@@ -3,6 +3,7 @@ package hubs
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -48,7 +49,12 @@ func readList[T any](r *wire.Reader, words int, decode func(record) T) []T {
 // complete; if not, a list of edges for each wedge. What follows from the mesh is left out.
 func (x *Index) Write(w *wire.Writer) {
 	w.Float64(x.unit)
-	writeList(w, x.buckets, bucketWords, func(r record, b bucket) {
+	// In the mesh's order, as its faces have other numbers once it is loaded.
+	var buckets []bucket
+	for face := range x.mesh.Faces() {
+		buckets = append(buckets, x.buckets[bucketOf(face)])
+	}
+	writeList(w, buckets, bucketWords, func(r record, b bucket) {
 		low, high := b.localEnds.Min, b.localEnds.Max
 		r.put(b.first, b.local, b.end, uint32(low.X), uint32(low.Y), uint32(high.X), uint32(high.Y))
 	})
@@ -63,8 +69,8 @@ func (x *Index) Write(w *wire.Writer) {
 	}
 }
 
-// Read takes from a save what [Index.Write] put there, for the very mesh that
-// was baked, and validates it. On a failure, which the reader records, it is nil.
+// Read takes from a save what [Index.Write] put there, for a mesh of the
+// same faces, and validates it. On a failure, which the reader records, it is nil.
 func Read(r *wire.Reader, m *mesh.Mesh) *Index {
 	x := newIndex(newGraph(m))
 	x.unit = r.Float64()
@@ -78,13 +84,15 @@ func Read(r *wire.Reader, m *mesh.Mesh) *Index {
 	x.entries = readList(r, entryWords, func(r record) entry { return entry{r.int(0), r.word(1), r.int(2)} })
 	x.firstEdges = readList(r, refWords, func(r record) labelRef { return labelRef(r.word(0)) })
 	x.steps = readList(r, stepWords, func(r record) step { return step{r.int(0), r.int(1)} })
-	if len(buckets) != len(x.buckets) || len(x.starts) != x.wedges()+1 {
-		r.Fail(fmt.Errorf("the bake is of another mesh: it has %d buckets and %d labels, not %d and %d", len(buckets), len(x.starts)-1, len(x.buckets), x.wedges()))
+	faces := slices.Collect(m.Faces())
+	if len(buckets) != len(faces) || len(x.starts) != x.wedges()+1 {
+		r.Fail(fmt.Errorf("the bake is of another mesh: it has %d buckets and %d labels, not %d and %d", len(buckets), len(x.starts)-1, len(faces), x.wedges()))
 		return nil
 	}
 	for i, b := range buckets {
-		b.portal = x.buckets[i].portal
-		x.buckets[i] = b
+		own := &x.buckets[bucketOf(faces[i])]
+		b.portal = own.portal
+		*own = b
 	}
 	if complete := r.Bool(); !complete {
 		x.rest = make([][]edge, x.wedges())

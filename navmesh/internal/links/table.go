@@ -159,7 +159,7 @@ func (t *Table) resolve(id collider.ID) (directions []Link, loose bool) {
 	directions = t.site.AppendLink(nil, id)
 	settle := func(spot *mesh.Spot, at geom.Vec) {
 		if t.site.OnEdge(*spot) || spot.At != lattice.Round(t.site.Frame.In(at)) {
-			spot.Face, loose = slices.Min(t.site.AppendFacesAt(nil, *spot)), true
+			spot.Face, loose = slices.MinFunc(t.site.AppendFacesAt(nil, *spot), t.site.Compare), true
 		}
 	}
 	for i := range directions {
@@ -192,6 +192,7 @@ func (t *Table) listAll() (all []*Link) {
 			all = append(all, ends.Out...)
 		}
 	}
+	slices.SortStableFunc(all, func(a, b *Link) int { return t.site.Compare(a.Entry.Face, b.Entry.Face) })
 	return all
 }
 

@@ -34,6 +34,8 @@ type Engine struct {
 	Nearest float64
 	// StraightOnly keeps the search from turning.
 	StraightOnly bool
+	// Lessons, if set, are of earlier searches for the same goals.
+	Lessons *Lessons
 
 	roots []root
 	nodes []node
@@ -47,8 +49,10 @@ type Engine struct {
 
 // A root is a point at which a path starts or turns, with the cost of getting there.
 type root struct {
-	at             geom.Vec
-	cost           float64
+	at   geom.Vec
+	cost float64
+	// floor is what any way on from it costs in all, by the lessons.
+	floor          float64
 	parent, corner int32
 	// face is set at a start, and link at a link's exit.
 	face int32
@@ -155,7 +159,11 @@ func (e *Engine) queue(n node, a, b lattice.Point) {
 	if e.Slack > 0 && beyond > 0 {
 		rest, e.Nearest = rest+float64(e.Slack*beyond), min(e.Nearest, beyond)
 	}
-	e.push(n, e.roots[n.root].cost+rest)
+	r := &e.roots[n.root]
+	if rest += r.cost; rest < r.floor {
+		rest = r.floor
+	}
+	e.push(n, rest)
 }
 
 func (e *Engine) push(n node, bound float64) {
@@ -198,8 +206,8 @@ func (e *Engine) enter(face, from int32, cone Cone) {
 		reached[i] = there
 		exit, beyond := link.Exit.At.Vec(), there+e.LinkCost(link)
 		if bound := beyond + e.Heuristic.At(exit); bound < e.Best.Cost && e.mayEnter(link.Exit.Face) {
-			entrance := e.addRoot(root{link.Entry.At.Vec(), there, from, none, none, nil})
-			e.push(node{root: e.addRoot(root{exit, beyond, entrance, none, link.Exit.Face, link}), edge: none}, bound)
+			entrance := e.addRoot(root{link.Entry.At.Vec(), there, 0, from, none, none, nil})
+			e.push(node{root: e.addRoot(root{exit, beyond, 0, entrance, none, link.Exit.Face, link}), edge: none}, bound)
 		}
 	}
 }

@@ -192,7 +192,11 @@ func (e *Engine) turnAt(edge int32, at lattice.Point, n *node) int32 {
 	if rival := e.Marks.Get(corner); rival != none && e.roots[rival].cost <= cost+float64(sameCost*e.Rate) {
 		return none
 	}
-	added := e.addRoot(root{at.Vec(), cost, n.root, corner, none, nil})
+	floor := 0.0
+	if e.Lessons != nil {
+		floor = max(e.roots[n.root].floor, cost+e.Lessons.rest(corner))
+	}
+	added := e.addRoot(root{at.Vec(), cost, floor, n.root, corner, none, nil})
 	e.Marks.Set(corner, added)
 	return added
 }

@@ -25,7 +25,7 @@ func (p *Piece) Spot() mesh.Spot { return mesh.Spot{Face: p.Face, At: lattice.Ro
 
 // Goals are the places where a walk may end.
 type Goals struct {
-	// Pieces are in order of face, after Sort.
+	// Pieces are in the mesh's order of faces, after Sort.
 	Pieces []Piece
 	// Anchors has a circle round each goal: no way to it costs less than one to that.
 	Anchors []Circle
@@ -34,6 +34,8 @@ type Goals struct {
 	CentrePrice float64
 	// sieve has a bit set for each piece's face, to pass other faces by quickly.
 	sieve [8]uint64
+	// firsts has the first piece of each face.
+	firsts Numbers
 }
 
 // A Circle is a disc.
@@ -43,7 +45,7 @@ type Circle struct {
 }
 
 // Clear forgets all goals.
-func (g *Goals) Clear() { *g = Goals{Pieces: g.Pieces[:0], Anchors: g.Anchors[:0]} }
+func (g *Goals) Clear() { *g = Goals{Pieces: g.Pieces[:0], Anchors: g.Anchors[:0], firsts: g.firsts} }
 
 // AddPoint adds a spot at which a goal is reached.
 func (g *Goals) AddPoint(spot mesh.Spot, goal int32, asGiven bool) {
@@ -75,13 +77,15 @@ func (g *Goals) Nearest(p geom.Vec) (nearest int32) {
 }
 
 // Sort makes the goals ready for a search.
-func (g *Goals) Sort() {
+func (g *Goals) Sort(m *mesh.Mesh) {
 	if len(g.Pieces) > 1 {
-		slices.SortStableFunc(g.Pieces, func(a, b Piece) int { return int(a.Face - b.Face) })
+		slices.SortStableFunc(g.Pieces, func(a, b Piece) int { return m.Compare(a.Face, b.Face) })
 	}
+	g.firsts.Clear()
 	for i := range g.Pieces {
 		face := g.Pieces[i].Face
 		g.sieve[face>>6&7] |= 1 << (face & 63)
+		g.firsts.Add(face, int32(i))
 	}
 }
 
@@ -90,7 +94,10 @@ func (g *Goals) MayHold(face int32) bool { return g.sieve[face>>6&7]>>(face&63)&
 
 // In returns the range of the pieces that lie in a face.
 func (g *Goals) In(face int32) (first, end int) {
-	first, _ = slices.BinarySearchFunc(g.Pieces, face, func(p Piece, face int32) int { return int(p.Face - face) })
+	if !g.MayHold(face) {
+		return 0, 0
+	}
+	first = max(int(g.firsts.Get(face)), 0)
 	for end = first; end < len(g.Pieces) && g.Pieces[end].Face == face; {
 		end++
 	}

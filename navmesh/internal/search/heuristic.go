@@ -45,9 +45,6 @@ const (
 	maxHopTrials = 1 << 16
 )
 
-// GreatestWeight is the most, as a share, that a search adds to its heuristic. More saves little, and bends paths.
-const GreatestWeight = 0.1
-
 // Clear makes every estimate 0.
 func (h *Heuristic) Clear(price float64) { h.Price, h.Anchors, h.Ceiling = price, h.Anchors[:0], 0 }
 

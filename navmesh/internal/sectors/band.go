@@ -1,240 +1,157 @@
 package sectors
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/queue"
-	"github.com/gridless/gridless/navmesh/internal/links"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
-// A band is the part of the overlay that could hide a way under some cost. Its
-// routes are priced again, as if each could pass beside a portal point and not through it.
-type band struct {
+// A Band is the part of the overlay that could hide a way of less than some cost. It keeps a fine
+// search to that, by telling what the rest of a trip costs at least. It keeps its memory for the next.
+type Band struct {
+	// back is a search from the goals, among the nodes that a forward one has settled.
+	back  Search
 	limit float64
-	open  queue.Queue
-	legs  []leg
-	// first is the first leg of the cheapest of those routes, from a terminal.
-	first, terminal int32
-	cost            float64
-	guide
+
+	byCell search.Numbers
+	cells  []bandCell
+	// exits are in order of cell, and then of rest.
+	exits []exit
+	// last is the cell that was last asked about, in the band or not.
+	last bandCell
+	// Least and Most are the prices of the ground in the band.
+	Least, Most float64
 }
 
-// A leg is one way on from a node: through a cell, by a link, or to a target in a cell.
-type leg struct {
-	// cost is that of all the rest, and dearest the greatest spacingCost in it. bend is the first point after the node.
-	cost, dearest float64
-	bend          geom.Vec
-	// gain is the most that passing beside the node can take off the way to the bend.
-	gain float64
-	// label is the node's, of which other is another leg. onward is the leg that follows, or none.
-	label, other, onward, through int32
-	link                          *links.Link
+type bandCell struct {
+	rect  geom.Rect
+	least float64
+	exits []exit
+	// In a goal's sector the rest may cost nothing.
+	isGoal bool
 }
 
-// Widen goes on after [Search.Run] until it has settled the band of the ways that
-// may cost less than wanted, given one that is known. It is false if the meter stops it.
-func (s *Search) Widen(e Estimate, wanted, known float64) bool {
-	// A better way may share the stretch on which the overlay erred about the known one, and err as much again.
-	erred := max(0, e.Cost-float64(known*(1+e.Share)))
-	s.band.limit = max(e.limitFor(wanted)+erred, s.best.cost*(1+2*entryRounding))
-	return s.runTo(func() float64 { return s.band.limit })
+// An exit is a node by which the band leaves a cell, with what the rest from near it costs at least.
+type exit struct {
+	at   geom.Vec
+	rest float64
+	cell int32
 }
 
-// OnlyPrice returns the price of all the ground that the widened search has come to, if that is even.
-// The band lies within it.
-func (s *Search) OnlyPrice() (price float64, even bool) {
-	price, _ = s.pricesIn(s.ix.sectorOf(s.sources.list[0].cell))
-	differs := func(cell int32) bool {
-		if cell == none {
-			return false
-		}
-		least, most := s.pricesIn(s.ix.sectorOf(cell))
-		return least != price || most != price
-	}
-	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
-		for i := range ends {
-			if differs(ends[i].cell) {
-				return 0, false
-			}
-		}
-	}
-	for i := range s.labels {
-		if l := &s.labels[i]; l.settled && slices.ContainsFunc(s.ix.nodes.At(l.node).cells[:], differs) {
-			return 0, false
-		}
-	}
-	return price, true
-}
-
-// DrawBand finds the band once the search is wide enough, and returns a closer estimate.
-// It is Dijkstra's search the other way, among the labels that can be in the band.
-func (s *Search) DrawBand() Estimate {
-	b := &s.band
-	b.legs, b.first, b.cost = b.legs[:0], none, infinity
-	b.open.Clear()
-	for i := range s.labels {
-		s.labels[i].rest, s.labels[i].legs, s.labels[i].drawn = infinity, none, false
-	}
-	for i := range s.targets.list {
-		t := &s.targets.list[i]
+// Begin starts to draw the band for a cost to which a search has been widened.
+func (b *Band) Begin(forward *Search, p *search.Problem, cost float64) {
+	s := &b.back
+	s.reset(forward.ix, p, forward)
+	s.scale, s.bounds, b.limit = forward.scale, bounds{}, forward.limitFor(cost)
+	s.sources.clear()
+	s.targets.clear()
+	s.seed()
+	for i := range forward.targets.list {
+		t := &forward.targets.list[i]
 		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			if t.table == nil && s.inBand(id, t.costs[port]) != none {
-				s.attach(t)
+			if t.table == nil && forward.costs[id]+t.ports[port] < b.limit {
+				forward.attach(t, nil)
 			}
-			if l := s.inBand(id, t.costs[port]); l != none {
-				s.addLeg(leg{cost: t.costs[port], dearest: s.spacingCost(t.cell, t.samples[0].face), bend: t.bendFrom(int32(port)), label: l, onward: none, through: t.cell}, t.costs[port])
-			}
-		}
-	}
-	for b.open.Len() > 0 {
-		if _, i := b.open.Pop(); !s.labels[i].drawn {
-			s.draw(i)
-		}
-	}
-	return s.estimateOf(min(b.cost, s.best.cost), slidMargin)
-}
-
-// inBand returns the label of a node that has yet to be drawn, if a route from it with some rest is within the limit.
-func (s *Search) inBand(id int32, rest float64) int32 {
-	if s.costs[id]+rest <= s.band.limit {
-		if i := s.settled(id); i != none && !s.labels[i].drawn {
-			return i
-		}
-	}
-	return none
-}
-
-func (s *Search) addLeg(g leg, rest float64) {
-	l := &s.labels[g.label]
-	n := s.ix.nodes.At(l.node)
-	if g.dearest = max(g.dearest, s.spacingCost(n.cells[0], n.face)); g.onward != none {
-		g.dearest = max(g.dearest, s.band.legs[g.onward].dearest)
-	}
-	g.gain = n.gainToward(g.bend)
-	g.other, l.legs = l.legs, int32(len(s.band.legs))
-	if s.band.legs = append(s.band.legs, g); rest < l.rest {
-		l.rest = rest
-		s.band.open.Push(rest, g.label)
-	}
-}
-
-// draw adds the legs that lead to a label, whose own are complete.
-func (s *Search) draw(i int32) {
-	b, l := &s.band, &s.labels[i]
-	l.drawn = true
-	s.moveCheapestFirst(l)
-	n := s.ix.nodes.At(l.node)
-	for side, index := range n.cells {
-		if index == none {
-			continue
-		}
-		sector, port := s.ix.sectorOf(index), n.ports[side]
-		if source := s.sources.byCell.Get(index); source != none {
-			if t := &s.sources.list[source]; t.costs[port]+l.rest <= b.limit {
-				if onward, cost := s.bestLeg(l, index, t.bendFrom(port)); t.costs[port]+cost < b.cost {
-					b.first, b.terminal, b.cost = onward, source, t.costs[port]+cost
-				}
-			}
-		}
-		t := s.tableOf(index, sector)
-		for k, entry := range t.row(port, &s.builder) {
-			cost := entry.cost()
-			if from := s.inBand(sector.nodes[k], l.rest+cost); from != none {
-				t.row(int32(k), &s.builder)
-				if onward, rest := s.bestLeg(l, index, t.bend(t.waysFrom(int32(k)), port)); onward != none {
-					s.addLeg(leg{cost: cost + rest, bend: t.bend(t.waysFrom(port), int32(k)), label: from, onward: onward, through: index}, l.rest+cost)
-				}
-			}
-		}
-		if int(port) >= len(sector.ends) {
-			continue
-		}
-		for _, link := range sector.ends[port].In {
-			cost := s.ground.LinkCost(link)
-			if from := s.inBand(s.ix.nodeAt(link.Entry), l.rest+cost); from != none {
-				onward, rest := s.bestLeg(l, none, n.at)
-				s.addLeg(leg{cost: cost + rest, label: from, onward: onward, through: none, link: link}, l.rest+cost)
-			}
+			s.relax(id, t.ports[port], none, t.cell)
 		}
 	}
 }
 
-// moveCheapestFirst lets [Search.bestLeg] pass over most of a label's other legs.
-func (s *Search) moveCheapestFirst(l *label) {
-	legs, cheapest := s.band.legs, &l.legs
-	for link := &l.legs; *link != none; link = &legs[*link].other {
-		if legs[*link].cost < legs[*cheapest].cost {
-			cheapest = link
+// Forget lets go of the world, and keeps the memory.
+func (b *Band) Forget() { b.back.Forget() }
+
+// Run is true once the band is drawn, and false if the meter stopped it before.
+func (b *Band) Run() bool {
+	s := &b.back
+	if !s.runTo(&b.limit) {
+		return false
+	}
+	b.cells, b.exits, b.last = b.cells[:0], b.exits[:0], bandCell{rect: geom.R(infinity, infinity, infinity, infinity)}
+	b.Least, b.Most = infinity, 0
+	b.byCell.Clear()
+	for i := range s.forward.sources.list {
+		b.add(s.forward.sources.list[i].cell)
+	}
+	for i := range s.forward.targets.list {
+		at := b.add(s.forward.targets.list[i].cell)
+		b.cells[at].isGoal = true
+	}
+	for i := range s.labels {
+		if s.labels[i].settled {
+			b.addExits(s.labels[i].node)
 		}
 	}
-	if i := *cheapest; cheapest != &l.legs {
-		*cheapest, legs[i].other, l.legs = legs[i].other, l.legs, i
+	slices.SortStableFunc(b.exits, func(a, b exit) int { return cmp.Or(cmp.Compare(a.cell, b.cell), cmp.Compare(a.rest, b.rest)) })
+	for first, i := 0, 0; i < len(b.exits); i++ {
+		if b.exits[i].cell != b.exits[first].cell {
+			first = i
+		}
+		b.cells[b.exits[i].cell].exits = b.exits[first : i+1]
+	}
+	return true
+}
+
+func (b *Band) add(index int32) int32 {
+	i, known := b.byCell.Add(index, int32(len(b.cells)))
+	if !known {
+		sector := b.back.ix.sectorOf(index)
+		cheapest, dearest := b.back.pricesIn(sector)
+		b.cells = append(b.cells, bandCell{rect: sector.rect(), least: cheapest})
+		b.Least, b.Most = min(b.Least, cheapest), max(b.Most, dearest)
+	}
+	return i
+}
+
+func (b *Band) addExits(id int32) {
+	s := &b.back
+	n := s.ix.nodes.At(id)
+	// The true way may pass beside the node, and be that much nearer to the goal.
+	leeway := s.ix.sectorOf(n.cells[0]).doors[n.ports[0]].leeway().Len()
+	rest := s.costs[id] - float64(reserve*s.scale) - float64(leeway*s.ground.Price(n.face))
+	for _, index := range n.cells {
+		if index != none {
+			b.exits = append(b.exits, exit{n.at, rest, b.add(index)})
+		}
 	}
 }
 
-func (n *node) stretch() geom.Segment {
-	return geom.Segment{A: n.at.Sub(n.leeway), B: n.at.Add(n.leeway)}
-}
-
-// gainToward returns how much nearer to a point the node's stretch comes than the node.
-func (n *node) gainToward(p geom.Vec) float64 { return n.at.Dist(p) - n.stretch().Dist(p) }
-
-// bestLeg returns the leg on from a label that is cheapest for one who comes
-// through a cell from a bend, and its cost less the detour to the portal point.
-func (s *Search) bestLeg(l *label, through int32, from geom.Vec) (best int32, least float64) {
-	n := s.ix.nodes.At(l.node)
-	stretch, price, gain := n.stretch(), s.ground.Price(n.face), n.gainToward(from)
-	best, least = none, infinity
-	for i := l.legs; i != none; i = s.band.legs[i].other {
-		g := &s.band.legs[i]
-		if g.through == through && through != none || g.cost-float64(price*(gain+g.gain)) >= least {
-			continue
-		}
-		cost := g.cost
-		if stretch.A != stretch.B {
-			via := search.Via(stretch, from, g.bend)
-			cost -= float64(price * (from.Dist(n.at) + n.at.Dist(g.bend) - from.Dist(via) - via.Dist(g.bend)))
-		}
-		if cost < least {
-			best, least = i, cost
-		}
-	}
-	return best, least
-}
-
-// AppendBandRoute appends the steps of the band's cheapest route, unless that is the search's own.
-func (s *Search) AppendBandRoute(dst []search.Step) []search.Step {
-	b := &s.band
-	if b.first == none || s.isOwnRoute() {
-		return dst
-	}
-	first, g, source := len(dst), &b.legs[b.first], &s.sources.list[b.terminal]
-	n := s.ix.nodes.At(s.labels[g.label].node)
-	dst = s.appendWay(append(dst, search.Step{At: n.at, Corner: none, Face: none}), source, n.portIn(source.cell))
-	search.Reverse(dst[first:])
-	for ; g.onward != none; g = &b.legs[g.onward] {
-		next := s.ix.nodes.At(s.labels[b.legs[g.onward].label].node)
-		if g.link != nil {
-			dst = append(dst, search.Step{At: next.at, Link: g.link, Corner: none, Face: none})
+// Rest returns a cost that no way in the band from a point of an interval undercuts: +Inf if it is outside.
+func (b *Band) Rest(interval geom.Segment) float64 {
+	ix := b.back.ix
+	if !b.last.rect.Contains(interval.A) {
+		index := ix.cellAt(interval.A)
+		if i := b.byCell.Get(index); i != none {
+			b.last = b.cells[i]
 		} else {
-			t := s.tableOf(g.through, s.ix.sectorOf(g.through))
-			dst, _ = t.appendWay(dst, t.waysFrom(next.portIn(g.through)), n.portIn(g.through))
+			b.last = bandCell{rect: ix.cells.At(index).rect()}
 		}
-		n = next
 	}
-	return s.appendWay(dst, &s.targets.list[s.targets.byCell.Get(g.through)], n.portIn(g.through))
+	if b.last.rect.Contains(interval.B) {
+		return b.last.rest(interval)
+	}
+	least := infinity
+	ix.visit(0, lattice.BoxOf(lattice.Round(interval.A), lattice.Round(interval.B)), func(index int32, _ *cell) {
+		if i := b.byCell.Get(index); i != none {
+			least = min(least, b.cells[i].rest(interval))
+		}
+	})
+	return least
 }
 
-func (s *Search) isOwnRoute() bool {
-	parent := int32(none)
-	for i := s.band.first; i != none; i = s.band.legs[i].onward {
-		label := s.band.legs[i].label
-		if s.labels[label].parent != parent {
-			return false
-		}
-		parent = label
+func (c *bandCell) rest(interval geom.Segment) float64 {
+	if c.isGoal {
+		return 0
 	}
-	return parent == s.best.label
+	least := infinity
+	for i := range c.exits {
+		e := &c.exits[i]
+		if e.rest >= least {
+			break
+		}
+		least = min(least, e.rest+float64(c.least*interval.Dist(e.at)))
+	}
+	return least
 }

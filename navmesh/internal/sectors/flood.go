@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/queue"
+	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
@@ -16,6 +17,7 @@ import (
 // It works on a dense copy and only reads the index, so several can run at once.
 type flood struct {
 	ix       *Index
+	meter    *work.Meter
 	builder  *builder
 	landmark int
 	// An arc lowers a potential only if that is too high even for this many times its cost.
@@ -39,15 +41,19 @@ type visit struct {
 	key    float64
 }
 
+// relaxWork is what one visit to a sector counts as, in expansions.
+const relaxWork = 6
+
 type lowering struct {
 	node int32
 	to   float64
 }
 
-func (f *flood) begin(ix *Index, landmark int, b *builder) {
+func (f *flood) begin(ix *Index, meter *work.Meter, landmark int, b *builder) {
+	f.meter = meter
 	f.ix, f.builder, f.landmark, f.highest, f.relaxed = ix, b, landmark, 0, f.relaxed[:0]
-	if f.byCell.Clear(); len(f.heights) < int(ix.nodeCount) {
-		f.heights = unreached(nil, int(ix.nodeCount+ix.nodeCount/8))
+	if f.byCell.Clear(); len(f.heights) < int(ix.nodePool.end) {
+		f.heights = unreached(nil, int(ix.nodePool.end+ix.nodePool.end/8))
 	}
 }
 
@@ -63,7 +69,7 @@ func (f *flood) end() []lowering {
 		}
 	}
 	clear(f.visits)
-	f.ix, f.visits = nil, f.visits[:0]
+	f.ix, f.meter, f.visits = nil, nil, f.visits[:0]
 	return found
 }
 
@@ -76,6 +82,15 @@ func (f *flood) repair(cells []int32) {
 		unreached(f.relaxed[v.first:], len(v.sector.nodes))
 		f.queue(i, 0)
 	}
+	// The end of a link that is new learns its height from the other end.
+	for _, index := range cells {
+		s := f.ix.sectorOf(index)
+		for port := range s.ends {
+			f.eachLink(&s.ends[port], func(far int32, cost float64) {
+				f.lower(s.nodes[port], f.ix.potentials.At(far)[f.landmark]+cost)
+			})
+		}
+	}
 	f.run()
 }
 
@@ -84,6 +99,7 @@ func (f *flood) measure(nodes []int32) {
 	if f.factor, f.copies = 1, false; len(nodes) == 0 {
 		return
 	}
+	f.meter.Spend(len(nodes) / 4)
 	bounds := geom.BoundsOf(f.ix.nodes.At(nodes[0]).at)
 	for _, id := range nodes {
 		bounds = bounds.Union(geom.BoundsOf(f.ix.nodes.At(id).at))
@@ -150,6 +166,7 @@ func (f *flood) run() {
 		if _, i := f.open.Pop(); f.visits[i].key < infinity {
 			f.visits[i].key = infinity
 			f.relax(f.visits[i])
+			f.meter.Spend(relaxWork)
 		}
 	}
 }
@@ -179,19 +196,19 @@ func (f *flood) relax(v visit) {
 		lowered := height < f.heights[id]
 		f.heights[id], f.relaxed[v.first+port], f.highest = height, height, max(f.highest, height)
 		if port < len(s.ends) {
-			f.takeLinks(&s.ends[port], height)
+			f.eachLink(&s.ends[port], func(far int32, cost float64) { f.lower(far, height+cost) })
 		} else if lowered {
 			f.queue(f.enter(s.across[port]), height)
 		}
 	}
 }
 
-func (f *flood) takeLinks(ends *links.Ends, from float64) {
+func (f *flood) eachLink(ends *links.Ends, visit func(far int32, cost float64)) {
 	rate := f.factor / f.ix.site.Frame.Step
 	for _, link := range ends.Out {
-		f.lower(f.ix.nodeAt(link.Exit), from+float64(link.Price*rate))
+		visit(f.ix.nodeAt(link.Exit), float64(link.Price*rate))
 	}
 	for _, link := range ends.In {
-		f.lower(f.ix.nodeAt(link.Entry), from+float64(link.Price*rate))
+		visit(f.ix.nodeAt(link.Entry), float64(link.Price*rate))
 	}
 }

@@ -15,7 +15,14 @@ import (
 // order, they are the overlay's nodes, vertices and Steiner points on the borders of
 // terrain, reflex vertices, and feet of perpendiculars on those borders.
 type graph struct {
-	points []point
+	points []geom.Vec
+	// doors has one for each node, and chain the next node of its face.
+	doors []door
+	chain []int32
+	// radii has, for each point on a border, how far from it a way may truly cross.
+	radii []float32
+	// walls has, for each reflex vertex, the directions of the wall that leaves it and of the one that leads to it.
+	walls [][2]lattice.Point
 	// The arcs of point i run from starts[i] up to starts[i+1].
 	starts []int32
 	arcs   []arc
@@ -26,20 +33,27 @@ type graph struct {
 	reflex int32
 }
 
-// A point of a graph. A reflex vertex has the walls that leave it and lead to it.
-// A Steiner point has its border's half-edge in after, and a node in before the next of its face.
-type point struct {
-	at            geom.Vec
-	after, before int32
+func (g *graph) endAt(point int32) end {
+	if int(point) < len(g.doors) {
+		return end{at: g.points[point], leeway: g.doors[point].leeway()}
+	}
+	return end{at: g.points[point], radius: g.radiusAt(point)}
+}
+
+func (g *graph) radiusAt(point int32) float64 {
+	if i := uint(int(point) - len(g.doors)); i < uint(len(g.radii)) {
+		return float64(g.radii[i])
+	}
+	return 0
 }
 
 type graphFace struct{ slots, nodes int32 }
 
 type slot struct {
 	// beyond is the place of the next face, or closed, or border.
-	beyond int32
-	// vertex is the point at the half-edge's start, and steiner the first along it.
-	vertex, steiner uint16
+	beyond int16
+	// vertex is the point at the half-edge's start, and steiner the first of so many along it.
+	vertex, steiner, steiners uint16
 }
 
 const (
@@ -63,15 +77,20 @@ const steinersPerSide = 9
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {
-	numbers search.Numbers
-	faces   []int32
-	spots   []lattice.Point
-	chords  []chord
+	numbers       search.Numbers
+	sorted        []sortedFace
+	stack, across []int32
+	ports         []port
+	doors         []door
+	spots         []lattice.Point
+	chords        []chord
 
 	sweep
 	// seats has, for each point that sweeps, the faces that it does so from.
 	seats   []seat
-	points  []point
+	points  []geom.Vec
+	radii   []float32
+	corners [][2]lattice.Point
 	pairs   []pair
 	degrees []int32
 
@@ -88,14 +107,13 @@ type pair struct {
 }
 
 func (ix *Index) buildGraph(s *sector, b *builder) *graph {
-	g := &graph{points: b.points[:0], faces: make([]graphFace, len(s.faces))}
+	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.corners[:0], doors: s.doors, chain: make([]int32, len(s.doors)), faces: make([]graphFace, len(s.faces))}
 	b.sweep.set(ix, s, g)
 	b.seats, b.pairs = b.seats[:0], b.pairs[:0]
 	b.listSlots()
 	for i, id := range s.nodes {
-		n := ix.nodes.At(id)
-		local := s.find(n.face)
-		g.points = append(g.points, point{n.at, none, g.faces[local].nodes})
+		local := s.doors[i].local
+		g.points, g.chain[i] = append(g.points, ix.nodes.At(id).at), g.faces[local].nodes
 		g.faces[local].nodes, b.seats = int32(i), append(b.seats, seat{int32(i), local})
 	}
 	if len(s.terrains) > 1 {
@@ -115,6 +133,8 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	}
 	b.pack()
 	b.points, g.points = g.points, slices.Clone(g.points)
+	b.radii, g.radii = g.radii, slices.Clone(g.radii)
+	b.corners, g.walls = g.walls, slices.Clone(g.walls)
 	b.sweep.set(nil, nil, nil)
 	return g
 }
@@ -137,7 +157,7 @@ func (b *builder) listSlots() {
 					beyond = border
 				}
 			}
-			g.slots = append(g.slots, slot{beyond, noPoint, noPoint})
+			g.slots = append(g.slots, slot{beyond: int16(beyond), vertex: noPoint})
 		}
 	}
 }
@@ -166,17 +186,23 @@ func (b *builder) addVertices(onBorders bool) {
 			if corner := m.Corner(edge); corner != none {
 				first = corner
 			}
+			longest := 0.0
 			for around := first; around != none; {
 				slot, local := b.slotOf(around)
+				if slot.beyond == border {
+					longest = max(longest, m.Segment(around).Len())
+				}
 				slot.vertex, b.seats, last = uint16(number), append(b.seats, seat{number, local}), m.Prev(around)
 				if around = m.Edge(last).Twin; around == first {
 					break
 				}
 			}
 			if onBorders {
-				first, last = none, none
+				g.radii = append(g.radii, float32(min(longest, b.steinerSpacing())/2))
+			} else {
+				g.walls = append(g.walls, [2]lattice.Point{m.Edge(m.Next(first)).From.Sub(side.From), side.From.Sub(m.Edge(last).From)})
 			}
-			g.points = append(g.points, point{side.From.Vec(), first, last})
+			g.points = append(g.points, side.From.Vec())
 		}
 	}
 }
@@ -189,17 +215,20 @@ func (b *builder) addSteinerPoints() {
 	for local, f := range s.faces {
 		for i, side := range m.Sides(f.face) {
 			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
-			if own.beyond != border || side.Twin < edge {
+			if own.beyond != border {
 				continue
 			}
 			twin, beyond := b.slotOf(side.Twin)
+			if int(beyond) < local {
+				continue
+			}
 			line := m.Segment(edge)
 			way, length := line.B.Sub(line.A).Unit(), line.Len()
 			low, high := clip(line.A, way, length, s.rect())
 			first, offset := int32(len(g.points)), line.A.Dot(way)
 			add := func(along float64) {
 				b.seats = append(b.seats, seat{int32(len(g.points)), int32(local)}, seat{int32(len(g.points)), beyond})
-				g.points = append(g.points, point{line.A.Add(way.Scale(along)), edge, none})
+				g.points, g.radii = append(g.points, line.A.Add(way.Scale(along))), append(g.radii, float32(min(spacing, length)/2))
 			}
 			for along := float64(math.Ceil((low+offset)/spacing)*spacing) - offset; along < high; along += spacing {
 				if along > 1 && along < length-1 {
@@ -209,9 +238,8 @@ func (b *builder) addSteinerPoints() {
 			if int(first) == len(g.points) && own.vertex == noPoint && twin.vertex == noPoint && low < high {
 				add((low + high) / 2)
 			}
-			if int(first) < len(g.points) {
-				own.steiner, twin.steiner = uint16(first), uint16(first)
-			}
+			own.steiner, own.steiners = uint16(first), uint16(len(g.points)-int(first))
+			twin.steiner, twin.steiners = own.steiner, own.steiners
 			for before, next := int32(own.vertex), first; int(next) <= len(g.points); before, next = next, next+1 {
 				after := next
 				if int(next) == len(g.points) {
@@ -227,7 +255,7 @@ func (b *builder) addSteinerPoints() {
 	}
 }
 
-func (w *sweep) steinerSpacing() float64 { return float64(w.sector.side) / steinersPerSide }
+func (w *sweep) steinerSpacing() float64 { return w.sector.side() / steinersPerSide }
 
 // clip returns between which distances a ray of some length is in a rectangle.
 func clip(from, way geom.Vec, length float64, r geom.Rect) (low, high float64) {
@@ -240,19 +268,18 @@ func clip(from, way geom.Vec, length float64, r geom.Rect) (low, high float64) {
 }
 
 func (b *builder) join(from, to, terrain int32) {
-	b.pairs = append(b.pairs, pair{from, to, terrain, b.graph.points[from].at.Dist(b.graph.points[to].at)})
+	b.pairs = append(b.pairs, pair{from, to, terrain, b.graph.points[from].Dist(b.graph.points[to])})
 }
 
 // connect joins a point to those under a number that it sees from one of its faces.
 func (b *builder) connect(from seat, below int32) {
 	g, terrain := b.graph, b.sector.terrainOf(from.local)
-	p := g.points[from.point]
-	b.begin(p.at, below)
+	b.begin(g.points[from.point], below)
 	if from.point < g.reflex {
 		b.look(from.local, none, geom.Vec{}, geom.Vec{})
 	} else {
 		// Only along a tangent can a shortest way pass.
-		out, in := b.walls(&p)
+		out, in := g.wallsAt(from.point)
 		b.look(from.local, none, out, in)
 		b.look(from.local, none, out.Scale(-1), in.Scale(-1))
 	}
@@ -266,7 +293,7 @@ func (b *builder) connect(from seat, below int32) {
 			break
 		}
 		added := int32(len(g.points))
-		g.points = append(g.points, point{f.at, none, none})
+		g.points = append(g.points, f.at)
 		b.join(from.point, added, terrain)
 		_, beyond := b.slotOf(b.ix.site.Edge(f.edge).Twin)
 		for _, flank := range f.flanks {
@@ -313,5 +340,5 @@ func (b *builder) pack() {
 }
 
 func (g *graph) bytes() int {
-	return 24*len(g.points) + 4*len(g.starts) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
+	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
 }

@@ -1,21 +1,21 @@
-// Package sectors is an overlay graph for long trips, as in HPA* (Botea, Müller and
-// Schaeffer, 2004) and Customizable Route Planning (Delling, Goldberg, Pajor and Werneck, 2011).
+// Package sectors is an overlay graph, as in HPA* (Botea, Müller and Schaeffer, 2004)
+// and Customizable Route Planning (Delling, Goldberg, Pajor and Werneck, 2011).
 //
-// A quadtree parts the world into square sectors of about equal detail. The
-// overlay's nodes are portal points on their borders, and the ends of links. Each
-// sector has a visibility graph, which knows of no prices, and from that a table of
-// the costs between its nodes under any prices. Both are functions of the sector
-// alone, and are filled when they are missing, so no answer depends on what is
-// cached. Landmarks (Goldberg and Harrelson, 2005) guide the search.
+// A k-d tree parts the world into sectors of about equal detail. The overlay's nodes
+// are portal points on their borders, and the ends of links. Each sector has a
+// visibility graph, which knows of no prices, and from that a table of the costs
+// between its nodes under any prices. Landmarks (Goldberg and Harrelson, 2005) guide the search.
+//
+// The tree, the graphs and the tables are functions of the world's geometry: no order comes
+// from the number of a face, a cell or a node, and no answer from what is cached.
+// Only the landmarks depend on the versions that an index has been through.
 //
 // Positions and costs are in lattice units.
 package sectors
 
 import (
-	"cmp"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -23,26 +23,28 @@ import (
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/paged"
 	"github.com/gridless/gridless/internal/pool"
+	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
 const none = search.None
 
+var infinity = math.Inf(1)
+
 // An Index never changes once it is returned, but for its caches.
 type Index struct {
 	site  *links.Site
 	links *links.Table
 
-	cells             paged.Array[cell]
-	cellCount, leaves int32
+	cells    paged.Array[cell]
+	cellPool numberPool
+	leaves   int32
 	// crowded counts the sectors that are too full for a table, and too small to split.
 	crowded int32
 
-	// No answer depends on the numbers of the nodes.
-	nodes     paged.Array[node]
-	nodeCount int32
-	free      *freeNode
+	nodes    paged.Array[node]
+	nodePool numberPool
 
 	landmarks
 	dearest func() map[string]float64
@@ -51,11 +53,9 @@ type Index struct {
 // A node is a portal point between two sectors, or the end of links in one.
 type node struct {
 	place
-	// leeway leads to either end of the piece of border that a portal point stands for.
-	leeway geom.Vec
 	// cells has none second for the end of links. ports are its places in their lists.
 	cells [2]int32
-	ports [2]int32
+	ports [2]uint16
 }
 
 type place struct {
@@ -63,66 +63,62 @@ type place struct {
 	face int32
 }
 
-type freeNode struct {
-	id   int32
-	next *freeNode
-}
-
-// New builds the index of a site.
-func New(site *links.Site, table *links.Table) *Index {
-	ix := &Index{site: site, links: table, cellCount: 1, leaves: 1}
-	*ix.cells.Edit(0) = cell{square: rootOf(site.Mesh)}
-	u := update{Index: ix}
-	u.dirty.Add(0)
-	ix.fill(u.survey())
-	ix.placeLandmarks()
-	return ix
-}
-
-// fill works out the tables of some leaves under no rules.
-func (ix *Index) fill(leaves []int32) {
-	if !ix.Usable() {
-		return
+func (n *node) portIn(index int32) int32 {
+	if n.cells[0] == index {
+		return int32(n.ports[0])
 	}
-	inParallel(len(leaves), func(i int, b *builder) {
-		s := ix.sectorOf(leaves[i])
-		for port := range s.nodes {
-			ix.plainTable(s, b).row(int32(port), b)
-		}
-	})
+	return int32(n.ports[1])
 }
+
+// A numberPool hands out numbers under end, and those that were given back first. Copies share nothing that changes.
+type numberPool struct {
+	end  int32
+	free *freeNumber
+}
+
+type freeNumber struct {
+	number int32
+	next   *freeNumber
+}
+
+// take returns the first of so many numbers in a row: always as many, in one pool.
+func (p *numberPool) take(count int32) int32 {
+	if free := p.free; free != nil {
+		p.free = free.next
+		return free.number
+	}
+	p.end += count
+	return p.end - count
+}
+
+func (p *numberPool) give(number int32) { p.free = &freeNumber{number, p.free} }
+
+// New builds the index of a site, with landmarks if it is to be guided.
+// With a meter it works on one core, and with nil on all.
+func New(meter *work.Meter, site *links.Site, table *links.Table, guided bool) *Index {
+	u := plant(meter, site, table, guided)
+	u.finish(u.reshape(), false)
+	return u.Index
+}
+
+// Usable is false if there is no overlay, or it has a sector without a table.
+func (ix *Index) Usable() bool { return ix != nil && ix.crowded == 0 }
+
+// Len returns the number of sectors.
+func (ix *Index) Len() int { return int(ix.leaves) }
 
 func (ix *Index) sectorOf(index int32) *sector { return ix.cells.At(index).sector }
 
 // nodeAt returns the node at the end of a link.
 func (ix *Index) nodeAt(end mesh.Spot) int32 {
-	s, wanted := ix.sectorOf(ix.cellAt(end.At.Vec())), place{end.At.Vec(), end.Face}
-	i, _ := slices.BinarySearchFunc(s.nodes[:len(s.ends)], wanted, func(id int32, p place) int {
-		n := ix.nodes.At(id)
-		return cmp.Or(cmp.Compare(n.face, p.face), cmp.Compare(n.at.Y, p.at.Y), cmp.Compare(n.at.X, p.at.X))
-	})
-	return s.nodes[i]
-}
-
-// With fewer than leastLeaves sectors, a fine search takes little longer than one
-// edit's tables would. With fewer than landmarkLeaves, the search needs no landmarks, and so
-// an edit's tables can wait for a query that wants them.
-const leastLeaves, landmarkLeaves = 24, 100
-
-// Usable is false if the overlay is too small to be worth it, or has a sector without a table.
-func (ix *Index) Usable() bool { return ix != nil && ix.leaves >= leastLeaves && ix.crowded == 0 }
-
-func (ix *Index) hasLandmarks() bool { return ix.Usable() && ix.leaves >= landmarkLeaves }
-
-// listDearest returns the highest cost of each kind of ground.
-func (ix *Index) listDearest() map[string]float64 {
-	dearest := map[string]float64{}
-	for region := range int32(ix.site.Labels.Len()) {
-		if terrain := ix.site.Labels.Get(region); terrain.Cost > dearest[terrain.Kind] {
-			dearest[terrain.Kind] = terrain.Cost
+	wanted := place{end.At.Vec(), end.Face}
+	s := ix.sectorOf(ix.cellAt(wanted.at))
+	for _, id := range s.nodes[:len(s.ends)] {
+		if ix.nodes.At(id).place == wanted {
+			return id
 		}
 	}
-	return dearest
+	return none
 }
 
 // Bytes returns the memory that the index now takes.
@@ -136,24 +132,25 @@ func (ix *Index) Bytes() int {
 
 var builders pool.Of[builder]
 
-// inParallel does so many independent tasks on all cores.
-func inParallel(count int, task func(i int, b *builder)) {
+// forEach does so many independent tasks: in turn if there is a meter for them to spend on, and else on all cores.
+func forEach(meter *work.Meter, count int, task func(i int, b *builder)) {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
 	)
-	work := func() {
+	labour := func() {
+		// A job that is dropped in mid-task leaves its builder to the garbage collector.
 		b := builders.Get()
-		defer builders.Put(b)
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
 			task(i, b)
 		}
+		builders.Put(b)
 	}
-	for range min(runtime.GOMAXPROCS(0), count) - 1 {
-		workers.Go(work)
+	if meter == nil {
+		for range min(runtime.GOMAXPROCS(0), count) - 1 {
+			workers.Go(labour)
+		}
 	}
-	work()
+	labour()
 	workers.Wait()
 }
-
-var infinity = math.Inf(1)

@@ -1,8 +1,6 @@
 package sectors
 
 import (
-	"slices"
-
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/paged"
@@ -15,6 +13,7 @@ import (
 // as the cost from a node at the world's rim. An edit lowers it only as far as keeps
 // that true, and it is measured anew once enough has changed.
 type landmarks struct {
+	wanted     bool
 	potentials paged.Array[potential]
 	// worn counts the sectors rebuilt since a landmark was measured; oldest is the next to be.
 	worn, oldest int32
@@ -33,45 +32,60 @@ const slackness = 0.005
 // wornShare is the share of the sectors that edits rebuild before a landmark is measured anew.
 const wornShare = 1.0 / 8
 
+// landmarkLeaves is the number of sectors from which landmarks save more than they cost.
+const landmarkLeaves = 48
+
+func (ix *Index) hasLandmarks() bool { return ix.Usable() && ix.wanted && ix.leaves >= landmarkLeaves }
+
 // mendLandmarks makes the potentials hold after some sectors were rebuilt, whether or not they held before.
-func (ix *Index) mendLandmarks(rebuilt []int32, held bool) {
-	if !held || 2*len(rebuilt) > int(ix.leaves) {
-		ix.placeLandmarks()
+func (u *update) mendLandmarks(rebuilt []int32, held bool) {
+	if !held || 2*len(rebuilt) > int(u.leaves) {
+		u.measureLandmarks(0, landmarkCount)
 		return
 	}
-	// In order of place, so that nothing depends on how the cells are numbered.
-	slices.SortFunc(rebuilt, func(a, b int32) int { return comparePoints(ix.cells.At(a).corner, ix.cells.At(b).corner) })
-	ix.setPotentials(0, landmarkCount, func(f *flood) { f.repair(rebuilt) })
-	if ix.worn += int32(len(rebuilt)); float64(ix.worn) > wornShare*float64(ix.leaves) {
-		nodes := ix.listNodes()
-		ix.setPotentials(int(ix.oldest), 1, func(f *flood) { f.measure(nodes) })
-		ix.worn, ix.oldest = 0, (ix.oldest+1)%landmarkCount
+	if len(rebuilt) == 0 {
+		return
+	}
+	u.setPotentials(0, landmarkCount, func(f *flood) { f.repair(rebuilt) })
+	u.worn += int32(len(rebuilt))
+	if due := min(int(float64(u.worn)/(wornShare*float64(u.leaves))), landmarkCount-int(u.oldest)); due > 0 {
+		u.measureLandmarks(int(u.oldest), due)
 	}
 }
 
-func (ix *Index) placeLandmarks() {
-	if ix.hasLandmarks() {
-		nodes := ix.listNodes()
-		ix.setPotentials(0, landmarkCount, func(f *flood) { f.measure(nodes) })
-		ix.worn = 0
-	}
+func (u *update) measureLandmarks(first, count int) {
+	nodes := u.listNodes()
+	u.setPotentials(first, count, func(f *flood) { f.measure(nodes) })
+	u.worn, u.oldest = 0, int32(first+count)%landmarkCount
 }
 
-// setPotentials floods for so many landmarks from one on, on all cores, and then writes what they found.
-func (ix *Index) setPotentials(first, count int, task func(f *flood)) {
+// setPotentials floods for so many landmarks from one on, and then writes what they found.
+func (u *update) setPotentials(first, count int, task func(f *flood)) {
 	found := make([][]lowering, count)
-	inParallel(count, func(i int, b *builder) {
-		b.flood.begin(ix, first+i, b)
+	forEach(u.meter, count, func(i int, b *builder) {
+		b.flood.begin(u.Index, u.meter, first+i, b)
 		task(&b.flood)
 		found[i] = b.flood.end()
 	})
 	for i, lowerings := range found {
+		u.meter.Spend(len(lowerings) / 8)
 		for _, l := range lowerings {
-			if ix.potentials.At(l.node)[first+i] != l.to {
-				ix.potentials.Edit(l.node)[first+i] = l.to
+			if u.potentials.At(l.node)[first+i] != l.to {
+				u.potentials.Edit(l.node)[first+i] = l.to
 			}
 		}
 	}
+}
+
+// listDearest returns the highest cost of each kind of ground.
+func (ix *Index) listDearest() map[string]float64 {
+	dearest := map[string]float64{}
+	for _, s := range ix.sectors {
+		for _, terrain := range s.terrains {
+			dearest[terrain.Kind] = max(dearest[terrain.Kind], terrain.Cost)
+		}
+	}
+	return dearest
 }
 
 // listNodes returns each node once, in an order that doesn't depend on their numbers.
@@ -93,8 +107,9 @@ func (ix *Index) scaleFor(g *search.Ground) float64 {
 	}
 	scale := infinity
 	for _, kind := range ix.site.RegionKinds() {
-		dearest := ix.dearest()[kind.Kind]
-		scale = min(scale, access.Price(g.Rules, collider.Kind(kind.Kind), dearest)/dearest)
+		if dearest := ix.dearest()[kind.Kind]; dearest > 0 {
+			scale = min(scale, access.Price(g.Rules, collider.Kind(kind.Kind), dearest)/dearest)
+		}
 	}
 	for _, kind := range ix.links.Kinds() {
 		if dearest := float64(kind.Dearest * ix.site.Frame.Step); dearest > 0 {

@@ -16,97 +16,101 @@ type Search struct {
 	ix     *Index
 	ground *search.Ground
 	meter  *search.Meter
-	// It runs from the sources to the targets: backward if those are the goals and the starts.
-	sources, targets Terminals
-	backward         bool
+	// It runs from the sources to the targets. If it goes back over the ground of a forward search, those are the goals and the starts.
+	sources, targets terminals
+	forward          *Search
+	// scale is that of doubt, and hidden the most by which the heuristic may be too high for it.
+	scale, hidden float64
 
 	// For each node, costs has that of its label, or +Inf, and labelOf its number.
 	costs   []float64
 	labelOf []int32
 	labels  []label
-	// open is in order of cost plus weight times estimate.
-	open   queue.Queue
-	weight float64
+	open    queue.Queue
+	// debt is work that has been done, and not yet counted.
+	debt int
 	// improved is scratch for the ports that a row makes cheaper.
 	improved []int32
 	// best is the cheapest way to a target, and nearest the settled label with the least estimate.
 	best    arrival
 	nearest int32
 	bounds  bounds
-	// tree, if set, is a backward search that has settled all under the horizon, and so is a perfect heuristic.
-	tree    *Search
-	horizon float64
 
 	// tables saves asking the rules twice about a sector.
 	asked   search.Numbers
 	tables  []*table
 	builder builder
-	band    band
 }
 
 // A label is the best way to a node: from a parent, through a cell or else by a link.
 type label struct {
-	cost, estimate        float64
+	estimate              float64
 	node, parent, through int32
 	settled               bool
-	// In a band, rest is the cost on to a target, and legs heads a list that is complete once it is drawn.
-	drawn bool
-	legs  int32
-	rest  float64
 }
 
+// An arrival is at a target: from a label or, if that is none, from a source in the same sector.
+// It is by way of a point of the graph or, if that is none, straight from one sample to another.
 type arrival struct {
-	cost                  float64
-	label, terminal, port int32
+	cost                 float64
+	label, target, point int32
+	samples              [2]int32
 }
 
-// Begin starts a search from a problem's starts to its goals.
-// The tree may be nil, or a backward search that has served those starts.
-// What a slack leaves over the overlay's own error goes into a weight on the heuristic.
-func (s *Search) Begin(ix *Index, p *search.Problem, tree *Search, slack float64) {
-	if s.reset(ix, p, false); tree != nil {
-		s.tree, s.horizon = tree, tree.horizon
-	}
+// Begin starts a search from a problem's starts to its goals, for a path that may be dear by some slack.
+// It prices each route less what it is granted for its own doubt.
+func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
+	s.reset(ix, p, nil)
 	s.sources.setStarts(ix, p)
 	s.targets.setGoals(ix, &p.Goals)
-	for i := range s.targets.list {
-		if t := &s.targets.list[i]; len(s.targets.list) == 1 {
-			s.attach(t)
-		} else {
-			s.bound(t)
-		}
+	byLandmarks := s.aim(p, slack)
+	s.attachAll()
+	if byLandmarks {
+		s.aimLandmarks()
 	}
-	s.aim(&p.Goals)
-	s.attachSources()
-	if s.seed(1); tree == nil && s.open.Len() > 0 {
-		least, _ := s.open.Pop()
-		s.seed(s.weightFor(slack, least))
-	}
+	s.seed()
 }
 
-// Unweight starts the search over with no weight on its heuristic. It is false if there was none.
-func (s *Search) Unweight() bool {
-	if s.weight == 1 {
+// Rescale starts the search over if the trip's cost has turned out far from what was guessed. It reports whether it did.
+func (s *Search) Rescale(slack, cost float64) bool {
+	scale := scaleFor(slack, cost)
+	if scale/2 < s.scale && s.scale < 2*scale {
 		return false
 	}
-	s.seed(1)
+	s.hidden *= max(1, s.scale/scale)
+	s.scale, s.best = scale, arrival{cost: infinity, label: none}
+	s.attachAll()
+	s.seed()
 	return true
 }
 
-// BeginBackward starts Dijkstra's search from a problem's goals, for [Search.Serve].
-func (s *Search) BeginBackward(ix *Index, p *search.Problem) {
-	s.reset(ix, p, true)
-	s.sources.setGoals(ix, &p.Goals)
-	s.targets.clear()
-	s.attachSources()
-	s.seed(1)
+// attachAll attaches the sources, and the targets that are sure to be needed.
+func (s *Search) attachAll() {
+	for i := range s.targets.list {
+		if t := &s.targets.list[i]; len(s.targets.list) == 1 || s.sources.byCell.Get(t.cell) != none {
+			s.attach(t, nil)
+		} else {
+			t.table = nil
+			s.bound(t)
+		}
+	}
+	for i := range s.sources.list {
+		source := &s.sources.list[i]
+		if target := s.targets.byCell.Get(source.cell); target == none {
+			s.attach(source, nil)
+		} else {
+			s.attach(source, &s.targets.list[target])
+			s.meet(source, target)
+		}
+	}
 }
 
-func (s *Search) reset(ix *Index, p *search.Problem, backward bool) {
-	s.ix, s.ground, s.meter, s.backward, s.tree = ix, &p.Ground, &p.Meter, backward, nil
-	if len(s.costs) < int(ix.nodeCount) {
+func (s *Search) reset(ix *Index, p *search.Problem, forward *Search) {
+	s.ix, s.ground, s.meter, s.forward = ix, &p.Ground, &p.Meter, forward
+	s.best, s.debt = arrival{cost: infinity, label: none}, 0
+	if len(s.costs) < int(ix.nodePool.end) {
 		// With room to grow, so that not every edit makes a query allocate.
-		size := int(ix.nodeCount + ix.nodeCount/8)
+		size := int(ix.nodePool.end + ix.nodePool.end/8)
 		s.costs, s.labelOf = unreached(nil, size), make([]int32, size)
 	}
 	s.tables = s.tables[:0]
@@ -115,29 +119,23 @@ func (s *Search) reset(ix *Index, p *search.Problem, backward bool) {
 
 // Forget lets go of the world, and keeps the memory.
 func (s *Search) Forget() {
-	s.ix, s.tree = nil, nil
+	s.ix, s.forward = nil, nil
 	clear(s.tables)
 	s.sources.clear()
 	s.targets.clear()
 }
 
-func (s *Search) attachSources() {
-	for i := range s.sources.list {
-		s.attach(&s.sources.list[i])
-	}
-}
-
 // seed wipes the labels, and makes those of the sources' nodes.
-func (s *Search) seed(weight float64) {
+func (s *Search) seed() {
 	for i := range s.labels {
 		s.costs[s.labels[i].node] = infinity
 	}
-	s.labels, s.weight, s.best, s.nearest = s.labels[:0], weight, arrival{cost: infinity, label: none}, none
+	s.labels, s.nearest = s.labels[:0], none
 	s.open.Clear()
 	for i := range s.sources.list {
 		t := &s.sources.list[i]
 		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			s.relax(id, t.costs[port], none, t.cell)
+			s.relax(id, t.ports[port], none, t.cell)
 		}
 	}
 }
@@ -171,30 +169,39 @@ func (s *Search) relax(id int32, cost float64, parent, through int32) {
 		s.labelOf[id], s.labels = int32(len(s.labels)), append(s.labels, label{estimate: s.estimate(id), node: id})
 	}
 	i := s.labelOf[id]
-	if l := &s.labels[i]; !l.settled {
-		if s.costs[id], l.cost, l.parent, l.through = cost, cost, parent, through; l.estimate < infinity {
-			s.open.Push(cost+float64(s.weight*l.estimate), i)
-		}
+	l := &s.labels[i]
+	// Grants make the heuristic a little inconsistent, so a label may have to be opened again.
+	if l.settled && cost > known-float64(reopening*s.scale) {
+		return
+	}
+	s.costs[id], l.parent, l.through, l.settled = cost, parent, through, false
+	if l.estimate < infinity {
+		s.open.Push(cost+l.estimate, i)
 	}
 }
+
+// reopening is the share of the scale of doubt by which a settled label must be undercut.
+const reopening = 0.1
 
 // relaxRow relaxes the arcs of a label through a sector. Its first two loops have no
 // branch to mispredict, so that their reads from memory overlap.
 func (s *Search) relaxRow(from, index int32, nodes []int32, row []entry) {
-	reached, costs, count := s.labels[from].cost, s.costs, 0
+	reached, costs, count := s.costs[s.labels[from].node], s.costs, 0
 	s.improved = slices.Grow(s.improved[:0], len(row))
 	improved := s.improved[:len(row)]
 	for k, id := range nodes[:len(row)] {
 		improved[count] = int32(k)
 		// Floats that aren't negative are in the order of their bits.
-		count += int((math.Float64bits(reached+row[k].cost()) - math.Float64bits(costs[id])) >> 63)
+		count += int((math.Float64bits(reached+row[k].least()) - math.Float64bits(costs[id])) >> 63)
 	}
-	for _, k := range improved[:count] {
-		p := s.ix.potentials.At(nodes[k])
+	for i := 0; i < count && s.bounds.scale > 0; i++ {
+		p := s.ix.potentials.At(nodes[improved[i]])
 		s.bounds.prefetched += p[0] + p[landmarkCount-1]
 	}
 	for _, k := range improved[:count] {
-		s.relax(nodes[k], reached+row[k].cost(), from, index)
+		if cost := reached + row[k].at(s.scale); cost < costs[nodes[k]] {
+			s.relax(nodes[k], cost, from, index)
+		}
 	}
 }
 
@@ -207,23 +214,46 @@ func (s *Search) settled(id int32) int32 {
 }
 
 // Run goes on until the cheapest route is known, or the meter stops it.
-func (s *Search) Run() bool { return s.runTo(func() float64 { return s.best.cost }) }
+func (s *Search) Run() bool { return s.runTo(&s.best.cost) }
 
-// runTo settles every label whose key is under a limit.
-func (s *Search) runTo(limit func() float64) bool {
-	for s.open.Len() > 0 {
+// limitFor returns the most that the route beside a way of some cost is priced at.
+func (s *Search) limitFor(cost float64) float64 { return cost + float64(reserve*s.scale) }
+
+// MayRuleOut is false if some route is known that could stand for a way of less than a cost.
+func (s *Search) MayRuleOut(cost float64) bool { return s.best.cost >= s.limitFor(cost) }
+
+// Widen goes on until it has settled every route that could stand for a way of less
+// than a cost, or the meter stops it. After that, MayRuleOut is final.
+func (s *Search) Widen(cost float64) bool {
+	limit := s.limitFor(cost) + s.hidden
+	return s.runTo(&limit)
+}
+
+// runTo settles every label whose key is under a limit, which may fall.
+func (s *Search) runTo(limit *float64) bool {
+	for {
+		for ; s.debt > 0; s.debt-- {
+			if !s.meter.Spend() {
+				return false
+			}
+		}
+		if s.open.Len() == 0 {
+			return true
+		}
 		key, i := s.open.Pop()
 		if s.labels[i].settled {
 			continue
 		}
-		if done := key >= limit(); done || !s.meter.Spend() {
+		if done := key >= *limit; done || !s.meter.Spend() {
 			s.open.Push(key, i)
 			return done
 		}
 		s.expand(i)
 	}
-	return true
 }
+
+// repricedRowWork is what a row under other prices counts as, whether or not it has to be filled.
+const repricedRowWork = 8
 
 func (s *Search) expand(i int32) {
 	s.labels[i].settled = true
@@ -236,7 +266,7 @@ func (s *Search) expand(i int32) {
 		if index == none {
 			continue
 		}
-		sector, port := s.ix.sectorOf(index), n.ports[side]
+		sector, port := s.ix.sectorOf(index), int32(n.ports[side])
 		if target := s.targets.byCell.Get(index); target != none {
 			s.arrive(i, target, port)
 		}
@@ -245,20 +275,25 @@ func (s *Search) expand(i int32) {
 		}
 		// A table's costs are least ones, so a second arc of the same sector gains nothing.
 		if index != l.through {
-			s.relaxRow(i, index, sector.nodes, s.tableOf(index, sector).row(port, &s.builder))
+			t := s.tableOf(index, sector)
+			if t != sector.plain.Load() {
+				s.debt += repricedRowWork
+			}
+			s.relaxRow(i, index, sector.nodes, t.row(port, &s.builder))
 		}
 	}
 }
 
 func (s *Search) takeLinks(i int32, ends *links.Ends) {
-	if s.backward {
+	reached := s.costs[s.labels[i].node]
+	if s.forward != nil {
 		for _, link := range ends.In {
-			s.relax(s.ix.nodeAt(link.Entry), s.labels[i].cost+s.ground.LinkCost(link), i, none)
+			s.relax(s.ix.nodeAt(link.Entry), reached+s.ground.LinkCost(link), i, none)
 		}
 		return
 	}
 	for _, link := range ends.Out {
-		s.relax(s.ix.nodeAt(link.Exit), s.labels[i].cost+s.ground.LinkCost(link), i, none)
+		s.relax(s.ix.nodeAt(link.Exit), reached+s.ground.LinkCost(link), i, none)
 	}
 }
 
@@ -273,36 +308,21 @@ func (s *Search) linkBetween(from *node, to int32) (best *links.Link) {
 }
 
 func (s *Search) arrive(i, target, port int32) {
-	t, cost := &s.targets.list[target], s.labels[i].cost
-	if t.table == nil && cost+t.costs[port] < s.best.cost {
-		s.attach(t)
+	t, cost := &s.targets.list[target], s.costs[s.labels[i].node]
+	if t.table == nil && cost+t.ports[port] < s.best.cost {
+		s.attach(t, nil)
 	}
-	// Labels are made in one order however often the search has stopped, so that settles ties.
-	if cost += t.costs[port]; t.table != nil && (cost < s.best.cost || cost == s.best.cost && i < s.best.label) {
-		s.best = arrival{cost, i, target, port}
+	if cost += t.ports[port]; cost < s.best.cost {
+		s.best = arrival{cost: cost, label: i, target: target, point: port}
 	}
 }
 
-// Serve takes a backward search as much further as a problem's starts need, or is false if the meter stops it.
-func (s *Search) Serve(p *search.Problem) bool {
-	s.ground, s.meter, s.best = &p.Ground, &p.Meter, arrival{cost: infinity, label: none}
-	s.targets.setStarts(s.ix, p)
-	for target := range s.targets.list {
-		t := &s.targets.list[target]
-		s.attach(t)
-		for port, id := range s.ix.sectorOf(t.cell).nodes {
-			if i := s.settled(id); i != none {
-				s.arrive(i, int32(target), int32(port))
-			}
-		}
+// Crossings returns the number of nodes on the route.
+func (s *Search) Crossings() (count int) {
+	for i := s.best.label; i != none; i = s.labels[i].parent {
+		count++
 	}
-	if !s.Run() {
-		return false
-	}
-	if s.horizon = infinity; s.Found() {
-		s.horizon = s.best.cost + s.Estimate().Error
-	}
-	return s.runTo(func() float64 { return s.horizon })
+	return count
 }
 
 // Found reports whether there is a route.
@@ -312,6 +332,9 @@ func (s *Search) Found() bool { return s.best.cost < infinity }
 // none yet, to the most promising node. It appends nothing if there is no such node.
 func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	first, i := len(dst), s.best.label
+	if s.Found() && i == none {
+		return s.appendLocalRoute(dst)
+	}
 	if !s.Found() {
 		if i = s.nearest; i == none {
 			return dst
@@ -319,7 +342,7 @@ func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	}
 	dst = append(dst, search.Step{At: s.ix.nodes.At(s.labels[i].node).at, Corner: none, Face: none})
 	if s.Found() {
-		dst = s.appendWay(dst, &s.targets.list[s.best.terminal], s.best.port)
+		dst = s.appendWay(dst, &s.targets.list[s.best.target], s.best.point)
 		search.Reverse(dst[first:])
 	}
 	for ; s.labels[i].parent != none; i = s.labels[i].parent {
@@ -338,9 +361,15 @@ func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 	return dst
 }
 
-func (n *node) portIn(index int32) int32 {
-	if n.cells[0] == index {
-		return n.ports[0]
+// appendLocalRoute appends a route that stays in one sector.
+func (s *Search) appendLocalRoute(dst []search.Step) []search.Step {
+	first, target := len(dst), &s.targets.list[s.best.target]
+	source := &s.sources.list[s.sources.byCell.Get(target.cell)]
+	if s.best.point == none {
+		return append(dst, s.stepTo(&source.samples[s.best.samples[0]]), s.stepTo(&target.samples[s.best.samples[1]]))
 	}
-	return n.ports[1]
+	dst = append(dst, search.Step{At: source.table.graph.points[s.best.point], Corner: none, Face: none})
+	dst = s.appendWay(dst, source, s.best.point)
+	search.Reverse(dst[first:])
+	return s.appendWay(dst, target, s.best.point)
 }

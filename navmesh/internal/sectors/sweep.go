@@ -23,6 +23,9 @@ type sweep struct {
 	seen   []int32
 	feet   []foot
 	others []int32
+	// sought are points off the graph, of which those that are seen go into met.
+	sought []sample
+	met    []int32
 }
 
 // A foot is that of a perpendicular on a border, with the points on either side of it.
@@ -35,16 +38,17 @@ type foot struct {
 func (w *sweep) set(ix *Index, s *sector, g *graph) { w.ix, w.sector, w.graph = ix, s, g }
 
 func (w *sweep) begin(eye geom.Vec, below int32) {
-	w.eye, w.below, w.seen, w.feet = eye, below, w.seen[:0], w.feet[:0]
+	w.eye, w.below, w.seen, w.feet, w.sought, w.met = eye, below, w.seen[:0], w.feet[:0], nil, w.met[:0]
 }
 
 // listOthersAt returns the places of the other faces, of the same terrain, that meet at a point.
 func (w *sweep) listOthersAt(p place) []int32 {
-	at, own := lattice.Round(p.at), w.sector.find(p.face)
-	if w.others = w.others[:0]; at.Vec() != p.at {
+	spot := mesh.Spot{Face: p.face, At: lattice.Round(p.at)}
+	if spot.At.Vec() != p.at || !w.ix.site.OnEdge(spot) {
 		return nil
 	}
-	w.others = w.ix.site.AppendFacesAt(w.others, mesh.Spot{Face: p.face, At: at})
+	own := w.sector.find(p.face)
+	w.others = w.ix.site.AppendFacesAt(w.others[:0], spot)
 	for i, face := range w.others {
 		w.others[i] = w.sector.find(face)
 	}
@@ -53,18 +57,22 @@ func (w *sweep) listOthersAt(p place) []int32 {
 	})
 }
 
-// walls returns the directions of the wall that leaves a reflex vertex, and of the one that leads to it.
-func (w *sweep) walls(p *point) (out, in geom.Vec) {
-	m := w.ix.site
-	return m.Edge(m.Next(p.after)).From.Vec().Sub(p.at), p.at.Sub(m.Edge(p.before).From.Vec())
+func (g *graph) wallsAt(point int32) (out, in geom.Vec) {
+	walls := &g.walls[point-g.reflex]
+	return walls[0].Vec(), walls[1].Vec()
 }
 
 // look carries a cone across a face, which it has entered by a half-edge. With no rays it is everything.
 func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 	g, face := w.graph, w.sector.faces[local].face
-	for i := g.faces[local].nodes; i != none; i = g.points[i].before {
-		if way := g.points[i].at.Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
+	for i := g.faces[local].nodes; i != none; i = g.chain[i] {
+		if way := g.points[i].Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
 			w.seen = append(w.seen, i)
+		}
+	}
+	for i := range w.sought {
+		if way := w.sought[i].at.Sub(w.eye); w.sought[i].face == face && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
+			w.met = append(w.met, int32(i))
 		}
 	}
 	sides := w.ix.site.Sides(face)
@@ -78,7 +86,7 @@ func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 		if v := int32(slots[i].vertex); v < w.below && bRight >= 0 && bLeft <= 0 && face+int32(i) != entry && face+int32(last) != entry {
 			w.seeVertex(v, b)
 		}
-		if beyond := slots[last].beyond; beyond != closed && face+int32(last) != entry && (aRight >= 0 || bRight >= 0) && (aLeft <= 0 || bLeft <= 0) {
+		if beyond := int32(slots[last].beyond); beyond != closed && face+int32(last) != entry && (aRight >= 0 || bRight >= 0) && (aLeft <= 0 || bLeft <= 0) {
 			edge := b.Sub(a)
 			facing, near := a.Cross(edge), float64(search.OnLine*(math.Abs(edge.X)+math.Abs(edge.Y)))
 			onRight, onLeft := right, left
@@ -107,7 +115,7 @@ func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 
 func (w *sweep) seeVertex(v int32, way geom.Vec) {
 	if v >= w.graph.reflex {
-		if out, in := w.walls(&w.graph.points[v]); out.Cross(way)*in.Cross(way) > 0 {
+		if out, in := w.graph.wallsAt(v); out.Cross(way)*in.Cross(way) > 0 {
 			return
 		}
 	}
@@ -121,7 +129,7 @@ func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec)
 	f := foot{line.Nearest(w.eye), edge, [2]int32{none, none}}
 	gaps := [2]float64{infinity, infinity}
 	flank := func(i int32) {
-		along, side := g.points[i].at.Sub(f.at).Dot(line.B.Sub(line.A)), 0
+		along, side := g.points[i].Sub(f.at).Dot(line.B.Sub(line.A)), 0
 		if along > 0 {
 			side = 1
 		}
@@ -129,8 +137,8 @@ func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec)
 			gaps[side], f.flanks[side] = math.Abs(along), i
 		}
 	}
-	for i := int32(own.steiner); i < g.reflex && g.points[i].after == g.points[own.steiner].after; i++ {
-		if way := g.points[i].at.Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
+	for i := int32(own.steiner); i < int32(own.steiner)+int32(own.steiners); i++ {
+		if way := g.points[i].Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
 			w.seen = append(w.seen, i)
 		}
 		flank(i)

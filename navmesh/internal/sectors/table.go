@@ -1,14 +1,12 @@
 package sectors
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
@@ -28,21 +26,35 @@ type table struct {
 
 	mutex sync.Mutex
 	count int
+	// ends is the number of nodes that are the ends of links.
+	ends int
 }
 
-// An entry is the high half of a float64: all its range, in half the memory, and up to entryRounding of itself too low.
-type entry uint32
+// tables are a sector's: under no rules, and under the prices that were last asked for.
+type tables struct {
+	plain    atomic.Pointer[table]
+	mutex    sync.Mutex
+	repriced []*table
+}
 
-const entryRounding = 1.0 / (1 << 20)
+// maxRepriced is how many tables for other prices a sector keeps. That which has been idle longest goes.
+const maxRepriced = 32
 
-func (e entry) cost() float64 { return math.Float64frombits(uint64(e) << 32) }
-
-// maxRepriced is how many tables for other prices a sector keeps. The oldest goes.
-const maxRepriced = 8
+func (all *tables) bytes() (total int) {
+	if t := all.plain.Load(); t != nil {
+		total += t.graph.bytes() + t.bytes()
+	}
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	for _, t := range all.repriced {
+		total += t.bytes()
+	}
+	return total
+}
 
 func newTable(s *sector, g *graph, prices []float64) *table {
 	n := len(s.nodes)
-	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, prices: prices, ways: make([]uint8, n*len(g.points))}
+	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, ends: len(s.ends), prices: prices, ways: make([]uint8, n*len(g.points))}
 }
 
 // plainTable returns a sector's table under no rules.
@@ -77,8 +89,9 @@ func (ix *Index) tableFor(s *sector, rules *collider.Rules, b *builder) *table {
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, t := range s.repriced {
+	for i, t := range slices.Backward(s.repriced) {
 		if slices.Equal(prices, t.prices) {
+			s.repriced = append(slices.Delete(s.repriced, i, i+1), t)
 			return t
 		}
 	}
@@ -112,7 +125,11 @@ func (t *table) fill(port int32, b *builder) {
 	b.open.seed(port)
 	t.spread(&b.open, b.costs, ways)
 	for k, cost := range b.costs[:len(t.filled)] {
-		t.costs[int(port)*len(t.filled)+k] = entry(math.Float64bits(cost) >> 32)
+		doubt := 0.0
+		if cost < infinity {
+			doubt = t.doubtOf(ways, int32(k), nil)
+		}
+		t.costs[int(port)*len(t.filled)+k] = newEntry(cost, doubt, min(k, int(port)) < t.ends)
 	}
 	t.filled[port].Store(true)
 	t.count++
@@ -179,18 +196,12 @@ func (t *table) spread(d *deque, costs []float64, ways []uint8) {
 	}
 }
 
-// bend returns the next point on the way back from one that is not where the search began.
-func (t *table) bend(ways []uint8, from int32) geom.Vec {
-	g := t.graph
-	return g.points[g.arcs[g.starts[from]+int32(ways[from])].to].at
-}
-
 // appendWay appends the steps from a point back to where a search began, and returns that point.
 func (t *table) appendWay(dst []search.Step, ways []uint8, from int32) ([]search.Step, int32) {
 	for g := t.graph; ways[from] != seeded; {
 		a := g.arcs[g.starts[from]+int32(ways[from])]
 		from = int32(a.to)
-		dst = append(dst, search.Step{At: g.points[from].at, Price: t.prices[a.terrain], Corner: none, Face: none})
+		dst = append(dst, search.Step{At: g.points[from], Price: t.prices[a.terrain], Corner: none, Face: none})
 	}
 	return dst, from
 }

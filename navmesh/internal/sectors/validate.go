@@ -8,27 +8,23 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
 
-// Validate checks the index against one that is worked out afresh on the same tree.
-// It is for tests, and takes as long as a build.
+// Validate checks the index against one that is worked out afresh. It is for tests, and takes as long as a build.
 func (ix *Index) Validate() error {
-	if !ix.isBalanced() {
-		return errors.New("two neighbours differ in side by more than a factor of 2")
+	u := plant(nil, ix.site, ix.links, false)
+	u.reshape()
+	fresh := u.Index
+	if fresh.leaves != ix.leaves || fresh.crowded != ix.crowded {
+		return fmt.Errorf("it has %d sectors, %d of them crowded, and should have %d and %d", ix.leaves, ix.crowded, fresh.leaves, fresh.crowded)
 	}
-	fresh := &Index{site: ix.site, links: ix.links, cells: ix.cells.Fork(), cellCount: ix.cellCount, leaves: ix.leaves}
-	u, leaves := update{Index: fresh, keepsTree: true}, int32(0)
-	for index := range ix.sectors {
-		fresh.cells.Edit(index).sector, leaves = nil, leaves+1
-		u.dirty.Add(index)
+	used := ix.nodePool.end
+	for free := ix.nodePool.free; free != nil; free = free.next {
+		used--
 	}
-	if u.survey(); leaves != ix.leaves || fresh.crowded != ix.crowded {
-		return fmt.Errorf("it counts %d sectors, %d of them crowded, and has %d and %d", ix.leaves, ix.crowded, leaves, fresh.crowded)
+	if used != fresh.nodePool.end {
+		return fmt.Errorf("%d nodes are in use, and there should be %d", used, fresh.nodePool.end)
 	}
-	unused := int32(0)
-	for free := ix.free; free != nil; free = free.next {
-		unused++
-	}
-	if ix.nodeCount-unused != fresh.nodeCount {
-		return fmt.Errorf("%d nodes are in use, and there should be %d", ix.nodeCount-unused, fresh.nodeCount)
+	if ix.cells.At(0).coarseness != fresh.cells.At(0).coarseness {
+		return errors.New("its coarseness is out of date")
 	}
 	for index, s := range ix.sectors {
 		if err := ix.validateSector(index, fresh); err != nil {
@@ -39,14 +35,24 @@ func (ix *Index) Validate() error {
 }
 
 func (ix *Index) validateSector(index int32, fresh *Index) error {
-	s, want := ix.sectorOf(index), fresh.sectorOf(index)
+	s := ix.sectorOf(index)
+	want := fresh.sectorOf(fresh.cellAt(s.rect().Center()))
+	sameCell := func(a, b int32) bool {
+		return a == none && b == none || a != none && b != none && ix.cells.At(a).plot == fresh.cells.At(b).plot
+	}
+	sameNode := func(a, b int32) bool {
+		n, m := ix.nodes.At(a), fresh.nodes.At(b)
+		return n.place == m.place && n.ports == m.ports && slices.EqualFunc(n.cells[:], m.cells[:], sameCell)
+	}
 	sameLinks := func(a, b []*links.Link) bool {
 		return slices.EqualFunc(a, b, func(a, b *links.Link) bool { return *a == *b })
 	}
 	switch {
+	case s.plot != want.plot || !ix.mayBeLeaf(s.plot):
+		return errors.New("it has the wrong size")
 	case !slices.Equal(s.faces, want.faces) || !slices.Equal(s.terrains, want.terrains) || !slices.Equal(s.joins, want.joins):
 		return errors.New("its faces or their terrains are out of date")
-	case !slices.EqualFunc(s.nodes, want.nodes, func(a, b int32) bool { return *ix.nodes.At(a) == *fresh.nodes.At(b) }) || !slices.Equal(s.across, want.across):
+	case !slices.EqualFunc(s.nodes, want.nodes, sameNode) || !slices.EqualFunc(s.across, want.across, sameCell):
 		return errors.New("its nodes are out of date")
 	case !slices.EqualFunc(s.ends, want.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) }):
 		return errors.New("its links are out of date")
@@ -59,6 +65,15 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 	if !slices.Equal(t.graph.points, wanted.graph.points) || !slices.Equal(t.graph.arcs, wanted.graph.arcs) || !slices.Equal(t.graph.slots, wanted.graph.slots) {
 		return errors.New("its graph is out of date")
 	}
+	// One arc may cost more than two in a row, by what those are granted.
+	leeway := 0.0
+	for port := range s.nodes {
+		for _, entry := range t.row(int32(port), b) {
+			if entry.cost() < infinity {
+				leeway = max(leeway, entry.cost())
+			}
+		}
+	}
 	for port, id := range s.nodes {
 		if n := ix.nodes.At(id); port >= len(s.ends) && slices.Contains(n.cells[:], none) {
 			return fmt.Errorf("the neighbour doesn't know of its portal point at %v", ix.site.Frame.Out(n.at))
@@ -68,7 +83,7 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 			return errors.New("its table is out of date")
 		}
 		for other, entry := range row {
-			if !ix.isFeasible(id, s.nodes[other], entry.cost()) {
+			if !ix.isFeasible(id, s.nodes[other], entry.cost()+leeway) {
 				return fmt.Errorf("the potentials of its nodes %d and %d are too far apart", port, other)
 			}
 		}

@@ -16,7 +16,7 @@ type Zones struct {
 
 // Zones joins the sectors' patches, in time that goes by the sectors and not by the faces.
 func (ix *Index) Zones(rules *collider.Rules) *Zones {
-	z := &Zones{ix: ix, first: make([]int32, ix.cellCount)}
+	z := &Zones{ix: ix, first: make([]int32, ix.cellPool.end)}
 	for index, s := range ix.sectors {
 		z.first[index] = int32(len(z.zones))
 		for _, p := range s.patches {
@@ -33,7 +33,7 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 		}
 		for port, id := range s.nodes {
 			if n := ix.nodes.At(id); n.cells[1] == index {
-				z.join(z.first[index]+s.portPatches[port], z.first[n.cells[0]]+ix.sectorOf(n.cells[0]).portPatches[n.ports[0]])
+				z.join(z.first[index]+s.patchAt(int32(port)), z.first[n.cells[0]]+ix.sectorOf(n.cells[0]).patchAt(int32(n.ports[0])))
 			}
 		}
 	}
@@ -44,6 +44,8 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 	}
 	return z
 }
+
+func (s *sector) patchAt(port int32) int32 { return s.faces[s.doors[port].local].patch }
 
 // join is the union of a disjoint-set forest in which a parent comes before its children.
 func (z *Zones) join(a, b int32) {
@@ -69,11 +71,11 @@ func (z *Zones) Of(face int32) int32 {
 	return z.zones[z.first[index]+s.faces[s.find(face)].patch]
 }
 
-// A Cell names a square of the quadtree. The whole world is 0.
+// A Cell names a plot of the tree. The whole world is 0.
 type Cell = int32
 
-// Square returns the extent of a cell, and the first of its four children if it has any.
-func (ix *Index) Square(c Cell) (extent geom.Rect, children Cell, isLeaf bool) {
+// Plot returns the extent of a cell, and the first of its two children if it has any.
+func (ix *Index) Plot(c Cell) (extent geom.Rect, children Cell, isLeaf bool) {
 	at := ix.cells.At(c)
 	return at.rect(), at.children, at.children == 0
 }

@@ -11,9 +11,6 @@ import (
 type Beam struct {
 	Face, source int32
 	Right, Left  Ray
-	// Of the beams that are kept, before is the face's previous one, and front the search's when this was cast.
-	before int32
-	front  float64
 }
 
 // A Ray begins on a face. Its direction is of length 1, or 0 if it bounds nothing.
@@ -109,7 +106,7 @@ func (e *Engine) cast(b Beam, entry int) {
 		e.enter(&b)
 	}
 	if e.KeepsBeams {
-		e.keep(b)
+		e.beams = append(e.beams, b)
 	}
 	sides, unlit := e.Sides(b.Face), crack
 	if s := &e.sources[b.source]; s.aperture.A != s.aperture.B {
@@ -144,16 +141,6 @@ func (e *Engine) cast(b Beam, entry int) {
 	for _, o := range onward[:count] {
 		e.offer(b.source, b.Face+int32(o.side), o.from, o.to)
 	}
-}
-
-func (e *Engine) keep(b Beam) {
-	// The face's first beam links on to its last, which makes the list a ring.
-	index := int32(len(e.beams))
-	b.before, b.front = index, e.front
-	if first, known := e.firstBeam.Add(b.Face, index); known {
-		b.before, e.beams[first].before = e.beams[first].before, index
-	}
-	e.beams = append(e.beams, b)
 }
 
 // Beams returns, for reading only, all that were kept.

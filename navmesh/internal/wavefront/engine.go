@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
@@ -31,9 +30,7 @@ type Engine struct {
 	*search.Problem
 	// Guide, if set, prunes the windows through which no way can beat Best.
 	Guide Guide
-	// Backward makes the search take links from exit to entrance.
-	Backward bool
-	// KeepsBeams makes it remember all that it lights, for [Engine.Beams] and [Engine.Lookup].
+	// KeepsBeams makes it remember all that it lights, for [Engine.Beams].
 	KeepsBeams bool
 
 	sources  []source
@@ -46,10 +43,9 @@ type Engine struct {
 	held  int32
 	front float64
 
-	beams        []Beam
-	firstBeam    search.Numbers
-	spans        []span
-	faces, found []int32
+	beams []Beam
+	spans []span
+	faces []int32
 }
 
 // A Guide knows more than the heuristic, but too unevenly to order the queue by.
@@ -88,17 +84,23 @@ func (e *Engine) Begin(p *search.Problem) {
 	e.Problem, e.held, e.front = p, none, 0
 	e.sources, e.windows, e.edges, e.vertices, e.fans, e.beams = e.sources[:0], e.windows[:0], e.edges[:0], e.vertices[:0], e.fans[:0], e.beams[:0]
 	e.open.Clear()
-	e.firstBeam.Clear()
 	for _, start := range p.Starts {
 		e.radiateAround(start, source{parent: none})
 	}
 }
 
-// Run goes on until the best ending is known, or the meter stops it.
-func (e *Engine) Run() bool { return e.RunTo(math.Inf(1)) }
+// keptWindows is the most, some 20 MB with all that goes with them, that an idle engine has room for.
+const keptWindows = 1 << 17
 
-// RunTo is Run, but is also true once all that costs less than a limit is lit.
-func (e *Engine) RunTo(limit float64) bool {
+// Trim gives back the memory of a search that was vast.
+func (e *Engine) Trim() {
+	if cap(e.windows) > keptWindows {
+		*e = Engine{}
+	}
+}
+
+// Run goes on until the best ending is known, or the meter stops it.
+func (e *Engine) Run() bool {
 	for e.held != none || e.open.Len() > 0 {
 		if e.held == none {
 			key, entry := e.open.Pop()
@@ -110,9 +112,6 @@ func (e *Engine) RunTo(limit float64) bool {
 				continue
 			}
 			e.held = entry
-		}
-		if e.front >= limit {
-			break
 		}
 		if !e.Meter.Spend() {
 			return false
@@ -188,7 +187,7 @@ func (e *Engine) enter(b *Beam) {
 		e.Watch(b.Face)
 	}
 	first, end := e.Goals.In(b.Face)
-	for i := first; i < end && !e.Backward; i++ {
+	for i := first; i < end; i++ {
 		piece, s := &e.Goals.Pieces[i], &e.sources[b.source]
 		if !piece.IsStretch {
 			if cost := e.costTo(b, piece.A); cost+e.Goals.Remainder(piece.A) < e.Best.Cost {
@@ -203,26 +202,14 @@ func (e *Engine) enter(b *Beam) {
 	if ends == nil {
 		return
 	}
-	onward := ends.Out
-	if e.Backward {
-		onward = ends.In
-	}
-	reached := e.EntranceCosts(b.Face, len(onward))
-	for i, link := range onward {
-		near, _ := e.endsOf(link)
-		at := near.At.Vec()
+	reached := e.EntranceCosts(b.Face, len(ends.Out))
+	for i, link := range ends.Out {
+		at := link.Entry.At.Vec()
 		if cost := e.costTo(b, at); cost < reached[i] && !math.IsInf(e.LinkCost(link), 1) {
 			reached[i] = cost
 			e.queueExit(link, e.addRoot(e.sourceFor(b, at), at, 0))
 		}
 	}
-}
-
-func (e *Engine) endsOf(link *links.Link) (near, far mesh.Spot) {
-	if e.Backward {
-		return link.Exit, link.Entry
-	}
-	return link.Entry, link.Exit
 }
 
 // keepPartial remembers a point of an interval, if none was nearer to a goal. The

@@ -125,9 +125,8 @@ func (e *Engine) diffract(index int32) {
 
 // queueExit takes a link from a root at its near end.
 func (e *Engine) queueExit(link *links.Link, entrance int32) {
-	_, far := e.endsOf(link)
 	e.fans = append(e.fans, fan{root: entrance, face: none, link: link})
-	e.pushPoint(fanEntry, int32(len(e.fans)-1), far.At.Vec(), e.sources[entrance].cost+e.LinkCost(link))
+	e.pushPoint(fanEntry, int32(len(e.fans)-1), link.Exit.At.Vec(), e.sources[entrance].cost+e.LinkCost(link))
 }
 
 func (e *Engine) spread(f fan) {
@@ -135,9 +134,8 @@ func (e *Engine) spread(f fan) {
 		e.radiate(f, true)
 		return
 	}
-	_, far := e.endsOf(f.link)
 	entrance := &e.sources[f.root]
-	e.radiateAround(far, source{cost: entrance.cost + e.LinkCost(f.link), mismatch: entrance.mismatch, parent: f.root, link: f.link})
+	e.radiateAround(f.link.Exit, source{cost: entrance.cost + e.LinkCost(f.link), mismatch: entrance.mismatch, parent: f.root, link: f.link})
 }
 
 // radiateAround begins a walk at a spot, which may be on an edge or a vertex.
