@@ -49,8 +49,7 @@ func cornerNetwork(space *collider.Space, old *network) *network {
 	return n
 }
 
-// findCorners numbers the corners by place, so that no search's choice among
-// equals depends on how the mesh was cut.
+// findCorners numbers the corners by place, so that those of two versions match in one pass.
 func (n *network) findCorners() {
 	var walls []int32
 	for face := range n.Faces() {
@@ -60,7 +59,7 @@ func (n *network) findCorners() {
 			}
 		}
 	}
-	slices.SortFunc(walls, func(a, b int32) int { return byPlace(n.Edge(a).From, n.Edge(b).From) })
+	slices.SortStableFunc(walls, func(a, b int32) int { return n.Edge(a).From.Compare(n.Edge(b).From) })
 	n.vertices, n.corners = make([]vertex, len(walls)), make([]corner, len(walls))
 	n.vertexOf = slices.Repeat([]int32{int32(none)}, n.Size())
 	for i, wall := range walls {
@@ -70,8 +69,6 @@ func (n *network) findCorners() {
 		n.corners[i] = corner{before: n.Edge(n.WallBefore(wall)).From.Sub(at), after: next.Sub(at)}
 	}
 }
-
-func byPlace(a, b lattice.Point) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }
 
 // inherit copies the arcs of the corners that see nothing new, and says which those are.
 func (n *network) inherit(old *network) []bool {
@@ -105,7 +102,7 @@ func (n *network) matchCorners(old *network) []NodeID {
 	matches, next := slices.Repeat([]NodeID{none}, len(old.vertices)), 0
 	for i := range old.vertices {
 		at, c := old.vertices[i].spot.At, &old.corners[i]
-		for next < len(n.vertices) && byPlace(n.vertices[next].spot.At, at) < 0 {
+		for next < len(n.vertices) && n.vertices[next].spot.At.Less(at) {
 			next++
 		}
 		if next < len(n.vertices) && n.vertices[next].spot.At == at && n.corners[next].before == c.before && n.corners[next].after == c.after {

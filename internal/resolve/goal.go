@@ -133,7 +133,10 @@ func (g *Goal) keepToIsland(m *mesh.Mesh) {
 
 // On returns the stretches of one wall.
 func (g *Goal) On(wall int32) []mesh.Stretch {
-	first, _ := slices.BinarySearchFunc(g.Stretches, wall, func(s mesh.Stretch, wall int32) int { return int(s.Wall - wall) })
+	first := slices.IndexFunc(g.Stretches, func(s mesh.Stretch) bool { return s.Wall == wall })
+	if first < 0 {
+		return nil
+	}
 	end := first
 	for end < len(g.Stretches) && g.Stretches[end].Wall == wall {
 		end++

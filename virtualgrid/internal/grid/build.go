@@ -4,15 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/parallel"
 )
 
 // Config says how to sample a world.
@@ -93,16 +91,20 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	if g.config.Jumps {
 		next.Jumps = make([]*Jumps, len(next.Tiles))
 	}
+	changed := map[int]Box{}
 	if g.Space != nil && next.Layout == g.Layout {
-		next.keepTiles(g)
+		next.keepTiles(g, changed)
 	}
 	var stale []int
+	var redos []redo
 	for i, t := range next.Tiles {
-		if t == nil {
-			stale = append(stale, i)
+		if nodes, isChanged := changed[i]; t == nil {
+			stale, redos = append(stale, i), append(redos, redo{i, nil, next.All()})
+		} else if isChanged {
+			stale, redos = append(stale, i), append(redos, redo{i, t, nodes})
 		}
 	}
-	next.sample(stale)
+	next.sample(redos)
 	next.connect(g, stale)
 	if g.config.Jumps {
 		next.linkJumps(stale)
@@ -118,46 +120,61 @@ func (g *Grid) mover() (collider.Mover, error) {
 	return access.Mover(g.config.Mover, g.config.Radius)
 }
 
-// keepTiles takes over the tiles that no change comes near.
-func (g *Grid) keepTiles(old *Grid) {
+// A redo is a tile to be sampled. Outside the stale nodes, the terrain of an old one still holds.
+type redo struct {
+	index int
+	old   *Tile
+	stale Box
+}
+
+// keepTiles takes over an older grid's tiles, and notes in which of them which nodes have changed.
+//
+// A synced grid is a fresh one to the bit. The last bits of a step's cost across a border depend
+// on how the mesh is cut there, and an edit can cut it anew far along a wall or a border.
+func (g *Grid) keepTiles(old *Grid, changed map[int]Box) {
 	areas, ok := g.Space.Changes(old.Space)
+	now, was := site.Of[collider.ID](g.Space), site.Of[collider.ID](old.Space)
 	if !ok {
 		return
 	}
 	copy(g.Tiles, old.Tiles)
 	copy(g.Jumps, old.Jumps)
 	for _, area := range areas {
-		g.tilesNear(area, func(tile int) { g.Tiles[tile] = nil })
+		g.noteChange(changed, area, func(int) bool { return true })
 	}
-	if g.config.Terrain && g.Space.Snapshot().HasRegions() {
-		g.dropRoundedTiles(old)
+	if !g.config.NearWalls && !(g.config.Terrain && g.Space.Snapshot().HasRegions()) {
+		return
 	}
-}
-
-// dropRoundedTiles makes a synced grid a fresh one to the bit. The last bits of a
-// step's cost across a border depend on how the mesh is cut there, and an edit can
-// cut it anew far along that border.
-func (g *Grid) dropRoundedTiles(old *Grid) {
-	now, was := site.Of[collider.ID](g.Space), site.Of[collider.ID](old.Space)
-	hasBorder := func(tile int) bool { return g.Tiles[tile] != nil && g.Tiles[tile].irregular != nil }
 	for m, face := range now.Differences(was.Mesh) {
-		g.tilesNear(m.Frame.RectOut(m.Bounds(face).Rect()), func(tile int) {
-			if hasBorder(tile) && m.Touches(face, lattice.Around(m.Frame.RectIn(g.rect(g.tileBox(tile)).Grow(float64(2*g.Spacing)+g.epsilon())))) {
-				g.Tiles[tile] = nil
-			}
+		if now.SameShape(was.Mesh, face) {
+			continue
+		}
+		g.noteChange(changed, m.Frame.RectOut(m.Bounds(face).Rect()), func(tile int) bool {
+			t, near := g.Tiles[tile], g.rect(g.tileBox(tile)).Grow(g.sight())
+			return (t.irregular != nil || t.walls != nil || t.borders != nil) && m.Touches(face, lattice.Around(m.Frame.RectIn(near)))
 		})
 	}
 }
 
-// tilesNear visits the tiles whose sampling looks into an area.
-func (g *Grid) tilesNear(area geom.Rect, visit func(tile int)) {
-	box := g.Cover(area.Grow(float64(3*g.Spacing) + g.epsilon()))
+// sight is how far from a node its sampling looks.
+func (g *Grid) sight() float64 { return float64(3*g.Spacing) + g.epsilon() }
+
+// noteChange notes the nodes that look into an area, in the tiles for which that matters.
+func (g *Grid) noteChange(changed map[int]Box, area geom.Rect, matters func(tile int) bool) {
+	// A node's own terrain goes by its steps alone.
+	box, stale := g.Cover(area.Grow(g.sight())), g.Cover(area.Grow(float64(1.5*g.Spacing)+g.epsilon()))
 	if box.empty() {
 		return
 	}
 	for y := box.Y0 >> TileShift; y <= box.Y1>>TileShift; y++ {
 		for x := box.X0 >> TileShift; x <= box.X1>>TileShift; x++ {
-			visit(y*g.Across + x)
+			if tile := y*g.Across + x; matters(tile) {
+				if known, isKnown := changed[tile]; isKnown {
+					changed[tile] = known.Join(stale)
+				} else {
+					changed[tile] = stale
+				}
+			}
 		}
 	}
 }
@@ -171,21 +188,12 @@ func (g *Grid) epsilon() float64 {
 	return float64(6*g.Space.Tolerance()) + float64(far*1e-15)
 }
 
-// sample makes the listed tiles, on several cores if they are many.
-func (g *Grid) sample(tiles []int) {
+// sample makes tiles, on several cores if they are many.
+func (g *Grid) sample(redos []redo) {
 	const tilesPerWorker = 16
-	regions := g.surveyRegions()
-	var taken atomic.Int64
-	work := func() {
-		s := &sampler{Grid: g, regions: regions}
-		for i := int(taken.Add(1)) - 1; i < len(tiles); i = int(taken.Add(1)) - 1 {
-			g.Tiles[tiles[i]] = s.tile(tiles[i])
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(tiles)/tilesPerWorker) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
+	probes := g.newKindProbes()
+	parallel.For(len(redos), len(redos)/tilesPerWorker, func() func(int) {
+		s := &sampler{Grid: g, probes: probes}
+		return func(i int) { g.Tiles[redos[i].index] = s.tile(redos[i]) }
+	})
 }

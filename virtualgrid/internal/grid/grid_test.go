@@ -244,10 +244,7 @@ func TestSyncEqualsAFreshGrid(t *testing.T) {
 			require.NoError(t, err)
 			fresh := sampled(t, w.Snapshot(), c)
 			for i, tile := range fresh.Tiles {
-				// The same walls may be listed in another order, or rounded another way.
-				kept := *g.Tiles[i]
-				kept.walls = tile.walls
-				require.True(t, assert.ObjectsAreEqual(tile, &kept), "%s, round %d: tile %d differs", w.Name, round, i)
+				require.True(t, assert.ObjectsAreEqual(tile, g.Tiles[i]), "%s, round %d: tile %d differs", w.Name, round, i)
 			}
 			require.True(t, assert.ObjectsAreEqual(fresh.Jumps, g.Jumps), "%s, round %d: the jumps differ", w.Name, round)
 			require.Equal(t, fresh.components, g.components, "%s, round %d", w.Name, round)

@@ -1,8 +1,10 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/gridless/gridless/geom"
@@ -21,7 +23,6 @@ const (
 type edge struct {
 	geom.Segment
 	normal geom.Vec
-	radius float64
 }
 
 // edges lists, for each block of 4 × 4 cells of a tile, the edges that pass among
@@ -33,17 +34,21 @@ type edges struct {
 	crowded [blocksAside]uint16 // the blocks with too many to list
 }
 
-func (s *sampler) listEdges(borders []border) *edges {
+func (s *sampler) listEdges(borders []geom.Segment) *edges {
 	if len(borders) == 0 {
 		return nil
 	}
+	// The order in which the mesh lists them may change with an edit some way off.
+	slices.SortFunc(borders, func(a, b geom.Segment) int {
+		return cmp.Or(cmp.Compare(a.A.Y, b.A.Y), cmp.Compare(a.A.X, b.A.X), cmp.Compare(a.B.Y, b.B.Y), cmp.Compare(a.B.X, b.B.X))
+	})
 	e, lists := new(edges), &s.lists
 	for i := range lists {
 		lists[i] = lists[i][:0]
 	}
 	for _, b := range borders {
 		var blocks [blocksAside]uint16
-		band := s.along(b.Segment, geom.R(-1, -1, 2, 2).Grow((float64(b.radius*(1+curveSwell))+2*s.epsilon())/s.Spacing), s.box)
+		band := s.along(b, geom.R(-1, -1, 2, 2).Grow(2*s.epsilon()/s.Spacing), s.box)
 		for y := band.Y0; y <= band.Y1; y++ {
 			if x0, x1 := band.cols(y); x0 <= x1 {
 				blocks[y&TileMask>>blockShift] |= uint16(2<<(x1&TileMask>>blockShift) - 1<<(x0&TileMask>>blockShift))
@@ -61,8 +66,11 @@ func (s *sampler) listEdges(borders []border) *edges {
 		}
 		if wanted {
 			local := geom.Segment{A: s.Local(b.A), B: s.Local(b.B)}
-			e.all = append(e.all, edge{local, local.B.Sub(local.A).Unit().Perp(), b.radius / s.Spacing})
+			e.all = append(e.all, edge{local, local.B.Sub(local.A).Unit().Perp()})
 		}
+	}
+	if len(e.all) == 0 {
+		return nil
 	}
 	for i, list := range lists {
 		e.listed = append(e.listed, list...)
@@ -101,13 +109,6 @@ func (e *edges) cross(x, y int, from, to geom.Vec, epsilon float64) (found cross
 	block, way := row*blocksAside+column, to.Sub(from)
 	for _, i := range e.listed[e.first[block]:e.first[block+1]] {
 		edge := &e.all[i]
-		if edge.radius > 0 || edge.A == edge.B {
-			inside := max(edge.Dist(from), edge.Dist(to)) < edge.radius-epsilon
-			if !inside && within(edge.Segment, geom.Segment{A: from, B: to}, float64(edge.radius*(1+curveSwell))+epsilon) {
-				return unsure, 0
-			}
-			continue
-		}
 		start := edge.A.Sub(from)
 		before, after := edge.normal.Dot(start), edge.normal.Dot(edge.A.Sub(to))
 		if oneSide(before, after, epsilon) {
@@ -181,7 +182,8 @@ func (l *Viewpoint) Mean(x, y int) float64 {
 func (l *Viewpoint) ownUnit() float64 {
 	for i := 0; i < 4 && l.unit == 0; i++ {
 		if x, y := l.x+i&1, l.y+i>>1; l.Nodes.holds(x, y) && l.prices.OpenAt(x, y) {
-			if found, _ := l.cross(l.tile.borders, x, y); found == crossesNone {
+			border, _ := l.cross(l.tile.borders, x, y)
+			if wall, _ := l.cross(l.tile.walls, x, y); border == crossesNone && wall == crossesNone {
 				l.unit = l.prices.PricesAt(x, y).Unit
 			}
 		}

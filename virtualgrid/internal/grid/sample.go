@@ -6,6 +6,8 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
+	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 const (
@@ -31,34 +33,36 @@ func (s *sheet) pack(col, row, bit int) (packed uint64) {
 // A sampler makes tiles, one after another.
 type sampler struct {
 	*Grid
-	regions *regions
+	probes *kindProbes
 
-	box, wide Box // the tile's nodes, and those with the ring around them
-	left, top int // the column and row of a sheet's first byte
-	sides     []collider.Wallside
-	walls     []border
-	lists     [blocksAside * blocksAside][]uint16
-	marks     sheet
-	open      sheet // 0xff or 0
-	steps     sheet
-	tested    sheet                 // the steps that the Space was asked about
-	suspect   sheet                 // the steps that may meet a border
-	uneven    plane                 // the nodes found irregular so far
-	grounds   map[nodeGround]uint16 // where each is in the tile's list
+	box, wide      Box // the tile's nodes, and those with the ring around them
+	left, top      int // the column and row of a sheet's first byte
+	sides          []collider.Wallside
+	walls, borders []geom.Segment
+	faces          mesh.Set
+	lists          [blocksAside * blocksAside][]uint16
+	marks          sheet
+	open           sheet // 0xff or 0
+	steps          sheet
+	tested         sheet                   // the steps that the Space was asked about
+	suspect        sheet                   // the steps that may meet a border
+	uneven         plane                   // the nodes found irregular so far
+	grounds        map[site.Terrain]uint16 // where each even one is in the tile's list
 }
 
 // Marks 1 and 2 say that an outline crosses the row just left of a node; a
 // triangular row is two scanlines, with one mark each.
 const doubtful = 4
 
-func (s *sampler) tile(index int) *Tile {
+func (s *sampler) tile(redo redo) *Tile {
+	index := redo.index
 	s.box = s.tileBox(index)
 	s.wide = s.All().Meet(s.box.Grown(1))
 	s.left, s.top = s.box.X0-rim, s.box.Y0-rim
 	s.sides = s.Space.AppendWalls(s.sides[:0], s.rect(s.wide).Grow(s.Spacing+float64(2*s.epsilon())))
 	s.walls = s.walls[:0]
 	for _, side := range s.sides {
-		s.walls = append(s.walls, border{Segment: side.Segment()})
+		s.walls = append(s.walls, side.Segment())
 	}
 	s.marks, s.open, s.tested, s.uneven = sheet{}, sheet{}, sheet{}, plane{}
 
@@ -66,7 +70,7 @@ func (s *sampler) tile(index int) *Tile {
 	s.joinNodes()
 	if !s.config.PointsOnly {
 		for _, wall := range s.walls {
-			s.cutSteps(wall.Segment)
+			s.cutSteps(wall)
 		}
 	}
 
@@ -82,8 +86,8 @@ func (s *sampler) tile(index int) *Tile {
 	if s.config.NearWalls {
 		t.nearWall, t.walls = s.findNearWalls(), s.listEdges(s.walls)
 	}
-	if s.regions != nil {
-		s.findTerrain(t, index)
+	if s.probes != nil {
+		s.findTerrain(t, redo)
 	}
 	if s.uneven != (plane{}) {
 		t.irregular = new(plane)
@@ -96,7 +100,7 @@ func (s *sampler) tile(index int) *Tile {
 func (s *sampler) findNodes() {
 	epsilon := s.epsilon()
 	for _, wall := range s.walls {
-		s.markWall(wall.Segment, epsilon)
+		s.markWall(wall, epsilon)
 	}
 	for y := s.wide.Y0; y <= s.wide.Y1; y++ {
 		if s.Lattice == Triangular {
@@ -252,7 +256,7 @@ func (s *sampler) findNearWalls() *plane {
 	}
 	nearWall, window := new(plane), geom.R(0, 0, 1, 1).Grow(0.5+s.epsilon()/s.Spacing)
 	for _, wall := range s.walls {
-		s.setBand(nearWall, s.along(wall.Segment, window, s.box))
+		s.setBand(nearWall, s.along(wall, window, s.box))
 	}
 	return nearWall
 }

@@ -3,10 +3,13 @@ package grid
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
@@ -21,7 +24,9 @@ type nodeGround struct {
 var openGround = nodeGround{kind: collider.Ground, cost: 1}
 
 // surelyEquals is false for mixed ground, which other rules may price apart.
-func (s *nodeGround) surelyEquals(other *nodeGround) bool { return s.mixed == 0 && *s == *other }
+func (s *nodeGround) surelyEquals(other *nodeGround) bool {
+	return s.mixed|other.mixed == 0 && s.cost == other.cost && s.kind == other.kind
+}
 
 // terrain gives a nodeGround to each walkable node of a tile. Nil is all open ground.
 type terrain struct {
@@ -43,111 +48,97 @@ func (t *terrain) bytes() int {
 	return int(unsafe.Sizeof(*t)) + cap(t.grounds)*int(unsafe.Sizeof(nodeGround{}))
 }
 
-// A border is the line at a distance round a segment, where a region may end or a
-// wall stands.
-type border struct {
-	geom.Segment
-	radius float64
-}
-
-// curveSwell is a little more than the 2% by which a curve may exceed its radius.
-const curveSwell = 0.025
-
-// regions is what sampling needs to know of a world's regions.
-type regions struct {
-	// Both are by tile, and only for those to be made.
-	reached map[int]bool
-	near    map[int][]border
-	// Under probe, ground of kinds[i] costs i+1, so a cost tells the kind. Along a
-	// border that is the earlier of two, and under reverse the later.
+// kindProbes tell the kind of ground by its cost. Under probe, ground of kinds[i] costs i+1.
+// Along a border that is the earlier of two, and under reverse the later.
+type kindProbes struct {
 	kinds          []collider.Kind
 	probe, reverse collider.Rules
 }
 
-func (g *Grid) surveyRegions() *regions {
+// newKindProbes returns nil if there is no terrain to sample.
+func (g *Grid) newKindProbes() *kindProbes {
 	if !g.config.Terrain || !g.Space.Snapshot().HasRegions() {
 		return nil
 	}
-	r := &regions{reached: map[int]bool{}, near: map[int][]border{}}
+	r := &kindProbes{}
 	r.probe.Costs, r.reverse.Costs = map[collider.Kind]float64{}, map[collider.Kind]float64{}
 	// The order is the world's own, so a node on a border gets one kind whichever tiles are made.
 	r.learn(collider.Ground)
 	for _, terrain := range site.Of[collider.ID](g.Space).RegionKinds() {
 		r.learn(collider.Kind(terrain.Kind))
 	}
-	for _, region := range g.Space.Snapshot().Regions() {
-		bounds, wanted := region.Shape.Bounds(), false
-		g.tilesNear(bounds.Grow(float64(curveSwell*bounds.Diagonal())), func(tile int) {
-			if g.Tiles[tile] == nil {
-				r.reached[tile], wanted = true, true
-			}
-		})
-		if !wanted {
-			continue
-		}
-		for _, b := range bordersOf(region.Shape) {
-			g.tilesNear(geom.BoundsOf(b.A, b.B).Grow(float64(b.radius*(1+curveSwell))), func(tile int) {
-				if g.Tiles[tile] == nil {
-					r.near[tile] = append(r.near[tile], b)
-				}
-			})
-		}
-	}
 	return r
 }
 
-func (r *regions) learn(kind collider.Kind) {
+func (r *kindProbes) learn(kind collider.Kind) {
 	if _, known := r.probe.Costs[kind]; !known {
 		r.kinds = append(r.kinds, kind)
 		r.probe.Costs[kind], r.reverse.Costs[kind] = float64(len(r.kinds)), 1/float64(len(r.kinds))
 	}
 }
 
-func bordersOf(shape collider.Shape) (borders []border) {
-	for _, part := range shape.Parts() {
-		for _, ring := range append(part.Holes, part.Points) {
-			for i, p := range ring {
-				if part.Form != collider.WallForm || i+1 < len(ring) {
-					borders = append(borders, border{geom.Segment{A: p, B: ring[(i+1)%len(ring)]}, part.Radius})
-				}
+// findBorders lists the borders near some nodes, and then the walls of regions, behind
+// which the ground may change too. It is false if all that ground is open.
+func (s *sampler) findBorders(nodes Box) (count int, inRegion bool) {
+	m := site.Of[collider.ID](s.Space)
+	near := lattice.Around(m.Frame.RectIn(s.rect(nodes).Grow(float64(3*s.Spacing) + s.epsilon())))
+	s.faces.Clear()
+	s.borders, s.walls = s.borders[:0], s.walls[:0]
+	for face := range m.FacesNear(near) {
+		if m.Region(face) == 0 || !s.faces.Add(face) {
+			continue
+		}
+		for i, edge := range m.Sides(face) {
+			a, b := m.Ends(face + int32(i))
+			side := geom.Segment{A: m.Frame.Out(a.Vec()), B: m.Frame.Out(b.Vec())}
+			if edge.Twin == mesh.None {
+				s.walls = append(s.walls, side)
+			} else if beyond := m.Region(m.FaceOf(edge.Twin)); beyond == 0 || beyond != m.Region(face) && a.Less(b) {
+				s.borders = append(s.borders, side)
 			}
 		}
 	}
-	return borders
+	count = len(s.borders)
+	s.borders = append(s.borders, s.walls...)
+	return count, len(s.faces.List) > 0
 }
 
-// findTerrain asks the Space about each step that may meet a border, and about one
-// node of each stretch of a row between borders.
-func (s *sampler) findTerrain(t *Tile, index int) {
-	if !s.regions.reached[index] {
+// findTerrain asks the Space about each step that may meet a border, and about one node of each
+// stretch of a row between borders. Of an earlier tile it keeps the nodes that are not stale.
+func (s *sampler) findTerrain(t *Tile, redo redo) {
+	if s.config.NearWalls {
+		count, _ := s.findBorders(s.box)
+		t.borders = s.listEdges(s.borders[:count])
+	}
+	stale := s.box.Meet(redo.stale)
+	if _, inRegion := s.findBorders(stale); !inRegion && (stale == s.box || redo.old.terrain == nil && redo.old.irregular == nil) {
 		return
 	}
 	s.suspect = sheet{}
-	for _, b := range s.regions.near[index] {
-		s.markBorder(b)
+	for _, b := range s.borders {
+		s.markBorder(b, stale)
 	}
-	if s.config.NearWalls {
-		t.borders = s.listEdges(s.regions.near[index])
+	t.terrain, s.grounds = &terrain{grounds: []nodeGround{openGround}}, map[site.Terrain]uint16{{Kind: string(collider.Ground), Cost: 1}: 0}
+	if redo.old != nil && redo.old.terrain != nil {
+		t.terrain.grounds = slices.Grow(t.terrain.grounds, len(redo.old.terrain.grounds)+tileSide)
 	}
-	t.terrain, s.grounds = &terrain{grounds: []nodeGround{openGround}}, map[nodeGround]uint16{openGround: 0}
 	for y := s.box.Y0; y <= s.box.Y1; y++ {
 		var stretch nodeGround
-		var listed uint16
 		known := false
 		for x := s.box.X0; x <= s.box.X1; x++ {
+			if !stale.holds(x, y) {
+				s.keepNode(t, redo.old, x, y)
+				continue
+			}
 			suspect := s.suspect[y-s.top][x-s.left]
 			if known = known && suspect&(1<<West) == 0; !t.open.has(x, y) {
 				continue
 			}
 			if !known {
 				stretch, known = s.groundAt(s.At(x, y)), true
-				listed = s.enlist(t.terrain, stretch)
 			}
-			index := listed
-			if suspect &= t.StepsAt(x, y); suspect != 0 {
-				index = s.enlist(t.terrain, s.examine(t, x, y, stretch, suspect))
-			}
-			t.terrain.index[y&TileMask][x&TileMask] = index
+			found := s.examine(x, y, stretch, suspect&t.StepsAt(x, y))
+			s.enlist(t, x, y, &found)
 		}
 	}
 	if len(t.terrain.grounds) == 1 {
@@ -155,25 +146,31 @@ func (s *sampler) findTerrain(t *Tile, index int) {
 	}
 }
 
-// markBorder marks the nodes near a border as irregular, and their steps that may
-// meet it as suspect.
-func (s *sampler) markBorder(b border) {
+func (s *sampler) keepNode(t, old *Tile, x, y int) {
+	if old.Irregular(x, y) {
+		s.uneven[y&TileMask] |= 1 << (x & TileMask)
+	}
+	if t.open.has(x, y) {
+		s.enlist(t, x, y, old.terrain.at(x, y))
+	}
+}
+
+// markBorder marks those of some nodes that are near a border as irregular, and their steps that may meet it as suspect.
+func (s *sampler) markBorder(border geom.Segment, among Box) {
 	epsilon, step := s.epsilon(), float64(s.Spacing*math.Sqrt2)
-	inner, outer := b.radius-epsilon, float64(b.radius*(1+curveSwell))+epsilon
-	nodes := s.near(b.Segment, outer+step, s.box)
+	nodes := s.near(border, epsilon+step, among)
 	for y := nodes.Y0; y <= nodes.Y1; y++ {
 		for x, last := nodes.cols(y); x <= last; x++ {
-			from := s.At(x, y)
-			dist := b.Dist(from)
-			if dist < inner-step || dist > outer+step {
+			from, suspect := s.At(x, y), &s.suspect[y-s.top][x-s.left]
+			dist := border.Dist(from)
+			if dist > epsilon+step {
 				continue
 			}
 			s.uneven[y&TileMask] |= 1 << (x & TileMask)
-			for steps := s.Lattice.directions(x, y); steps != 0; steps &= steps - 1 {
+			for steps := s.Lattice.directions(x, y) &^ *suspect; steps != 0; steps &= steps - 1 {
 				d := bits.TrailingZeros8(steps)
-				to := s.At(x+DX[d], y+DY[d])
-				if (dist >= inner || b.Dist(to) >= inner) && (dist <= outer || within(b.Segment, geom.Segment{A: from, B: to}, outer)) {
-					s.suspect[y-s.top][x-s.left] |= 1 << d
+				if dist <= epsilon || within(border, geom.Segment{A: from, B: s.At(x+DX[d], y+DY[d])}, epsilon) {
+					*suspect |= 1 << d
 				}
 			}
 		}
@@ -193,25 +190,41 @@ func within(s, t geom.Segment, dist float64) bool {
 	return min(s.Dist(t.A), s.Dist(t.B), t.Dist(s.A), t.Dist(s.B)) <= dist
 }
 
-func (s *sampler) enlist(t *terrain, found nodeGround) uint16 {
-	index, known := s.grounds[found]
-	if !known {
-		index = uint16(len(t.grounds))
-		t.grounds, s.grounds[found] = append(t.grounds, found), index
+// enlist gives a node its ground.
+func (s *sampler) enlist(t *Tile, x, y int, found *nodeGround) {
+	row, grounds := &t.terrain.index[y&TileMask], &t.terrain.grounds
+	index := uint16(len(*grounds))
+	if found.mixed == 0 {
+		// Most are as the node before. Mixed ones seldom repeat, and are not looked for.
+		if before := row[max(x&TileMask-1, 0)]; found.surelyEquals(&(*grounds)[before]) {
+			index = before
+		} else if known, isKnown := s.grounds[site.Terrain{Kind: string(found.kind), Cost: found.cost}]; isKnown {
+			index = known
+		} else {
+			s.grounds[site.Terrain{Kind: string(found.kind), Cost: found.cost}] = index
+		}
 	}
-	return index
+	if row[x&TileMask] = index; int(index) == len(*grounds) {
+		*grounds = append(*grounds, *found)
+	}
+	if found.mixed != 0 && s.config.NearWalls {
+		if t.nearWall == nil {
+			t.nearWall = new(plane)
+		}
+		s.set(t.nearWall, Box{x - 1, y - 1, x, y})
+	}
 }
 
 func (s *sampler) groundAt(p geom.Vec) nodeGround {
-	number := s.Space.CostAt(p, &s.regions.probe)
-	if !(number >= 1 && number <= float64(len(s.regions.kinds))) {
+	number := s.Space.CostAt(p, &s.probes.probe)
+	if !(number >= 1 && number <= float64(len(s.probes.kinds))) {
 		return openGround
 	}
-	return nodeGround{kind: s.regions.kinds[int(number)-1], cost: s.Space.CostAt(p, nil)}
+	return nodeGround{kind: s.probes.kinds[int(number)-1], cost: s.Space.CostAt(p, nil)}
 }
 
 // examine prices some steps of a node that stands on a nodeGround.
-func (s *sampler) examine(t *Tile, x, y int, found nodeGround, steps uint8) nodeGround {
+func (s *sampler) examine(x, y int, found nodeGround, steps uint8) nodeGround {
 	from := s.At(x, y)
 	for ; steps != 0; steps &= steps - 1 {
 		d := bits.TrailingZeros8(steps)
@@ -220,16 +233,10 @@ func (s *sampler) examine(t *Tile, x, y int, found nodeGround, steps uint8) node
 		leavesKind := func(probe *collider.Rules) bool {
 			return s.differ(s.meanCost(from, to, probe), probe.Costs[found.kind])
 		}
-		if s.differ(mean, found.cost) || leavesKind(&s.regions.probe) || leavesKind(&s.regions.reverse) {
+		if s.differ(mean, found.cost) || leavesKind(&s.probes.probe) || leavesKind(&s.probes.reverse) {
 			found.mixed |= 1 << d
 			found.means[d] = float32(min(max(mean, math.SmallestNonzeroFloat32), math.MaxFloat32))
 		}
-	}
-	if found.mixed != 0 && s.config.NearWalls {
-		if t.nearWall == nil {
-			t.nearWall = new(plane)
-		}
-		s.set(t.nearWall, Box{x - 1, y - 1, x, y})
 	}
 	return found
 }
