@@ -20,6 +20,9 @@ type Path struct {
 	Points []geom.Vec
 	// Jumps lists, in order, the segments that are links.
 	Jumps []Jump
+	// Decks has, for each point, the deck of the leg that leaves it; for the last, its own. Zero is
+	// the ground. There is a point wherever a seam is crossed. In a world without decks it is empty.
+	Decks []collider.ID
 	// Goal is the query's To, or its target's centroid.
 	Goal geom.Vec
 	// Length is the distance walked, links left out. Cost weighs that by the
@@ -33,6 +36,8 @@ type Path struct {
 	passed   int
 	standing geom.Vec
 	moved    bool
+	// heights has those of the Decks.
+	heights []collider.Height
 }
 
 // A Jump says that the segment from Points[Index] to Points[Index+1] is a link.
@@ -54,7 +59,7 @@ func (p *Path) AppendCrossings(dst []collider.Crossing, space *collider.Space, r
 		if leg < len(p.Jumps) {
 			end = p.Jumps[leg].Index + 1
 		}
-		dst = space.AppendCrossings(dst, p.Points[first:end], rules)
+		dst = space.On(p.deck(first)).AppendCrossings(dst, p.Points[first:end], rules)
 		for i := before; i < len(dst); i++ {
 			dst[i].From, dst[i].To = dst[i].From+walked, dst[i].To+walked
 		}
@@ -72,7 +77,7 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 	if p == nil {
 		return start, false, fmt.Errorf("gridless: the path is nil; pass a pointer to a Path")
 	}
-	*p = Path{Points: p.Points[:0], Jumps: p.Jumps[:0], Goal: q.To, standing: q.From}
+	*p = Path{Points: p.Points[:0], Jumps: p.Jumps[:0], Decks: p.Decks[:0], heights: p.heights[:0], Goal: q.To, standing: q.From}
 	if q.Target != (collider.ID{}) {
 		if p.Goal, ok = space.Snapshot().Centroid(q.Target); !ok {
 			return start, false, fmt.Errorf("gridless: %w: the query's Target, %v, is no collider of the planner's snapshot; if it is new, call Sync", collider.ErrStale, q.Target)
@@ -92,6 +97,9 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 	default:
 		err = q.Rules.Validate()
 	}
+	if err == nil && (q.FromDeck != collider.ID{} || q.ToDeck != collider.ID{} || space.Snapshot().HasDecks()) {
+		err = checkDecks(space, q)
+	}
 	if err == nil && q.Sight != nil {
 		if _, err = space.Snapshot().SpaceFor(*q.Sight); err != nil {
 			err = fmt.Errorf("gridless: the query's Sight: %w", err)
@@ -100,14 +108,17 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 	if err != nil {
 		return start, false, err
 	}
-	start, ok = space.Nearest(q.From)
+	start, ok = space.On(q.FromDeck).Nearest(q.From)
 	return start, ok, nil
 }
 
 // Finish is the last call of a planner's FindPath. It sets the status, and
-// works out Length and Cost from Points and Jumps.
+// works out Length and Cost from Points, Jumps and Decks. It adds the points at which seams are crossed.
 func (p *Path) Finish(space *collider.Space, q Query, status Status) {
 	p.Status, p.Length, p.Cost = status, 0, 0
+	if space.Snapshot().HasDecks() {
+		p.splitAtSeams(space)
+	}
 	jumps, plain := p.Jumps, q.Rules == nil && !space.Snapshot().HasRegions()
 	for i := 0; i+1 < len(p.Points); i++ {
 		a, b := p.Points[i], p.Points[i+1]
@@ -117,7 +128,7 @@ func (p *Path) Finish(space *collider.Space, q Query, status Status) {
 		} else if length := a.Dist(b); plain {
 			p.Length, p.Cost = p.Length+length, p.Cost+length
 		} else {
-			p.Length, p.Cost = p.Length+length, p.Cost+space.Cost(a, b, q.Rules)
+			p.Length, p.Cost = p.Length+length, p.Cost+space.On(p.deck(i)).Cost(a, b, q.Rules)
 		}
 	}
 }
@@ -135,29 +146,37 @@ func (p *Path) Check(space *collider.Space, rules *collider.Rules) error {
 		if jump.Index < p.passed || jump.Index+1 >= len(p.Points) {
 			continue
 		}
-		if err := checkWalk(space, rules, at, p.Points[next:jump.Index+1]); err != nil {
+		if err := p.checkWalk(space, rules, at, next, jump.Index+1); err != nil {
 			return err
 		}
 		from, to := p.Points[jump.Index], p.Points[jump.Index+1]
 		link, ok := space.Snapshot().Link(jump.Link)
-		joins := func(a, b geom.Vec) bool { return max(from.Dist(a), to.Dist(b)) <= 2*space.Tolerance() }
-		if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || math.IsInf(access.Price(rules, link.Kind, 0), 1) {
+		joins := func(a, b geom.Vec, aDeck, bDeck collider.ID) bool {
+			return max(from.Dist(a), to.Dist(b)) <= 2*space.Tolerance() && p.isOn(space, jump.Index, aDeck) && p.isOn(space, jump.Index+1, bDeck)
+		}
+		if !ok || !joins(link.From, link.To, link.FromDeck, link.ToDeck) && (link.OneWay || !joins(link.To, link.From, link.ToDeck, link.FromDeck)) || math.IsInf(access.Price(rules, link.Kind, 0), 1) {
 			return fmt.Errorf("gridless: the path is %w: %v no longer leads from %v to %v", collider.ErrBlocked, jump.Link, from, to)
 		}
 		at, next = to, jump.Index+2
 	}
-	return checkWalk(space, rules, at, p.Points[next:])
+	return p.checkWalk(space, rules, at, next, len(p.Points))
 }
 
-func checkWalk(space *collider.Space, rules *collider.Rules, at geom.Vec, rest []geom.Vec) error {
-	if err := access.CheckFrom(space, at, rest); err != nil || !access.Forbids(rules) {
+// checkWalk checks the walk from a place on the leg before one point, up to another.
+func (p *Path) checkWalk(space *collider.Space, rules *collider.Rules, at geom.Vec, next, end int) error {
+	hasDecks := len(p.Decks) > 0 || space.Snapshot().HasDecks()
+	if err := access.CheckFrom(space.On(p.deck(next-1)), at, p.Points[next:end]); err != nil || !access.Forbids(rules) && !hasDecks {
 		return err
 	}
-	for _, next := range rest {
-		if math.IsInf(space.Cost(at, next, rules), 1) {
-			return fmt.Errorf("gridless: the path is %w: it enters forbidden ground between %v and %v", collider.ErrBlocked, at, next)
+	for i := next; i < end; at, i = p.Points[i], i+1 {
+		if hasDecks {
+			if err := p.checkSheets(space, at, i-1); err != nil {
+				return err
+			}
 		}
-		at = next
+		if access.Forbids(rules) && math.IsInf(space.On(p.deck(i-1)).Cost(at, p.Points[i], rules), 1) {
+			return fmt.Errorf("gridless: the path is %w: it enters forbidden ground between %v and %v", collider.ErrBlocked, at, p.Points[i])
+		}
 	}
 	return nil
 }

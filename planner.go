@@ -24,6 +24,8 @@ type Planner interface {
 type Query struct {
 	// From is moved to the nearest walkable point if it is blocked.
 	From, To geom.Vec
+	// FromDeck and ToDeck are the decks that those are on, or zero for the ground. A Target has its own.
+	FromDeck, ToDeck collider.ID
 	// Target, if set, takes the place of To: the walk ends on touching that
 	// collider, where the way there and on to its centroid is shortest. One that
 	// the planner's mover passes stands for its centroid.

@@ -40,7 +40,7 @@ type change struct {
 }
 
 // stageRoles lists the items that a stage's outline depends on.
-var stageRoles = [stages][]role{{floorRole}, {regionRole}, {floorRole, colliderRole, regionRole}}
+var stageRoles = [stages][]role{{floorRole, deckRole}, {regionRole, deckRole}, {floorRole, colliderRole, regionRole, deckRole}}
 
 // changesSince compares items by value, so it serves between worlds that were loaded apart.
 // Of two regions with one label, alike tells whether their terrains count as the same.
@@ -49,7 +49,8 @@ func (g *ground) changesSince(earlier *ground, s stage, alike func(now, before *
 		for now, before := range g.differences(&earlier.contents, role) {
 			c := change{now: g.heeded(now), before: g.heeded(before)}
 			if c.now != nil && c.before != nil {
-				c.reshaped = now.id == before.id && now.stacking == before.stacking && (role != regionRole || now.label == before.label && alike(now, before))
+				c.reshaped = now.id == before.id && now.stacking == before.stacking && now.sheet == before.sheet && now.label == before.label &&
+					(role != regionRole || alike(now, before)) && (role != deckRole || slices.Equal(now.deck.Seams, before.deck.Seams))
 			}
 			if c.now != c.before && !(c.reshaped && now.region.Shape.equal(before.region.Shape)) {
 				changes = append(changes, c)
@@ -85,25 +86,49 @@ func (g *ground) isVast(changes []change) bool {
 // cover returns boxes that hold each curve of a stage's outline that only one of two
 // grounds has, and all within it. They are fitted to the faces of the earlier mesh.
 func (g *ground) cover(meter *work.Meter, changes []change, earlier *ground, s stage) []lattice.Box {
-	c := cover{ground: g, mesh: earlier.meshes[s], meter: meter}
+	c := cover{ground: g, stage: s, mesh: earlier.meshes[s], meter: meter}
 	for _, change := range changes {
 		c.addChange(change)
 	}
 	for shore := range freeStage {
-		if s != freeStage || !g.needs(shore) {
+		if s != freeStage || !g.needs(shore) && !earlier.needs(shore) {
 			continue
 		}
-		for _, wall := range g.meshes[shore].ChangedWalls(earlier.meshes[shore]) {
+		for _, wall := range g.meshOf(shore).ChangedWalls(earlier.meshOf(shore)) {
 			// A neighbour may turn the wall's corner into any arc that fits a slightly wider one.
 			stroke := contour.Stroke{Ring: []contour.Vertex{{At: wall[0].Vec()}, {At: wall[1].Vec()}}}
 			c.addEdges(c.edgesOf([]contour.Stroke{stroke}, contour.Reach(g.growth(), shoreSkin(shore)), 0), lattice.Skin)
 		}
 	}
+	if s == freeStage {
+		c.addJoints(earlier)
+	}
 	return c.boxes
+}
+
+// addJoints covers all that a seam draws, in either version, if anything near it has changed.
+func (c *cover) addJoints(earlier *ground) {
+	if c.tables[deckRole].count+earlier.tables[deckRole].count == 0 {
+		return
+	}
+	near, reach := make([]geom.Rect, len(c.boxes)), c.jointReach()
+	for i, box := range c.boxes {
+		near[i] = box.Rect()
+	}
+	joints := c.joints(near, reach)
+	for _, j := range earlier.joints(near, reach) {
+		if !slices.Contains(joints, j) {
+			joints = append(joints, j)
+		}
+	}
+	for _, j := range joints {
+		c.addEdges(c.edgesOf([]contour.Stroke{{Ring: j.rect(nil, -reach, reach, reach)}}, 0, 0), lattice.Skin)
+	}
 }
 
 type cover struct {
 	*ground
+	stage stage
 	mesh  *mesh.Mesh
 	meter *work.Meter
 	boxes []lattice.Box
@@ -112,7 +137,7 @@ type cover struct {
 
 func (c *cover) addChange(change change) {
 	now, before := change.now, change.before
-	// A tile's and a deep item's curves depend on more than their own edges.
+	// The curves of a tile, a deep item or a deck depend on more than their own edges.
 	if change.reshaped && now.isPlain() && before.isPlain() && !c.mesh.IsSmall(lattice.Around(c.frame.RectIn(now.bounds))) {
 		c.addEdges(difference(c.curvesOf(now), c.curvesOf(before)), now.margin())
 		return
@@ -124,12 +149,12 @@ func (c *cover) addChange(change change) {
 	}
 }
 
-func (it *item) isPlain() bool { return !it.isTile() && !it.isDeep() }
+func (it *item) isPlain() bool { return !it.isTile() && !it.isDeep() && it.deck == nil }
 
 // margin bounds how far beyond its own curves an item changes an outline: by rounding, by
-// the erasers of a deep stack, and by the given corners of a shore.
+// the erasers of a deep stack or the rim of a deck's banks, and by the given corners of a shore.
 func (it *item) margin() int32 {
-	if it.isDeep() {
+	if it.isDeep() || it.deck != nil {
 		return 2 * blur
 	}
 	if it.id.role == colliderRole {
@@ -139,6 +164,9 @@ func (it *item) margin() int32 {
 }
 
 func (c *cover) curvesOf(it *item) []geom.Segment {
+	if it.deck != nil && c.stage == bankStage {
+		return c.edgesOf([]contour.Stroke{{Ring: appendCorners(nil, c.frame.RectIn(it.bounds))}}, 0, 0)
+	}
 	return c.edgesOf(it.figure.Strokes, c.growthOf(it), it.skin())
 }
 

@@ -13,9 +13,9 @@ type contents struct {
 	tables [roles]table
 	trees  [roles]*quad
 	// terrains is indexed by label. One that is not in use has open ground, so that no
-	// face is without a cost, even in a mesh from a forged save. labelUses counts its regions.
+	// face is without a cost, even in a mesh from a forged save.
 	terrains  paged.Array[site.Terrain]
-	labelUses paged.Array[int32]
+	labelUses paged.Array[labelUse]
 	// thin counts the colliders that have a wall of no width.
 	thin int
 	// weight is the sum of the items'.
@@ -75,9 +75,10 @@ func (c *contents) tally(it *item, sign int) {
 	case floorRole:
 		c.floorDigest = &lazyHash{}
 		return
-	case regionRole:
+	case regionRole, deckRole:
 		uses, terrain := c.labelUses.Edit(it.label), openGround
-		if *uses += int32(sign); *uses > 0 {
+		*uses = labelUse{uses.count + int32(sign), it.sheet}
+		if uses.count > 0 {
 			terrain = it.terrain()
 		}
 		*c.terrains.Edit(it.label) = terrain

@@ -7,7 +7,7 @@ import (
 // CostAt returns the cost of a unit of length at p: that of the cheaper side on
 // a border, and +Inf where p is blocked or forbidden.
 func (s *Space) CostAt(p geom.Vec, rules *Rules) float64 {
-	return s.site.PriceAt(s.frame.In(p), blur, func(region int32) float64 { return s.price(region, rules) })
+	return s.site.PriceAt(s.site.On, s.frame.In(p), blur, func(region int32) float64 { return s.price(region, rules) })
 }
 
 // Cost returns the cost of the straight walk from a to b, +Inf if it enters a
@@ -21,7 +21,7 @@ func (s *Space) Cost(a, b geom.Vec, rules *Rules) float64 {
 		return float64(a.Dist(b) * rules.price(Ground, 1))
 	}
 	line := geom.Segment{A: s.frame.In(a), B: s.frame.In(b)}
-	return float64(s.site.Cost(line, blur, func(region int32) float64 { return s.price(region, rules) }) * s.frame.Step)
+	return float64(s.site.CostOn(s.site.On, line, blur, func(region int32) float64 { return s.price(region, rules) }) * s.frame.Step)
 }
 
 func (s *Space) price(region int32, rules *Rules) float64 {

@@ -33,6 +33,7 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 	// A touch lasts for a blur to either side, and longer the more shallow it is.
 	touch, first, walked := float64(s.frame.Arrival()*s.frame.Step), len(dst), 0.0
 	var open Crossing
+	sheet := s.site.On
 	end := func() {
 		switch last := len(dst) - 1; {
 		case open.Region == ID{} || open.To-open.From <= touch:
@@ -45,7 +46,7 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 	for i := 1; i < len(points) && s.frame.Holds(points[i-1]) && s.frame.Holds(points[i]); i++ {
 		a, b := points[i-1], points[i]
 		line, length := s.line(a, b), a.Dist(b)
-		s.site.Runs(line, blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {
+		s.site.Runs(sheet, line, blur, func(region int32) float64 { return s.price(region, rules) }, func(run mesh.Run) {
 			s.regionsAlong(line, run, func(it *item, from, to float64) {
 				from, to = from/line.Len(), to/line.Len()
 				next := Crossing{Enter: a.Lerp(b, from), From: walked + float64(from*length)}
@@ -61,10 +62,21 @@ func (s *Space) AppendCrossings(dst []Crossing, points []geom.Vec, rules *Rules)
 				}
 			})
 		})
-		walked += length
+		walked, sheet = walked+length, s.sheetAfter(sheet, line)
 	}
 	end()
 	return dst
+}
+
+// sheetAfter returns the sheet on which a straight walk from one ends.
+func (s *Space) sheetAfter(sheet int32, line geom.Segment) int32 {
+	var from, to footing
+	if s.site.HasDecks() {
+		if ends := s.site.Walk(to[:0], s.site.FootingOn(from[:0], sheet, line.A), line); len(ends) > 0 {
+			return s.site.Sheet(ends[0].Face)
+		}
+	}
+	return sheet
 }
 
 // A parting is the scratch for telling apart the regions of one terrain.
@@ -94,7 +106,7 @@ func (s *Space) regionsAlong(line geom.Segment, run mesh.Run, visit func(it *ite
 			p.regions = append(p.regions, it)
 		}
 	})
-	if len(p.regions) == 1 {
+	if len(p.regions) == 1 && p.regions[0].terrain() != openGround {
 		visit(p.regions[0], run.From, run.To)
 		return
 	}

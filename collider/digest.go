@@ -19,6 +19,9 @@ func (s *Snapshot) Checksum() uint64 {
 	for role := range floorRole {
 		h = h.Word(uint64(s.tables[role].free.hash()))
 	}
+	if free := s.tables[deckRole].free; free != nil {
+		h = h.Word(uint64(free.hash()))
+	}
 	return uint64(h)
 }
 
@@ -47,7 +50,9 @@ func (c *contents) digestOfFloor() wire.Hash {
 	return h
 }
 
-func (r Region) digest() wire.Hash { return r.Shape.digest().Float(r.Cost).Text(string(r.Kind)) }
+func (r Region) digest() wire.Hash {
+	return r.Deck.digest(r.Shape.digest().Float(r.Cost).Text(string(r.Kind)))
+}
 
 func digestOfBounds(bounds geom.Rect) wire.Hash { return wire.Hash(0).Vec(bounds.Min).Vec(bounds.Max) }
 
@@ -79,6 +84,9 @@ func (l Link) digest() wire.Hash {
 	if l.Seconds != 0 {
 		h = h.Float(l.Seconds)
 	}
+	if l.flags()&deckFlag != 0 {
+		h = l.ToDeck.digest(l.FromDeck.digest(h).Word(0))
+	}
 	return h
 }
 
@@ -86,6 +94,7 @@ const (
 	freeFlag = 1 << iota
 	oneWayFlag
 	timedFlag
+	deckFlag
 )
 
 func (l Link) flags() (flags uint8) {
@@ -97,6 +106,9 @@ func (l Link) flags() (flags uint8) {
 	}
 	if l.Seconds != 0 {
 		flags |= timedFlag
+	}
+	if l.FromDeck != (ID{}) || l.ToDeck != (ID{}) {
+		flags |= deckFlag
 	}
 	return flags
 }

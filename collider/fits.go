@@ -3,6 +3,7 @@ package collider
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
@@ -51,12 +52,36 @@ func (s *Space) enclosesObstacle(strokes []contour.Stroke, bounds lattice.Box) (
 		}
 		return winding > 0 && least > lattice.Tolerance
 	}
-	s.site.WallsIn(bounds, func(wall int32) {
+	s.site.EdgesIn(s.site.On, bounds, func(wall int32) {
 		side := s.site.Segment(wall)
 		middle := side.A.Lerp(side.B, 0.5)
 		// A wall on the outline itself may have its obstacle to either side.
 		behind := middle.Add(side.A.Sub(side.B).Unit().Perp().Scale(3 * lattice.Tolerance))
-		found = found || deep(side.A) || deep(middle) || deep(behind) && len(s.site.Footing(make([]mesh.Spot, 0, 4), behind)) == 0
+		found = found || deep(side.A) || deep(middle) || deep(behind) && len(s.site.FootingOn(make([]mesh.Spot, 0, 4), s.site.On, behind)) == 0
+		if s.site.Edge(wall).Twin != mesh.None {
+			found = found || crossesDeeply(strokes, side, deep)
+		}
 	})
 	return found
+}
+
+// crossesDeeply reports whether a seam, which stops no walk, passes through an outline.
+func crossesDeeply(strokes []contour.Stroke, seam geom.Segment, deep func(geom.Vec) bool) bool {
+	along := seam.B.Sub(seam.A)
+	shares := []float64{0, 1}
+	for _, stroke := range strokes {
+		for i, v := range stroke.Ring {
+			edge := stroke.Ring[(i+1)%len(stroke.Ring)].At.Sub(v.At)
+			if share := v.At.Sub(seam.A).Cross(edge) / along.Cross(edge); share > 0 && share < 1 {
+				shares = append(shares, share)
+			}
+		}
+	}
+	slices.Sort(shares)
+	for i := 1; i < len(shares); i++ {
+		if deep(seam.A.Lerp(seam.B, (shares[i-1]+shares[i])/2)) {
+			return true
+		}
+	}
+	return false
 }

@@ -44,7 +44,20 @@ var (
 )
 
 func (g *ground) needs(s stage) bool {
-	return [stages]bool{g.tables[floorRole].count > 0, g.mover.barsAny(), true}[s]
+	return [stages]bool{g.hasFloor() || g.hasDecks(), g.mover.barsAny(), true}[s]
+}
+
+// hasFloor reports whether the ground, sheet 0, has one.
+func (g *ground) hasFloor() bool { return g.tables[floorRole].count > 0 }
+
+func (g *ground) hasDecks() bool { return g.tables[deckRole].count > 0 && !g.mover.isGrounded() }
+
+// meshOf returns a stage's mesh: an empty one, if it has none.
+func (g *ground) meshOf(s stage) *mesh.Mesh {
+	if g.meshes[s] == nil {
+		return mesh.Empty(g.frame)
+	}
+	return g.meshes[s]
 }
 
 // newGround builds a canonical mover's ground, from another of that mover's if it can.
@@ -72,7 +85,7 @@ func newGround(meter *work.Meter, c *contents, mover *Mover, earlier *ground) (*
 }
 
 func (g *ground) patched(meter *work.Meter, s stage, earlier *ground, outliner mesh.Outliner) (*mesh.Mesh, error) {
-	if !g.isAkin(earlier) {
+	if !g.isAkin(earlier) || earlier.meshes[s] == nil {
 		return nil, errFirst
 	}
 	changes := g.changesSince(earlier, s, g.barsAlike)
@@ -84,7 +97,7 @@ func (g *ground) patched(meter *work.Meter, s stage, earlier *ground, outliner m
 
 // isAkin reports whether another ground of the mover differs only by what its items do where they lie.
 func (g *ground) isAkin(other *ground) bool {
-	return other != nil && g.bounds == other.bounds && g.needs(floorStage) == other.needs(floorStage)
+	return other != nil && g.bounds == other.bounds && g.hasFloor() == other.hasFloor()
 }
 
 // cameFrom reports whether the ground's work is that of deriving it from another, which may be nil.
@@ -94,7 +107,7 @@ func (g *ground) cameFrom(earlier *ground) bool {
 
 func (g *ground) noteThinWalls() {
 	free := g.meshes[freeStage]
-	if thin := g.mover.Radius == 0 && (g.thin > 0 || g.needs(bankStage)); thin != free.ThinWalls {
+	if thin := g.mover.Radius == 0 && (g.thin > 0 || g.needs(bankStage) || g.tables[deckRole].count > 0); thin != free.ThinWalls {
 		own := *free
 		own.ThinWalls, g.meshes[freeStage] = thin, &own
 	}

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gridless/gridless/internal/wire"
 )
 
-// An ID is the handle of a collider, a region, a link or a shape of the floor. It is
-// comparable, and the zero ID is none. It can be stored or sent, as text or in binary: it names the
+// An ID is the handle of a collider, a region, a link, a deck or a shape of the floor.
+// It is comparable, and the zero ID is none. It can be stored or sent, as text or in binary: it names the
 // same item on every peer that made the same edits, in a loaded save, and when
 // edits are made again after a rollback.
 //
@@ -34,10 +36,11 @@ const (
 	regionRole
 	linkRole
 	floorRole
+	deckRole
 	roles
 )
 
-var roleNames = [roles]string{"collider", "region", "link", "floor"}
+var roleNames = [roles]string{"collider", "region", "link", "floor", "deck"}
 
 func (r role) String() string { return roleNames[r] }
 
@@ -98,4 +101,12 @@ func (id *ID) UnmarshalBinary(data []byte) error {
 // isIssued reports whether some world could have made the handle.
 func (id ID) isIssued() bool {
 	return id.role < roles && id.slot >= 0 && uint64(id.slot) < id.serial>>tagBits
+}
+
+// digest leaves a hash as it is for the zero ID.
+func (id ID) digest(h wire.Hash) wire.Hash {
+	if id == (ID{}) {
+		return h
+	}
+	return h.Word(id.serial).Word(uint64(id.slot)<<8 | uint64(id.role))
 }

@@ -17,6 +17,9 @@ type item struct {
 	id     ID
 	region Region // A collider has no Cost.
 	link   *Link
+	deck   *deckData
+	// sheet is the one that the item lies on or, for a deck, is.
+	sheet int32
 	// digest is a hash of the region or the link.
 	digest wire.Hash
 	// bounds holds the shape even where its curves act larger.
@@ -25,7 +28,7 @@ type item struct {
 	thin   bool
 	// tile is the box on the lattice of a region that is one, and else zero.
 	tile lattice.Box
-	// label is that of a region's terrain.
+	// label is that of a region's terrain, or of a deck's open ground.
 	label int32
 	stacking
 
@@ -71,9 +74,22 @@ func newItem(frame *lattice.Frame, role role, region Region, link *Link) (*item,
 	return it, nil
 }
 
+// place gives an item its handle, and so its sheet.
+func (it *item) place(id ID) {
+	it.id = id
+	if it.deck != nil {
+		it.sheet = id.slot + 1
+	} else if it.region.Deck != (ID{}) {
+		it.sheet = it.region.Deck.slot + 1
+	}
+}
+
+// isLabelled reports whether the item gives ground a terrain.
+func (it *item) isLabelled() bool { return it.id.role == regionRole || it.id.role == deckRole }
+
 // restacked returns a copy of the item that lies otherwise.
 func (it *item) restacked(s stacking) *item {
-	return &item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin, tile: it.tile, label: it.label, stacking: s}
+	return &item{id: it.id, region: it.region, digest: it.digest, bounds: it.bounds, figure: it.figure, thin: it.thin, tile: it.tile, label: it.label, sheet: it.sheet, stacking: s}
 }
 
 // weight is about how many vertices the item gives an outline.
@@ -106,7 +122,7 @@ func (it *item) kind() Kind {
 
 // signature is the item's share of a checksum.
 func (it *item) signature() uint64 {
-	return uint64(it.digest.Word(it.id.serial).Word(uint64(it.id.slot)<<8 | uint64(it.id.role)))
+	return uint64(it.id.digest(it.digest))
 }
 
 // A table holds the items of one role by slot.

@@ -50,6 +50,9 @@ func leastOfKinds(a, b []site.Terrain) (merged []site.Terrain) {
 
 // terrain returns the kind and the cost of a region or a link.
 func (it *item) terrain() site.Terrain {
+	if it.deck != nil {
+		return openGround
+	}
 	if it.link != nil {
 		return site.Terrain{Kind: string(it.link.Kind), Cost: it.link.Price()}
 	}

@@ -6,12 +6,22 @@ import (
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// A label is the number that a mesh knows a terrain by. All regions of one kind and cost
-// share one, so no border runs between them. Open ground has 0.
+// A label is the number that a mesh knows a terrain by. All regions of one kind and cost on one sheet
+// share one, so no border runs between them. The ground's open ground has 0, and a deck's has another.
+
+// A labelUse counts the items that have a label, which are all on one sheet.
+type labelUse struct{ count, sheet int32 }
+
+type labelKey struct {
+	site.Terrain
+	sheet int32
+}
+
+func (it *item) labelKey() labelKey { return labelKey{it.terrain(), it.sheet} }
 
 // A labeller finds labels for a world. It is worked out from the contents, and so are its choices.
 type labeller struct {
-	of map[site.Terrain]int32
+	of map[labelKey]int32
 	// free is sorted, and ends with the first of all that were never used.
 	free []int32
 }
@@ -20,11 +30,11 @@ func (w *World) labeller() *labeller {
 	if w.labels != nil {
 		return w.labels
 	}
-	w.labels = &labeller{of: map[site.Terrain]int32{}}
+	w.labels = &labeller{of: map[labelKey]int32{}}
 	end := int32(w.terrains.Len())
 	for label := int32(1); label < end; label++ {
-		if w.labelUses.Get(label) > 0 {
-			w.labels.of[*w.terrains.At(label)] = label
+		if use := w.labelUses.Get(label); use.count > 0 {
+			w.labels.of[labelKey{*w.terrains.At(label), use.sheet}] = label
 		} else {
 			w.labels.free = append(w.labels.free, label)
 		}
@@ -37,18 +47,18 @@ func (w *World) labeller() *labeller {
 // A region that had its terrain to itself keeps its label, so repricing it changes no mesh.
 func (w *World) relabel(gone, comes *item) {
 	l, spare := w.labeller(), int32(0)
-	if gone != nil && w.labelUses.Get(gone.label) == 0 {
-		delete(l.of, gone.terrain())
+	if gone != nil && w.labelUses.Get(gone.label).count == 0 {
+		delete(l.of, gone.labelKey())
 		spare = gone.label
 	}
 	if comes != nil {
-		comes.label = l.of[comes.terrain()]
+		comes.label = l.of[comes.labelKey()]
 		if comes.label == 0 && spare != 0 {
 			comes.label, spare = spare, 0
 		} else if comes.label == 0 {
 			comes.label = l.take()
 		}
-		l.of[comes.terrain()] = comes.label
+		l.of[comes.labelKey()] = comes.label
 	}
 	if spare != 0 {
 		i, _ := slices.BinarySearch(l.free, spare)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
-	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/wire"
 )
 
@@ -22,7 +21,7 @@ func Load(r io.Reader) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("collider: %w", err)
 	}
-	l := loader{Reader: body, labels: map[site.Terrain]int32{}}
+	l := loader{Reader: body, labels: map[labelKey]int32{}}
 	l.contents()
 	l.grounds()
 	if err := body.Close(); err != nil {
@@ -33,8 +32,9 @@ func Load(r io.Reader) (*World, error) {
 
 type loader struct {
 	*wire.Reader
-	world  *World
-	labels map[site.Terrain]int32
+	world     *World
+	labels    map[labelKey]int32
+	lastLabel int32
 }
 
 // The fewest bytes that each thing takes in a save.
@@ -49,10 +49,10 @@ func (l *loader) contents() {
 	w := NewWorld(geom.Rect{Min: l.Vec(), Max: l.Vec()})
 	l.world = w
 	l.Fail(w.Err())
-	tables := roles
+	tables := savedRoles[:]
 	if l.Version == 1 {
 		l.firstFloor()
-		tables = floorRole
+		tables = []role{colliderRole, regionRole, linkRole}
 	} else {
 		w.made, w.laid = l.Uint64(), l.Uint64()
 	}
@@ -61,7 +61,7 @@ func (l *loader) contents() {
 		l.Fail(errors.New("too many edits are counted"))
 	}
 	var serials []uint64
-	for role := range tables {
+	for _, role := range tables {
 		for _, it := range l.table(role) {
 			if role != floorRole {
 				serials = append(serials, it.id.serial>>tagBits)
@@ -102,12 +102,15 @@ func (l *loader) label(it *item, saved int32) {
 		w.relabel(nil, it)
 		return
 	}
-	known, taken := l.labels[it.terrain()]
-	if saved < 1 || saved > w.tables[regionRole].end || taken && known != saved || !taken && w.labelUses.Get(saved) > 0 {
+	known, taken := l.labels[it.labelKey()]
+	if saved < 1 || uint64(saved) > min(w.made, l.Size()) || taken && known != saved || !taken && w.labelUses.Get(saved).count > 0 {
 		l.Fail(fmt.Errorf("%v has the label of another terrain", it.id))
 		return
 	}
-	it.label, l.labels[it.terrain()] = saved, saved
+	for ; l.lastLabel < saved; l.lastLabel++ {
+		*w.terrains.Edit(l.lastLabel + 1) = openGround
+	}
+	it.label, l.labels[it.labelKey()] = saved, saved
 }
 
 func (l *loader) table(role role) (items []*item) {
@@ -117,9 +120,6 @@ func (l *loader) table(role role) (items []*item) {
 		l.Fail(fmt.Errorf("there are more %vs than were ever made", role))
 	}
 	for slot := int32(0); slot < t.end && l.Err() == nil; slot++ {
-		if role == regionRole {
-			*w.terrains.Edit(slot + 1) = cmp.Or(w.terrains.Get(slot+1), openGround)
-		}
 		if it := l.item(role, slot); it != nil {
 			w.enter(it)
 			items = append(items, it)
@@ -147,48 +147,93 @@ func (l *loader) item(role role, slot int32) *item {
 	if !l.Bool() {
 		return nil
 	}
-	var (
-		id     = ID{l.Uint64(), slot, role}
-		region = Region{Kind: Kind(l.Text())}
-		link   *Link
-		depth  uint8
-		label  int32
-		over   uint64
-	)
-	if role == regionRole || role == linkRole {
-		region.Cost = l.Float64()
+	id, kind := ID{l.Uint64(), slot, role}, Kind(l.Text())
+	if !id.isIssued() || id.serial>>tagBits > *l.world.counter(role) {
+		l.Fail(fmt.Errorf("%v %d has a handle that the world never gave", role, slot))
 	}
-	if role == regionRole && l.Version > 1 {
-		label, over = l.Int32(), l.Uint64()
-	}
+	read := l.shaped
 	if role == linkRole {
-		flags := l.Uint8()
-		link = &Link{From: l.Vec(), To: l.Vec(), Cost: region.Cost, Free: flags&freeFlag != 0, OneWay: flags&oneWayFlag != 0, Kind: region.Kind}
-		if flags&timedFlag != 0 {
-			link.Seconds = l.Float64()
-		}
-	} else {
-		depth, region.Shape = l.Uint8(), l.shape()
+		read = l.link
 	}
-	if !id.isIssued() || id.serial>>tagBits > *l.world.counter(role) || depth > deepest(role) || over >= id.serial {
-		l.Fail(fmt.Errorf("%v %d has a handle or a depth that the world never gave", role, slot))
-	}
-	if l.Err() != nil {
-		return nil
-	}
-	it, err := newItem(l.world.frame, role, region, link)
+	it, err := read(id, kind)
 	if err != nil {
 		l.Fail(fmt.Errorf("%v: %w", id, err))
-		return nil
-	}
-	it.id, it.stacking = id, stacking{int32(depth), over}
-	if role == regionRole {
-		l.label(it, label)
 	}
 	if l.Err() != nil {
 		return nil
 	}
 	return it
+}
+
+func (l *loader) link(id ID, kind Kind) (*item, error) {
+	link := &Link{Cost: l.Float64(), Kind: kind}
+	flags := l.Uint8()
+	link.From, link.To, link.Free, link.OneWay = l.Vec(), l.Vec(), flags&freeFlag != 0, flags&oneWayFlag != 0
+	if flags&timedFlag != 0 {
+		link.Seconds = l.Float64()
+	}
+	if flags&deckFlag != 0 {
+		link.FromDeck, link.ToDeck = l.id(), l.id()
+	}
+	it, err := newItem(l.world.frame, linkRole, Region{}, link)
+	it.place(id)
+	return it, err
+}
+
+// shaped reads an item that is no link.
+func (l *loader) shaped(id ID, kind Kind) (it *item, err error) {
+	region, later := Region{Kind: kind}, l.Version > 1
+	var stacking stacking
+	var label int32
+	if id.role == regionRole {
+		region.Cost = l.Float64()
+	}
+	if later && id.role == regionRole {
+		stacking.over = l.Uint64()
+	}
+	if later && (id.role == regionRole || id.role == deckRole) {
+		label = l.Int32()
+	}
+	if later {
+		region.Deck = l.id()
+	}
+	stacking.depth, region.Shape = int32(l.Uint8()), l.shape()
+	switch {
+	case l.Err() != nil:
+		return nil, nil
+	case stacking.depth > int32(deepest(id.role)) || stacking.over >= id.serial || id.role > regionRole && region.Deck != ID{}:
+		return nil, errors.New("it lies as the world never laid it")
+	case id.role == deckRole:
+		it, err = newDeckItem(l.world.frame, l.deck(region.Shape))
+	default:
+		it, err = newItem(l.world.frame, id.role, region, nil)
+	}
+	if err = cmp.Or(err, l.world.checkDeck(region.Deck)); err != nil {
+		return nil, err
+	}
+	it.place(id)
+	if it.stacking = stacking; it.isLabelled() {
+		l.label(it, label)
+	}
+	if it.deck != nil && slices.ContainsFunc(it.deck.Seams, func(seam Seam) bool { return seam.Onto == id }) {
+		return nil, errors.New("a seam leads onto its own deck")
+	}
+	return it, nil
+}
+
+func (l *loader) deck(floor Shape) Deck {
+	deck := Deck{Name: l.Text(), Floor: floor, Height: Height{l.Vec(), l.Vec(), l.Float64(), l.Float64()}}
+	for range l.Count(2*pointBytes + 1) {
+		deck.Seams = append(deck.Seams, Seam{l.Vec(), l.Vec(), l.id()})
+	}
+	return deck
+}
+
+func (l *loader) id() (id ID) {
+	if l.Bool() {
+		l.Fail(id.UnmarshalBinary(l.Raw(idBytes)))
+	}
+	return id
 }
 
 func (l *loader) shape() Shape {
@@ -226,7 +271,7 @@ func (l *loader) grounds() {
 		g := &ground{contents: w.contents, mover: l.mover(), rebuilt: errLoaded}
 		for s := range stages {
 			if l.Err() == nil && g.needs(s) {
-				g.meshes[s] = mesh.Load(l.Reader, w.frame, func(label int32) bool { return s == freeStage && label > 0 && w.labelUses.Get(label) > 0 })
+				g.meshes[s] = mesh.Load(l.Reader, w.frame, func(label, sheet int32) bool { return w.hasLabel(s, label, sheet) })
 			}
 		}
 		if l.Err() != nil {
@@ -250,4 +295,16 @@ func (l *loader) mover() *Mover {
 	}
 	l.Fail(m.validate())
 	return new(m.canonical())
+}
+
+// hasLabel reports whether a face of a stage's mesh may have a label on a sheet.
+func (c *contents) hasLabel(s stage, label, sheet int32) bool {
+	switch {
+	case label < 0 || sheet != 0 && c.deckOf(sheet) == ID{}:
+		return false
+	case label == 0:
+		return s != freeStage || sheet == 0
+	}
+	use := c.labelUses.Get(label)
+	return s == freeStage && use.count > 0 && use.sheet == sheet
 }

@@ -19,7 +19,7 @@ type Mover struct {
 	// Passes lists kinds of colliders that are not there for the mover.
 	Passes []Kind
 	// KeepsOff lists kinds of ground that are solid to it. Ground is of the kind of
-	// its topmost region, or else [Ground].
+	// its topmost region, or else [Ground]. With [Decks], it has the ground alone.
 	KeepsOff []Kind
 	// KeepsTo, unless empty, makes solid every kind of ground that it doesn't list.
 	KeepsTo []Kind
@@ -51,9 +51,18 @@ func (m *Mover) compare(other *Mover) int {
 
 // heeds reports whether an item is there for the mover.
 func (m *Mover) heeds(it *item) bool {
-	return it != nil && (it.id.role != colliderRole || !slices.Contains(m.Passes, it.region.Kind))
+	if it == nil || it.sheet != 0 && it.deck == nil && m.isGrounded() {
+		return false
+	}
+	return it.id.role != colliderRole || !slices.Contains(m.Passes, it.region.Kind)
 }
 
-func (m *Mover) barsAny() bool { return (*kinds.Mover[Kind])(m).BarsAny() }
+// barsAny reports whether any ground may be solid to the mover.
+func (m *Mover) barsAny() bool {
+	return len(m.KeepsTo) > 0 || slices.ContainsFunc(m.KeepsOff, func(kind Kind) bool { return kind != Decks })
+}
+
+// isGrounded reports whether the mover has the ground alone.
+func (m *Mover) isGrounded() bool { return slices.Contains(m.KeepsOff, Decks) }
 
 func (m *Mover) bars(kind Kind) bool { return (*kinds.Mover[Kind])(m).Bars(kind) }

@@ -10,15 +10,7 @@ import (
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
-	"github.com/gridless/gridless/internal/geometry/overlay"
 	"github.com/gridless/gridless/internal/work"
-)
-
-const (
-	// solidLayer holds all that blocks. Regions' layers count up from it, and their erasers down.
-	solidLayer = 0
-	// floorLayer is the only one of the floor's own stage.
-	floorLayer = 0
 )
 
 // A pen holds the memory for drawing curves.
@@ -44,214 +36,177 @@ type drawing struct {
 	// view holds the window.
 	view geom.Rect
 	pen
-	sheet contour.Sheet
-	// thins tells which of the sheet's points belong to a wall of no width.
+	// margin is what solids are grown by.
+	margin float64
+	rings  contour.Curves
+	// thins tells which of the rings' points belong to a wall of no width.
 	thins []bool
-	// depth is the number of backward rings that free ground must lie within.
-	depth int32
-	// layers has those of the regions, from 1 on.
-	layers []layer
-	boxes  [2][]lattice.Box
+	// layers starts with the ground's solids, and numbers is its inverse.
+	layers  []layer
+	numbers map[layer]int32
+	boxes   [2][]lattice.Box
 }
 
-func (d *drawing) add(curve []contour.Vertex, layer int32, thin bool) {
+func (g *ground) newDrawing(meter *work.Meter, s stage, window *bvh.Tree, margin float64) *drawing {
+	d := &drawing{ground: g, stage: s, meter: meter, window: window, view: g.frame.Guard, margin: margin, layers: []layer{{}}, numbers: map[layer]int32{}}
+	if window != nil {
+		d.view = window.Bounds().Grow(lattice.Skin)
+	}
+	return d
+}
+
+// outline is the [mesh.Outliner] of a stage.
+func (g *ground) outline(meter *work.Meter, s stage, window *bvh.Tree) (mesh.Outline, error) {
+	d := g.newDrawing(meter, s, window, g.growth())
+	switch s {
+	case floorStage:
+		d.addFloors()
+	case bankStage:
+		d.addBankRims()
+		d.addRegions()
+	case freeStage:
+		if !d.addBounds() {
+			return mesh.Outline{}, nil
+		}
+		colliders := d.addSolids()
+		d.addRegions()
+		d.addErasers(colliders)
+		if err := d.addJoints(); err != nil {
+			return mesh.Outline{}, err
+		}
+	}
+	return d.unite()
+}
+
+// parts returns the rectangles of the window.
+func (d *drawing) parts() []geom.Rect {
+	if d.window == nil {
+		return []geom.Rect{d.view}
+	}
+	return d.window.Leaves
+}
+
+func (d *drawing) add(curve []contour.Vertex, number int32, thin bool) {
 	d.meter.Spend(1 + len(curve)/4)
 	// The floor's cracks are found among whole edges.
 	if d.window != nil && d.stage != floorStage {
 		curve = contour.Shortcut(curve, d.view)
 	}
 	first := len(d.thins)
-	d.sheet.Add(curve, layer)
+	d.rings.Add(curve, number)
 	for range curve {
 		d.thins = append(d.thins, thin)
 	}
-	if d.stage == freeStage && layer != solidLayer {
-		clear(d.sheet.Given[first:])
+	if d.stage == freeStage && d.layers[number].role == regionLayer {
+		clear(d.rings.Given[first:])
 	}
 }
 
-// addRim leaves only a rectangle free. Its corners may stand for given ones.
-func (d *drawing) addRim(r geom.Rect, given *[4]geom.Vec) {
-	d.curve = d.curve[:0]
-	for i, corner := range r.Corners() {
-		if d.curve = append(d.curve, contour.Vertex{At: corner}); given != nil {
-			d.curve[i].Given = &given[i]
-		}
+func appendCorners(dst []contour.Vertex, r geom.Rect) []contour.Vertex {
+	for _, corner := range r.Corners() {
+		dst = append(dst, contour.Vertex{At: corner})
+	}
+	return dst
+}
+
+// addRim draws a rectangle backward. Its corners may stand for given ones.
+func (d *drawing) addRim(r geom.Rect, given *[4]geom.Vec, l layer) {
+	d.curve = appendCorners(d.curve[:0], r)
+	for i := 0; given != nil && i < len(given); i++ {
+		d.curve[i].Given = &given[i]
 	}
 	slices.Reverse(d.curve)
-	d.add(d.curve, solidLayer, false)
-	d.depth++
+	d.curve = contour.Clip(d.curve, d.frame.Guard, &d.spare)
+	d.add(d.curve, d.number(l), false)
 }
 
-func (d *drawing) addFigure(figure *contour.Figure, skin float64, layer int32) {
-	figure.Near(d.window, contour.Reach(0, skin)+lattice.Skin, &d.ring, func(_ int, stroke contour.Stroke) {
-		d.addStroke(&stroke, 0, skin, layer)
-	})
-}
-
-func (d *drawing) addStroke(stroke *contour.Stroke, growth, skin float64, layer int32) {
-	d.add(d.draw(d.frame, stroke, growth, skin), layer, stroke.Thin)
-}
-
-// items returns those of a role whose curves may touch the window.
-func (d *drawing) items(role role, growth float64) (items []*item) {
-	gather := func(it *item) bool {
-		if d.meter.Spend(1); d.mover.heeds(it) {
-			items = append(items, it)
-		}
-		return true
-	}
-	reach := contour.Reach(growth, 0) + 2*blur
-	if d.window == nil {
-		d.trees[role].search(d.frame.RectOut(d.view.Grow(reach)), gather)
-		return items
-	}
-	for _, part := range d.window.Leaves {
-		d.trees[role].search(d.frame.RectOut(part.Grow(reach)), gather)
-	}
-	slices.SortFunc(items, bySlot)
-	return slices.Compact(items)
-}
-
-func bySlot(a, b *item) int { return cmp.Compare(a.id.slot, b.id.slot) }
-
-func (d *drawing) addColliders(items []*item) {
-	// Whole strokes wait, as many of them may be buried under the rest.
-	strokes, skins := make([]*contour.Stroke, 0, len(items)), make([]float64, 0, len(items))
-	for _, it := range items {
-		d.meter.Spend(1)
-		it.figure.Near(d.window, contour.Reach(d.growth(), it.skin())+lattice.Skin, &d.ring, func(i int, stroke contour.Stroke) {
-			if stroke.Whole {
-				strokes, skins = append(strokes, &it.figure.Strokes[i]), append(skins, it.skin())
-			} else {
-				d.addStroke(&stroke, d.growth(), it.skin(), solidLayer)
-			}
-		})
-	}
-	buried := contour.Buried(d.meter, strokes, d.growth(), skinAt(maxColliderDepth))
-	for i, stroke := range strokes {
-		if buried == nil || !buried[i] {
-			d.addStroke(stroke, d.growth(), skins[i], solidLayer)
-		}
-	}
-}
-
-// audit, which only tests set, is shown the overlay of every build and patch.
-var audit func(*overlay.Map)
-
-// unite lays the curves over each other.
-func (d *drawing) unite(label func([]overlay.Winding) int32) (mesh.Outline, error) {
-	m, err := d.sheet.Overlay(overlay.Options{Label: label, Meter: d.meter})
-	if err != nil {
-		return mesh.Outline{}, err
-	}
-	if audit != nil {
-		audit(m)
-	}
-	// sources has, for each vertex, one more than the ring point that it stands for.
-	sources := make([]int32, len(m.Vertices))
-	for i, vertex := range m.VertexOf {
-		if d.meter.Tick(i); vertex != overlay.NoVertex && d.sheet.Given[i] != nil && d.outranks(int32(i), sources[vertex]-1) {
-			sources[vertex] = int32(i + 1)
-		}
-	}
-	outline := mesh.Outline{Vertices: m.Vertices, Lines: make([]mesh.Line, len(m.Borders))}
-	for i, border := range m.Borders {
-		d.meter.Tick(4*i + 3)
-		line := &outline.Lines[i]
-		line.Border = border
-		if source := sources[border.A] - 1; source >= 0 {
-			line.Given, line.Thin = d.sheet.Given[source], d.thins[source]
-		}
-	}
-	return outline, nil
-}
-
-// outranks picks between two ring points at one vertex, whatever their order. The other may be −1.
-func (d *drawing) outranks(point, other int32) bool {
-	switch {
-	case other < 0:
-		return true
-	case d.thins[point] != d.thins[other]:
-		return d.thins[point]
-	}
-	return contour.GivenFirst(d.sheet.Given[point], d.sheet.Given[other])
-}
-
-// outline is the [mesh.Outliner] of a stage.
-func (g *ground) outline(meter *work.Meter, s stage, window *bvh.Tree) (mesh.Outline, error) {
-	d := &drawing{ground: g, stage: s, meter: meter, window: window, view: g.frame.Guard}
-	if window != nil {
-		d.view = window.Bounds().Grow(lattice.Skin)
-	}
-	switch s {
-	case floorStage:
-		return d.floorOutline()
-	case bankStage:
-		return d.bankOutline()
-	}
-	return d.freeOutline()
-}
-
-func (d *drawing) floorOutline() (mesh.Outline, error) {
-	d.addFloor()
-	return d.unite(func(windings []overlay.Winding) int32 {
-		if len(windings) > 0 && windings[0].Count > 0 {
-			return 0
-		}
-		return mesh.Solid
-	})
-}
-
-func (d *drawing) bankOutline() (mesh.Outline, error) {
-	// The rim lies halfway to the guard: clear of the bounds, and of where shapes are cut off.
-	d.addRim(lattice.Around(d.frame.Bounds.Grow(lattice.GuardMargin/2)).Rect(), nil)
-	d.addRegions(func(*item) bool { return true })
-	return d.unite(func(windings []overlay.Winding) int32 {
-		if d.isSolid(windings) || d.mover.bars(Kind(d.terrains.At(d.topLabel(windings)).Kind)) {
-			return mesh.Solid
-		}
-		return 0
-	})
-}
-
-func (d *drawing) freeOutline() (mesh.Outline, error) {
-	inner := d.frame.Bounds.Grow(-d.growth())
+// addBounds is false if they leave the mover no room.
+func (d *drawing) addBounds() bool {
+	inner := d.frame.Bounds.Grow(-d.margin)
 	inner = geom.Rect{
 		Min: geom.V(math.Ceil(inner.Min.X), math.Ceil(inner.Min.Y)),
 		Max: geom.V(math.Floor(inner.Max.X), math.Floor(inner.Max.Y)),
 	}
 	if !(inner.Min.X < inner.Max.X && inner.Min.Y < inner.Max.Y) {
-		return mesh.Outline{}, nil
+		return false
 	}
+	var given *[4]geom.Vec
 	if d.mover.Radius == 0 {
-		d.addRim(inner, new(d.bounds.Corners()))
-	} else {
-		d.addRim(inner, nil)
+		given = new(d.bounds.Corners())
 	}
-	d.addBeyond(floorStage)
-	d.addBeyond(bankStage)
-	colliders := d.items(colliderRole, d.growth())
-	d.addColliders(colliders)
-	// What shows of a barred region lies beyond the banks.
-	layers := d.addRegions(func(it *item) bool { return !d.mover.bars(it.kind()) })
-	if d.growth() < blur {
-		d.addErasers(colliders, layers)
-	}
-	return d.unite(func(windings []overlay.Winding) int32 {
-		if d.isSolid(windings) {
-			return mesh.Solid
-		}
-		return d.topLabel(windings)
-	})
+	d.addRim(inner, given, layer{role: rimLayer})
+	return true
 }
 
-func (d *drawing) isSolid(windings []overlay.Winding) bool {
-	solid := d.depth
-	for _, w := range windings {
-		if w.Layer == solidLayer {
-			solid += w.Count
+func (d *drawing) addStroke(stroke *contour.Stroke, growth, skin float64, number int32) {
+	d.add(d.draw(d.frame, stroke, growth, skin), number, stroke.Thin)
+}
+
+// items returns those of a role whose curves may touch the window.
+func (d *drawing) items(role role, growth float64) (items []*item) {
+	if role == deckRole && !d.hasDecks() {
+		return nil
+	}
+	reach := contour.Reach(growth, 0) + 2*blur
+	for _, part := range d.parts() {
+		d.trees[role].search(d.frame.RectOut(part.Grow(reach)), func(it *item) bool {
+			if d.meter.Spend(1); d.mover.heeds(it) {
+				items = append(items, it)
+			}
+			return true
+		})
+	}
+	if len(d.parts()) > 1 {
+		slices.SortFunc(items, bySlot)
+	}
+	return slices.Compact(items)
+}
+
+func bySlot(a, b *item) int { return cmp.Compare(a.id.slot, b.id.slot) }
+
+// addSolids draws each sheet's own, and returns the colliders among them.
+func (d *drawing) addSolids() []*item {
+	d.addBeyond(floorStage)
+	d.addBeyond(bankStage)
+	items := d.items(colliderRole, d.margin)
+	if d.hasDecks() {
+		work.SortFunc(d.meter, items, func(a, b *item) int { return cmp.Or(cmp.Compare(a.sheet, b.sheet), bySlot(a, b)) })
+	}
+	for first, end := 0, 0; first < len(items); first = end {
+		for end < len(items) && items[end].sheet == items[first].sheet {
+			end++
+		}
+		d.addColliders(items[first:end], d.number(layer{sheet: items[first].sheet}))
+	}
+	return items
+}
+
+func (d *drawing) addColliders(items []*item, number int32) {
+	// Whole strokes wait, as many of them may be buried under the rest.
+	strokes, skins := make([]*contour.Stroke, 0, len(items)), make([]float64, 0, len(items))
+	for _, it := range items {
+		d.meter.Spend(1)
+		it.figure.Near(d.window, contour.Reach(d.margin, it.skin())+lattice.Skin, &d.ring, func(i int, stroke contour.Stroke) {
+			if stroke.Whole {
+				strokes, skins = append(strokes, &it.figure.Strokes[i]), append(skins, it.skin())
+			} else {
+				d.addStroke(&stroke, d.margin, it.skin(), number)
+			}
+		})
+	}
+	buried := contour.Buried(d.meter, strokes, d.margin, skinAt(maxColliderDepth))
+	for i, stroke := range strokes {
+		// What is buried still has curves that another sheet's lines are bent through.
+		if buried == nil || !buried[i] || number != 0 || d.isNearADeck(stroke) {
+			d.addStroke(stroke, d.margin, skins[i], number)
 		}
 	}
-	return solid > 0
+}
+
+func (d *drawing) isNearADeck(stroke *contour.Stroke) bool {
+	if !d.hasDecks() {
+		return false
+	}
+	near := contour.Bounds(stroke.Ring).Grow(contour.Reach(stroke.Pen+d.margin, 0) + d.jointReach())
+	return !d.trees[deckRole].search(d.frame.RectOut(near), func(*item) bool { return false })
 }

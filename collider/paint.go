@@ -6,22 +6,12 @@ import (
 
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
-	"github.com/gridless/gridless/internal/geometry/overlay"
 )
-
-// A layer is the curves of one region, or of many tiles of one terrain.
-type layer struct {
-	label int32
-	// height orders the layers of unlike regions that overlap as their ages do.
-	height uint64
-	// owner tells apart the layers that may not be shared.
-	owner *item
-}
 
 // layerOf returns where a region is drawn. A tile need only lie just over the
 // latest unlike region under it, so its neighbours mostly share its layer.
 func layerOf(it *item) layer {
-	l := layer{label: it.label, height: 2 * it.id.serial}
+	l := layer{role: regionLayer, sheet: it.sheet, label: it.label, height: 2 * it.id.serial}
 	if it.isTile() {
 		l.height = 2*it.over + 1
 	}
@@ -31,25 +21,21 @@ func layerOf(it *item) layer {
 	return l
 }
 
-// addRegions draws the regions that are wanted, and returns the numbers of their layers.
-func (d *drawing) addRegions(wanted func(*item) bool) map[layer]int32 {
-	numbers, tiles := map[layer]int32{}, map[int32]*contour.Tiles{}
+func (d *drawing) addRegions() {
+	tiles := map[int32]*contour.Tiles{}
 	for _, it := range d.items(regionRole, 0) {
-		if !wanted(it) {
+		// What shows of a barred region lies beyond the banks.
+		if d.stage == freeStage && d.mover.bars(it.kind()) {
 			continue
 		}
-		l := layerOf(it)
-		number, known := numbers[l]
-		if !known {
-			d.layers = append(d.layers, l)
-			number = int32(len(d.layers))
-			numbers[l] = number
-		}
+		number := d.number(layerOf(it))
 		if !it.isTile() {
-			d.addFigure(&it.figure, it.skin(), number)
+			it.figure.Near(d.window, contour.Reach(0, it.skin())+lattice.Skin, &d.ring, func(_ int, stroke contour.Stroke) {
+				d.addStroke(&stroke, 0, it.skin(), number)
+			})
 			continue
 		}
-		if !known {
+		if tiles[number] == nil {
 			tiles[number] = &contour.Tiles{}
 		}
 		d.addTile(tiles[number], it)
@@ -57,7 +43,6 @@ func (d *drawing) addRegions(wanted func(*item) bool) map[layer]int32 {
 	for _, number := range slices.Sorted(maps.Keys(tiles)) {
 		tiles[number].Rings(d.meter, func(ring []contour.Vertex) { d.add(ring, number, false) })
 	}
-	return numbers
 }
 
 // addTile adds a tile with its skin, less the skins of the later tiles beside it. So tiles
@@ -67,7 +52,7 @@ func (d *drawing) addTile(tiles *contour.Tiles, it *item) {
 	whole := it.skinned()
 	parts, spare := append(d.boxes[0][:0], whole), d.boxes[1]
 	d.trees[regionRole].search(it.bounds.Grow(d.stackReach()), func(other *item) bool {
-		if other.id.serial > it.id.serial && other.isTile() && !other.tile.Overlaps(it.tile) {
+		if other.id.serial > it.id.serial && other.sheet == it.sheet && other.isTile() && !other.tile.Overlaps(it.tile) {
 			spare = spare[:0]
 			for _, part := range parts {
 				spare = contour.AppendLess(spare, part, other.skinned())
@@ -86,35 +71,19 @@ func (d *drawing) addTile(tiles *contour.Tiles, it *item) {
 }
 
 // addErasers takes from each deep region the skin that peeks out from under a collider.
-func (d *drawing) addErasers(colliders []*item, numbers map[layer]int32) {
+func (d *drawing) addErasers(colliders []*item) {
 	for _, solid := range colliders {
-		if solid.depth < maxColliderDepth {
+		if !solid.isDeep() || d.margin >= blur {
 			continue
 		}
 		d.trees[regionRole].search(solid.bounds.Grow(d.tolerance()), func(it *item) bool {
-			number, drawn := numbers[layerOf(it)]
-			if !drawn || !it.isDeep() {
+			if it.sheet != solid.sheet || !it.isDeep() {
 				return true
 			}
 			for stretch := range it.figure.SharedWith(d.frame.RectIn(it.bounds), &solid.figure, d.frame.RectIn(solid.bounds)) {
-				d.add(contour.AppendOutside(d.curve[:0], stretch, it.skin()), -number, false)
+				d.add(contour.AppendOutside(d.curve[:0], stretch, it.skin()), d.number(layerOf(it).eraser()), false)
 			}
 			return true
 		})
 	}
-}
-
-// topLabel returns the label of the highest layer that covers a place, or 0 for open ground.
-func (d *drawing) topLabel(windings []overlay.Winding) int32 {
-	var top layer
-	for _, w := range windings {
-		if w.Layer <= solidLayer || w.Count <= 0 {
-			continue
-		}
-		erased := slices.ContainsFunc(windings, func(eraser overlay.Winding) bool { return eraser.Layer == -w.Layer })
-		if l := d.layers[w.Layer-1]; l.height > top.height && !erased {
-			top = l
-		}
-	}
-	return top.label
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gridless/gridless/internal/pool"
 )
 
-// RandomPoint draws a point uniformly from the ground that can be walked to from
+// RandomPoint draws a point uniformly from the ground of its sheet that can be walked to from
 // a point, links aside. If within is over 0, only ground within that straight
 // distance counts. It is false if from is blocked, or within is negative or NaN.
 func (s *Space) RandomPoint(rng *rand.Rand, from geom.Vec, within float64) (geom.Vec, bool) {
@@ -26,11 +26,11 @@ func (s *Space) RandomPoint(rng *rand.Rand, from geom.Vec, within float64) (geom
 	}
 	box := geom.Rect{Min: s.frame.Bounds.Nearest(center.Sub(geom.V(reach, reach))), Max: s.frame.Bounds.Nearest(center.Add(geom.V(reach, reach)))}
 	connected := func(face int32) bool {
-		return slices.ContainsFunc(start, func(spot mesh.Spot) bool { return s.site.Island(spot.Face) == s.site.Island(face) })
+		return s.site.Sheet(face) == s.site.On && slices.ContainsFunc(start, func(spot mesh.Spot) bool { return s.site.Island(spot.Face) == s.site.Island(face) })
 	}
 	accept := func(p geom.Vec) (geom.Vec, bool) {
 		at := lattice.Round(p)
-		face := s.site.Locate(at)
+		face := s.site.LocateOn(s.site.On, at)
 		return s.frame.Out(at.Vec()), face != mesh.None && connected(face) && at.Vec().Dist(center) <= reach
 	}
 	// Throwing darts at the box is quickest, unless little of it is wanted.

@@ -19,7 +19,7 @@ type Place struct {
 // Locate finds a point in the space.
 func (s *Space) Locate(p geom.Vec) Place {
 	var room footing
-	place := Place{space: s}
+	place := Place{space: s.On(ID{})}
 	for _, spot := range s.footing(&room, p) {
 		if island := s.site.Island(spot.Face); place.sides < len(room) && !slices.Contains(place.islands[:place.sides], island) {
 			place.islands[place.sides] = island
@@ -30,7 +30,7 @@ func (s *Space) Locate(p geom.Vec) Place {
 }
 
 // Reaches reports whether some way, on foot or by links, leads to another place.
-// It is false if either is blocked, or if they were found in different spaces.
+// It is false if either is blocked, or if they were found in different spaces; the decks of one are one space.
 func (p Place) Reaches(other Place) bool { return p.leadsTo(other, true) }
 
 func (p Place) leadsTo(other Place, byLinks bool) bool {
@@ -61,9 +61,9 @@ func (s *Space) WouldCut(shape Shape, a, b geom.Vec) (bool, error) {
 		return false, fmt.Errorf("collider: the way from %v to %v: coordinates must be finite", a, b)
 	}
 	trial := s.snapshot.Edit()
-	if _, err := trial.Add(shape); err != nil || !s.Reachable(a, b) {
+	if _, err := trial.AddOn(s.Deck(), shape, ""); err != nil || !s.Reachable(a, b) {
 		return false, err
 	}
 	after, err := newGround(nil, &trial.contents, s.ground.mover, s.ground)
-	return err == nil && !newSpace(trial.Snapshot(), after).Reachable(a, b), err
+	return err == nil && !newSpace(trial.Snapshot(), after).On(s.Deck()).Reachable(a, b), err
 }

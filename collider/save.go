@@ -57,7 +57,7 @@ func (c *contents) save(w *wire.Writer) {
 	w.Vec(c.bounds.Max)
 	w.Uint64(c.made)
 	w.Uint64(c.laid)
-	for role := range c.tables {
+	for _, role := range savedRoles {
 		t := &c.tables[role]
 		w.Count(int(t.end))
 		for slot := range t.end {
@@ -66,6 +66,29 @@ func (c *contents) save(w *wire.Writer) {
 		for free := t.free; free != nil; free = free.next {
 			w.Int32(free.slot)
 		}
+	}
+}
+
+// savedRoles has decks first, as other items lie on them.
+var savedRoles = [roles]role{deckRole, colliderRole, regionRole, linkRole, floorRole}
+
+func (id ID) save(w *wire.Writer) {
+	data, _ := id.AppendBinary(make([]byte, 0, idBytes)) // It never fails.
+	if w.Bool(id != ID{}); id != (ID{}) {
+		copy(w.Raw(idBytes), data)
+	}
+}
+
+func (d *Deck) save(w *wire.Writer) {
+	w.Text(d.Name)
+	w.Vec(d.Height.From)
+	w.Vec(d.Height.To)
+	w.Vec(geom.V(d.Height.AtFrom, d.Height.AtTo))
+	w.Count(len(d.Seams))
+	for _, seam := range d.Seams {
+		w.Vec(seam.From)
+		w.Vec(seam.To)
+		seam.Onto.save(w)
 	}
 }
 
@@ -84,15 +107,25 @@ func saveItem(w *wire.Writer, it *item) {
 		if link.Seconds != 0 {
 			w.Float64(link.Seconds)
 		}
+		if link.flags()&deckFlag != 0 {
+			link.FromDeck.save(w)
+			link.ToDeck.save(w)
+		}
 		return
 	}
 	if it.id.role == regionRole {
 		w.Float64(it.region.Cost)
-		w.Int32(it.label)
 		w.Uint64(it.over)
 	}
+	if it.isLabelled() {
+		w.Int32(it.label)
+	}
+	it.region.Deck.save(w)
 	w.Uint8(uint8(it.depth))
 	it.region.Shape.save(w)
+	if it.deck != nil {
+		it.deck.save(w)
+	}
 }
 
 func (s Shape) save(w *wire.Writer) {

@@ -13,23 +13,31 @@ func shoreSkin(s stage) float64 {
 	return [...]float64{floorStage: lattice.Skin, bankStage: 2 * lattice.Skin}[s]
 }
 
-// addFloor draws the floor's shapes with no skin, which would join those that touch at a
+// addFloors draws the floors' shapes with no skin, which would join those that touch at a
 // point. Only the cracks between edges that all but coincide are filled.
-func (d *drawing) addFloor() {
-	for _, it := range d.items(floorRole, 0) {
+func (d *drawing) addFloors() {
+	for _, it := range append(d.items(floorRole, 0), d.items(deckRole, 0)...) {
+		number := d.number(layer{role: floorLayer, sheet: it.sheet})
 		it.figure.Near(d.window, 2*lattice.Skin, &d.ring, func(_ int, stroke contour.Stroke) {
-			curve := append(d.curve[:0], stroke.Ring...)
 			if stroke.Pen > 0 {
-				curve = d.draw(d.frame, &stroke, 0, 0)
-			}
-			if d.curve = curve; !stroke.Thin {
-				d.add(curve, floorLayer, false)
+				d.addStroke(&stroke, 0, 0, number)
+			} else if !stroke.Thin {
+				d.add(stroke.Ring, number, false)
 			}
 		})
 	}
-	for _, crack := range d.sheet.Cracks(d.meter) {
-		d.curve = d.sheet.AppendFiller(d.curve[:0], crack)
-		d.add(contour.Clip(d.curve, d.frame.Guard, &d.spare), floorLayer, false)
+	for _, crack := range d.rings.Cracks(d.meter) {
+		d.curve = d.rings.AppendFiller(d.curve[:0], crack)
+		d.add(contour.Clip(d.curve, d.frame.Guard, &d.spare), crack.Layer, false)
+	}
+}
+
+// addBankRims closes each sheet's banks a little beyond its edge.
+func (d *drawing) addBankRims() {
+	// The ground's lies halfway to the guard: clear of the bounds, and of where shapes are cut off.
+	d.addRim(lattice.Around(d.frame.Bounds.Grow(lattice.GuardMargin/2)).Rect(), nil, layer{})
+	for _, it := range d.items(deckRole, 0) {
+		d.addRim(lattice.Around(d.frame.RectIn(it.bounds).Grow(blur)).Rect(), nil, layer{sheet: it.sheet})
 	}
 }
 
@@ -42,10 +50,9 @@ func (d *drawing) addBeyond(s stage) {
 	var near []lattice.Box
 	if d.window != nil {
 		for _, part := range d.window.Leaves {
-			near = append(near, lattice.Around(part.Grow(contour.Reach(d.growth(), shoreSkin(s))+lattice.Skin)))
+			near = append(near, lattice.Around(part.Grow(contour.Reach(d.margin, shoreSkin(s))+lattice.Skin)))
 		}
 	}
-	d.depth++
 	m.Shores(d.meter, near, func(walls []int32) {
 		d.ring = d.ring[:0]
 		for _, wall := range slices.Backward(walls) {
@@ -57,6 +64,6 @@ func (d *drawing) addBeyond(s stage) {
 			}
 			d.ring = append(d.ring, v)
 		}
-		d.addStroke(&contour.Stroke{Ring: d.ring}, d.growth(), shoreSkin(s), solidLayer)
+		d.addStroke(&contour.Stroke{Ring: d.ring}, d.margin, shoreSkin(s), d.number(layer{sheet: m.Sheet(m.FaceOf(walls[0]))}))
 	})
 }

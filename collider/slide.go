@@ -14,16 +14,24 @@ const maxContacts = 64
 // Slide moves an agent under direct control: straight by a displacement and,
 // where a wall is in the way, along the wall by what is left of it. The result
 // is walkable and never beyond a wall. A blocked agent is first moved to the
-// nearest walkable point.
+// nearest walkable point. Among decks, use [Space.Move].
 func (s *Space) Slide(from, by geom.Vec) geom.Vec {
+	to, _ := s.Move(from, by)
+	return to
+}
+
+// Move is [Space.Slide], and also returns the deck that the agent is then on.
+//
+//	hero, deck = space.On(deck).Move(hero, stick.Scale(speed*dt))
+func (s *Space) Move(from, by geom.Vec) (geom.Vec, ID) {
 	start, ok := s.Nearest(from)
 	if !ok {
-		return from
+		return from, s.Deck()
 	}
 	var room footing
 	at := s.footing(&room, start)
 	if len(at) == 0 || !by.IsFinite() {
-		return start
+		return start, s.Deck()
 	}
 	line := s.ray(start, by)
 	// The push keeps its direction, and shrinks as it is used up.
@@ -31,7 +39,7 @@ func (s *Space) Slide(from, by geom.Vec) geom.Vec {
 	for contact := range maxContacts {
 		end, wall := s.site.Cast(at, line)
 		if wall == mesh.None && contact == 0 && end.At == lattice.Round(line.B) {
-			return start.Add(by)
+			return start.Add(by), s.deckAt(end)
 		}
 		if at = append(at[:0], end); wall == mesh.None || push.Len() < 1 {
 			break
@@ -42,7 +50,7 @@ func (s *Space) Slide(from, by geom.Vec) geom.Vec {
 		}
 		line = geom.Segment{A: at[0].At.Vec(), B: at[0].At.Vec().Add(push)}
 	}
-	return s.position(at[0])
+	return s.position(at[0]), s.deckAt(at[0])
 }
 
 // followWalls goes along the outline for as long as a push presses against it. It

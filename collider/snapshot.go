@@ -1,10 +1,8 @@
 package collider
 
 import (
-	"cmp"
 	"errors"
 	"iter"
-	"slices"
 	"sync"
 
 	"github.com/gridless/gridless/geom"
@@ -84,26 +82,6 @@ func (s *Snapshot) Centroid(id ID) (geom.Vec, bool) {
 	return *it.centroid.Load(), true
 }
 
-// Colliders yields the colliders: in the order added, if none was removed.
-func (s *Snapshot) Colliders() iter.Seq2[ID, Shape] {
-	return func(yield func(ID, Shape) bool) {
-		s.tables[colliderRole].all(func(it *item) bool { return yield(it.id, it.region.Shape) })
-	}
-}
-
-// Regions yields the regions in the order added, so the one that counts comes last.
-func (s *Snapshot) Regions() iter.Seq2[ID, Region] {
-	return func(yield func(ID, Region) bool) {
-		for _, it := range slices.SortedFunc(s.tables[regionRole].all, byAge) {
-			if !yield(it.id, it.region) {
-				return
-			}
-		}
-	}
-}
-
-func byAge(a, b *item) int { return cmp.Compare(a.id.serial, b.id.serial) }
-
 // Links yields the links: in the order added, if none was removed.
 func (s *Snapshot) Links() iter.Seq2[ID, Link] {
 	return func(yield func(ID, Link) bool) {
@@ -116,40 +94,3 @@ func (s *Snapshot) HasRegions() bool { return s.tables[regionRole].count > 0 }
 
 // HasLinks reports whether there is any link.
 func (s *Snapshot) HasLinks() bool { return s.tables[linkRole].count > 0 }
-
-// CollidersNear yields the colliders whose bounding boxes touch a rectangle.
-func (s *Snapshot) CollidersNear(r geom.Rect) iter.Seq2[ID, Shape] {
-	return func(yield func(ID, Shape) bool) {
-		s.trees[colliderRole].search(r, func(it *item) bool { return yield(it.id, it.region.Shape) })
-	}
-}
-
-// CollidersAt returns the colliders that p is in or on, in the order added: what
-// lies under a click. It knows only of what is within the bounds.
-func (s *Snapshot) CollidersAt(p geom.Vec) []ID {
-	var found []*item
-	s.trees[colliderRole].search(geom.BoundsOf(p).Grow(s.tolerance()), func(it *item) bool {
-		if it.touches(s.frame, p, 0) {
-			found = append(found, it)
-		}
-		return true
-	})
-	slices.SortFunc(found, byAge)
-	var ids []ID
-	for _, it := range found {
-		ids = append(ids, it.id)
-	}
-	return ids
-}
-
-// RegionAt returns the topmost region that p is in or on, whatever is solid there.
-// It is false on open ground. It knows only of what is within the bounds.
-func (s *Snapshot) RegionAt(p geom.Vec) (top ID, found bool) {
-	s.trees[regionRole].search(geom.BoundsOf(p).Grow(s.tolerance()), func(it *item) bool {
-		if it.id.serial > top.serial && it.touches(s.frame, p, 0) {
-			top = it.id
-		}
-		return true
-	})
-	return top, top != ID{}
-}

@@ -20,6 +20,10 @@ func contentsOf(s *site.Site[ID]) *contents {
 	return &s.Source.(source).space.ground.contents
 }
 
+func (s source) SheetOf(deck ID) int32 { return s.space.ground.sheetOf(deck) }
+
+func (s source) DeckOf(sheet int32) ID { return s.space.ground.deckOf(sheet) }
+
 func (s source) Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 	return s.space.approaches(dst, collider)
 }
@@ -37,7 +41,7 @@ func (s source) AppendLink(dst []site.Link[ID], id ID) []site.Link[ID] {
 		return dst
 	}
 	var from, to footing
-	entries, exits := s.space.footing(&from, it.link.From), s.space.footing(&to, it.link.To)
+	entries, exits := s.space.On(it.link.FromDeck).footing(&from, it.link.From), s.space.On(it.link.ToDeck).footing(&to, it.link.To)
 	for _, entry := range entries {
 		for _, exit := range exits {
 			link := site.Link[ID]{
@@ -71,7 +75,7 @@ func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
 	return func(yield func(int32, lattice.Box) bool) {
 		g, earlier := s.space.ground, contentsOf(since)
 		for now := range g.differences(earlier, regionRole) {
-			if now == nil || earlier.labelUses.Get(now.label) == 0 || *earlier.terrains.At(now.label) == now.terrain() {
+			if now == nil || earlier.labelUses.Get(now.label).count == 0 || *earlier.terrains.At(now.label) == now.terrain() {
 				continue
 			}
 			if !yield(now.label, lattice.Around(g.frame.RectIn(now.bounds).Grow(contour.Reach(0, skinAt(maxDepth))))) {

@@ -1,6 +1,8 @@
 package collider
 
 import (
+	"sync/atomic"
+
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -26,15 +28,45 @@ type Space struct {
 	frame    *lattice.Frame
 	// cheapest has the least cost of each kind of ground.
 	cheapest []site.Terrain
+	// views has the space as it is on each sheet, once that is asked for. All of them share it.
+	views []atomic.Pointer[Space]
 }
 
 func newSpace(snapshot *Snapshot, g *ground) *Space {
 	s := &Space{snapshot: snapshot, ground: g, frame: g.frame}
 	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].kinds())
-	s.site = &site.Site[ID]{Mesh: g.meshes[freeStage], Source: source{s}, Labels: g.terrains}
+	s.site = &site.Site[ID]{Mesh: g.meshes[freeStage], Source: source{s}, Labels: g.terrains, Reach: &site.Reach{}}
+	s.views = make([]atomic.Pointer[Space], g.tables[deckRole].end+1)
+	s.views[0].Store(s)
 	s.holder = site.Hold(s.site)
 	return s
 }
+
+// On returns the same space as it is on a deck, or with the zero ID on the ground: points that
+// are given to its questions are on that sheet. Walks, rays and sight go on from there across
+// seams. Nothing is walkable on a deck that is not there.
+func (s *Space) On(deck ID) *Space {
+	sheet := s.ground.sheetOf(deck)
+	if sheet == noSheet {
+		return s.view(sheet)
+	}
+	if s.views[sheet].Load() == nil {
+		s.views[sheet].CompareAndSwap(nil, s.view(sheet))
+	}
+	return s.views[sheet].Load()
+}
+
+func (s *Space) view(sheet int32) *Space {
+	view, own := *s, *s.site
+	own.On = sheet
+	view.site, view.holder = &own, site.Hold(&own)
+	return &view
+}
+
+// Deck returns the deck that the space is on: zero for the ground.
+func (s *Space) Deck() ID { return s.ground.deckOf(s.site.On) }
+
+func (s *Space) deckAt(spot mesh.Spot) ID { return s.ground.deckOf(s.site.Sheet(spot.Face)) }
 
 type holder = site.Holder[ID]
 
@@ -45,7 +77,7 @@ func (s *Space) footing(room *footing, p geom.Vec) []mesh.Spot {
 	if !p.IsFinite() {
 		return nil
 	}
-	return s.site.Footing(room[:0], s.frame.In(p))
+	return s.site.FootingOn(room[:0], s.site.On, s.frame.In(p))
 }
 
 func (s *Space) position(spot mesh.Spot) geom.Vec { return s.frame.Out(spot.At.Vec()) }
@@ -102,14 +134,14 @@ func (s *Space) NearestConnected(from, p geom.Vec) (geom.Vec, bool) {
 func (s *Space) nearestAmong(p geom.Vec, among []mesh.Spot) (geom.Vec, bool) {
 	if p.IsFinite() {
 		var room [8]mesh.Spot
-		if spots := s.site.Nearest(room[:0], s.frame.In(p), among); len(spots) > 0 {
+		if spots := s.site.NearestOn(room[:0], s.site.On, s.frame.In(p), among); len(spots) > 0 {
 			return s.position(spots[0]), true
 		}
 	}
 	return geom.Vec{}, false
 }
 
-// Clear reports whether the straight walk from a to b can be made.
+// Clear reports whether the straight walk from a to b can be made, on whichever sheet it ends.
 func (s *Space) Clear(a, b geom.Vec) bool {
 	var from, to footing
 	return b.IsFinite() && len(s.site.Walk(to[:0], s.footing(&from, a), s.line(a, b))) > 0

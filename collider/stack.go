@@ -146,7 +146,7 @@ func (w *World) about(it *item, role role, visit func(*item) bool) {
 
 // isUnlikeUnder reports whether a region lies lower than an item, and is of another terrain.
 func isUnlikeUnder(under, over *item) bool {
-	return under.height() < over.height() && under.label != over.label
+	return under.sheet == over.sheet && under.height() < over.height() && under.label != over.label
 }
 
 // liesOver reports whether an item is a tile that must be drawn over a region near it.

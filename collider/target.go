@@ -2,6 +2,7 @@ package collider
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/bvh"
@@ -14,10 +15,10 @@ import (
 var pens pool.Of[pen]
 
 // Gap returns how far an agent at p is from touching a collider: 0 if it does
-// or overlaps it, and +Inf if the handle names no collider within the bounds.
+// or overlaps it, and +Inf if the handle names no collider of the space's sheet within the bounds.
 func (s *Space) Gap(p geom.Vec, collider ID) float64 {
 	it := s.snapshot.item(collider, colliderRole)
-	if it == nil || !p.IsFinite() {
+	if it == nil || it.sheet != s.site.On || !p.IsFinite() {
 		return math.Inf(1)
 	}
 	return float64(it.gap(s.frame, p, s.ground.growth(), nil) * s.frame.Step)
@@ -72,5 +73,6 @@ func (s *Space) approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 		pen.points = append(pen.points, curve[0].At)
 		dst = s.site.AppendAlong(dst, pen.points)
 	}
+	dst = slices.DeleteFunc(dst, func(part mesh.Stretch) bool { return s.site.Sheet(s.site.FaceOf(part.Wall)) != it.sheet })
 	return s.site.JoinStretches(dst)
 }

@@ -24,12 +24,16 @@ type Region struct {
 	// Cost must be over 0. Open ground costs 1.
 	Cost float64
 	Kind Kind
+	// Deck is the deck that it lies on, or zero for the ground.
+	Deck ID
 }
 
 // A Link joins two points: a door, a ferry, a teleport. It is out of use for an
 // agent that can't stand on both its ends.
 type Link struct {
 	From, To geom.Vec
+	// FromDeck and ToDeck are the decks that its ends are on, or zero for the ground.
+	FromDeck, ToDeck ID
 	// Cost is for the whole link. 0 stands for its length, unless Free is set.
 	Cost   float64
 	Free   bool

@@ -40,27 +40,35 @@ func (w Wallside) Prev() Wallside {
 	return w
 }
 
-// AppendWalls appends each piece of the outline that touches a rectangle.
+// AppendWalls appends each piece of the sheet's outline that touches a rectangle. Seams are none.
 func (s *Space) AppendWalls(dst []Wallside, near geom.Rect) []Wallside {
-	s.site.WallsIn(lattice.Around(s.frame.RectIn(near)), func(wall int32) { dst = append(dst, Wallside{s.site.Mesh, wall}) })
+	s.site.EdgesIn(s.site.On, lattice.Around(s.frame.RectIn(near)), func(e int32) {
+		if s.site.Edge(e).Twin == mesh.None {
+			dst = append(dst, Wallside{s.site.Mesh, e})
+		}
+	})
 	return dst
 }
 
-// Outlines returns the whole outline as rings, which never cross. Free ground is
-// what an odd number of them enclose.
-func (s *Space) Outlines() [][]geom.Vec {
-	var rings [][]geom.Vec
-	traced := make([]bool, s.site.Size())
-	for face := range s.site.Faces() {
-		for i, edge := range s.site.Sides(face) {
-			var ring []geom.Vec
-			for wall := face + int32(i); edge.Twin == mesh.None && !traced[wall]; wall = s.site.WallAfter(wall) {
-				traced[wall], ring = true, append(ring, s.frame.Out(s.site.Edge(wall).From.Vec()))
-			}
-			if ring != nil {
-				rings = append(rings, ring)
-			}
+// Outlines returns the sheet's whole outline, its seams included, as rings that never cross. Free
+// ground is what an odd number of them enclose.
+func (s *Space) Outlines() (rings [][]geom.Vec) {
+	var faces mesh.Set
+	near := lattice.Around(s.frame.Guard)
+	if deck := s.ground.item(s.Deck(), deckRole); deck != nil {
+		near = lattice.Around(s.frame.RectIn(deck.bounds).Grow(2 * seamSlack(s.frame)))
+	}
+	for face := range s.site.FacesNear(near) {
+		if s.site.Sheet(face) == s.site.On {
+			faces.Add(face)
 		}
 	}
+	s.site.TraceRims(nil, &faces, func(edges []int32) {
+		ring := make([]geom.Vec, len(edges))
+		for i, e := range edges {
+			ring[i] = s.frame.Out(s.site.Edge(e).From.Vec())
+		}
+		rings = append(rings, ring)
+	})
 	return rings
 }

@@ -69,7 +69,7 @@ func (w *World) SetKind(id ID, kind Kind) error {
 	if err != nil {
 		return err
 	}
-	if id.role == floorRole {
+	if id.role == floorRole || id.role == deckRole {
 		return fmt.Errorf("collider: %v can't have a kind; lay a region over it", id)
 	}
 	if it.link != nil {
@@ -99,7 +99,7 @@ func (w *World) Replace(id ID, shape Shape) error {
 	if id.role == floorRole {
 		return w.replace(id, floorRole, Region{Shape: shape}, nil)
 	}
-	return w.replace(id, colliderRole, Region{Shape: shape, Kind: it.kind()}, nil)
+	return w.replace(id, colliderRole, Region{Shape: shape, Kind: it.kind(), Deck: it.region.Deck}, nil)
 }
 
 // ReplaceRegion changes a region, which keeps its place in the order.
@@ -119,6 +119,9 @@ func (w *World) Move(id ID, by geom.Vec) error {
 	if !by.IsFinite() {
 		return fmt.Errorf("collider: can't move %v by %v; coordinates must be finite", id, by)
 	}
+	if it.deck != nil {
+		return fmt.Errorf("collider: can't move %s, as its seams would come apart; use ReplaceDeck", it.deck.title(id))
+	}
 	if it.link != nil {
 		link := *it.link
 		link.From, link.To = link.From.Add(by), link.To.Add(by)
@@ -134,6 +137,9 @@ func (w *World) Remove(id ID) error {
 	it, err := w.lookUp(id)
 	if err != nil {
 		return err
+	}
+	if it.deck != nil {
+		w.clearDeck(id)
 	}
 	w.remove(it)
 	return nil
@@ -155,12 +161,20 @@ func (w *World) lookUp(id ID) (*item, error) {
 	return it, nil
 }
 
-func (w *World) replace(id ID, want role, region Region, link *Link) error {
+// expect refuses a handle that names no item of a role.
+func (w *World) expect(id ID, want role) error {
 	if _, err := w.lookUp(id); err != nil {
 		return err
 	}
 	if id.role != want {
 		return fmt.Errorf("collider: %v is not a %v", id, want)
+	}
+	return nil
+}
+
+func (w *World) replace(id ID, want role, region Region, link *Link) error {
+	if err := w.expect(id, want); err != nil {
+		return err
 	}
 	_, err := w.store(id, region, link)
 	return err
@@ -172,17 +186,24 @@ func (w *World) store(id ID, region Region, link *Link) (ID, error) {
 		return ID{}, err
 	}
 	it, err := newItem(w.frame, id.role, region, link)
+	if err = cmp.Or(err, w.checkDeck(region.Deck)); err == nil && link != nil {
+		err = cmp.Or(w.checkDeck(link.FromDeck), w.checkDeck(link.ToDeck))
+	}
 	if err != nil && id.serial == 0 {
 		return ID{}, fmt.Errorf("collider: new %v: %w", id.role, err)
 	} else if err != nil {
 		return ID{}, fmt.Errorf("collider: %v: %w", id, err)
 	}
+	return w.put(id, it), nil
+}
+
+func (w *World) put(id ID, it *item) ID {
 	if id.serial == 0 {
-		return w.insert(id.role, it), nil
+		return w.insert(id.role, it)
 	}
-	it.id = id
+	it.place(id)
 	w.swap(w.item(id, id.role), it)
-	return id, nil
+	return id
 }
 
 // insert gives a new item its handle and its place.
@@ -190,7 +211,7 @@ func (w *World) insert(role role, it *item) ID {
 	count := w.counter(role)
 	*count++
 	tag := uint64(digestOfBounds(w.bounds).Word(uint64(it.digest))) >> (64 - tagBits)
-	it.id = ID{*count<<tagBits | tag, w.tables[role].takeSlot(), role}
+	it.place(ID{*count<<tagBits | tag, w.tables[role].takeSlot(), role})
 	w.swap(nil, it)
 	return it.id
 }
@@ -198,21 +219,21 @@ func (w *World) insert(role role, it *item) ID {
 // swap is every edit: it puts one item in the place of another. Either may be nil.
 func (w *World) swap(gone, comes *item) {
 	w.detach()
-	isRegion := cmp.Or(gone, comes).id.role == regionRole
-	if isRegion {
+	isLabelled := cmp.Or(gone, comes).isLabelled()
+	if isLabelled {
 		w.labeller()
 	}
 	if gone != nil {
 		w.takeOut(gone)
 	}
-	if isRegion {
+	if isLabelled {
 		w.relabel(gone, comes)
 	}
 	if comes != nil {
 		comes.stacking = w.stackingOf(comes)
 		w.file(comes)
 	}
-	if isRegion {
+	if isLabelled {
 		w.restack(gone, comes)
 	}
 }

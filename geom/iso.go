@@ -10,12 +10,23 @@ type Iso struct {
 	TileWidth, TileHeight float64
 	// Origin is where the ground's (0, 0) appears on the screen.
 	Origin Vec
+	// Rise is how many pixels up the screen a unit of height appears. 0 stands for TileHeight.
+	Rise float64
 }
 
 // ToScreen returns where a point of the ground appears.
 func (iso Iso) ToScreen(ground Vec) Vec {
 	half := iso.halfTile()
 	return iso.Origin.Add(Vec{float64((ground.X - ground.Y) * half.X), float64((ground.X + ground.Y) * half.Y)})
+}
+
+// Raised returns where a point appears that is at a height over the ground, as on a deck.
+func (iso Iso) Raised(ground Vec, height float64) Vec {
+	rise := iso.Rise
+	if rise == 0 {
+		rise = 2 * iso.halfTile().Y
+	}
+	return iso.ToScreen(ground).Sub(Vec{0, float64(height * rise)})
 }
 
 // ToGround returns the point of the ground that appears at a place on the screen.

@@ -58,7 +58,7 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 // Sync brings the planner up to a snapshot, tracing again only the outlines that
 // edits touched. Queries under way finish on the version that they began with.
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
-	space, err := snapshot.SpaceFor(p.mover)
+	space, err := access.GroundSpace(snapshot, p.mover)
 	if err != nil {
 		return fmt.Errorf("obstacletrace: %w", err)
 	}

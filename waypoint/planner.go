@@ -80,7 +80,7 @@ func New(snapshot *collider.Snapshot, config Config) (*Planner, error) {
 func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	p.syncing.Lock()
 	defer p.syncing.Unlock()
-	space, err := snapshot.SpaceFor(p.mover)
+	space, err := access.GroundSpace(snapshot, p.mover)
 	if err != nil {
 		return fmt.Errorf("waypoint: %w", err)
 	}

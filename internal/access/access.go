@@ -42,6 +42,14 @@ func Mover(given *collider.Mover, radius float64) (collider.Mover, error) {
 	return collider.Mover(m.Canonical()), nil
 }
 
+// GroundSpace is SpaceFor a planner that knows no decks: it has the ground alone, with seams as walls.
+func GroundSpace(snapshot *collider.Snapshot, mover collider.Mover) (*collider.Space, error) {
+	if snapshot != nil && snapshot.HasDecks() {
+		mover.KeepsOff = append(slices.Clip(mover.KeepsOff), collider.Decks)
+	}
+	return snapshot.SpaceFor(mover)
+}
+
 // Prepare is SpaceFor as part of a job. See [collider.Snapshot.Prepare] for what it counts.
 func Prepare(meter *work.Meter, snapshot *collider.Snapshot, mover collider.Mover, since *collider.Space) (*collider.Space, error) {
 	if meter == nil {
@@ -78,7 +86,7 @@ func LeastCost(space *collider.Space, rules *collider.Rules) float64 {
 func OnThinWall(space *collider.Space, p geom.Vec) bool {
 	var room [4]mesh.Spot
 	s := site.Of(space)
-	return p.IsFinite() && len(s.Footing(room[:0], s.Frame.In(p))) > 1
+	return p.IsFinite() && len(s.FootingOn(room[:0], s.On, s.Frame.In(p))) > 1
 }
 
 // CheckFrom is [collider.Space.Check] for a walk whose first point stands apart from the rest.

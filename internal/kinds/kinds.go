@@ -56,9 +56,6 @@ func (m *Mover[K]) Canonical() Mover[K] {
 	return Mover[K]{math.Abs(m.Radius), sorted(m.Passes), sorted(m.KeepsOff), sorted(m.KeepsTo)}
 }
 
-// BarsAny reports whether any ground may be solid to the mover.
-func (m *Mover[K]) BarsAny() bool { return len(m.KeepsOff)+len(m.KeepsTo) > 0 }
-
 // Bars reports whether a kind of ground is solid to the mover.
 func (m *Mover[K]) Bars(kind K) bool { return excluded(kind, m.KeepsOff, m.KeepsTo) }
 

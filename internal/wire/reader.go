@@ -38,6 +38,9 @@ func (r *Reader) Close() error {
 	return r.err
 }
 
+// Size returns the length of the whole body.
+func (r *Reader) Size() uint64 { return uint64(len(r.data)) }
+
 // Skip leaves the rest unread.
 func (r *Reader) Skip() { r.at = len(r.data) }
 

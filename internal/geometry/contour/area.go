@@ -8,15 +8,15 @@ import (
 	"github.com/gridless/gridless/internal/geometry/overlay"
 )
 
-// A Sheet collects curves for an overlay, and remembers the user's points.
-type Sheet struct {
+// Curves collects curves for an overlay, and remembers the user's points.
+type Curves struct {
 	overlay.Rings
 	// Given has one entry for each of the rings' points.
 	Given []*geom.Vec
 }
 
 // Add rounds a curve to the lattice and makes it a ring of a layer.
-func (s *Sheet) Add(curve []Vertex, layer int32) {
+func (s *Curves) Add(curve []Vertex, layer int32) {
 	s.Points, s.Given = slices.Grow(s.Points, len(curve)), slices.Grow(s.Given, len(curve))
 	for _, v := range curve {
 		s.Points, s.Given = append(s.Points, lattice.Round(v.At)), append(s.Given, v.Given)
@@ -24,24 +24,37 @@ func (s *Sheet) Add(curve []Vertex, layer int32) {
 	s.Close(layer)
 }
 
-// vertices returns those of the sheet's overlay.
-func (s *Sheet) vertices(m *overlay.Map) []Vertex {
+// vertices returns those of their overlay.
+func (s *Curves) vertices(m *overlay.Map) []Vertex {
 	vertices := make([]Vertex, len(m.Vertices))
 	for i, p := range m.Vertices {
 		vertices[i].At = p.Vec()
 	}
-	for i, vertex := range slices.Backward(m.VertexOf) {
-		if vertex != overlay.NoVertex {
+	for i, vertex := range m.VertexOf {
+		if vertex != overlay.NoVertex && s.Given[i] != nil && GivenFirst(s.Given[i], vertices[vertex].Given) {
 			vertices[vertex].Given = s.Given[i]
 		}
 	}
 	return vertices
 }
 
+// Strokes returns the outline of their overlay, which has two labels, with the greater to its left.
+func (s *Curves) Strokes(m *overlay.Map) (strokes []Stroke) {
+	vertices := s.vertices(m)
+	for _, loop := range m.Loops() {
+		ring := make([]Vertex, len(loop))
+		for i, vertex := range loop {
+			ring[i] = vertices[vertex]
+		}
+		strokes = append(strokes, Stroke{Ring: ring})
+	}
+	return strokes
+}
+
 // AppendFiller appends a curve that covers a crack and its ends, and so where several meet.
-func (s *Sheet) AppendFiller(dst []Vertex, crack overlay.Crack) []Vertex {
-	out := s.Points[crack[0]].Sub(s.Points[crack[1]]).Vec().Unit().Scale(overlay.CrackWidth)
-	for _, end := range crack {
+func (s *Curves) AppendFiller(dst []Vertex, crack overlay.Crack) []Vertex {
+	out := s.Points[crack.Ends[0]].Sub(s.Points[crack.Ends[1]]).Vec().Unit().Scale(overlay.CrackWidth)
+	for _, end := range crack.Ends {
 		for _, offset := range [3]geom.Vec{out.Perp().Scale(-1), out, out.Perp()} {
 			dst = append(dst, Vertex{s.Points[end].Vec().Add(offset), s.Given[end]})
 		}
@@ -52,8 +65,8 @@ func (s *Sheet) AppendFiller(dst []Vertex, crack overlay.Crack) []Vertex {
 
 // An Area is a union of polygons and strokes, as users give them.
 type Area struct {
-	Frame *lattice.Frame
-	sheet Sheet
+	Frame  *lattice.Frame
+	curves Curves
 	// outerOf has one entry a layer: its own number, or for a hole its polygon's.
 	outerOf      []int32
 	curve, spare []Vertex
@@ -79,7 +92,7 @@ func (a *Area) AddStroke(s Stroke) {
 
 func (a *Area) addCurve(outer int32) {
 	a.curve = Clip(a.curve, a.Frame.Guard, &a.spare)
-	a.sheet.Add(a.curve, int32(len(a.outerOf)))
+	a.curves.Add(a.curve, int32(len(a.outerOf)))
 	a.outerOf = append(a.outerOf, outer)
 }
 
@@ -92,21 +105,13 @@ const (
 // width, they are thin lines.
 func (a *Area) Inside() ([]Stroke, error) {
 	isHole := func(w overlay.Winding) bool { return a.outerOf[w.Layer] != w.Layer }
-	m, err := a.sheet.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {
+	m, err := a.curves.Overlay(overlay.Options{Label: a.label, Seam: func(label int32, beside, steps []overlay.Winding) bool {
 		return label == outside && !slices.ContainsFunc(beside, isHole) && !slices.ContainsFunc(steps, isHole)
 	}})
 	if err != nil {
 		return nil, err
 	}
-	var strokes []Stroke
-	vertices := a.sheet.vertices(m)
-	for _, loop := range m.Loops() {
-		ring := make([]Vertex, len(loop))
-		for i, vertex := range loop {
-			ring[i] = vertices[vertex]
-		}
-		strokes = append(strokes, Stroke{Ring: ring})
-	}
+	strokes, vertices := a.curves.Strokes(m), a.curves.vertices(m)
 	if len(strokes) == 1 {
 		strokes[0].Whole = true
 	}

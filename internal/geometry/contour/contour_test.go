@@ -152,7 +152,7 @@ func TestBuriedStrokesAddNothing(t *testing.T) {
 		radius := (0.6 + 0.1*float64(round)) / frame.Step
 		buried := Buried(nil, strokes, radius, lattice.Skin)
 		outline := func(skip []bool) map[[2]lattice.Point]bool {
-			var sheet Sheet
+			var sheet Curves
 			for i, s := range strokes {
 				if skip == nil || !skip[i] {
 					sheet.Add(s.Grow(nil, radius, lattice.Skin), 0)

@@ -14,7 +14,7 @@ import (
 
 // A ConvexUnion joins convex rings that run to the left. The zero ConvexUnion is empty.
 type ConvexUnion struct {
-	sheet        Sheet
+	curves       Curves
 	curve, spare []Vertex
 }
 
@@ -25,7 +25,7 @@ const overlap = 2
 // Add adds a ring of lattice points.
 func (u *ConvexUnion) Add(ring []geom.Vec) {
 	u.take(ring)
-	u.sheet.Add(u.curve, 0)
+	u.curves.Add(u.curve, 0)
 }
 
 // AddShared adds what a piece shares with a strictly convex ring.
@@ -39,7 +39,7 @@ func (u *ConvexUnion) AddShared(piece, ring []geom.Vec) {
 			u.cut(at, after.Sub(before).Unit())
 		}
 	}
-	u.sheet.Add(u.curve, 0)
+	u.curves.Add(u.curve, 0)
 }
 
 func (u *ConvexUnion) take(ring []geom.Vec) {
@@ -55,7 +55,7 @@ func (u *ConvexUnion) cut(at, inward geom.Vec) {
 
 // Polygons returns the union in world units, less the jags and specks that the overlap makes.
 func (u *ConvexUnion) Polygons(frame *lattice.Frame) (orb.MultiPolygon, error) {
-	m, err := u.sheet.Overlay(overlay.Options{Label: func(w []overlay.Winding) int32 {
+	m, err := u.curves.Overlay(overlay.Options{Label: func(w []overlay.Winding) int32 {
 		if len(w) > 0 && w[0].Count > 0 {
 			return inside
 		}

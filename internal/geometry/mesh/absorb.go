@@ -73,7 +73,7 @@ func (d *draft) absorb(dst []int32, face int32) []int32 {
 	d.meter.Spend(2 * len(sides))
 	for i := 1; i+1 < len(sides); i++ {
 		own, first := int32(len(d.triangles)), int32(len(d.edges))
-		d.triangles = append(d.triangles, triangle{own, m.Region(face), 3})
+		d.triangles = append(d.triangles, triangle{own, m.Region(face), m.Sheet(face), 3})
 		for side, corner := range [3]int{0, i, i + 1} {
 			e := first + int32(side)
 			d.edges, dst = append(d.edges, draftEdge{sides[corner].From, None, cdt.Next(e), cdt.Prev(e), own, None}), append(dst, e)

@@ -16,7 +16,7 @@ func Build(meter *work.Meter, frame *lattice.Frame, outline Outline) (*Mesh, err
 		return nil, err
 	}
 	d.merge()
-	m := newMesh(frame)
+	m := Empty(frame)
 	faces := m.install(d)
 	m.connect(meter, faces, nil)
 	m.markDeadEnds(meter, faces)
@@ -24,7 +24,8 @@ func Build(meter *work.Meter, frame *lattice.Frame, outline Outline) (*Mesh, err
 	return m, nil
 }
 
-func newMesh(frame *lattice.Frame) *Mesh {
+// Empty returns a mesh with no faces.
+func Empty(frame *lattice.Frame) *Mesh {
 	m := &Mesh{Frame: frame}
 	for length := range m.free {
 		m.free[length] = None
@@ -41,15 +42,12 @@ func (m *Mesh) install(d *draft) []int32 {
 		t := d.faceOf(e)
 		faces[i] = m.allocate(int32(t.sides))
 		edges, details := m.editFace(faces[i], t.sides)
-		flags := Flags(0)
-		if t.label != 0 {
-			flags = inRegion
-		}
+		flags := m.claim(t.label, t.sheet)
 		for index := range t.sides {
 			edges[index], details[index] = Edge{d.edges[e].from, None, index, t.sides, flags}, detail{unknown, unknown}
 			placed[e], e = faces[i]+int32(index), d.edges[e].next
 		}
-		details[1].ofFace = t.label
+		details[1].ofFace, details[2].ofFace = t.label, t.sheet
 	}
 	for e := range d.edges {
 		d.meter.Tick(4*e + 3)
@@ -61,6 +59,9 @@ func (m *Mesh) install(d *draft) []int32 {
 			m.installLine(id, &d.lines[edge.line])
 		}
 	}
+	if m.HasDecks() {
+		m.markSeams(faces)
+	}
 	for _, face := range faces {
 		d.meter.Spend(1)
 		for i := range m.Sides(face) {
@@ -70,6 +71,28 @@ func (m *Mesh) install(d *draft) []int32 {
 		}
 	}
 	return faces
+}
+
+// claim counts a new face in, and returns the flags that all its edges have.
+func (m *Mesh) claim(label, sheet int32) (flags Flags) {
+	if label != 0 {
+		flags |= inRegion
+	}
+	if sheet != 0 {
+		flags |= onDeck
+		m.deckFaces++
+	}
+	return flags
+}
+
+func (m *Mesh) markSeams(faces []int32) {
+	for _, face := range faces {
+		for i, edge := range m.Sides(face) {
+			if edge.Twin != None && m.Sheet(m.FaceOf(edge.Twin)) != m.Sheet(face) {
+				m.edges.Edit(face + int32(i)).Flags |= Seam
+			}
+		}
+	}
 }
 
 // installLine gives a half-edge what its wall or portal has.
@@ -137,6 +160,9 @@ func (m *Mesh) allocate(sides int32) int32 {
 
 func (m *Mesh) release(face int32) {
 	m.faces--
+	if m.Sheet(face) != 0 {
+		m.deckFaces--
+	}
 	sides := m.Edge(face).Sides
 	clear(m.edges.EditPage(face)[face%paged.PageSize:][:sides])
 	m.edges.Edit(face).Twin, m.free[sides] = m.free[sides], face

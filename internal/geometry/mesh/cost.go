@@ -14,19 +14,24 @@ type Run struct {
 	Region          int32
 }
 
-// Cost returns what a straight walk costs, given the price of a unit of length
+// Cost is CostOn the ground.
+func (m *Mesh) Cost(line geom.Segment, blur float64, price func(region int32) float64) float64 {
+	return m.CostOn(0, line, blur, price)
+}
+
+// CostOn returns what a straight walk from a sheet costs, given the price of a unit of length
 // in each region. Within blur of a border the cheaper side counts. What lies
 // beyond a wall is priced as open ground.
-func (m *Mesh) Cost(line geom.Segment, blur float64, price func(region int32) float64) (total float64) {
-	m.Runs(line, blur, price, func(run Run) { total += float64((run.To - run.From) * run.Price) })
+func (m *Mesh) CostOn(sheet int32, line geom.Segment, blur float64, price func(region int32) float64) (total float64) {
+	m.Runs(sheet, line, blur, price, func(run Run) { total += float64((run.To - run.From) * run.Price) })
 	return total
 }
 
 // Runs visits, in order, the parts of a line as [Mesh.Cost] prices them. Several in
 // a row may be of one region. Of equally cheap regions, that which goes on longest counts.
-func (m *Mesh) Runs(line geom.Segment, blur float64, price func(region int32) float64, visit func(Run)) {
+func (m *Mesh) Runs(sheet int32, line geom.Segment, blur float64, price func(region int32) float64, visit func(Run)) {
 	var room [4]Spot
-	starts := m.Footing(room[:0], line.A)
+	starts := m.FootingOn(room[:0], sheet, line.A)
 	s := getScratch()
 	defer scratches.Put(s)
 	st := newStrip(line, blur)
@@ -68,9 +73,9 @@ func (m *Mesh) Runs(line geom.Segment, blur float64, price func(region int32) fl
 }
 
 // PriceAt returns the least price within blur of p, and +Inf where p is blocked.
-func (m *Mesh) PriceAt(p geom.Vec, blur float64, price func(region int32) float64) float64 {
+func (m *Mesh) PriceAt(sheet int32, p geom.Vec, blur float64, price func(region int32) float64) float64 {
 	var room [4]Spot
-	starts := m.Footing(room[:0], p)
+	starts := m.FootingOn(room[:0], sheet, p)
 	s := getScratch()
 	defer scratches.Put(s)
 	for _, spot := range starts {

@@ -34,12 +34,12 @@ func (m *Mesh) IsFace(face int32) bool {
 }
 
 func (m *Mesh) sameFace(other *Mesh, face int32) bool {
-	return other.IsFace(face) && m.Region(face) == other.Region(face) &&
+	return other.IsFace(face) && m.Region(face) == other.Region(face) && m.Sheet(face) == other.Sheet(face) &&
 		slices.EqualFunc(m.Sides(face), other.Sides(face), func(a, b Edge) bool { return a.From == b.From && a.Twin == b.Twin })
 }
 
 // SameShape reports whether both meshes have a face under that number with the same points and region.
 func (m *Mesh) SameShape(other *Mesh, face int32) bool {
-	return m.IsFace(face) && other.IsFace(face) && m.Region(face) == other.Region(face) &&
+	return m.IsFace(face) && other.IsFace(face) && m.Region(face) == other.Region(face) && m.Sheet(face) == other.Sheet(face) &&
 		slices.EqualFunc(m.Sides(face), other.Sides(face), func(a, b Edge) bool { return a.From == b.From })
 }

@@ -31,34 +31,78 @@ type draftEdge struct {
 
 // A triangle stands for a face if it is its own parent.
 type triangle struct {
-	parent, label int32
-	sides         uint8
+	parent, label, sheet int32
+	sides                uint8
 }
 
 var errLeak = errors.New("the outline is not closed")
 
 func newDraft(meter *work.Meter, outline Outline) (*draft, error) {
-	outline = outline.simplified(meter)
-	t := cdt.New(meter, outline.Vertices)
-	for i, line := range outline.Lines {
-		meter.Spend(1)
-		e, err := t.Constrain(line.A, line.B)
-		if err != nil {
+	d := &draft{meter: meter}
+	for own := range outline.sheets {
+		if err := d.addSheet(own.simplified(meter)); err != nil {
 			return nil, err
 		}
+	}
+	return d, d.stitch()
+}
+
+func (d *draft) addSheet(outline Outline) error {
+	if len(outline.Lines) == 0 {
+		return nil
+	}
+	t, first := cdt.New(d.meter, outline.Vertices), len(d.lines)
+	for i, line := range outline.Lines {
+		d.meter.Spend(1)
+		e, err := t.Constrain(line.A, line.B)
+		if err != nil {
+			return err
+		}
 		if t.Mark[e] != cdt.None {
-			return nil, errLeak
+			return errLeak
 		}
 		// A mark is twice the number of a line, plus one on its right.
-		t.Mark[e], t.Mark[t.Twin[e]] = int32(2*i), int32(2*i+1)
+		t.Mark[e], t.Mark[t.Twin[e]] = int32(2*(first+i)), int32(2*(first+i)+1)
 	}
-	d := &draft{meter: meter, lines: outline.Lines}
+	if first == 0 {
+		d.lines = outline.Lines
+	} else {
+		d.lines = append(d.lines, outline.Lines...)
+	}
 	labels, err := d.paint(t)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		d.take(t, labels, outline.Lines[0].Sheet)
 	}
-	d.take(t, labels)
-	return d, nil
+	return err
+}
+
+// stitch makes twins of the two sides of each seam.
+func (d *draft) stitch() error {
+	type side struct {
+		from, to    lattice.Point
+		sheet, onto int32
+	}
+	if !slices.ContainsFunc(d.lines, func(line Line) bool { return line.isSeam() }) {
+		return nil
+	}
+	loose := map[side]int32{}
+	for e := range int32(len(d.edges)) {
+		if d.edges[e].twin != None || !d.lines[d.edges[e].line].isSeam() {
+			continue
+		}
+		line := &d.lines[d.edges[e].line]
+		from, to := d.ends(e)
+		if twin, found := loose[side{to, from, line.Onto, line.Sheet}]; found {
+			d.edges[e].twin, d.edges[twin].twin = twin, e
+			delete(loose, side{to, from, line.Onto, line.Sheet})
+		} else {
+			loose[side{from, to, line.Sheet, line.Onto}] = e
+		}
+	}
+	if len(loose) > 0 {
+		return errors.New("a seam has only one side")
+	}
+	return nil
 }
 
 func (d *draft) labelBeside(mark int32) int32 {
@@ -100,8 +144,9 @@ func (d *draft) paint(t *cdt.Triangulation) (labels []int32, err error) {
 
 // take copies the free triangles. Those that lie near each other come near each
 // other, and so will their faces, which keeps a search in the cache.
-func (d *draft) take(t *cdt.Triangulation, labels []int32) {
+func (d *draft) take(t *cdt.Triangulation, labels []int32, sheet int32) {
 	starts := make([]int32, len(t.Points)+1)
+	starts[0] = int32(len(d.triangles))
 	for i, label := range labels {
 		if label != Solid {
 			starts[t.Origin[3*i]+1]++
@@ -118,13 +163,14 @@ func (d *draft) take(t *cdt.Triangulation, labels []int32) {
 		}
 	}
 	const spare = 32 // A cavity takes in a few faces more.
-	d.edges, d.triangles = make([]draftEdge, 3*count, 3*(count+spare)), make([]triangle, count, count+spare)
+	more := int(count) - len(d.triangles) + spare
+	d.edges, d.triangles = slices.Grow(d.edges, 3*more)[:3*count], slices.Grow(d.triangles, more)[:count]
 	for i, label := range labels {
 		if d.meter.Tick(16*i + 15); label == Solid {
 			continue
 		}
 		own := renamed[i]
-		d.triangles[own] = triangle{own, label, 3}
+		d.triangles[own] = triangle{own, label, sheet, 3}
 		for side := range int32(3) {
 			e, id := int32(3*i)+side, 3*own+side
 			edge := draftEdge{t.Points[t.Origin[e]], None, cdt.Next(id), cdt.Prev(id), own, t.Mark[e] >> 1}

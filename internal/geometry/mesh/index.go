@@ -86,11 +86,14 @@ func (n *node) leafAt(p lattice.Point) (*node, cells) {
 	return n, 1 << (x>>(32-columnShift) | y>>(32-rowShift)<<columnShift)
 }
 
-// Locate returns a face that holds p, or None.
-func (m *Mesh) Locate(p lattice.Point) int32 {
+// Locate is LocateOn the ground.
+func (m *Mesh) Locate(p lattice.Point) int32 { return m.LocateOn(0, p) }
+
+// LocateOn returns a face of a sheet that holds p, or None.
+func (m *Mesh) LocateOn(sheet int32, p lattice.Point) int32 {
 	leaf, cell := m.index.leafAt(p)
 	for _, e := range leaf.entries {
-		if e.cells&cell != 0 && m.Holds(e.face, p) {
+		if e.cells&cell != 0 && m.Sheet(e.face) == sheet && m.Holds(e.face, p) {
 			return e.face
 		}
 	}

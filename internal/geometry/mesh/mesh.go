@@ -4,12 +4,16 @@
 // A face is a run of half-edges in one page, with the face to their left, and
 // is named by its first. Positions are in lattice units unless said otherwise.
 //
+// Faces lie on sheets, which may overlap in plan and are stitched along seams. Whatever goes
+// from face to face crosses those as any edge. Only finding a point needs to be told its sheet.
+//
 // A mesh is a function of its outline: patches give the faces that a build gives, each
 // starting at its least point, and every list comes in the same order. Only the numbers
 // of faces, half-edges and islands tell of its history, so no answer may depend on those.
 package mesh
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -42,6 +46,10 @@ const (
 	thin
 	// inRegion: the face is not open ground. It spares most searches a look at the details.
 	inRegion
+	// Seam: the twin is on another sheet.
+	Seam
+	// onDeck: the face is not on the ground, which is sheet 0.
+	onDeck
 )
 
 // An Edge is what a search reads of a half-edge: four fit a cache line.
@@ -57,7 +65,7 @@ type Edge struct {
 type detail struct {
 	// corner is the wall that leaves From in this wedge of free ground, or None.
 	corner int32
-	// ofFace is the face's district in its first edge, and its region in its second.
+	// ofFace is the face's district in its first edge, its region in its second, and its sheet in its third.
 	ofFace int32
 }
 
@@ -80,6 +88,7 @@ type Mesh struct {
 	free           [MaxSides + 1]int32
 	end            int32
 	faces, islands int32
+	deckFaces      int32
 }
 
 // A Spot is a lattice point with a face that holds it.
@@ -127,6 +136,9 @@ func (m *Mesh) Prev(e int32) int32 {
 	return e - 1
 }
 
+// EndsSheet reports whether a half-edge is a wall or a seam.
+func (e *Edge) EndsSheet() bool { return e.Twin == None || e.Flags&Seam != 0 }
+
 // Ends returns the two points of a half-edge.
 func (m *Mesh) Ends(e int32) (from, to lattice.Point) { return m.Edge(e).From, m.Edge(m.Next(e)).From }
 
@@ -161,6 +173,17 @@ func (m *Mesh) Region(face int32) int32 {
 	return m.details.At(face + 1).ofFace
 }
 
+// Sheet returns the sheet of a face: 0 for the ground.
+func (m *Mesh) Sheet(face int32) int32 {
+	if m.edges.At(face).Flags&onDeck == 0 {
+		return 0
+	}
+	return m.details.At(face + 2).ofFace
+}
+
+// HasDecks reports whether any face is off the ground.
+func (m *Mesh) HasDecks() bool { return m.deckFaces > 0 }
+
 // Compare orders half-edges, and so faces and corners, by where they lie: along a Z-order curve.
 func (m *Mesh) Compare(a, b int32) int {
 	if a == b {
@@ -169,7 +192,7 @@ func (m *Mesh) Compare(a, b int32) int {
 	if p, q := m.Edge(a).From, m.Edge(b).From; p != q {
 		return compareZ(p, q)
 	}
-	return m.Edge(m.Next(a)).From.Compare(m.Edge(m.Next(b)).From)
+	return cmp.Or(m.Edge(m.Next(a)).From.Compare(m.Edge(m.Next(b)).From), cmp.Compare(m.Sheet(m.FaceOf(a)), m.Sheet(m.FaceOf(b))))
 }
 
 // stored yields every face, by number.

@@ -116,7 +116,7 @@ func reloaded(t *testing.T, m *Mesh) (*Mesh, error) {
 	require.NoError(t, format.Write(&file, &w))
 	r, err := format.Read(&file)
 	require.NoError(t, err)
-	m = Load(r, &frame, func(label int32) bool { return label == 1 })
+	m = Load(r, &frame, func(label, _ int32) bool { return label <= 1 })
 	return m, r.Close()
 }
 

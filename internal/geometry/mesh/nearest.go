@@ -7,6 +7,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/pool"
+	"github.com/gridless/gridless/internal/queue"
 )
 
 // scratch is the working memory of one question.
@@ -14,6 +15,9 @@ type scratch struct {
 	flood
 	feet    []Foot
 	islands []int32
+	sheet   int32
+	nearest queue.Queue
+	ways    []int32
 
 	spans     []span
 	entrances []entrance
@@ -46,13 +50,16 @@ func (m *Mesh) FootOn(e int32, p geom.Vec) Foot {
 // and far more than the 2⁻²² by which a float is rounded at the lattice's Limit.
 const tie = 1e-3
 
-// KeepNearest adds a foot to a list that holds only the nearest and its ties.
+// KeepNearest adds a foot to a list that holds only the nearest, first, and its ties. What
+// the list holds in the end does not depend on the order in which the feet came.
 func KeepNearest(feet []Foot, foot Foot) []Foot {
 	switch {
 	case len(feet) == 0 || foot.Dist < feet[0].Dist-tie:
 		return append(feet[:0], foot)
 	case foot.Dist > feet[0].Dist+tie || slices.Contains(feet, foot):
 		return feet
+	case foot.Dist < feet[0].Dist:
+		return slices.DeleteFunc(slices.Insert(feet, 0, foot), func(other Foot) bool { return other.Dist > foot.Dist+tie })
 	}
 	return append(feet, foot)
 }
@@ -82,7 +89,7 @@ func (m *Mesh) Settle(foot Foot) Spot {
 				continue
 			}
 			if !m.Holds(face, spot.At) {
-				spot.Face = m.Locate(spot.At)
+				spot.Face = m.LocateOn(m.Sheet(face), spot.At)
 			}
 			if spot.Face != None && m.Island(spot.Face) == m.Island(face) && m.Region(spot.Face) == m.Region(face) {
 				best = spot
@@ -92,11 +99,14 @@ func (m *Mesh) Settle(foot Foot) Spot {
 	return best
 }
 
-// Footing appends where p stands on free ground. That is one spot, or none if
+// Footing is FootingOn the ground.
+func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot { return m.FootingOn(dst, 0, p) }
+
+// FootingOn appends where p stands on a sheet. That is one spot, or none if
 // p is blocked, or one for each side if p lies on a thin wall or a contact.
-func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot {
+func (m *Mesh) FootingOn(dst []Spot, sheet int32, p geom.Vec) []Spot {
 	at := lattice.Round(p)
-	if face := m.Locate(at); face != None {
+	if face := m.LocateOn(sheet, at); face != None {
 		return m.appendSides(dst, Spot{face, at})
 	}
 	s := getScratch()
@@ -105,7 +115,7 @@ func (m *Mesh) Footing(dst []Spot, p geom.Vec) []Spot {
 	near := lattice.BoxOf(at, at).Grow(lattice.Tolerance + 1)
 	for face := range m.FacesNear(near) {
 		for i, edge := range m.Sides(face) {
-			if e := face + int32(i); edge.Twin == None && near.Intersects(lattice.BoxOf(m.Ends(e))) {
+			if e := face + int32(i); edge.EndsSheet() && m.Sheet(face) == sheet && near.Intersects(lattice.BoxOf(m.Ends(e))) {
 				if foot := m.FootOn(e, p); foot.Dist <= lattice.Tolerance {
 					s.feet = append(s.feet, foot)
 				}
@@ -138,7 +148,7 @@ func (m *Mesh) appendSides(dst []Spot, spot Spot) []Spot {
 	}
 	for face := range m.FacesNear(lattice.Box{Min: spot.At, Max: spot.At}) {
 		other := m.cornerOf(Spot{face, spot.At})
-		if other != None && !slices.ContainsFunc(dst[first:], func(s Spot) bool { return m.cornerOf(s) == other }) {
+		if other != None && m.Sheet(face) == m.Sheet(spot.Face) && !slices.ContainsFunc(dst[first:], func(s Spot) bool { return m.cornerOf(s) == other }) {
 			dst = append(dst, Spot{face, spot.At})
 		}
 	}
@@ -156,12 +166,20 @@ func (m *Mesh) cornerOf(spot Spot) int32 {
 	return None
 }
 
-// Nearest appends the spots that are nearest to a blocked or cut-off point, ties
-// included. If some spots are given, only their islands count.
+// Nearest is NearestOn the ground.
 func (m *Mesh) Nearest(dst []Spot, p geom.Vec, among []Spot) []Spot {
+	return m.NearestOn(dst, 0, p, among)
+}
+
+// AnySheet, given to NearestOn, stands for all.
+const AnySheet = -1
+
+// NearestOn appends the spots of a sheet's outline that are nearest to a blocked or cut-off
+// point, ties included. If some spots are given, only their islands count.
+func (m *Mesh) NearestOn(dst []Spot, sheet int32, p geom.Vec, among []Spot) []Spot {
 	s := getScratch()
 	defer scratches.Put(s)
-	s.feet, s.islands = s.feet[:0], s.islands[:0]
+	s.feet, s.islands, s.sheet = s.feet[:0], s.islands[:0], sheet
 	for _, spot := range among {
 		s.Add(spot.Face)
 		s.islands = append(s.islands, m.Island(spot.Face))
@@ -178,14 +196,38 @@ func (m *Mesh) Nearest(dst []Spot, p geom.Vec, among []Spot) []Spot {
 	return dst
 }
 
-// NearestWall returns the point of a wall that is nearest to p. There must be a face.
-func (m *Mesh) NearestWall(p geom.Vec) Foot {
+// NearestWall returns the point of a wall that is nearest to p, which stands on a spot.
+// That point is in sight, so a flood finds it, on whichever sheet.
+func (m *Mesh) NearestWall(from Spot, p geom.Vec) Foot {
 	s := getScratch()
 	defer scratches.Put(s)
-	s.feet, s.islands = s.feet[:0], s.islands[:0]
-	m.scan(s, &m.index, root, p)
+	s.feet = s.feet[:0]
+	s.nearest.Clear()
+	for face, dist := from.Face, 0.0; len(s.feet) == 0 || dist <= s.feet[0].Dist+tie; dist, face = s.nearest.Pop() {
+		if s.Add(face) {
+			m.tryFace(s, face, p)
+		}
+		if s.nearest.Len() == 0 {
+			break
+		}
+	}
 	m.SortTies(s.feet)
 	return s.feet[0]
+}
+
+// tryFace tries the walls of a face, and queues its neighbours.
+func (m *Mesh) tryFace(s *scratch, face int32, p geom.Vec) {
+	sides := m.Sides(face)
+	last := len(sides) - 1
+	for i := range sides {
+		at := geom.Segment{A: sides[last].From.Vec(), B: sides[i].From.Vec()}.Nearest(p)
+		if twin, dist := sides[last].Twin, at.Dist(p); twin == None {
+			s.feet = KeepNearest(s.feet, Foot{face + int32(last), at, dist})
+		} else if (len(s.feet) == 0 || dist <= s.feet[0].Dist+tie) && !s.Has(m.FaceOf(twin)) {
+			s.nearest.Push(dist, m.FaceOf(twin))
+		}
+		last = i
+	}
 }
 
 // scan looks for the walls nearest to p under a node, nearest quarter first. A flood over
@@ -236,11 +278,14 @@ func (m *Mesh) scanCells(s *scratch, leaf *node, wanted, done cells, p geom.Vec)
 }
 
 func (m *Mesh) tryWalls(s *scratch, face int32, p geom.Vec) {
+	if s.sheet != AnySheet && m.Sheet(face) != s.sheet {
+		return
+	}
 	sides := m.Sides(face)
 	to := sides[0].From.Vec()
 	for i := len(sides) - 1; i >= 0; i-- {
 		from := sides[i].From.Vec()
-		if sides[i].Twin == None {
+		if sides[i].EndsSheet() {
 			at := geom.Segment{A: from, B: to}.Nearest(p)
 			s.feet = KeepNearest(s.feet, Foot{face + int32(i), at, at.Dist(p)})
 		}

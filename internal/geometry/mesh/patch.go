@@ -137,7 +137,7 @@ func (c *cavity) dig(first int) {
 			}
 			c.faces.Add(face)
 			for k := range m.Sides(face) {
-				if e := face + int32(k); m.Region(face) > m.labelBeyond(e) && box.Meets(m.Ends(e)) && c.stale.Add(e) {
+				if e := face + int32(k); m.isLine(e) && box.Meets(m.Ends(e)) && c.stale.Add(e) {
 					window = c.followLine(window, e, box)
 				}
 			}
@@ -186,12 +186,16 @@ func (m *Mesh) addFan(faces *Set, e int32) {
 	}
 }
 
+// labelBeyond keeps to the sheet: nothing of it lies beyond a seam.
 func (m *Mesh) labelBeyond(e int32) int32 {
-	if twin := m.Edge(e).Twin; twin != None {
-		return m.Region(m.FaceOf(twin))
+	if edge := m.Edge(e); !edge.EndsSheet() {
+		return m.Region(m.FaceOf(edge.Twin))
 	}
 	return Solid
 }
+
+// isLine reports whether a half-edge is a line of the outline, in the direction that it has there.
+func (m *Mesh) isLine(e int32) bool { return m.Region(m.FaceOf(e)) > m.labelBeyond(e) }
 
 // fill makes the cavity follow a new outline.
 func (c *cavity) fill(outline Outline) error {
@@ -254,12 +258,15 @@ func (c *cavity) rim(outline Outline) (Outline, error) {
 		for i, edge := range m.Sides(face) {
 			e := face + int32(i)
 			a, b := m.Ends(e)
-			line := Line{Border: overlay.Border{Left: m.Region(face), Right: m.labelBeyond(e)}}
-			if edge.Twin != None && !c.faces.Has(m.FaceOf(edge.Twin)) {
+			line := Line{Border: overlay.Border{Left: m.Region(face), Right: m.labelBeyond(e)}, Sheet: m.Sheet(face), Onto: m.Sheet(face)}
+			switch {
+			case edge.Twin != None && !c.faces.Has(m.FaceOf(edge.Twin)):
 				line.Right, line.portal, line.beyond = Solid, true, edge.Twin
-			} else if line.Left <= line.Right || c.stale.Has(e) {
+			case !m.isLine(e) || c.stale.Has(e):
 				continue
-			} else {
+			case edge.Flags&Seam != 0:
+				line.Onto = m.Sheet(m.FaceOf(edge.Twin))
+			default:
 				line.Given, line.Thin = m.copyOfGiven(e)
 			}
 			add(a, b, line)
@@ -281,7 +288,7 @@ func (c *cavity) rim(outline Outline) (Outline, error) {
 		// A stale line may have been joined from several that go straight on.
 		if touches || !stale.Search(near, func(i int) bool {
 			from, to := m.Ends(c.stale.List[i])
-			return !lattice.OnSegment(from, to, a) || !lattice.OnSegment(from, to, b)
+			return m.Sheet(m.FaceOf(c.stale.List[i])) != line.Sheet || !lattice.OnSegment(from, to, a) || !lattice.OnSegment(from, to, b)
 		}) {
 			add(a, b, line)
 		}

@@ -17,7 +17,7 @@ import (
 const (
 	// An edge is saved as its point, its twin and its savedFlags.
 	edgeBytes  = 4 + 4 + 4 + 1
-	savedFlags = Reflex | DeadEnd | WayOut | given | thin
+	savedFlags = Reflex | DeadEnd | WayOut | given | thin | Seam
 )
 
 var le = binary.LittleEndian
@@ -25,16 +25,20 @@ var le = binary.LittleEndian
 // Save appends the mesh.
 func (m *Mesh) Save(w *wire.Writer) {
 	faces := slices.AppendSeq(make([]int32, 0, m.faces), m.Faces())
-	sides, regions, edges := make([]uint8, len(faces)), make([]int32, len(faces)), 0
+	sides, regions, edges := make([]uint8, len(faces)), make([]int32, 2*len(faces)), 0
 	// packed numbers the faces as loading will.
-	packed, renamed := newMesh(nil), make([]int32, m.end)
+	packed, renamed := Empty(nil), make([]int32, m.end)
 	for i, face := range faces {
-		sides[i], regions[i] = m.Edge(face).Sides, m.Region(face)
+		sides[i], regions[i], regions[len(faces)+i] = m.Edge(face).Sides, m.Region(face), m.Sheet(face)
 		renamed[face] = packed.allocate(int32(sides[i]))
 		edges += int(sides[i])
 	}
 	wire.PutSlice(w, sides)
-	wire.PutSlice(w, regions)
+	if !m.HasDecks() {
+		regions = regions[:len(faces)]
+	}
+	wire.PutSlice(w, regions[:len(faces)])
+	wire.PutSlice(w, regions[len(faces):])
 	var points []float64
 	data := w.Raw(edges * edgeBytes)
 	for _, face := range faces {
@@ -59,7 +63,7 @@ func (m *Mesh) Save(w *wire.Writer) {
 // mesh can tell another. It takes time by the size of the mesh.
 func (m *Mesh) Fingerprint() (sum uint64) {
 	for face := range m.stored {
-		var h wire.Hash
+		h := wire.Hash(m.Sheet(face))
 		for _, edge := range m.Sides(face) {
 			h = (h + wire.Hash(edge.Flags)).Word(edge.From.Key())
 		}
@@ -68,11 +72,11 @@ func (m *Mesh) Fingerprint() (sum uint64) {
 	return sum
 }
 
-// Load reads what Save wrote, and checks it. isRegion tells which labels there are.
+// Load reads what Save wrote, and checks it. exists tells which labels there are on which sheet.
 // It returns nil just if the reader has failed.
-func Load(r *wire.Reader, frame *lattice.Frame, isRegion func(label int32) bool) *Mesh {
-	m := newMesh(frame)
-	faces, err := m.readFaces(r, isRegion)
+func Load(r *wire.Reader, frame *lattice.Frame, exists func(label, sheet int32) bool) *Mesh {
+	m := Empty(frame)
+	faces, err := m.readFaces(r, exists)
 	if r.Fail(err); r.Err() == nil {
 		r.Fail(m.validateFaces())
 	}
@@ -120,8 +124,11 @@ func (m *Mesh) traceCorners(faces []int32) error {
 	return nil
 }
 
-func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int32, err error) {
-	sides, regions, edges := wire.Slice[uint8](r), wire.Slice[int32](r), 0
+func (m *Mesh) readFaces(r *wire.Reader, exists func(label, sheet int32) bool) (faces []int32, err error) {
+	sides, regions, sheets, edges := wire.Slice[uint8](r), wire.Slice[int32](r), wire.Slice[int32](r), 0
+	if len(regions) != len(sides) || sheets != nil && len(sheets) != len(sides) {
+		return nil, errors.New("the mesh has not one region and one sheet for each face")
+	}
 	for _, count := range sides {
 		if edges += int(count); edges > wire.MaxBytes/edgeBytes || len(sides) > wire.MaxBytes/2 {
 			return nil, errors.New("the mesh has too many edges")
@@ -139,13 +146,15 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 		}
 		face := m.allocate(int32(count))
 		page, details, at := m.edges.EditPage(face), m.details.EditPage(face), face%paged.PageSize
-		if len(faces) == len(regions) || regions[len(faces)] != 0 && !isRegion(regions[len(faces)]) {
+		region, sheet := regions[len(faces)], int32(0)
+		if sheets != nil {
+			sheet = sheets[len(faces)]
+		}
+		if !exists(region, sheet) {
 			return nil, fmt.Errorf("face %d is in no region of the world", face)
 		}
-		region, own := regions[len(faces)], Flags(0)
-		if faces = append(faces, face); region != 0 {
-			own = inRegion
-		}
+		own := m.claim(region, sheet)
+		faces = append(faces, face)
 		for i := range count {
 			flags := Flags(data[12])
 			page[at] = Edge{lattice.Point{X: int32(le.Uint32(data)), Y: int32(le.Uint32(data[4:]))}, int32(le.Uint32(data[8:])), i, count, flags | own}
@@ -157,10 +166,10 @@ func (m *Mesh) readFaces(r *wire.Reader, isRegion func(int32) bool) (faces []int
 				p.X, p.Y, points = points[0], points[1], points[2:]
 			}
 		}
-		details[face%paged.PageSize+1].ofFace = region
+		details[face%paged.PageSize+1].ofFace, details[face%paged.PageSize+2].ofFace = region, sheet
 	}
-	if len(faces) < len(regions) || len(points) > 0 {
-		return nil, errors.New("the mesh has regions or points left over")
+	if len(points) > 0 {
+		return nil, errors.New("the mesh has points left over")
 	}
 	return faces, nil
 }

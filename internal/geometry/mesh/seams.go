@@ -1,91 +1,53 @@
 package mesh
 
 import (
+	"slices"
+
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
-// Where shapes meet in line, as tiles do, rounding leaves jogs in the outline: walls
-// so short that their direction means nothing.
-const (
-	// jog is the length under which rounding may turn a wall by more than a third of a degree.
-	jog = 8 * lattice.Tolerance
-	// A seam is taken to have no more jogs than this. Beyond, the shapes themselves are tiny.
-	seamJogs = 12
-)
-
-func (m *Mesh) isJog(wall int32) bool {
-	from, to := m.Ends(wall)
-	return from.Dist(to) < jog
-}
-
-// WallPast returns the wall after one along the outline, or before it, leaving out a seam's jogs.
-func (m *Mesh) WallPast(wall int32, forward bool) int32 {
-	step := m.WallBefore
-	if forward {
-		step = m.WallAfter
-	}
-	next := wall
-	for range seamJogs + 1 {
-		if next = step(next); !m.isJog(next) {
-			return next
-		}
-	}
-	return step(wall)
-}
-
-// Facing returns the wall whose direction counts for something that hits one: itself,
-// or for a jog the neighbour that is met more squarely, if one is met at all.
-func (m *Mesh) Facing(wall int32, ahead geom.Vec) int32 {
-	if !m.isJog(wall) {
-		return wall
-	}
-	// A sine under this is the rounding of a wall that is parallel.
-	best, most := wall, 2.0/jog
-	for _, other := range [2]int32{m.WallPast(wall, true), m.WallPast(wall, false)} {
-		s := m.Segment(other)
-		if sine := ahead.Unit().Cross(s.B.Sub(s.A).Unit()); sine > most && !m.isJog(other) {
-			best, most = other, sine
-		}
-	}
-	return best
-}
-
-// Viewpoint returns from where an eye at a spot sees. At an obstacle's corner that is
-// two jogs further out, or the skin would hide what lies round one side of it.
-func (m *Mesh) Viewpoint(spot Spot) Spot {
-	e := m.reflexNear(spot)
-	if e == None {
-		return spot
-	}
-	wall := m.Corner(e)
-	before, after := m.Segment(m.WallPast(wall, false)), m.Segment(m.WallPast(m.WallBefore(wall), true))
-	in, out := before.B.Sub(before.A).Unit(), after.B.Sub(after.A).Unit()
-	// Both terms lie along the bisector: one vanishes at a seam, the other at the tip of a thin wall.
-	bisector := in.Sub(out).Add(in.Add(out).Perp()).Unit()
-	corner := Spot{m.FaceOf(e), m.Edge(e).From}
-	to := lattice.Round(corner.At.Vec().Add(bisector.Scale(2 * jog)))
-	for _, from := range [2]Spot{spot, corner} {
-		if face, _ := m.Trace(from, to); face != None {
-			return Spot{face, to}
-		}
-	}
-	return corner
-}
-
-// reflexNear returns a half-edge that leaves a reflex vertex within the tolerance of a spot, on
-// its side, or None. That need not be in the spot's face: a region's border may run between them.
-func (m *Mesh) reflexNear(spot Spot) int32 {
+// AppendSeams appends, in order, where a straight walk from a spot crosses seams, each with
+// the sheet beyond. It is false if the walk is blocked, or can't end on the sheet that is wanted.
+func (m *Mesh) AppendSeams(dst []Crossing, from []Spot, line geom.Segment, wanted int32) ([]Crossing, bool) {
 	s := getScratch()
 	defer scratches.Put(s)
-	s.Add(spot.Face)
-	m.spread(&s.flood, geom.Segment{A: spot.At.Vec(), B: spot.At.Vec()}, lattice.Tolerance)
-	for _, face := range s.List {
-		for i, edge := range m.Sides(face) {
-			if edge.Flags&Reflex != 0 && edge.From.Dist(spot.At) <= lattice.Tolerance {
-				return face + int32(i)
+	// A flood as in spread, which remembers by which half-edge it came to each face.
+	s.ways = s.ways[:0]
+	for _, spot := range from {
+		if s.Add(spot.Face) {
+			s.ways = append(s.ways, None)
+		}
+	}
+	for i := 0; i < len(s.List); i++ {
+		for k, edge := range m.Sides(s.List[i]) {
+			if e := s.List[i] + int32(k); edge.Twin != None && within(line, m.Segment(e), corridor) && s.Add(m.FaceOf(edge.Twin)) {
+				s.ways = append(s.ways, e)
 			}
 		}
 	}
-	return None
+	var room [4]Spot
+	for _, end := range m.FootingOn(room[:0], wanted, line.B) {
+		if !s.Has(end.Face) {
+			continue
+		}
+		first := len(dst)
+		for i := slices.Index(s.List, end.Face); s.ways[i] != None; {
+			e := s.ways[i]
+			if m.Edge(e).Flags&Seam != 0 {
+				dst = append(dst, Crossing{m.meeting(e, line).At, m.Sheet(s.List[i])})
+			}
+			for s.List[i] != m.FaceOf(e) {
+				i--
+			}
+		}
+		slices.Reverse(dst[first:])
+		return dst, true
+	}
+	return dst, false
+}
+
+// A Crossing is where a walk comes onto a sheet.
+type Crossing struct {
+	At    geom.Vec
+	Sheet int32
 }

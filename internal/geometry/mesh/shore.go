@@ -13,7 +13,7 @@ import (
 // between its true neighbours. Near the boxes, they wind round just the free ground;
 // further off they are closed through portals. With no boxes they are the whole outline.
 func (m *Mesh) Shores(meter *work.Meter, near []lattice.Box, visit func(ring []int32)) {
-	var faces, traced Set
+	var faces Set
 	if near == nil {
 		near = []lattice.Box{root.box()}
 	}
@@ -32,7 +32,14 @@ func (m *Mesh) Shores(meter *work.Meter, near []lattice.Box, visit func(ring []i
 			}
 		}
 	}
-	isInner := func(e int32) bool { return m.Edge(e).Twin != None && faces.Has(m.FaceOf(m.Edge(e).Twin)) }
+	m.TraceRims(meter, &faces, visit)
+}
+
+// TraceRims visits the closed rings of half-edges round some faces. A ring keeps to one
+// sheet, with those faces to its left, and is good until visit returns.
+func (m *Mesh) TraceRims(meter *work.Meter, faces *Set, visit func(ring []int32)) {
+	isInner := func(e int32) bool { return !m.Edge(e).EndsSheet() && faces.Has(m.FaceOf(m.Edge(e).Twin)) }
+	var traced Set
 	var ring []int32
 	for _, face := range faces.List {
 		meter.Spend(1)
@@ -58,17 +65,21 @@ func (m *Mesh) ChangedWalls(earlier *Mesh) (changed [][2]lattice.Point) {
 		edge int32
 	}
 	var walls []wall
-	versions := map[geom.Segment]int{}
+	type place struct {
+		geom.Segment
+		sheet int32
+	}
+	versions := map[place]int{}
 	for owner, face := range m.Differences(earlier) {
 		for i, edge := range owner.Sides(face) {
 			if e := face + int32(i); edge.Twin == None {
 				walls = append(walls, wall{owner, e})
-				versions[owner.Segment(e)]++
+				versions[place{owner.Segment(e), owner.Sheet(face)}]++
 			}
 		}
 	}
 	for _, w := range walls {
-		if versions[w.Segment(w.edge)] > 1 {
+		if versions[place{w.Segment(w.edge), w.Sheet(w.FaceOf(w.edge))}] > 1 {
 			continue
 		}
 		for _, e := range [3]int32{w.WallBefore(w.edge), w.edge, w.WallAfter(w.edge)} {

@@ -15,16 +15,21 @@ type Stretch struct {
 	geom.Segment
 }
 
-// WallsIn calls visit once for each wall that has a point in the box.
+// WallsIn calls visit once for each wall, of any sheet, that has a point in the box.
 func (m *Mesh) WallsIn(box lattice.Box, visit func(wall int32)) {
+	m.edgesIn(box, func(_ int32, edge *Edge) bool { return edge.Twin == None }, visit)
+}
+
+func (m *Mesh) edgesIn(box lattice.Box, wanted func(face int32, edge *Edge) bool, visit func(e int32)) {
 	s := getScratch()
 	defer scratches.Put(s)
 	for face := range m.FacesNear(box) {
 		if !s.Add(face) {
 			continue
 		}
-		for i, edge := range m.Sides(face) {
-			if e := face + int32(i); edge.Twin == None && box.Meets(m.Ends(e)) {
+		sides := m.Sides(face)
+		for i := range sides {
+			if e := face + int32(i); sides[i].EndsSheet() && wanted(face, &sides[i]) && box.Meets(m.Ends(e)) {
 				visit(e)
 			}
 		}
@@ -107,4 +112,9 @@ func (m *Mesh) JoinStretches(stretches []Stretch) []Stretch {
 		}
 	}
 	return joined
+}
+
+// EdgesIn is WallsIn for one sheet, whose seams count too.
+func (m *Mesh) EdgesIn(sheet int32, box lattice.Box, visit func(e int32)) {
+	m.edgesIn(box, func(face int32, _ *Edge) bool { return m.Sheet(face) == sheet }, visit)
 }

@@ -76,7 +76,7 @@ func (m *Mesh) validateFaces() error {
 func (m *Mesh) validateEdge(e int32, edge *Edge, end lattice.Point) error {
 	if edge.Twin == None {
 		// A given point is a mitre away at most, which the tolerance covers.
-		if edge.Flags&given != 0 && !(m.Frame.In(*m.given.At(e)).Dist(edge.From.Vec()) <= givenReach) || edge.Flags&(DeadEnd|WayOut) != 0 {
+		if edge.Flags&given != 0 && !(m.Frame.In(*m.given.At(e)).Dist(edge.From.Vec()) <= givenReach) || edge.Flags&(DeadEnd|WayOut|Seam) != 0 {
 			return fmt.Errorf("wall %d has a far point or a portal's flags", e)
 		}
 		return nil
@@ -88,6 +88,12 @@ func (m *Mesh) validateEdge(e int32, edge *Edge, end lattice.Point) error {
 	twin := m.Edge(edge.Twin)
 	if twin.Sides == 0 || twin.Twin != e || twin.From != end || (edge.Flags&WayOut != 0) != (twin.Flags&DeadEnd != 0) || edge.Flags&(given|thin) != 0 {
 		return fmt.Errorf("half-edge %d does not match its twin", e)
+	}
+	if m.HasDecks() || edge.Flags&Seam != 0 {
+		here, there := m.FaceOf(e), m.FaceOf(edge.Twin)
+		if isSeam := m.Sheet(here) != m.Sheet(there); isSeam != (edge.Flags&Seam != 0) || isSeam && m.Region(here) == m.Region(there) {
+			return fmt.Errorf("half-edge %d is wrong about being a seam", e)
+		}
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -113,9 +114,17 @@ func (m *Mesh) squeeze(dst []Spot, s *scratch, from []Spot, line geom.Segment) [
 	}
 	m.spread(&s.flood, line, corridor)
 	var buffer [4]Spot
-	for _, spot := range m.Footing(buffer[:0], line.B) {
-		if s.Has(spot.Face) {
-			dst = append(dst, spot)
+	sheets := append(make([]int32, 0, 4), m.Sheet(from[0].Face))
+	for i := 0; m.HasDecks() && i < len(s.List); i++ {
+		if sheet := m.Sheet(s.List[i]); !slices.Contains(sheets, sheet) {
+			sheets = append(sheets, sheet)
+		}
+	}
+	for _, sheet := range sheets {
+		for _, spot := range m.FootingOn(buffer[:0], sheet, line.B) {
+			if s.Has(spot.Face) {
+				dst = append(dst, spot)
+			}
 		}
 	}
 	return dst

@@ -16,7 +16,7 @@ func (s *Site[ID]) Check(start geom.Vec, rest []geom.Vec) error {
 	var rooms [2][4]mesh.Spot
 	var at []mesh.Spot
 	if start.IsFinite() {
-		at = s.Footing(rooms[1][:0], s.Frame.In(start))
+		at = s.FootingOn(rooms[1][:0], s.On, s.Frame.In(start))
 	}
 	if len(at) == 0 {
 		return fmt.Errorf("collider: the walk is %w at its start, %v", ErrBlocked, start)

@@ -20,12 +20,23 @@ type Site[ID comparable] struct {
 	// Labels holds the terrain of each label, and of open ground at 0. Regions of one terrain share a label.
 	Labels paged.Array[Terrain]
 
+	// On is the sheet that the space's own points are on. The sites of a space's decks differ in nothing else.
+	On int32
+
+	*Reach
+}
+
+// A Reach is what is worked out, once, of which islands lead to which.
+type Reach struct {
 	linked sync.Once
 	reach  reachability
 }
 
 // A Source is the version of a world that a site was made from.
 type Source[ID comparable] interface {
+	// SheetOf returns the number of a deck's sheet: 0 for the zero ID, and under 0 if there is no such deck. DeckOf is its inverse.
+	SheetOf(deck ID) int32
+	DeckOf(sheet int32) ID
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
 	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.

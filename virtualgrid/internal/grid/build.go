@@ -72,14 +72,14 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	space, err := snapshot.SpaceFor(mover)
+	space, err := access.GroundSpace(snapshot, mover)
 	if err != nil {
 		return nil, err
 	}
 	if space == g.Space {
 		return g, nil
 	}
-	next := &Grid{Layout: g.Layout, Space: space, config: g.config}
+	next := &Grid{Layout: g.Layout, Space: space, config: g.config, given: mover}
 	if g.Space == nil || snapshot.Bounds() != g.Space.Snapshot().Bounds() {
 		if next.Layout, err = newLayout(snapshot.Bounds(), g.config); err != nil {
 			return nil, err
@@ -115,7 +115,7 @@ func (g *Grid) Sync(snapshot *collider.Snapshot) (*Grid, error) {
 // mover reads the config's only for the first version, as the caller may change it afterwards.
 func (g *Grid) mover() (collider.Mover, error) {
 	if g.Space != nil {
-		return g.Space.Mover(), nil
+		return g.given, nil
 	}
 	return access.Mover(g.config.Mover, g.config.Radius)
 }

@@ -57,6 +57,7 @@ type Grid struct {
 	Jumps []*Jumps
 
 	config       Config
+	given        collider.Mover // as the config had it
 	components   components
 	localEpsilon float64 // twice the epsilon, in spacings
 }
