@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/corridor"
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
+	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -17,7 +20,7 @@ type Agent struct {
 	At geom.Vec
 	// Radius must be over 0, unless a Mover gives it. Each radius in a crowd costs a planner of its own.
 	Radius float64
-	// Speed is its top speed, in units a second.
+	// Speed is its top speed, in units a second. With 0 it is rooted: it keeps its order, and only a push moves it.
 	Speed float64
 	// Rules reprice or forbid kinds of ground and links for it, or are nil.
 	Rules *collider.Rules
@@ -26,7 +29,7 @@ type Agent struct {
 
 	// Priority decides who gives way: the lower to the higher. It is from −1,000,000 to 1,000,000.
 	Priority int
-	// HoldsGround keeps it from making way for anyone while it is at rest.
+	// HoldsGround keeps it from making way for anyone while it is at rest, and ever for one that is steered.
 	HoldsGround bool
 	// SpeedByTerrain divides its Speed by what the ground under it costs, by its Rules.
 	SpeedByTerrain bool
@@ -38,6 +41,21 @@ type Agent struct {
 	TurnRate float64
 	// Facing is the way that it looks; zero stands for +X.
 	Facing geom.Vec
+	// Layer is from 0 to 15. Two agents collide unless one Ignores the other's.
+	Layer int
+	// Ignores has the bit 1<<n for each layer n that it passes through. With
+	// AllLayers it just follows its route, at a small part of the cost.
+	Ignores Layers
+}
+
+// Layers is a set of the layers that agents are on.
+type Layers uint16
+
+// AllLayers is the set of all 16.
+const AllLayers Layers = math.MaxUint16
+
+func (a Agent) layers() proximity.Layers {
+	return proximity.Layers{On: 1 << a.Layer, Ignores: uint16(a.Ignores)}
 }
 
 const mostPriority = 1_000_000
@@ -55,31 +73,43 @@ const (
 	crammed             // it waits, on top of others, for room
 )
 
-// An agent is plain data, but for three pointers to what it shares: its class, its group and its corridor.
+// An agent is plain data, but for its body, class and group, and for what never changes.
 type agent struct {
-	id   ID
-	mode mode
-	task task
-	// grazing is set if a wall was in the way of its last step.
-	grazing bool
-	partner int32 // the slot of the agent that it would trade with
-
-	// at is where it takes up room, or will. While it glides or rides it is seen elsewhere.
-	at, velocity   geom.Vec
-	radius         float64
-	speed          float64 // on the ground where it is
-	neighbourRange float64 // the widest gap at which it next looks for neighbours
-	shortBy        float64 // how far short of its goal it may stop, noted in each Step to spare a look at its group
-	facing         geom.Vec
-	class          *class
-	hint           ground.Hint
-
+	// Body.At is where it takes up room, or will. While it glides or rides it is seen elsewhere.
+	*proximity.Body
+	id    ID
+	mode  mode
+	class *class
 	traits
-	rightOfWay
-	route route
+	gait
 	order
-	queue   queuing
+	rightOfWay
+	route   corridor.Route
+	queue   traffic.Ticket
+	push    push
 	transit transit
+	notes
+}
+
+// gait is how an agent is moving.
+type gait struct {
+	speed          float64 // on the ground where it is; never 0
+	facing         geom.Vec
+	neighbourRange float64 // the widest gap at which it next looks for neighbours
+	thoughtAt      int64   // the last tick in which it did not coast
+	grazing        bool    // a wall was in the way of its last step
+	isNewcomer     bool    // it has appeared where it is, and those who coast have yet to hear
+}
+
+// notes pass from one part of a tick to the next, or spare work. No save holds them.
+type notes struct {
+	task    task
+	partner int32 // the slot of the agent that it would trade with
+	hint    ground.Hint
+	shortBy float64 // how far short of its route's end it may be done with that
+	// wish is the velocity with which it presses, and behind its turn in closeUp.
+	wish   geom.Vec
+	behind float64
 }
 
 // traits are the settings that an agent doesn't share with its class.
@@ -89,12 +119,26 @@ type traits struct {
 	holdsGround, speedByTerrain      bool
 }
 
+// ground answers all that is asked about walls and terrain on an agent's behalf.
 func (a *agent) ground() *ground.Ground { return a.class.ground }
 
-func (a *agent) takesRoom() bool { return a.mode != absent && a.mode <= gliding }
+func (a *agent) toGo() float64 { return a.route.ToGo(a.At) }
+
+// setDown puts an agent somewhere at once.
+func (c *Crowd) setDown(a *agent, at geom.Vec, m mode) {
+	a.At, a.mode, a.Solid, a.isNewcomer = at, m, m <= gliding, !a.IsGhost()
+	a.Velocity, a.intent, a.queue, a.push, a.route.InSight = geom.Vec{}, geom.Vec{}, traffic.Ticket{}, push{}, false
+	c.noteMoved(a)
+	c.wake(a)
+}
+
+func (c *Crowd) noteMoved(a *agent) {
+	c.index.Note(a.id.slot)
+	c.everyone.Note(a.id.slot)
+}
 
 // beat is the agent's own measure of time, that in which it walks its radius.
-func (a *agent) beat(dt float64) float64 { return max(a.radius/a.speed, 2*dt) }
+func (a *agent) beat(dt float64) float64 { return max(a.Radius/a.speed, 2*dt) }
 
 // ErrNoRoom is wrapped by the error of adding, moving or enlarging an agent for which the ground has no room.
 var ErrNoRoom = errors.New("no room")
@@ -120,9 +164,10 @@ func (c *Crowd) AddGroup(a Agent, count int) ([]ID, error) {
 	if err != nil {
 		return nil, err
 	}
-	rooms := c.roomsAbout(class, a.At, count, math.Inf(1))
+	c.takeInAt(a.At)
+	rooms := c.roomsAbout(occupant{class, a.layers(), -1}, a.At, count, math.Inf(1))
 	if len(rooms) < count {
-		return nil, fmt.Errorf("crowd: %w at %v: %d of %d agents of radius %g fit", ErrNoRoom, a.At, len(rooms), count, class.radius)
+		return nil, fmt.Errorf("crowd: %w at %v: %d of %d agents of radius %g fit", ErrNoRoom, a.At, len(rooms), count, class.ground.Radius())
 	}
 	ids := make([]ID, count)
 	for i, at := range rooms {
@@ -135,12 +180,14 @@ func (a Agent) validate() error {
 	switch {
 	case !a.At.IsFinite():
 		return fmt.Errorf("the agent is at %v, which is not finite", a.At)
-	case !(a.Speed > 0) || math.IsInf(a.Speed, 0):
-		return fmt.Errorf("the agent's speed is %g; it must be finite and over 0", a.Speed)
+	case !isSize(a.Speed):
+		return fmt.Errorf("the agent's speed is %g; it must be finite, and 0 or more", a.Speed)
 	case !isSize(a.Acceleration) || !isSize(a.TurnRate):
 		return fmt.Errorf("the agent's Acceleration is %g and its TurnRate %g; both must be finite, and 0 or more", a.Acceleration, a.TurnRate)
 	case !a.Facing.IsFinite():
 		return fmt.Errorf("the agent's Facing is %v, which is not finite", a.Facing)
+	case a.Layer < 0 || a.Layer > 15:
+		return fmt.Errorf("the agent's Layer is %d; it must be from 0 to 15", a.Layer)
 	case a.Priority < -mostPriority || a.Priority > mostPriority:
 		return fmt.Errorf("the agent's Priority is %d; it must be from %d to %d", a.Priority, -mostPriority, mostPriority)
 	}
@@ -151,20 +198,35 @@ func (a Agent) validate() error {
 func isSize(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
 
 func (c *Crowd) enter(settings Agent, class *class, at geom.Vec) ID {
-	slot := int32(len(c.agents))
-	if last := len(c.vacant) - 1; last >= 0 {
-		slot, c.vacant = c.vacant[last], c.vacant[:last]
-	} else {
-		c.agents = append(c.agents, agent{})
+	if len(c.vacant) == 0 {
+		c.addSlot()
 	}
-	c.serial = max(c.serial+1, 1)
+	last := len(c.vacant) - 1
+	slot := c.vacant[last]
+	c.vacant, c.serial = c.vacant[:last], max(c.serial+1, 1)
 	a := &c.agents[slot]
-	*a = agent{id: ID{slot, c.serial}, mode: resting, at: at, facing: geom.V(1, 0)}
-	a.group = c.idle()
+	a.id, a.group, a.facing, a.thoughtAt = ID{slot, c.serial}, c.idle(), geom.V(1, 0), c.tick
 	c.apply(a, settings, class)
+	c.setDown(a, at, resting)
 	c.halt(a)
-	c.index.note(a)
+	c.touch(a)
 	return a.id
+}
+
+func (c *Crowd) addSlot() {
+	slot, moves := len(c.agents), len(c.bodies) == cap(c.bodies)
+	c.bodies, c.alarms = append(c.bodies, proximity.Body{}), append(c.alarms, math.Inf(1))
+	c.agents, c.figures = append(c.agents, agent{Body: &c.bodies[slot]}), append(c.figures, figure{})
+	c.vacant = append(c.vacant, int32(slot))
+	if moves {
+		c.linkBodies()
+	}
+}
+
+func (c *Crowd) linkBodies() {
+	for i := range c.agents {
+		c.agents[i].Body = &c.bodies[i]
+	}
 }
 
 // Remove takes an agent out of the crowd.
@@ -177,11 +239,14 @@ func (c *Crowd) Remove(id ID) error {
 }
 
 func (c *Crowd) vacate(a *agent) {
+	slot := a.id.slot
 	c.leaveGroup(a)
-	c.setCorridor(&a.route, nil)
-	c.vacant = append(c.vacant, a.id.slot)
-	c.index.note(a)
-	*a = agent{}
+	c.noteMoved(a)
+	c.paths.Ask(slot, pathqueue.Request{})
+	a.class.members--
+	*a = agent{Body: a.Body}
+	*a.Body, c.alarms[slot], c.figures[slot] = proximity.Body{}, math.Inf(1), figure{}
+	c.vacant = append(c.vacant, slot)
 }
 
 // Len returns the number of agents.
@@ -195,5 +260,3 @@ func (c *Crowd) present(yield func(*agent) bool) {
 		}
 	}
 }
-
-func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

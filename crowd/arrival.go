@@ -1,6 +1,8 @@
 package crowd
 
 import (
+	"github.com/gridless/gridless/crowd/internal/formation"
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -16,51 +18,50 @@ func (a *agent) wouldBeNearEnough(toGo float64) bool {
 		return toGo <= a.spread()
 	case g.goal.Leave:
 		return false
-	case g.march.phase != noMarch:
-		return a.placing < placed && toGo <= a.spread() || a.placing == placed && toGo <= 2*a.radius
+	case g.marches():
+		return a.placing < placed && toGo <= a.spread() || a.placing == placed && toGo <= 2*a.Radius
 	case g.goal.Range > 0:
-		return toGo <= a.spread()+g.goal.Range && a.isInRange(a.at)
+		return toGo <= a.spread()+g.goal.Range && a.isInRange(a.At)
 	}
 	spread := a.spread()
 	switch {
 	case a.placing != placed:
-		return toGo+a.route.short <= spread
+		return toGo+a.route.Short <= spread
 	case g.goal.hasTarget():
-		return toGo <= touchingGap*a.radius || !g.allTouch && toGo <= 2*a.radius
+		return toGo <= touchingGap*a.Radius || !g.allTouch && toGo <= 2*a.Radius
 	case a.place.Dist(g.point) > spread:
-		return toGo <= 2*a.radius
+		return toGo <= 2*a.Radius
 	}
-	return toGo <= spread && a.at.Dist(g.point) <= spread
+	return toGo <= spread && a.At.Dist(g.point) <= spread
 }
 
 // isAtPlace reports whether the agent is so near its place that the rest is not worth a shove.
 func (a *agent) isAtPlace() bool {
-	return a.placing == placed && a.toGo() <= touchingGap*a.radius && (a.group.goal.Range == 0 || a.stalled > contentBeats)
+	return a.placing == placed && a.toGo() <= touchingGap*a.Radius && (a.group.goal.Range == 0 || a.stalled > contentBeats)
 }
 
 // isThere reports whether the agent is just where it was going.
 func (w *worker) isThere(a *agent, toGo float64) bool {
-	tolerance := a.ground().Space.Tolerance()
+	tolerance := a.ground().Tolerance()
 	if a.acceleration > 0 {
-		tolerance = max(tolerance, a.radius/100) // braking only ever comes close
+		tolerance = max(tolerance, a.Radius/100) // braking only ever comes close
 	}
 	switch goal := &a.group.goal; {
 	case toGo <= tolerance:
 		return true
-	case a.placing == placed || a.reason != 0:
+	case a.placing == placed || a.reason != 0 || goal.Surround && a.lacksPlace():
 		return false
 	case goal.Range > 0:
-		return (!goal.hasTarget() || w.isDue(a, 4)) && a.isInRange(a.at)
+		return (!goal.hasTarget() || w.isDue(a, 4)) && a.isInRange(a.At)
 	}
-	return toGo <= a.within()-a.route.short
+	return toGo <= a.within()-a.route.Short
 }
 
 // settles reports whether the agent is to stop: at its goal, as near as others let
 // it come, or for good. It comes to rest as soon as it has braked.
 func (w *worker) settles(a *agent, preferred geom.Vec) bool {
-	r := &a.route
 	// One who is pushed against a blockade, or whose slot is beyond it, must still come to give up.
-	if r.need >= needRepair || (a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave) && a.stalled <= blockedBeats {
+	if a.lost || a.basis != currentBasis || a.follows() || a.push.isActive() || (a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave) && a.stalled <= blockedBeats {
 		return false
 	}
 	toGo := a.toGo()
@@ -71,24 +72,76 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	if !stops {
 		return false
 	}
-	if a.acceleration > 0 && a.velocity.Len() > a.acceleration*w.dt {
+	if a.acceleration > 0 && a.Velocity.Len() > a.acceleration*w.dt {
 		return true
 	}
-	if g := a.group; reason == 0 && g.goal.Range > 0 && g.march.phase == noMarch && a.at.Dist(r.anchor) > rangeSlack*a.radius && !a.isInRange(a.at) {
-		reason = NoRoom
+	if reason == 0 {
+		reason = a.verdict(toGo)
 	}
 	if a.reason != reason {
-		r.plannedAt = w.now
+		a.plannedAt = w.now
 	}
-	if a.placing == placed && a.isRestless() {
-		a.place = a.at
-	} else if a.placing >= inFile {
+	switch {
+	case a.placing >= inFile:
 		a.placing = placeless // its formation goes on without it
+	case a.placing == placed && !a.group.isIdle() && a.isRestless() && a.isNearEnough():
+		a.place = a.At
 	}
 	a.setReason(reason)
 	a.rest()
 	a.task = toAnnounce
 	return true
+}
+
+// verdict returns why an agent that comes to rest, for whatever cause, is not at its goal; or 0 if it is.
+func (a *agent) verdict(toGo float64) Reason {
+	g := a.group
+	switch {
+	case g.isIdle():
+		return 0
+	case toGo > a.spread()+g.goal.Range+g.march.Extent():
+		return Blocked
+	case g.goal.Range > 0 && !g.marches() && a.At.Dist(a.route.Anchor) > rangeSlack*a.Radius && !a.isInRange(a.At):
+		return NoRoom
+	}
+	return 0
+}
+
+// settle follows up an agent's coming to rest, or catching up.
+func (c *Crowd) settle(a *agent) {
+	if a.mode == resting {
+		switch isIdle := a.group.isIdle(); {
+		case isIdle && a.retries >= mostReturns:
+			c.halt(a)
+		case isIdle && a.At.Dist(a.place) > 2*touchingGap*a.Radius, a.reason == Blocked && !a.barred:
+			c.planRetry(a)
+		case a.placing == placed && a.place == a.At:
+			a.goStraight(a.place)
+		case isIdle:
+			a.retries, a.retryAt = 0, never
+		}
+		c.aim(a)
+	}
+	c.announce(a)
+}
+
+// aim sets the way that an agent at rest looks.
+func (c *Crowd) aim(a *agent) {
+	g := a.group
+	switch toGoal := g.point.Sub(a.At).Unit(); {
+	case g.isIdle():
+	case g.march.Phase == formation.Formed:
+		a.gaze = g.march.Front
+	case g.goal.Facing != geom.Vec{} && a.reason == 0:
+		a.gaze = direction(g.goal.Facing)
+	case g.goal.hasTarget():
+		var beside bool
+		if a.gaze, beside = a.ground().Toward(a.At, g.goal.Target); !beside {
+			a.gaze = toGoal
+		}
+	case g.goal.Chase != ID{} || g.goal.Range > 0:
+		a.gaze = toGoal
+	}
 }
 
 // makesDo reports whether an agent that others keep from where it was going should stop short, and why if it gives up.
@@ -111,7 +164,7 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 	}
 	for i := range w.near {
 		n := &w.near[i]
-		if n.gap > a.radius/2 {
+		if n.gap > a.Radius/2 {
 			break
 		}
 		if !n.resting && !n.blocked || n.toward.Dot(preferred) <= 0 {
@@ -149,7 +202,7 @@ func (a *agent) isRestless() bool {
 	switch g := a.group; {
 	case a.restless > restlessBeats:
 		return true
-	case a.restless <= patientBeats || g.isIdle() || g.march.phase != noMarch:
+	case a.restless <= patientBeats || g.isIdle() || g.marches():
 		return false
 	case g.goal.hasTarget() && g.goal.Range == 0:
 		return !g.allTouch && a.toGo() <= a.spread()
@@ -162,10 +215,8 @@ func (a *agent) isRestless() bool {
 func (a *agent) isWornOut() bool { return a.scuffled > scuffleBeats && a.group.jostled }
 
 func (a *agent) rest() {
-	a.mode, a.stage, a.velocity, a.queue = resting, arrived, geom.Vec{}, queuing{}
-	if a.wantsBypass() {
-		a.route.need = needNothing
-	}
+	a.mode, a.stage, a.Velocity, a.queue = resting, arrived, geom.Vec{}, traffic.Ticket{}
+	a.keepsUp, a.doubted = false, a.doubted && (a.reason == NoWay || a.reason == Refused)
 	a.rightOfWay = newRightOfWay(0)
 }
 
@@ -174,5 +225,5 @@ func (a *agent) settlesBy(n *neighbour) bool { return a.placing != placed && a.s
 
 // sharesGoal reports whether the two can't both have the spot that they want.
 func (a *agent) sharesGoal(n *neighbour) bool {
-	return n.group == a.group.index && !a.group.isIdle() || a.at.Add(n.toward.Scale(n.dist)).Dist(a.route.end) < latticeSlack*(a.radius+n.radius)
+	return n.group == a.group.index && !a.group.isIdle() || a.At.Add(n.toward.Scale(n.dist)).Dist(a.route.End) < latticeSlack*(a.Radius+n.Radius)
 }

@@ -159,14 +159,14 @@ func BenchmarkWar(b *testing.B) {
 			w.step()
 		}
 		for i, f := range frames {
-			world, lagging, granted := w.World(), w.Lagging(), w.Granted()
+			world, lagging := w.World(), w.Lagging()
 			runtime.ReadMemStats(&before)
 			began := time.Now()
 			w.edit()
 			w.step()
 			took := time.Since(began)
 			runtime.ReadMemStats(&after)
-			steady := world == w.World() && lagging == w.Lagging() && granted == w.Granted()
+			steady := world == w.World() && lagging+w.Lagging() == 0
 			frames[i] = frame{min(f.took, took), min(f.allocations, after.Mallocs-before.Mallocs), steady}
 		}
 	}
@@ -249,5 +249,63 @@ func BenchmarkChurn(b *testing.B) {
 		if err := errors.Join(err, c.Teleport(id, geom.V(0, 100)), c.Remove(id)); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// A city is citizens who each walk to a house of their own, and then to another, in a town with a road on every third street.
+type city struct {
+	*crowd.Crowd
+	*rand.Rand
+	houses []collider.ID
+}
+
+func newCity(b testing.TB, citizens int, ignores crowd.Layers) *city {
+	w := newWar(b, 0)
+	c := &city{Crowd: w.Crowd, Rand: w.Rand}
+	for id := range w.World().Colliders() {
+		c.houses = append(c.houses, id)
+	}
+	for range citizens {
+		home, _ := w.World().Centroid(c.houses[c.IntN(len(c.houses))])
+		id, err := c.Add(crowd.Agent{At: home, Radius: 0.3, Speed: 1.4, SpeedByTerrain: true, Ignores: ignores})
+		require.NoError(b, err)
+		c.sendOff(b, id)
+	}
+	for frame := 0; frame < 600 || c.Stats().Plans < citizens; frame++ {
+		c.step(b)
+	}
+	return c
+}
+
+func (c *city) sendOff(b testing.TB, id crowd.ID) {
+	if err := c.Send(crowd.Goal{Target: c.houses[c.IntN(len(c.houses))]}, id); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (c *city) step(b testing.TB) {
+	if err := c.Step(1.0 / 60); err != nil {
+		b.Fatal(err)
+	}
+	for _, e := range c.Events() {
+		c.sendOff(b, e.Agent)
+	}
+}
+
+// BenchmarkCity times a frame at 60 a second, once all have routes. Give it -benchtime 1800x.
+func BenchmarkCity(b *testing.B) {
+	for _, c := range []struct {
+		name     string
+		citizens int
+		ignores  crowd.Layers
+	}{{"3000", 3000, 0}, {"30000-ghosts", 30_000, crowd.AllLayers}} {
+		b.Run(c.name, func(b *testing.B) {
+			city, thinking := newCity(b, c.citizens, c.ignores), 0
+			for b.Loop() {
+				city.step(b)
+				thinking += city.Thinking()
+			}
+			b.ReportMetric(float64(thinking)/float64(b.N), "thinking/frame")
+		})
 	}
 }

@@ -5,128 +5,133 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
+	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
-// Planners know nothing of agents, so all take one lane and leave the next empty.
-// One who has long been held up tries the route from a point to one side.
-
-// bypass is an agent's memory of that.
+// bypass is the memory of one who has long been held up, and tries routes from points to one side.
 type bypass struct {
 	wanted       bool
 	barred       bool // by those who hold their ground
 	tries, taken int32
-	lost         float64 // the beats for which it has been held up since its last try
+	delayed      float64 // the beats for which it has been held up since its last try
 }
-
-func (a *agent) wantsBypass() bool { return a.bypass.wanted && a.route.need == needReview }
 
 func (w *worker) noteHoldUp(a *agent) {
 	b := &a.bypass
-	if a.wantsBypass() && a.pace > 2*heldUpPace && a.stalled < skirtingBeats {
-		b.wanted, a.route.need = false, needNothing // it has got going before its turn came
+	if a.placing == placed || a.pace > 2*heldUpPace && a.stalled < skirtingBeats {
+		b.wanted = false // it has got going before its turn came
 	}
 	if a.stalled < contentBeats && a.pace >= heldUpPace || a.stage != underWay || a.placing == placed || a.placing == inRank ||
-		a.route.need != needNothing || a.reason != 0 || b.taken >= mostBypasses || !w.obeys(ruleBypass) {
+		b.wanted || a.reason != 0 || b.taken >= mostBypasses || !w.obeys(ruleBypass) {
 		return
 	}
 	// On a last leg there is no corner to miss, and others are walked round, unless they bar the way.
-	if !a.route.walksOn() && a.stalled < shoveBeats {
+	if !a.route.WalksOn() && a.stalled < shoveBeats {
 		return
 	}
-	if b.lost += w.elapsed; b.lost > bypassBeats/2 {
-		b.wanted, b.lost = true, 0
-		b.barred = slices.ContainsFunc(w.near, func(n neighbour) bool { return n.fixed && n.resting && n.gap < 4*a.radius })
+	if b.delayed += w.elapsed; b.delayed > bypassBeats/2 {
+		b.wanted, b.delayed = true, 0
+		b.barred = slices.ContainsFunc(w.near, func(n neighbour) bool { return n.fixed && n.resting && n.gap < 4*a.Radius })
 		b.tries++
-		a.route.ask(needReview)
 	}
 }
 
-// tryBypass begins a search for a held-up agent: from the end of a detour if it sees one, or else
-// from a point to one side. The latter mostly fail, so if another has just had one it goes without.
-func (c *Crowd) tryBypass(s *search, a *agent) {
-	corner, start, purpose := geom.Vec{}, geom.Vec{}, forDetour
-	found := false
-	if c.obeys(ruleDetour) && !a.bypass.barred {
-		corner, start, found = c.findDetour(a)
-	}
-	if !found {
-		if c.tick < c.bypassedAt+bypassTicks {
-			a.forgoBypass(c.now)
-			return
+// isThronged reports whether an agent would be held up at a point, by several others who are.
+func (c *Crowd) isThronged(a *agent, p geom.Vec) bool {
+	count := 0
+	c.paths.Spend(2)
+	return !c.index.Each(c.bodies, proximity.Disc{At: p, Radius: traffic.ThrongReach * a.Radius}, 0, func(slot int32) bool {
+		if b := &c.agents[slot]; b != a && b.mode == walking && b.pace < heldUpPace && a.Meets(b.Layers) {
+			count++
 		}
-		corner, start = a.bypassStart()
-		purpose = forBypass
-	}
-	s.prepare(a, purpose)
-	s.corner, a.route.tried = corner, c.published
-	if r := &a.route; r.next <= r.last && r.corridor.cut < r.next {
-		c.spliceInto(s, r.corridor, r.next, a.at.Dist(start))
-	}
-	c.launch(s, a, start)
+		return count < throngCount
+	})
 }
 
-func (a *agent) forgoBypass(now float64) {
-	if a.route.need == needReview {
-		a.route.need = needNothing
-	}
-	a.bypass.wanted, a.route.plannedAt = false, now
+// routeOf returns the points of an agent's way, which are good until the next use of c.points.
+func (c *Crowd) routeOf(a *agent) []geom.Vec {
+	c.index.Refresh(c.bodies)
+	c.points = a.route.Append(append(c.points[:0], a.At))
+	return c.points
 }
 
-// bypassStart returns the point to try from: to the right and the left by turns, and ever farther.
-// The way there is by a point a little behind the agent, which takes it out of a doorway.
-func (a *agent) bypassStart() (behind, start geom.Vec) {
-	radii := [...]float64{8, -8, 16, -16, 32, -32, 64, -64}[(a.bypass.tries-1)&7]
-	way := a.ahead(farthestNeighbour * a.radius).Sub(a.at).Unit().Scale(a.radius)
-	behind, _, _ = a.ground().Cast(a.at, a.at.Sub(way.Scale(4)))
-	start, _, _ = a.ground().Cast(behind, behind.Add(way.Perp().Scale(radii)))
-	return behind, start
+// tryBypass begins a search from the end of a dog-leg if the agent sees one, or else from
+// a point to one side. The latter mostly fail, so if another has just had one it goes without.
+func (c *Crowd) tryBypass(s *pathqueue.Search, a *agent) {
+	var corner, start geom.Vec
+	walker, found := a.walker(), false
+	c.paths.Spend(joinWork)
+	if c.obeys(ruleDetour) && !a.bypass.barred {
+		corner, start, found = walker.DogLeg(func(p geom.Vec) bool { return c.isThronged(a, p) }, c.routeOf(a))
+	}
+	if g := a.ground(); !found && c.tick >= c.bypassedAt+bypassTicks {
+		corner, start = walker.Aside(a.bypass.tries)
+		// The grass beside a road is no other lane.
+		found = a.bypass.barred || g.Price(start) <= max(g.Price(a.route.Foot(a.At)), g.Least)*g.Dear/g.Usual
+	}
+	if !found || !c.paths.MayLaunch() || !c.paths.Knows(a.class.planner, a.group.goal.Target) {
+		a.bypass.wanted, a.plannedAt = false, c.now
+		return
+	}
+	c.launch(s, a, pathqueue.Errand{Purpose: forBypass, Corner: corner, Destination: a.destination()}, start)
 }
 
-// takesBypass leads a path from the agent, and reports whether it and the stops after it keep
-// clear of the jam and take less extra time than half of what the agent has lost. If those
-// who hold their ground bar its way, waiting won't help, and any path clear of them will do.
-func (c *Crowd) takesBypass(a *agent, behind geom.Vec, path *gridless.Path, tail []stop) bool {
-	g, jam := a.ground(), a.route.target
-	if !a.route.walksOn() {
-		jam = a.ahead(2 * a.radius)
-	}
-	if passes(path, disc{jam, 4 * a.radius}) {
+// takesBypass leads a path from the agent by a corner, and reports whether it beats the agent's route. Each
+// is charged for the throngs that it meets; for the jam, half of what that has cost so far; and for a blockade, all.
+func (c *Crowd) takesBypass(a *agent, corner geom.Vec, path *gridless.Path, reached bool) bool {
+	g, b, walker := a.ground(), &a.bypass, a.walker()
+	b.wanted, a.plannedAt, c.bypassedAt = false, c.now, c.tick
+	if !reached || c.meetsBlockade(a, path) {
 		return false
 	}
-	for b := range c.present {
-		if b.holdsGround && b.mode == resting && passes(path, disc{b.at, a.radius + b.radius}) && b.at.Dist(a.at) < rejoinReach*a.radius {
-			return false
-		}
+	jam := proximity.Disc{At: a.route.Target, Radius: 4 * a.Radius}
+	if !a.route.WalksOn() {
+		jam.At = a.route.Ahead(a.At, 2*a.Radius)
 	}
-	lead := []geom.Vec{a.at, behind}
-	if g.CanWalk(a.at, path.Points[0]) {
+	meetsJam := passes(path, jam)
+	lead := []geom.Vec{a.At, corner}
+	if g.MayWalk(a.At, path.Points[0], a.route.Ceiling) {
 		lead = lead[:1]
 	}
-	cost, lost := a.leadInto(path, tail, lead...), float64(float64(a.bypass.tries)*bypassBeats/2*a.radius)
-	return !math.IsInf(cost, 1) && (a.bypass.barred || cost <= a.costToGo()+float64(lost/2))
-}
-
-// leadInto puts some points before a path, and returns the cost of it and the stops after it: +Inf if they can't be walked.
-func (a *agent) leadInto(path *gridless.Path, tail []stop, lead ...geom.Vec) float64 {
 	path.Points = slices.Insert(path.Points, 0, lead...)
 	for i := range path.Jumps {
 		path.Jumps[i].Index += len(lead)
 	}
-	cost := path.Cost
 	for i := range lead {
-		cost += a.ground().Cost(path.Points[i], path.Points[i+1])
+		path.Cost += g.Cost(path.Points[i], path.Points[i+1])
 	}
-	if len(tail) > 0 {
-		cost += tail[0].cost
+	thronged := func(p geom.Vec) bool { return c.isThronged(a, p) }
+	staying := a.route.CostToGo(g, a.At) + walker.Delay(thronged, c.routeOf(a)...)
+	switch {
+	case meetsJam:
+		staying = min(staying, a.route.CostToGo(g, a.At))
+	case b.barred:
+		staying = math.MaxFloat64
+	default:
+		staying += float64(float64(b.tries) * bypassBeats / 4 * a.Radius)
 	}
-	return cost
+	if path.Cost+walker.Delay(thronged, path.Points...) >= staying {
+		return false
+	}
+	b.barred = false
+	b.taken++
+	return true
+}
+
+func (c *Crowd) meetsBlockade(a *agent, path *gridless.Path) bool {
+	return !c.index.Each(c.bodies, a.Disc(), blockadeReach*a.Radius, func(slot int32) bool {
+		b := &c.agents[slot]
+		return b == a || !b.barsTheWay() || !a.Meets(b.Layers) || !passes(path, proximity.Disc{At: b.At, Radius: a.Radius + b.Radius})
+	})
 }
 
 // passes reports whether a path touches a disc.
-func passes(path *gridless.Path, d disc) bool {
+func passes(path *gridless.Path, d proximity.Disc) bool {
 	for i, to := range path.Points {
-		if (geom.Segment{A: path.Points[max(i-1, 0)], B: to}).Dist(d.at) < d.radius {
+		if (geom.Segment{A: path.Points[max(i-1, 0)], B: to}).Dist(d.At) < d.Radius {
 			return true
 		}
 	}

@@ -5,16 +5,18 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/internal/access"
 )
 
 // A class is what agents of one mover and one set of rules share.
 type class struct {
-	index   int32 // in Crowd.classes
-	radius  float64
-	planner *planner
+	id      int32 // no other has had it
+	members int32
+	planner *pathqueue.Planner
 	ground  *ground.Ground
 }
 
@@ -38,12 +40,19 @@ func (c *Crowd) classFor(a Agent) (*class, error) {
 		return nil, fmt.Errorf("crowd: %w", err)
 	}
 	for _, known := range c.classes {
-		if known.planner.mover.Equal(mover) && sameRules(known.ground.Rules, a.Rules) {
+		if known.planner.Mover.Equal(mover) && sameRules(known.ground.Rules, a.Rules) {
 			return known, nil
 		}
 	}
+	if err := c.takeInAll(); err != nil {
+		return nil, err
+	}
 	c.dropUnusedClasses()
-	return c.addClass(mover, copyRules(a.Rules))
+	made, err := c.addClass(c.classID+1, mover, copyRules(a.Rules))
+	if err == nil {
+		c.classID++
+	}
+	return made, err
 }
 
 // leastRadius is some thousand times the rounding of a coordinate, so that agents have distinct places.
@@ -52,65 +61,90 @@ func (c *Crowd) leastRadius() float64 {
 	return max(-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y) * 1e-13
 }
 
-func (c *Crowd) addClass(mover collider.Mover, rules *collider.Rules) (*class, error) {
+func (c *Crowd) addClass(id int32, mover collider.Mover, rules *collider.Rules) (*class, error) {
 	space, err := c.world.SpaceFor(mover)
 	if err != nil {
 		return nil, fmt.Errorf("crowd: %w", err)
 	}
-	p, err := c.plannerFor(mover)
+	p, err := c.paths.Obtain(mover, c.world, c.version)
 	if err != nil {
 		return nil, err
 	}
-	made := &class{int32(len(c.classes)), mover.Radius, p, ground.New(space, rules)}
-	c.classes, c.index.stale = append(c.classes, made), true
+	made := &class{id: id, planner: p, ground: ground.New(space, rules)}
+	c.classes = append(c.classes, made)
+	c.resetIndexes()
 	return made, nil
+}
+
+func (c *Crowd) resetIndexes() {
+	var radii []float64
+	for _, k := range c.classes {
+		radii = append(radii, k.ground.Radius())
+	}
+	slices.Sort(radii)
+	c.index.Reset(c.world.Bounds().Min, radii)
+	c.everyone.Reset(c.world.Bounds().Min, radii)
+}
+
+// classOf returns the class with an ID, or nil if that has gone.
+func (c *Crowd) classOf(id int32) *class {
+	for _, k := range c.classes {
+		if k.id == id {
+			return k
+		}
+	}
+	return nil
 }
 
 // dropUnusedClasses lets go of what only agents of the past needed.
 func (c *Crowd) dropUnusedClasses() {
-	used := make([]bool, len(c.classes))
-	for a := range c.present {
-		used[a.class.index] = true
-	}
-	if !slices.Contains(used, false) {
+	count := len(c.classes)
+	c.classes = slices.DeleteFunc(c.classes, func(k *class) bool { return k.members == 0 })
+	if len(c.classes) == count {
 		return
 	}
-	for i := range c.searches {
-		if s := &c.searches[i]; s.run != nil && !used[s.class.index] {
-			c.endSearch(s)
-		}
-	}
-	c.unshare(func(k *corridor) bool { return !used[k.class.index] })
-	for _, k := range c.corridors.all {
-		if k.users > 0 {
-			used[k.class.index] = true
-		}
-	}
-	for _, g := range c.groups.all {
-		g.vacant = slices.DeleteFunc(g.vacant, func(p place) bool { return !used[p.class.index] })
-		if m := &g.march; m.class != nil && !used[m.class.index] {
-			if m.class = nil; m.phase == marching {
-				m.muster()
-			}
-		}
-	}
-	c.classes = slices.DeleteFunc(c.classes, func(k *class) bool { return !used[k.index] })
-	c.index.stale = true
-	for i, k := range c.classes {
-		k.index = int32(i)
-	}
-	c.planners = slices.DeleteFunc(c.planners, func(p *planner) bool { return !c.needs(p) })
-}
-
-func (c *Crowd) needs(p *planner) bool {
-	return slices.ContainsFunc(c.classes, func(k *class) bool { return k.planner == p })
+	c.resetIndexes()
+	c.paths.Planners = slices.DeleteFunc(c.paths.Planners, func(p *pathqueue.Planner) bool {
+		return !p.Kept && !slices.ContainsFunc(c.classes, func(k *class) bool { return k.planner == p })
+	})
 }
 
 // covers reports whether wherever k may walk, so may the other.
 func (k *class) covers(other *class) bool {
-	mover := k.planner.mover
-	mover.Radius = other.radius
-	return k.radius >= other.radius && mover.Equal(other.planner.mover) && sameRules(k.ground.Rules, other.ground.Rules)
+	mover := k.planner.Mover
+	mover.Radius = other.ground.Radius()
+	return k.ground.Radius() >= mover.Radius && mover.Equal(other.planner.Mover) && sameRules(k.ground.Rules, other.ground.Rules)
+}
+
+// Prepare has the next Steps build the mesh and the planner for a mover, within their budget, so that
+// adding its first agent stalls no frame. It reports whether they are ready, and may be repeated.
+// The crowd then keeps them for good. Like Add, it is a move in the game, which all peers must make.
+func (c *Crowd) Prepare(mover collider.Mover) (ready bool, err error) {
+	p, err := c.paths.Prepare(mover, c.world, c.version)
+	if err != nil {
+		return false, err
+	}
+	if !p.Kept {
+		p.Kept, c.history = true, c.history.Float(mover.Radius)
+	}
+	return p.IsBuilt(), nil
+}
+
+// Planner returns a planner like the crowd's own for a mover, such as
+// collider.Mover{Radius: 0.3}, which each Sync then brings up to date at once.
+// Neither this call nor any use of the planner changes what the crowd does.
+func (c *Crowd) Planner(mover collider.Mover) (gridless.Planner, error) {
+	for _, p := range c.lent {
+		if p.Mover.Equal(mover) {
+			return p.Engine(), nil
+		}
+	}
+	p, err := c.paths.Lend(mover, c.World())
+	if err != nil {
+		return nil, err
+	}
+	c.lent = append(c.lent, p)
+	return p.Engine(), nil
 }
 
 func isPlain(m collider.Mover) bool { return len(m.Passes)+len(m.KeepsOff)+len(m.KeepsTo) == 0 }

@@ -1,76 +1,30 @@
 package crowd
 
-import (
-	"slices"
-
-	"github.com/gridless/gridless/collider"
-)
+import "slices"
 
 // Clone returns a crowd that goes on just as this one would, with the same IDs and
-// world, as for a rollback or a look ahead. It copies the agents and their routes,
-// and builds nothing. The two may then be used on different goroutines.
+// world, as for a rollback or a look ahead. It copies the agents, and builds
+// nothing. The two may then be used on different goroutines.
 func (c *Crowd) Clone() *Crowd {
-	d := &Crowd{config: c.config, world: c.world, waived: c.waived, state: c.state}
-	for _, p := range c.planners {
-		d.planners = append(d.planners, p.clone())
-	}
-	d.classes = clonePointees(c.classes)
+	d := &Crowd{config: c.config, waived: c.waived, state: c.state}
+	d.paths, d.traffic, d.journal = c.paths.Clone(), c.traffic.Clone(), slices.Clone(c.journal)
+	d.intake.job, d.intake.prepared = nil, 0
+	d.classes, d.groups = clonePointees(c.classes), clonePointees(c.groups)
 	for _, k := range d.classes {
-		k.planner = d.planners[slices.Index(c.planners, k.planner)]
+		k.planner = d.paths.Planners[slices.Index(c.paths.Planners, k.planner)]
 	}
-	class := func(k *class) *class {
-		if k == nil {
-			return nil
-		}
-		return d.classes[k.index]
+	for _, g := range d.groups {
+		g.vacant, g.areas, g.march = slices.Clone(g.vacant), nil, g.march.Clone()
 	}
-	d.corridors.all, d.corridors.free = clonePointees(c.corridors.all), slices.Clone(c.corridors.free)
-	for _, k := range d.corridors.all {
-		if k.class = class(k.class); k.users == 0 {
-			k.stops = nil
-		}
-		k.stops = slices.Clone(k.stops)
-	}
-	corridor := func(k *corridor) *corridor {
-		if k == nil {
-			return nil
-		}
-		return d.corridors.all[k.index]
-	}
-	d.groups.all, d.groups.free = clonePointees(c.groups.all), slices.Clone(c.groups.free)
-	for _, g := range d.groups.all {
-		m := &g.march
-		m.members, m.offsets, m.line, m.sections = slices.Clone(m.members), slices.Clone(m.offsets), slices.Clone(m.line), slices.Clone(m.sections)
-		g.vacant, g.areas, m.class = slices.Clone(g.vacant), nil, class(m.class)
-		for i := range g.vacant {
-			g.vacant[i].class = class(g.vacant[i].class)
-		}
-	}
-	d.agents = slices.Clone(c.agents)
+	d.agents, d.bodies, d.alarms = slices.Clone(c.agents), slices.Clone(c.bodies), slices.Clone(c.alarms)
 	for a := range d.present {
-		a.class, a.group, a.route.corridor = class(a.class), d.groups.all[a.group.index], corridor(a.route.corridor)
+		a.class, a.group = d.classOf(a.class.id), d.groups[a.group.index]
 	}
-	d.shared = slices.Clone(c.shared)
-	for i, k := range d.shared {
-		d.shared[i] = corridor(k)
-	}
-	for i := range d.searches {
-		s := &d.searches[i]
-		if s.class, s.splice, s.spare = class(s.class), corridor(s.splice), nil; s.run != nil {
-			s.run.Lock()
-			s.run.shared = true
-			s.run.Unlock()
-		}
-	}
-	d.vacant, d.sights, d.events = slices.Clone(c.vacant), slices.Clone(c.sights), slices.Clone(c.events)
-	d.passages, d.exits = slices.Clone(c.passages), slices.Clone(c.exits)
-	d.indexGoals()
-	d.index.stale = true
+	d.vacant, d.vacantGroups, d.sights = slices.Clone(c.vacant), slices.Clone(c.vacantGroups), slices.Clone(c.sights)
+	d.exits, d.events = slices.Clone(c.exits), slices.Clone(c.events)
+	d.derive()
 	return d
 }
-
-// World returns the snapshot that the crowd was last synced to.
-func (c *Crowd) World() *collider.Snapshot { return c.world }
 
 // clonePointees copies what some pointers point to, in one allocation.
 func clonePointees[T any](from []*T) []*T {
@@ -81,11 +35,20 @@ func clonePointees[T any](from []*T) []*T {
 	return to
 }
 
-func (c *Crowd) indexGoals() {
-	c.byGoal = make(map[Goal]*group, len(c.byGoal))
-	for _, g := range c.groups.all {
-		if g.members > 0 && g.march.phase == noMarch {
+// derive works out all that follows from a state that has been copied or read.
+func (c *Crowd) derive() {
+	c.linkBodies()
+	c.everyone.Everyone = true
+	c.resetIndexes()
+	c.byGoal = make(map[Goal]*group, len(c.groups))
+	for _, g := range c.groups[1:] {
+		if g.members > 0 && !g.marches() {
 			c.byGoal[g.goal] = g
 		}
+	}
+	c.figures = make([]figure, len(c.agents))
+	for a := range c.present {
+		c.ask(a)
+		c.figures[a.id.slot].copy(a)
 	}
 }

@@ -1,9 +1,12 @@
 package crowd
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -15,11 +18,12 @@ func (c *Crowd) Agent(id ID) (Agent, bool) {
 		return Agent{}, false
 	}
 	settings := Agent{
-		At: a.seenAt(), Radius: a.radius, Speed: a.topSpeed, Rules: copyRules(a.ground().Rules),
+		At: a.seenAt(), Radius: a.Radius, Speed: a.topSpeed, Rules: copyRules(a.ground().Rules),
 		Priority: int(a.priority), HoldsGround: a.holdsGround, SpeedByTerrain: a.speedByTerrain,
 		Acceleration: a.acceleration, TurnRate: a.turnRate, Facing: a.facing,
+		Layer: bits.TrailingZeros16(a.On), Ignores: Layers(a.Ignores),
 	}
-	if mover := a.class.planner.mover; !isPlain(mover) {
+	if mover := a.class.planner.Mover; !isPlain(mover) {
 		mover = copyMover(mover)
 		settings.Mover = &mover
 	}
@@ -34,47 +38,68 @@ func (c *Crowd) Set(id ID, settings Agent) error {
 		return err
 	}
 	a := &c.agents[id.slot]
-	settings.At = a.at
+	settings.At = a.At
 	class, err := c.classFor(settings)
 	if err != nil {
 		return err
 	}
-	changed, room := class != a.class, a.at
-	if changed && a.takesRoom() {
-		start, ok := c.lander.Land(class.ground, a.at, a.ground())
-		if room, ok = c.roomFor(a, class, start, ok); !ok {
-			return fmt.Errorf("crowd: %w at %v for agent %d with a radius of %g", ErrNoRoom, a.at, id.serial, class.radius)
+	reshaped := class != a.class || settings.layers() != a.Layers
+	// A game may set the same in every frame, and that must leave no trace.
+	if !reshaped && settings.traits() == a.traits && (settings.Facing == a.facing || settings.Facing == geom.Vec{}) {
+		return nil
+	}
+	room := a.At
+	if reshaped && a.Solid {
+		var fits bool
+		if room, fits = c.roomFor(occupant{class, settings.layers(), id.slot}, a.At, a.ground()); !fits {
+			return fmt.Errorf("crowd: %w at %v for agent %d with a radius of %g", ErrNoRoom, a.At, id.serial, class.ground.Radius())
 		}
 	}
-	if a.holdsGround && (changed || !settings.HoldsGround) {
+	if a.barsTheWay() {
 		c.openings++
 	}
+	reroutes := class != a.class || room != a.At
 	c.apply(a, settings, class)
-	if changed {
-		if room != a.at {
-			c.put(a, room)
-		}
-		c.index.note(a)
+	if room != a.At {
+		c.put(a, room)
+	}
+	if reshaped {
+		a.isNewcomer = true
+		c.noteMoved(a)
+	}
+	if reroutes {
 		c.reroute(a)
 	}
+	c.touch(a)
 	return nil
 }
 
+func (a Agent) traits() traits {
+	return traits{a.Speed, a.Acceleration, a.TurnRate, int32(a.Priority), a.HoldsGround, a.SpeedByTerrain}
+}
+
+// barsTheWay reports whether others may have given up because of the agent.
+func (a *agent) barsTheWay() bool {
+	return a.holdsGround && a.mode == resting || a.topSpeed == 0 || a.stage == underControl
+}
+
 func (c *Crowd) apply(a *agent, settings Agent, class *class) {
+	radius := class.ground.Radius()
 	if g := a.group; !g.isIdle() && class != a.class {
-		g.bulk = max(0, g.bulk+float64(class.radius*class.radius)-float64(a.radius*a.radius))
-		g.march.muster()
+		g.bulk = max(0, g.bulk+float64(radius*radius)-float64(a.Radius*a.Radius))
+		g.march.Muster()
 	}
-	// A game may set the same in every frame, and that must not undo the speed that the ground gives.
-	if settings.Speed != a.topSpeed || settings.SpeedByTerrain != a.speedByTerrain || class != a.class {
-		a.speed = settings.Speed
+	if a.class != nil {
+		a.class.members--
 	}
-	a.class, a.radius = class, class.radius
-	a.traits = traits{settings.Speed, settings.Acceleration, settings.TurnRate, int32(settings.Priority), settings.HoldsGround, settings.SpeedByTerrain}
+	class.members++
+	a.class, a.Radius, a.Layers, a.traits = class, radius, settings.layers(), settings.traits()
+	a.speed = cmp.Or(settings.Speed, a.speed, radius)
+	a.noteFastest()
 	if facing := direction(settings.Facing); facing != (geom.Vec{}) && settings.Facing != a.facing {
-		a.facing = facing
+		a.facing, a.gaze = facing, geom.Vec{}
 	}
-	c.topSpeed = max(c.topSpeed, settings.Speed)
+	c.topSpeed = max(c.topSpeed, a.speed)
 }
 
 // direction is Unit for a vector from the game, whose square may overflow or vanish.
@@ -95,25 +120,25 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 		return fmt.Errorf("crowd: the place to teleport to is %v, which is not finite", to)
 	}
 	a := &c.agents[id.slot]
-	start, ok := c.lander.Land(a.ground(), to, nil)
-	room, ok := c.roomFor(a, a.class, start, ok)
+	c.takeInAt(to)
+	room, ok := c.roomFor(a.occupant(), to, nil)
 	if !ok {
 		return fmt.Errorf("crowd: %w at %v for agent %d", ErrNoRoom, to, id.serial)
 	}
-	if a.holdsGround {
+	if a.barsTheWay() {
 		c.openings++
 	}
 	c.put(a, room)
 	c.reroute(a)
+	c.touch(a)
 	return nil
 }
 
 // put sets an agent down in a room at once.
 func (c *Crowd) put(a *agent, room geom.Vec) {
 	c.leaveLink(a)
-	a.at, a.velocity, a.intent, a.transit = room, geom.Vec{}, geom.Vec{}, transit{}
-	a.mode, a.queue = a.footMode(), queuing{}
-	c.index.note(a)
+	a.transit = transit{}
+	c.setDown(a, room, a.footMode())
 }
 
 // footMode is the mode of an agent that has just come to stand on the ground.
@@ -128,7 +153,7 @@ func (a *agent) footMode() mode {
 func (c *Crowd) reroute(a *agent) {
 	switch {
 	case a.stage == underControl:
-		c.goStraight(a, a.at)
+		a.goStraight(a.At)
 	case a.group.isIdle():
 		c.halt(a)
 	default:
@@ -148,19 +173,24 @@ func (c *Crowd) Steer(id ID, velocity geom.Vec) error {
 		return fmt.Errorf("crowd: the velocity is %v, which is not finite", velocity)
 	}
 	a := &c.agents[id.slot]
+	if math.IsInf(velocity.Len(), 1) {
+		velocity = direction(velocity).Scale(math.MaxFloat32)
+	}
+	if a.stage == underControl && a.command == velocity {
+		return nil
+	}
 	if a.stage != underControl {
-		moving := a.velocity
+		moving := a.Velocity
 		c.halt(a)
-		if a.stage, a.velocity = underControl, moving; a.mode <= steered {
+		a.stage, a.Velocity = underControl, moving
+		if a.mode <= steered {
 			a.mode = steered
 		}
-	}
-	if a.mode == steered && a.command == (geom.Vec{}) && velocity != a.command {
+	} else if a.command == (geom.Vec{}) {
 		c.openings++
 	}
-	if a.command = velocity; math.IsInf(velocity.Len(), 1) {
-		a.command = direction(velocity).Scale(math.MaxFloat32)
-	}
+	a.command = velocity
+	c.touch(a)
 	return nil
 }
 
@@ -176,11 +206,13 @@ func (c *Crowd) Stop(ids ...ID) error {
 		if a.group.isIdle() && a.stage != underControl {
 			continue // a game may repeat an order in every frame
 		}
-		moving := a.velocity
-		if c.halt(a); a.acceleration > 0 && a.mode == resting && moving != (geom.Vec{}) {
-			if post := a.at.Add(moving.Scale(moving.Len() / (2 * a.acceleration))); a.ground().CanWalk(a.at, post) {
-				a.place, a.velocity, a.mode = post, moving, walking
-				c.goStraight(a, post)
+		moving := a.Velocity
+		c.halt(a)
+		c.touch(a)
+		if a.acceleration > 0 && a.mode == resting && moving != (geom.Vec{}) {
+			if post := a.At.Add(moving.Scale(moving.Len() / (2 * a.acceleration))); a.ground().CanWalk(a.At, post) {
+				a.place, a.Velocity, a.mode = post, moving, walking
+				a.goStraight(post)
 			}
 		}
 	}
@@ -190,11 +222,22 @@ func (c *Crowd) Stop(ids ...ID) error {
 // halt makes the place where an agent stands its post.
 func (c *Crowd) halt(a *agent) {
 	c.leaveGroup(a)
-	a.order = order{group: c.idle(), placing: placed, place: a.at, stage: arrived, announced: true}
 	c.dropRoute(a)
-	a.route.need = needNothing
-	a.rightOfWay, a.queue = newRightOfWay(c.now), queuing{}
+	a.order = order{group: c.idle(), placing: placed, place: a.At, stage: arrived, announced: true, retryAt: never}
+	a.basis, a.rightOfWay, a.queue = currentBasis, newRightOfWay(c.now), traffic.Ticket{}
 	if a.mode <= steered {
-		a.mode, a.velocity = resting, geom.Vec{}
+		a.mode, a.Velocity = resting, geom.Vec{}
+		c.stir(a)
 	}
+}
+
+// stir gets an agent that is being pushed off its spot.
+func (c *Crowd) stir(a *agent) {
+	if a.mode != resting || !a.push.isActive() {
+		return
+	}
+	if a.holdsGround {
+		c.openings++
+	}
+	a.mode, a.since = walking, c.now
 }

@@ -194,6 +194,9 @@ func TestAgentsAreFoundInCirclesAndRectangles(t *testing.T) {
 		centre, radius, drag := g.point(), 12*g.Float64(), geom.Rect{Min: g.point(), Max: g.point()}
 		var inCircle, inRect []crowd.ID
 		for id, body := range c.Bodies() {
+			if body.Link != (collider.ID{}) {
+				continue
+			}
 			if body.At.Dist(centre) <= radius+body.Radius {
 				inCircle = append(inCircle, id)
 			}

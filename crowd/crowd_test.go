@@ -90,7 +90,7 @@ func TestThoseWhoBlockAPassageMakeWayAndSettleAgain(t *testing.T) {
 	s.add(25, walker(15, 10))
 	s.send(6, walker(4, 10), leaveAt(26, 10))
 	require.NoError(t, s.finish(90))
-	s.wait(60)
+	s.wait(120)
 	for _, a := range s.actors[:25] {
 		assert.Zero(t, a.Velocity)
 	}

@@ -1,6 +1,9 @@
 package crowd
 
-import "github.com/gridless/gridless/collider"
+import (
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+)
 
 // An Event is something that happened to an agent.
 type Event struct {
@@ -10,6 +13,8 @@ type Event struct {
 	Reason Reason
 	// Link is the link that it took or left.
 	Link collider.ID
+	// At is the goal that it passed: its To, or where its Target or its Chase is.
+	At geom.Vec
 }
 
 // EventKind tells what an Event is.
@@ -24,11 +29,13 @@ const (
 	// TookLink and LeftLink: a ride has begun, or has ended.
 	TookLink
 	LeftLink
+	// Passed: it has come to a goal of a queue or a patrol, and goes on to the next.
+	Passed
 )
 
-// String returns "reached", "gave up", "took link" or "left link".
+// String returns "reached", "gave up", "took link", "left link" or "passed".
 func (k EventKind) String() string {
-	return nameOf(k, "EventKind", "none", "reached", "gave up", "took link", "left link")
+	return nameOf(k, "EventKind", "none", "reached", "gave up", "took link", "left link", "passed")
 }
 
 // A Reason tells why an agent gave up.
@@ -64,15 +71,14 @@ func (c *Crowd) report(a *agent, e Event) {
 
 // announce reports how an agent's order has turned out, unless that has been done.
 func (c *Crowd) announce(a *agent) {
-	if a.mode == resting && a.placing == placed && a.place != a.route.end {
-		c.goStraight(a, a.place) // it has made do with where it is
-	}
 	switch {
 	case a.announced:
 		return
 	case a.reason != 0:
 		a.gaveUpAt = c.openings
 		c.report(a, Event{Kind: GaveUp, Reason: a.reason})
+	case a.itinerary.goesOn():
+		c.report(a, Event{Kind: Passed, At: a.group.point})
 	default:
 		c.report(a, Event{Kind: Reached})
 	}

@@ -11,20 +11,20 @@ var Rules = map[string]rule{
 const AllRules = lastRule<<1 - 1
 
 // Waive takes a rule out.
-func (c *Crowd) Waive(name string) { c.waived |= Rules[name] }
-
-// Granted sums the work that planners have had toward taking in an edit.
-func (c *Crowd) Granted() (work int64) {
-	for _, p := range c.planners {
-		work += p.granted
-	}
-	return work
+func (c *Crowd) Waive(name string) {
+	c.waived |= Rules[name]
+	c.traffic.NoLanes, c.traffic.NoClearing = !c.obeys(ruleKeepLane), !c.obeys(ruleClearMouth)
 }
 
-// Lagging counts the planners that have yet to take in an edit.
-func (c *Crowd) Lagging() (count int32) {
-	for _, p := range c.planners {
-		count += min(p.lag, 1)
+// Lagging counts the meshes and planners that have yet to take in an edit.
+func (c *Crowd) Lagging() (count int) {
+	for _, p := range c.paths.Planners {
+		if p.Version != c.intake.version {
+			count++
+		}
 	}
 	return count
 }
+
+// Thinking counts the agents that did not coast through the last tick.
+func (c *Crowd) Thinking() int { return len(c.awake) }

@@ -1,11 +1,13 @@
 package crowd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -36,7 +38,7 @@ type Formation struct {
 	// Slots, if any, take the place of all that: one for each agent, in the order given,
 	// with X ahead of the formation's centre and Y to its right, which is X turned toward +Y.
 	Slots []geom.Vec
-	// Facing is the way that it faces at its goal. With zero it is the way that it came.
+	// Facing is the way that it faces at its goal. With zero it is the Goal's, or else the way that it came.
 	Facing geom.Vec
 }
 
@@ -66,11 +68,11 @@ func (f *Formation) validate(goal Goal, agents int) error {
 // of the formation's centre. Like Send, it may be called in every frame. An agent
 // leaves the formation by any other order, and the rest close ranks unless the
 // slots are the game's own. On error, nobody's goal changes.
-func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
+func (c *Crowd) March(goal Goal, f Formation, ids ...ID) error {
 	if err := c.checkGoal(goal, ids); err != nil {
 		return err
 	}
-	if err := formation.validate(goal, len(ids)); err != nil {
+	if err := f.validate(goal, len(ids)); err != nil {
 		return fmt.Errorf("crowd: %w", err)
 	}
 	c.slots = c.slots[:0]
@@ -87,125 +89,56 @@ func (c *Crowd) March(goal Goal, formation Formation, ids ...ID) error {
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	if len(formation.Slots) > 0 {
-		formation.Slots = formation.Slots[:len(ids)]
+	if len(f.Slots) > 0 {
+		f.Slots = f.Slots[:len(ids)]
 	}
-	first := &c.agents[ids[0].slot]
-	if g := first.group; c.isMarching(g, &formation, ids) && (g.goal == key || first.isShiftTo(key)) {
-		if g.goal != key {
+	first, g := &c.agents[ids[0].slot], c.formationOf(ids)
+	if g != nil && f.isKeptBy(&g.march, ids) && (g.goal == key || first.isShiftTo(key)) {
+		moved := g.goal != key
+		if moved {
 			c.setGoal(g, key)
-			for _, id := range ids {
-				c.takeOrder(&c.agents[id.slot], true)
-			}
 		}
 		for _, id := range ids {
-			c.agents[id.slot].maxSpread = goal.Spread
+			if a := &c.agents[id.slot]; moved || a.maxSpread != goal.Spread || a.itinerary.goals != nil {
+				a.maxSpread, a.itinerary = goal.Spread, itinerary{}
+				c.touch(a)
+			}
 		}
 		return nil
 	}
-	g := c.newGroup(key)
+	g = c.newGroup(key)
 	m := &g.march
-	m.phase, m.ownSlots = mustering, len(formation.Slots) > 0
-	m.shape, m.files, m.spacing, m.facing = formation.Shape, int32(min(formation.Files, math.MaxInt32)), formation.Spacing, formation.Facing
-	m.offsets, m.members = append(m.offsets, formation.Slots...), slices.Grow(m.members, len(ids))
+	m.Phase, m.Plan, m.Offsets = formation.Mustering, f.plan(), append(m.Offsets, f.Slots...)
 	for _, id := range ids {
 		a := &c.agents[id.slot]
 		c.leaveGroup(a)
 		c.joinGroup(a, g)
-		c.takeOrder(a, false)
-		a.maxSpread, m.members = goal.Spread, append(m.members, id.slot)
+		m.Members = append(m.Members, id.slot)
 	}
-	// The leader's search goes first, so that the others can join its corridor.
-	leader := c.leaderOf(m, c.centreOf(m), false)
-	for _, slot := range m.members {
-		if a := &c.agents[slot]; a != leader {
-			a.route.need = needMending
-		}
-	}
+	m.Speed, key.Spread = first.Velocity.Len(), goal.Spread
+	c.marchOn(g, key, func(*agent) itinerary { return itinerary{} })
 	return nil
 }
 
-// isMarching reports whether a group is just these agents in just this formation.
-func (c *Crowd) isMarching(g *group, f *Formation, ids []ID) bool {
-	m := &g.march
-	if m.phase == noMarch || len(m.members) != len(ids) || m.shape != f.Shape || int(m.files) != f.Files ||
-		m.spacing != f.Spacing || m.facing != f.Facing || m.ownSlots != (len(f.Slots) > 0) {
-		return false
-	}
-	for i, id := range ids {
-		if c.agents[id.slot].group != g || m.ownSlots && (m.members[i] != id.slot || m.offsets[i] != f.Slots[i]) {
-			return false
-		}
-	}
-	return true
+func (f *Formation) plan() formation.Plan {
+	files := cmp.Or(min(f.Files, math.MaxInt32), [...]int{Box: 0, Line: math.MaxInt32, Column: 2}[f.Shape])
+	return formation.Plan{Files: int32(files), Spacing: f.Spacing, Facing: f.Facing, OwnSlots: len(f.Slots) > 0}
 }
 
-// layOutSlots works out the offsets, rank by rank from the front, and the formation's size.
-func (c *Crowd) layOutSlots(m *march) {
-	m.radius = 0
-	for _, slot := range m.members {
-		m.radius = max(m.radius, c.agents[slot].radius)
-	}
-	if count := len(m.members); !m.ownSlots {
-		files, spacing := m.fileCount(), max(m.spacing, tightSpacing*m.radius)
-		if m.spacing == 0 {
-			spacing = slotSpacing * m.radius
-		}
-		m.offsets = slices.Grow(m.offsets[:0], count)
-		for i := range count {
-			rank := i / files
-			abreast := min(files, count-rank*files)
-			m.offsets = append(m.offsets, geom.V(float64((count-1)/files-2*rank), float64(2*(i%files)+1-abreast)).Scale(spacing/2))
-		}
-	}
-	// No formation needs more room than the world has.
-	most := c.world.Bounds().Diagonal()
-	m.size = geom.Vec{}
-	for _, offset := range m.offsets {
-		m.size = geom.V(min(max(m.size.X, math.Abs(offset.X)), most), min(max(m.size.Y, math.Abs(offset.Y)), most))
-	}
+// isKeptBy reports whether a march of just these agents is in this formation.
+func (f *Formation) isKeptBy(m *formation.March, ids []ID) bool {
+	isMember := func(slot int32, id ID) bool { return slot == id.slot }
+	return m.Plan == f.plan() && (!m.OwnSlots || slices.Equal(m.Offsets, f.Slots) && slices.EqualFunc(m.Members, ids, isMember))
 }
 
-func (m *march) fileCount() int {
-	count := len(m.members)
-	switch {
-	case m.files > 0:
-		return min(int(m.files), count)
-	case m.shape == Line:
-		return count
-	case m.shape == Column:
-		return min(2, count)
+// formationOf returns the group that is a formation of just these agents, or nil.
+func (c *Crowd) formationOf(ids []ID) *group {
+	if len(ids) == 0 {
+		return nil
 	}
-	return int(math.Ceil(math.Sqrt(float64(count))))
-}
-
-// A ranked member is one with where it stands in its formation's frame.
-type ranked struct {
-	slot int32
-	at   geom.Vec
-}
-
-// assignSlots hands the front rank to those who are farthest ahead, and so on, and each rank
-// from left to right, so that no ways cross. frame gives a point as ahead and right.
-func (c *Crowd) assignSlots(m *march, frame func(geom.Vec) geom.Vec) {
-	if m.ownSlots {
-		return
+	g := c.agents[ids[0].slot].group
+	if len(g.march.Members) != len(ids) || slices.ContainsFunc(ids, func(id ID) bool { return c.agents[id.slot].group != g }) {
+		return nil
 	}
-	c.sorted = c.sorted[:0]
-	for _, slot := range m.members {
-		c.sorted = append(c.sorted, ranked{slot, frame(c.agents[slot].at)})
-	}
-	before := func(x, y float64, i, j int32) int {
-		if x != y {
-			return int(math.Copysign(1, x-y))
-		}
-		return int(i - j)
-	}
-	slices.SortFunc(c.sorted, func(a, b ranked) int { return before(b.at.X, a.at.X, a.slot, b.slot) })
-	for rest, files := c.sorted, m.fileCount(); len(rest) > 0; rest = rest[min(files, len(rest)):] {
-		slices.SortFunc(rest[:min(files, len(rest))], func(a, b ranked) int { return before(a.at.Y, b.at.Y, a.slot, b.slot) })
-	}
-	for i, r := range c.sorted {
-		m.members[i] = r.slot
-	}
+	return g
 }

@@ -1,34 +1,38 @@
 package crowd
 
 import (
+	"cmp"
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
 // formUp hands the members their last places: their slots, or the nearest room where a slot is taken or out of sight.
 func (c *Crowd) formUp(g *group) {
 	m := &g.march
-	centre, way := m.pointAt(m.length()), m.wayAt(m.length())
-	if m.phase, m.front = formed, direction(m.facing); m.front == (geom.Vec{}) {
-		m.front = way
-	}
-	c.assignSlots(m, func(p geom.Vec) geom.Vec { return geom.V(p.Sub(centre).Dot(m.front), m.front.Cross(p.Sub(centre))) })
-	c.markTaken(&c.agents[m.members[0]], centre, true)
+	centre, way := m.End()
+	m.Phase, m.Speed, m.Front = formation.Formed, 0, cmp.Or(direction(m.Facing), direction(g.goal.Facing), way)
+	c.sorter.Assign(m, func(slot int32) geom.Vec {
+		off := c.agents[slot].At.Sub(centre)
+		return geom.V(off.Dot(m.Front), m.Front.Cross(off))
+	})
+	c.markTaken(&c.agents[m.Members[0]], centre, true)
 	c.displaced = c.displaced[:0]
-	for i, slot := range m.members {
+	for i, slot := range m.Members {
 		a := &c.agents[slot]
 		if a.placing < inFile {
 			continue
 		}
-		a.route.goal, a.placing = m.goal, placeless
-		at := centre.Add(m.front.Scale(m.offsets[i].X)).Add(m.front.Perp().Scale(m.offsets[i].Y))
+		a.route.Goal, a.placing = m.Goal, placeless
+		at := centre.Add(m.Front.Scale(m.Offsets[i].X)).Add(m.Front.Perp().Scale(m.Offsets[i].Y))
 		switch {
-		case g.goal.Leave || a.reason != 0 && a.route.anchor.Dist(centre) > a.spread():
+		case g.goal.Leave || a.reason != 0 && a.route.Anchor.Dist(centre) > a.spread():
 			// It goes on to the goal itself, or as near as it can.
-		case !c.taken.overlaps(disc{at, a.radius}) && a.ground().Allows(at) && a.isBeside(centre, at):
-			c.taken.add(disc{at, a.radius})
+		case !c.taken.Overlaps(proximity.Disc{At: at, Radius: a.Radius}) && a.ground().Allows(at) && a.isBeside(centre, at):
+			c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
 			c.sendToPlace(a, at)
 		default:
 			if landing, ok := c.towardSlot(a, centre, at); ok {
@@ -37,7 +41,7 @@ func (c *Crowd) formUp(g *group) {
 		}
 	}
 	for rest := c.displaced; len(rest) > 0; {
-		rest = c.placeCluster(rest, centre, m.extent())
+		rest = c.placeCluster(rest, centre, m.Extent())
 	}
 }
 
@@ -45,7 +49,7 @@ func (c *Crowd) formUp(g *group) {
 func (a *agent) isBeside(centre, at geom.Vec) bool {
 	aside := at.Sub(centre).Perp().Scale(0.5)
 	for _, by := range [...]geom.Vec{{}, aside, aside.Scale(-1)} {
-		if via := centre.Lerp(at, 0.5).Add(by); a.mayWalk(centre, via, 0) && a.mayWalk(via, at, 0) {
+		if via := centre.Lerp(at, 0.5).Add(by); a.ground().MayWalk(centre, via, 0) && a.ground().MayWalk(via, at, 0) {
 			return a.ground().Price(at) <= max(a.ground().Dear, a.ground().Price(centre))
 		}
 	}
@@ -56,7 +60,7 @@ func (a *agent) isBeside(centre, at geom.Vec) bool {
 func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 	g := a.ground()
 	start, ok := c.lander.Land(g, centre, nil)
-	if end, _, _ := g.Cast(start, slot); ok && a.mayWalk(start, end, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
+	if end, _, _ := g.Cast(start, slot); ok && a.ground().MayWalk(start, end, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
 		return end, true
 	}
 	return start, ok
@@ -66,7 +70,7 @@ func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 // for all like it whose landings are within the ground that they might fill. It returns the rest.
 func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float64) []evictee {
 	a, start := &c.agents[displaced[0].slot], displaced[0].landing
-	g, reach := a.ground(), float64(roomySpacing*a.radius*math.Sqrt(float64(len(displaced))))
+	g, reach := a.ground(), float64(roomySpacing*a.Radius*math.Sqrt(float64(len(displaced))))
 	cluster, rest := splitCluster(displaced, func(e evictee) bool {
 		return c.agents[e.slot].class == a.class && e.landing.Dist(start) <= reach
 	})
@@ -77,21 +81,21 @@ func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float6
 		c.flood.Begin(g, start, pitch, limit)
 		c.flood.Ceiling = max(g.Dear, g.Price(start))
 		for at := range c.flood.Points {
-			if c.isTaken(a, at, roomySpacing) || inSight && !g.Space.Clear(centre, at) {
+			if c.isTaken(a, at, roomySpacing) || inSight && !g.Clear(centre, at) {
 				continue
 			}
 			var nearest evictee
 			nearest, cluster = takeNearest(cluster, at)
-			c.taken.add(disc{at, a.radius})
+			c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
 			if c.sendToPlace(&c.agents[nearest.slot], at); len(cluster) == 0 {
 				break
 			}
 		}
 	}
 	// Room behind a wall may be nearer, but the way there would be through the ranks.
-	for pitch := range ground.Pitches(roomySpacing*a.radius, len(cluster)) {
+	for pitch := range ground.Pitches(roomySpacing*a.Radius, len(cluster)) {
 		fill(pitch, extent+reach, true)
 	}
-	fill(roomySpacing*a.radius, math.Inf(1), false)
+	fill(roomySpacing*a.Radius, math.Inf(1), false)
 	return rest
 }

@@ -235,7 +235,7 @@ func (g *game) meddle() {
 	c, centre := g.crowds[0], fieldOfPlay.Center().Add(geom.V(8, 0).Turn(500*g.now))
 	var want []crowd.ID
 	for id, body := range c.Bodies() {
-		if body.At.Dist(centre) <= 9+body.Radius {
+		if body.At.Dist(centre) <= 9+body.Radius && body.Link == (collider.ID{}) {
 			want = append(want, id)
 		}
 	}

@@ -30,7 +30,7 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 	if !w.obeys(ruleGiveWay) {
 		return
 	}
-	perGap := 1 / (yieldingGap * a.radius)
+	perGap := 1 / (yieldingGap * a.Radius)
 	for i := range w.near {
 		n := &w.near[i]
 		if n.gap*perGap >= 2 {
@@ -41,27 +41,30 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 			if p = &n.inherited; !higher {
 				v = n.retreat
 			}
-		} else if !higher || a.mode == resting && !n.shoves && n.radius < giantRatio*a.radius {
+		} else if !higher || a.mode == resting && !n.shoves && n.Radius < giantRatio*a.Radius {
 			continue
 		}
-		if w.anyChase && w.agents[p.owner].isChasing(a) {
-			continue // or its chasers would drive it before them for ever
+		if w.figures[p.owner].quarry == a.id.slot || a.holdsGround && p.rank == steeredRank {
+			continue // or its chasers, or a hero, would drive it before them for ever
+		}
+		if (a.placing == inRank && n.group == a.group.index || n.slot == w.figures[a.id.slot].quarry) && n.heading.Dot(a.heading) > 0.9 {
+			continue // its slot, or its goal, says how near it comes
 		}
 		urgency := n.speed * perGap
 		if urgency*w.dt > 0.5 {
 			urgency = 0.5 / w.dt
 		}
 		// One that draws away, faster than the agent would follow, asks nothing of it.
-		if away := v.Dot(n.toward); away >= 0 && preferred.Dot(n.toward)-away < (n.gap-float64(queueGap*a.radius))*urgency {
+		if away := v.Dot(n.toward); away >= 0 && preferred.Dot(n.toward)-away < (n.gap-float64(queueGap*a.Radius))*urgency {
 			continue
 		}
-		normal, least := orca.Escape(n.toward, n.dist, a.radius+n.radius, v.Scale(-1), urgency)
+		normal, least := orca.Escape(n.toward, n.dist, a.Radius+n.Radius, v.Scale(-1), urgency)
 		// The other can only close half a gap in a tick, so it needs that much more.
 		if closing := v.Dot(normal); closing > 0 {
 			least += float64(closing * w.dt * urgency)
 		}
 		if least < 0 && !(a.placing == placed && n.placed) {
-			if least += float64(queueGap * a.radius * urgency); least > 0 {
+			if least += float64(queueGap * a.Radius * urgency); least > 0 {
 				least = 0
 			}
 		}
@@ -125,12 +128,12 @@ func (w *worker) retreat(a *agent, d *duty) {
 		a.mode, a.since = walking, w.now
 	}
 	a.behave(yielding, yieldingBeats)
-	if d.priority.rank > oustedRank && (a.group.isIdle() || w.agents[d.priority.owner].group != a.group) {
+	if d.priority.rank > oustedRank && (a.group.isIdle() || w.figures[d.priority.owner].group != a.group.index) {
 		a.restless = 0
 	}
 	// At a bend, two who both back out may lean on each other, whichever way they head.
-	arched := a.conduct == backingOut && a.stalled > patientBeats && a.velocity.Len() < wedgedPace*a.speed
-	if (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay && d.priority.rank < steeredRank && !a.queue.isWaiting() {
+	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed
+	if (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay && d.priority.rank < steeredRank && !a.queue.IsWaiting() {
 		w.noteCornered(a, d.priority)
 	}
 }
@@ -143,11 +146,11 @@ func (w *worker) noteCornered(a *agent, by *priority) {
 		patience *= 4
 	}
 	if a.cornered == 0 {
-		a.corner = a.at
+		a.corner = a.At
 	}
 	if a.cornered += w.elapsed; a.cornered > patience && w.obeys(ruleCornered) {
 		// It outbids the other by a few strides.
-		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.radius)))
+		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.Radius)))
 		a.seizedRank, a.cornered = by.rank, 0
 		a.revolts++
 	}
@@ -167,7 +170,7 @@ func (w *worker) keepRight(a *agent, v geom.Vec) geom.Vec {
 func (w *worker) oncomer(a *agent) *neighbour {
 	for i := range w.near {
 		n := &w.near[i]
-		if n.heading.Dot(a.heading) < -0.5 && n.toward.Dot(a.heading) > 0 && math.Abs(n.toward.Cross(a.heading))*n.dist < a.radius+n.radius &&
+		if n.heading.Dot(a.heading) < -0.5 && n.toward.Dot(a.heading) > 0 && math.Abs(n.toward.Cross(a.heading))*n.dist < a.Radius+n.Radius &&
 			!a.dwarfs(n) {
 			return n
 		}

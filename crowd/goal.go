@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/corridor"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -33,8 +34,10 @@ type Goal struct {
 	Range float64
 	// Sight, if set with a Range, asks also for a line to the goal that is clear to that mover, such as an arrow.
 	Sight *collider.Mover
-	// Surround spreads even a few agents evenly round a Target.
+	// Surround spreads even a few agents evenly round a Target, or a Chase that stands.
 	Surround bool
+	// Facing is the way to look once it is there. With zero it looks at its Target, its Chase or what is in its Range.
+	Facing geom.Vec
 }
 
 func (c *Crowd) checkGoal(g Goal, ids []ID) error {
@@ -44,7 +47,7 @@ func (c *Crowd) checkGoal(g Goal, ids []ID) error {
 	if err := g.validate(); err != nil {
 		return fmt.Errorf("crowd: %w", err)
 	}
-	if _, stands := c.world.Centroid(g.Target); g.hasTarget() && !stands {
+	if _, stands := c.World().Centroid(g.Target); g.hasTarget() && !stands {
 		return fmt.Errorf("crowd: %w: the goal's target, %v, is no collider of the crowd's world", collider.ErrStale, g.Target)
 	}
 	if g.Chase == (ID{}) {
@@ -72,8 +75,10 @@ func (g *Goal) validate() error {
 		return errors.New("the goal has both Within and a Range; give one of the two")
 	case g.Sight != nil && g.Range == 0:
 		return errors.New("the goal has a Sight but no Range")
-	case g.Surround && (!g.hasTarget() || g.Range > 0):
-		return errors.New("the goal's Surround needs a Target, and no Range")
+	case g.Surround && g.Chase == ID{} && (!g.hasTarget() || g.Range > 0):
+		return errors.New("the goal's Surround needs a Target and no Range, or a Chase")
+	case !g.Facing.IsFinite():
+		return fmt.Errorf("the goal's Facing is %v, which is not finite", g.Facing)
 	}
 	return nil
 }
@@ -84,6 +89,11 @@ func (g *Goal) hasTarget() bool { return g.Target != collider.ID{} }
 func (c *Crowd) keyOf(g Goal) (Goal, error) {
 	if g.Spread = 0; g.hasTarget() || g.Chase != (ID{}) {
 		g.To = geom.Vec{}
+	}
+	if _, stands := c.world.Collider(g.Target); g.hasTarget() && !stands {
+		if err := c.takeInAll(); err != nil {
+			return g, err
+		}
 	}
 	if g.Sight == nil {
 		return g, nil
@@ -109,7 +119,7 @@ const touchingGap = 0.25
 func (a *agent) within() float64 {
 	g := a.group
 	if g.goal.Chase != (ID{}) && g.goal.Range == 0 {
-		return g.goal.Within + g.quarry + float64((1+touchingGap)*a.radius)
+		return g.goal.Within + g.quarry + float64((1+touchingGap)*a.Radius)
 	}
 	return g.goal.Within
 }
@@ -118,11 +128,11 @@ func (a *agent) within() float64 {
 func (a *agent) spread() float64 {
 	switch {
 	case a.group.isIdle():
-		return 4 * a.radius
+		return 4 * a.Radius
 	case a.maxSpread > 0:
 		return a.within() + a.maxSpread
 	}
-	return a.within() + float64(2*(a.radius+math.Sqrt(a.group.bulk)))
+	return a.within() + float64(2*(a.Radius+math.Sqrt(a.group.bulk)))
 }
 
 // rangeSlack, in radii, is how far into its range a route leads, so that its end is in range whatever the rounding.
@@ -132,9 +142,9 @@ const rangeSlack = 0.05
 func (a *agent) reach() float64 {
 	switch g := a.group; {
 	case g.goal.Chase != (ID{}):
-		return max(g.goal.Range, g.quarry+float64((1+touchingGap)*a.radius))
+		return max(g.goal.Range, g.quarry+float64((1+touchingGap)*a.Radius))
 	case g.goal.hasTarget():
-		return max(g.goal.Range, (1+touchingGap)*a.radius)
+		return max(g.goal.Range, (1+touchingGap)*a.Radius)
 	default:
 		return g.goal.Range
 	}
@@ -144,7 +154,16 @@ func (a *agent) reach() float64 {
 func (a *agent) isInRange(p geom.Vec) bool {
 	g := a.group
 	if g.goal.hasTarget() {
-		return !g.gone && a.area().Holds(p)
+		return a.area().Ranged() && a.area().Holds(p)
 	}
-	return p.Dist(g.point) <= a.reach() && (g.sight == nil || g.sight.Clear(p, g.point))
+	return p.Dist(g.point) <= a.reach() && a.area().sees(p, g.point)
+}
+
+func (a *agent) destination() corridor.Destination {
+	g := a.group
+	to := corridor.Destination{Point: g.point, Target: g.goal.Target, Sight: g.goal.Sight}
+	if g.goal.Range > 0 {
+		to.Reach = max(a.reach()-float64(rangeSlack*a.Radius), a.reach()/2)
+	}
+	return to
 }

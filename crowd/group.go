@@ -1,140 +1,136 @@
 package crowd
 
 import (
+	"slices"
+
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/resolve"
 )
 
 // A group is the agents that share a goal. The first is that of the idle, who have none.
 type group struct {
-	pooled
-	goal   Goal
-	point  geom.Vec // where the goal is now
-	quarry float64  // the radius of the agent that is chased
-	gone   bool     // the target or the quarry has been removed
-	// jostled is set while the quarry moves, if at all, only because others push it or those whom it chases.
-	jostled bool
+	index   int32
 	members int32
 	bulk    float64 // the sum of the members' squared radii
+	goal    Goal
+	point   geom.Vec // where the goal is now
+	version int64    // of the world in which that was looked up
+	quarry  float64  // the radius of the agent that is chased
+	gone    bool     // the target or the quarry has been removed
+	// jostled is set while the quarry moves, if at all, only because others push it or those whom it chases.
+	jostled bool
 	// hasField is set once the work of a flow field has been charged for.
 	hasField bool
-	// allTouch is set if there is a place against the Target for every member.
-	allTouch bool
+	seating
+	march formation.March
 
-	vacant []place
-	// flow adds up the directions in which the comers came for their places.
-	flow   geom.Vec
-	comers float64
-	march  march
-
-	// What follows is worked out from the goal and the world.
-	sight *collider.Space // that of the goal's Sight
-	areas []*area
+	areas []*area // worked out from the goal and the world
+	ledAt int64   // the last tick for which its march was listed
 }
 
-// An area is the ground in range of a group's Target, for those of one space.
+// An area is the ground in range of a group's goal, for those of one space.
 type area struct {
-	space *collider.Space
-	resolve.Area
+	space, sight *collider.Space
+	resolve.Area // only of a Target
 }
 
-func (c *Crowd) idle() *group { return c.groups.all[0] }
+func (x *area) sees(from, to geom.Vec) bool { return x.sight == nil || x.sight.Clear(from, to) }
 
-func (g *group) isIdle() bool { return g.index == 0 }
-
-func (c *Crowd) newGroup(goal Goal) *group {
-	g := c.groups.take()
-	*g = group{pooled: g.pooled, vacant: g.vacant[:0], march: g.march.emptied()}
-	c.setGoal(g, goal)
-	return g
-}
-
-func (c *Crowd) setGoal(g *group, goal Goal) {
-	g.goal, g.point, g.gone, g.jostled = goal, goal.To, false, false
-	c.locateGoal(g)
-	c.locateQuarry(g)
-}
-
-// locateGoal looks up, in the crowd's world, what a group's goal names.
-func (c *Crowd) locateGoal(g *group) {
-	if g.goal.hasTarget() {
-		centroid, stands := c.world.Centroid(g.goal.Target)
-		if g.gone = !stands; stands {
-			g.point = centroid
-		}
-	}
-	if g.sight, g.areas = nil, nil; g.goal.Sight != nil {
-		// The mover has been checked, and the world by the agents' own spaces.
-		g.sight, _ = c.world.SpaceFor(*g.goal.Sight)
-	}
-}
-
-// area returns the ground in range of the agent's Target. The first call for a
-// space makes it, so that must come before the workers start.
+// area makes the agent's on the first call for a space, so that must come before the workers start.
 func (a *agent) area() *area {
-	g, space := a.group, a.ground().Space
+	g, space := a.group, a.ground().Space()
 	for _, known := range g.areas {
 		if known.space == space {
 			return known
 		}
 	}
 	made := &area{space: space}
-	made.Set(space, gridless.Query{Target: g.goal.Target, Range: a.reach(), Sight: g.goal.Sight})
+	if g.goal.Sight != nil {
+		// The mover has been checked, and the world by the agent's own space.
+		made.sight, _ = space.Snapshot().SpaceFor(*g.goal.Sight)
+	}
+	if _, stands := space.Snapshot().Collider(g.goal.Target); stands {
+		made.Set(space, gridless.Query{Target: g.goal.Target, Range: a.reach(), Sight: g.goal.Sight})
+	}
+	g.areas = slices.DeleteFunc(g.areas, func(old *area) bool { return old.space.Snapshot() != space.Snapshot() })
 	g.areas = append(g.areas, made)
 	return made
 }
 
-func (c *Crowd) locateQuarry(g *group) {
-	if g.goal.Chase != (ID{}) {
-		quarry := c.find(g.goal.Chase)
-		if g.gone = quarry == nil; quarry != nil {
-			g.point, g.quarry, g.jostled = quarry.at, quarry.radius, quarry.stage == arrived || quarry.scuffled > 0
-			// One who has only been jostled off its place will be back.
-			if g.goal.Range == 0 && !g.goal.Leave && quarry.stage == arrived && quarry.placing == placed && quarry.toGo() < 2*quarry.radius {
-				g.point = quarry.place
+func (c *Crowd) idle() *group { return c.groups[0] }
+
+func (g *group) isIdle() bool { return g.index == 0 }
+
+func (g *group) marches() bool { return g.march.Phase != formation.None }
+
+func (c *Crowd) newGroup(goal Goal) *group {
+	if len(c.vacantGroups) == 0 {
+		index := int32(len(c.groups))
+		c.groups, c.vacantGroups = append(c.groups, &group{index: index}), append(c.vacantGroups, index)
+	}
+	last := len(c.vacantGroups) - 1
+	g := c.groups[c.vacantGroups[last]]
+	c.vacantGroups = c.vacantGroups[:last]
+	c.setGoal(g, goal)
+	return g
+}
+
+func (c *Crowd) setGoal(g *group, goal Goal) {
+	g.goal, g.point, g.version, g.gone, g.jostled, g.hasField, g.areas = goal, goal.To, -1, false, false, false, nil
+	c.locate(g)
+}
+
+// locate looks up where a group's goal is now.
+func (c *Crowd) locate(g *group) {
+	if g.version != c.version {
+		g.version, g.vacant = c.version, g.vacant[:0]
+		if g.goal.hasTarget() {
+			centroid, stands := c.world.Centroid(g.goal.Target)
+			if g.gone = !stands; stands {
+				g.point = centroid
 			}
 		}
 	}
-}
-
-func (c *Crowd) followQuarries() {
-	c.anyChase = false
-	for _, g := range c.groups.all {
-		if g.members > 0 && g.goal.Chase != (ID{}) {
-			c.locateQuarry(g)
-			c.anyChase = true
-		}
+	if g.goal.Chase == (ID{}) {
+		return
 	}
-}
-
-// isChasing may be asked of a vacant slot.
-func (a *agent) isChasing(quarry *agent) bool {
-	return a.group != nil && a.group.goal.Chase == quarry.id
+	quarry := c.find(g.goal.Chase)
+	if g.gone = quarry == nil; g.gone {
+		return
+	}
+	g.point, g.quarry = quarry.At, quarry.Radius
+	g.jostled = quarry.stage == arrived && !quarry.push.wasActive || quarry.scuffled > 0
+	// One who has only been jostled off its place will be back.
+	if g.goal.Range == 0 && !g.goal.Leave && quarry.stage == arrived && quarry.placing == placed && quarry.place.Dist(quarry.At) < 2*quarry.Radius {
+		g.point = quarry.place
+	}
 }
 
 func (c *Crowd) joinGroup(a *agent, g *group) {
 	g.members++
-	g.bulk += float64(a.radius * a.radius)
+	g.bulk += float64(a.Radius * a.Radius)
 	a.group = g
 }
 
 func (c *Crowd) leaveGroup(a *agent) {
 	g := a.group
-	if a.mode == resting && (a.holdsGround || g.goal.Range > 0) || a.stage == underControl {
+	if a.class != nil && a.barsTheWay() || a.mode == resting && g.goal.Range > 0 {
 		c.openings++
 	}
 	if g.isIdle() {
 		return
 	}
-	g.march.dismiss(a.id.slot)
-	a.group, g.bulk = c.idle(), max(0, g.bulk-float64(a.radius*a.radius))
-	if g.members--; g.members == 0 {
-		if g.march.phase == noMarch {
-			delete(c.byGoal, g.goal)
-		}
-		g.sight, g.areas, g.vacant, g.march = nil, nil, g.vacant[:0], g.march.emptied()
-		c.groups.give(g.index)
+	g.march.Dismiss(a.id.slot)
+	a.group, g.bulk = c.idle(), max(0, g.bulk-float64(a.Radius*a.Radius))
+	if g.members--; g.members > 0 {
+		return
 	}
+	if !g.marches() {
+		delete(c.byGoal, g.goal)
+	}
+	*g = group{index: g.index, seating: seating{vacant: g.vacant[:0]}, march: g.march.Emptied()}
+	c.vacantGroups = append(c.vacantGroups, g.index)
 }

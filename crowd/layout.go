@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/access"
 )
 
 // ringsGoal reports whether the agent's group settles all round its goal, and not where each one's way to it ends.
 func (a *agent) ringsGoal() bool {
 	g := a.group
-	return a.reason == 0 && g.goal.Range == 0 && (g.goal.Within < 2*a.radius || g.goal.Surround)
+	isMelee := g.goal.Chase != ID{} && a.reach() < g.quarry+float64(4*a.Radius)
+	return a.reason == 0 && (g.goal.Surround || g.goal.Within < 2*a.Radius && (g.goal.Range == 0 || isMelee))
 }
 
 // placeCentre returns the point about which places are laid out for an agent.
@@ -21,54 +22,56 @@ func (a *agent) placeCentre() geom.Vec {
 	switch g, toGo := a.group, a.toGo(); {
 	case a.reason != 0 || a.ringsGoal():
 	case g.goal.Range == 0:
-		return a.ahead(toGo + a.route.short - a.within())
+		return a.route.Ahead(a.At, toGo+a.route.Short-a.within())
 	default:
 		// Where its route comes into range, to within a radius or a sixteenth of that range.
-		for left := min(toGo, a.reach()); left > 0; left -= max(a.radius, a.reach()/16) {
-			if p := a.ahead(toGo - left); a.isInRange(p) {
+		for left := min(toGo, a.reach()); left > 0; left -= max(a.Radius, a.reach()/16) {
+			if p := a.route.Ahead(a.At, toGo-left); a.isInRange(p) {
 				return p
 			}
 		}
 	}
-	return a.route.anchor
+	return a.route.Anchor
 }
 
 // layOutPlaces makes places for all of an agent's group that lack one and come its way.
 // It leaves room between them, and keeps off the ground of others, as far as their spread allows.
-func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) {
+// It returns how many of the vacant places are older.
+func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) (kept int) {
 	g := first.group
 	wanting := c.wanting[:0]
 	for a := range c.present {
 		switch {
 		case a.group != g || !a.lacksPlace():
 		case a.mode == resting:
-			a.place, a.placing = a.at, placed
-			c.goStraight(a, a.at)
-		case a == first || first.ringsGoal() && a.reason == 0 || a.route.anchor.Dist(first.route.anchor) <= first.spread() &&
-			(a.at.Sub(g.point).Dot(centre.Sub(g.point)) >= 0 || a.route.corridor == first.route.corridor && a.route.corridor != nil):
+			a.place, a.placing = a.At, placed
+			a.goStraight(a.At)
+			c.wake(a)
+		case a == first || first.ringsGoal() && a.reason == 0 || a.route.Anchor.Dist(first.route.Anchor) <= first.spread() &&
+			(a.At.Sub(g.point).Dot(centre.Sub(g.point)) >= 0 || a.route.Corridor == first.route.Corridor && a.route.Corridor != nil):
 			wanting = append(wanting, a.id.slot)
 		}
 	}
 	slices.SortFunc(wanting, func(i, j int32) int {
 		a, b := &c.agents[i], &c.agents[j]
-		return cmp.Or(cmp.Compare(a.spread(), b.spread()), cmp.Compare(a.radius, b.radius), cmp.Compare(a.class.index, b.class.index), int(i-j))
+		return cmp.Or(cmp.Compare(a.spread(), b.spread()), cmp.Compare(a.Radius, b.Radius), cmp.Compare(a.class.id, b.class.id), int(i-j))
 	})
 	c.wanting = wanting
 	if first.ringsGoal() {
 		g.vacant = g.vacant[:0]
 	}
-	kept := len(g.vacant)
+	kept = len(g.vacant)
 	for _, try := range [...]struct {
 		spacing   float64
 		strangers bool
 	}{{roomySpacing, true}, {tightSpacing, true}, {tightSpacing, false}} {
-		marked := len(c.taken.discs) + len(c.taken.large)
+		marked := c.taken.Len()
 		made := g.vacant[kept:]
 		g.vacant = g.vacant[:kept]
 		// With no strangers to overlook, the last try would only repeat the one before.
-		if c.markTaken(first, centre, try.strangers); !try.strangers && len(c.taken.discs)+len(c.taken.large) == marked-len(made) {
+		if c.markTaken(first, centre, try.strangers); !try.strangers && c.taken.Len() == marked-len(made) {
 			g.vacant = append(g.vacant, made...)
-			return
+			break
 		}
 		fit := true
 		for rest := wanting; len(rest) > 0; {
@@ -80,44 +83,46 @@ func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) {
 			fit = c.pack(a, first, centre, count, try.spacing) && fit
 		}
 		if fit {
-			return
+			break
 		}
 	}
+	return kept
 }
 
 // markTaken fills c.taken with the ground near a centre that is spoken for: by
 // an agent's group, by those who will not make way, and perhaps by strangers.
 func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 	g := first.group
-	c.taken.reset(first.radius)
+	c.taken.Reset(first.Radius)
 	// Places lie within about their spread; this is ample where walls squeeze them.
-	reach := float64(4 * (first.spread() + g.goal.Range + g.march.extent()))
+	reach := float64(4 * (first.spread() + g.goal.Range + g.march.Extent()))
 	if g.goal.hasTarget() {
 		shape, _ := c.world.Collider(g.goal.Target)
 		reach += shape.Bounds().Diagonal()
 	}
 	mark := func(at geom.Vec, radius float64) {
 		if at.Dist(centre) < reach+radius {
-			c.taken.add(disc{at, radius})
+			c.taken.Add(proximity.Disc{At: at, Radius: radius})
 		}
 	}
 	for a := range c.present {
 		switch {
-		case a.id == g.goal.Chase || a.mode == resting && a.holdsGround:
-			mark(a.at, a.radius)
+		case !a.Meets(first.Layers):
+		case a.id == g.goal.Chase || a.mode == resting && a.holdsGround || a.topSpeed == 0:
+			mark(a.At, a.Radius)
 		case a.group != g && !strangers || a.mode == steered:
 		case a.placing == placed:
-			mark(a.place, a.radius)
+			mark(a.place, a.Radius)
 		case a.mode == resting && a.group != g:
-			mark(a.at, a.radius)
+			mark(a.At, a.Radius)
 		case a.group != g && a.group.members == 1 && !a.group.goal.Leave:
-			mark(a.route.end, a.radius)
+			mark(a.route.End, a.Radius)
 		}
 	}
-	for _, other := range c.groups.all {
+	for _, other := range c.groups {
 		if other == g || strangers && other.members > 0 {
 			for _, p := range other.vacant {
-				mark(p.at, p.class.radius)
+				mark(p.At, p.Radius)
 			}
 		}
 	}
@@ -127,13 +132,13 @@ func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 const latticeSlack = 0.99
 
 func (c *Crowd) isTaken(a *agent, at geom.Vec, spacing float64) bool {
-	return c.taken.overlaps(disc{at, (float64(latticeSlack*spacing) - 1) * a.radius})
+	return c.taken.Overlaps(proximity.Disc{At: at, Radius: (float64(latticeSlack*spacing) - 1) * a.Radius})
 }
 
 // offer makes a vacant place for an agent's breed.
 func (c *Crowd) offer(a *agent, at geom.Vec) {
-	c.taken.add(disc{at, a.radius})
-	a.group.vacant = append(a.group.vacant, place{at, a.breed()})
+	c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
+	a.group.vacant = append(a.group.vacant, place{proximity.Disc{At: at, Radius: a.Radius}, a.breed()})
 }
 
 // pack makes places for some agents like a, nearest to a centre first, and reports whether all are within their spread.
@@ -145,14 +150,19 @@ func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float6
 	}
 	c.segments = c.segments[:0]
 	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
-		if c.segments = access.AppendApproaches(c.segments, under.Space, g.goal.Target); first.ringsGoal() {
+		if c.segments = under.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
 			count -= c.ring(a, start, count)
 			g.allTouch = count == 0
 		}
 	}
+	if g.goal.Chase != (ID{}) && first.ringsGoal() {
+		c.circleQuarry(a)
+		count -= c.ring(a, first.At, count)
+		c.segments = c.segments[:0]
+	}
 	// fill floods for as many as are left. For those in range it stays near enough to the goal to be so.
 	fill := func(inRange bool, keepOff float64) {
-		for pitch := range ground.Pitches(spacing*a.radius, count) {
+		for pitch := range ground.Pitches(spacing*a.Radius, count) {
 			if count == 0 {
 				return
 			}
@@ -181,7 +191,7 @@ func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float6
 	// They stop short of the goal by as much as was asked.
 	keepOff := 0.0
 	if !first.ringsGoal() && first.reason == 0 {
-		keepOff = min(a.within(), distanceTo(c.segments, g.point, start)) - a.radius
+		keepOff = min(a.within(), distanceTo(c.segments, g.point, start)) - a.Radius
 	}
 	fill(false, keepOff)
 	return fit && count == 0
@@ -210,15 +220,27 @@ func distanceTo(outline []geom.Segment, point, p geom.Vec) float64 {
 	return least
 }
 
+// circleQuarry fills c.segments with the circle on which an agent is just in reach of its quarry.
+func (c *Crowd) circleQuarry(a *agent) {
+	const sides = 48
+	spoke := geom.V(max(a.within(), a.reach())-float64(2*rangeSlack*a.Radius), 0)
+	for i := range sides {
+		corner := func(i int) geom.Vec { return a.group.point.Add(spoke.Turn(float64(i%sides) * (360.0 / sides))) }
+		if side := (geom.Segment{A: corner(i), B: corner(i + 1)}); (a.group.goal.Range == 0 || a.isInRange(side.A)) && a.ground().Clear(a.group.point, side.A) {
+			c.segments = append(c.segments, side)
+		}
+	}
+}
+
 // surroundShare is the share of the room round a building from which a group spreads all round it unasked.
 const surroundShare = 1.0 / 3
 
 // ring makes up to count places along c.segments, the outline of the target, and returns how many.
 func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
-	g, space := a.group, a.ground().Space
+	g, space := a.group, a.ground()
 	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !space.Connected(start, s.A.Lerp(s.B, 0.5)) })
 	chain(c.segments, start)
-	perimeter, tight := 0.0, ringSpacing*a.radius
+	perimeter, tight := 0.0, ringSpacing*a.Radius
 	for _, s := range c.segments {
 		perimeter += s.Len()
 	}
@@ -249,9 +271,9 @@ func (c *Crowd) listSpots(a *agent, pitch, perimeter float64) {
 		for at < length {
 			p := s.A.Lerp(s.B, at/length)
 			// Round a corner, points that are a pitch apart along the outline are nearer than that.
-			if len(spots) > 0 && min(p.Dist(spots[0]), p.Dist(spots[len(spots)-1])) < latticeSlack*ringSpacing*a.radius ||
+			if len(spots) > 0 && min(p.Dist(spots[0]), p.Dist(spots[len(spots)-1])) < latticeSlack*ringSpacing*a.Radius ||
 				c.isTaken(a, p, ringSpacing) || !a.ground().Allows(p) {
-				at += max(a.radius/32, least)
+				at += max(a.Radius/32, least)
 				continue
 			}
 			spots, at = append(spots, p), at+max(pitch, least)

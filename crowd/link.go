@@ -1,12 +1,18 @@
 package crowd
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/orca"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
+
+var noLink collider.ID
 
 // A transit is a straight move that heeds nobody, from where an agent is seen to its at.
 type transit struct {
@@ -18,38 +24,78 @@ type transit struct {
 
 // An exit is the end of a link at which a rider waits for room.
 type exit struct {
-	disc
+	proximity.Disc
+	layers   proximity.Layers
 	link     collider.ID
 	priority priority
 	waited   float64
 }
 
-// board starts the ride on the link at the agent's target, unless riders are
-// held up at its other end. It takes as long as a walk of the same cost.
+// board starts the ride on the link at the agent's target, unless riders are held up at its other end.
 func (c *Crowd) board(a *agent) {
 	r := &a.route
-	if a.mode != walking || !r.isLink(r.next) {
+	if a.mode != walking || !r.IsLink(r.Next) {
 		return
 	}
-	from, to := &r.corridor.stops[r.next], &r.corridor.stops[r.next+1]
-	cost := c.legCost(a.class, from, to, r.need >= needMending)
-	if !isSize(cost) {
-		r.ask(needMending)
+	from, to := &r.Corridor.Stops[r.Next], &r.Corridor.Stops[r.Next+1]
+	if math.IsInf(a.ground().Fare(from.Link, from.At, to.At), 1) {
+		c.lose(a, c.version)
 		return
 	}
 	if slices.ContainsFunc(c.exits, func(e exit) bool {
-		return e.link == from.link && e.waited > boardingBeats && e.at.Dist(to.at) < e.radius
+		return e.link == from.Link && e.waited > boardingBeats && e.At.Dist(to.At) < e.Radius
 	}) {
 		return
 	}
-	a.transit = transit{link: from.link, at: a.at, seconds: (cost + a.at.Dist(from.at)) / a.topSpeed}
-	a.mode, a.at, a.velocity, a.queue = riding, to.at, geom.Vec{}, queuing{}
-	if way := a.at.Sub(a.transit.at).Unit(); a.turnRate == 0 && way != (geom.Vec{}) {
+	c.ride(a, from.Link, from.At, to.At)
+	r.HeadFor(r.Next + 1)
+	a.makeHeadway()
+}
+
+// ride takes as long as its link says, or else as a walk of the same cost.
+func (c *Crowd) ride(a *agent, id collider.ID, from, to geom.Vec) {
+	link, _ := c.world.Link(id)
+	seconds := cmp.Or(link.Seconds, a.ground().Fare(id, from, to)/a.topSpeed) + a.At.Dist(from)/a.topSpeed
+	a.transit = transit{link: id, at: a.At, seconds: seconds}
+	if way := to.Sub(a.At).Unit(); a.turnRate == 0 && way != (geom.Vec{}) {
 		a.facing = way
 	}
-	r.headFor(r.next + 1)
-	a.makeHeadway()
-	c.report(a, Event{Kind: TookLink, Link: from.link})
+	c.setDown(a, to, riding)
+	c.report(a, Event{Kind: TookLink, Link: id})
+}
+
+// boardingReach is how near, in radii, a steered agent must be to the end of a link.
+const boardingReach = 4
+
+// TakeLink puts an agent, such as a hero who is steered, on a link whose end it is within four radii of.
+// It keeps its order. The result is false, and nothing changes, if it is not there, or may not take the link.
+func (c *Crowd) TakeLink(id ID, link collider.ID) (bool, error) {
+	if err := c.checkIDs(id); err != nil {
+		return false, err
+	}
+	ends, ok := c.World().Link(link)
+	if !ok {
+		return false, fmt.Errorf("crowd: %w: %v is no link of the crowd's world", collider.ErrStale, link)
+	}
+	a, from, to := &c.agents[id.slot], ends.From, ends.To
+	if !ends.OneWay && a.At.Dist(to) < a.At.Dist(from) {
+		from, to = to, from
+	}
+	if a.mode > steered || a.topSpeed == 0 || a.At.Dist(from) > boardingReach*a.Radius {
+		return false, nil
+	}
+	c.takeInAt(from)
+	c.takeInAt(to)
+	if !a.ground().CanWalk(a.At, from) || math.IsInf(a.ground().Fare(link, from, to), 1) {
+		return false, nil
+	}
+	if a.barsTheWay() {
+		c.openings++
+	}
+	c.ride(a, link, from, to)
+	c.reroute(a)
+	c.touch(a)
+	return true, nil
 }
 
 // carry takes an agent that is not on its feet through a tick.
@@ -61,12 +107,13 @@ func (c *Crowd) carry(a *agent, dt float64) {
 	t := &a.transit
 	from := t.at
 	if t.seconds > dt {
-		t.at = t.at.Lerp(a.at, dt/t.seconds)
+		t.at = t.at.Lerp(a.At, dt/t.seconds)
 		t.seconds -= dt
 	} else {
-		t.at, t.seconds = a.at, 0
+		t.at, t.seconds = a.At, 0
 	}
 	t.velocity = t.at.Sub(from).Scale(1 / dt)
+	c.noteGlide(a)
 	if t.seconds == 0 && a.mode == riding {
 		c.alight(a, dt)
 	}
@@ -88,10 +135,10 @@ func (c *Crowd) leaveLink(a *agent) {
 func (c *Crowd) alight(a *agent, dt float64) {
 	t := &a.transit
 	if t.waited == 0 || c.isDue(a, 4) {
-		reach := min(landingReach+float64(t.waited/landingBeats), farthestLanding) * a.radius
-		if rooms := c.roomsAbout(a.class, a.at, 1, reach); len(rooms) > 0 {
+		reach := min(landingReach+float64(t.waited/landingBeats), farthestLanding) * a.Radius
+		if rooms := c.roomsAbout(a.occupant(), a.At, 1, reach); len(rooms) > 0 {
 			room := rooms[0]
-			if c.glide(a, room, t.at.Dist(room)/a.speed); a.group.isIdle() {
+			if c.glide(a, room, t.at.Dist(room)/a.speed); a.group.isIdle() || !a.ground().Allows(a.route.Target) {
 				c.reroute(a)
 			}
 			return
@@ -99,29 +146,32 @@ func (c *Crowd) alight(a *agent, dt float64) {
 	}
 	t.waited += dt / a.beat(dt)
 	// The room that it asks for grows, in case those nearest can't move.
-	radius := min(1+float64(t.waited/landingBeats/4), landingReach+1) * a.radius
+	radius := min(1+float64(t.waited/landingBeats/4), landingReach+1) * a.Radius
 	for i := range c.blocked {
-		if e := &c.blocked[i]; e.link == t.link && e.at.Dist(a.at) < e.radius {
-			e.radius, e.waited = max(e.radius, radius), max(e.waited, t.waited)
+		if e := &c.blocked[i]; e.link == t.link && e.At.Dist(a.At) < e.Radius {
+			e.Radius, e.waited = max(e.Radius, radius), max(e.waited, t.waited)
 			return
 		}
 	}
-	c.blocked = append(c.blocked, exit{disc{a.at, radius}, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
+	c.blocked = append(c.blocked, exit{proximity.Disc{At: a.At, Radius: radius}, a.Layers, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
 }
 
 // listExitDuties has an agent step off any exit at which a rider waits.
 func (w *worker) listExitDuties(a *agent) {
 	for i := range w.exits {
 		e := &w.exits[i]
-		away := a.at.Sub(e.at)
-		short := float64(passingRoom*(a.radius+e.radius)) - away.Len()
-		if short < -a.radius || !w.obeys(ruleClearExit) {
+		if !e.layers.Meets(a.Layers) {
+			continue
+		}
+		away := a.At.Sub(e.At)
+		short := float64(passingRoom*(a.Radius+e.Radius)) - away.Len()
+		if short < -a.Radius || !w.obeys(ruleClearExit) {
 			continue
 		}
 		if away == (geom.Vec{}) {
 			away = a.facing
 		}
-		least := min(a.speed, short*a.speed/(queueGap*a.radius))
+		least := min(a.speed, short*a.speed/(queueGap*a.Radius))
 		w.addDuty(duty{HalfPlane: orca.HalfPlane{Normal: away.Unit(), Least: least}, priority: &e.priority})
 	}
 }

@@ -1,208 +1,210 @@
 package crowd
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/formation"
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/geom"
 )
 
-// A formation's centre moves along its leader's route, and each slot lies so far
-// along that and so far to the side. Members keep routes of their own, and follow
-// those wherever their slots are no use.
+// Members of a formation keep routes of their own, and follow those wherever their slots are no use.
 
-// A phase is how far a march has got.
-type phase uint8
-
-const (
-	noMarch   phase = iota // the group is no formation
-	mustering              // it waits for its leader's route
-	marching
-	formed // the members have their last places
-)
-
-type march struct {
-	phase phase
-	// What the Formation said.
-	shape    Shape
-	files    int32
-	spacing  float64
-	facing   geom.Vec
-	ownSlots bool
-
-	// members and offsets run in step.
-	members []int32
-	offsets []geom.Vec
-	size    geom.Vec // half the depth, and half the breadth
-	radius  float64  // the largest
-	// rerouted is set when a member's route has changed, and thinned when the members have.
-	rerouted, thinned bool
-	laidAt            float64
-	front             geom.Vec // the unit vector that it faces once it is formed
-	spine
-}
-
-// emptied returns no march, with this one's memory.
-func (m *march) emptied() march {
-	return march{members: m.members[:0], offsets: m.offsets[:0], spine: spine{line: m.line[:0], sections: m.sections[:0]}}
-}
-
-func (m *march) muster() {
-	if m.phase != noMarch {
-		m.phase = mustering
+func (c *Crowd) middleOf(m *formation.March) (middle geom.Vec) {
+	for i, slot := range m.Members {
+		middle = middle.Lerp(c.agents[slot].At, 1/float64(i+1))
 	}
-}
-
-// reform has a formation that stands at its goal set off again.
-func (m *march) reform() {
-	if m.phase == formed {
-		m.phase = mustering
-	}
-}
-
-func (m *march) dismiss(slot int32) {
-	if i := slices.Index(m.members, slot); i >= 0 {
-		if m.members, m.thinned = slices.Delete(m.members, i, i+1), true; i < len(m.offsets) {
-			m.offsets = slices.Delete(m.offsets, i, i+1)
-		}
-	}
-}
-
-func (m *march) extent() float64 { return m.size.Len() }
-
-func (m *march) restingFacing() geom.Vec {
-	if m.phase == formed {
-		return m.front
-	}
-	return geom.Vec{}
-}
-
-func (c *Crowd) centreOf(m *march) (centre geom.Vec) {
-	for i, slot := range m.members {
-		centre = centre.Lerp(c.agents[slot].at, 1/float64(i+1))
-	}
-	return centre
+	return middle
 }
 
 // leaderOf returns the member of the largest radius that is nearest to a point, among those who have a route if that is asked.
-func (c *Crowd) leaderOf(m *march, near geom.Vec, routed bool) (leader *agent) {
-	for _, slot := range m.members {
+func (c *Crowd) leaderOf(m *formation.March, near geom.Vec, routed bool) (leader *agent) {
+	for _, slot := range m.Members {
 		a := &c.agents[slot]
-		if routed && (a.route.basis != currentBasis || a.route.need > needReview || a.reason > NoWay || a.placing == placed) {
+		if routed && (a.need() > pathqueue.Review || a.mode == crammed || a.reason > NoWay || a.placing == placed) {
 			continue
 		}
 		// One who can get there leads before one who can't.
-		if leader == nil || a.reason < leader.reason || a.reason == leader.reason &&
-			(a.radius > leader.radius || a.radius == leader.radius && a.at.Dist(near) < leader.at.Dist(near)) {
+		if leader == nil || cmp.Or(cmp.Compare(a.reason, leader.reason), cmp.Compare(leader.Radius, a.Radius), cmp.Compare(a.At.Dist(near), leader.At.Dist(near))) < 0 {
 			leader = a
 		}
 	}
 	return leader
 }
 
-func (c *Crowd) leadMarches(dt float64) {
-	for _, g := range c.groups.all {
-		if m := &g.march; g.members > 0 && !g.gone && (m.phase == mustering || m.phase == marching) {
-			c.lead(g, dt)
-		}
-	}
-}
-
-// lead moves a formation's slots on.
-func (c *Crowd) lead(g *group, dt float64) {
-	m := &g.march
-	switch {
-	case m.phase == mustering:
-		if !c.setOff(g) {
-			return
-		}
-	case m.thinned:
-		c.layOutSlots(m)
-		c.assignSlots(m, m.frame)
-	case (m.rerouted || !m.final) && c.now > m.laidAt+reviewSeconds/2:
-		if leader := c.leaderOf(m, m.centre(), true); leader != nil {
-			c.laySpine(m, leader, true)
-		}
-	}
-	m.thinned = false
-	pace, lag, strayed, leads := math.Inf(1), 0.0, false, false
-	for _, slot := range m.members {
-		a := &c.agents[slot]
-		if a.placing < inFile {
-			continue
-		}
-		pace = min(pace, a.speed)
-		off := a.place.Sub(a.at)
-		// One who is ahead of its slot has only to wait.
-		if a.placing != inFile && off.Dot(a.command) > -a.radius*a.speed {
-			lag = max(lag, off.Len()/a.radius)
-		}
-		strayed = strayed || a.placing != inRank || off.Len() > slotSpacing*m.radius
-		leads = leads || a.placing != inRank && a.toGo() < float64(4*a.radius)+a.within()
-	}
-	if math.IsInf(pace, 1) {
-		pace = c.agents[m.members[0]].speed
-	}
-	speed := pace * max(leastMarch, min(1, 1-float64((lag-easyLag)/(worstLag-easyLag))))
-	m.progress = min(m.progress+float64(speed*dt), m.length())
-	if left := m.length() - m.progress; m.final && (left == 0 || leads && left < 2*m.extent()) {
-		c.formUp(g)
-		return
-	}
-	m.survey()
-	if strayed && (c.tick+int64(g.index))%16 == 0 {
-		c.assignSlots(m, m.frame)
-	}
-	for i, slot := range m.members {
-		a := &c.agents[slot]
-		if a.placing < inFile {
-			continue
-		}
-		place, way, open := m.station(m.offsets[i])
-		if a.place, a.command, a.marchSpeed = place, way.Scale(speed), pace; place.Sub(a.at).Dot(way) > slotSpacing*m.radius {
-			a.marchSpeed = a.speed // it has ground to make up
-		}
-		if !open || !m.final && m.length()-m.progress <= m.size.X {
-			a.placing = inFile
-		} else if a.placing == inFile {
-			a.placing = outOfRank
-		}
-		if a.placing != inFile && c.isDue(a, 8) {
-			here := a.ground().Stand(a.at, &a.hint)
-			if a.placing = outOfRank; here.IsPlain(place) || a.mayWalk(a.at, place, a.route.ceiling) {
-				a.placing = inRank
-			}
-		}
+// favourLeader has the leader's search go first, so that the others can join its corridor.
+func (c *Crowd) favourLeader(g *group) {
+	leader := c.leaderOf(&g.march, c.middleOf(&g.march), false)
+	for _, slot := range g.march.Members {
+		c.agents[slot].planned = slot != leader.id.slot
 	}
 }
 
 // setOff starts a march, if there is a route for it.
 func (c *Crowd) setOff(g *group) bool {
 	m := &g.march
-	for _, slot := range m.members {
-		if a := &c.agents[slot]; a.placing < inFile && a.reason <= NoWay {
-			if c.resume(a); a.route.end != a.route.anchor {
-				a.route.ask(needMending)
-			}
-			a.placing, a.marchSpeed = inFile, a.speed
+	for _, slot := range m.Members {
+		a := &c.agents[slot]
+		if a.placing >= inFile || a.reason > NoWay {
+			continue
 		}
+		c.resume(a)
+		if a.route.End != a.route.Anchor && a.basis == currentBasis {
+			c.lose(a, 0)
+		}
+		a.placing, a.marchSpeed = inFile, a.speed
 	}
-	leader := c.leaderOf(m, c.centreOf(m), true)
+	leader := c.leaderOf(m, c.middleOf(m), true)
 	if leader == nil {
 		return false
 	}
 	c.layOutSlots(m)
-	c.laySpine(m, leader, false)
-	m.survey()
-	c.assignSlots(m, m.frame)
-	m.phase = marching
+	c.laySpine(m, leader)
+	m.Phase = formation.Marching
+	m.Survey(leader.ground())
+	c.assignSlots(m)
 	return true
+}
+
+func (c *Crowd) layOutSlots(m *formation.March) {
+	largest := 0.0
+	for _, slot := range m.Members {
+		largest = max(largest, c.agents[slot].Radius)
+	}
+	m.LayOut(largest, c.world.Bounds().Diagonal())
+	m.Thinned = false
+}
+
+func (c *Crowd) assignSlots(m *formation.March) {
+	c.sorter.Assign(m, func(slot int32) geom.Vec { return m.Frame(c.agents[slot].At) })
+}
+
+func (c *Crowd) laySpine(m *formation.March, leader *agent) {
+	r, short := &leader.route, 0.0
+	if leader.reason == 0 {
+		short = leader.within() - r.Short
+		if r.Anchor == r.Goal {
+			short += leader.group.goal.Range
+		}
+	}
+	m.Guide = leader.id.slot
+	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short}, c.middleOf(m), c.now)
+}
+
+// A roll sums up the members who are on the march.
+type roll struct {
+	pace, acceleration float64 // the least
+	lag                float64 // the most, in radii
+	// strayed is set if one is far from its slot, and ahead if one who is out of it has come to the goal.
+	strayed, ahead bool
+}
+
+func (c *Crowd) callRoll(m *formation.March) roll {
+	r := roll{pace: math.Inf(1), acceleration: math.Inf(1)}
+	for _, slot := range m.Members {
+		a := &c.agents[slot]
+		if a.placing < inFile || a.topSpeed == 0 {
+			continue
+		}
+		r.pace, r.acceleration = min(r.pace, a.speed), min(r.acceleration, cmp.Or(a.acceleration, math.Inf(1)))
+		off := a.place.Sub(a.At)
+		// One who is ahead of its slot has only to wait.
+		if a.placing != inFile && off.Dot(a.command) > -a.Radius*a.speed {
+			r.lag = max(r.lag, off.Len()/a.Radius)
+		}
+		r.strayed = r.strayed || a.placing != inRank || off.Len() > formation.UsualSpacing*m.Radius
+		r.ahead = r.ahead || a.placing != inRank && a.basis == currentBasis && a.toGo() < float64(4*a.Radius)+a.within()
+	}
+	if math.IsInf(r.pace, 1) {
+		r.pace = c.agents[m.Guide].speed
+	}
+	return r
+}
+
+// lead moves a formation's slots on.
+func (c *Crowd) lead(g *group, dt float64) {
+	m := &g.march
+	switch {
+	case !m.IsUnderWay() || g.gone:
+		return
+	case m.Phase == formation.Mustering:
+		if !c.setOff(g) {
+			return
+		}
+	case m.Thinned:
+		c.layOutSlots(m)
+		c.assignSlots(m)
+	case (m.Rerouted || !m.Final) && c.now > m.LaidAt+trailingSeconds/2:
+		if leader := c.leaderOf(m, m.Centre(), true); leader != nil {
+			c.laySpine(m, leader)
+		}
+	}
+	guide, roll := &c.agents[m.Guide], c.callRoll(m)
+	_, goesOn := c.nextOf(g)
+	goesOn = goesOn && !g.goal.Leave && guide.reason == 0
+	trails := guide.goalVelocity != geom.Vec{} && guide.reason == 0 && !g.goal.Leave && !goesOn
+
+	speed := roll.pace * max(leastMarch, min(1, 1-float64((roll.lag-easyLag)/(worstLag-easyLag))))
+	if trails && m.Final {
+		speed = min(speed, (m.Left()+float64(guide.goalVelocity.Len()*(c.now-m.LaidAt)))/trailingSeconds)
+	}
+	if gentle := float64(0.8 * roll.acceleration); !math.IsInf(gentle, 1) {
+		speed = min(speed, m.Speed+float64(gentle*dt))
+		if m.Final && !goesOn && !trails {
+			speed = min(speed, brakingSpeed(m.Left(), gentle, dt))
+		}
+	}
+	m.Speed = speed
+	m.Advance(float64(speed * dt))
+	switch isThere := m.Final && (m.Left() < m.Radius/100 || roll.ahead && m.Left() < 2*m.Extent()); {
+	case isThere && goesOn && c.now >= guide.givenAt+guide.beat(dt):
+		c.pass(guide)
+	case isThere && !goesOn && !trails:
+		c.formUp(g)
+	default:
+		c.dress(g, roll)
+	}
+}
+
+// dress tells each member where its slot is, and whether to make for that.
+func (c *Crowd) dress(g *group, roll roll) {
+	m := &g.march
+	m.Survey(c.agents[m.Guide].ground())
+	if roll.strayed && (c.tick+int64(g.index))%16 == 0 {
+		c.assignSlots(m)
+	}
+	for i, slot := range m.Members {
+		a := &c.agents[slot]
+		if a.placing < inFile {
+			continue
+		}
+		place, way, open := m.Station(i)
+		a.place, a.command, a.marchSpeed = place, way.Scale(m.Speed), roll.pace
+		if place.Sub(a.At).Dot(way) > formation.UsualSpacing*m.Radius {
+			a.marchSpeed = a.speed // it has ground to make up
+		}
+		switch {
+		case !open:
+			a.placing = inFile
+		case a.placing == inFile || c.isDue(a, 8):
+			here := a.ground().Stand(a.At, &a.hint)
+			a.placing = outOfRank
+			if here.IsPlain(place) || a.ground().MayWalk(a.At, place, a.route.Ceiling) {
+				a.placing = inRank
+			}
+		}
+	}
 }
 
 // keepStation returns the velocity that keeps an agent in its slot.
 func (w *worker) keepStation(a *agent) geom.Vec {
-	off := a.place.Sub(a.command.Scale(w.dt)).Sub(a.at)
-	v := a.command.Add(off.Scale(1 / (stationBeats * a.beat(w.dt))))
+	off := a.place.Sub(a.command.Scale(w.dt)).Sub(a.At)
+	rate := 1 / (stationBeats * a.beat(w.dt))
+	if dist := off.Len(); a.acceleration > 0 && dist > 0 {
+		rate = min(rate, brakingSpeed(dist, a.acceleration/4, w.dt)/dist)
+	}
+	v := a.command.Add(off.Scale(rate))
 	// It waits for its slot, and doesn't walk back to it.
 	if back := v.Dot(a.command); back < 0 {
 		v = v.Sub(a.command.Scale(back / a.command.Dot(a.command)))

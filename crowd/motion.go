@@ -1,6 +1,7 @@
 package crowd
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridless/gridless/geom"
@@ -8,27 +9,39 @@ import (
 
 // feelGround finds the agent's footing, and sets its speed for the ground there.
 func (w *worker) feelGround(a *agent) {
-	w.here = a.ground().Stand(a.at, &a.hint)
-	if a.speed = a.topSpeed; a.speedByTerrain && a.ground().Uneven {
+	w.here = a.ground().Stand(a.At, &a.hint)
+	a.speed = cmp.Or(a.topSpeed, a.speed)
+	if a.speedByTerrain && a.ground().Uneven {
 		if speed := a.topSpeed / w.here.Price(); speed > 0 && speed <= math.MaxFloat32 {
 			a.speed = speed
 		}
+	}
+	w.fastest = a.speed
+}
+
+func (a *agent) noteFastest() {
+	a.Fastest = a.speed
+	if a.acceleration > 0 {
+		a.Fastest = max(a.speed, a.Velocity.Len())
+	}
+	if a.push.isActive() {
+		a.Fastest += a.push.velocity().Len()
 	}
 }
 
 // obeyCommand moves an agent that is steered.
 func (w *worker) obeyCommand(a *agent) {
+	w.look(a, 0)
 	a.intent = a.command
 	if length := a.command.Len(); length > a.speed {
 		a.intent = a.command.Scale(a.speed / length)
 	}
 	a.standing, a.inherited, a.heading, a.shoves = noPriority, noPriority, a.intent.Unit(), true
-	if a.intent == (geom.Vec{}) && a.velocity == a.intent {
+	if a.intent == (geom.Vec{}) && a.Velocity == a.intent {
 		return
 	}
 	a.standing = priority{rank: steeredRank, owner: a.id.slot}
-	a.route.ceiling = math.MaxFloat64
-	w.step(a, w.solve(a, w.listContacts(a), a.intent))
+	w.step(a, w.solve(a, w.listContacts(), a.intent))
 }
 
 // step moves an agent by a velocity that is safe, or by what its acceleration and turning make of that.
@@ -36,34 +49,50 @@ func (w *worker) step(a *agent, v geom.Vec) {
 	if a.acceleration+a.turnRate > 0 {
 		if limited := w.limit(a, v); limited != v {
 			// It may be going too fast for this ground, and slows down no quicker for that.
-			speed := a.speed
-			a.speed = max(speed, min(limited.Len(), a.fastest()))
-			v, a.speed = w.solve(a, w.listContacts(a), limited), speed
+			w.fastest = max(a.speed, min(limited.Len(), a.Fastest))
+			v = w.solve(a, w.listContacts(), limited)
 		}
 	}
-	length := v.Len()
-	// A shuffle in a throng turns nobody round.
-	if a.turnRate == 0 && length > a.speed/8 {
-		a.facing = v.Scale(1 / length)
+	if a.turnRate == 0 {
+		w.face(a, v)
 	}
-	a.velocity, a.at = v, a.at.Add(v.Scale(w.dt))
+	a.Velocity, a.At, a.route.InSight = v, a.At.Add(v.Scale(w.dt)), false
 }
 
-// fastest returns the most that the agent can go in this tick.
-func (a *agent) fastest() float64 { return max(a.speed, a.velocity.Len()) }
+// face turns an agent with no turn rate the way that it goes: at once if it is alone. Among others
+// its steps jerk from side to side, so it follows them only as far as they go on, and less if it is held up.
+func (w *worker) face(a *agent, v geom.Vec) {
+	length := v.Len()
+	if length <= a.speed/8 {
+		return
+	}
+	way := v.Scale(1 / length)
+	if len(w.near) == 0 || w.near[0].gap > packedGap*a.Radius || way.Dot(a.facing) > 0.9999 {
+		a.facing = way
+		return
+	}
+	if way.Dot(a.facing) < 0 {
+		way = a.facing.Perp().Scale(math.Copysign(1, a.facing.Cross(way)))
+	}
+	share := w.dt / facingSeconds * (length / a.speed) * (1 + float64(2*a.pace)) / 3
+	a.facing = a.facing.Lerp(way, min(share, 1)).Unit()
+}
 
 func (w *worker) limit(a *agent, v geom.Vec) geom.Vec {
 	if length := v.Len(); a.turnRate > 0 && length > 0 {
 		way := v.Scale(1 / length)
-		a.turnTo(way, w.dt)
-		// It sets off once it is within 60° of its way. Only to give way, or for the last of it, does it step sideways.
-		if way != a.facing && !a.isGivingWay() && (a.mode == steered || a.toGo() > a.radius) {
+		// Only to give way, or for the last of its way, does it step sideways. Else it sets off once it is within 60°.
+		sidesteps := a.isGivingWay() || a.mode != steered && a.toGo() <= a.Radius
+		if !sidesteps || a.toGo() > a.Radius {
+			a.turnTo(way, w.dt)
+		}
+		if way != a.facing && !sidesteps {
 			v = a.facing.Scale(length * max(0, float64(2*a.facing.Dot(way))-1))
 		}
 	}
-	change, most := v.Sub(a.velocity), a.acceleration*w.dt
+	change, most := v.Sub(a.Velocity), a.acceleration*w.dt
 	if length := change.Len(); a.acceleration > 0 && length > most {
-		return a.velocity.Add(change.Scale(most / length))
+		return a.Velocity.Add(change.Scale(most / length))
 	}
 	return v
 }
@@ -82,12 +111,8 @@ func (a *agent) turnTo(way geom.Vec, dt float64) {
 	a.facing = way
 }
 
-// brakingSpeed returns the speed from which the agent can stop, in whole ticks, where it is to.
-func (a *agent) brakingSpeed(dt float64) float64 {
-	left := a.toGo()
-	if a.placing != placed && a.reason == 0 {
-		left = max(left-a.within(), 0) + min(a.within(), a.radius/16)
-	}
-	half := float64(a.acceleration * dt / 2)
-	return math.Sqrt(float64(2*a.acceleration*left)+float64(half*half)) - half
+// brakingSpeed returns the speed from which one can stop, in whole ticks, within a length.
+func brakingSpeed(length, acceleration, dt float64) float64 {
+	half := float64(acceleration * dt / 2)
+	return math.Sqrt(float64(2*acceleration*length)+float64(half*half)) - half
 }

@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/corridor"
 	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
@@ -11,42 +12,23 @@ import (
 // a file, and ends in the outer corner of the first bend. There an agent walks
 // ahead of the priority's owner, on the owner's way, until there is room beside it.
 
-// A trail is an agent's route as others may read it during a tick: its corridor, or else its straight way.
-type trail struct {
-	corridor *corridor
-	straight [2]stop
-}
-
-func (t *trail) stops() []stop {
-	if t.corridor != nil {
-		return t.corridor.stops
-	}
-	return t.straight[:]
-}
-
-// trailOf reads only what changes between ticks.
-func trailOf(a *agent) trail {
-	r := &a.route
-	return trail{r.corridor, [2]stop{{at: r.from, toGo: r.from.Dist(r.end)}, {at: r.end}}}
-}
-
 // backOut changes a duty to one that leads out of a narrow passage, if a is in one.
 func (w *worker) backOut(a *agent, d *duty) {
-	if w.here.Clearance >= a.radius+w.index.largest() {
+	if w.here.Clearance >= a.Radius+w.index.Largest() {
 		return
 	}
 	n, owner := d.to, &w.agents[d.priority.owner]
 	// It is the owner who must get by, whoever passes the push on.
-	width := float64(2 * max(n.radius, owner.radius))
-	radii := a.radius + float64(width/2)
+	width := float64(2 * max(n.Radius, w.figures[d.priority.owner].Radius))
+	radii := a.Radius + float64(width/2)
 	// Only one who comes at it, at more than a creep, drives it. One with nowhere to
 	// go, or before a giant, doesn't try a tight squeeze, in which it might be wedged.
 	creep, margin := n.speed/20, 0.0
-	if a.stage == arrived || width >= 2*giantRatio*a.radius {
-		creep, margin = 0, a.radius/2
+	if a.stage == arrived || width >= 2*giantRatio*a.Radius {
+		creep, margin = 0, a.Radius/2
 	}
-	if width >= 2*giantRatio*a.radius {
-		margin = 2 * a.radius
+	if width >= 2*giantRatio*a.Radius {
+		margin = 2 * a.Radius
 	}
 	if w.here.Clearance >= radii {
 		return
@@ -70,58 +52,44 @@ func (w *worker) backOut(a *agent, d *duty) {
 		return
 	}
 	if d.priority.rank < steeredRank {
-		t := trailOf(owner)
-		stops := t.stops()
-		leg, foot := nearestLeg(stops, a.at)
-		ahead := walkOn(stops[leg:], foot, 2*a.radius)
-		way := ahead.Sub(a.at).Unit()
-		if margin > 0 && a.ground().CanWalk(a.at, a.at.Add(ahead.Sub(foot))) {
+		var room [2]corridor.Stop
+		stops := owner.route.Trail(&room)
+		leg, foot := corridor.NearestLeg(stops, a.At)
+		ahead := corridor.WalkOn(stops[leg:], foot, 2*a.Radius)
+		way := ahead.Sub(a.At).Unit()
+		if margin > 0 && a.ground().CanWalk(a.At, a.At.Add(ahead.Sub(foot))) {
 			way = ahead.Sub(foot).Unit() // abreast of the others, and not all into one file
 		}
-		if foot.Dist(a.at) < radii && ahead.Dist(foot) > a.radius && way.Dot(along) > 0.2 {
+		if foot.Dist(a.At) < radii && ahead.Dist(foot) > a.Radius && way.Dot(along) > 0.2 {
 			if (a.stage == arrived || a.heading.Dot(along) < 0) && a.hasNiche(stops, foot, ahead.Sub(foot).Unit(), radii) {
 				return
 			}
 			along = way
 		}
 	}
-	haste := min(1, 2-2*n.gap/(yieldingGap*a.radius))
+	haste := min(1, 2-2*n.gap/(yieldingGap*a.Radius))
 	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * min(a.speed, n.speed)}
 }
 
 // wayOutOfWedge returns the way back for an agent that is stuck abreast of one who goes the other
 // way, where the two all but fit. Neither then comes at the other, so no push would part them.
 func (w *worker) wayOutOfWedge(a *agent, n *neighbour) (geom.Vec, bool) {
-	hair := float64(a.radius / 16)
+	hair := float64(a.Radius / 16)
 	if a.pace >= wedgedPace || n.pace >= wedgedPace || n.gap >= hair {
 		return geom.Vec{}, false
 	}
-	out, width := n.toward.Perp(), float64(2*n.radius)+hair
+	out, width := n.toward.Perp(), float64(2*n.Radius)+hair
 	if out.Dot(n.heading) < 0 {
 		out = out.Scale(-1)
 	}
 	return out, a.heading.Dot(out) < 0 && w.widthAcross(a, out, width) < width
 }
 
-// walkOn returns where a walk of some length through stops ends. It takes no link.
-func walkOn(stops []stop, from geom.Vec, length float64) geom.Vec {
-	for _, s := range stops {
-		dist := from.Dist(s.at)
-		if dist > length {
-			return from.Lerp(s.at, length/dist)
-		}
-		if from, length = s.at, length-dist; s.link != noLink {
-			break
-		}
-	}
-	return from
-}
-
 // hasNiche reports whether the agent can get to room beside another's way, at a point of that.
-func (a *agent) hasNiche(stops []stop, foot, way geom.Vec, radii float64) bool {
+func (a *agent) hasNiche(stops []corridor.Stop, foot, way geom.Vec, radii float64) bool {
 	side := way.Perp().Scale(passingRoom * radii)
 	for _, niche := range [...]geom.Vec{foot.Add(side), foot.Sub(side)} {
-		if _, passed := nearestLeg(stops, niche); passed.Dist(niche) > radii && a.ground().CanWalk(a.at, niche) {
+		if _, passed := corridor.NearestLeg(stops, niche); passed.Dist(niche) > radii && a.ground().CanWalk(a.At, niche) {
 			return true
 		}
 	}
@@ -132,9 +100,9 @@ func (a *agent) hasNiche(stops []stop, foot, way geom.Vec, radii float64) bool {
 // from wall to wall, or at least enough.
 func (w *worker) widthAcross(a *agent, along geom.Vec, enough float64) float64 {
 	g, side := a.ground(), along.Perp().Scale(enough)
-	at, wall, blocked := w.here.Cast(a.at.Add(side))
+	at, wall, blocked := w.here.Cast(a.At.Add(side))
 	if !blocked {
-		if at, wall, blocked = w.here.Cast(a.at.Sub(side)); !blocked {
+		if at, wall, blocked = w.here.Cast(a.At.Sub(side)); !blocked {
 			return enough
 		}
 	}

@@ -1,11 +1,42 @@
 package crowd
 
 import (
-	"math"
-	"slices"
-
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
+
+// A figure is what others see of an agent. It is a copy from before the tick, so
+// the order in which agents move makes no difference.
+type figure struct {
+	stance
+	Velocity, pushed geom.Vec
+	Radius, speed    float64
+	slot, group      int32
+	quarry           int32 // the slot of the one whom it chases, or -1
+	// resting is set if it stands, fixed if it makes way for nobody, and blocked if it has given up for such a one.
+	resting, fixed, blocked bool
+	placed, steered         bool
+}
+
+// publish readies an agent for the workers.
+func (c *Crowd) publish(a *agent) {
+	c.figures[a.id.slot].copy(a)
+	if a.group.goal.Range > 0 {
+		a.area()
+	}
+}
+
+func (f *figure) copy(a *agent) {
+	goal := &a.group.goal
+	f.stance, f.Velocity, f.pushed, f.Radius, f.speed = a.stance, a.Velocity, a.push.velocity(), a.Radius, a.speed
+	f.slot, f.group, f.quarry = a.id.slot, a.group.index, -1
+	f.resting = a.mode == resting || a.topSpeed == 0 || a.mode == steered && a.Velocity == geom.Vec{} && a.command == geom.Vec{}
+	f.fixed = a.mode > walking || a.topSpeed == 0 || a.mode == resting && a.holdsGround
+	f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked && a.barred
+	if goal.Chase != (ID{}) && !a.group.gone {
+		f.quarry = goal.Chase.slot
+	}
+}
 
 type neighbour struct {
 	*figure
@@ -13,72 +44,27 @@ type neighbour struct {
 	dist, gap float64  // between the centres, and between the rims
 }
 
-// A sighting sorts as its gap does, to a float32's precision, and then by its index in the index.
-type sighting uint64
-
-func sight(gap float64, index int32) sighting {
-	// A gap that rounding has made negative is as good as 0.
-	return sighting(math.Float32bits(float32(gap))&^(1<<31))<<32 | sighting(index)
-}
-
-// look fills w.near, nearest first, with the heeded nearest agents within a gap
-// and all others that a could touch in this tick. Most of a step's time goes here,
-// and the loops are written so that they need not branch.
-func (w *worker) look(a *agent, self int32, within float64) {
-	touch := 2 * a.fastest() * w.dt
-	if within < touch {
-		within = touch
-	}
-	at, reach, discs := a.at, a.radius+within, w.index.discs
-	w.spans = w.index.appendSpans(w.spans[:0], at, reach)
-	count := 0
-	for _, s := range w.spans {
-		if most := count + int(s.to-s.from) + 1; most > len(w.seen) {
-			w.seen = append(w.seen, make([]sighting, most)...)
-		}
-		seen := w.seen
-		for i := s.from; i < s.to; i++ {
-			d := &discs[i]
-			offset, limit := d.at.Sub(at), reach+d.radius
-			seen[count] = sighting(i)
-			count += int(math.Float64bits(offset.Dot(offset)-float64(limit*limit)) >> 63)
-		}
-	}
-	seen, nearest := w.seen[:0], [heeded]sighting{}
-	for i := range nearest {
-		nearest[i] = math.MaxUint64
-	}
-	for _, i := range w.seen[:count] {
-		if int32(i) == self {
-			continue
-		}
-		d := &discs[i]
-		s := sight(d.at.Dist(at)-d.radius-a.radius, int32(i))
-		seen = append(seen, s)
-		for k := range nearest {
-			nearest[k], s = min(nearest[k], s), max(nearest[k], s)
-		}
-	}
-	chosen, limit := nearest[:min(len(seen), heeded)], sight(touch, math.MaxInt32)
-	if len(seen) > heeded && nearest[heeded-1] <= limit {
-		chosen = slices.DeleteFunc(seen, func(s sighting) bool { return s > limit })
-		slices.Sort(chosen)
-	}
-	w.near, w.anyResting = resized(w.near, len(chosen)), false
-	for i, s := range chosen {
-		d, n := &discs[uint32(s)], &w.near[i]
-		offset := d.at.Sub(at)
-		n.figure, n.dist = &w.index.figures[uint32(s)], offset.Len()
-		n.toward, n.gap = offset.Scale(1/n.dist), n.dist-d.radius-a.radius
-		w.anyResting = w.anyResting || n.resting
+// look fills w.near, nearest first, with those whom the agent heeds within a gap, and all that it could touch in this tick.
+func (w *worker) look(a *agent, within float64) {
+	touch := 2 * max(a.Fastest, a.speed) * w.dt
+	within = max(within, touch)
+	w.near, w.anyObstacle, w.lookedAsFar = w.near[:0], false, within
+	for _, s := range w.lookout.Look(&w.index, a.Body, a.id.slot, within, touch) {
+		e := w.index.Seen(s)
+		f, offset := &w.figures[e.Slot], e.At.Sub(a.At)
+		dist := offset.Len()
+		w.near = append(w.near, neighbour{f, offset.Scale(1 / dist), dist, dist - e.Radius - a.Radius})
+		w.anyObstacle = w.anyObstacle || f.resting || f.speed < overtakenSpeed*a.speed
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
-	if len(chosen) >= heeded {
-		a.neighbourRange = w.near[heeded-1].gap + float64(a.radius/4)
-	} else {
-		a.neighbourRange = within + a.radius
+	a.neighbourRange = within + float64(a.Radius*float64(w.tick-a.thoughtAt))
+	if len(w.near) >= proximity.Heeded {
+		a.neighbourRange = w.near[proximity.Heeded-1].gap + float64(a.Radius/4)
 	}
-	if most := farthestNeighbour * a.radius; a.neighbourRange > most {
-		a.neighbourRange = min(a.neighbourRange, max(most, 4*touch))
-	}
+	a.neighbourRange = min(a.neighbourRange, max(farthestNeighbour*a.Radius, 4*touch))
+}
+
+// isFree reports whether a disc on some layers would overlap nobody but the agent in a slot.
+func (c *Crowd) isFree(d proximity.Disc, layers proximity.Layers, self int32) bool {
+	return c.index.IsFree(c.bodies, d, layers, self, 0)
 }

@@ -3,8 +3,22 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/geom"
 )
+
+// An agent's order is in one of these states. Nothing that is owed to it is a message: review
+// looks at these facts in every tick in which it thinks, and [agent.need] follows from them.
+//
+//	stage         mode     reason   it is                                and next
+//	underWay      walking  0        on its way, or waits for a route     settles
+//	underWay      walking  NoWay    going as near as it can              settles; an edit may open a way
+//	arrived       resting  0        there, or at its post                its goal moves, or has a next
+//	arrived       resting  any      stuck: see reconsider                tries again
+//	arrived       walking  any      pushed off its spot, and goes back   settles
+//	underControl  steered  0        steered                              gets another order
+//
+// In any of them it may be off its feet for a while: gliding, riding or crammed.
 
 // A stage is how far an agent has got with its order.
 type stage uint8
@@ -29,28 +43,43 @@ const (
 
 // An order is an agent's goal, and what it has made of it.
 type order struct {
-	group *group
-	// maxSpread is its goal's Spread, which those of one group need not share.
-	maxSpread float64
-	stage     stage
-	placing   placing
-	reason    Reason // why it can't get there, if so
+	group   *group
+	stage   stage
+	placing placing
+	reason  Reason // why it can't get there, if so
 	// barred is set if that is Blocked by some who hold their ground, so that those behind it may give up too.
 	barred    bool
 	announced bool // an event has told how the order turned out
-	planned   bool // it has had a route for this order
+	keepsUp   bool // with a goal that moves
+	planning
+	itinerary itinerary
 
-	place geom.Vec
+	// maxSpread is its goal's Spread, which those of one group need not share.
+	maxSpread float64
+	place     geom.Vec
+	gaze      geom.Vec // the way that it looks at rest, or zero
 	// command is the velocity at which it is steered, or that of its slot.
 	command geom.Vec
 	// marchSpeed is what it keeps to while it is out of its slot.
 	marchSpeed float64
+	givenAt    float64
+	tracking
 
-	givenAt, shiftedAt float64 // when the order was given, and when its goal last moved
-	gaveUpAt           int64   // Crowd.openings at that time
-	scuffled           float64 // the beats for which it has been in a scrum about a quarry that is only jostled
-	restless           float64 // the beats for which others at rest have kept it from its place
+	gaveUpAt int64   // Crowd.openings at that time
+	retryAt  float64 // when it tries again, having been kept from its goal or its post
+	retries  int32
+	scuffled float64 // the beats for which it has been in a scrum about a quarry that is only jostled
+	restless float64 // the beats for which others at rest have kept it from its place
 }
+
+// tracking is what an agent knows of a goal that moves.
+type tracking struct {
+	seen, goalVelocity geom.Vec
+	// shiftedAt is when it last moved, and stillAt when it counts as standing if it has not moved again.
+	shiftedAt, stillAt float64
+}
+
+const never = math.MaxFloat64
 
 // Send gives agents a goal. They set off as their routes are planned, in the next
 // Steps. It may be called in every frame: the same goal changes nothing, and one
@@ -58,44 +87,57 @@ type order struct {
 // has given up try at once, Stop it first. An agent that is under way keeps its
 // standing in a queue. On error, nobody's goal changes.
 func (c *Crowd) Send(goal Goal, ids ...ID) error {
-	if err := c.checkGoal(goal, ids); err != nil || len(ids) == 0 {
-		return err
-	}
-	key, err := c.keyOf(goal)
+	key, err := c.accept(goal, ids)
 	if err != nil {
 		return err
 	}
+	for _, id := range ids {
+		a := &c.agents[id.slot]
+		if a.group.goal == key && !a.group.isIdle() && !a.group.marches() && a.maxSpread == goal.Spread && a.itinerary.goals == nil {
+			continue
+		}
+		if a.group.goal != key || a.group.isIdle() || a.group.marches() || a.itinerary.goals != nil && a.announced {
+			c.send(a, key, !a.group.marches() && a.itinerary.goals == nil && a.isShiftTo(key))
+		}
+		a.maxSpread, a.itinerary = goal.Spread, itinerary{}
+		c.touch(a)
+	}
+	return nil
+}
+
+// accept checks an order, and returns its goal's key.
+func (c *Crowd) accept(goal Goal, ids []ID) (Goal, error) {
+	if err := c.checkGoal(goal, ids); err != nil || len(ids) == 0 {
+		return goal, err
+	}
+	return c.keyOf(goal)
+}
+
+func (c *Crowd) send(a *agent, key Goal, shifted bool) {
+	c.leaveGroup(a)
 	g := c.byGoal[key]
 	if g == nil {
 		g = c.newGroup(key)
 		c.byGoal[key] = g
 	}
-	for _, id := range ids {
-		a := &c.agents[id.slot]
-		if a.group != g {
-			shifted := a.group.march.phase == noMarch && a.isShiftTo(key)
-			c.leaveGroup(a)
-			c.joinGroup(a, g)
-			c.takeOrder(a, shifted)
-		}
-		a.maxSpread = goal.Spread
+	c.joinGroup(a, g)
+	if !shifted {
+		c.takeOrder(a)
+	} else if a.mode == resting {
+		c.aim(a)
 	}
-	return nil
 }
 
-// isShiftTo reports whether a goal is the agent's own, but for having moved a little.
+// isShiftTo reports whether a goal is the agent's own, but for having moved a little, or turned.
 func (a *agent) isShiftTo(goal Goal) bool {
-	was, to := a.group.goal, goal.To
-	was.To, goal.To = geom.Vec{}, geom.Vec{}
-	return !a.group.isIdle() && was == goal && to.Dist(a.group.goal.To) <= float64(repairDrift*a.toGo())+a.spread()
+	was := a.group.goal
+	moved := goal.To.Dist(was.To)
+	was.To, was.Facing = goal.To, goal.Facing
+	return !a.group.isIdle() && was == goal && moved <= float64(repairDrift*a.toGo())+a.spread()
 }
 
-// takeOrder sets an agent to the goal of its group.
-func (c *Crowd) takeOrder(a *agent, shifted bool) {
-	if shifted {
-		a.shiftedAt, a.announced = c.now, a.announced && a.reason != 0
-		return
-	}
+// takeOrder sets an agent to the goal of its group. One who is under way keeps to its old route until the new one comes.
+func (c *Crowd) takeOrder(a *agent) {
 	if a.stage != underWay {
 		a.rightOfWay = newRightOfWay(c.now)
 	}
@@ -105,10 +147,12 @@ func (c *Crowd) takeOrder(a *agent, shifted bool) {
 		}
 		a.mode = walking
 	}
-	a.order = order{group: a.group, givenAt: c.now, shiftedAt: math.Inf(-1)}
-	a.route.basis = min(a.route.basis, oldBasis)
-	a.route.need, a.route.tried = needOrder, -1
+	basis := min(a.basis, oldBasis)
+	a.order = order{group: a.group, givenAt: c.now, retryAt: never, tracking: tracking{seen: a.group.point, shiftedAt: -never}}
+	a.basis, a.bypass = basis, bypass{}
+	c.reissue(a)
 	a.makeHeadway()
+	c.wake(a)
 }
 
 // resume puts an agent under way again. It keeps only a place in a formation.
@@ -118,24 +162,33 @@ func (c *Crowd) resume(a *agent) {
 		a.announced = a.announced && a.reason != 0
 	}
 	if a.mode == resting {
+		if a.holdsGround {
+			c.openings++
+		}
 		a.mode = walking
 	}
-	if a.placing <= placed && a.group.march.phase != formed {
+	if a.placing <= placed && a.group.march.Phase != formation.Formed {
 		a.placing = unplaced
 	}
 	if a.reason > TargetGone {
 		a.reason, a.announced = 0, false
 	}
-	a.stage, a.restless, a.barred = underWay, 0, false
+	a.stage, a.restless, a.barred, a.retryAt = underWay, 0, false, never
+	c.wake(a)
 }
 
 // giveUp leaves an agent standing where it is.
 func (c *Crowd) giveUp(a *agent, reason Reason) {
 	c.dropRoute(a)
-	a.route.need, a.route.basis, a.route.goal, a.route.plannedAt = needNothing, currentBasis, a.group.point, c.now
-	a.placing, a.place, a.route.doubtedIn = placeless, a.at, 0
-	a.setReason(reason)
-	if a.stage = arrived; a.mode == walking {
+	a.basis, a.lost, a.doubted, a.plannedAt = currentBasis, false, false, c.now
+	a.stage, a.keepsUp, a.route.Goal = arrived, false, a.group.point
+	if a.group.isIdle() {
+		c.planRetry(a)
+	} else {
+		a.placing, a.place = placeless, a.At
+		a.setReason(reason)
+	}
+	if a.mode == walking && !a.push.isActive() {
 		a.rest()
 	}
 	c.announce(a)
@@ -147,88 +200,6 @@ func (a *agent) setReason(reason Reason) {
 	}
 }
 
-// reviewOrders takes away those who have left, has the others follow goals that
-// move, and lists those who need a route. It returns the least time in which an agent walks half its radius.
-func (c *Crowd) reviewOrders() (longestTick float64) {
-	longestTick, c.needy = math.Inf(1), c.needy[:0]
-	for a := range c.present {
-		g := a.group
-		switch {
-		case g.isIdle():
-		case g.gone:
-			if a.reason != TargetGone || a.route.need != needNothing {
-				c.giveUp(a, TargetGone)
-			}
-		case a.mode == resting && g.goal.Leave && a.reason == 0 && a.announced:
-			c.vacate(a)
-			continue
-		case a.route.goal != g.point && a.route.basis == currentBasis:
-			c.followGoal(a)
-		case a.mode == resting:
-			c.reconsider(a)
-		}
-		if g.goal.Range > 0 && g.goal.hasTarget() && !g.gone {
-			a.area()
-		}
-		if a.reason == NoWay && a.route.doubtedIn > 0 {
-			a.route.ask(needReview)
-		}
-		if a.route.need != needNothing {
-			c.request(a)
-		}
-		if a.shortBy = a.within() + a.group.goal.Range; a.radius < 2*a.speed*longestTick {
-			longestTick = a.radius / (2 * a.speed)
-		}
-	}
-	return longestTick
-}
-
-// followGoal decides whether an agent's goal has moved enough to matter.
-func (c *Crowd) followGoal(a *agent) {
-	g, r := a.group, &a.route
-	if g.point != r.seen {
-		r.seen, a.shiftedAt = g.point, c.now
-	}
-	if !g.jostled {
-		a.scuffled = 0
-	}
-	drift := r.goal.Dist(g.point)
-	switch {
-	case r.need >= needRepair:
-	case a.reason == NoWay:
-		if drift > a.radius {
-			r.doubt(c.version)
-		}
-	case a.stage == arrived && a.isContentWith(drift):
-		if a.mode == resting {
-			c.reconsider(a)
-		}
-	case a.reason != 0 && c.now < r.plannedAt+reviewSeconds:
-	case a.stage == arrived || drift > idleDrift*a.toGo() || c.now > a.shiftedAt+stillSeconds:
-		g.march.reform()
-		c.resume(a)
-		r.ask(needRepair)
-	}
-}
-
-// isContentWith reports whether an agent that has arrived may stay, now that its goal has moved.
-func (a *agent) isContentWith(drift float64) bool {
-	switch g := a.group; {
-	case g.goal.Range > 0 && a.reason == 0 && g.march.phase == noMarch:
-		return a.isInRange(a.at)
-	case g.goal.Leave || g.goal.hasTarget():
-		return false
-	default:
-		return drift < a.radius && (g.members > 1 || g.goal.Chase != ID{})
-	}
-}
-
-// reconsider has an agent at rest try again, if it gave up for others who may have gone.
-func (c *Crowd) reconsider(a *agent) {
-	c.announce(a)
-	if (a.reason == Blocked || a.reason == NoRoom) && a.gaveUpAt != c.openings && c.now > a.route.plannedAt+reviewSeconds {
-		a.scuffled = 0
-		c.resume(a)
-		c.dropRoute(a)
-	}
+func (a *agent) hasLeft() bool {
+	return a.mode == resting && a.group.goal.Leave && a.reason == 0 && a.announced
 }

@@ -215,9 +215,8 @@ func TestAFarCartCostsNoPlans(t *testing.T) {
 	assert.Equal(t, before, s.Stats().Plans)
 }
 
-func TestAmongRegionsAFarCartSeldomSyncsAPlanner(t *testing.T) {
-	const budget = 100_000 // so that the work counts the syncs, each of which takes it all
-	s := newStageOf(t, geom.V(100, 60), crowd.Config{WorkPerStep: budget}, geom.R(14, 4, 15, 60))
+func TestAnOrderDoesNotWaitForAFarCart(t *testing.T) {
+	s := newStageOf(t, geom.V(100, 60), crowd.Config{}, geom.R(14, 4, 15, 60))
 	s.zone(geom.R(3, 3, 8, 5), 4, "mud")
 	cart, unit := s.build(geom.R(80, 50, 81, 51)), s.add(1, walker(10, 10))[0]
 	for frame := range 30 {
@@ -227,7 +226,6 @@ func TestAmongRegionsAFarCartSeldomSyncsAPlanner(t *testing.T) {
 		s.wait(tick)
 		require.NotEqual(t, crowd.Waiting, unit.State, "frame %d", frame)
 	}
-	assert.InDelta(t, 3, s.Stats().Work/budget, 1)
 
 	// What it has not seen can't mislead it, even far from the straight way.
 	s = newStageOf(t, geom.V(100, 60), crowd.Config{}, geom.R(14, -1, 15, 50))

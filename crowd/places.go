@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -12,44 +14,57 @@ import (
 // that untangles their ways, so one who is in the way moves up instead of being
 // walked round.
 
+// seating is the places of a group that have yet to be handed out.
+type seating struct {
+	vacant  []place
+	laidFor geom.Vec // where the goal was then
+	// allTouch is set if there is a place against the Target for every member.
+	allTouch bool
+	// flow adds up the directions in which the comers came for their places.
+	flow   geom.Vec
+	comers float64
+}
+
 // A breed is what agents of a group must have in common to use each other's places.
 type breed struct {
-	class     *class
+	class     int32
 	maxSpread float64
+	cutOff    bool // their places are where their way ends, and not at the goal
 }
 
 type place struct {
-	at geom.Vec
+	proximity.Disc
 	breed
 }
 
-func (a *agent) breed() breed { return breed{a.class, a.maxSpread} }
+func (a *agent) breed() breed { return breed{a.class.id, a.maxSpread, a.reason == NoWay} }
 
 // lacksPlace reports whether the agent is one that will be handed a place.
 func (a *agent) lacksPlace() bool {
 	g := a.group
-	return a.placing == unplaced && g.members > 1 && (!g.goal.Leave || a.reason != 0) && g.march.phase == noMarch
+	return a.placing == unplaced && g.members > 1 && (!g.goal.Leave || a.reason != 0) && !g.marches() && !a.itinerary.goesOn() && !a.IsGhost()
 }
 
 func (a *agent) mayTradeWith(n *neighbour) bool {
 	g := a.group
-	return a.placing == placed && n.placed && n.group == g.index && n.radius == a.radius && !n.fixed && !g.march.ownSlots &&
-		(!g.isIdle() || a.restless > 2*patientBeats)
+	return a.placing == placed && n.placed && n.group == g.index && n.Radius == a.Radius && !n.fixed && !g.march.OwnSlots &&
+		(!g.isIdle() || a.retries > 0) // guards do so only where they can't get past each other
 }
 
 // seekPlace notes whether the agent is due for a place, or whom it should trade with.
 func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
-	if a.task != noTask || a.route.need > needReview {
+	if a.task != noTask || a.need() > pathqueue.Review {
 		return
 	}
-	if a.lacksPlace() && w.now >= a.shiftedAt+stillSeconds && (a.route.goal.Dist(a.group.point) < a.radius || a.reason != 0) {
+	isStill := w.now >= a.shiftedAt+stillSeconds || a.group.goal.Surround && a.goalVelocity == geom.Vec{}
+	if a.lacksPlace() && isStill && (a.route.Goal.Dist(a.group.point) < a.Radius || a.reason != 0) {
 		// A route that was repaired or is straight runs on to the goal itself.
-		lead := a.spread() + float64(4*a.radius)
-		if a.route.anchor == a.group.point {
+		lead := a.spread() + float64(4*a.Radius)
+		if a.route.Anchor == a.group.point {
 			lead += a.group.goal.Range
 		}
-		if a.toGo() < lead && !a.route.ridesLater() || slices.ContainsFunc(w.near, func(n neighbour) bool {
-			return n.resting && n.group == a.group.index && n.gap < a.radius && !n.blocked
+		if a.toGo() < lead && !a.route.RidesLater() || slices.ContainsFunc(w.near, func(n neighbour) bool {
+			return n.resting && n.group == a.group.index && n.gap < a.Radius && !n.blocked
 		}) {
 			a.task = toBePlaced
 		}
@@ -57,18 +72,18 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 	if a.placing != placed || !w.obeys(ruleTrade) {
 		return
 	}
-	most := a.radius * a.radius / 100 // less is not worth a trade
+	most := a.Radius * a.Radius / 100 // less is not worth a trade
 	for i := range w.near {
 		n := &w.near[i]
 		if !a.mayTradeWith(n) {
 			continue
 		}
 		// Routes change their ends only between ticks, so another agent's can be read.
-		gain := n.dist * n.toward.Dot(a.route.end.Sub(w.agents[n.slot].route.end))
-		if a.route.beyond > 0 && n.resting {
+		gain := n.dist * n.toward.Dot(a.route.End.Sub(w.agents[n.slot].route.End))
+		if a.route.Beyond > 0 && n.resting {
 			gain = n.dist * n.toward.Dot(preferred.Unit()) * a.toGo()
 		}
-		if gain > most && (!n.resting || n.gap < 2*a.radius) {
+		if gain > most && (!n.resting || n.gap < 2*a.Radius) {
 			most, a.task, a.partner = gain, toTrade, n.slot
 		}
 	}
@@ -77,13 +92,13 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 // tradePlaces swaps the routes of two agents, if that lessens the sum of the
 // squares of their lengths. Ways with the least such sum don't cross.
 func (c *Crowd) tradePlaces(a, b *agent) {
-	if a.breed() != b.breed() || a.route.reached != b.route.reached || (a.reason == NoWay) != (b.reason == NoWay) || b.holdsGround && a.group.isIdle() || a.mode > walking || b.mode > walking || b.placing != placed || a.route.need != needNothing || b.route.need != needNothing {
+	if a.breed() != b.breed() || a.mode > walking || b.mode > walking || b.placing != placed || a.need() != pathqueue.Nothing || b.need() != pathqueue.Nothing {
 		return
 	}
 	before := geom.V(a.toGo(), b.toGo())
-	after := geom.V(a.at.Dist(b.route.target)+b.route.beyond, b.at.Dist(a.route.target)+a.route.beyond)
-	if after.Dot(after) >= before.Dot(before) || !a.mayWalk(a.at, b.route.target, b.route.ceiling) ||
-		!a.mayWalk(b.at, a.route.target, a.route.ceiling) && b.mode != resting {
+	after := geom.V(a.At.Dist(b.route.Target)+b.route.Beyond, b.At.Dist(a.route.Target)+a.route.Beyond)
+	if after.Dot(after) >= before.Dot(before) || !a.ground().MayWalk(a.At, b.route.Target, b.route.Ceiling) ||
+		!a.ground().MayWalk(b.At, a.route.Target, a.route.Ceiling) && b.mode != resting {
 		return
 	}
 	a.route, b.route = b.route, a.route
@@ -91,6 +106,8 @@ func (c *Crowd) tradePlaces(a, b *agent) {
 	if b.reason == NoRoom && b.announced {
 		b.reason, b.announced = 0, false
 	}
+	c.wake(b)
+	a.doubted, b.doubted = false, false
 	a.tradedFor(after.X - before.X)
 	b.tradedFor(after.Y - before.Y)
 }
@@ -98,7 +115,7 @@ func (c *Crowd) tradePlaces(a, b *agent) {
 // tradedFor sets an agent on a route that is so much longer. Far from its place that
 // is no headway, or a throng at a blockade would trade for ever and never give up.
 func (a *agent) tradedFor(longer float64) {
-	a.mode, a.route.astray = walking, false
+	a.mode, a.route.Astray, a.route.InSight = walking, false, false
 	if a.least += longer; a.toGo() <= a.spread() {
 		a.makeHeadway()
 	}
@@ -106,22 +123,24 @@ func (a *agent) tradedFor(longer float64) {
 
 // handPlace gives an agent the vacant place that leaves most room for those to come.
 func (c *Crowd) handPlace(a *agent) {
-	if !a.lacksPlace() || a.reason == NoWay && a.route.need != needNothing {
+	if !a.lacksPlace() {
 		return
 	}
 	g, centre := a.group, a.placeCentre()
-	suits := func(p place) bool {
-		return p.breed == a.breed() && (a.ringsGoal() || p.at.Dist(centre) <= float64(2*a.spread())+g.goal.Range)
+	if g.laidFor.Dist(g.point) > a.Radius/8 {
+		g.vacant, g.laidFor = g.vacant[:0], g.point
 	}
+	reach := float64(2*a.spread()) + g.goal.Range
+	suits := func(p place) bool { return p.breed == a.breed() && (a.ringsGoal() || p.At.Dist(centre) <= reach) }
+	first := 0
 	if !slices.ContainsFunc(g.vacant, suits) {
-		c.layOutPlaces(a, centre)
-		suits = func(p place) bool { return p.breed == a.breed() }
+		first, reach = c.layOutPlaces(a, centre), math.Inf(1)
 	}
 	// When they come from all sides the flow cancels out, and each takes the nearest.
-	g.flow, g.comers = g.flow.Add(centre.Sub(a.at).Unit()), g.comers+1
+	g.flow, g.comers = g.flow.Add(centre.Sub(a.At).Unit()), g.comers+1
 	flow, best, most := g.flow.Scale(1/g.comers), -1, math.Inf(-1)
 	for i, p := range g.vacant {
-		if worth := p.at.Sub(centre).Dot(flow) - float64(p.at.Dist(a.at)/2); worth > most && suits(p) {
+		if worth := p.At.Sub(centre).Dot(flow) - float64(p.At.Dist(a.At)/2); i >= first && worth > most && suits(p) {
 			best, most = i, worth
 		}
 	}
@@ -129,19 +148,16 @@ func (c *Crowd) handPlace(a *agent) {
 		a.placing = placeless
 		return
 	}
-	at := g.vacant[best].at
+	at := g.vacant[best].At
 	g.vacant = slices.Delete(g.vacant, best, best+1)
 	c.sendToPlace(a, at)
 }
 
 func (c *Crowd) sendToPlace(a *agent, at geom.Vec) {
-	if a.place, a.placing = at, placed; a.route.need == needReview && a.reason == 0 {
-		a.route.need = needNothing
+	a.place, a.placing, a.bypass.wanted = at, placed, false
+	if a.need() > pathqueue.Review || !a.leadToPlace() {
+		c.lose(a, 0)
 	}
-	if a.route.need == needNothing && c.leadToPlace(a) {
-		return
-	}
-	a.route.ask(needMending)
 }
 
 // losePlace sends an agent on to the goal itself, or has an idle one stay where it is.
@@ -150,9 +166,9 @@ func (c *Crowd) losePlace(a *agent) {
 		c.halt(a)
 		return
 	}
-	if a.placing = placeless; a.mode == resting {
+	if a.mode == resting {
 		a.mode = walking
 	}
-	a.route.ask(needMending)
-	a.route.tried = -1
+	a.placing = placeless
+	c.lose(a, 0)
 }

@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -17,23 +18,14 @@ type priority struct {
 }
 
 // Ranks, lowest first. That of an agent under way is usualRank, plus its
-// Priority times the number of turn ranks, plus its turn rank.
+// Priority times the number of traffic's ranks, plus its rank there.
 const (
 	noRank       = iota
 	homewardRank // it has arrived, and only wants its spot back
 	oustedRank   // it has arrived, and has been pushed too far off
-	usualRank    = oustedRank + 1 + mostPriority*turnRanks
-	steeredRank  = usualRank + (mostPriority+1)*turnRanks
+	usualRank    = oustedRank + 1 + mostPriority*traffic.Ranks
+	steeredRank  = usualRank + (mostPriority+1)*traffic.Ranks
 	exitRank     = steeredRank + 1 // of a rider who waits to get off a link
-)
-
-// Turn ranks, lowest first: how an agent stands at a passage.
-const (
-	waitingTurn = iota
-	noTurn
-	clearingTurn
-	passingTurn
-	turnRanks
 )
 
 var noPriority = priority{owner: -1}
@@ -86,8 +78,8 @@ type rightOfWay struct {
 	stance
 	conduct conduct
 	// side is the one on which it skirts: 1 for its right, -1 for its left, 0 while it is free to choose.
-	side  int8
-	turns int8    // how often a wall has made it change sides
+	side  int32
+	turns int32   // how often a wall has made it change sides
 	lapse float64 // the time until its conduct lapses
 	since float64 // when, in seconds, its priority began to grow
 
@@ -136,7 +128,7 @@ func (w *worker) ownPriority(a *agent) priority {
 	case a.group.jostled && a.scuffled > contentBeats:
 		p.rank = homewardRank // it has shoved enough
 	case a.stage == underWay:
-		p.rank = max(usualRank+a.priority*turnRanks+int32(a.queue.turnRank()), a.seizedRank)
+		p.rank = max(usualRank+a.priority*traffic.Ranks+a.queue.Rank(), a.seizedRank)
 	case a.isAtPlace() || a.isRestless():
 		return noPriority
 	case a.group.isIdle():
@@ -147,20 +139,26 @@ func (w *worker) ownPriority(a *agent) priority {
 	default:
 		p.rank = oustedRank
 	}
+	// A chaser goes after its quarry in this sense too, or an escort would hem its leader in.
+	if slot := w.figures[a.id.slot].quarry; slot >= 0 {
+		if q := &w.figures[slot].standing; q.rank > oustedRank && !q.beats(&p) {
+			p.rank, p.due = q.rank, q.due+float64(w.perLength*a.toGo())
+		}
+	}
 	return p
 }
 
 // takeStock notes how well the agent's step met its preference, and whether it must shove.
 func (w *worker) takeStock(a *agent, preferred geom.Vec) {
-	if a.cornered > 0 && a.at.Dist(a.corner) > 1.5*a.radius {
+	if a.cornered > 0 && a.At.Dist(a.corner) > 1.5*a.Radius {
 		a.cornered = 0
 	}
 	if squared := preferred.Dot(preferred); squared > 0 {
-		a.pace = max(0, min(1, a.pace+float64((a.velocity.Dot(preferred)/squared-a.pace)*w.elapsed)))
+		a.pace = max(0, min(1, a.pace+float64((a.Velocity.Dot(preferred)/squared-a.pace)*w.elapsed)))
 	}
-	if toGo := a.toGo(); toGo < a.least-a.radius {
+	if toGo := a.toGo(); toGo < a.least-a.Radius {
 		a.least, a.stalled = toGo, 0
-	} else if a.queue.isWaiting() || a.route.basis == noBasis && a.route.need != needNothing || a.placing == inRank && a.at.Dist(a.place) < 2*a.radius {
+	} else if a.queue.IsWaiting() || a.basis == noBasis || a.keepsUp || a.placing == inRank && a.At.Dist(a.place) < 2*a.Radius {
 		a.stalled = 0
 	} else {
 		a.stalled += w.elapsed

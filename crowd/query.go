@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -15,11 +17,11 @@ type State uint8
 
 // The states of an agent.
 const (
-	// Arrived: it is at its goal or settled about it, or it has no goal.
+	// Arrived: it is at its goal or settled about it, keeps up with one that moves, or has none.
 	Arrived State = iota
 	// Moving: it is on its way, or being steered.
 	Moving
-	// Waiting: it has no route yet, is held up, or is giving way.
+	// Waiting: it has no route yet, is held up or rooted, or is giving way.
 	Waiting
 	// Unreachable: it can't get to its goal, for the [Reason] of its [GaveUp]
 	// event. It goes as near as it can, and tries again when that may have changed.
@@ -70,7 +72,7 @@ func (c *Crowd) Bodies() iter.Seq2[ID, Body] {
 }
 
 func (a *agent) body() Body {
-	b := Body{At: a.at, Velocity: a.velocity, Radius: a.radius, State: a.state()}
+	b := Body{At: a.At, Velocity: a.Velocity, Radius: a.Radius, State: a.state()}
 	if a.mode == gliding || a.mode == riding {
 		b.At, b.Velocity, b.Link = a.transit.at, a.transit.velocity, a.transit.link
 	}
@@ -81,7 +83,7 @@ func (a *agent) seenAt() geom.Vec {
 	if a.mode == gliding || a.mode == riding {
 		return a.transit.at
 	}
-	return a.at
+	return a.At
 }
 
 func (a *agent) state() State {
@@ -94,13 +96,15 @@ func (a *agent) state() State {
 		return Waiting
 	case a.mode > steered:
 		return Moving
-	case a.mode == steered && a.command == (geom.Vec{}) && a.velocity == (geom.Vec{}):
+	case a.mode == steered && a.command == (geom.Vec{}) && a.Velocity == (geom.Vec{}):
 		return Arrived
-	case a.route.basis == noBasis && a.route.need != needNothing:
+	case a.basis == noBasis:
 		return Waiting
-	case a.mode == resting || a.stage == arrived && a.isNearEnough():
+	case a.itinerary.goesOn() && a.mode == resting:
+		return Moving
+	case a.mode == resting || a.keepsUp || a.stage == arrived && a.isNearEnough():
 		return Arrived
-	case a.pace < heldUpPace || a.isGivingWay() || a.queue.isWaiting():
+	case a.pace < heldUpPace || a.topSpeed == 0 || a.isGivingWay() || a.queue.IsWaiting():
 		return Waiting
 	}
 	return Moving
@@ -122,11 +126,15 @@ func (c *Crowd) Goal(id ID) (Goal, bool) {
 		return Goal{}, false
 	}
 	goal := a.group.goal
-	if goal.Spread = a.maxSpread; goal.Sight != nil {
-		sight := copyMover(*goal.Sight)
-		goal.Sight = &sight
+	goal.Spread = a.maxSpread
+	return goal.copied(), true
+}
+
+func (g Goal) copied() Goal {
+	if g.Sight != nil {
+		g.Sight = new(copyMover(*g.Sight))
 	}
-	return goal, true
+	return g
 }
 
 // Place returns where an agent is meant to stand: its slot in a formation on the
@@ -143,20 +151,14 @@ func (c *Crowd) Place(id ID) (geom.Vec, bool) {
 // There are none if it is at rest, steered, waits for a route, or is not in the crowd.
 func (c *Crowd) AppendRoute(points []geom.Vec, id ID) []geom.Vec {
 	a := c.find(id)
-	if a == nil || a.mode == resting || a.stage == underControl || a.route.basis == noBasis && a.route.need != needNothing {
+	if a == nil || a.mode == resting || a.stage == underControl || a.basis == noBasis {
 		return points
 	}
-	return a.appendRoute(points)
-}
-
-func (a *agent) appendRoute(points []geom.Vec) []geom.Vec {
-	for i := a.route.next; i <= a.route.last+1; i++ {
-		points = append(points, a.route.point(i))
-	}
-	return points
+	return a.route.Append(points)
 }
 
 // AppendInCircle appends the agents whose bodies touch a circle, in the order of Bodies.
+// One on a link touches nothing.
 func (c *Crowd) AppendInCircle(ids []ID, centre geom.Vec, radius float64) []ID {
 	if !(radius >= 0) {
 		return ids
@@ -171,26 +173,36 @@ func (c *Crowd) AppendInRect(ids []ID, r geom.Rect) []ID {
 }
 
 func (c *Crowd) appendNear(ids []ID, r geom.Rect, margin float64) []ID {
-	c.index.mend(c)
 	// All agents are within the bounds, and the index can't number a cell that is far outside them.
 	bounds, first := c.world.Bounds(), len(ids)
 	window := geom.Rect{Min: bounds.Nearest(r.Grow(margin).Min), Max: bounds.Nearest(r.Grow(margin).Max)}
-	consider := func(a *agent) {
-		if at := a.seenAt(); a.mode != absent && at.Dist(r.Nearest(at)) <= margin+a.radius {
+	c.everyone.Each(c.bodies, proximity.Disc{At: window.Center(), Radius: window.Diagonal() / 2}, c.glideReach, func(slot int32) bool {
+		a := &c.agents[slot]
+		if at := a.seenAt(); a.mode != absent && a.transit.link == noLink && at.Dist(r.Nearest(at)) <= margin+a.Radius {
 			ids = append(ids, a.id)
 		}
-	}
-	var buffer [16]span
-	for _, s := range c.index.appendSpans(buffer[:0], window.Center(), max(window.Size().X, window.Size().Y)/2) {
-		for i := s.from; i < s.to; i++ {
-			consider(&c.agents[c.index.slots[i]])
-		}
-	}
-	for _, slots := range [...][]int32{c.index.aloft, c.index.late} {
-		for _, slot := range slots {
-			consider(&c.agents[slot])
-		}
-	}
+		return true
+	})
 	slices.SortFunc(ids[first:], func(a, b ID) int { return cmp.Compare(a.slot, b.slot) })
 	return ids[:first+len(slices.Compact(ids[first:]))]
+}
+
+// Stats counts a crowd's planning since it was made.
+type Stats struct {
+	// Plans is the number of routes given to agents, and Replans that of those
+	// which replaced one to the same goal.
+	Plans, Replans int
+	// Planning is the time taken by them, and by syncing the planners.
+	Planning time.Duration
+	// Searches is the number of queries put to planners. One serves many agents.
+	Searches int
+	// Work is the planning done, as Config.WorkPerStep counts it.
+	Work int64
+}
+
+// Stats returns how much planning the crowd has done.
+func (c *Crowd) Stats() Stats {
+	stats := c.stats
+	stats.Searches, stats.Work = c.paths.Launched, c.paths.Work
+	return stats
 }

@@ -4,25 +4,35 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
-// roomsAbout returns up to count points at which agents of a class fit among the others and
-// each other, nearest first, on the ground at or near a centre. They are good until the next call.
-func (c *Crowd) roomsAbout(class *class, centre geom.Vec, count int, limit float64) []geom.Vec {
-	rooms := c.points[:0]
+// An occupant is who room is sought for. It is not in its own way.
+type occupant struct {
+	*class
+	layers proximity.Layers
+	slot   int32
+}
+
+func (a *agent) occupant() occupant { return occupant{a.class, a.Layers, a.id.slot} }
+
+// roomsAbout returns up to count points at which such occupants fit among the others and each
+// other, the shortest walk first, on the ground at or near a centre. They are good until the next call.
+func (c *Crowd) roomsAbout(class occupant, centre geom.Vec, count int, limit float64) []geom.Vec {
+	rooms, radius := c.points[:0], class.ground.Radius()
 	start, ok := c.lander.Land(class.ground, centre, nil)
 	if !ok || count == 0 {
 		return rooms
 	}
-	c.taken.reset(class.radius)
+	c.taken.Reset(radius)
 	// Dear ground is the last resort.
 	for _, ceiling := range [...]float64{max(class.ground.Dear, class.ground.Price(start)), math.MaxFloat64} {
-		c.flood.Begin(class.ground, start, tightSpacing*class.radius, limit)
+		c.flood.Begin(class.ground, start, tightSpacing*radius, limit)
 		c.flood.Ceiling = ceiling
 		for at := range c.flood.Points {
-			if d := (disc{at, class.radius}); !c.taken.overlaps(d) && c.index.isFree(c, d) {
-				c.taken.add(d)
+			if d := (proximity.Disc{At: at, Radius: radius}); !c.taken.Overlaps(d) && c.isFree(d, class.layers, class.slot) {
+				c.taken.Add(d)
 				if rooms = append(rooms, at); len(rooms) == count {
 					break
 				}
@@ -36,16 +46,14 @@ func (c *Crowd) roomsAbout(class *class, centre geom.Vec, count int, limit float
 	return rooms
 }
 
-// roomFor returns the room nearest a point for an agent that is in the crowd, were it of a class.
-func (c *Crowd) roomFor(a *agent, class *class, at geom.Vec, ok bool) (geom.Vec, bool) {
+// roomFor returns the room nearest a point. If the ground before is given, the way there crosses none of its walls.
+func (c *Crowd) roomFor(o occupant, at geom.Vec, before *ground.Ground) (geom.Vec, bool) {
+	at, ok := c.lander.Land(o.ground, at, before)
 	if !ok {
 		return at, false
 	}
-	mode := a.mode
-	c.index.mend(c)
-	a.mode = crammed // so that it is not in its own way
-	rooms := c.roomsAbout(class, at, 1, math.Inf(1))
-	if a.mode = mode; len(rooms) == 0 {
+	rooms := c.roomsAbout(o, at, 1, math.Inf(1))
+	if len(rooms) == 0 {
 		return at, false
 	}
 	return rooms[0], true
@@ -60,15 +68,14 @@ type evictee struct {
 
 // evict has an agent give up its room, until rehouse finds it another.
 func (c *Crowd) evict(a *agent, before *ground.Ground) {
-	landing, ok := c.lander.Land(a.ground(), a.at, before)
+	landing, ok := c.lander.Land(a.ground(), a.At, before)
 	if !ok {
-		landing = a.at
+		landing = a.At
 	}
 	if a.mode != gliding {
-		a.transit = transit{at: a.at}
+		a.transit = transit{at: a.At}
 	}
-	a.mode, a.velocity, a.intent = crammed, geom.Vec{}, geom.Vec{}
-	c.index.note(a)
+	c.setDown(a, a.At, crammed)
 	c.evictees = append(c.evictees, evictee{a.id.slot, landing, before})
 }
 
@@ -79,7 +86,7 @@ const clusterReach = 32
 func (c *Crowd) rehouse() {
 	rest := c.evictees[:0]
 	for _, e := range c.evictees {
-		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.index.isFree(c, disc{e.landing, a.radius}) {
+		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.isFree(proximity.Disc{At: e.landing, Radius: a.Radius}, a.Layers, -1) {
 			c.stepOut(a, e.landing, e.before)
 		} else {
 			rest = append(rest, e)
@@ -92,34 +99,34 @@ func (c *Crowd) rehouse() {
 		var cluster []evictee
 		cluster, rest = splitCluster(rest, func(e evictee) bool {
 			b := &c.agents[e.slot]
-			return b.class == a.class && b.at.Dist(a.at) < clusterReach*a.radius && g.Space.Connected(lead.landing, e.landing) && lead.before.CanWalk(a.at, b.at)
+			return b.class == a.class && b.Layers == a.Layers && b.At.Dist(a.At) < clusterReach*a.Radius && g.Connected(lead.landing, e.landing) && lead.before.CanWalk(a.At, b.At)
 		})
 		var centre geom.Vec
 		for i, e := range cluster {
-			centre = centre.Lerp(c.agents[e.slot].at, 1/float64(i+1))
+			centre = centre.Lerp(c.agents[e.slot].At, 1/float64(i+1))
 		}
-		for pitch := range ground.Pitches(tightSpacing*a.radius, len(cluster)) {
+		for pitch := range ground.Pitches(tightSpacing*a.Radius, len(cluster)) {
 			if len(cluster) == 0 || !g.Allows(lead.landing) {
 				break
 			}
 			c.flood.Begin(g, lead.landing, pitch, math.Inf(1))
 			c.segments = append(c.segments[:0], geom.Segment{A: centre, B: centre})
 			c.flood.Around = c.segments
-			cluster = c.house(cluster, a.radius)
+			cluster = c.house(cluster, a)
 		}
 		for _, e := range cluster {
 			b := &c.agents[e.slot]
 			c.leaveLink(b)
-			b.at = e.landing
+			c.setDown(b, e.landing, crammed)
 		}
 	}
 	c.evictees = c.evictees[:0]
 }
 
 // house gives each room of the flood to the evictee that is nearest to it, and returns those who are left.
-func (c *Crowd) house(cluster []evictee, radius float64) []evictee {
+func (c *Crowd) house(cluster []evictee, a *agent) []evictee {
 	for at := range c.flood.Points {
-		if !c.index.isFree(c, disc{at, radius}) {
+		if !c.isFree(proximity.Disc{At: at, Radius: a.Radius}, a.Layers, -1) {
 			continue
 		}
 		var nearest evictee
@@ -171,9 +178,15 @@ func (c *Crowd) stepOut(a *agent, room geom.Vec, before *ground.Ground) {
 
 // glide keeps a room for an agent, and moves it there from where it is seen.
 func (c *Crowd) glide(a *agent, room geom.Vec, seconds float64) {
-	a.mode, a.at, a.velocity, a.intent = gliding, room, geom.Vec{}, geom.Vec{}
+	c.setDown(a, room, gliding)
 	a.transit.seconds, a.standing, a.inherited = seconds, noPriority, noPriority
-	c.index.note(a)
+	c.noteGlide(a)
+}
+
+func (c *Crowd) noteGlide(a *agent) {
+	if a.transit.link == noLink {
+		c.glideReach = max(c.glideReach, a.At.Dist(a.transit.at))
+	}
 }
 
 // retryTicks is how often agents that are crammed look for room.
@@ -181,7 +194,7 @@ const retryTicks = 16
 
 func (c *Crowd) retryCrammed(a *agent) {
 	if c.tick%retryTicks == 0 {
-		a.transit = transit{at: a.at}
-		c.evictees = append(c.evictees, evictee{a.id.slot, a.at, a.ground()})
+		a.transit = transit{at: a.At}
+		c.evictees = append(c.evictees, evictee{a.id.slot, a.At, a.ground()})
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/gridless/gridless/internal/wire"
 )
 
-var crowdFormat = wire.Format{Magic: "GRIDLScr", Name: "crowd", Version: 1}
+var crowdFormat = wire.Format{Magic: "GRIDLScr", Name: "crowd", Version: 2}
 
 // busyStage has something of everything that a save can hold: a passage, a ride, a march, a chase, a search and a planner that lags.
 func busyStage(t testing.TB) *stage {
@@ -93,7 +93,7 @@ func TestALoadedGameAndConcurrentClonesGoOnTheSame(t *testing.T) {
 
 func TestCopiesOfACrowdWhosePlannerIsCatchingUpGoOnTheSame(t *testing.T) {
 	w := newWar(t, 1)
-	for w.Granted() == 0 {
+	for lagged := 0; lagged < 9; lagged += w.Lagging() {
 		require.Less(t, w.frame, 90, "no catching up was spread over steps")
 		w.edit()
 		w.step()
@@ -106,7 +106,7 @@ func TestCopiesOfACrowdWhosePlannerIsCatchingUpGoOnTheSame(t *testing.T) {
 		require.NoError(t, w.Step(tick))
 		for _, twin := range twins {
 			require.NoError(t, twin.Step(tick))
-			require.Equal(t, w.Granted(), twin.Granted())
+			require.Equal(t, w.Checksum(), twin.Checksum())
 			require.Equal(t, bodiesOf(w.Crowd), bodiesOf(twin))
 		}
 	}

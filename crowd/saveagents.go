@@ -1,124 +1,124 @@
 package crowd
 
-import "github.com/gridless/gridless/geom"
+import (
+	"math"
+	"math/bits"
 
-func (s saver) group(g *group) {
-	if s.int32s(&g.members); g.members == 0 {
-		return
-	}
-	goal := &g.goal
-	s.vecs(&goal.To, &g.point, &g.flow)
-	s.handle(&goal.Target)
-	s.id(&goal.Chase)
-	s.sightRef(&goal.Sight)
-	s.sizes(&goal.Within, &goal.Range, &g.quarry, &g.bulk, &g.comers)
-	s.bools(&goal.Leave, &goal.Surround, &g.gone, &g.jostled, &g.hasField, &g.allTouch)
-	if err := goal.validate(); err != nil && s.r != nil {
-		s.r.Fail(err)
-	}
-	list(s.codec, &g.vacant, func(p *place) {
-		s.places(&p.at)
-		s.classRef(&p.class, false)
-		s.sizes(&p.maxSpread)
-	})
-	if enum(s.codec, &g.march.phase, formed); g.march.phase != noMarch {
-		s.march(&g.march)
-	}
+	"github.com/gridless/gridless/crowd/internal/codec"
+	"github.com/gridless/gridless/crowd/internal/proximity"
+)
+
+func (s saver) goal(g *Goal) {
+	s.Vecs(&g.To, &g.Facing)
+	s.Handle(&g.Target)
+	s.id(&g.Chase)
+	codec.Member(s.Codec, &g.Sight, s.Sights, true)
+	s.Sizes(&g.Within, &g.Spread, &g.Range)
+	s.Bools(&g.Leave, &g.Surround)
+	s.Check(g.validate())
 }
 
-func (s saver) march(m *march) {
-	enum(s.codec, &m.shape, Column)
-	s.int32s(&m.files, &m.first)
-	s.sizes(&m.spacing, &m.size.X, &m.size.Y, &m.radius, &m.laidAt, &m.progress, &m.pitch)
-	s.vecs(&m.facing, &m.goal)
-	s.directions(&m.front)
-	s.bools(&m.ownSlots, &m.rerouted, &m.thinned, &m.final)
-	s.classRef(&m.class, m.phase != marching)
-	list(s.codec, &m.members, func(slot *int32) { s.int32s(slot) })
-	list(s.codec, &m.offsets, func(v *geom.Vec) { s.vecs(v) })
-	list(s.codec, &m.line, func(v *vertex) {
-		s.places(&v.at)
-		s.sizes(&v.arc)
+func (s saver) group(g *group) {
+	if s.Int32s(&g.members); g.members == 0 {
+		return
+	}
+	s.goal(&g.goal)
+	s.Vecs(&g.point, &g.laidFor, &g.flow)
+	s.Sizes(&g.quarry, &g.bulk, &g.comers)
+	s.Bools(&g.gone, &g.jostled, &g.hasField, &g.allTouch)
+	codec.Counter(s.Codec, &g.version)
+	codec.List(s.Codec, &g.vacant, func(p *place) {
+		s.Points(&p.At)
+		s.Sizes(&p.Radius, &p.maxSpread)
+		s.Int32s(&p.class)
+		s.Bools(&p.cutOff)
 	})
-	list(s.codec, &m.sections, func(c *section) {
-		s.vecs(&c.at)
-		s.directions(&c.way)
-		s.limits(&c.low, &c.high)
+	g.march.Code(s.Codec)
+}
+
+func (s saver) agents() {
+	c, slot := s.crowd, 0
+	codec.List(s.Codec, &c.agents, func(a *agent) {
+		if s.Reads() {
+			c.bodies, c.alarms = append(c.bodies, proximity.Body{}), append(c.alarms, math.Inf(1))
+			a.Body = &c.bodies[slot]
+		}
+		if codec.Enum(s.Codec, &a.mode, crammed); a.mode != absent {
+			s.Limits(&c.alarms[slot])
+			s.agent(a)
+		}
+		slot++
 	})
-	s.require(len(m.offsets) == len(m.members) || !m.ownSlots && m.phase == mustering, "a formation has %d slots for %d agents", len(m.offsets), len(m.members))
-	s.require(m.phase != marching || len(m.line) > 0 && m.pitch > 0 && m.pitch >= (m.size.X+m.size.Y)/mostSections, "a formation marches along no line")
 }
 
 func (s saver) agent(a *agent) {
-	if enum(s.codec, &a.mode, crammed); a.mode == absent {
-		return
-	}
+	c := s.crowd
 	s.id(&a.id)
-	s.classRef(&a.class, false)
-	s.places(&a.at)
-	s.vecs(&a.velocity)
-	s.directions(&a.facing)
-	s.bools(&a.grazing, &a.holdsGround, &a.speedByTerrain)
-	s.sizes(&a.speed, &a.topSpeed, &a.acceleration, &a.turnRate)
-	s.limits(&a.neighbourRange)
-	s.int32s(&a.priority)
-	s.require(a.speed > 0 && a.topSpeed > 0 && a.topSpeed <= s.crowd.topSpeed && a.priority >= -mostPriority && a.priority <= mostPriority,
+	codec.Member(s.Codec, &a.class, c.classes, false)
+	s.Points(&a.At)
+	s.Vecs(&a.Velocity)
+	s.Directions(&a.facing)
+	s.Bools(&a.grazing, &a.isNewcomer, &a.holdsGround, &a.speedByTerrain)
+	s.Sizes(&a.Fastest, &a.speed, &a.topSpeed, &a.acceleration, &a.turnRate, &a.neighbourRange)
+	s.Int32s(&a.priority)
+	codec.Counter(s.Codec, &a.On, &a.Ignores)
+	codec.Counter(s.Codec, &a.thoughtAt)
+	s.Require(a.speed > 0 && c.topSpeed > 0 && a.priority >= -mostPriority && a.priority <= mostPriority && bits.OnesCount16(a.On) == 1 && a.thoughtAt <= c.tick,
 		"agent %d has settings that are out of range", int(a.id.serial))
-	s.rightOfWay(&a.rightOfWay)
-	s.route(&a.route)
+	if s.Reads() && !s.Failed() {
+		a.Radius, a.Solid = a.ground().Radius(), a.mode <= gliding
+	}
 	s.order(&a.order)
+	s.rightOfWay(&a.rightOfWay)
+	s.Route(&a.route)
+	c.traffic.CodeTicket(s.Codec, &a.queue)
 
-	q, t := &a.queue, &a.transit
-	enum(s.codec, &q.role, leaving)
-	enum(s.codec, &q.side, 1)
-	s.bools(&q.hasTurn)
-	s.int32s(&q.passage)
-	s.sizes(&q.distance, &t.seconds, &t.waited)
-	s.handle(&t.link)
-	s.vecs(&t.at, &t.velocity)
+	p, t := &a.push, &a.transit
+	s.Vecs(&p.left, &p.own, &t.at, &t.velocity)
+	s.Sizes(&p.seconds, &t.seconds, &t.waited)
+	s.Bools(&p.wasActive)
+	s.Handle(&t.link)
+}
+
+func (s saver) order(o *order) {
+	groups, index := s.crowd.groups, int32(0)
+	if o.group != nil {
+		index = o.group.index
+	}
+	s.Int32s(&index)
+	s.Require(index >= 0 && int(index) < len(groups), "it names group %d of %d", int(index), len(groups))
+	if s.Reads() && !s.Failed() {
+		o.group = groups[index]
+	}
+	codec.Enum(s.Codec, &o.stage, underControl)
+	codec.Enum(s.Codec, &o.placing, inRank)
+	codec.Enum(s.Codec, &o.reason, Refused)
+	codec.Enum(s.Codec, &o.basis, currentBasis)
+	s.Bools(&o.announced, &o.barred, &o.keepsUp, &o.lost, &o.doubted, &o.planned, &o.reviewed, &o.itinerary.loops)
+	s.Points(&o.place)
+	s.Vecs(&o.command, &o.seen, &o.goalVelocity)
+	s.Directions(&o.gaze)
+	s.Sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.plannedAt, &o.stillAt, &o.retryAt, &o.restless, &o.scuffled)
+	s.Floats(&o.shiftedAt)
+	codec.Counter(s.Codec, &o.gaveUpAt, &o.wants, &o.askedIn, &o.ticket)
+	s.Int32s(&o.retries, &o.itinerary.next)
+	codec.List(s.Codec, &o.itinerary.goals, s.goal)
+	s.Require(o.retries >= 0 && o.itinerary.next >= 0 && (o.itinerary.goesOn() || o.itinerary.next == 0 && !o.itinerary.loops), "an order is at no goal of its own")
 }
 
 func (s saver) priority(p *priority) {
-	s.int32s(&p.rank, &p.owner, &p.heirs)
-	s.limits(&p.due)
+	s.Int32s(&p.rank, &p.owner, &p.heirs)
+	s.Limits(&p.due)
 }
 
 func (s saver) rightOfWay(r *rightOfWay) {
 	s.priority(&r.standing)
 	s.priority(&r.inherited)
-	s.vecs(&r.intent, &r.retreat, &r.corner)
-	s.directions(&r.heading)
-	s.bools(&r.shoves, &r.bypass.wanted, &r.bypass.barred)
-	enum(s.codec, &r.conduct, backingOut)
-	side, turns := int32(r.side), int32(r.turns)
-	if s.int32s(&side, &turns, &r.revolts, &r.seizedRank, &r.bypass.tries, &r.bypass.taken); s.r != nil {
-		r.side, r.turns = int8(side), int8(turns)
-	}
-	s.sizes(&r.pace, &r.stalled, &r.cornered, &r.bypass.lost)
-	s.limits(&r.lapse, &r.since, &r.least)
-}
-
-func (s saver) order(o *order) {
-	member(s.codec, &o.group, s.crowd.groups.all, func(g *group) int32 { return g.index }, false)
-	enum(s.codec, &o.stage, underControl)
-	enum(s.codec, &o.placing, inRank)
-	enum(s.codec, &o.reason, Refused)
-	s.bools(&o.announced, &o.barred, &o.planned)
-	s.vecs(&o.place, &o.command)
-	s.sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.restless, &o.scuffled)
-	s.limits(&o.shiftedAt)
-	counter(s.codec, &o.gaveUpAt)
-}
-
-// passage leaves out the census, which is empty between ticks.
-func (s saver) passage(p *passage) {
-	enum(s.codec, &p.regime, jammed)
-	enum(s.codec, &p.turn, 1)
-	s.sizes(&p.radius, &p.beat, &p.lanes, &p.since, &p.lastUse)
-	for i := range p.mouths {
-		m := &p.mouths[i]
-		s.vecs(&m.across.A, &m.across.B)
-		s.directions(&m.out, &m.lane)
-		s.sizes(&m.reach)
-	}
+	s.Vecs(&r.intent, &r.retreat, &r.corner)
+	s.Directions(&r.heading)
+	s.Bools(&r.shoves, &r.bypass.wanted, &r.bypass.barred)
+	codec.Enum(s.Codec, &r.conduct, backingOut)
+	s.Int32s(&r.side, &r.turns, &r.revolts, &r.seizedRank, &r.bypass.tries, &r.bypass.taken)
+	s.Sizes(&r.pace, &r.stalled, &r.cornered, &r.bypass.delayed)
+	s.Limits(&r.lapse, &r.since, &r.least)
 }

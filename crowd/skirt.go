@@ -9,24 +9,24 @@ import (
 // mostTurns is how often an agent may find its side closed before it shoves.
 const mostTurns = 2
 
-// skirt turns a velocity past the agents at rest that are in its way. ORCA sees
-// them one by one, and would lead into the hollow between two; this follows the
+// skirt turns a velocity past those in its way who stand, or go its way more slowly. ORCA sees
+// them one by one, and would brake in the hollow between two; this follows the
 // outline of a whole group. Where walls leave no way round, the agent shoves.
 func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
-	if !w.anyResting || v == (geom.Vec{}) {
+	if !w.anyObstacle || v == (geom.Vec{}) {
 		return v
 	}
 	speed := v.Len()
-	ahead, reach := v.Scale(1/speed), min(a.toGo(), farthestNeighbour*a.radius)
+	ahead, reach := v.Scale(1/speed), min(a.toGo(), farthestNeighbour*a.Radius)
 	if a.placing == inRank {
-		reach = farthestNeighbour * a.radius
+		reach = farthestNeighbour * a.Radius
 	}
-	first := w.standerInWay(a, ahead, reach)
+	first := w.obstacleInWay(a, ahead, reach)
 	if first == nil || a.walksUpTo(first) {
 		return v
 	}
 	// No way round is longer than half a circle about the goal.
-	if a.stalled > min(shoveBeats, 3*a.toGo()/a.radius) && a.side != 0 || !w.obeys(ruleSkirt) {
+	if a.stalled > min(shoveBeats, 3*a.toGo()/a.Radius) && a.side != 0 || !w.obeys(ruleSkirt) {
 		a.turns = mostTurns
 	}
 	if a.turns < mostTurns || first.fixed {
@@ -47,23 +47,27 @@ func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
 			return left.Scale(speed)
 		}
 	}
-	if !first.fixed {
+	if first.resting && !first.fixed {
 		a.behave(shoving, shovingBeats)
 	}
 	return v
 }
 
-// standerInWay returns the nearest agent at rest whom a would touch by going
+// obstacleInWay returns the nearest such agent whom a would touch by going
 // reach along a unit vector, or nil.
-func (w *worker) standerInWay(a *agent, along geom.Vec, reach float64) *neighbour {
+func (w *worker) obstacleInWay(a *agent, along geom.Vec, reach float64) *neighbour {
 	for i := range w.near {
 		n := &w.near[i]
-		if ahead := n.toward.Dot(along) * n.dist; n.resting && ahead > 0 && ahead < reach &&
-			math.Abs(n.toward.Cross(along))*n.dist < a.radius+n.radius && !a.dwarfs(n) {
+		if ahead := n.toward.Dot(along) * n.dist; (n.resting || a.overtakes(n)) && ahead > 0 && ahead < reach &&
+			math.Abs(n.toward.Cross(along))*n.dist < a.Radius+n.Radius && !a.dwarfs(n) {
 			return n
 		}
 	}
 	return nil
+}
+
+func (a *agent) overtakes(n *neighbour) bool {
+	return n.speed < overtakenSpeed*a.speed && n.heading.Dot(a.heading) > 0.5 && a.placing < inFile && a.goalVelocity == geom.Vec{}
 }
 
 // passingRoom is the distance at which one means to pass another, as a share of their radii.
@@ -74,13 +78,13 @@ const passingRoom = 1.05
 func (w *worker) wayPast(a *agent, ahead geom.Vec, reach, side float64) (geom.Vec, bool) {
 	along, dist := ahead, 0.0
 	for range len(w.near) + 1 {
-		n := w.standerInWay(a, along, reach)
+		n := w.obstacleInWay(a, along, reach)
 		if n == nil {
-			return along, dist < w.here.Clearance || a.mayWalk(a.at, a.at.Add(along.Scale(dist)), a.route.ceiling)
+			return along, dist < w.here.Clearance || a.ground().MayWalk(a.At, a.At.Add(along.Scale(dist)), a.route.Ceiling)
 		}
-		sin := min(1, passingRoom*(a.radius+n.radius)/n.dist)
+		sin := min(1, passingRoom*(a.Radius+n.Radius)/n.dist)
 		cos := math.Sqrt(1 - float64(sin*sin))
-		along, dist = n.toward.Scale(cos).Add(n.toward.Perp().Scale(side*sin)), max(n.dist*cos, a.radius/2)
+		along, dist = n.toward.Scale(cos).Add(n.toward.Perp().Scale(side*sin)), max(n.dist*cos, a.Radius/2)
 		// It has turned nearly right round.
 		if along.Dot(ahead) < -0.8 {
 			break

@@ -6,8 +6,6 @@ package crowd
 
 // Avoidance.
 const (
-	// heeded is how many neighbours an agent avoids ahead of time.
-	heeded = 8
 	// farthestNeighbour is the widest gap at which it sees them, in radii.
 	farthestNeighbour = 12
 	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
@@ -19,6 +17,14 @@ const (
 	shortTickBeats = 1.0 / 7
 	// So does one who is held up with all whom it heeds within packedGap radii.
 	packedGap = 3
+	// longestCoast is the most that one walks without thinking.
+	longestCoast = 32
+	// overtakenSpeed is the share of its own speed below which one goes round another.
+	overtakenSpeed = 0.8
+	// facingSeconds is about how long one with no turn rate takes to turn, among others.
+	facingSeconds = 0.08
+	// followingBeats is the time in which one means to close on a goal that moves.
+	followingBeats = 2
 	// trespassBeats is how long an agent is stalled before it takes to dear ground.
 	trespassBeats = 96
 )
@@ -52,28 +58,14 @@ const (
 	bypassBeats = 24
 	// mostBypasses is how many one takes for one order. More would be going round in circles.
 	mostBypasses = 6
-	// There is a throng where throngCount are held up within throngReach radii. A unit of way through it costs throngToll more.
-	throngReach = 2.5
+	// throngCount is how many who are held up make a throng.
 	throngCount = 3
-	throngToll  = 12
-	// detourReach is how far, in radii, one looks along its route for the end of a throng. It looks half as far to the side.
-	detourReach = 128
+	// blockadeReach is how far off those who bar the way are minded.
+	blockadeReach = 48
 )
 
-// Passages and links.
+// Links.
 const (
-	// widestPassage is the greatest width, in radii, that counts as a passage.
-	widestPassage = 64
-	// surveyReach is how far along its route, in radii, one who meets a stream looks for the passage.
-	surveyReach = 24
-	// heavyTraffic is how many agents on each side make them take turns.
-	heavyTraffic = 28
-	// twoWayLanes is how many must fit abreast for the streams to have half each, in place of turns.
-	twoWayLanes = 5
-	// longestTurn is how long one stream may keep the other waiting, in beats.
-	longestTurn = 600
-	// jammedBeats is how long a turn may pass nobody before it is given up.
-	jammedBeats = 160
 	// A rider gets off within landingReach radii of a link's end. That grows by a
 	// radius in each landingBeats of waiting, up to farthestLanding.
 	landingReach    = 2.5
@@ -101,6 +93,10 @@ const (
 	restlessBeats = 240
 	// scuffleBeats is how long a chaser strives in a scrum about a quarry that stands.
 	scuffleBeats = 120
+	// retrySeconds is how long one whom others have kept from its goal or its post first waits to try again.
+	retrySeconds, mostDoublings = 4, 6
+	// mostReturns is how often a guard tries in vain for its post before it stays where it is.
+	mostReturns = 3
 	// stillSeconds is how long a goal must stay put to have places laid out about it.
 	stillSeconds = 0.5
 	// steppingOutSeconds is the longest that an agent takes to get out from under a new collider.
@@ -109,56 +105,35 @@ const (
 
 // Formations.
 const (
-	// slotSpacing is the usual distance between slots, in radii of the largest member.
-	slotSpacing = 3
 	// A formation slows as a member lags by more than easyLag radii, and is at its
 	// slowest, leastMarch of its pace, at worstLag.
 	easyLag    = 0.5
 	worstLag   = 2.5
 	leastMarch = 0.25
+	// trailingSeconds is how far a formation stays behind a goal that moves.
+	trailingSeconds = 0.6
 	// stationBeats is the time in which a member means to make up for being off its slot.
 	stationBeats = 2
 )
 
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
-	// A Step's work is baseWork and workPerAgent for each agent, unless Config says otherwise.
-	baseWork     = 6000
-	workPerAgent = 1
-	// The work of a look along a line, of a try at joining a corridor, and of setting up a search.
-	rayWork    = 3
-	joinWork   = 24
-	searchWork = 100
-	// terrainWork is the work of a navmesh's expansion among regions, which takes that much longer.
-	terrainWork = 6
-	// fieldWork is the work of spreading a flow field, and traceWork that of reading a route off it.
-	fieldWork = baseWork / 2
-	traceWork = 300
-	// sharedCorridors is how many recent corridors are open to others, and joinTries how many of them one tries.
-	sharedCorridors = 64
-	joinTries       = 4
+	// usualWork is the default of Config.WorkPerStep, and syncWork what Sync does at once toward new meshes.
+	usualWork, syncWork = 10_000, 3000
+	// The work of a look along a line, of a try at joining a corridor, and of pricing a leg of one.
+	rayWork, joinWork, legWork = 3, 24, 4
+	// wokenAtOnce is how many agents far from an edit look at it in each sixtieth of a second.
+	wokenAtOnce = 256
 	// joinDetour is how far off a corridor one may join it, as a share of the way, beyond the breadth of its group.
 	joinDetour = 0.03
 	// A goal that has moved by under repairDrift of the way is followed without a search,
 	// and a route is left alone while that is under idleDrift.
 	repairDrift = 0.25
 	idleDrift   = 0.05
-	// A search to a corridor aims at least rejoinReach radii along it, and what it
-	// finds may cost spliceRatio times the stretch that it stands for.
-	rejoinReach = 48
-	spliceRatio = 1.3
 	// usualSlack is the default of Config.Slack.
 	usualSlack = 0.2
-	// mostLag is how many Steps a planner puts off a sync that no search is waiting for.
-	mostLag = 8
 	// bypassTicks is the least time between two searches for another lane, in all the crowd.
 	bypassTicks = 2
-	// mostTries is how many may look for a detour in one Step.
-	mostTries = 6
-	// Searches for a better route than one that still serves get one part in reviewShare of the work.
-	reviewShare = 5
-	// mostReviews is how many agents may have one in a Step.
-	mostReviews = 64
 	// reviewSeconds is the least time between searches for a better route than one that still serves.
 	reviewSeconds = 1.0
 )
@@ -170,7 +145,7 @@ const (
 	ruleGiveWay    rule = 1 << iota // the lower priority keeps out of the way of the higher
 	ruleInherit                     // who gives way inherits that priority
 	ruleKeepRight                   // those who meet pass on the right
-	ruleSkirt                       // those who stand are walked round
+	ruleSkirt                       // those who stand or are slow are walked round
 	ruleShove                       // and shoved if there is no way round
 	ruleBackOut                     // in single file, who gives way backs out
 	ruleCornered                    // who can't give way goes first

@@ -1,12 +1,16 @@
 package crowd
 
 import (
+	"cmp"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/orca"
+	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -18,7 +22,7 @@ type team struct {
 	workers []*worker
 	taken   atomic.Int32
 	busy    sync.WaitGroup
-	// unfinished is set, by slot, for those whose move is to be followed up. It spares a pass over the agents.
+	// unfinished is set, in step with Crowd.awake, for those whose move is to be followed up.
 	unfinished []bool
 }
 
@@ -28,34 +32,29 @@ type worker struct {
 	*Crowd
 	dt        float64
 	perLength float64 // the seconds by which a unit of way lowers a priority
-	// beats is dt in the beats of the agent in hand, and elapsed the beats for which its clocks move on when it thinks.
-	beats, elapsed float64
 	// run is made once, since starting a goroutine on a new closure allocates.
-	run func()
+	run      func()
+	lookout  proximity.Lookout
+	pressers []*agent
 
-	here       ground.Footing // of the agent in hand
-	passable   geom.Vec       // the last velocity that was found to take it through no wall
-	spans      []span
-	seen       []sighting
-	near       []neighbour
-	duties     []duty
-	planes     []orca.HalfPlane
-	anyResting bool // among near
-	walls      int  // how many of the first maxWalls planes are in use, from the back
+	// The rest is of the agent in hand. beats is dt in its beats, and elapsed the beats for which its clocks move on.
+	beats, elapsed float64
+	here           ground.Footing
+	near           []neighbour
+	lookedAsFar    float64
+	anyObstacle    bool // among near
+	duties         []duty
+	limits
 
 	_ [128]byte // so that no two workers write to one cache line
 }
 
 func (t *team) moveAll(c *Crowd, dt float64) {
-	count := c.config.Workers
-	if count == 0 {
-		count = runtime.GOMAXPROCS(0)
-	}
-	count = min(count, 1+len(c.index.figures)/(2*batch))
+	count := min(cmp.Or(c.config.Workers, runtime.GOMAXPROCS(0)), 1+len(c.awake)/(2*batch))
 	for len(t.workers) < count {
 		t.hire(c)
 	}
-	t.unfinished = resized(t.unfinished, len(c.index.entries))
+	t.unfinished = slices.Grow(t.unfinished[:0], len(c.awake))[:len(c.awake)]
 	t.taken.Store(0)
 	t.busy.Add(count)
 	for i := count - 1; i >= 0; i-- {
@@ -68,25 +67,27 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 		}
 	}
 	t.busy.Wait()
+	c.pressing = c.pressing[:0]
+	for _, w := range t.workers {
+		c.pressing, w.pressers = append(c.pressing, w.pressers...), w.pressers[:0]
+	}
 }
 
 func (t *team) hire(c *Crowd) {
 	const ample = 64
-	w := &worker{
-		Crowd: c, spans: make([]span, 0, ample), seen: make([]sighting, 0, ample), near: make([]neighbour, 0, ample),
-		duties: make([]duty, 0, ample), planes: make([]orca.HalfPlane, maxWalls, ample),
-	}
+	w := &worker{Crowd: c, near: make([]neighbour, 0, ample), duties: make([]duty, 0, ample)}
+	w.planes = make([]orca.HalfPlane, maxWalls, ample)
 	w.run = func() {
 		defer t.busy.Done()
-		// By slot and not by place: agents are large, and a squad shares a mesh and a corridor.
-		for count := int32(len(c.index.entries)); ; {
+		for count := int32(len(c.awake)); ; {
 			end := t.taken.Add(batch)
-			for slot := end - batch; slot < min(end, count); slot++ {
-				a := &c.agents[slot]
-				if self := c.index.entries[slot]; self >= 0 {
-					w.move(a, self)
+			for i := end - batch; i < min(end, count); i++ {
+				a := &c.agents[c.awake[i]]
+				if a.mode <= steered {
+					w.move(a)
 				}
-				t.unfinished[slot] = a.task != noTask || a.mode > steered || a.queue.role != unconcerned
+				a.thoughtAt = c.tick
+				t.unfinished[i] = a.task != noTask || a.mode > steered || a.queue.Concerns() || c.alarms[a.id.slot] != 0
 			}
 			if end >= count {
 				return
@@ -96,93 +97,134 @@ func (t *team) hire(c *Crowd) {
 	t.workers = append(t.workers, w)
 }
 
-// move takes one agent through a tick: from its route to a preferred velocity,
-// by right of way to an intent, and by avoidance to where it goes.
-func (w *worker) move(a *agent, self int32) {
-	if a.mode == gliding {
-		return
+// move takes an agent that is on its feet through a tick.
+func (w *worker) move(a *agent) {
+	from := a.At
+	if a.push.wasActive {
+		a.Velocity = a.push.own
 	}
 	if a.mode != resting {
 		w.feelGround(a)
 	}
-	w.beats, w.walls, w.passable = w.dt/a.beat(w.dt), 0, geom.Vec{}
-	a.outlast(w.beats)
+	w.beats = w.dt / a.beat(w.dt)
 	w.elapsed = w.beats
-	var preferred geom.Vec
-	switch a.mode {
-	case resting:
-		if a.restless > 0 {
-			a.restless = max(0, a.restless-float64(w.beats/8))
-		}
-		if a.turnTo(a.group.march.restingFacing(), w.dt); a.holdsGround {
-			return
-		}
-		w.look(a, self, yieldingGap*a.radius)
-	case steered:
-		w.look(a, self, 0)
+	w.limits.begin(a)
+	a.outlast(w.beats)
+	switch {
+	case a.topSpeed == 0:
+		w.look(a, 0)
+		a.Velocity, a.stance = geom.Vec{}, newRightOfWay(0).stance
+	case a.mode == steered:
 		w.obeyCommand(a)
-		return
+	case a.mode == resting:
+		w.stand(a)
 	default:
-		if w.mayCruise(a) {
-			if !w.isDue(a, 2) {
-				w.look(a, self, 0)
-				w.step(a, w.solve(a, w.listContacts(a), a.velocity))
-				return
-			}
-			w.elapsed = 2 * w.beats
-		}
-		w.look(a, self, a.neighbourRange)
-		preferred = w.prefer(a)
-		if a.mode == walking && w.sweepsCorners(a) {
-			w.takeStock(a, a.velocity)
+		w.walk(a)
+	}
+	w.secure(a, from)
+	a.noteFastest()
+	w.coast(a)
+}
+
+// stand has an agent at rest make way if it must.
+func (w *worker) stand(a *agent) {
+	if a.restless > 0 {
+		a.restless = max(0, a.restless-float64(w.beats/8))
+	}
+	a.turnTo(a.gaze, w.dt)
+	w.look(a, yieldingGap*a.Radius)
+	if len(w.near) == 0 && len(w.exits) == 0 {
+		w.look(a, farthestNeighbour*a.Radius)
+	} else if !a.holdsGround {
+		w.goOn(a, geom.Vec{})
+	}
+}
+
+// walk goes from an agent's route to a preferred velocity, by right of way to an intent, and by avoidance to where it goes.
+func (w *worker) walk(a *agent) {
+	if a.IsGhost() {
+		if w.near = w.near[:0]; w.sweeps(a) {
 			return
 		}
+	} else if w.mayCruise(a) {
+		if !w.isDue(a, 2) {
+			w.look(a, 0)
+			w.step(a, w.solve(a, w.listContacts(), a.Velocity))
+			return
+		}
+		w.elapsed = 2 * w.beats
 	}
-	a.grazing = false
-	if w.giveWay(a, preferred); a.mode == resting {
+	w.look(a, a.neighbourRange)
+	preferred := w.prefer(a)
+	if a.mode == walking && a.speed*w.dt >= (1+tickSlack)*a.Radius/2 && a.At.Dist(a.route.Target) < a.speed*w.dt && w.sweeps(a) {
 		return
 	}
-	w.step(a, w.avoid(a))
-	w.takeStock(a, preferred)
+	w.goOn(a, preferred)
+}
+
+func (w *worker) goOn(a *agent, preferred geom.Vec) {
+	a.grazing = false
+	if w.giveWay(a, preferred); a.mode != resting {
+		w.step(a, w.avoid(a))
+		w.takeStock(a, preferred)
+	}
 }
 
 // mayCruise reports whether an agent may just keep going in every other tick, minding only walls and contacts.
 // It must be far from any turn, and be getting along well, or go but a little way in a tick.
 func (w *worker) mayCruise(a *agent) bool {
 	creeps := w.beats <= shortTickBeats || a.isJammed()
-	sails := a.pace >= cruisingPace && a.conduct == proceeding && !a.grazing && !a.queue.isWaiting() && a.velocity != geom.Vec{}
-	if a.stage != underWay || a.acceleration+a.turnRate > 0 || !creeps && !sails {
+	sails := a.pace >= cruisingPace && a.conduct == proceeding && !a.grazing && !a.queue.IsWaiting() && a.Velocity != geom.Vec{}
+	if a.stage != underWay || a.acceleration+a.turnRate > 0 || !creeps && !sails || a.lost || a.basis != currentBasis {
 		return false
 	}
-	r, near := &a.route, float64(3*a.speed*w.dt)
-	aim := r.target
-	if r.astray {
-		aim = r.via
-	}
-	return r.need < needMending && a.at.Dist(aim) > near && a.toGo() > near+a.shortBy
+	near := float64(3 * a.speed * w.dt)
+	return a.At.Dist(a.route.Aim()) > near && a.toGo() > near+a.shortBy
 }
 
-func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.radius }
+func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.Radius }
 
 // prefer returns the velocity that a walking agent would like, or brings it to rest.
 func (w *worker) prefer(a *agent) geom.Vec {
 	preferred := w.followRoute(a)
 	a.heading = preferred.Unit()
+	if a.stage == arrived && a.push.isActive() {
+		return geom.Vec{} // it goes back afterward
+	}
 	if w.isDue(a, 4) {
 		w.seekPlace(a, preferred)
 	}
 	if w.isDue(a, 8) {
 		w.watchTraffic(a)
 	}
-	switch {
-	case w.settles(a, preferred):
+	if w.settles(a, preferred) || a.stage == arrived && a.isGivingWay() {
 		return geom.Vec{}
-	case a.stage == arrived && a.isGivingWay():
-		return geom.Vec{}
-	case a.queue.role != unconcerned:
-		if v, waits := w.awaitTurn(a, preferred); waits {
+	}
+	if a.queue.Concerns() {
+		queued := slices.ContainsFunc(w.near, func(n neighbour) bool { return n.gap < yieldingGap*a.Radius && n.toward.Dot(preferred) > 0 })
+		if v, waits := w.traffic.Await(new(a.walker()), &a.queue, preferred, queued); waits {
 			return v
 		}
 	}
 	return w.keepRight(a, w.skirt(a, preferred))
+}
+
+func (a *agent) walker() traffic.Walker {
+	return traffic.Walker{At: a.At, Heading: a.heading, Radius: a.Radius, Speed: a.speed, Pace: a.pace, Priority: a.priority, Route: &a.route, Ground: a.ground()}
+}
+
+// watchTraffic finds the agent's part at the next passage on its way, or asks for a survey if it has met a stream.
+func (w *worker) watchTraffic(a *agent) {
+	was := a.queue
+	a.queue = traffic.Ticket{}
+	if a.stage != underWay || a.IsGhost() || !w.obeys(ruleTakeTurns) {
+		return
+	}
+	a.queue = w.traffic.Watch(new(a.walker()), was)
+	if was.Concerns() || a.queue.Concerns() || a.task != noTask || a.pace >= 2*heldUpPace {
+		return
+	}
+	if n := w.oncomer(a); n != nil && n.group != a.group.index && n.standing.rank > oustedRank && n.gap < 2*a.Radius {
+		a.task = toSurvey
+	}
 }

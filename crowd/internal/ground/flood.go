@@ -9,7 +9,7 @@ import (
 )
 
 // A Flood finds standing room: points of the permitted ground that is joined to a
-// start, nearest first. They lie on a triangular lattice of half the pitch. Where
+// start, the shortest walk first. They lie on a triangular lattice of half the pitch. Where
 // a wall cuts a step short, the point on the wall stands in, but comes later: so
 // a passage that the lattice misses is still found, and the packing beside a wall
 // stays regular. The zero Flood is ready for Begin, and keeps its memory.
@@ -24,6 +24,7 @@ type Flood struct {
 
 	ground       *Ground
 	pitch, limit float64
+	metWall      bool
 	points       []point
 	front        queue.Queue
 	// seen has a bit for each knot, in tiles of 8 × 8.
@@ -39,6 +40,9 @@ type knot struct{ u, v int32 }
 type point struct {
 	knot
 	at geom.Vec
+	// The walk to it is reckoned as straight from bend, which is so far a walk from the start.
+	bend geom.Vec
+	walk float64
 }
 
 // Begin starts a flood that goes no farther than a limit.
@@ -48,9 +52,10 @@ func (f *Flood) Begin(g *Ground, start geom.Vec, pitch, limit float64) {
 	}
 	clear(f.seen)
 	f.front.Clear()
+	f.metWall = false
 	f.ground, f.pitch, f.limit, f.Around, f.Ceiling = g, pitch, limit, nil, math.MaxFloat64
-	f.Bounds = g.Space.Snapshot().Bounds().Grow(pitch)
-	f.points, f.tiles, f.lastIndex = append(f.points[:0], point{at: start}), f.tiles[:0], -1
+	f.Bounds = g.space.Snapshot().Bounds().Grow(pitch)
+	f.points, f.tiles, f.lastIndex = append(f.points[:0], point{at: start, bend: start}), f.tiles[:0], -1
 	tile, bit := f.mark(knot{})
 	*tile |= bit
 	f.front.Push(0, 0)
@@ -101,32 +106,38 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 				continue
 			}
 			at, late := start.Add(u.Scale(float64(k.u))).Add(v.Scale(float64(k.v))), 0.0
-			if !g.Space.Clear(from.at, at) {
-				slid := g.Space.Slide(from.at, at.Sub(from.at))
+			if !g.space.Clear(from.at, at) {
+				f.metWall = true
+				slid := g.space.Slide(from.at, at.Sub(from.at))
 				// A stand-in is nearer to its own knot than to the next, half a pitch away.
 				if slid.Dist(at) > 0.45*f.pitch {
 					continue
 				}
 				at, late = slid, f.pitch/2
 			}
-			dist := f.distance(at)
+			next := point{k, at, from.bend, from.walk}
+			dist := f.distance(&next, from.at)
 			if dist > f.limit || !f.Bounds.Contains(at) || g.Forbids() && math.IsInf(g.Toll(from.at, at), 1) || g.Uneven && f.Ceiling < math.MaxFloat64 && g.Price(at) > f.Ceiling {
 				continue
 			}
 			*tile |= bit
 			f.front.Push(dist+late, int32(len(f.points)))
-			f.points = append(f.points, point{k, at})
+			f.points = append(f.points, next)
 		}
 	}
 }
 
-func (f *Flood) distance(p geom.Vec) float64 {
+// distance returns how near a point is, which the flood has come to from another.
+func (f *Flood) distance(p *point, from geom.Vec) float64 {
 	if len(f.Around) == 0 {
-		return p.Dist(f.points[0].at)
+		if f.metWall && !f.ground.space.Clear(p.bend, p.at) {
+			p.bend, p.walk = from, p.walk+from.Dist(p.bend)
+		}
+		return p.walk + p.at.Dist(p.bend)
 	}
 	least := math.Inf(1)
 	for _, s := range f.Around {
-		if dist := s.Dist(p); dist < least {
+		if dist := s.Dist(p.at); dist < least {
 			least = dist
 		}
 	}

@@ -3,7 +3,6 @@
 package ground
 
 import (
-	"iter"
 	"math"
 
 	"github.com/gridless/gridless/collider"
@@ -16,13 +15,16 @@ import (
 
 // A Ground is a space as some rules price it. It never changes.
 type Ground struct {
-	Space *collider.Space
 	Rules *collider.Rules
 	// Uneven is set if a straight walk may cost other than its length.
 	Uneven bool
-	// Least is a price that no ground undercuts. Ground priced over Dear is dear.
-	Least, Dear float64
+	// Least is a price that no ground undercuts, and Usual that of open ground. Ground priced over Dear is dear.
+	Least, Usual, Dear float64
 
+	// Cheapest is a cost for a unit of straight distance that no way undercuts, even by a link.
+	Cheapest float64
+
+	space   *collider.Space
 	site    *site.Site[collider.ID]
 	forbids bool
 }
@@ -33,17 +35,23 @@ const dearRatio = 1.5
 
 // New prices a space.
 func New(space *collider.Space, rules *collider.Rules) *Ground {
-	g := &Ground{Space: space, Rules: rules, Least: access.LeastCost(space, rules), site: site.Of(space)}
+	g := &Ground{space: space, Rules: rules, Least: access.LeastCost(space, rules), site: site.Of(space)}
 	usual := access.Price(rules, collider.Ground, 1)
 	g.Uneven = usual != 1 || space.Snapshot().HasRegions()
 	if math.IsInf(usual, 1) {
 		usual = min(g.Least, math.MaxFloat32)
 	}
-	g.Dear = dearRatio * usual
+	g.Usual, g.Dear = usual, dearRatio*usual
 	g.forbids = math.IsInf(access.Price(rules, collider.Ground, 1), 1)
 	if access.Forbids(rules) {
 		for _, terrain := range g.site.RegionKinds() {
 			g.forbids = g.forbids || math.IsInf(access.Price(rules, collider.Kind(terrain.Kind), 1), 1)
+		}
+	}
+	g.Cheapest = g.Least
+	for _, link := range space.Snapshot().Links() {
+		if length := link.From.Dist(link.To); length > 0 {
+			g.Cheapest = min(g.Cheapest, access.Price(rules, link.Kind, link.Price())/length)
 		}
 	}
 	return g
@@ -52,11 +60,6 @@ func New(space *collider.Space, rules *collider.Rules) *Ground {
 // Forbids reports whether any of the ground may be forbidden.
 func (g *Ground) Forbids() bool { return g.forbids }
 
-// ChangedLinks yields the links that differ from those of an earlier ground.
-func (g *Ground) ChangedLinks(since *Ground) iter.Seq[collider.ID] {
-	return g.site.ChangedLinks(since.site)
-}
-
 func (g *Ground) priceOfRegion(region int32) float64 {
 	terrain := g.site.Terrain(region)
 	return access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost)
@@ -64,7 +67,7 @@ func (g *Ground) priceOfRegion(region int32) float64 {
 
 // Cost returns the cost of a straight walk, or +Inf if it can't be made.
 func (g *Ground) Cost(from, to geom.Vec) float64 {
-	if !g.Space.Clear(from, to) {
+	if !g.space.Clear(from, to) {
 		return math.Inf(1)
 	}
 	return g.Toll(from, to)
@@ -75,23 +78,23 @@ func (g *Ground) Toll(from, to geom.Vec) float64 {
 	if !g.Uneven {
 		return from.Dist(to)
 	}
-	return g.Space.Cost(from, to, g.Rules)
+	return g.space.Cost(from, to, g.Rules)
 }
 
 // CanWalk reports whether a straight walk meets no wall and no forbidden ground.
 func (g *Ground) CanWalk(from, to geom.Vec) bool {
-	return g.Space.Clear(from, to) && !(g.Forbids() && math.IsInf(g.Space.Cost(from, to, g.Rules), 1))
+	return g.space.Clear(from, to) && !(g.Forbids() && math.IsInf(g.space.Cost(from, to, g.Rules), 1))
 }
 
 // Price returns the cost of a unit of length at p: +Inf if one may not stand there.
-func (g *Ground) Price(p geom.Vec) float64 { return g.Space.CostAt(p, g.Rules) }
+func (g *Ground) Price(p geom.Vec) float64 { return g.space.CostAt(p, g.Rules) }
 
 // Allows reports whether one may stand at p.
 func (g *Ground) Allows(p geom.Vec) bool {
 	if g.Forbids() {
 		return !math.IsInf(g.Price(p), 1)
 	}
-	return g.Space.Walkable(p)
+	return g.space.Walkable(p)
 }
 
 // Ceiling returns a price, at least Dear, that no permitted ground on a straight walk is over.
@@ -102,7 +105,7 @@ func (g *Ground) Ceiling(from, to geom.Vec) float64 {
 	}
 	// A walk along a border is on its cheaper side, and a graze doesn't count.
 	frame := g.site.Frame
-	line, blur := geom.Segment{A: frame.In(from), B: frame.In(to)}, max(lattice.Tolerance, g.Space.Radius()/frame.Step/256)
+	line, blur := geom.Segment{A: frame.In(from), B: frame.In(to)}, max(lattice.Tolerance, g.space.Radius()/frame.Step/256)
 	for {
 		next := math.Inf(1)
 		over := g.site.Cost(line, blur, func(region int32) float64 {
@@ -161,7 +164,7 @@ func (g *Ground) priceOf(face int32) float64 { return g.priceOfRegion(g.site.Reg
 // far off it is. It is false if rounding hides that ground.
 func (g *Ground) Border(from, to geom.Vec, ceiling float64) (normal geom.Vec, dist float64, ok bool) {
 	first := math.Inf(1)
-	for face := range g.site.FacesNear(g.box(from, from.Dist(to)+g.Space.Tolerance())) {
+	for face := range g.site.FacesNear(g.box(from, from.Dist(to)+g.space.Tolerance())) {
 		if g.priceOf(face) <= ceiling {
 			continue
 		}

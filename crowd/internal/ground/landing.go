@@ -43,7 +43,7 @@ func (l *Lander) Land(g *Ground, p geom.Vec, before *Ground) (geom.Vec, bool) {
 	if g.Allows(p) {
 		return p, true
 	}
-	radius, bounds := g.Space.Radius(), g.Space.Snapshot().Bounds()
+	radius, bounds := g.space.Radius(), g.space.Snapshot().Bounds()
 	whole := p.Dist(bounds.Nearest(p)) + bounds.Diagonal()
 	enough := pocketSide * radius
 	if bounds.Contains(p) && !g.isCovered(p) {
@@ -83,7 +83,7 @@ func (l *Lander) Land(g *Ground, p geom.Vec, before *Ground) (geom.Vec, bool) {
 		return best.at, true
 	}
 	if before != nil {
-		if at, ok := before.Space.Nearest(p); ok {
+		if at, ok := before.space.Nearest(p); ok {
 			var flood Flood
 			flood.Begin(before, at, 2*radius, math.Inf(1))
 			for at := range flood.Points {
@@ -98,8 +98,8 @@ func (l *Lander) Land(g *Ground, p geom.Vec, before *Ground) (geom.Vec, bool) {
 
 // isCovered reports whether p is deeper in a collider or forbidden ground than a body's rim can be.
 func (g *Ground) isCovered(p geom.Vec) bool {
-	at, ok := g.Space.Nearest(p)
-	return !ok || at == p || at.Dist(p) > g.Space.Radius()
+	at, ok := g.space.Nearest(p)
+	return !ok || at == p || at.Dist(p) > g.space.Radius()
 }
 
 // gather lists, nearest first, the nearest point of each side of permitted faces that is over from and at most to away.

@@ -1,4 +1,4 @@
-package crowd
+package pathqueue
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package crowd
+package traffic
 
 import (
 	"math"
@@ -16,10 +16,10 @@ const (
 	flare = 1.25
 )
 
-// survey looks along an agent's route, ahead and behind, for a passage.
-func (c *Crowd) survey(a *agent) {
+// Survey looks along the route of one of a group, ahead and behind, for a passage.
+func (c *Control) Survey(a *Walker, group int32, now float64) {
 	vacant := slices.IndexFunc(c.passages, func(p passage) bool { return p.regime == abandoned })
-	if a.mode != walking || vacant < 0 && len(c.passages) == mostPassages {
+	if vacant < 0 && len(c.passages) == mostPassages {
 		return
 	}
 	// A wall is at least two radii thick to a centre, so no door is missed.
@@ -33,24 +33,24 @@ func (c *Crowd) survey(a *agent) {
 	open := math.IsInf(least, 1)
 	if open {
 		// Two armies need lanes in an open field too.
-		if least = widestPassage * a.radius / 2; a.group.members < widestPassage/2 || a.heading == (geom.Vec{}) {
+		if least = widestPassage * a.Radius / 2; group < widestPassage/2 || a.Heading == (geom.Vec{}) {
 			return
 		}
 	}
-	width := least + float64(2*a.radius)
-	p := passage{regime: unruled, radius: a.radius, beat: a.radius / a.topSpeed, lanes: math.Floor(width / (2 * a.radius)), since: c.now, lastUse: c.now}
+	width := least + float64(2*a.Radius)
+	p := passage{regime: unruled, radius: a.Radius, beat: a.Radius / a.Speed, lanes: math.Floor(width / (2 * a.Radius)), since: now, lastUse: now}
 	for side, step := range [...]int{-1, 1} {
 		m := &p.mouths[side]
 		if open {
-			side := a.heading.Perp().Scale(2 * least)
-			m.across, m.out = geom.Segment{A: a.at.Sub(side), B: a.at.Add(side)}, a.heading.Scale(float64(step))
+			side := a.Heading.Perp().Scale(2 * least)
+			m.across, m.out = geom.Segment{A: a.At.Sub(side), B: a.At.Add(side)}, a.Heading.Scale(float64(step))
 		}
 		for radii := narrowest; !open; radii += step {
 			across, way, ok := a.chordAt(radii)
 			if way == (geom.Vec{}) || radii*step > longestPassage {
 				return // the route ends in it, so only the agents can tell what lies beyond
 			}
-			if !ok || across.Len()+float64(2*a.radius) > flare*width {
+			if !ok || across.Len()+float64(2*a.Radius) > flare*width {
 				break
 			}
 			if m.across, m.out = across, across.B.Sub(across.A).Unit().Perp(); m.out == (geom.Vec{}) {
@@ -58,12 +58,13 @@ func (c *Crowd) survey(a *agent) {
 			}
 			m.out = m.out.Scale(math.Copysign(1, m.out.Dot(way)*float64(step)))
 		}
-		shift := m.out.Scale(a.radius / 2)
-		m.across, m.lane, m.reach = geom.Segment{A: m.across.A.Add(shift), B: m.across.B.Add(shift)}, m.out, surveyReach*a.radius
+		shift := m.out.Scale(a.Radius / 2)
+		m.across, m.lane, m.reach = geom.Segment{A: m.across.A.Add(shift), B: m.across.B.Add(shift)}, m.out, surveyReach*a.Radius
 	}
-	if slices.ContainsFunc(c.passages, func(q passage) bool { return q.regime != abandoned && q.bounds().Intersects(p.bounds().Grow(a.radius)) }) {
+	if slices.ContainsFunc(c.passages, func(q passage) bool { return q.regime != abandoned && q.bounds().Intersects(p.bounds().Grow(a.Radius)) }) {
 		return
 	}
+	p.measure()
 	if vacant < 0 {
 		c.passages = append(c.passages, p)
 	} else {
@@ -73,25 +74,25 @@ func (c *Crowd) survey(a *agent) {
 
 // chordAt returns the shortest line from wall to wall through the point that lies some radii along
 // the agent's route, and the way of the route there. That is zero where the route has ended.
-func (a *agent) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool) {
-	r, g, length := &a.route, a.ground(), float64(float64(radii)*a.radius)
-	at, next := a.at, r.next
+func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool) {
+	r, g, length := a.Route, a.Ground, float64(float64(radii)*a.Radius)
+	at, next := a.At, r.Next
 	if radii >= 0 {
-		at, next = r.along(at, next, length)
-		way = r.point(next).Sub(at).Unit()
+		at, next = r.Walk(at, next, length)
+		way = r.Point(next).Sub(at).Unit()
 	}
 	for ; length < 0; next-- {
-		if r.isLink(next - 1) {
+		if r.IsLink(next - 1) {
 			return across, geom.Vec{}, false
 		}
-		back := r.point(next - 1)
-		if next == r.next {
-			back = at.Add(back.Sub(r.target)) // beside its route, as it may be
+		back := r.Point(next - 1)
+		if next == r.Next {
+			back = at.Add(back.Sub(r.Target)) // beside its route, as it may be
 		}
 		way = at.Sub(back).Unit()
 		if dist := at.Dist(back); dist >= -length || next <= 0 {
 			if way == (geom.Vec{}) {
-				way = a.heading
+				way = a.Heading
 			}
 			at, length = at.Add(way.Scale(length)), 0
 		} else {
@@ -100,7 +101,7 @@ func (a *agent) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool) 
 	}
 	least := math.Inf(1)
 	for _, degrees := range [...]float64{90, 70, 110, 50, 130} {
-		side := way.Turn(degrees).Scale(widestPassage * a.radius)
+		side := way.Turn(degrees).Scale(widestPassage * a.Radius)
 		right, wall, hit := g.Cast(at, at.Add(side))
 		if !hit || wall.A == wall.B {
 			continue
@@ -109,5 +110,5 @@ func (a *agent) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool) 
 			across, least = geom.Segment{A: left, B: right}, left.Dist(right)
 		}
 	}
-	return across, way, least < (widestPassage-2)*a.radius
+	return across, way, least < (widestPassage-2)*a.Radius
 }

@@ -1,14 +1,70 @@
-package crowd
+// Package traffic keeps opposed streams moving. Two heavy ones that meet in a gate grind each
+// other to a halt. So where agents meet head on it looks for a passage, and gives each stream half of
+// it or, if it is narrow, has them take turns. Those who wait stand clear of the lane by which the others leave.
+package traffic
 
 import (
 	"math"
+	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
-// Two heavy streams that meet in a gate grind each other to a halt. So where
-// agents meet head on, the crowd looks for a passage there, and gives each stream
-// half of it or, if it is narrow, has them take turns. Those who wait stand clear of the lane by which the others leave.
+// Lengths are in radii, and times in beats, the time in which an agent walks its radius.
+const (
+	// widestPassage is the greatest width that counts as a passage.
+	widestPassage = 64
+	// surveyReach is how far along its route one who meets a stream looks for the passage.
+	surveyReach = 24
+	// heavyTraffic is how many agents on each side make them take turns.
+	heavyTraffic = 28
+	// twoWayLanes is how many must fit abreast for the streams to have half each, in place of turns.
+	twoWayLanes = 5
+	// longestTurn is how long one stream may keep the other waiting.
+	longestTurn = 600
+	// jammedBeats is how long a turn may pass nobody before it is given up.
+	jammedBeats = 160
+	// laneGap is what those who wait leave beside the lane.
+	laneGap = 0.4
+	// flowingPace is the share of its speed from which one counts as getting through.
+	flowingPace = 0.4
+)
+
+// A Control is the passages of one crowd.
+type Control struct {
+	// Tests take these rules out, to show what they are for.
+	NoLanes, NoClearing bool
+
+	passages []passage
+}
+
+// A Walker is what traffic knows of an agent.
+type Walker struct {
+	At, Heading         geom.Vec
+	Radius, Speed, Pace float64
+	Priority            int32
+	Route               *corridor.Route
+	Ground              *ground.Ground
+}
+
+// Clone returns a control that goes on as this one would.
+func (c *Control) Clone() Control {
+	twin := *c
+	twin.passages = slices.Clone(c.passages)
+	return twin
+}
+
+// Forget abandons the passages that an edit touches.
+func (c *Control) Forget(touches func(geom.Rect) bool) {
+	for i := range c.passages {
+		if p := &c.passages[i]; touches(p.bounds()) {
+			p.regime = abandoned
+		}
+	}
+}
 
 // A regime is how a passage is being used.
 type regime uint8
@@ -33,6 +89,7 @@ type passage struct {
 	// since is when the regime began, and lastUse when anyone last came through or was near.
 	since, lastUse float64
 	census         [2]census
+	catchment      proximity.Disc
 }
 
 type mouth struct {
@@ -58,21 +115,20 @@ func (p *passage) bounds() geom.Rect {
 	return geom.BoundsOf(a.A, a.B, b.A, b.B)
 }
 
-// listCatchments notes, for each passage, the disc in which agents may have to heed it in this tick.
-func (c *Crowd) listCatchments() {
-	c.catchments = resized(c.catchments, len(c.passages))
-	for i := range c.passages {
-		p := &c.passages[i]
-		if c.catchments[i] = (disc{}); p.regime != abandoned {
-			c.catchments[i] = disc{p.mouths[0].centre(), max(p.mouths[0].reach, p.mouths[1].reach) + float64(2*p.length())}
-		}
-	}
+// catches reports whether one at a point may have to heed the passage, and within what way.
+func (p *passage) catches(at geom.Vec) (reach float64, ok bool) {
+	off := at.Sub(p.catchment.At)
+	return p.catchment.Radius, p.regime != abandoned && off.Dot(off) < p.catchment.Radius*p.catchment.Radius
+}
+
+func (p *passage) measure() {
+	p.catchment = proximity.Disc{At: p.mouths[0].centre(), Radius: max(p.mouths[0].reach, p.mouths[1].reach) + float64(2*p.length())}
 }
 
 // A census counts, in each tick, the agents of one side.
 type census struct {
 	coming, inside int32
-	first          int32   // the slot of the one who is farthest on
+	first          Walker  // the one who is farthest on
 	distance       float64 // that one's from its mouth
 	bulk           float64 // the sum of the squared radii
 	priority       int32   // the highest
@@ -80,27 +136,27 @@ type census struct {
 
 func (n *census) all() int32 { return n.coming + n.inside }
 
-func (c *Crowd) countAtPassage(a *agent) {
-	q := &a.queue
+// Count enters an agent with a ticket in this tick's census.
+func (c *Control) Count(a *Walker, q *Ticket, now float64) {
 	p := &c.passages[q.passage]
 	if p.regime == abandoned {
-		*q = queuing{}
+		*q = Ticket{}
 		return
 	}
 	if q.role == leaving {
-		if q.distance < float64(4*a.radius)+p.mouths[0].across.Len() && a.pace > heldUpPace {
-			p.lastUse = c.now
+		if q.distance < float64(4*a.Radius)+p.mouths[0].across.Len() && a.Pace > flowingPace {
+			p.lastUse = now
 		}
 		return
 	}
 	n := &p.census[q.side]
 	if n.all() == 0 {
-		n.distance, n.priority = math.Inf(1), a.priority
+		n.distance, n.priority = math.Inf(1), a.Priority
 	}
 	if q.distance < n.distance {
-		n.first, n.distance = a.id.slot, q.distance
+		n.first, n.distance = *a, q.distance
 	}
-	n.bulk, n.priority = n.bulk+float64(a.radius*a.radius), max(n.priority, a.priority)
+	n.bulk, n.priority = n.bulk+float64(a.Radius*a.Radius), max(n.priority, a.Priority)
 	if q.role == inside {
 		n.inside++
 	} else {
@@ -108,22 +164,21 @@ func (c *Crowd) countAtPassage(a *agent) {
 	}
 }
 
-// directTraffic decides whose turn it is at each passage, and looks for a new one where streams have met.
-func (c *Crowd) directTraffic() {
+// Direct ends a tick: it decides whose turn it is at each passage.
+func (c *Control) Direct(now float64) {
 	for i := range c.passages {
-		if p := &c.passages[i]; p.regime != abandoned {
-			c.layLanes(p)
-			p.direct(c.now, c.obeys(ruleKeepLane))
-			p.census = [2]census{}
+		p := &c.passages[i]
+		if p.regime != abandoned {
+			p.layLanes()
+			p.direct(now, !c.NoLanes)
+			p.measure()
 		}
-	}
-	if len(c.slots) > 0 {
-		c.survey(&c.agents[c.slots[c.tick%int64(len(c.slots))]])
+		p.census = [2]census{}
 	}
 }
 
 // layLanes points the lane at each mouth along the way of the first who will leave by it.
-func (c *Crowd) layLanes(p *passage) {
+func (p *passage) layLanes() {
 	for side := range p.mouths {
 		m, leavers := &p.mouths[side], &p.census[1-side]
 		// Those who wait there stand in about a half disc.
@@ -136,8 +191,8 @@ func (c *Crowd) layLanes(p *passage) {
 		if leavers.all() == 0 {
 			continue
 		}
-		a := &c.agents[leavers.first]
-		far := a.ahead(a.at.Dist(m.centre()) + m.reach)
+		a := &leavers.first
+		far := a.Route.Ahead(a.At, a.At.Dist(m.centre())+m.reach)
 		if way := far.Sub(m.centre()); way.Dot(m.out) > 0 && way.Len() > m.across.Len() {
 			// It turns slowly, so that one stray doesn't sweep it through those who wait.
 			m.lane = m.lane.Lerp(way.Unit(), 1.0/16).Unit()

@@ -1,0 +1,140 @@
+package crowd
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/geom"
+)
+
+// Most agents, most of the time, walk a straight leg or stand with nobody near. Such a one
+// works out for how long nothing can need its attention, and coasts: a tick then only adds its
+// velocity. So whatever changes an agent from outside, or puts a body beside it, must wake it.
+
+// wake has an agent think from now on.
+func (c *Crowd) wake(a *agent) {
+	if c.alarms[a.id.slot] != 0 {
+		c.alarms[a.id.slot] = 0
+		c.awake = append(c.awake, a.id.slot)
+	}
+}
+
+// ringAlarms lists those who think in this tick.
+func (c *Crowd) ringAlarms() {
+	fastest := 0.0
+	for i := range c.bodies {
+		if b := &c.bodies[i]; b.Fastest > fastest && !b.IsGhost() {
+			fastest = b.Fastest
+		}
+	}
+	outrun := fastest > c.speedLimit
+	if outrun || fastest < c.speedLimit/2 {
+		c.speedLimit = fastest
+	}
+	c.awake = c.awake[:0]
+	for slot, alarm := range c.alarms {
+		if alarm < c.now || outrun && c.bodies[slot].Solid && !c.bodies[slot].IsGhost() {
+			c.alarms[slot] = 0
+			c.awake = append(c.awake, int32(slot))
+		}
+	}
+	for _, slot := range c.awake {
+		if a := &c.agents[slot]; a.isNewcomer {
+			a.isNewcomer = false
+			c.wakeAbout(a.Disc())
+		}
+	}
+	for _, e := range c.exits {
+		c.wakeAbout(e.Disc)
+	}
+}
+
+// wakeAbout wakes all who may have counted on a disc's being empty.
+func (c *Crowd) wakeAbout(d proximity.Disc) {
+	c.index.Refresh(c.bodies)
+	c.index.Each(c.bodies, d, farthestNeighbour*c.index.Largest(), func(slot int32) bool {
+		c.wake(&c.agents[slot])
+		return true
+	})
+}
+
+func (c *Crowd) coastAll(dt float64) {
+	for slot, alarm := range c.alarms {
+		if b := &c.bodies[slot]; alarm != 0 {
+			b.At = b.At.Add(b.Velocity.Scale(dt))
+		}
+	}
+}
+
+// coast lets an agent that has just moved go on as it is, for as long as it may.
+func (w *worker) coast(a *agent) {
+	seconds := w.secondsAlone(a)
+	if seconds < w.dt || !a.isSteady() {
+		return
+	}
+	switch {
+	case a.mode == resting:
+		seconds = min(seconds, a.retryAt-w.now)
+	case a.basis != noBasis:
+		seconds = w.secondsOnLeg(a, seconds)
+	case a.Velocity != geom.Vec{}:
+		return
+	}
+	if seconds >= w.dt {
+		w.alarms[a.id.slot] = w.now + seconds
+	}
+}
+
+// isSteady reports whether an agent has nothing in hand but to stand, or to walk its route.
+func (a *agent) isSteady() bool {
+	g := a.group
+	return a.task == noTask && a.mode <= walking && a.conduct == proceeding && a.restless == 0 && a.reason <= TargetGone &&
+		!a.push.isActive() && !a.push.wasActive && !a.queue.Concerns() && !a.hasLeft() && a.topSpeed > 0 &&
+		g.goal.Chase == ID{} && !g.march.IsUnderWay() && (a.route.Goal == g.point || g.isIdle() || a.basis != currentBasis || a.mode == resting) &&
+		(a.mode == walking || !a.itinerary.goesOn() && (a.gaze == geom.Vec{} || a.gaze == a.facing))
+}
+
+// secondsAlone returns for how long others keep half of their gaps to an agent, however they go.
+// What is left is more than the agent needs to keep to the rule that nobody closes over half of a gap in a tick.
+func (w *worker) secondsAlone(a *agent) float64 {
+	if a.IsGhost() {
+		return math.MaxFloat32
+	}
+	gap := w.lookedAsFar
+	if len(w.near) > 0 {
+		gap = w.near[0].gap
+	}
+	if a.mode == resting {
+		gap -= float64(yieldingGap * a.Radius)
+	}
+	return gap/(2*(a.speed+w.speedLimit)) - w.dt
+}
+
+// secondsOnLeg returns for how long, up to a limit, an agent can keep its velocity and meet no turn, wall or other price.
+func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
+	r, g, way := &a.route, a.ground(), a.Velocity.Scale(1/a.speed)
+	if a.stage != underWay || a.lost || a.pace < cruisingPace || way.Dist(a.heading) > 1e-6 || way.Dist(a.facing) > 1e-6 {
+		return 0
+	}
+	room := a.toGo() - a.shortBy
+	if a.group.members > 1 && !a.IsGhost() {
+		room -= a.spread() + float64(4*a.Radius)
+	}
+	if a.acceleration > 0 {
+		room -= a.speed * a.speed / a.acceleration
+	}
+	step := float64(a.speed * w.dt)
+	length := min(float64(limit*a.speed), longestCoast*a.Radius, min(room, a.At.Dist(r.Aim()))-step)
+	if length < step {
+		return 0
+	}
+	end := a.At.Add(way.Scale(length))
+	switch {
+	case r.InSight && !(a.speedByTerrain && g.Uneven), w.here.IsPlain(end):
+	case !r.InSight && !g.CanWalk(a.At, end):
+		return 0
+	case g.Uneven:
+		length = g.EvenFor(a.At, end, w.here.Price())
+	}
+	return length / a.speed
+}

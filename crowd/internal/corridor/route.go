@@ -1,0 +1,221 @@
+package corridor
+
+import (
+	"math"
+
+	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/geom"
+)
+
+// A Route is one agent's way: the stops of a corridor from Next to Last, and then
+// its own End. With no corridor it leads straight there.
+type Route struct {
+	// Target is the next point, and Beyond the length from there to the end.
+	Target geom.Vec
+	Beyond float64
+	End    geom.Vec
+	// While the target is out of sight, or dear to go straight to, the agent is Astray and heads for Via.
+	Via    geom.Vec
+	Astray bool
+	// InSight is set while the agent is known to have a straight way to the target.
+	InSight    bool
+	Next, Last int32
+	Corridor   *Corridor
+	From       geom.Vec // where a route with no corridor began
+	// Ceiling is the price of the dearest ground that it crosses here, and EndCeiling that of its last leg.
+	Ceiling, EndCeiling float64
+	// Version is that of the world whose edits it has been held against.
+	Version int64
+
+	// Goal is the point that it leads toward, and Searched the one that it was planned for.
+	Goal, Searched geom.Vec
+	// Anchor is where the way to the goal ends. So does the route, unless it leads on to a place.
+	Anchor geom.Vec
+	Outcome
+}
+
+// Point returns a stop of the route, its end after those, or its beginning before.
+func (r *Route) Point(i int32) geom.Vec {
+	switch {
+	case i > r.Last:
+		return r.End
+	case r.Corridor == nil:
+		return r.From
+	}
+	return r.Corridor.Stops[max(i, 0)].At
+}
+
+// Aim returns the point to walk toward.
+func (r *Route) Aim() geom.Vec {
+	if r.Astray {
+		return r.Via
+	}
+	return r.Target
+}
+
+// IsLink reports whether a link leads from a point to the next.
+func (r *Route) IsLink(i int32) bool { return i >= 0 && i <= r.Last && r.Corridor.Stops[i].rides() }
+
+// WalksOn reports whether the route goes on from the target on foot.
+func (r *Route) WalksOn() bool { return r.Next <= r.Last && !r.IsLink(r.Next) }
+
+// LastOnFoot returns the point at which the route ends, or takes its next link.
+func (r *Route) LastOnFoot() int32 {
+	i := r.Next
+	for i <= r.Last && !r.IsLink(i) {
+		i++
+	}
+	return i
+}
+
+// RidesLater reports whether a link lies ahead.
+func (r *Route) RidesLater() bool { return r.LastOnFoot() <= r.Last }
+
+// CeilingTo returns the price of the dearest ground on the leg to a point.
+func (r *Route) CeilingTo(i int32) float64 {
+	if i > r.Last {
+		return r.EndCeiling
+	}
+	return r.Corridor.Stops[i].Ceiling
+}
+
+// HeadFor makes a point the target.
+func (r *Route) HeadFor(next int32) {
+	r.Next, r.Target, r.Ceiling = next, r.Point(next), r.CeilingTo(next)
+	r.Beyond, r.Astray, r.InSight = 0, false, false
+	if next <= r.Last {
+		stops := r.Corridor.Stops
+		r.Beyond = stops[next].ToGo - stops[r.Last].ToGo + stops[r.Last].At.Dist(r.End)
+	}
+}
+
+// Along returns the route that follows a corridor from a stop to its goal.
+func Along(k *Corridor, next int32) Route {
+	final := int32(len(k.Stops) - 1)
+	end := &k.Stops[final]
+	r := Route{
+		Corridor: k, Last: final - 1, End: end.At, EndCeiling: end.Ceiling, Version: k.Version,
+		Goal: k.Point, Searched: k.Point, Anchor: end.At, Outcome: k.Outcome,
+	}
+	if final == 0 || r.IsLink(final-1) {
+		r.Last = final
+	}
+	r.HeadFor(next)
+	return r
+}
+
+// GoStraight replaces the way, but not what it knows of its goal.
+func (r *Route) GoStraight(g *ground.Ground, from, to geom.Vec) {
+	r.Corridor, r.Last, r.From, r.End, r.EndCeiling = nil, -1, from, to, g.Ceiling(from, to)
+	r.HeadFor(0)
+}
+
+// NearestLeg is that function for the points of the route from first to last.
+func (r *Route) NearestLeg(first, last int32, p geom.Vec) (next int32, foot geom.Vec) {
+	least, from := math.Inf(1), r.Point(first-1)
+	for i := first; i <= last; i++ {
+		to := r.Point(i)
+		if !r.IsLink(i - 1) {
+			near := geom.Segment{A: from, B: to}.Nearest(p)
+			if dist := p.Dist(near); dist <= least {
+				next, foot, least = i, near, dist
+			}
+		}
+		from = to
+	}
+	if math.IsInf(least, 1) {
+		return last, from
+	}
+	return next, foot
+}
+
+// Foot returns the point of the present leg that is nearest to p.
+func (r *Route) Foot(p geom.Vec) geom.Vec {
+	if r.IsLink(r.Next - 1) {
+		return r.Target
+	}
+	return geom.Segment{A: r.Point(r.Next - 1), B: r.Target}.Nearest(p)
+}
+
+// Walk returns where a walk of some length ends that goes to a point of the
+// route and on along it, and the point that is then next. It takes no link.
+func (r *Route) Walk(from geom.Vec, next int32, length float64) (geom.Vec, int32) {
+	for ; ; next++ {
+		to := r.Point(next)
+		dist := from.Dist(to)
+		if dist > length {
+			return from.Lerp(to, length/dist), next
+		}
+		if next > r.Last || r.IsLink(next) {
+			return to, next
+		}
+		from, length = to, length-dist
+	}
+}
+
+// Ahead returns the point that lies some length along the route of one who is at a point.
+func (r *Route) Ahead(at geom.Vec, length float64) geom.Vec {
+	p, _ := r.Walk(at, r.Next, max(0, length))
+	return p
+}
+
+// ToGo returns the length of what is left.
+func (r *Route) ToGo(at geom.Vec) float64 { return at.Dist(r.Target) + r.Beyond }
+
+// CostToGo returns about what that costs.
+func (r *Route) CostToGo(g *ground.Ground, at geom.Vec) float64 {
+	cost := g.Toll(at, r.Target)
+	if r.Next <= r.Last {
+		stops := r.Corridor.Stops
+		cost += stops[r.Next].Cost - stops[r.Last].Cost + g.Toll(stops[r.Last].At, r.End)
+	}
+	return cost
+}
+
+// Append appends the points that are yet to be passed.
+func (r *Route) Append(points []geom.Vec) []geom.Vec {
+	for i := r.Next; i <= r.Last+1; i++ {
+		points = append(points, r.Point(i))
+	}
+	return points
+}
+
+// Trail returns the route's corridor, or else its straight way in the room given.
+// It reads only what stays put while agents move, so others may call it then.
+func (r *Route) Trail(room *[2]Stop) []Stop {
+	if r.Corridor != nil {
+		return r.Corridor.Stops
+	}
+	*room = [2]Stop{{At: r.From, ToGo: r.From.Dist(r.End)}, {At: r.End}}
+	return room[:]
+}
+
+// MoveEnd repairs a route for a new end, if that is in sight of where the route ends or of the point before.
+func (r *Route) MoveEnd(g *ground.Ground, at, end geom.Vec) bool {
+	final := r.Last
+	if r.Corridor != nil {
+		final = int32(len(r.Corridor.Stops) - 1)
+	}
+	for last := r.Last; last <= min(final, r.Last+1); last++ {
+		from := at
+		if last >= r.Next {
+			from = r.Corridor.Stops[last].At
+		}
+		if last > r.Last && from != r.End {
+			break // the end has been moved before
+		}
+		if !g.MayWalk(from, end, r.EndCeiling) {
+			continue
+		}
+		if last < r.Next {
+			r.GoStraight(g, at, end)
+			return true
+		}
+		astray := r.Astray && r.Next <= r.Last
+		r.Last, r.End, r.EndCeiling = last, end, g.Ceiling(from, end)
+		r.HeadFor(r.Next)
+		r.Astray = astray
+		return true
+	}
+	return false
+}

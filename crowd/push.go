@@ -1,0 +1,110 @@
+package crowd
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/geom"
+)
+
+// A push is what is left of all that an agent has been pushed by.
+type push struct {
+	left    geom.Vec
+	seconds float64
+	// If it moved the agent in the last tick, own is the velocity that the agent had without it.
+	wasActive bool
+	own       geom.Vec
+}
+
+func (p *push) isActive() bool { return p.left != geom.Vec{} }
+
+func (p *push) velocity() geom.Vec {
+	if p.seconds == 0 {
+		return geom.Vec{}
+	}
+	return p.left.Scale(1 / p.seconds)
+}
+
+// Push moves agents by a vector, evenly over some seconds, or with 0 within the next Step:
+// a knock-back, a blast, a conveyor. They slide along walls and bodies, and what those stop is
+// lost. Pushes add up. An agent keeps its order, and one that was at rest goes back afterward.
+// One on a link is not pushed.
+func (c *Crowd) Push(by geom.Vec, seconds float64, ids ...ID) error {
+	if err := c.checkIDs(ids...); err != nil {
+		return err
+	}
+	if !by.IsFinite() || !isSize(seconds) {
+		return fmt.Errorf("crowd: the push is by %v in %g s; both must be finite, and the time 0 or more", by, seconds)
+	}
+	if most := c.world.Bounds().Diagonal(); by.Len() > most {
+		by = direction(by).Scale(most)
+	}
+	for _, id := range ids {
+		a := &c.agents[id.slot]
+		if a.mode > steered || by == (geom.Vec{}) {
+			continue
+		}
+		a.push.left, a.push.seconds = a.push.left.Add(by), max(a.push.seconds, seconds)
+		c.stir(a)
+		c.touch(a)
+	}
+	return nil
+}
+
+// secure ends the move of an agent that set out from a point: it adds any push, and keeps the rule of half the gap.
+//
+// By that rule alone, nobody could go faster than half of the gap to the one ahead allows in a tick. So
+// one who presses counts on those ahead to go on. It takes the safe step here, and closeUp sees about the rest.
+func (w *worker) secure(a *agent, from geom.Vec) {
+	p := &a.push
+	p.wasActive = p.isActive()
+	if !w.presses {
+		return
+	}
+	if p.wasActive {
+		p.own, a.At = a.Velocity, from
+		v := p.own.Add(p.velocity())
+		w.walls, w.passable, w.fastest, w.goesAnywhere = 0, geom.Vec{}, v.Len(), true
+		a.Velocity = w.solve(a, w.listContacts(), v)
+		a.At, a.route.InSight = from.Add(a.Velocity.Scale(w.dt)), false
+		if p.seconds -= w.dt; p.seconds > w.dt/1e6 {
+			p.left = p.left.Scale(p.seconds / (p.seconds + w.dt))
+		} else {
+			p.left, p.seconds = geom.Vec{}, 0
+		}
+	}
+	wish := a.Velocity
+	if !slices.ContainsFunc(w.near, func(n neighbour) bool { return 2*wish.Dot(n.toward)*w.dt > max(0, n.gap) }) {
+		return
+	}
+	a.wish, a.At, w.presses = wish, from, false
+	// Along the nearest of eight directions, which those of one throng mostly share.
+	way := wish.Unit().Scale(1.3)
+	a.behind = -from.Dot(geom.V(math.Round(way.X), math.Round(way.Y)))
+	a.Velocity = w.solve(a, w.listContacts(), wish)
+	a.At = from.Add(a.Velocity.Scale(w.dt))
+	w.pressers = append(w.pressers, a)
+}
+
+// mostPasses bounds the passes of closeUp. One is enough where all go the same way.
+const mostPasses = 4
+
+// closeUp gives those who press the rest of their steps, the foremost first, wherever the room is free by now.
+func (c *Crowd) closeUp(dt float64) {
+	rest := c.pressing
+	slices.SortFunc(rest, func(a, b *agent) int { return cmp.Or(cmp.Compare(a.behind, b.behind), int(a.id.slot-b.id.slot)) })
+	for range mostPasses {
+		rest = slices.DeleteFunc(rest, func(a *agent) bool {
+			to := a.At.Add(a.wish.Sub(a.Velocity).Scale(dt))
+			free := c.index.IsFree(c.bodies, proximity.Disc{At: to, Radius: a.Radius}, a.Layers, a.id.slot, 2*c.speedLimit*dt)
+			if free {
+				a.At, a.Velocity = to, a.wish
+			}
+			return free
+		})
+		slices.Reverse(rest)
+	}
+}
