@@ -50,7 +50,9 @@ func TestDecksAgainstTheOracle(t *testing.T) {
 			end, cost, clear := slow.Walk(at, oracle.Point(to), tight)
 			require.True(t, clear && slow.Walkable(end, tight), "%s: a ray from %v can't get to %v", b.Name, at, to)
 			require.InDelta(t, cost, on.Cost(p, to, nil), 20*slow.Slack, "%s: from %v to %v", b.Name, at, to)
-			require.True(t, end == b.At(to, hit.Deck) || hits && space.On(b.Sheets()[end.Sheet]).Walkable(hit.Point), "%s: a ray from %v ends at %v", b.Name, at, end)
+			// What stops a ray may stand on the very seam.
+			seam, _ := space.On(b.Sheets()[end.Sheet]).Nearest(hit.Point)
+			require.True(t, end == b.At(to, hit.Deck) || hits && seam.Dist(hit.Point) < 4*slow.Slack, "%s: a ray from %v ends at %v, not %v", b.Name, at, end, hit)
 			if end.Sheet != at.Sheet {
 				crossed++
 			}

@@ -11,7 +11,8 @@ import (
 // A Building is a world of 24 × 24 cells with decks, and with crates and abutments close to their seams.
 type Building struct {
 	*World
-	items []collider.ID
+	items  []collider.ID
+	second collider.ID
 }
 
 // NewBuilding returns one with a river, a bridge over it, and by turns a storey, a landing or a flyover.
@@ -120,8 +121,9 @@ func (b *Building) Edit() {
 		id, err = b.AddOn(deck, crate(b.between(0.1, 0.7), []float64{-0.3, 0.3, 0.6}[b.rng.IntN(3)]), "")
 	case dice < 7:
 		id, err = b.AddRegion(collider.Region{Shape: crate(2, b.between(-3, 3)), Cost: []float64{0.5, 3}[b.rng.IntN(2)], Kind: Mud, Deck: deck})
-	case dice == 7 && len(b.Sheets()) < 6:
+	case dice == 7 && !slices.Contains(b.items, b.second):
 		id = b.span(geom.V(b.between(19.5, 20), b.between(9, 10)), 1.5, 5, collider.ID{}, collider.ID{})
+		b.second = id
 	default:
 		i := b.rng.IntN(len(b.items))
 		_ = b.Remove(b.items[i]) // It may have gone with its deck.
