@@ -253,3 +253,20 @@ func TestABlockOfTilesAtALargeRadius(t *testing.T) {
 		require.NoError(t, spaceOf(t, w, c.radius).Rebuilt())
 	}
 }
+
+func TestTheFloorIsStreamedByLocalEdits(t *testing.T) {
+	w, mover := testworld.Town(1600, 1), collider.Mover{Radius: 0.3}
+	var chunks []collider.Shape
+	for i := range 64 {
+		x, y := float64(i%8*20), float64(i/8*20)
+		chunks = append(chunks, box(x, y, x+20, y+20))
+	}
+	require.NoError(t, w.SetFloor(chunks[:63]...))
+	most := siteOf(spaceFor(t, w.World, mover)).FaceCount() / 16
+	var last collider.ID
+	assert.Less(t, facesRedone(t, w.World, mover, func() { last = must(w.AddFloor(chunks[63])) }), most)
+	assert.Less(t, facesRedone(t, w.World, mover, func() { require.NoError(t, w.SetFloor(chunks[1:]...)) }), most)
+	assert.Less(t, facesRedone(t, w.World, mover, func() { require.NoError(t, w.Remove(last)) }), most, "SetFloor kept its handle")
+	assert.Len(t, w.Snapshot().Floor(), 62)
+	requireFresh(t, spaceFor(t, w.World, mover), w.Name)
+}

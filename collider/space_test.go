@@ -209,3 +209,13 @@ func TestWalksAlongAWallReachACornerThatTouchesTheBorder(t *testing.T) {
 		require.NoError(t, space.Check([]geom.Vec{from, end, from}), "corner at %v", corner)
 	}
 }
+
+func TestAPointWhereTwoSkinsMeetBelongsToBothSides(t *testing.T) {
+	for hair := range 40 {
+		gap := float64(hair) * 1e-8
+		w, _ := testworld.Yard(box(0, 0, 6, 6), box(6+gap, 6+gap, 12, 12))
+		space, p := spaceOf(t, w, 0), geom.V(6+gap/2, 6+gap/2)
+		assert.True(t, space.Connected(p, geom.V(9, 3)) && space.Connected(p, geom.V(3, 9)), "at a gap of %g", gap)
+		assert.True(t, space.Clear(p, geom.V(9, 3)) && space.Clear(p, geom.V(3, 9)), "at a gap of %g", gap)
+	}
+}

@@ -2,6 +2,7 @@ package collider_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -146,5 +147,44 @@ func TestKindsAndTheirLeastCostsFollowEdits(t *testing.T) {
 				require.Equal(t, least[i][terrain.Kind], terrain.Cost)
 			}
 		}
+	}
+}
+
+func TestAColliderHidesAnyNumberOfRegions(t *testing.T) {
+	for degrees := 0.0; degrees < 90; degrees += 11 {
+		w, _ := testworld.Yard()
+		house := must(w.Add(collider.Polygon(turned(degrees, 4, 4, 8, 4, 8, 8, 4, 8))))
+		for i := range 20 {
+			// Each shares the house's south and west edges, with corners of its own. Some stick out to the north.
+			x, y := 8-0.1*float64(i%7), 7+0.7*float64(i%4)
+			must(w.AddRegion(collider.Region{Shape: collider.Polygon(turned(degrees, 4, 4, x, 4, x, y, 4, y)), Cost: 0.1 + 0.01*float64(i)}))
+			requireCost(t, w, 4, turned(degrees, 4, 4, 8, 4))
+			requireCost(t, w, 2, turned(degrees, 4, 4, 4, 6))
+		}
+		requireCost(t, w, 0.29, turned(degrees, 5, 8, 6, 8))
+		require.NoError(t, w.Remove(house))
+		requireCost(t, w, 0.29, turned(degrees, 5, 4, 6, 4))
+	}
+}
+
+func TestTilesOfOneTerrainCostWhatTheirOutlineCosts(t *testing.T) {
+	tiled, whole := collider.NewWorld(geom.R(0, 0, 50, 50)), collider.NewWorld(geom.R(0, 0, 50, 50))
+	ids := map[geom.Vec]collider.ID{}
+	for _, w := range []*collider.World{tiled, whole} {
+		must(w.Add(collider.TurnedBox(geom.R(10, 10, 30, 14), 20)))
+		must(w.AddRegion(collider.Region{Shape: box(2, 2, 48, 48), Cost: 2}))
+	}
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(1600) {
+		x, y := float64(5+i%40), float64(5+i/40)
+		ids[geom.V(x, y)] = must(tiled.AddRegion(collider.Region{Shape: box(x, y, x+1, y+1), Cost: 3, Kind: "mud"}))
+	}
+	must(whole.AddRegion(collider.Region{Shape: box(5, 5, 45, 45), Cost: 3, Kind: "mud"}))
+	space := spaceOf(t, tiled, 0.3)
+	assert.Equal(t, siteOf(spaceOf(t, whole, 0.3)).Fingerprint(), siteOf(space).Fingerprint())
+
+	crossings := space.AppendCrossings(nil, line(5.5, 40.5, 8.5, 40.5), nil)
+	require.Len(t, crossings, 4)
+	for i, c := range crossings {
+		assert.Equal(t, ids[geom.V(float64(5+i), 40)], c.Region)
 	}
 }

@@ -124,13 +124,13 @@ func (m *Mesh) FootingOn(dst []Spot, sheet int32, p geom.Vec) []Spot {
 	}
 	m.SortTies(s.feet)
 	slices.SortStableFunc(s.feet, func(a, b Foot) int { return cmp.Compare(int(a.Dist/tie), int(b.Dist/tie)) })
-	for i, foot := range s.feet {
-		if face := m.FaceOf(foot.Edge); s.Add(face) {
-			// A point that mere rounding put in the skin has not left its side: it and
-			// the wall are each rounded by √2/2 at most.
-			if i == 0 && foot.Dist <= 1.5 {
-				return m.appendSides(dst, m.Settle(foot))
-			}
+	// A point that mere rounding put in the skin has not left its side: it and the wall are each rounded by √2/2 at most.
+	const rounded = 1.5
+	for _, foot := range s.feet {
+		if foot.Dist > rounded && s.feet[0].Dist <= rounded {
+			break
+		}
+		if s.Add(m.FaceOf(foot.Edge)) {
 			dst = append(dst, m.Settle(foot))
 			m.spread(&s.flood, geom.Segment{A: p, B: p}, corridor)
 		}
