@@ -75,7 +75,12 @@ func (s *splitter) split(cell lattice.Box, first, points, stalls int) bool {
 		if 10*(len(s.stack)-last) > 9*count {
 			stalled = stalls + 1
 		}
-		if !s.split(half, last, inside, stalled) {
+		// A small edit in a vast world goes down many levels that part nothing. Those need no copy.
+		from := last
+		if len(s.stack)-last == count {
+			from, s.stack = first, s.stack[:last]
+		}
+		if !s.split(half, from, inside, stalled) {
 			return false
 		}
 		s.stack = s.stack[:last]
