@@ -29,10 +29,10 @@ func TestAReviewOnTheLevelsArt(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{12, 9}, s.Review.Chokepoints[0].At[:], 1e-3, "the bridge")
 
 	const grass = 0x8CC269
-	require.Equal(t, 3, s.Graded(report.Grave))
-	for _, f := range s.Findings[:3] {
-		assert.Positive(t, pixelsOf(pictureAt(t, out, f.Picture), grass), f.Picture)
-	}
+	require.Equal(t, 1, s.Graded(report.Grave), "one gap is told once")
+	assert.Equal(t, []*int{nil, new(0), new(0)}, []*int{s.Findings[0].Cause, s.Findings[1].Cause, s.Findings[2].Cause})
+	assert.Equal(t, "barrel", gap.Culprit.Name)
+	assert.Positive(t, pixelsOf(pictureAt(t, out, gap.Picture), grass))
 	assert.Positive(t, pixelsOf(pictureAt(t, out, "millbrook.review.png"), markColor))
 	assert.Positive(t, pixelsOf(pictureAt(t, out, "millbrook.art.png"), grass))
 	assert.Contains(t, read(t, out, "index.html"), `href="./millbrook.art.png"`)

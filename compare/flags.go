@@ -37,6 +37,7 @@ func newFlags() *flags {
 	g.IntVar(&s.Measure.Repeat, "repeat", 0, "N: time each query N times; show the median and the spread")
 
 	g = f.group("A level's review")
+	g.BoolVar(&s.Init, "init", false, "only write gridless.json, which says how the game's maps work, for you to edit")
 	g.StringArrayVar(&s.Measure.From, "from", nil, "PLACE: where it starts, a name or x,y; repeatable (default: the spawn)")
 	g.StringArrayVar(&s.Measure.To, "to", nil, "PLACE: add a trip from the start to a name or x,y; repeatable")
 	g.StringSliceVar(&f.failOn, "fail-on", nil, "A,B: exit 1 on findings of these kinds or grades, as grave or no-way-back")
@@ -57,7 +58,7 @@ func newFlags() *flags {
 	g.StringArrayVar(&f.floor, "floor", nil, "SELECTOR: where one may walk; repeatable")
 	g.StringArrayVar(&f.regions, "region", nil, "SELECTOR: terrain, as class=ROAD,cost=0.5; repeatable")
 	g.StringArrayVar(&f.links, "link", nil, "SELECTOR: warps and teleports, as class=Warp,to=target; repeatable")
-	g.StringVar(&s.Load.Level, "level", "", "NAME: one level of an LDtk project")
+	g.StringVar(&s.Load.Level, "level", "", "NAME: one map of a game, or one level of an LDtk project")
 	g.StringVar(&f.coordinates, "coordinates", "", "KIND: of GeoJSON, lonlat or plane (default: guess)")
 	g.StringVar(&s.Export, "export", "", "PATH: only write plain scenarios: to a .json file, a folder, or -")
 	g.StringVar(&s.Bake, "bake", "", "PATH: only write the world and its baked navmesh, for a game to embed")

@@ -20,7 +20,8 @@ Examples:
   compare river.json --watch                  draw again at every save
   compare town.tmx --radius 0.3               review a Tiled map, on its own art
   compare town.tmx --from Spawn --to Chest    one trip, by the objects' names
-  compare levels/ --no-images --fail-on grave guard every level in CI
+  compare maps/ --init                        say once how a game works; from then on:
+  compare maps/                               review all its maps, also in CI
   compare town.tmx --solid layer=Walls        say what blocks, instead of a guess
   compare river.json --planners astar:0.25,astar:0.25:smooth,theta:0.25,navmesh
   compare levels/ --format json > old.json    then, after an edit:

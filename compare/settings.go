@@ -11,7 +11,7 @@ import (
 
 	"github.com/gridless/gridless/compare/internal/app"
 	"github.com/gridless/gridless/compare/internal/planners"
-	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/verdict"
 	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
@@ -92,6 +92,8 @@ func (f *flags) readSources() error {
 		return errors.New("--bake: name a file or folder to write, and a level to bake")
 	case s.Bake != "" && s.Export != "":
 		return errors.New("--bake: it can't go with --export; run compare once for each")
+	case s.Init && (len(s.Files) == 0 || s.Watch || s.Bake+s.Export+s.Baseline+s.Load.Level != "" || len(f.solid)+len(f.floor)+len(f.regions)+len(f.links) > 0):
+		return errors.New("--init: name the folder or the files of the maps, and at most --radius and --force")
 	case len(s.Files) == 0:
 		s.Study = cmp.Or(s.Study, 1)
 	}
@@ -143,21 +145,9 @@ func (f *flags) readLevel() error {
 	return cmp.Or(blame("solid", solidErr), blame("floor", floorErr), blame("region", regionErr), blame("link", linkErr))
 }
 
-func (f *flags) readFailOn() error {
-	known := []string{string(report.Grave), string(report.Minor)}
-	for _, kind := range report.FindingKinds {
-		// This one is made of every run that tries several spacings.
-		if kind != report.CoarsestSpacing {
-			known = append(known, string(kind))
-		}
-	}
-	for _, word := range f.failOn {
-		if word = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(known, word) {
-			return fmt.Errorf("--fail-on: %q is no grade or kind of finding; choose from %s", word, strings.Join(known, ", "))
-		}
-		f.settings.FailOn = append(f.settings.FailOn, word)
-	}
-	return nil
+func (f *flags) readFailOn() (err error) {
+	f.settings.FailOn, err = verdict.CheckFailOn(f.failOn)
+	return blame("fail-on", err)
 }
 
 func (f *flags) readPictures() error {

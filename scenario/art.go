@@ -28,16 +28,17 @@ type Art struct {
 }
 
 // Art reads the level's file again, and the images that it refers to, which loading
-// does not. An image that can't be had is a note, and no error. One of more than
+// does not. Of a level with storeys it has one: the ground, or that of a [Scenario.Sheet].
+// An image that can't be had is a note, and no error. One of more than
 // 8,192 × 8,192 pixels, or past twice that in all, is not decoded.
 func (e *Editor) Art() (*Art, error) {
 	file, a := source.Open(e.fsys, e.File), &Art{}
 	from := &level.Level{}
 	switch format, root, _ := identify(file); format {
 	case Tiled:
-		from = tiled.Read(root, &a.scene)
+		from = tiled.Read(root, e.focus, &a.scene)
 	case LDtk:
-		from = ldtk.Read(root, e.pattern, &a.scene)
+		from = ldtk.Read(root, e.pattern, e.focus.Shown, &a.scene)
 	case Mask:
 		mask.Draw(file, &a.scene)
 	}

@@ -23,6 +23,9 @@ func (l *loader) settleBounds(at source.Spot) {
 		}
 	case len(l.Floor) > 0:
 		l.Bounds = collider.Union(l.Floor...).Bounds()
+		for _, deck := range l.Decks {
+			l.Bounds = l.Bounds.Union(collider.Union(deck.Floor...).Bounds())
+		}
 	default:
 		all := l.extent()
 		margin := max(all.Size().X, all.Size().Y) / 10
@@ -45,6 +48,9 @@ func (s *Scenario) extent() geom.Rect {
 	}
 	for _, region := range s.Regions {
 		hold(region.Shape.Bounds())
+	}
+	for _, deck := range s.Decks {
+		hold(collider.Union(deck.Floor...).Bounds())
 	}
 	for _, link := range s.Links {
 		points = append(points, link.From, link.To)
@@ -100,6 +106,9 @@ func (l *loader) refuseTheFarAway(at source.Spot) {
 	}
 	for _, shape := range l.Floor {
 		check("the floor", "", shape)
+	}
+	for _, deck := range l.Decks {
+		check("the deck", deck.Name, collider.Union(deck.Floor...))
 	}
 	for _, c := range l.Colliders {
 		check("the collider", cmp.Or(c.Name, handle("", c.Object.ID)), c.Shape)

@@ -52,6 +52,7 @@ type Editor struct {
 	// fsys and pattern are what File was loaded with.
 	fsys    fs.FS
 	pattern string
+	focus   level.Focus
 	sheets  []sheet
 	globe   bool
 }
@@ -118,6 +119,9 @@ func (e paint) Painted(ground geom.Vec) bool {
 func (e *Editor) nearest(p geom.Vec) sheet {
 	best, least := sheet{Sheet: level.Sheet{Grid: level.Squares{Pixels: geom.V(1, 1)}}}, math.Inf(1)
 	for _, s := range e.sheets {
+		if s.Deck != e.focus.Shown && (s.Deck != "" || e.hasSheetOn(e.focus.Shown)) {
+			continue
+		}
 		distance := s.Box.Nearest(p).Dist(p)
 		if distance == 0 && p.X < s.Box.Max.X && p.Y < s.Box.Max.Y { // As with cells, a shared edge belongs to the later.
 			return s
@@ -128,11 +132,16 @@ func (e *Editor) nearest(p geom.Vec) sheet {
 	return best
 }
 
-func (im *importer) editor(format Format, solid picking, pattern string) *Editor {
-	e := &Editor{File: im.at.File.Name, Format: format, globe: im.Globe, fsys: im.at.Job().FS(), pattern: pattern}
+func (e *Editor) hasSheetOn(deck string) bool {
+	return slices.ContainsFunc(e.sheets, func(s sheet) bool { return s.Deck == deck })
+}
+
+func (im *importer) editor(pattern string) *Editor {
+	solid := im.roles.solid
+	e := &Editor{File: im.at.File.Name, Format: im.format, focus: im.focus, globe: im.Globe, fsys: im.at.Job().FS(), pattern: pattern}
 	painted := map[*level.Sheet][]cells.Run{}
 	for _, layer := range im.Layers {
-		if slices.ContainsFunc(layer.Things, func(thing level.Thing) bool {
+		if layer.Deck == "" && slices.ContainsFunc(layer.Things, func(thing level.Thing) bool {
 			return thing.Cells != nil && (solid[&thing.Pieces[0]] == "" || thing.Pieces[0].Draw != nil)
 		}) {
 			painted[layer.Sheet] = append(painted[layer.Sheet], layer.Painted...)

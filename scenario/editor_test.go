@@ -30,7 +30,7 @@ func TestMoversAndGroups(t *testing.T) {
 		},
 		{Count: 1, From: v(1, 5), To: v(8, 5), Speed: 1, Radius: 0.2, Formation: &Formation{Shape: "line"}},
 	}, s.Groups)
-	assert.Equal(t, []Link{{"", collider.Link{From: v(1.5, 1.5), To: v(6.5, 1.5), Cost: 2, Kind: "magic"}}}, s.Links)
+	assert.Equal(t, []Link{{Name: "", Link: collider.Link{From: v(1.5, 1.5), To: v(6.5, 1.5), Cost: 2, Kind: "magic"}}}, s.Links)
 
 	world, err := s.World()
 	require.NoError(t, err)

@@ -14,15 +14,19 @@ import (
 // A guesser finds what is solid by the conventions that games commonly use.
 type guesser struct {
 	ofProperties map[*level.Properties]clue
-	ofName       map[string]verdict
+	ofName       func(string) verdict
 	// spared counts what lies in a solid layer, yet was left out.
 	spared  *tally
 	floor   picking
 	regions []picking
 }
 
+func newGuesser(floor picking, regions []picking) guesser {
+	return guesser{map[*level.Properties]clue{}, memo(judgeName), &tally{}, floor, regions}
+}
+
 func (im *importer) guess(format Format, floor picking, regions []picking) picking {
-	g := guesser{map[*level.Properties]clue{}, map[string]verdict{}, &tally{}, floor, regions}
+	g := newGuesser(floor, regions)
 	picked := picking{}
 	var named []namedLayer
 	for _, layer := range im.Layers {
@@ -39,7 +43,7 @@ func (im *importer) guess(format Format, floor picking, regions []picking) picki
 	}
 	im.settleRivals(named, picked)
 	g.spared.report(im, "not solid (guessed)")
-	if len(picked) == 0 && len(floor) == 0 {
+	if len(picked) == 0 && len(floor) == 0 && im.game == nil {
 		im.at.Job().Warn(`nothing in the level looks solid; pick the obstacles with a "solid" selector; %s`, im.inventory())
 	}
 	return picked
@@ -113,6 +117,12 @@ func (g guesser) ownPropertyClue(c candidate) clue {
 }
 
 func (g guesser) ownClue(c candidate) clue {
+	// What moves, is picked up or is set off by a touch has a hitbox, and is in nobody's way. A patch of cells is none of these.
+	for what, name := range c.labels {
+		if g.ofName(name) == harmless && (c.thing.Cells == nil || c.piece.IsTileShape) && (what != "the layer's name" && actorWords[noun(name)] || g.ownPropertyClue(c).verdict == silent) {
+			return clue{verdict: harmless, why: what + " " + source.Quote(name)}
+		}
+	}
 	if found := cmp.Or(g.ownPropertyClue(c), g.nameClue("the class", c.piece.Class), g.nameClue("the name", c.piece.Name)); found.verdict != silent {
 		return found
 	}
@@ -133,10 +143,9 @@ func isEvent(c candidate) bool {
 
 func (g guesser) nameClue(what string, names ...string) clue {
 	for _, name := range names {
-		found, known := g.ofName[name]
-		if !known {
-			found = judgeName(name)
-			g.ofName[name] = found
+		found := g.ofName(name)
+		if found == harmless {
+			found = passable
 		}
 		if found != silent {
 			return clue{verdict: found, why: what + " " + source.Quote(name)}
@@ -189,9 +198,9 @@ func (g guesser) guessFeatures(layer *level.Layer, picked picking, onGlobe bool)
 		case c.piece.Draw == nil, g.isGround(c), fenced && own.verdict != certain:
 		case own.verdict == certain, own.verdict == likely && !tagged:
 			picked[c.piece] = own.why
-		case obstacle != "" && own.verdict != passable:
+		case obstacle != "" && own.verdict != passable && own.verdict != harmless:
 			picked[c.piece] = "the property " + source.Quote(obstacle)
-		case !tagged && own.verdict != passable && tags.Text("highway") == "":
+		case !tagged && own.verdict != passable && own.verdict != harmless && tags.Text("highway") == "":
 			picked[c.piece] = "being a polygon or a line"
 		default:
 			g.spared.add(layer, cmp.Or(own.why, "the map's tags"), c.thing, true)

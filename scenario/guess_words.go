@@ -14,7 +14,7 @@ type verdict uint8
 
 const (
 	silent verdict = iota
-	// harmless is for a sensor, which has a body and yet is passable.
+	// harmless is for a sensor or a coin, which has a body and yet is passable.
 	harmless
 	passable
 	// likely is for words such as "wall", which also name mere art.
@@ -32,7 +32,9 @@ type clue struct {
 
 func wordSet(words string) nameSet {
 	set := nameSet{}
-	set.add(strings.Fields(words)...)
+	for word := range strings.FieldsSeq(words) {
+		set.add(word, strings.TrimSuffix(word, "s")) // As in a name, where "boss" becomes "bos".
+	}
 	return set
 }
 
@@ -55,6 +57,22 @@ var (
 	sceneWords = wordSet("wall barrier obstacle obstruction")
 	// eventWords name what is set off by walking into it.
 	eventWords = wordSet("event trigger sensor cutscene script warp teleport teleporter")
+	// actorWords name what has a hitbox, and yet does not stay in the way.
+	actorWords = wordSet("player hero coin gem pickup collectible collectable powerup loot enemy enemie monster mob boss")
+	// lightWords name what may be blocked while walking is not, and stepWords walking itself.
+	lightWords = wordSet("view sight vision visibility los fov light lighting shadow projectile bullet camera")
+	stepWords  = wordSet("walk walking move movement player")
+	// sideWords make a property of blocking hold for one side of a tile.
+	sideWords = wordSet("up down left right north south east west top bottom")
+
+	doorWords   = wordSet("door")
+	bridgeWords = wordSet("bridge")
+	stairWords  = wordSet("stair staircase stairway ladder lift elevator")
+	warpWords   = wordSet("warp teleport teleporter portal transition")
+	exitWords   = wordSet("door exit entrance stair ladder gate trigger")
+	// bulkyWords name what mostly stands in the way, and overheadWords the layers under which one walks.
+	bulkyWords    = wordSet("house building tree rock boulder water lake river ocean lava cliff mountain fence hedge furniture pillar crate barrel")
+	overheadWords = wordSet("above over overlay overhead foreground fg front roof canopy")
 	// switchWords name the member of a class that says what the class itself would.
 	switchWords = wordSet("type mode kind enabled active value")
 )
@@ -85,19 +103,36 @@ func (s nameSet) holdsAny(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
 }
 
-func judgeName(name string) verdict {
-	found := words(name)
-	denied := denialWords.holdsAny(found)
-	// The last word says what a thing is: a "dirt road" is passable, a "bridge rail" is not.
-	last := ""
-	for _, word := range found {
-		if !fillerWords[word] {
+// noun returns the word that says what a thing is. That is the last: a "dirt road" is a road, and a "bridge rail" no bridge.
+func noun(name string) (last string) {
+	for _, word := range words(name) {
+		if !fillerWords[word] && (!sideWords[word] || last == "") && len(word) > 1 {
 			last = word
 		}
 	}
+	return last
+}
+
+// isOneSided reports whether the words of a name speak of blocking in one direction only.
+func isOneSided(found []string) bool {
+	joined := strings.Join(found, "")
+	blocks := certainWords.holdsAny(found) || walkingWords.holdsAny(found) || slices.Contains(found, "block")
+	return blocks && sideWords.holdsAny(found) || strings.Contains(joined, "oneway") || slices.Contains([]string{"enterfrom", "exitfrom", "ledge"}, joined)
+}
+
+// isAboutLight reports whether the words of a name speak of blocking something else than walking.
+func isAboutLight(found []string) bool {
+	return lightWords.holdsAny(found) && !stepWords.holdsAny(found)
+}
+
+func judgeName(name string) verdict {
+	found, last := words(name), noun(name)
+	denied := denialWords.holdsAny(found)
 	switch {
-	case eventWords[last]:
-		return passable
+	case eventWords[last], actorWords[last] && !certainWords.holdsAny(found) && !likelyWords.holdsAny(found):
+		return harmless
+	case isAboutLight(found) && !passableWords[last]:
+		return silent
 	case eventWords.holdsAny(found) && !passableWords[last]:
 		return silent
 	case walkingWords.holdsAny(found) && denied:
@@ -136,7 +171,7 @@ func judgeProperty(path string, property level.Property) verdict {
 		return harmless
 	case slices.Contains([]string{"body", "body type", "bodytype"}, name) && anyValue(func(value string) bool { return value == "static" }):
 		return likely
-	case !solid && !walkingWords.holdsAny(found) || tuningWords.holdsAny(found):
+	case !solid && !walkingWords.holdsAny(found) || tuningWords.holdsAny(found) || isAboutLight(found) || isOneSided(found):
 		return silent
 	}
 	isOn := property.IsClass || anyValue(func(value string) bool { return !offValues[value] })

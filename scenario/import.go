@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
@@ -20,6 +19,15 @@ type importer struct {
 	at source.Spot
 	// objects holds the level's objects by ID.
 	objects map[string]landmark
+	format  Format
+	// game is nil unless the level is a map of one.
+	game  *game
+	focus level.Focus
+	roles roles
+	// placeOf finds an object among the scenario's places.
+	placeOf map[*level.Thing]int
+	// taken holds the notes that say what was taken.
+	taken []string
 	// listing caches the inventory.
 	listing string
 }
@@ -41,75 +49,109 @@ func (d drawing) name() string {
 	return d.thing.Name
 }
 
-func (l *loader) importLevel(file *source.File, format Format, from *level.Level) {
+func (d drawing) deck() string { return deckOf(d.layer, d.thing) }
+
+// deckOf is the storey of a layer, unless a thing of it stands on a deck of its own.
+func deckOf(layer *level.Layer, thing *level.Thing) string {
+	if thing != nil && thing.Deck != "" {
+		return thing.Deck
+	}
+	return layer.Deck
+}
+
+// importer returns nil if the level could not be read.
+func (l *loader) importer(file *source.File, format Format, from *level.Level) *importer {
+	if l.job.Failed() {
+		return nil
+	}
+	return &importer{Level: from, at: file.Whole(), format: format, game: l.game, objects: map[string]landmark{}, placeOf: map[*level.Thing]int{}}
+}
+
+func (l *loader) importLevel(im *importer) {
 	if l.job.Failed() {
 		return
 	}
-	im := &importer{Level: from, at: file.Whole(), objects: map[string]landmark{}}
-	l.level, l.View = im, View{from.Isometric, from.Tile, from.Origin}
-
-	role, solid := "solid", im.pickSome("solid", l.options.Solid)
-	floor := im.pickSome("floor", l.options.Floor)
-	regions := make([]picking, len(l.options.Regions))
-	for i, region := range l.options.Regions {
-		regions[i] = im.pick("region", []Selector{region.Selector})
-	}
-	links := make([]picking, len(l.options.Links))
-	for i, link := range l.options.Links {
-		links[i] = im.pick("link", []Selector{link.Selector})
-	}
-	if l.options.Solid == nil {
-		role, solid = "solid (guessed)", im.guess(format, floor, slices.Concat(regions, links))
-	}
-
-	colliderOf := map[*level.Thing]int{}
-	for _, kind := range im.byKind(solid, l.options.Solid) {
-		for _, d := range im.draw(role, kind.picked) {
-			colliderOf[d.thing] = len(l.Colliders)
-			l.Colliders = append(l.Colliders, Collider{d.name(), d.shape, kind.Kind, solidRole(d.thing), objectOf(d.layer, d.thing)})
-		}
-	}
-	for _, d := range im.draw("floor", floor) {
-		l.Floor = append(l.Floor, d.shape)
-	}
-	if len(floor) > 0 && len(l.Floor) == 0 {
-		im.at.Fail("what was picked as floor has no area")
-	}
+	l.level, l.View = im, View{im.Isometric, im.Tile, im.Origin}
+	im.cast(l.options)
+	colliderOf := l.importSolids()
 	for i, region := range l.options.Regions {
 		cost := cmp.Or(region.Cost, 1)
-		for _, d := range im.draw(fmt.Sprintf("region of cost %g", cost), regions[i]) {
-			l.Regions = append(l.Regions, Region{d.name(), collider.Region{Shape: d.shape, Cost: cost, Kind: cmp.Or(region.Kind, region.Selector.Kind)}})
+		for _, d := range im.draw(fmt.Sprintf("region of cost %g", cost), im.roles.regions[i]) {
+			l.Regions = append(l.Regions, Region{d.name(), collider.Region{Shape: d.shape, Cost: cost, Kind: cmp.Or(region.Kind, region.Selector.Kind)}, d.deck()})
 		}
 	}
-	for i, link := range l.options.Links {
-		for _, found := range im.link(link, links[i]) {
-			l.levelLinks, l.Links = append(l.levelLinks, len(l.Links)), append(l.Links, found)
-		}
+	l.importFloors()
+	l.importDecks()
+	l.Places, l.Editor = im.listPlaces(colliderOf), im.editor(l.options.Level)
+	l.importStairs()
+	if l.game == nil {
+		linkMaps([]*loader{l})
 	}
-	l.Places, l.Editor = im.listObjects(colliderOf, append(regions, floor)), im.editor(format, solid, l.options.Level)
-	design.Of(l).AutomapRules, design.Of(l).Paint = im.Rules, paint{l.Editor}
-	for _, note := range im.Notes {
+	known := design.Of(l)
+	known.AutomapRules, known.Paint, known.Doubts = im.Rules, paint{l.Editor}, im.doubts()
+	known.Taken, known.Told = im.taken, l.options.Solid != nil && l.game == nil
+	l.note(im.Notes...)
+}
+
+func (l *loader) note(notes ...string) {
+	for _, note := range notes {
 		l.Notes = append(l.Notes, source.Printable(note))
 	}
 }
 
+// importSolids returns the index of each object's collider.
+func (l *loader) importSolids() map[*level.Thing]int {
+	im, colliderOf := l.level, map[*level.Thing]int{}
+	openings := im.draw(guessedIf("walkable", l.options.Walkable == nil), im.roles.walkable)
+	for _, kind := range im.byKind(im.roles.solid, l.options.Solid) {
+		role := guessedIf("solid", l.options.Solid == nil)
+		if kind.opens {
+			role, l.Passes = guessedIf("door, which opens", l.options.Doors == nil), []collider.Kind{door}
+		}
+		for _, d := range im.draw(role, kind.picked) {
+			shape, remains := im.opened(d, openings, l.options.Walkable == nil)
+			if remains {
+				colliderOf[d.thing] = len(l.Colliders)
+				l.Colliders = append(l.Colliders, Collider{d.name(), shape, kind.Kind, solidRole(d.thing), objectOf(d.layer, d.thing), d.deck()})
+			}
+		}
+	}
+	return colliderOf
+}
+
+func guessedIf(role string, guessed bool) string {
+	if guessed {
+		return role + " (guessed)"
+	}
+	return role
+}
+
+// door is the kind of the colliders that open.
+const door collider.Kind = "door"
+
 type kindPicking struct {
 	collider.Kind
 	picked picking
+	opens  bool
 }
 
 // byKind parts the solids by the kinds that their selectors give them, those with none first.
 func (im *importer) byKind(solid picking, selectors []Selector) []kindPicking {
 	kinds := []kindPicking{{picked: maps.Clone(solid)}}
-	for _, selector := range selectors {
-		if selector.Kind == "" {
-			continue
-		}
-		picked := im.pick("solid", []Selector{selector})
+	take := func(kind kindPicking) {
+		maps.DeleteFunc(kind.picked, func(piece *level.Piece, _ string) bool { return solid[piece] == "" })
 		for _, earlier := range kinds {
-			maps.DeleteFunc(earlier.picked, func(piece *level.Piece, _ string) bool { return picked[piece] != "" })
+			maps.DeleteFunc(earlier.picked, func(piece *level.Piece, _ string) bool { return kind.picked[piece] != "" })
 		}
-		kinds = append(kinds, kindPicking{selector.Kind, picked})
+		if len(kind.picked) > 0 {
+			kinds = append(kinds, kind)
+		}
+	}
+	take(kindPicking{door, maps.Clone(im.roles.doors), true})
+	for _, selector := range selectors {
+		if selector.Kind != "" {
+			take(kindPicking{Kind: selector.Kind, picked: im.pick("solid", []Selector{selector})})
+		}
 	}
 	return kinds
 }
@@ -117,7 +159,7 @@ func (im *importer) byKind(solid picking, selectors []Selector) []kindPicking {
 // pickSome is pick for a role that is pointless unless something matches.
 func (im *importer) pickSome(role string, selectors []Selector) picking {
 	picked := im.pick(role, selectors)
-	if len(selectors) > 0 && len(picked) == 0 {
+	if len(selectors) > 0 && len(picked) == 0 && im.game == nil {
 		im.at.Fail("nothing matches the %s selector %v; %s", role, selectors[0], im.inventory())
 	}
 	return picked
@@ -127,7 +169,6 @@ func (im *importer) pick(role string, selectors []Selector) picking {
 	picked := picking{}
 	for _, selector := range selectors {
 		folded, why, matched := selector.folded(), selector.String(), false
-		im.checkLayers(role, selector)
 		for _, layer := range im.Layers {
 			matches := folded.matcher(layer)
 			if matches == nil {
@@ -135,15 +176,26 @@ func (im *importer) pick(role string, selectors []Selector) picking {
 			}
 			for c := range candidates(layer) {
 				if matches(c) && (role == "solid" || !c.piece.IsFence) {
-					picked[c.piece], matched = cmp.Or(picked[c.piece], why), true
+					matched = true
+					if im.roles.ignored[c.piece] == "" {
+						picked[c.piece] = cmp.Or(picked[c.piece], why)
+					}
 				}
 			}
 		}
-		if !matched {
-			im.at.Job().Warn("nothing matches the %s selector %v; %s", role, selector, im.inventory())
-		}
+		im.noteUse(role, selector, matched)
 	}
 	return picked
+}
+
+// noteUse speaks of a selector that matches nothing. In a game, another map may yet match.
+func (im *importer) noteUse(role string, selector Selector, matched bool) {
+	if im.game != nil {
+		im.game.noteUse(role, selector, matched)
+	} else if !matched {
+		im.checkLayers(role, selector)
+		im.at.Job().Warn("nothing matches the %s selector %v; %s", role, selector, im.inventory())
+	}
 }
 
 // checkLayers refuses a selector whose layers all are missing: that is a slip,
@@ -168,7 +220,7 @@ func (im *importer) checkLayers(role string, selector Selector) {
 
 const allQuarters = 0b1111
 
-// draw returns the shapes of what is picked, and notes the counts. An object is
+// draw returns the shapes of what is picked, and notes the counts unless the role is "". An object is
 // one shape, and so is each patch of whole cells.
 func (im *importer) draw(role string, picked picking) []drawing {
 	var drawings []drawing
@@ -210,7 +262,9 @@ func (im *importer) draw(role string, picked picking) []drawing {
 			}
 		}
 	}
-	counts.report(im, role)
+	if role != "" {
+		counts.report(im, role)
+	}
 	return drawings
 }
 

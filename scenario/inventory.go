@@ -19,10 +19,16 @@ func (im *importer) inventory() string {
 	if im.Palette != nil {
 		return "the mask's commonest colours are: " + source.List(im.Palette)
 	}
+	im.listing = "the level has the " + strings.Join(inventoryOf(im.Layers, source.List), "; ")
+	return im.listing
+}
+
+// inventoryOf lists the layers, the classes, and whatever else there is of properties, tilesets and IntGrid values.
+func inventoryOf(all []*level.Layer, list func([]string) string) []string {
 	var layers []string
 	classes, properties, tilesets, values := nameSet{}, nameSet{}, nameSet{}, nameSet{}
 	seen := map[*level.Properties]bool{}
-	for _, layer := range im.Layers {
+	for _, layer := range all {
 		layers = append(layers, layer.Path())
 		for c := range candidates(layer) {
 			classes.add(c.classes()...)
@@ -39,13 +45,13 @@ func (im *importer) inventory() string {
 			}
 		}
 	}
-	im.listing = "the level has the layers: " + source.List(layers) + "; classes: " + classes.list()
+	lists := []string{"layers: " + list(layers), "classes: " + list(classes.sorted())}
 	for i, set := range []nameSet{properties, tilesets, values} {
 		if len(set) > 0 {
-			im.listing += fmt.Sprintf("; %s: %s", [...]string{"properties", "tilesets", "IntGrid values"}[i], set.list())
+			lists = append(lists, [...]string{"properties", "tilesets", "IntGrid values"}[i]+": "+list(set.sorted()))
 		}
 	}
-	return im.listing
+	return lists
 }
 
 type nameSet map[string]bool
@@ -56,7 +62,7 @@ func (s nameSet) add(names ...string) {
 	}
 }
 
-func (s nameSet) list() string { return source.List(slices.Sorted(maps.Keys(s))) }
+func (s nameSet) sorted() []string { return slices.Sorted(maps.Keys(s)) }
 
 // A tally counts what was taken from each layer, for each reason.
 type tally struct {
@@ -138,9 +144,9 @@ func (t *tally) report(im *importer, role string) {
 			row.why += ", with the values " + source.List(row.values)
 		}
 		if i == mostNotes {
-			im.Notes = append(im.Notes, fmt.Sprintf("%s: and %d more like these", role, len(t.rows)-i))
+			im.took("%s: and %d more like these", role, len(t.rows)-i)
 		} else if i < mostNotes && len(counts) > 0 {
-			im.Notes = append(im.Notes, fmt.Sprintf("%s: %s of %s, by %s", role, strings.Join(counts, " and "), where, row.why))
+			im.took("%s: %s of %s, by %s", role, strings.Join(counts, " and "), where, row.why)
 		}
 		if len(row.arealess) > 0 {
 			im.at.Job().Warn("%s: left out %s of %s with no area (a point, a text, or a shape of size 0)%s", role, source.Count(len(row.arealess), "object"), where, naming(row.arealess))
@@ -149,6 +155,12 @@ func (t *tally) report(im *importer, role string) {
 			im.at.Job().Warn("%s %s", where, row.caveat)
 		}
 	}
+}
+
+// took notes what was taken from the level.
+func (im *importer) took(format string, args ...any) {
+	note := source.Printable(fmt.Sprintf(format, args...))
+	im.Notes, im.taken = append(im.Notes, note), append(im.taken, note)
 }
 
 // handle returns what finds an object in its editor, as "mill #12"; "" if nothing does.

@@ -73,11 +73,14 @@ func TestLDtkLevelsOnOtherPlanesAreNamed(t *testing.T) {
 		edited(t, keep, `"levels": [`, `"levels": [], "worlds": [{"identifier": "Upper", "levels": [`).
 		edited(t, keep, `{"identifier": "Yard"`, `]}, {"identifier": "Lower", "levels": [{"identifier": "Yard"`).
 		edited(t, keep, "\n  ]\n}", "]}]}")
-	for _, folder := range []files{deep, worlds} {
-		s := folder.mustLoad(t, keep, Options{})
-		assert.Equal(t, geom.R(0, 0, 4, 3), s.Bounds)
-		assertWarns(t, s, `can be picked by name: "Yard"`)
-	}
+	s := worlds.mustLoad(t, keep, Options{})
+	assert.Equal(t, geom.R(0, 0, 4, 3), s.Bounds)
+	assertWarns(t, s, `can be picked by name: "Yard"`)
+
+	s = deep.mustLoad(t, keep, Options{})
+	assert.Equal(t, []collider.Shape{box(0, 0, 4, 3)}, s.Floor)
+	assert.Equal(t, []Deck{{Name: "depth 1", Floor: []collider.Shape{box(4, 1, 7, 4)}, Height: 2}}, s.Decks)
+	assert.Equal(t, "Yard", s.Sheet("depth 1").Editor.Locate(geom.V(1, 1)).Level)
 	assert.Equal(t, geom.R(0, 0, 3, 3), worlds.mustLoad(t, keep, Options{Level: "Lower"}).Bounds)
 }
 
@@ -153,5 +156,5 @@ func TestLDtkArraysAndReferences(t *testing.T) {
 		assert.Equal(t, []string{"a"}, colliderNames(mustParse(t, text, solid(t, selector))))
 	}
 	s := mustParse(t, text, Options{Links: []LinkSelector{{}}})
-	assert.Equal(t, []Link{{"a", collider.Link{From: geom.V(0.5, 0.5), To: geom.V(2.5, 0.5), Free: true, OneWay: true}}}, s.Links)
+	assert.Equal(t, []Link{{Name: "a", Link: collider.Link{From: geom.V(0.5, 0.5), To: geom.V(2.5, 0.5), Free: true, OneWay: true}}}, s.Links)
 }

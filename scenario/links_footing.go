@@ -2,6 +2,8 @@ package scenario
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -11,24 +13,27 @@ import (
 // settleLinks moves the ends of a level's links to where the mover can stand. A warp is
 // set off by a touch, so it is often drawn against a wall, or on a door in one.
 func (l *loader) settleLinks(at source.Spot) {
-	if len(l.levelLinks) == 0 {
-		return
-	}
-	world, err := l.World()
-	if err != nil {
-		at.Fail("%w", err)
-		return
-	}
-	mover := l.Mover()
-	body, errBody := world.Snapshot().SpaceFor(mover)
-	mover.Radius = 0
-	bare, errBare := world.Snapshot().SpaceFor(mover)
-	if errBody != nil || errBare != nil {
-		return // Whoever plans for this mover hears why it has no space.
+	ends := map[string][]*geom.Vec{}
+	for _, i := range l.levelLinks {
+		link := &l.Links[i]
+		ends[link.FromDeck] = append(ends[link.FromDeck], &link.From)
+		ends[link.ToDeck] = append(ends[link.ToDeck], &link.To)
 	}
 	moved := 0
-	for _, i := range l.levelLinks {
-		for _, end := range []*geom.Vec{&l.Links[i].From, &l.Links[i].To} {
+	for _, deck := range slices.Sorted(maps.Keys(ends)) {
+		world, err := l.Sheet(deck).World()
+		if err != nil {
+			at.Fail("%w", err)
+			return
+		}
+		mover := l.Mover()
+		body, errBody := world.Snapshot().SpaceFor(mover)
+		mover.Radius = 0
+		bare, errBare := world.Snapshot().SpaceFor(mover)
+		if errBody != nil || errBare != nil {
+			return // Whoever plans for this mover hears why it has no space.
+		}
+		for _, end := range ends[deck] {
 			if stand, ok := footing(body, bare, *end); ok && stand != *end {
 				*end = stand
 				moved++

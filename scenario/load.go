@@ -16,7 +16,6 @@ import (
 	"github.com/gridless/gridless/scenario/internal/mask"
 	"github.com/gridless/gridless/scenario/internal/movingai"
 	"github.com/gridless/gridless/scenario/internal/source"
-	"github.com/gridless/gridless/scenario/internal/tiled"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
@@ -32,13 +31,35 @@ type Options struct {
 	Regions []RegionSelector
 	// Links pick warps and teleports between objects.
 	Links []LinkSelector
+	// Doors pick the solids that open. They get the kind "door", which the scenario's mover passes.
+	Doors []Selector
+	// Walkable picks what opens the solids under it, as a bridge does the water.
+	Walkable []Selector
+	// Spawns pick where the player begins, or comes in.
+	Spawns []Selector
+	// Storeys pick the groups of layers that become decks, and Stairs what joins those.
+	Storeys, Stairs []Selector
+	// Decks pick objects that each become a deck, and Seams the lines at which one steps onto them.
+	Decks, Seams []Selector
+	// Ignore picks what is of no account: it has no role, and is no place.
+	Ignore []Selector
 	// Level picks levels of an LDtk project by name, in which * stands for any
-	// text. Without it, all are taken.
+	// text; or one map of a game. Without it, all are taken.
 	Level string
 	// Coordinates says how to read the positions of GeoJSON.
 	Coordinates Coordinates
 	// Radius is the agent's, for which the ends of Links are put on walkable ground. Groups keep their own.
 	Radius *float64
+
+	carrier
+}
+
+// plainSelectors returns the lists that need no further keys, by their keys in a file.
+func (o *Options) plainSelectors() map[string]*[]Selector {
+	return map[string]*[]Selector{
+		"floor": &o.Floor, "doors": &o.Doors, "walkable": &o.Walkable, "spawns": &o.Spawns,
+		"storeys": &o.Storeys, "stairs": &o.Stairs, "decks": &o.Decks, "seams": &o.Seams, "ignore": &o.Ignore,
+	}
 }
 
 // Coordinates is what the positions in a GeoJSON file stand for. The zero
@@ -81,6 +102,9 @@ func Load(fsys fs.FS, name string, options Options) (*Scenario, error) {
 // LoadFile is [Load] from disk. References may lead anywhere that the process
 // can read; to confine a stranger's file, give Load the FS of an [os.Root].
 func LoadFile(path string, options Options) (*Scenario, error) {
+	if draft := design.Of(&options).Draft; draft != "" {
+		return load(source.Draft(path, draft), options)
+	}
 	return load(source.Open(nil, path), options)
 }
 
@@ -95,6 +119,8 @@ type loader struct {
 	level *importer
 	// levelLinks are the indexes of the links between its objects.
 	levelLinks []int
+	// game is nil unless the scenario is a map of one.
+	game *game
 }
 
 func load(file *source.File, options Options) (*Scenario, error) {
@@ -106,27 +132,41 @@ func load(file *source.File, options Options) (*Scenario, error) {
 	l.Format = format
 	if other != "" {
 		file.Whole().Fail("%w, but %s", ErrNotScenario, other)
+	} else if format == JSON && isGame(root) {
+		return l.loadGame(root)
 	} else if format == JSON {
 		l.readScenario(root)
 	} else {
 		l.readLevel(file, format, root)
 	}
+	if err := l.finish(file.Whole()); err != nil {
+		return nil, err
+	}
+	return l.Scenario, nil
+}
+
+// finish settles what depends on all that has been read.
+func (l *loader) finish(at source.Spot) error {
 	if !l.job.Failed() {
-		l.settleBounds(file.Whole())
-		l.refuseTheFarAway(file.Whole())
+		l.settleBounds(at)
+		l.refuseTheFarAway(at)
 		l.fillGroupRadii()
 		l.warnOfStrays()
-		l.Radius = *cmp.Or(options.Radius, &l.Radius)
+		l.Radius = *cmp.Or(l.options.Radius, &l.Radius)
 	}
 	if !l.job.Failed() {
-		l.settleLinks(file.Whole())
-	}
-	if err := l.job.Err(); err != nil {
-		return nil, &LoadError{Files: l.job.Tried(), err: err}
+		l.settleLinks(at)
 	}
 	design.Of(l).Watched = l.job.Tried()
 	l.Files, l.Warnings = l.job.Files(), l.job.Warnings()
-	return l.Scenario, nil
+	return failure(l.job)
+}
+
+func failure(job *source.Job) error {
+	if !job.Failed() {
+		return nil
+	}
+	return &LoadError{Files: job.Tried(), err: job.Err()}
 }
 
 func (o Options) validate() error {
@@ -161,7 +201,7 @@ func (o Options) validate() error {
 
 // colors returns all that the selectors name, folded, and "dark" if the solids are to be guessed.
 func (o Options) colors() (colors []string) {
-	all := slices.Concat(o.Solid, o.Floor)
+	all := slices.Concat(o.Solid, o.Floor, o.Doors, o.Walkable, o.Ignore)
 	for _, region := range o.Regions {
 		all = append(all, region.Selector)
 	}
@@ -196,13 +236,13 @@ func (l *loader) readLevel(file *source.File, format Format, root tree.Value) {
 	switch {
 	case l.job.Failed():
 	case format == Tiled:
-		l.importLevel(file, format, tiled.Read(root, nil))
+		l.importTiled(file, root)
 	case format == LDtk:
-		l.importLevel(file, format, ldtk.Read(root, l.options.Level, nil))
+		l.importLevel(l.importer(file, format, ldtk.Read(root, l.options.Level, "", nil)))
 	case format == GeoJSON:
-		l.importLevel(file, format, geojson.Read(root, string(l.options.Coordinates)))
+		l.importLevel(l.importer(file, format, geojson.Read(root, string(l.options.Coordinates))))
 	case format == Mask:
-		l.importLevel(file, format, mask.Read(file, l.options.colors(), len(l.options.Floor) > 0))
+		l.importLevel(l.importer(file, format, mask.Read(file, l.options.colors(), len(l.options.Floor) > 0)))
 	default:
 		l.readMovingAI(file)
 	}

@@ -41,7 +41,8 @@ type landmark struct {
 	// collider is an index of Scenario.Colliders, or noCollider.
 	collider int
 	// at is the position, if it is no collider.
-	at geom.Vec
+	at   geom.Vec
+	deck string
 }
 
 const noCollider = -1
@@ -56,10 +57,10 @@ type nameBook struct {
 func (l *loader) nameBook() *nameBook {
 	book := &nameBook{loader: l, centroids: map[int]geom.Vec{}}
 	for i, c := range l.Colliders {
-		book.add(c.Name, landmark{collider: i})
+		book.add(c.Name, landmark{collider: i, deck: c.Deck})
 	}
 	for _, place := range l.Places {
-		book.add(place.Name, landmark{noCollider, place.At})
+		book.add(place.Name, landmark{noCollider, place.At, place.Deck})
 	}
 	return book
 }
@@ -67,7 +68,7 @@ func (l *loader) nameBook() *nameBook {
 // addNode adds a waypoint, unless a collider or place has its name.
 func (b *nameBook) addNode(node Node) {
 	if len(b.exact[node.Name]) == 0 {
-		b.add(node.Name, landmark{noCollider, node.At})
+		b.add(node.Name, landmark{noCollider, node.At, ""})
 	}
 }
 
@@ -96,6 +97,20 @@ func (b *nameBook) goal(v tree.Value) (at geom.Vec, target string) {
 		b.centroids[mark.collider] = b.Colliders[mark.collider].Shape.Centroid()
 	}
 	return b.centroids[mark.collider], b.Colliders[mark.collider].Name
+}
+
+// decks reads the sheets of an object's "from" and "to". An end that is given by name is on the sheet of what it names.
+func (b *nameBook) decks(o tree.Object) (from, to string) {
+	read := func(end string) string {
+		v := o.Get(end)
+		if o.Has(end+"Deck") || v.Kind != tree.String {
+			return b.deckNamed(o.Get(end + "Deck"))
+		} else if mark, ok := b.nameByID(v); ok {
+			return mark.deck
+		}
+		return b.byName(v).deck
+	}
+	return read("from"), read("to")
 }
 
 func (b *nameBook) byName(v tree.Value) landmark {

@@ -31,7 +31,7 @@ var (
 	spawnWords  = wordSet("spawn spawnpoint respawn start starting startpoint playerstart playerspawn")
 	playerWords = wordSet("player hero")
 	// entryWords may stand beside those of a spawn or the player, and leave the meaning as it is.
-	entryWords = wordSet("point pos position location area zone default initial main level game map team red blue one two p a b")
+	entryWords = wordSet("point pos position location area zone default initial main level game map entrance entry team red blue one two p a b")
 	// otherWords make a spawn another's than the player's.
 	otherWords = wordSet(foes + " item loot coin pickup weapon ammo reward bonus powerup")
 	// foeWords do so in the name of a property too, where the player's may well list items.
@@ -119,21 +119,24 @@ func objectOf(layer *level.Layer, thing *level.Thing) Object {
 	return object
 }
 
-// listObjects indexes the objects by ID, and returns the places: the objects that are
-// not solid, and have a name or something else to tell that they matter.
-func (im *importer) listObjects(colliderOf map[*level.Thing]int, ground []picking) (places []Place) {
+// mostPlacesOfATile keeps a floor of "Exit" tiles from becoming thousands of places.
+const mostPlacesOfATile = 64
+
+// listPlaces indexes the objects by ID, and returns the places: the objects and marker tiles
+// that are not solid, and have a name or something else to tell that they matter.
+func (im *importer) listPlaces(colliderOf map[*level.Thing]int) (places []Place) {
 	for _, layer := range im.Layers {
 		for i := range layer.Things {
 			thing := &layer.Things[i]
-			mark := landmark{noCollider, thing.At}
+			mark := landmark{noCollider, thing.At, deckOf(layer, thing)}
+			index, solid := colliderOf[thing]
+			if solid {
+				mark.collider = index
+			}
 			if !level.InRange(thing.At) {
 				thing.Spot.Fail("this lies at %v on the ground, past the limit of ±1e15", thing.At)
-			} else if index, solid := colliderOf[thing]; solid {
-				mark.collider = index
-			} else if thing.Cells == nil {
-				if place, matters := placeOf(layer, thing, ground); matters {
-					places = append(places, place)
-				}
+			} else if found := im.placesOf(candidate{layer, thing, &thing.Pieces[0]}, solid); len(found) > 0 {
+				im.placeOf[thing], places = len(places), append(places, found...)
 			}
 			if thing.ID != "" {
 				im.objects[thing.ID] = mark
@@ -152,29 +155,71 @@ func (im *importer) listObjects(colliderOf map[*level.Thing]int, ground []pickin
 	return places
 }
 
-func placeOf(layer *level.Layer, thing *level.Thing, ground []picking) (place Place, matters bool) {
-	place = Place{Name: thing.Name, At: thing.At, Object: objectOf(layer, thing), Role: roleOf(layer, thing)}
-	if slices.ContainsFunc(ground, func(picked picking) bool { return picked[&thing.Pieces[0]] != "" }) {
+// placesOf returns a place for an object, or one for each cell of a tile that marks something.
+func (im *importer) placesOf(c candidate, solid bool) (places []Place) {
+	r, thing := im.roles, c.thing
+	in := func(pickings ...picking) bool {
+		return slices.ContainsFunc(pickings, func(picked picking) bool { return picked[c.piece] != "" })
+	}
+	place := Place{Name: thing.Name, At: thing.At, Object: objectOf(c.layer, thing), Role: roleOf(c.layer, thing), Deck: deckOf(c.layer, thing)}
+	switch isSpawn := place.Role == Spawn || place.Role == maybeSpawn; {
+	case in(r.ignored, r.seams):
+		return nil
+	case in(r.spawns):
+		place.Role = Spawn
+	case in(r.links...):
+		place.Role = Destination
+	case solid, thing.Cells != nil && (in(r.solid, r.stairs) || !isMarker(thing)):
+		return nil
+	case in(r.regions...), in(r.floor, r.walkable, r.decks):
 		place.Role = Scenery
+	case isSpawn && r.spawns != nil:
+		place.Role = Destination
 	}
-	matters = place.Name != "" || place.Role == Spawn || place.Role == maybeSpawn || place.Role == Destination && place.Object.Class != ""
-	if matters {
-		place.Area = areaOf(thing)
+	matters := place.Role == Spawn || place.Role == maybeSpawn || place.Role == Destination && place.Object.Class != "" || in(r.links...)
+	if place.Name == "" && !matters {
+		return nil
 	}
-	return place, matters
+	spots := thing.Points
+	if thing.Cells != nil {
+		spots = slices.Collect(im.spotsOf(c, mostPlacesOfATile))
+	}
+	for _, at := range spots {
+		if place.At = at; thing.Cells != nil && place.Role == Destination {
+			place.Area = geom.BoundsOf(at).Grow(0.5)
+		}
+		places = append(places, place)
+	}
+	if spots != nil {
+		return places
+	}
+	place.Area, place.Shape = areaOf(thing)
+	return []Place{place}
 }
 
-func areaOf(thing *level.Thing) geom.Rect {
+// isMarker reports whether a tile stands for a spawn, or for something that one goes to.
+func isMarker(tile *level.Thing) bool {
+	return !tile.Veneer && slices.ContainsFunc(tile.Classes, func(class string) bool {
+		return isPlayersSpawn(class, playerWords, spawnWords) || visitedWords[noun(class)] && !doorWords[noun(class)]
+	})
+}
+
+func areaOf(thing *level.Thing) (geom.Rect, *collider.Shape) {
 	var shapes []collider.Shape
 	for _, piece := range thing.Pieces {
 		if piece.Draw != nil {
 			shapes = append(shapes, piece.Draw(0, 0))
 		}
 	}
-	if area := collider.Union(shapes...).Bounds(); level.InRange(area.Min, area.Max) {
-		return area
+	shape := collider.Union(shapes...)
+	switch area := shape.Bounds(); {
+	case len(shapes) == 0 || !level.InRange(area.Min, area.Max):
+		return geom.Rect{}, nil
+	case toShapeJSON(shape).Box != nil || shape.Validate() != nil:
+		return area, nil
+	default:
+		return area, &shape
 	}
-	return geom.Rect{}
 }
 
 // Find returns what a person means by a name: a place, collider or waypoint, by its
@@ -200,11 +245,11 @@ func (s *Scenario) Find(name string) (at geom.Vec, colliderIndex int, err error)
 		add(c.Name, c.Object, landmark{collider: i})
 	}
 	for _, place := range s.Places {
-		add(place.Name, place.Object, landmark{noCollider, place.At})
+		add(place.Name, place.Object, landmark{noCollider, place.At, place.Deck})
 	}
 	for _, node := range cmp.Or(s.Waypoints, &Graph{}).Nodes {
 		if len(byName.exact[node.Name]) == 0 {
-			add(node.Name, Object{}, landmark{noCollider, node.At})
+			add(node.Name, Object{}, landmark{noCollider, node.At, ""})
 		}
 	}
 	name = source.Clean(name)

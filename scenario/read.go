@@ -3,10 +3,12 @@ package scenario
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
@@ -18,17 +20,21 @@ var (
 	scenarioKeys = []string{
 		"$schema", "version", "name", "description", "bounds", "view", "tile", "origin", "radius", "level",
 		"floor", "colliders", "regions", "links", "places", "waypoints", "trips", "groups", "events", "duration",
-		"passes", "keepsOff", "keepsTo", "expect",
+		"passes", "keepsOff", "keepsTo", "expect", "decks", "accept",
 	}
-	levelKeys       = []string{"file", "solid", "floor", "regions", "links", "level", "coordinates"}
+	levelKeys = []string{
+		"file", "solid", "floor", "regions", "links", "level", "coordinates",
+		"maps", "start", "doors", "walkable", "spawns", "storeys", "stairs", "decks", "seams", "ignore",
+	}
 	formKeys        = []string{"polygon", "box", "circle", "wall", "parts"}
 	shapeKeys       = slices.Concat(formKeys, []string{"holes", "angle", "width"})
 	floorKeys       = slices.Concat([]string{"name"}, shapeKeys)
 	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role"})
 	regionKeys      = slices.Concat(floorKeys, []string{"cost", "kind"})
-	linkKeys        = []string{"name", "from", "to", "cost", "oneWay", "kind"}
-	placeKeys       = []string{"name", "at", "area", "role"}
-	levelExpectKeys = []string{"reachable"}
+	linkKeys        = []string{"name", "from", "to", "cost", "oneWay", "kind", "fromDeck", "toDeck"}
+	placeKeys       = []string{"name", "at", "area", "role", "shape", "deck"}
+	levelExpectKeys = []string{"reachable", "failOn"}
+	acceptKeys      = []string{"kind", "map", "name", "at", "why"}
 )
 
 // readScenario reads the project's own format. What has a name is read before
@@ -49,9 +55,7 @@ func (l *loader) readScenario(root tree.Value) {
 			bounds.Fail(`"bounds" needs a width and a height over 0, but is %v`, l.Bounds)
 		}
 	}
-	if o.Has("expect") {
-		l.ExpectReachable = o.Get("expect").Strict(levelExpectKeys...).Get("reachable").Bool()
-	}
+	l.readVerdict(o)
 	if o.Has("level") {
 		l.readLevelReference(o.Get("level"))
 	} else {
@@ -69,8 +73,7 @@ func (l *loader) readScenario(root tree.Value) {
 	}
 	edits := l.readEvents(o.Get("events"), points)
 	solid, ground := l.kinds()
-	mover := readMover(o, collider.Mover{}, solid, ground)
-	l.Passes, l.KeepsOff, l.KeepsTo = mover.Passes, mover.KeepsOff, mover.KeepsTo
+	l.setMover(readMover(o, collider.Mover{}, solid, ground))
 	for v := range objects(o.Get("groups")) {
 		l.Groups = append(l.Groups, l.readGroup(v, points, solid, ground))
 	}
@@ -78,6 +81,39 @@ func (l *loader) readScenario(root tree.Value) {
 		l.Trips = append(l.Trips, readTrip(v, points, ground))
 	}
 	l.rehearse(edits) // Last, because a reference by ID may rename a collider.
+}
+
+// setMover keeps the level's doors open.
+func (l *loader) setMover(mover collider.Mover) {
+	for _, kind := range mover.Passes {
+		if !slices.Contains(l.Passes, kind) {
+			l.Passes = append(l.Passes, kind)
+		}
+	}
+	l.KeepsOff, l.KeepsTo = mover.KeepsOff, mover.KeepsTo
+}
+
+// readVerdict reads what fails a review, and what is intended.
+func (l *loader) readVerdict(o tree.Object) {
+	known := design.Of(l)
+	if o.Has("expect") {
+		expect := o.Get("expect").Strict(levelExpectKeys...)
+		l.ExpectReachable, known.FailOn = expect.Get("reachable").Bool(), expect.Get("failOn").Texts()
+	}
+	for v := range objects(o.Get("accept")) {
+		given := v.Strict(acceptKeys...)
+		a := design.Acceptance{Kinds: given.Get("kind").Texts(), Maps: given.Get("map").Texts(), Names: given.Get("name").Texts(), Why: given.Get("why").LongText()}
+		if given.Has("at") {
+			a.At = new(given.Get("at").Point())
+		}
+		if a.Why == "" {
+			given.Get("why").Want("the reason")
+		} else if len(a.Kinds)+len(a.Names) == 0 && a.At == nil {
+			v.Fail(`an acceptance needs a "kind", a "name" or an "at"`)
+		}
+		a.Place = v.Spot.String()
+		known.Accepted = append(known.Accepted, a)
+	}
 }
 
 // checkVersion comes before all else: a later version's new keys are no slips.
@@ -110,16 +146,20 @@ func longForm(v tree.Value, key string) tree.Value {
 	return tree.Value{Spot: v.Spot, Kind: tree.Map, Children: []tree.Value{v}}
 }
 
-func (l *loader) readLevelReference(v tree.Value) {
-	o, given := longForm(v, "file").Strict(levelKeys...), &l.options
+// readSelectors fills in the options that the caller left to the file.
+func (l *loader) readSelectors(o tree.Object) {
+	given := &l.options
 	if links := readLinkSelectors(o.Get("links")); given.Links == nil {
 		given.Links = links
 	}
 	if solid := readSolidSelectors(o.Get("solid")); given.Solid == nil {
 		given.Solid = solid
 	}
-	if floor := readSelectors(o.Get("floor")); given.Floor == nil {
-		given.Floor = floor
+	lists := given.plainSelectors()
+	for _, key := range slices.Sorted(maps.Keys(lists)) {
+		if selectors := readSelectors(o.Get(key)); *lists[key] == nil {
+			*lists[key] = selectors
+		}
 	}
 	if regions := readRegionSelectors(o.Get("regions")); given.Regions == nil {
 		given.Regions = regions
@@ -129,6 +169,14 @@ func (l *loader) readLevelReference(v tree.Value) {
 	}
 	if coordinates := o.Get("coordinates").Choice(string(LonLat), string(Plane)); given.Coordinates == "" {
 		given.Coordinates = Coordinates(coordinates)
+	}
+}
+
+func (l *loader) readLevelReference(v tree.Value) {
+	o := longForm(v, "file").Strict(levelKeys...)
+	l.readSelectors(o)
+	if o.Has("start") {
+		o.Get("start").Fail(`"start" goes only with "maps"`)
 	}
 	name := o.Get("file")
 	if name.Text() == "" {
@@ -167,18 +215,23 @@ func (l *loader) readGround(o tree.Object) {
 	for v := range objects(o.Get("regions")) {
 		l.Regions = append(l.Regions, readRegion(v))
 	}
+	l.readDecks(o.Get("decks"))
 	for v := range objects(o.Get("places")) {
-		l.Places = append(l.Places, readPlace(v.Strict(placeKeys...)))
+		l.Places = append(l.Places, l.readPlace(v.Strict(placeKeys...)))
 	}
 }
 
-func readPlace(o tree.Object) Place {
+func (l *loader) readPlace(o tree.Object) Place {
 	if o.Get("name").Text() == "" && !o.Has("role") {
 		o.Get("name").Want("a name")
 	}
 	place := Place{
-		Name: o.Get("name").Text(), At: o.Get("at").Point(),
+		Name: o.Get("name").Text(), At: o.Get("at").Point(), Deck: l.deckNamed(o.Get("deck")),
 		Role: Role(o.Get("role").Choice(string(Destination), string(Spawn), string(Scenery))),
+	}
+	if o.Has("shape") {
+		place.Shape = new(readShape(o.Get("shape").Strict(shapeKeys...)))
+		place.Area = place.Shape.Bounds()
 	}
 	if o.Has("area") {
 		place.Area = readRect(o.Get("area"))
@@ -198,17 +251,18 @@ func readRegion(v tree.Value) Region {
 	o := v.Strict(regionKeys...)
 	return Region{o.Get("name").Text(), collider.Region{
 		Shape: readShape(o), Cost: o.Get("cost").PositiveOr(1), Kind: collider.Kind(o.Get("kind").Text()),
-	}}
+	}, ""}
 }
 
 func readLink(v tree.Value, points *nameBook) Link {
 	o := v.Strict(linkKeys...)
 	cost := o.Get("cost").NonNegative()
+	from, to := points.decks(o)
 	return Link{o.Get("name").Text(), collider.Link{
 		From: points.point(o.Get("from")), To: points.point(o.Get("to")),
 		Cost: cost, Free: o.Has("cost") && cost == 0,
 		OneWay: o.Get("oneWay").Bool(), Kind: collider.Kind(o.Get("kind").Text()),
-	}}
+	}, from, to}
 }
 
 func readRect(v tree.Value) geom.Rect {

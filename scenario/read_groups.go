@@ -12,7 +12,7 @@ import (
 
 var (
 	moverKeys     = []string{"passes", "keepsOff", "keepsTo"}
-	groupKeys     = slices.Concat([]string{"name", "count", "from", "to", "speed", "radius", "at", "leave", "formation", "priority"}, moverKeys)
+	groupKeys     = slices.Concat([]string{"name", "count", "from", "to", "fromDeck", "toDeck", "speed", "radius", "at", "leave", "formation", "priority"}, moverKeys)
 	formationKeys = []string{"shape", "slots", "spacing", "facing"}
 )
 
@@ -45,6 +45,7 @@ func (l *loader) readGroup(v tree.Value, points *nameBook, solid, ground kindBoo
 		At: o.Get("at").NonNegative(), Leave: o.Get("leave").Bool(), Priority: o.Get("priority").IntOr(0),
 	}
 	group.To, group.Target = points.goal(o.Get("to"))
+	group.FromDeck, group.ToDeck = points.decks(o)
 	if group.Count < 1 {
 		o.Get("count").Want("a whole number over 0")
 	}

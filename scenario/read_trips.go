@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	tripKeys   = []string{"name", "from", "to", "costs", "forbid", "only", "expect", "gridLength"}
+	tripKeys   = []string{"name", "from", "to", "costs", "forbid", "only", "expect", "gridLength", "fromDeck", "toDeck"}
 	expectKeys = []string{"status", "maxTravel", "maxCost", "maxExcess", "planners"}
 )
 
@@ -20,6 +20,7 @@ func readTrip(v tree.Value, points *nameBook, kinds kindBook) Trip {
 		Rules: readRules(o, kinds), GridLength: o.Get("gridLength").NonNegative(),
 	}
 	trip.To, trip.Target = points.goal(o.Get("to"))
+	trip.FromDeck, trip.ToDeck = points.decks(o)
 	if o.Has("expect") {
 		expect := o.Get("expect").Strict(expectKeys...)
 		trip.Expect = Expectation{

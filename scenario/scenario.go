@@ -36,6 +36,8 @@ type Scenario struct {
 	Colliders []Collider
 	Regions   []Region
 	Links     []Link
+	// Decks are further sheets to walk on. What lies on one has its name as Deck; the ground's is "".
+	Decks []Deck
 	// Places are points of note, such as a level's spawn points. They block nothing.
 	Places []Place
 	// Waypoints is the authored waypoint graph, or nil.
@@ -47,6 +49,10 @@ type Scenario struct {
 	Events []Event
 	// Duration is the most simulated seconds that a run may take; 0 if not given.
 	Duration float64
+
+	// Maps holds every map of a game, the one where it starts first, which is also the scenario
+	// that is loaded. It is nil unless the file has "maps".
+	Maps []*Scenario
 
 	// Format is the kind of file that was loaded.
 	Format Format
@@ -87,18 +93,44 @@ type Collider struct {
 	// Role is Destination for what one should be able to walk up to, and else empty.
 	Role   Role
 	Object Object
+	Deck   string
 }
 
 // A Region is ground with a cost of its own. Its name may be empty.
 type Region struct {
 	Name string
 	collider.Region
+	Deck string
 }
 
 // A Link joins two points. Its name may be empty.
 type Link struct {
 	Name string
 	collider.Link
+	FromDeck, ToDeck string
+}
+
+// A Deck is a bridge, a stair, a storey or a tunnel.
+type Deck struct {
+	Name  string
+	Floor []collider.Shape
+	// Height is the deck's own, unless it has a Slope.
+	Height float64
+	// Slope is nil, or two points between which the height changes evenly.
+	Slope *[2]Elevation
+	Seams []Seam
+}
+
+// An Elevation is a deck's height at a point.
+type Elevation struct {
+	At     geom.Vec
+	Height float64
+}
+
+// A Seam is a straight piece of a deck's outline, at which it joins another deck or, for "", the ground.
+type Seam struct {
+	From, To geom.Vec
+	Onto     string
 }
 
 // A Place is a point of note. It has a Name, a Role or both.
@@ -107,6 +139,9 @@ type Place struct {
 	At   geom.Vec
 	// Area bounds the ground that the place covers; it is zero for a mere point.
 	Area geom.Rect
+	// Shape is that ground itself, where it is no box; else nil.
+	Shape *collider.Shape
+	Deck  string
 	// Role is guessed for a level's objects. Empty counts as Destination.
 	Role   Role
 	Object Object
@@ -114,8 +149,9 @@ type Place struct {
 
 // A Trip is one walk to plan.
 type Trip struct {
-	Name     string
-	From, To geom.Vec
+	Name             string
+	From, To         geom.Vec
+	FromDeck, ToDeck string
 	// Target names the collider to walk up to, if any. To is then its centroid.
 	Target string
 	// Rules reprice or forbid kinds of ground and links for this trip, or are nil.
@@ -139,11 +175,12 @@ type Expectation struct {
 // A Group is a number of like agents that appear together and share a goal.
 // Loading fills in Count, Speed and Radius where a file leaves them out.
 type Group struct {
-	Name     string
-	Count    int
-	From, To geom.Vec
-	Speed    float64
-	Radius   float64
+	Name             string
+	Count            int
+	From, To         geom.Vec
+	FromDeck, ToDeck string
+	Speed            float64
+	Radius           float64
 	// At is when the group appears, in simulated seconds.
 	At float64
 	// Leave takes each agent away as it arrives.

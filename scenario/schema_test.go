@@ -23,6 +23,7 @@ var keysOf = map[string][]string{
 	"trip": tripKeys, "expectation": expectKeys, "group": groupKeys, "event": eventKeys,
 	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "formation": formationKeys,
 	"solidSelector": solidSelectorKeys, "linkSelector": linkSelectorKeys, "levelExpectation": levelExpectKeys,
+	"deck": deckKeys, "seam": seamKeys, "start": startKeys, "acceptance": acceptKeys,
 }
 
 func TestSchemaHasTheReadersKeys(t *testing.T) {
@@ -54,7 +55,7 @@ func version1Text(t testing.TB, name string) string {
 }
 
 func manual(t *testing.T) (text string) {
-	for _, page := range []string{"scenario-format.md", "importing-levels.md"} {
+	for _, page := range []string{"scenario-format.md", "importing-levels.md", "games.md"} {
 		data, err := os.ReadFile("../docs/" + page)
 		require.NoError(t, err)
 		text += string(data)
@@ -111,6 +112,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	beyondASchema := []string{
 		"named", "a max is under its min", "a width and a height over 0", "there is no waypoint", "can't read", `"tile" needs IDs`,
 		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area", `"color" needs "dark"`, "give each a slot", "which [0, 0] is not",
+		"no piece of the outline", "two different points", "no map is at", "has no entry", "needs a \"kind\", a", "names no map", "its own deck", "is no line", "outline of no deck",
 	}
 	folder, refused := samples(t), 0
 	for _, name := range version1Names {
@@ -142,6 +144,9 @@ func TestScenariosInTheManualLoad(t *testing.T) {
 		var document any
 		require.NoError(t, json.Unmarshal([]byte(block[1]), &document))
 		assert.NoError(t, schema.Validate(document))
+		if strings.Contains(block[1], `"maps"`) {
+			continue // Its maps are made up.
+		}
 		assert.Empty(t, samples(t).with("s.json", block[1]).mustLoad(t, "s.json", Options{}).Warnings)
 	}
 }

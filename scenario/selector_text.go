@@ -122,7 +122,7 @@ func selectorObject(text tree.Value) tree.Value {
 		switch {
 		case !word.hasKey && !word.afterBar && source.Fold(word.value) == "except":
 			clauses = append(clauses, nil)
-		case slices.Contains([]string{"cost", "kind", "to", "bothways"}, source.Squash(item.Key)):
+		case slices.Contains([]string{"cost", "kind", "to", "map", "entry", "bothways"}, source.Squash(item.Key)):
 			settings = append(settings, item)
 		case word.hasKey || len(*clause) == 0:
 			*clause = append(*clause, term{item.Key, []tree.Value{item}})

@@ -10,7 +10,7 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json", "movers.json", "mask.json"}
+var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json", "movers.json", "mask.json", "decks.json", "game.json"}
 
 func version1(t testing.TB, name string) *Scenario {
 	s, err := LoadFile("testdata/version1/"+name, Options{})
@@ -36,12 +36,12 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 			{Name: "arch", Shape: collider.Union(box(30, 2, 31, 3), collider.Circle(v(34, 2.5), 0.5))},
 		},
 		Regions: []Region{
-			{"mud", collider.Region{Shape: box(0, 10, 10, 14), Cost: 3, Kind: "soft"}},
-			{"", collider.Region{Shape: collider.Wall(points(0, 12, 40, 12), 1), Cost: 1, Kind: "road"}},
+			{Name: "mud", Region: collider.Region{Shape: box(0, 10, 10, 14), Cost: 3, Kind: "soft"}},
+			{Name: "", Region: collider.Region{Shape: collider.Wall(points(0, 12, 40, 12), 1), Cost: 1, Kind: "road"}},
 		},
 		Links: []Link{
-			{"tunnel", collider.Link{From: v(1, 1), To: v(5, 5), Free: true, OneWay: true, Kind: "secret"}},
-			{"", collider.Link{From: v(20, 9), To: v(24, 9)}},
+			{Name: "tunnel", Link: collider.Link{From: v(1, 1), To: v(5, 5), Free: true, OneWay: true, Kind: "secret"}},
+			{Name: "", Link: collider.Link{From: v(20, 9), To: v(24, 9)}},
 		},
 		Places: []Place{{Name: "well", At: v(5, 5)}, {Name: "camp", At: v(36, 16)}},
 		Waypoints: &Graph{
@@ -68,8 +68,8 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 		},
 		Events: []Event{
 			{At: 2, Add: &Collider{Name: "tower", Shape: box(19, 14, 21, 16)}},
-			{At: 3, AddRegion: &Region{"flood", collider.Region{Shape: collider.Circle(v(28, 14), 2), Cost: 5}}},
-			{At: 3, AddLink: &Link{"plank", collider.Link{From: v(25, 14), To: v(31, 14), Cost: 4}}},
+			{At: 3, AddRegion: &Region{Name: "flood", Region: collider.Region{Shape: collider.Circle(v(28, 14), 2), Cost: 5}}},
+			{At: 3, AddLink: &Link{Name: "plank", Link: collider.Link{From: v(25, 14), To: v(31, 14), Cost: 4}}},
 			{At: 5, Move: "tower", By: v(0, -1)},
 			{At: 9, Remove: "tower"},
 		},
@@ -81,7 +81,7 @@ func TestVersion1LevelsKeepTheirMeaning(t *testing.T) {
 	town := version1(t, "tiled.json")
 	assert.Equal(t, "........ ...##.## ...##.## ........ .#...... ..#....#", sketch(t, town))
 	assert.Equal(t, []string{"", "", "mill", "well", "cart"}, colliderNames(town))
-	assert.Equal(t, []Region{{"lane", collider.Region{Shape: box(0, 3, 8, 4), Cost: 0.5, Kind: "road"}}}, town.Regions)
+	assert.Equal(t, []Region{{Name: "lane", Region: collider.Region{Shape: box(0, 3, 8, 4), Cost: 0.5, Kind: "road"}}}, town.Regions)
 	assert.Equal(t, []Trip{
 		{From: geom.V(0.5, 2.5), To: geom.V(4, 2), Target: "mill"},
 		{From: geom.V(5.5, 1.5), To: geom.V(1.5, 1), Target: "well"},

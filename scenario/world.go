@@ -17,6 +17,7 @@ type World struct {
 
 // World builds a new world as it stands before the first event.
 func (s *Scenario) World() (*World, error) {
+	s = s.Sheet("")
 	w := &World{World: collider.NewWorld(s.Bounds), ids: map[string]collider.ID{}}
 	if err := w.Err(); err != nil {
 		return nil, fmt.Errorf("scenario: %w", err)

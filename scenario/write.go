@@ -37,8 +37,8 @@ func (s *Scenario) WriteJSON(w io.Writer) error {
 		out.value("expect", map[string]bool{"reachable": true})
 	}
 	list(&out, "floor", s.Floor, toShapeJSON)
-	list(&out, "colliders", s.Colliders, toColliderJSON)
-	list(&out, "regions", s.Regions, toRegionJSON)
+	s.writeSheet(&out, "")
+	s.writeDecks(&out)
 	list(&out, "links", s.Links, toLinkJSON)
 	list(&out, "places", s.Places, toPlaceJSON)
 	if s.Waypoints != nil {
@@ -58,6 +58,45 @@ func (s *Scenario) WriteJSON(w io.Writer) error {
 		return fmt.Errorf("scenario: writing %q: %w", s.Name, out.err)
 	}
 	return nil
+}
+
+// writeSheet writes the colliders and regions of a deck, or of the ground.
+func (s *Scenario) writeSheet(out *document, deck string) {
+	list(out, "colliders", slices.DeleteFunc(slices.Clone(s.Colliders), func(c Collider) bool { return c.Deck != deck }), toColliderJSON)
+	list(out, "regions", slices.DeleteFunc(slices.Clone(s.Regions), func(r Region) bool { return r.Deck != deck }), toRegionJSON)
+}
+
+type seamJSON struct {
+	From pointJSON `json:"from"`
+	To   pointJSON `json:"to"`
+	Onto string    `json:"onto,omitempty"`
+}
+
+func (s *Scenario) writeDecks(out *document) {
+	if len(s.Decks) == 0 {
+		return
+	}
+	out.open("decks", '[')
+	for _, deck := range s.Decks {
+		out.open("", '{')
+		out.value("name", deck.Name)
+		if ends := deck.Slope; ends != nil {
+			out.value("height", [2][3]float64{{ends[0].At.X, ends[0].At.Y, ends[0].Height}, {ends[1].At.X, ends[1].At.Y, ends[1].Height}})
+		} else {
+			optional(out, "height", deck.Height)
+		}
+		list(out, "floor", deck.Floor, toShapeJSON)
+		list(out, "seams", deck.Seams, func(seam Seam) seamJSON { return seamJSON{pointJSON(seam.From), pointJSON(seam.To), seam.Onto} })
+		s.writeSheet(out, deck.Name)
+		out.close('}')
+	}
+	out.close(']')
+}
+
+// decksJSON is the sheets of two ends.
+type decksJSON struct {
+	FromDeck string `json:"fromDeck,omitempty"`
+	ToDeck   string `json:"toDeck,omitempty"`
 }
 
 // A document is the inside of a JSON object, laid out with one thing to a line.
@@ -201,10 +240,11 @@ type linkJSON struct {
 	Cost   *float64      `json:"cost,omitempty"`
 	OneWay bool          `json:"oneWay,omitempty"`
 	Kind   collider.Kind `json:"kind,omitempty"`
+	decksJSON
 }
 
 func toLinkJSON(l Link) linkJSON {
-	out := linkJSON{Name: l.Name, From: pointJSON(l.From), To: pointJSON(l.To), OneWay: l.OneWay, Kind: l.Kind}
+	out := linkJSON{decksJSON: decksJSON{l.FromDeck, l.ToDeck}, Name: l.Name, From: pointJSON(l.From), To: pointJSON(l.To), OneWay: l.OneWay, Kind: l.Kind}
 	if l.Free || l.Cost != 0 {
 		out.Cost = new(l.Price())
 	}
@@ -212,14 +252,19 @@ func toLinkJSON(l Link) linkJSON {
 }
 
 type placeJSON struct {
-	Name string    `json:"name,omitempty"`
-	At   pointJSON `json:"at"`
-	Area []float64 `json:"area,omitempty"`
-	Role Role      `json:"role,omitempty"`
+	Name  string     `json:"name,omitempty"`
+	At    pointJSON  `json:"at"`
+	Area  []float64  `json:"area,omitempty"`
+	Role  Role       `json:"role,omitempty"`
+	Shape *shapeJSON `json:"shape,omitempty"`
+	Deck  string     `json:"deck,omitempty"`
 }
 
 func toPlaceJSON(p Place) placeJSON {
-	out := placeJSON{Name: p.Name, At: pointJSON(p.At), Role: p.Role}
+	out := placeJSON{Name: p.Name, At: pointJSON(p.At), Role: p.Role, Deck: p.Deck}
+	if p.Shape != nil {
+		out.Shape = new(toShapeJSON(*p.Shape))
+	}
 	if p.Area != (geom.Rect{}) {
 		out.Area = rectJSON(p.Area)
 	}
@@ -273,6 +318,7 @@ type tripJSON struct {
 	Only       []collider.Kind           `json:"only,omitempty"`
 	Expect     expectJSON                `json:"expect,omitzero"`
 	GridLength float64                   `json:"gridLength,omitempty"`
+	decksJSON
 }
 
 type expectJSON struct {
@@ -284,7 +330,7 @@ type expectJSON struct {
 }
 
 func toTripJSON(t Trip) tripJSON {
-	out := tripJSON{Name: t.Name, From: pointJSON(t.From), To: goalJSON{t.To, t.Target}, Expect: expectJSON(t.Expect), GridLength: t.GridLength}
+	out := tripJSON{decksJSON: decksJSON{t.FromDeck, t.ToDeck}, Name: t.Name, From: pointJSON(t.From), To: goalJSON{t.To, t.Target}, Expect: expectJSON(t.Expect), GridLength: t.GridLength}
 	if t.Rules != nil {
 		out.Costs, out.Forbid, out.Only = t.Rules.Costs, t.Rules.Forbid, t.Rules.Only
 	}
@@ -305,6 +351,7 @@ type groupJSON struct {
 	KeepsTo   []collider.Kind `json:"keepsTo,omitzero"`
 	Formation *formationJSON  `json:"formation,omitempty"`
 	Priority  int             `json:"priority,omitempty"`
+	decksJSON
 }
 
 type formationJSON struct {
@@ -324,7 +371,8 @@ func (s *Scenario) toGroupJSON(g Group) groupJSON {
 	}
 	mover := cmp.Or(g.Mover, &collider.Mover{})
 	out := groupJSON{
-		Name: g.Name, Count: g.Count, From: pointJSON(g.From), To: goalJSON{g.To, g.Target},
+		decksJSON: decksJSON{g.FromDeck, g.ToDeck},
+		Name:      g.Name, Count: g.Count, From: pointJSON(g.From), To: goalJSON{g.To, g.Target},
 		Speed: g.Speed, Radius: g.Radius, At: g.At, Leave: g.Leave, Priority: g.Priority,
 		Passes: differing(mover.Passes, s.Passes), KeepsOff: differing(mover.KeepsOff, s.KeepsOff), KeepsTo: differing(mover.KeepsTo, s.KeepsTo),
 	}

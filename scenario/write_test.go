@@ -18,6 +18,7 @@ import (
 func content(s *Scenario) Scenario {
 	c := *s
 	c.Format, c.Files, c.carrier, c.Notes, c.Warnings = "", nil, carrier{}, nil, nil
+	c.Maps = nil
 	c.Editor, c.Colliders, c.Places = nil, slices.Clone(c.Colliders), slices.Clone(c.Places)
 	for i := range c.Colliders {
 		c.Colliders[i].Object = Object{}

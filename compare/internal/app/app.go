@@ -13,8 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gridless/gridless/compare/internal/art"
-	"github.com/gridless/gridless/compare/internal/findings"
 	"github.com/gridless/gridless/compare/internal/input"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/output"
@@ -23,7 +21,6 @@ import (
 	"github.com/gridless/gridless/compare/internal/planners"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/tables"
-	"github.com/gridless/gridless/compare/internal/verdict"
 	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario"
 )
@@ -63,6 +60,8 @@ type Settings struct {
 	Export, Bake string
 	BakeSlack    float64
 	Watch        bool
+	// Init writes a scenario file for the maps, in place of a report.
+	Init bool
 	// Force replaces files that compare did not write.
 	Force bool
 }
@@ -79,7 +78,7 @@ type session struct {
 	watcher *input.Watcher
 	// background is nil unless one was given, and maps go with the scenarios of the report under way.
 	background image.Image
-	maps       map[*report.Scenario]*page.Map
+	maps       map[*report.Scenario][]*page.Map
 }
 
 // Run does what the settings ask, and returns the exit status. When the context
@@ -112,6 +111,8 @@ func (s *session) work(ctx context.Context) int {
 	job := s.compare
 	if s.Export+s.Bake != "" {
 		job = s.export
+	} else if s.Init {
+		job = s.init
 	}
 	for {
 		status, err := job(ctx, append(input.Study(s.Study), s.find()...))
@@ -171,81 +172,6 @@ func (s *session) complain(source input.Source, err error) report.FileError {
 	}
 	s.console.say(message)
 	return report.FileError{File: source.Path, Message: message}
-}
-
-// compare makes one report. A file that can't be run is named in it, and the others go on.
-func (s *session) compare(ctx context.Context, sources []input.Source) (int, error) {
-	baseline := &verdict.Baseline{}
-	if s.Baseline != "" {
-		var err error
-		if baseline, err = verdict.ReadBaseline(s.Baseline); err != nil {
-			return 0, fmt.Errorf("--baseline: %w", err)
-		}
-	}
-	if s.maps = map[*report.Scenario]*page.Map{}; s.Background != "" {
-		s.watch(s.Background)
-		var err error
-		if s.background, err = art.ReadBackground(s.Background); err != nil {
-			return 0, fmt.Errorf("--background: %w", err)
-		}
-	}
-	r := &report.Report{Version: report.Version}
-	var names output.Names
-	var unwritten error
-	if s.Out != "" {
-		// A folder with another's page gets no pictures either.
-		unwritten = s.mayReplace(filepath.Join(s.Out, page.IndexFile), page.IsIndex)
-	}
-	for i, source := range sources {
-		s.console.begin(source.Path, i, len(sources))
-		outcome, err := s.runFile(ctx, source, baseline)
-		switch {
-		case ctx.Err() != nil:
-			return 0, ctx.Err()
-		case err != nil:
-			r.Errors = append(r.Errors, s.complain(source, err))
-		case outcome != nil:
-			if s.Out != "" && unwritten == nil {
-				unwritten = s.writePictures(ctx, outcome, &names, !source.IsStudy())
-			}
-			s.console.remarks(source.Path, outcome.Report.Notes, outcome.Report.Warnings)
-			r.Scenarios = append(r.Scenarios, outcome.Report)
-		}
-	}
-	s.console.clear()
-	if len(r.Scenarios) == 0 {
-		if len(r.Errors) == 0 {
-			s.console.say("none of the files is a scenario or a level")
-		}
-		return ExitBadInput, nil
-	}
-	r.Missing = baseline.Left()
-	return s.deliver(r, unwritten)
-}
-
-func (s *session) runFile(ctx context.Context, source input.Source, baseline *verdict.Baseline) (*measure.Outcome, error) {
-	loaded, err := s.load(source)
-	if loaded == nil {
-		return nil, err
-	}
-	earlier := baseline.Take(loaded.Name, source.Path)
-	outcome, err := measure.Scenario(ctx, loaded, earlier, s.Measure)
-	if err != nil {
-		return nil, err
-	}
-	outcome.Report.File = source.Path
-	s.console.progress("looking for findings", 0, 1)
-	// A scenario with no level that has trips or groups of its own is there to compare planners.
-	review := loaded.Editor != nil || len(loaded.Trips)+len(loaded.Groups) == 0 || loaded.ExpectReachable || len(s.Measure.From)+len(s.FailOn) > 0
-	if err := findings.Add(ctx, outcome, findings.Settings{GoodEnough: s.GoodEnough, Review: review}); err != nil {
-		return nil, err
-	}
-	verdict.Expect(outcome.Report, outcome.Scenario.Trips)
-	verdict.Forbid(outcome.Report, s.FailOn, loaded.ExpectReachable)
-	if s.Baseline != "" {
-		verdict.Compare(outcome.Report, earlier, s.FailIfWorse)
-	}
-	return outcome, nil
 }
 
 // deliver prints the report even if its folder could not be written.

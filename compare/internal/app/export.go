@@ -49,7 +49,7 @@ func (s *session) export(ctx context.Context, sources []input.Source) (int, erro
 			status = ExitBadInput
 		} else if loaded != nil {
 			s.console.remarks(source.Path, loaded.Notes, loaded.Warnings)
-			all, inputs = append(all, loaded), append(inputs, loaded.Files...)
+			all, inputs = append(all, mapsOf(loaded)...), append(inputs, loaded.Files...)
 		}
 	}
 	to := s.target()

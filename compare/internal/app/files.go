@@ -15,13 +15,13 @@ import (
 	"github.com/gridless/gridless/compare/internal/page"
 	"github.com/gridless/gridless/compare/internal/pictures"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/compare/internal/tables"
 )
 
 // writePictures fails only if the folder does. A picture that can't be drawn is a warning.
 func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *output.Names, withMap bool) error {
-	s.console.progress("drawing", 0, 1)
-	files, err := pictures.Draw(ctx, o, s.artOf(o), s.Pictures)
+	files, err := pictures.Draw(ctx, o, func(sheet *survey.Survey) *art.Source { return s.artOf(o.On(sheet)) }, s.Pictures)
 	if err != nil {
 		o.Report.Warnings = append(o.Report.Warnings, "a picture is missing: "+err.Error())
 	}
@@ -31,14 +31,14 @@ func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *
 	}) {
 		stem = names.Claim(o.Report.Name)
 	}
-	var under pictures.File
+	under := map[string]pictures.File{}
 	for _, file := range files {
 		if err := s.gate.WriteFile(filepath.Join(s.Out, stem+file.Suffix), file.Content); err != nil {
 			return err
 		}
 		switch {
 		case file.Art != nil:
-			under = file
+			under[file.Deck] = file
 		case file.Finding != nil:
 			file.Finding.Picture = stem + file.Suffix
 		default:
@@ -53,12 +53,28 @@ func (s *session) writePictures(ctx context.Context, o *measure.Outcome, names *
 			}
 		}
 	}
-	if withMap {
-		if s.maps[o.Report], err = page.MapOf(ctx, o, s.Pictures.View(o.Scenario), under.Art, stem+under.Suffix); err != nil {
+	for i, sheet := range o.Level.Sheets {
+		if !withMap || i > 0 && (o.Report.Review == nil || !sheet.IsStorey()) {
+			continue
+		}
+		drawn, err := page.MapOf(ctx, o.On(sheet), s.Pictures.View(o.Scenario), under[sheet.Deck].Art, stem+under[sheet.Deck].Suffix)
+		if s.maps[o.Report] = append(s.maps[o.Report], drawn); err != nil {
 			o.Report.Warnings = append(o.Report.Warnings, "the page's map is not whole: "+err.Error())
 		}
 	}
 	return nil
+}
+
+// writeGraph writes the picture of a game's maps and their ways.
+func (s *session) writeGraph(game *report.Game, names *output.Names) error {
+	content, err := page.Graph(game)
+	if err != nil {
+		return err
+	}
+	for game.Picture == "" || output.Foreign(filepath.Join(s.Out, game.Picture), page.IsGraph) {
+		game.Picture = names.Claim(game.Name+" maps") + ".svg"
+	}
+	return s.gate.WriteFile(filepath.Join(s.Out, game.Picture), content)
 }
 
 // artOf returns what to draw a scenario on, or nil.
@@ -66,7 +82,11 @@ func (s *session) artOf(o *measure.Outcome) *art.Source {
 	if s.background == nil {
 		source, notes, files := art.Own(o.Scenario)
 		s.watch(files...)
-		o.Report.Notes = append(o.Report.Notes, notes...)
+		for _, note := range notes {
+			if !slices.Contains(o.Report.Notes, note) {
+				o.Report.Notes = append(o.Report.Notes, note)
+			}
+		}
 		return source
 	}
 	source, note := art.Background(s.background, o.Scenario)

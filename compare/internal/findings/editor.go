@@ -52,6 +52,26 @@ func (q *inquiry) locate(p geom.Vec, details ...string) (location report.Locatio
 	return location
 }
 
+// blame makes a collider a finding's culprit, and returns what to call it. An object is located by its middle, and cells by a point on them.
+func (q *inquiry) blame(f *report.Finding, c *scenario.Collider, on geom.Vec) string {
+	object := report.Object{ID: c.Object.ID, Name: cmp.Or(c.Object.Name, c.Name), Class: c.Object.Class, Layer: c.Object.Layer}
+	if middle := c.Shape.Centroid(); object.ID != "" {
+		on = middle
+	} else {
+		on = on.Add(middle.Sub(on).Unit().Scale(min(q.Stride()/10, middle.Dist(on))))
+	}
+	f.Culprit = &report.Culprit{Object: object, Location: q.locate(on)}
+	switch label := cmp.Or(object.Name, object.Class, string(c.Kind)); {
+	case label != "":
+		return report.Quote(label)
+	case object.ID != "":
+		return "object #" + object.ID
+	case object.Layer != "":
+		return "a tile of layer " + report.Quote(object.Layer)
+	}
+	return "an obstacle"
+}
+
 func (q *inquiry) locateFinding(f *report.Finding) {
 	if f.At == nil {
 		return
@@ -73,6 +93,12 @@ func (q *inquiry) locateFinding(f *report.Finding) {
 		}
 	}
 	f.Location = q.locate(f.At.Vec(), details...)
+	if c := f.Culprit; c != nil && c.Where != "" {
+		f.Where = strings.TrimSuffix(c.Where, ".") + "; " + describe(c.Object) + "."
+	}
+	if title := q.Level.On(f.Deck).Title(); title != "" {
+		f.Where = strings.TrimSpace("On " + report.Quote(title) + ". " + f.Where)
+	}
 }
 
 // sides finds the objects beyond the ends of a gap, or within those of a wall.

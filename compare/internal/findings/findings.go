@@ -12,6 +12,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/simulate"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -23,36 +24,58 @@ type Settings struct {
 	Review bool
 }
 
-// An inquiry gathers the findings of one outcome.
+// An inquiry gathers the findings of one sheet. That of the ground also has those about trips.
 type inquiry struct {
 	*measure.Outcome
 	journeys []journey
 	found    []report.Finding
+	// keys counts the findings of all the level's sheets.
+	keys *int
+	// keyOf holds the finding about each piece that is cut off.
+	keyOf map[*survey.Piece]int
+	// untold holds the findings that follow from another, and that its text does not speak of yet.
+	untold map[int]bool
 	// cramped is set if much ground has no room for the body.
 	cramped bool
 }
 
-// Add puts the findings in an outcome's report, the gravest first, and with them any review.
-func Add(ctx context.Context, o *measure.Outcome, settings Settings) error {
-	q := &inquiry{Outcome: o}
+func newInquiry(o *measure.Outcome) *inquiry {
+	return &inquiry{Outcome: o, keys: new(0), keyOf: map[*survey.Piece]int{}, untold: map[int]bool{}}
+}
+
+// Add puts the findings in an outcome's report, and with them any review. If earlier is not nil, its walks are made again.
+func Add(ctx context.Context, o *measure.Outcome, earlier *report.Scenario, settings Settings) error {
+	q := newInquiry(o)
+	sheets := []*inquiry{q}
+	for _, sheet := range o.Level.Sheets[1:] {
+		sheets = append(sheets, &inquiry{Outcome: o.On(sheet), keys: q.keys, keyOf: q.keyOf, untold: q.untold})
+	}
 	if err := q.gatherJourneys(ctx); err != nil {
 		return err
 	}
-	if err := q.outOfReach(); err != nil {
-		return err
+	reviewed := settings.Review
+	for _, sheet := range sheets {
+		if err := sheet.outOfReach(); err != nil {
+			return err
+		}
+		sheet.oneWayLinks()
+		reviewed = reviewed || slices.ContainsFunc(sheet.found, func(f report.Finding) bool { return f.Grade == report.Grave })
 	}
-	q.oneWayLinks()
-	reviewed := settings.Review || slices.ContainsFunc(q.found, func(f report.Finding) bool { return f.Grade == report.Grave })
 	q.badEnds()
+	q.badEndsOnDecks()
 	if err := q.gapsOnJourneys(ctx); err != nil {
 		return err
 	}
 	if reviewed {
 		q.allOrNothing()
-		q.badStarts()
-		q.blockedLinks()
-		if err := cmp.Or(q.crampedGround(), q.narrowShortcuts(ctx)); err != nil {
-			return err
+		q.orphan()
+		for _, sheet := range sheets {
+			sheet.badStarts()
+			sheet.blockedLinks()
+			sheet.badWays()
+			if err := cmp.Or(sheet.crampedGround(), sheet.narrowShortcuts(ctx), sheet.longerWalks(ctx, earlier)); err != nil {
+				return err
+			}
 		}
 	}
 	q.stranded()
@@ -60,22 +83,25 @@ func Add(ctx context.Context, o *measure.Outcome, settings Settings) error {
 	if err := q.adviseOnGrids(ctx, settings.GoodEnough); err != nil {
 		return err
 	}
-	slices.SortStableFunc(q.found, func(a, b report.Finding) int {
-		return cmp.Or(slices.Index(report.Grades, a.Grade)-slices.Index(report.Grades, b.Grade),
-			slices.Index(report.FindingKinds, a.Kind)-slices.Index(report.FindingKinds, b.Kind))
-	})
-	if o.Report.Findings = q.found; !reviewed {
+	for _, sheet := range sheets {
+		for i := range sheet.found {
+			if sheet.found[i].Deck = cmp.Or(sheet.found[i].Deck, sheet.Deck); reviewed {
+				sheet.locateFinding(&sheet.found[i])
+			}
+		}
+		o.Report.Findings = append(o.Report.Findings, sheet.found...)
+	}
+	q.traceCauses()
+	if !reviewed {
 		return nil
 	}
-	for i := range q.found {
-		q.locateFinding(&q.found[i])
-	}
-	return q.review(ctx)
+	return review(ctx, sheets)
 }
 
 // add returns the finding, which holds until the next is added.
 func (q *inquiry) add(kind report.FindingKind, grade report.Grade, at geom.Vec, text string, trips ...int) *report.Finding {
-	q.found = append(q.found, report.Finding{Kind: kind, Grade: grade, At: new(report.PointOf(at)), Text: text, Trips: trips})
+	*q.keys++
+	q.found = append(q.found, report.Finding{Key: *q.keys, Kind: kind, Grade: grade, At: new(report.PointOf(at)), Text: text, Trips: trips})
 	return &q.found[len(q.found)-1]
 }
 

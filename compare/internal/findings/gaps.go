@@ -39,16 +39,21 @@ func (q *inquiry) addGap(kind report.FindingKind, grade report.Grade, gap survey
 	setGap(q.add(kind, grade, gap.Center, text, trips...), gap, radius)
 }
 
-// tooNarrow makes one finding of a gap, however much it is to blame for.
-func (q *inquiry) tooNarrow(gap survey.Gap, radius float64, grade report.Grade, loss string, trips ...int) {
+// tooNarrow makes one finding of a gap, however much it is to blame for, and returns it.
+func (q *inquiry) tooNarrow(gap survey.Gap, radius float64, grade report.Grade, loss string, trips ...int) *report.Finding {
 	f := q.known(report.GapTooNarrow, gap, radius)
 	if f == nil {
 		fits := "doesn't fit"
 		if gap.Len() > 2*radius+q.Report.Tolerance() {
 			fits = "doesn't fit, as it may act 2% larger at corners"
 		}
-		q.addGap(report.GapTooNarrow, grade, gap, radius, fmt.Sprintf("so an agent of radius %s %s. %s", report.Number(radius, 4), fits, loss), trips...)
-		return
+		q.addGap(report.GapTooNarrow, grade, gap, radius, fmt.Sprintf("so an agent of radius %s %s.", report.Number(radius, 4), fits), trips...)
+		f = &q.found[len(q.found)-1]
+		if c, at := q.narrower(gap); c != nil {
+			f.Text += " It is narrowed by " + q.blame(f, c, at) + "."
+		}
+		f.Text += " " + loss
+		return f
 	}
 	if len(f.Trips) == 0 && len(trips) > 0 || grade == report.Grave && f.Grade != grade {
 		f.Text += " " + loss
@@ -56,6 +61,25 @@ func (q *inquiry) tooNarrow(gap survey.Gap, radius float64, grade report.Grade, 
 	if f.Trips = append(slices.Clip(f.Trips), trips...); grade == report.Grave {
 		f.Grade = grade
 	}
+	return f
+}
+
+// narrower returns the odder of the two things beside a gap, and a point on it; or nil if both are mere walls, or alike.
+func (q *inquiry) narrower(gap survey.Gap) (*scenario.Collider, geom.Vec) {
+	oddity := func(c *scenario.Collider) float64 {
+		if c == nil {
+			return 0
+		}
+		return math.Floor(q.Oddity(c) / survey.Odd)
+	}
+	switch a, b := q.ColliderNear(gap.A), q.ColliderNear(gap.B); {
+	case q.Scenario.Editor == nil:
+	case oddity(a) > oddity(b):
+		return a, gap.A
+	case oddity(b) > oddity(a):
+		return b, gap.B
+	}
+	return nil, geom.Vec{}
 }
 
 // gapsOnJourneys finds the gaps that stop a journey, or send it the long way round.
@@ -167,8 +191,8 @@ func (q *inquiry) crampedGround() error {
 	for _, gap := range severance.Cramped() {
 		area := severance.Behind(gap)
 		q.cramped = true
-		q.tooNarrow(gap, q.Space.Radius(), graveIf(area >= graveShare*level), "No wider way leads to "+q.area(area)+" of ground that is too narrow for it throughout.")
-		q.known(report.GapTooNarrow, gap, q.Space.Radius()).Area = report.Round(area, 6)
+		loss := "No wider way leads to " + q.area(area) + " of ground that is too narrow for it throughout."
+		q.tooNarrow(gap, q.Space.Radius(), graveIf(area >= graveShare*level), loss).Area = report.Round(area, 6)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (q *inquiry) adviseOnGrids(ctx context.Context, goodEnough float64) error {
 			grids, coarsest = append(grids, column), max(coarsest, e.Spacing)
 		}
 	}
-	if len(q.Report.Trips) == 0 || !slices.ContainsFunc(q.Entrants, func(e *measure.Entrant) bool { return e.OnGrid }) {
+	if len(q.Report.Trips) == 0 || len(q.Level.Decks) > 0 || !slices.ContainsFunc(q.Entrants, func(e *measure.Entrant) bool { return e.OnGrid }) {
 		return nil
 	}
 	var trials []trial

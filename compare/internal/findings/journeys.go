@@ -30,7 +30,11 @@ type journey struct {
 }
 
 // gatherJourneys leaves the groups out where events change the world: a gate may yet open.
+// One sheet can't explain a way over decks, so with those there are none.
 func (q *inquiry) gatherJourneys(ctx context.Context) error {
+	if len(q.Level.Decks) > 0 {
+		return nil
+	}
 	for i, trip := range q.Report.Trips {
 		if !trip.Random {
 			q.journeys = append(q.journeys, journey{q.Scenario.Trips[i], q.trip(i), []int{i}, q.Space, q.Bare, q.Best[i]})
@@ -109,6 +113,30 @@ func (q *inquiry) badEnds() {
 			say(report.UnreachableGoal, j.To, "can't reach "+q.place(j.To)+": its rules forbid every way there."+nearest)
 		default:
 			say(report.UnreachableGoal, j.To, "can't reach "+q.place(j.To)+": that ground is cut off from its start."+nearest)
+		}
+	}
+}
+
+// badEndsOnDecks is badEnds for the trips of a world with decks.
+func (q *inquiry) badEndsOnDecks() {
+	for i, trip := range q.Level.Trips {
+		if len(q.Level.Decks) == 0 || i >= len(q.Report.Trips) || q.Report.Trips[i].Random {
+			continue
+		}
+		say := func(kind report.FindingKind, at geom.Vec, deck, text string) {
+			q.add(kind, graveIf(kind == report.UnreachableGoal), at, q.trip(i)+" "+text, i).Deck = deck
+		}
+		from, to := inquiry{Outcome: q.On(q.Level.On(trip.FromDeck))}, inquiry{Outcome: q.On(q.Level.On(trip.ToDeck))}
+		best := q.Best[i]
+		if len(best.Points) == 0 || best.Points[0].Dist(trip.From) > q.Report.Tolerance() {
+			say(report.BlockedStart, trip.From, trip.FromDeck, fmt.Sprintf("starts %s, at %s.", from.whatBlocks(trip.From, from.Space, from.Bare), q.place(trip.From)))
+		}
+		switch {
+		case best.Status == gridless.Reached || len(best.Points) == 0:
+		case trip.Target == "" && !to.Space.Walkable(trip.To):
+			say(report.BlockedGoal, trip.To, trip.ToDeck, fmt.Sprintf("ends %s, at %s.", to.whatBlocks(trip.To, to.Space, to.Bare), q.place(trip.To)))
+		default:
+			say(report.UnreachableGoal, trip.To, trip.ToDeck, fmt.Sprintf("can't reach %s on %s: no way leads there.", q.place(trip.To), report.Quote(to.Title())))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/survey"
@@ -31,21 +32,21 @@ type reachInquiry struct {
 }
 
 func (q *inquiry) outOfReach() error {
-	if len(q.Starts) == 0 {
+	if !q.Level.Begun() {
 		return nil
 	}
 	r := reachInquiry{inquiry: q}
 	r.levelArea, _ = q.Areas()
 	pieces := slices.DeleteFunc(slices.Clone(q.Pieces), func(p *survey.Piece) bool { return !p.InLevel() || p.Opens })
 	missed := slices.ContainsFunc(q.Places, func(p *survey.Place) bool { return !p.Reached })
-	if q.Space.Radius() > 0 && (len(pieces) > 1 || missed) {
+	if q.Space.Radius() > 0 && len(q.Starts) > 0 && (len(pieces) > 1 || missed) {
 		var err error
 		if r.severance, err = q.Severance(); err != nil {
 			return err
 		}
 	}
 	_, reached := q.Areas()
-	r.splintered = reached < (1-splinteredShare)*r.levelArea
+	r.splintered = len(q.Starts) > 0 && reached < (1-splinteredShare)*r.levelArea
 	for _, piece := range pieces[:min(len(pieces), mostPieces)] {
 		r.piece(piece)
 	}
@@ -73,7 +74,7 @@ func (r *reachInquiry) gapBefore(p geom.Vec) (survey.Gap, bool) {
 }
 
 func (q *inquiry) theStart() string {
-	if len(q.Starts) > 1 {
+	if len(q.Starts) > 1 && q.Level.Game.First == nil {
 		return "any start"
 	}
 	return "the start"
@@ -82,6 +83,10 @@ func (q *inquiry) theStart() string {
 func (r *reachInquiry) piece(piece *survey.Piece) {
 	places := slices.DeleteFunc(slices.Clone(piece.Places), func(p *survey.Place) bool { return p.Reached && !piece.Reached || p.Parked })
 	grade := graveIf(len(places) > 0 || piece.Area >= max(graveShare*r.levelArea, graveStrides*r.Stride()*r.Stride()))
+	// A storey with nothing on it and no way to it may be a roof, or not yet built.
+	if len(r.Starts) == 0 && len(places) == 0 {
+		grade = report.Minor
+	}
 	if r.splintered && !piece.Reached {
 		grade, r.splintered = report.Grave, false
 	}
@@ -91,15 +96,16 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 		holds = ", with " + names(places)
 	}
 	gap, severed := r.gapBefore(piece.Inside)
-	// A start may stand on each side of the gap. If links join the two, no harm is done.
-	if severed = severed && !r.Space.Reachable(r.Footholds()[0], piece.Inside); severed {
+	cause, told := 0, false
+	// A start may stand on each side of the gap. If other ways join the two, no harm is done.
+	if severed = severed && !slices.Contains(r.PieceAt(r.Footholds()[0]).Beyond(), piece) && !r.Space.Reachable(r.Footholds()[0], piece.Inside); severed {
 		loss, behind := fmt.Sprintf("No wider way leads to the ground at %s: %s%s.", r.place(piece.Inside), size, holds), r.severance.Behind(gap)
 		gapGrade := grade
 		if behind > max(1.5*piece.Area, graveShare*r.levelArea) && behind-piece.Area > graveStrides*r.Stride()*r.Stride() && r.severance.IsFirst(gap) {
 			loss, gapGrade = loss+" With what lies beyond, that is "+r.area(behind)+".", report.Grave
 		}
-		r.tooNarrow(gap, r.Space.Radius(), gapGrade, loss)
-		finding := r.known(report.GapTooNarrow, gap, r.Space.Radius())
+		finding := r.tooNarrow(gap, r.Space.Radius(), gapGrade, loss)
+		cause, told = finding.Key, strings.Contains(finding.Text, loss)
 		finding.Area = max(finding.Area, report.Round(behind, 6))
 	}
 	if piece.Reached {
@@ -108,6 +114,8 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 	excuse := ""
 	switch {
 	case severed:
+	case len(r.Starts) == 0:
+		excuse = " No stair or seam that can be reached leads to " + report.Quote(r.Title()) + "."
 	case r.IsBackdrop(piece):
 		grade, excuse = report.Minor, " It is empty and at the edge of the map, so it may be mere backdrop."
 	case r.IsOutlined(piece):
@@ -115,6 +123,11 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 	}
 	text := fmt.Sprintf("The ground at %s can't be reached from %s: %s%s.%s", r.place(piece.Inside), r.theStart(), size, holds, excuse)
 	finding := r.add(report.CutOffGround, grade, piece.Inside, text)
+	finding.Because, r.keyOf[piece], r.untold[finding.Key] = cause, finding.Key, severed && !told
+	finding.Holds = func(p geom.Vec) bool {
+		near, _ := r.Space.NearestConnected(piece.Inside, p)
+		return near.Dist(p) <= r.Space.Radius()+r.Stride()/2
+	}
 	finding.Area, finding.Extent = report.Round(piece.Area, 6), report.PointsOf([]geom.Vec{piece.Bounds.Min, piece.Bounds.Max})
 	if severed {
 		finding.Text += " The gap at " + r.place(gap.Center) + " is too narrow."
@@ -125,14 +138,16 @@ func (r *reachInquiry) piece(piece *survey.Piece) {
 }
 
 // barrier says where a door would be the shortest, unless it would be a tunnel.
-func (r *reachInquiry) barrier(finding *report.Finding, piece *survey.Piece) {
-	line, ok := r.Barrier(piece)
-	if !ok || line.Len() > max(4*r.Stride(), min(math.Sqrt(piece.Area), r.Scenario.Bounds.Diagonal()/10)/2) {
+func (q *inquiry) barrier(finding *report.Finding, piece *survey.Piece) {
+	line, ok := q.Barrier(piece)
+	if !ok || line.Len() > max(4*q.Stride(), min(math.Sqrt(piece.Area), q.Scenario.Bounds.Diagonal()/10)/2) {
 		return
 	}
-	at := r.place(line.A.Lerp(line.B, 0.5))
+	at := q.place(line.A.Lerp(line.B, 0.5))
 	finding.Across = &[2]report.Point{report.PointOf(line.A), report.PointOf(line.B)}
-	if line.Len() < r.Report.Tolerance() {
+	if c := q.ColliderNear(line.A.Lerp(line.B, 0.5)); c != nil && q.Oddity(c) >= survey.Odd {
+		finding.Text += fmt.Sprintf(" The way is closed by %s, at %s.", q.blame(finding, c, line.A.Lerp(line.B, 0.5)), at)
+	} else if line.Len() < q.Report.Tolerance() {
 		finding.Text += " At " + at + " only a thin wall, or two corners that touch, close the way."
 	} else {
 		finding.Text += fmt.Sprintf(" What closes the way is %s thick at %s.", report.Number(line.Len(), 3), at)
@@ -147,58 +162,45 @@ func (r *reachInquiry) spot(place *survey.Place) {
 	outside := place.Piece != nil && place.Piece.Void || !r.Scenario.Bounds.Contains(place.At)
 	grade := graveIf(place.Matters && !outside)
 	gap, severed := r.gapBefore(place.Approach())
-	why := "the ground there is cut off"
+	why, cause, told := "the ground there is cut off", r.keyOf[place.Piece], place.Matters
 	switch {
 	case outside:
 		why = "it lies outside the level"
 	case severed:
 		why = "the gap at " + r.place(gap.Center) + " is too narrow"
-		r.tooNarrow(gap, r.Space.Radius(), grade, "No wider way leads to "+report.Quote(place.Name)+".")
+		if cause == 0 {
+			f := r.tooNarrow(gap, r.Space.Radius(), grade, "No wider way leads to "+report.Quote(place.Name)+".")
+			cause, told = f.Key, strings.Contains(f.Text, report.Quote(place.Name))
+		}
 	case place.Piece == nil && place.Solid:
 		why = "there is no room to stand beside it"
 	case place.Piece == nil:
 		why = "it lies " + r.whatBlocks(place.At, r.Space, r.Bare)
 	}
 	finding := r.add(report.UnreachablePlace, grade, place.At, fmt.Sprintf("%s at %s can't be reached from %s: %s.", report.Quote(place.Name), r.place(place.At), r.theStart(), why))
+	finding.Because, r.untold[finding.Key] = cause, !told
 	if finding.Name, finding.Object = place.Name, objectOf(place.Object); severed && !outside {
 		setGap(finding, gap, r.Space.Radius())
 	}
 }
 
-// names lists the first few names of places, each once with its count.
 func names(places []*survey.Place) string {
-	const most = 4
-	var order []string
-	counts := map[string]int{}
+	var all []string
 	for _, place := range places {
-		if counts[place.Name]++; counts[place.Name] == 1 {
-			order = append(order, place.Name)
-		}
+		all = append(all, place.Name)
 	}
-	var words []string
-	left := len(places)
-	for _, name := range order[:min(len(order), most)] {
-		word := report.Quote(name)
-		if left -= counts[name]; counts[name] > 1 {
-			word = fmt.Sprint(counts[name], " × ", word)
-		}
-		words = append(words, word)
-	}
-	if left > 0 {
-		words = append(words, report.Count(left, "other place"))
-	}
-	return report.List(words)
+	return listed(all, "place")
 }
 
 // allOrNothing speaks of a level that is all solid, or not at all.
 func (q *inquiry) allOrNothing() {
 	s := q.Scenario
-	if len(q.Pieces) == 0 {
+	if !slices.ContainsFunc(q.Level.Sheets, func(sheet *survey.Survey) bool { return len(sheet.Pieces) > 0 }) {
 		q.found = append(q.found, report.Finding{Kind: report.NoGround, Grade: report.Grave,
 			Text: "An agent of radius " + report.Number(s.Radius, 4) + " can stand nowhere. The radius is in the ground's units, such as tiles, and not in pixels."})
 	}
-	if s.Editor != nil && len(s.Colliders)+len(s.KeepsOff)+len(s.KeepsTo) == 0 && len(q.Pieces) == 1 && len(q.Pieces[0].Rings) == 1 {
+	if s.Editor != nil && len(q.Level.Colliders)+len(s.KeepsOff)+len(s.KeepsTo) == 0 && len(q.Pieces) == 1 && len(q.Pieces[0].Rings) == 1 {
 		q.found = append(q.found, report.Finding{Kind: report.NothingSolid, Grade: report.Minor,
-			Text: "Nothing in this level is solid, so one walks everywhere in a straight line. If that is not meant, say what blocks with --solid."})
+			Text: "Nothing in this level is solid, so one walks everywhere in a straight line. If that is not meant, say what blocks with a \"solid\" selector."})
 	}
 }

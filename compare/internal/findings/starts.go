@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/survey"
@@ -10,19 +11,53 @@ import (
 
 // badStarts speaks of the starts that are no trip's: those that are blocked, and those that can't meet.
 func (q *inquiry) badStarts() {
-	for i, start := range q.Starts {
-		subject := "The start"
-		if start.Name != "" {
-			subject += " " + report.Quote(start.Name)
+	q.blockedStarts()
+	for _, start := range q.Starts {
+		if start.By == nil && q.Rule != survey.Trips && slices.Contains(q.Footholds(), start.At) {
+			q.apart(start, subjectOf(start))
 		}
+	}
+}
+
+func subjectOf(start survey.Start) string {
+	switch {
+	case start.By != nil && start.By.Place != nil:
+		return "The entry " + start.Name
+	case start.Name != "":
+		return "The start " + report.Quote(start.Name)
+	}
+	return "The start"
+}
+
+func (q *inquiry) blockedStarts() {
+	for _, start := range q.Starts {
 		// A body that merely leans on a wall steps out of it.
-		if q.Rule != survey.Trips && !start.Solid && (!q.Bare.Walkable(start.Given) || !q.Bare.Clear(start.Given, start.At) || start.Given.Dist(start.At) > 2*q.Space.Radius()) {
-			text := fmt.Sprintf("%s is %s, at %s, so the review sets out from %s.", subject, q.whatBlocks(start.Given, q.Space, q.Bare), q.place(start.Given), q.place(start.At))
+		if q.Rule != survey.Trips && !start.Solid && (start.By == nil || start.Place == nil || start.Place.LeadsTo == nil || !start.Place.Reached) && (!q.Bare.Walkable(start.Given) || !q.Bare.Clear(start.Given, start.At) || start.Given.Dist(start.At) > 2*q.Space.Radius()) {
+			text := fmt.Sprintf("%s is %s, at %s, so the review sets out from %s.", subjectOf(start), q.whatBlocks(start.Given, q.Space, q.Bare), q.place(start.Given), q.place(start.At))
 			q.add(report.BlockedStart, graveIf(start.Given.Dist(start.At) > q.Space.Radius()+q.Stride()), start.Given, text).Name = start.Name
 		}
-		if first := q.Starts[0].At; i > 0 && q.Rule != survey.Trips && slices.Contains(q.Footholds(), start.At) && !q.Space.Reachable(first, start.At) && !q.Space.Reachable(start.At, first) {
-			text := fmt.Sprintf("%s at %s is on other ground than the first, at %s: no way leads from either to the other.", subject, q.place(start.At), q.place(first))
-			q.add(report.StartsApart, report.Minor, start.At, text).Name = start.Name
-		}
+	}
+}
+
+// apart speaks of a start from which no way leads to the level's first, nor back.
+func (q *inquiry) apart(start survey.Start, subject string) {
+	home := q.Level.Sheets[slices.IndexFunc(q.Level.Sheets, func(s *survey.Survey) bool { return len(s.Starts) > 0 && s.Starts[0].By == nil || s == q.Survey })]
+	first, own := home.PieceAt(home.Starts[0].At), q.PieceAt(start.At)
+	if slices.Contains(first.Beyond(), own) || slices.Contains(own.Beyond(), first) || q.Level.Orphan {
+		return
+	}
+	cause := 0
+	if i := slices.IndexFunc(q.found, func(f report.Finding) bool {
+		return f.Kind == report.GapTooNarrow && strings.Contains(f.Text, q.place(own.Inside))
+	}); i >= 0 {
+		cause = q.found[i].Key
+	}
+	text := fmt.Sprintf("%s at %s is on other ground than the first, at %s: no way leads from either to the other.", subject, q.place(start.At), q.place(home.Starts[0].At))
+	finding := q.add(report.StartsApart, report.Grave, start.At, text)
+	if finding.Name, finding.Because = start.Name, cause; start.Place != nil {
+		finding.Object = objectOf(start.Place.Object)
+	}
+	if cause == 0 && home == q.Survey {
+		q.barrier(finding, own)
 	}
 }

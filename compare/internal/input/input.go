@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/internal/design"
@@ -19,7 +21,9 @@ type Source struct {
 	Path string
 	// embedded is set for a study's scenario, and met for a file met in a folder.
 	embedded, met bool
-	err           error
+	// governed is set for a file met in or below a folder that has a GameFile. That says which levels count.
+	governed bool
+	err      error
 }
 
 // IsStudy reports whether the source is one of the scenarios that compare carries.
@@ -36,6 +40,9 @@ func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
 	}
 	loaded, err := scenario.LoadFile(s.Path, options)
 	if s.met && (errors.Is(err, scenario.ErrNotScenario) || err == nil && design.Of(loaded).AutomapRules) {
+		return nil, nil
+	}
+	if s.governed && err == nil && loaded.Format != scenario.JSON && loaded.Maps == nil {
 		return nil, nil
 	}
 	return loaded, err
@@ -87,5 +94,31 @@ func walk(folder string, skip fs.FileInfo) (sources []Source) {
 		}
 		return nil
 	})
-	return sources
+	for _, game := range sources {
+		if filepath.Base(game.Path) != GameFile {
+			continue
+		}
+		for i, other := range sources {
+			if within, err := filepath.Rel(filepath.Dir(game.Path), other.Path); err == nil && filepath.IsLocal(within) {
+				sources[i].governed = true
+			}
+		}
+	}
+	return slices.DeleteFunc(sources, func(s Source) bool {
+		return s.governed && s.err == nil && filepath.Base(s.Path) != GameFile && !isScenario(s.Path)
+	})
+}
+
+// GameFile is the name of the scenario that --init writes. In a folder it stands for the levels in and below that.
+const GameFile = "gridless.json"
+
+var scenarioKey = regexp.MustCompile(`(?i)"(trips|groups|colliders)"\s*:`)
+
+// isScenario tells a scenario from the maps and the other data in a game's folder.
+func isScenario(path string) bool {
+	if !strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".json") {
+		return false
+	}
+	text, err := os.ReadFile(path)
+	return err == nil && scenarioKey.Match(text)
 }

@@ -45,7 +45,7 @@ type Settings struct {
 // An Outcome is a scenario's report, with all that findings and pictures need besides.
 type Outcome struct {
 	Report *report.Scenario
-	// The survey's world belongs to no planner, and its scenario has the added trips too.
+	// The survey is the ground's. Its world belongs to no planner, and its level has the added trips too.
 	*survey.Survey
 	// DefaultSpacings is set if nobody asked for the grids' spacings.
 	DefaultSpacings bool
@@ -56,27 +56,57 @@ type Outcome struct {
 	Simulations []Simulation
 }
 
-// Scenario measures one scenario. If earlier is not nil, its random trips are
+// On returns the outcome as one of its sheets sees it. The two share their report.
+func (o *Outcome) On(sheet *survey.Survey) *Outcome {
+	other := *o
+	other.Survey = sheet
+	return &other
+}
+
+// Chart surveys the maps of a game, or one level, and gives the first the trips that are asked for.
+func Chart(maps []*scenario.Scenario, settings Settings) (*survey.Game, error) {
+	first := maps[0]
+	asked, err := askedTrips(first, settings.To)
+	if err != nil {
+		return nil, err
+	}
+	game, err := survey.Chart(maps, settings.From, func(done int) { settings.Progress("building the world", done, len(maps)) })
+	if err != nil {
+		return nil, err
+	}
+	for _, trip := range asked {
+		trip.From, trip.FromDeck = trip.To, trip.ToDeck
+		for _, sheet := range slices.Backward(game.Levels[0].Sheets) {
+			if len(sheet.Starts) > 0 && (sheet.Rule != survey.Arrivals || sheet.Starts[0].By.Place != nil) {
+				trip.From, trip.FromDeck = sheet.Starts[0].At, sheet.Deck
+			}
+		}
+		first.Trips = append(first.Trips, trip)
+	}
+	return game, nil
+}
+
+// Level measures one level. If earlier is not nil, its random trips are
 // made again rather than drawn anew, so that the two reports can be compared.
-func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Scenario, settings Settings) (*Outcome, error) {
-	s := *loaded
-	o := &Outcome{Report: &report.Scenario{
+func Level(ctx context.Context, level *survey.Level, earlier *report.Scenario, settings Settings) (*Outcome, error) {
+	s := level.Scenario
+	var err error
+	o := &Outcome{Survey: level.Sheets[0], Report: &report.Scenario{
 		Name: s.Name, Description: s.Description, Radius: s.Radius,
 		Bounds:   [4]float64{s.Bounds.Min.X, s.Bounds.Min.Y, s.Bounds.Max.X, s.Bounds.Max.Y},
 		Weighted: len(s.Regions)+len(s.Links) > 0 || slices.ContainsFunc(s.Trips, func(t scenario.Trip) bool { return t.Rules != nil }),
 		Notes:    slices.Clone(s.Notes), Warnings: slices.Clone(s.Warnings),
 		Planners: []report.Planner{}, Trips: []report.Trip{}, Runs: []report.Run{},
 	}}
-	asked, err := askedTrips(&s, settings.To)
-	if err != nil {
-		return nil, err
-	}
-	settings.Progress("building the world", 0, 1)
-	if o.Survey, err = survey.New(&s, settings.From); err != nil {
-		return nil, err
+	// A game is there to be reviewed. Planners are compared on its maps only if that is asked for.
+	if design.Of(s).Game != nil && settings.Planners == nil && settings.RandomTrips == nil && settings.Agents == 0 {
+		if len(s.Trips) == 0 {
+			return o, nil
+		}
+		settings.Planners = []planners.Spec{planners.Reference()}
 	}
 	if settings.Planners == nil {
-		settings.Planners = planners.Default(settings.Options, design.Of(&s).MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
+		settings.Planners = planners.Default(settings.Options, design.Of(s).MultiAgent || s.Format == scenario.MovingAI && settings.Agents > 0)
 	}
 	specs := planners.Expand(settings.Planners, settings.Spacings, s.Format, sync.OnceValue(func() []float64 {
 		choice := planners.DefaultSpacings(s.Bounds, func() (doors []float64) {
@@ -99,13 +129,6 @@ func Scenario(ctx context.Context, loaded *scenario.Scenario, earlier *report.Sc
 		o.note("only the navmesh takes links; the other planners go on foot")
 	}
 
-	s.Trips = slices.Clone(s.Trips)
-	for _, trip := range asked {
-		if trip.From = trip.To; len(o.Starts) > 0 {
-			trip.From = o.Starts[0].At
-		}
-		s.Trips = append(s.Trips, trip)
-	}
 	authored := len(s.Trips)
 	o.addRandomTrips(earlier, settings)
 	if err := o.simulate(ctx, specs, settings); err != nil {
@@ -134,10 +157,10 @@ func appendOnce(texts []string, text string) []string {
 
 func (o *Outcome) runTrips(ctx context.Context, specs []planners.Spec, settings Settings) error {
 	if len(specs) == 0 {
-		if len(o.Scenario.Trips) > 0 && len(o.Scenario.Groups) > 0 {
+		if len(o.Level.Trips) > 0 && len(o.Level.Groups) > 0 {
 			o.note("a swarm moves only the groups; for the trips, name another planner too")
 		}
-		o.Scenario.Trips = nil
+		o.Level.Trips = nil
 	}
 	for _, spec := range specs {
 		entrant := &Entrant{Spec: spec, survey: o.Survey}
@@ -159,7 +182,7 @@ func (o *Outcome) runTrips(ctx context.Context, specs []planners.Spec, settings 
 	if err := o.findBest(ctx, settings.Progress); err != nil {
 		return err
 	}
-	for i := range o.Scenario.Trips {
+	for i := range o.Level.Trips {
 		o.Report.Trips = append(o.Report.Trips, o.score(i))
 	}
 	return nil
@@ -171,7 +194,7 @@ func (o *Outcome) findBest(ctx context.Context, progress func(string, int, int))
 		o.Best = o.Entrants[i].Paths
 		return nil
 	}
-	if len(o.Scenario.Trips) == 0 {
+	if len(o.Level.Trips) == 0 {
 		return nil
 	}
 	reference := &Entrant{Spec: planners.Reference(), survey: o.Survey}

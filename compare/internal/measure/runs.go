@@ -31,7 +31,7 @@ type Simulation struct {
 // trips made at once, if agents are asked for or the planner is a swarm.
 func (o *Outcome) simulate(ctx context.Context, specs []planners.Spec, settings Settings) error {
 	for _, spec := range specs {
-		play := *o.Scenario
+		play := *o.Level.Scenario
 		var err error
 		switch {
 		case len(play.Groups) > 0:
@@ -103,7 +103,7 @@ func resized(groups []scenario.Group, agents int) []scenario.Group {
 }
 
 func (o *Outcome) tripsAsGroups(spec planners.Spec, agents int) ([]scenario.Group, error) {
-	s := o.Scenario
+	s := o.Level.Scenario
 	if agents > len(s.Trips) {
 		return nil, fmt.Errorf("--agents %d: there are only %s to make; add more with --trips", agents, report.Count(len(s.Trips), "trip"))
 	}

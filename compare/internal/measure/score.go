@@ -15,7 +15,7 @@ import (
 const gridReach = 3
 
 func (o *Outcome) score(index int) report.Trip {
-	trip := o.Scenario.Trips[index]
+	trip := o.Level.Trips[index]
 	var paths []gridless.Path
 	for _, e := range o.Entrants {
 		paths = append(paths, e.Paths[index])
@@ -51,7 +51,7 @@ func (o *Outcome) judge(trip scenario.Trip, best gridless.Path, paths []gridless
 		start = best.Points[0]
 	}
 	scored := report.Trip{
-		Name: trip.Name, From: report.PointOf(trip.From), To: report.PointOf(trip.To), Target: trip.Target,
+		Name: trip.Name, From: report.PointOf(trip.From), To: report.PointOf(trip.To), Target: trip.Target, FromDeck: trip.FromDeck, ToDeck: trip.ToDeck,
 		Actual: start.Dist(trip.To),
 	}
 	tolerance := o.Report.Tolerance()
@@ -75,7 +75,7 @@ func (o *Outcome) judge(trip scenario.Trip, best gridless.Path, paths []gridless
 
 // check takes the space from the entrant's world, whose handles its links have, and not on the planner's word.
 func (e *Entrant) check(path gridless.Path, rules *collider.Rules) error {
-	space, err := e.World.Snapshot().SpaceFor(e.survey.Scenario.Mover())
+	space, err := e.World.Snapshot().SpaceFor(e.survey.Level.Mover())
 	if err != nil {
 		return err
 	}
@@ -149,4 +149,12 @@ func markBest(results []report.Result, totals []float64, tolerance float64) {
 	for i, result := range results {
 		results[i].Best = standing(result) == top && totals[i] <= least+tolerance
 	}
+}
+
+// LegsOn returns the legs of a trip's best path that lie on a sheet.
+func (o *Outcome) LegsOn(trip int, deck string) (legs [][]geom.Vec) {
+	if deck != "" {
+		return nil
+	}
+	return [][]geom.Vec{o.Best[trip].Points}
 }

@@ -58,10 +58,10 @@ func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsec
 // free space, which planners on one world would share.
 func (e *Entrant) timedBuild(ctx context.Context, progress func(float64)) (world *scenario.World, planner planners.Planner, err error) {
 	start := time.Now()
-	if world, err = e.survey.Scenario.World(); err != nil {
+	if world, err = e.survey.Level.World(); err != nil {
 		return nil, nil, err
 	}
-	planner, err = e.Build(ctx, planners.Site{World: world.Snapshot(), Mover: e.survey.Scenario.Mover(), Waypoints: e.survey.Scenario.Waypoints, Progress: progress})
+	planner, err = e.Build(ctx, planners.Site{World: world.Snapshot(), Mover: e.survey.Level.Mover(), Waypoints: e.survey.Level.Waypoints, Progress: progress})
 	e.builds = append(e.builds, micros(time.Since(start)))
 	return world, planner, err
 }
@@ -76,7 +76,7 @@ func (e *Entrant) enter(ctx context.Context, progress func(string, int, int)) (r
 	if world == nil {
 		return built, problem
 	}
-	for _, trip := range e.survey.Scenario.Trips {
+	for _, trip := range e.survey.Level.Trips {
 		query, err := world.Query(trip)
 		if err != nil {
 			return built, err
@@ -147,7 +147,7 @@ func (o *Outcome) repeat(ctx context.Context, settings Settings) error {
 		return err
 	}
 	task := fmt.Sprint("timing ", rounds, " rounds")
-	for round := 1; round < rounds && len(o.Scenario.Trips) > 0; round++ {
+	for round := 1; round < rounds && len(o.Level.Trips) > 0; round++ {
 		for _, e := range running {
 			if err := e.round(ctx, func(int) { settings.Progress(task, round, rounds) }); err != nil {
 				return err

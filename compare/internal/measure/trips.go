@@ -21,7 +21,7 @@ func askedTrips(s *scenario.Scenario, texts []string) (trips []scenario.Trip, er
 			return nil, fmt.Errorf("--to: %w", err)
 		}
 		for i, spot := range spots {
-			trip := scenario.Trip{Name: "to " + cmp.Or(spot.Name, text), To: spot.At}
+			trip := scenario.Trip{Name: "to " + cmp.Or(spot.Name, text), To: spot.At, ToDeck: spot.Deck}
 			if len(spots) > 1 {
 				trip.Name += fmt.Sprint(" ", i+1)
 			}
@@ -46,7 +46,7 @@ func ownName(s *scenario.Scenario, index int) string {
 
 // addRandomTrips also names the trips that the file left nameless.
 func (o *Outcome) addRandomTrips(earlier *report.Scenario, settings Settings) {
-	s := o.Scenario
+	s := o.Level.Scenario
 	for i := range s.Trips {
 		if s.Trips[i].Name == "" {
 			s.Trips[i].Name = fmt.Sprint("trip ", i+1)

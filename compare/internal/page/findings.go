@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,20 +23,21 @@ type findingList struct {
 type findingItem struct {
 	// Key names the finding on the map; it is empty if it is not there.
 	Key, Tag, Text, Where string
+	Worse                 bool
 }
 
 var gradeTitles = map[report.Grade]string{report.Grave: "Grave", report.Minor: "Minor", report.Advice: "About the planners"}
 
-func findingLists(s *report.Scenario, m *Map) (lists []findingList) {
+func findingLists(s *report.Scenario, m *Map, onSheet func(deck string) bool) (lists []findingList) {
 	tags, leading := s.Tags(), s.Leading()
 	for _, grade := range report.Grades {
 		list := findingList{Title: gradeTitles[grade], Grade: string(grade)}
 		var rest []report.Finding
 		for i, f := range s.Findings {
-			if f.Grade != grade {
+			if f.Grade != grade || f.Cause != nil || !onSheet(f.Deck) {
 				continue
 			}
-			item := findingItem{Tag: tags[i], Text: f.Text, Where: f.Where}
+			item := findingItem{Tag: tags[i], Text: f.Text, Where: f.Where, Worse: f.Worse}
 			if m != nil && m.Marks[i] != nil {
 				item.Key = strconv.Itoa(i)
 			}
@@ -52,22 +54,20 @@ func findingLists(s *report.Scenario, m *Map) (lists []findingList) {
 	return lists
 }
 
-// A verdict's Grade is that of the worst finding, if it is grave or minor.
+// A verdict's Grade is its style, by the scenario's need.
 type verdict struct{ Text, Grade string }
 
+var styles = map[report.Need]string{report.HasMinor: "minor", report.InDoubt: "doubt", report.HasGrave: "grave", report.GotWorse: "grave worse"}
+
 func verdictOf(s *report.Scenario) (v verdict) {
-	for _, grade := range []report.Grade{report.Minor, report.Grave} {
-		if s.Graded(grade) > 0 {
-			v.Grade = string(grade)
-		}
-	}
+	v.Grade = styles[s.Need()]
 	if s.Review != nil {
 		v.Text = s.Review.Verdict
 	} else if v.Text = bestPlanners(s); report.Tally(s.Findings) != "" {
 		v.Text = strings.TrimSpace("Found: " + report.Tally(s.Findings) + ". " + v.Text)
 	}
-	if len(s.Failures) > 0 {
-		v = verdict{report.Count(len(s.Failures), "expectation") + " failed. " + v.Text, string(report.Grave)}
+	if failed := slices.DeleteFunc(slices.Clone(s.Failures), func(f report.Failure) bool { return f.Told }); len(failed) > 0 && (s.Review == nil || s.Need() != report.GotWorse) {
+		v.Text = report.Count(len(failed), "expectation") + " failed. " + v.Text
 	}
 	return v
 }

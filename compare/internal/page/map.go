@@ -3,11 +3,14 @@ package page
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/pictures"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/picture"
 )
@@ -16,8 +19,9 @@ const (
 	// A map's coordinates are whole numbers that span this much: as fine as positions are promised.
 	mapSpan = 100_000
 	// From so many faces on, the tints are outlined roughly.
-	manyFaces = 1000
-	fewLinks  = 24
+	manyFaces  = 1000
+	fewLinks   = 24
+	mostRoutes = 10
 	// More of these would make the page slow.
 	mostFaces, mostTrips, mostPins, mostMarks = 40_000, 100, 500, 300
 )
@@ -26,6 +30,8 @@ const (
 // Ground takes to the screen; pins and boxes are on the screen.
 type Map struct {
 	Ground, Box, Home string
+	// Deck is the sheet that it shows, and Title that sheet's name if there are others.
+	Deck, Title string
 	// Readout takes the screen back to the scenario's own coordinates.
 	Readout string
 
@@ -38,8 +44,11 @@ type Map struct {
 	Regions             []shape
 	Void, Bands, CutOff []shape
 	Paths               []shape
-	Traffic             string
-	Chokepoints, Pins   []pin
+	// Routes are the best paths of the trips that were asked for, and Decks the outlines of those that join the sheet.
+	Routes, Decks, Seams string
+	Ends                 []pin
+	Traffic              string
+	Chokepoints, Pins    []pin
 	// Marks goes with the scenario's findings; one that is not on the map is nil.
 	Marks []*mark
 	// Facts holds the marks of the review's facts that speak of a gap.
@@ -63,6 +72,8 @@ type mark struct {
 	// Box is what to show of the map; Body and Span are empty if no gap is to blame.
 	Box, Body string
 	Span      pin
+	// Before and Now are the two ways of a walk that has grown.
+	Before, Now string
 	// Key and Where are set for a fact.
 	Key, Where string
 }
@@ -78,6 +89,7 @@ func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *picture.
 	}
 	corners, skew := bounds.Corners(), p.x.Cross(p.y)*p.scale
 	m := &Map{
+		Deck: o.Deck, Title: o.Title(),
 		Ground: matrix(p.x, p.y, geom.Vec{}), Box: p.area(bounds), Bounds: p.path(true, corners[:]), Edges: p.path(true, o.Bare.Outlines()...),
 		Readout: matrix(geom.V(p.y.Y, -p.x.Y).Scale(1/skew), geom.V(-p.y.X, p.x.X).Scale(1/skew), bounds.Min),
 	}
@@ -91,7 +103,11 @@ func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *picture.
 		m.Art, m.ArtPlace = artFile, matrix(p.local(art.TopRight).Sub(corner), p.local(art.BottomLeft).Sub(corner), corner)
 	}
 	m.drawWorld(p, o)
-	m.drawPaths(p, o)
+	if o.Deck == "" {
+		m.drawPaths(p, o)
+	}
+	m.drawRoutes(p, o)
+	m.drawDecks(p, o)
 	m.drawFindings(p, o)
 	if o.Report.Review == nil {
 		return m, nil
@@ -144,9 +160,44 @@ func (m *Map) drawPaths(p plotter, o *measure.Outcome) {
 	}
 }
 
+// drawRoutes draws the stretches of the trips that were asked for which lie on the sheet.
+func (m *Map) drawRoutes(p plotter, o *measure.Outcome) {
+	for i, trip := range o.Report.Trips[:min(len(o.Report.Trips), mostRoutes)] {
+		if trip.Random {
+			continue
+		}
+		m.Routes += p.path(false, o.LegsOn(i, o.Deck)...)
+		if trip.ToDeck == o.Deck {
+			m.Ends = append(m.Ends, p.pin(trip.To.Vec(), trip.Name+": "+report.Number(o.Best[i].Length, 3), "goal"))
+		}
+	}
+}
+
+// drawDecks outlines the bridges and stairs that lead off the sheet.
+func (m *Map) drawDecks(p plotter, o *measure.Outcome) {
+	for _, deck := range o.Level.Decks {
+		joins := false
+		for _, seam := range deck.Seams {
+			if seam.Onto == o.Deck || deck.Name == o.Deck {
+				m.Seams += p.path(false, []geom.Vec{seam.From, seam.To})
+			}
+			joins = joins || seam.Onto == o.Deck
+		}
+		if joins {
+			m.Decks += p.outline(collider.Union(deck.Floor...))
+		}
+	}
+}
+
 func (p plotter) markOf(o *measure.Outcome, f report.Finding) *mark {
 	found := &mark{pin: p.pin(f.At.Vec(), "", string(f.Grade)), Box: p.area(pictures.Scope(o, f))}
 	found.Title = f.Text
+	if f.Worse {
+		found.Class += " worse"
+	}
+	if f.Now != nil {
+		found.Before, found.Now = p.path(false, report.Vecs(f.Before)), p.path(false, report.Vecs(f.Now))
+	}
 	if span, ok := pictures.SpanOf(f); ok {
 		middle := span.A.Lerp(span.B, 0.5)
 		found.Span, found.Line = p.pin(middle, span.Text, ""), p.path(false, []geom.Vec{span.A, span.B})
@@ -164,7 +215,7 @@ func (m *Map) drawFindings(p plotter, o *measure.Outcome) {
 	m.Marks = make([]*mark, len(o.Report.Findings))
 	tags, count := o.Report.Tags(), 0
 	for i, f := range o.Report.Findings {
-		if f.At != nil && (count < mostMarks || tags[i] != "") {
+		if f.At != nil && f.Deck == o.Deck && f.Cause == nil && (count < mostMarks || tags[i] != "") {
 			count++
 			m.Marks[i] = p.markOf(o, f)
 			m.Marks[i].Text = tags[i]
@@ -207,14 +258,17 @@ func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) err
 		m.Pins = append(m.Pins, p.pin(place.At, place.Text, class))
 	}
 	review := o.Report.Review
-	for i, span := range pictures.Chokepoints(review) {
+	for i, span := range pictures.Chokepoints(review, o.Deck) {
 		choke := p.pin(span.A.Lerp(span.B, 0.5), span.Text, "choke")
-		choke.Line, choke.Title = p.path(false, []geom.Vec{span.A, span.B}), report.Number(span.Len(), 3)+" wide. "+review.Chokepoints[i].Where
+		choke.Line, choke.Title = p.path(false, []geom.Vec{span.A, span.B}), report.Number(span.Len(), 3)+" wide. "+pictures.ChokepointsOn(review, o.Deck)[i].Where
 		m.Chokepoints = append(m.Chokepoints, choke)
 	}
 	m.Facts = map[string]*mark{}
 	for fact, gap := range review.GapOf {
-		key, radius := "bottleneck", review.LargestRadius
+		if gap.Deck != o.Deck {
+			continue
+		}
+		key, radius := "bottleneck", gap.Width/2/survey.RadiusSlack
 		if gap.Traffic > 0 {
 			key, radius = "chokepoint", o.Space.Radius()
 		}
@@ -226,4 +280,9 @@ func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) err
 		m.Traffic += p.path(false, walk.OnFoot()...)
 	}
 	return err
+}
+
+// Grown reports whether the map shows a walk that has grown.
+func (m *Map) Grown() bool {
+	return slices.ContainsFunc(m.Marks, func(m *mark) bool { return m != nil && m.Now != "" })
 }

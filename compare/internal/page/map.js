@@ -1,5 +1,5 @@
 // Each map pans and zooms by its viewBox. What must keep its size on the screen is scaled by --pixel.
-for (const review of document.querySelectorAll(".review:has(.map)")) {
+function setUp(review) {
   const map = review.querySelector(".map");
   const boxOf = (text) => text.split(" ").map(Number);
   const home = boxOf(map.getAttribute("viewBox"));
@@ -7,7 +7,27 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
   const toGround = new DOMMatrix(map.dataset.readout);
   // The view is its centre, and the length of a pixel.
   let view;
-  let flight, tidying;
+  let flight, tidying, tipping;
+
+  // The view and the layers outlast a reload, as with --watch, and the way back from a picture.
+  const boxes = [...review.querySelectorAll(".atlas input")];
+  const memory = `${location.pathname} ${review.dataset.name} ${map.dataset.whole}`;
+  function remember() {
+    const ticks = Object.fromEntries(boxes.filter((box) => box.checked !== box.defaultChecked).map((box) => [box.value, box.checked]));
+    const moved = view.pixel < 0.99 * fitting(home).pixel;
+    try {
+      sessionStorage.setItem(memory, JSON.stringify({ view: moved ? view : null, ticks }));
+    } catch {
+      // A browser that keeps nothing for the page shows all the level again.
+    }
+  }
+  function recall() {
+    try {
+      return JSON.parse(sessionStorage.getItem(memory)) ?? {};
+    } catch {
+      return {};
+    }
+  }
 
   // The file holds each outline once, as those of a large level take megabytes.
   const joined = (paths) => [...paths].map((path) => path.getAttribute("d")).join("");
@@ -32,6 +52,7 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     if (art) art.style.imageRendering = art.getBoundingClientRect().width > Number(map.dataset.artWidth) ? "pixelated" : "auto";
     clearTimeout(tidying);
     tidying = setTimeout(tidyLabels, 60);
+    remember();
   }
 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -56,7 +77,7 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     spreadNumbers();
     const dots = [...map.querySelectorAll(":is(.place, .lost) circle")].map((dot) => dot.getBoundingClientRect());
     const taken = [...map.querySelectorAll(".badge, .start circle, .chosen .pin text")].map((shown) => shown.getBoundingClientRect());
-    const labels = [".start", ".lost", ".choke", ".place"].flatMap((kind) => [...map.querySelectorAll(`.pin${kind} text`)]);
+    const labels = [".start", ".goal", ".lost", ".choke", ".place"].flatMap((kind) => [...map.querySelectorAll(`.pin${kind} text`)]);
     const covered = labels.map((label) => {
       const a = label.getBoundingClientRect();
       const letters = new DOMRect(a.x, a.y + 5, a.width, a.height - 10);
@@ -82,21 +103,20 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     return { x: view.x + (clientX - frame.left - frame.width / 2) * view.pixel, y: view.y + (clientY - frame.top - frame.height / 2) * view.pixel };
   }
 
-  // zoom reports whether there was any further to go.
   function zoom(factor, about = view) {
     cancelAnimationFrame(flight);
     factor = clamp(view.pixel * factor, 0.02, Math.max(fitting(whole).pixel, view.pixel)) / view.pixel;
     show({ x: about.x + (view.x - about.x) * factor, y: about.y + (view.y - about.y) * factor, pixel: view.pixel * factor });
-    return Math.abs(factor - 1) > 1e-9;
   }
 
   const pan = (right, down) => show({ ...view, x: view.x + right * view.pixel, y: view.y + down * view.pixel });
 
   function showLayers() {
-    for (const box of review.querySelectorAll(".atlas input")) {
+    for (const box of boxes) {
       for (const layer of review.querySelectorAll(`[data-layer="${box.value}"]`)) layer.classList.toggle("off", !box.checked);
     }
     map.classList.toggle("on-art", review.querySelector("input[value=art]")?.checked === true);
+    remember();
     tidyLabels();
   }
 
@@ -136,8 +156,10 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
       fingers.set(event.pointerId, event);
       const other = [...fingers.values()].find((finger) => finger !== event);
       const apart = (finger) => Math.max(Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY), 1);
-      if (other) zoom(apart(before) / apart(event), pointAt(other));
-      else pan(before.clientX - event.clientX, before.clientY - event.clientY);
+      if (other) {
+        zoom(apart(before) / apart(event), pointAt({ clientX: (other.clientX + before.clientX) / 2, clientY: (other.clientY + before.clientY) / 2 }));
+        pan((before.clientX - event.clientX) / 2, (before.clientY - event.clientY) / 2);
+      } else pan(before.clientX - event.clientX, before.clientY - event.clientY);
     }
     const at = toGround.transformPoint(pointAt(event));
     const digits = clamp(Math.ceil(-Math.log10(Math.hypot(toGround.a, toGround.b) * view.pixel)), 0, 9);
@@ -151,9 +173,20 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
       choose(mark.dataset.finding).scrollIntoView({ block: "nearest" });
     }
   });
+  // The wheel and one finger scroll the page, wherever they are. The map takes Ctrl with the wheel, which is also a touchpad's pinch, and two fingers.
+  function tip(text) {
+    const shown = Object.assign(review.querySelector(".tip"), { textContent: text, hidden: false });
+    clearTimeout(tipping);
+    tipping = setTimeout(() => (shown.hidden = true), 1200);
+  }
   map.addEventListener("wheel", (event) => {
-    // Once all is in sight, the wheel scrolls the page again.
-    if (zoom(Math.exp(clamp(event.deltaY * (event.deltaMode ? 30 : 1), -200, 200) / 400), pointAt(event))) event.preventDefault();
+    if (!event.ctrlKey && !event.metaKey) return tip("Hold Ctrl to zoom");
+    event.preventDefault();
+    zoom(Math.exp(clamp(event.deltaY * (event.deltaMode ? 30 : 1), -40, 40) / 120), pointAt(event));
+  }, { passive: false });
+  map.addEventListener("touchmove", (event) => {
+    if (event.touches.length > 1 && event.cancelable) event.preventDefault();
+    else if (fingers.size === 0) tip("Move the map with two fingers");
   }, { passive: false });
   map.addEventListener("keydown", (event) => {
     const act = {
@@ -166,7 +199,23 @@ for (const review of document.querySelectorAll(".review:has(.map)")) {
     }
   });
 
-  show(fitting(home));
+  const before = recall();
+  for (const box of boxes) box.checked = before.ticks?.[box.value] ?? box.defaultChecked;
+  show(before.view ?? fitting(home));
   showLayers();
-  new ResizeObserver(() => show(view)).observe(map);
+  // A map that shows all the level goes on doing so at another size.
+  let fitted = fitting(home).pixel;
+  new ResizeObserver(() => {
+    const wasHome = Math.abs(view.pixel / fitted - 1) < 1e-6;
+    fitted = fitting(home).pixel;
+    show(wasHome ? fitting(home) : view);
+  }).observe(map);
 }
+
+// A game has many maps, so each is set up when it comes near the window, or is to be printed.
+const waiting = new Set(document.querySelectorAll(".review:has(.map)"));
+const wake = (review) => waiting.delete(review) && setUp(review);
+const nearing = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && wake(entry.target)), { rootMargin: "100%" });
+waiting.forEach((review) => nearing.observe(review));
+wake(waiting.values().next().value);
+addEventListener("beforeprint", () => [...waiting].forEach(wake));

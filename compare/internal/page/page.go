@@ -44,18 +44,30 @@ var (
 	mapStyle string
 	//go:embed map.js
 	mapScript string
+	//go:embed graph.html
+	graphSource string
 
 	layout = template.Must(template.New("page").Funcs(template.FuncMap{
 		"color":    colorOf,
 		"sentence": func(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] + "." },
-		"tame":     tables.Tame,
-		"link":     func(file string) string { return "./" + url.PathEscape(file) },
+		"notes": func(s *report.Scenario) []string {
+			return slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return s.Review != nil && slices.Contains(s.Review.Taken, note) })
+		},
+		// plain drops the name of the storey, which the heading has.
+		"plain": func(fact string, m *Map) string {
+			if m == nil {
+				return fact
+			}
+			return strings.TrimPrefix(fact, report.Quote(m.Title)+": ")
+		},
+		"tame": tables.Tame,
+		"link": func(file string) string { return "./" + url.PathEscape(file) },
 		"backward": func(shapes []shape) []shape {
 			shapes = slices.Clone(shapes)
 			slices.Reverse(shapes)
 			return shapes
 		},
-	}).Parse(source + mapSource))
+	}).Parse(source + mapSource + graphSource))
 )
 
 type content struct {
@@ -68,10 +80,26 @@ type content struct {
 	Planners    []*planners.Kind
 	Overall     []tables.Table
 	Charts      []chart
+	Games       []game
 	Sections    []section
 	Closing     []tables.List
 	Style       template.CSS
 	Script      template.JS
+}
+
+type game struct {
+	Name, File string
+	Verdict    verdict
+	// Graph is nil if no warp joins its maps.
+	Graph *graph
+}
+
+// A sheet is a map, with what there is to say of it.
+type sheet struct {
+	ID       string
+	Map      *Map
+	Findings []findingList
+	Facts    []string
 }
 
 type section struct {
@@ -79,20 +107,22 @@ type section struct {
 	Scenario *report.Scenario
 	ID       string
 	Verdict  verdict
-	Findings []findingList
-	// Map is nil for a study.
-	Map *Map
-	// ReviewPicture is nil without a review; Pictures are those of the planners.
-	ReviewPicture *report.Picture
-	Pictures      []report.Picture
-	CloseUps      []report.Finding
+	// Label is the title, with the file if another scenario has the same.
+	Label string
+	// Sheets has one for each map, or else one without any.
+	Sheets []sheet
+	// Taken, Doubts and Accepted are empty without a review.
+	Taken, Doubts, Accepted tables.List
+	// Pictures are those of the planners.
+	ReviewPictures, Pictures []report.Picture
+	CloseUps                 []report.Finding
 	// Folded are the tables of single trips, where the summary stands for them.
 	Folded []tables.Table
 }
 
 // Options say what a page holds besides the report.
 type Options struct {
-	Maps   map[*report.Scenario]*Map
+	Maps   map[*report.Scenario][]*Map
 	Detail tables.Detail
 	// HasRows is set if RowsFile lies beside the page.
 	HasRows bool
@@ -119,6 +149,8 @@ func Render(r *report.Report, options Options) ([]byte, error) {
 	}
 	if len(r.Scenarios) == 1 {
 		c.Title = r.Scenarios[0].Name
+	} else if len(r.Games) == 1 {
+		c.Title = r.Games[0].Name
 	}
 	for _, t := range []tables.Table{tables.Overall(r), tables.OverallRuns(r)} {
 		if len(t.Rows) > 0 {
@@ -131,7 +163,21 @@ func Render(r *report.Report, options Options) ([]byte, error) {
 		c.explain(s)
 		trips, runs = trips+len(s.Trips), runs+len(s.Runs)
 	}
-	c.Lead = report.Count(len(r.Scenarios), "scenario")
+	for i, sec := range c.Sections {
+		if slices.ContainsFunc(c.Sections, func(other section) bool { return other.Title == sec.Title && other.File != sec.File }) {
+			c.Sections[i].Label += " (" + sec.File + ")"
+		}
+	}
+	if c.LevelsFirst {
+		order := report.ByNeed(r.Scenarios)
+		slices.SortFunc(c.Sections, func(a, b section) int { return slices.Index(order, a.Scenario) - slices.Index(order, b.Scenario) })
+	}
+	for _, g := range r.Games {
+		c.Games = append(c.Games, game{g.Name, g.File, verdict{g.Verdict, styles[report.ByNeed(g.Maps)[0].Need()]}, graphOf(g, r.Scenarios)})
+	}
+	if c.Lead = report.Count(len(r.Scenarios), "scenario"); len(r.Games) > 0 {
+		c.Lead = report.Count(len(r.Scenarios), "map")
+	}
 	if trips > 0 {
 		c.Lead += " · " + report.Count(trips, "trip")
 	}
@@ -165,14 +211,32 @@ func (c *content) explain(s *report.Scenario) {
 	}
 }
 
-func sectionOf(s *report.Scenario, index int, m *Map, detail tables.Detail) section {
+func sectionOf(s *report.Scenario, index int, maps []*Map, detail tables.Detail) section {
 	detail.Rows = len(s.Trips) <= mostFoldedTables
-	sec := section{Section: tables.SectionOf(s, detail), Scenario: s, ID: fmt.Sprint("scenario-", index), Verdict: verdictOf(s), Findings: findingLists(s, m), Map: m}
+	sec := section{Section: tables.SectionOf(s, detail), Scenario: s, ID: fmt.Sprint("scenario-", index), Verdict: verdictOf(s), Label: s.Name}
+	if len(maps) == 0 {
+		maps = []*Map{nil}
+	}
+	for i, m := range maps {
+		// What is on a sheet that has no map of its own goes with the first.
+		onSheet := func(deck string) bool {
+			return max(slices.IndexFunc(maps, func(m *Map) bool { return m != nil && m.Deck == deck }), 0) == i
+		}
+		own := sheet{ID: fmt.Sprint(sec.ID, "-", i), Map: m, Findings: findingLists(s, m, onSheet)}
+		if s.Review != nil {
+			own.Facts = slices.DeleteFunc(slices.Clone(s.Review.Facts), func(fact string) bool { return !onSheet(s.Review.DeckOf[fact]) })
+		}
+		sec.Sheets = append(sec.Sheets, own)
+	}
+	if s.Review != nil {
+		sec.Taken, sec.Doubts = tables.Reading(s)
+		sec.Accepted = tables.Accepted(s)
+	}
 	sec.Lists = slices.DeleteFunc(sec.Lists, func(l tables.List) bool { return l.Title == tables.FindingsTitle })
 	sec.CloseUps = slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool { return f.Picture == "" })
 	for _, picture := range s.Pictures {
-		if strings.HasSuffix(picture.File, pictures.ReviewSuffix) {
-			sec.ReviewPicture = &picture
+		if strings.Contains(picture.File, pictures.ReviewInfix) {
+			sec.ReviewPictures = append(sec.ReviewPictures, picture)
 		} else {
 			sec.Pictures = append(sec.Pictures, picture)
 		}

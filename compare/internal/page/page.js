@@ -18,6 +18,16 @@ document.addEventListener("click", (event) => {
   body.append(...[...body.rows].sort((a, b) => blank(a) - blank(b) || direction * compareCells(cell(a), cell(b))));
 });
 
+// Paper can't be unfolded.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll(".findings details:not([open])")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const details of unfolded) details.open = false;
+});
+
 // While compare watches, it names each new edition of this page in a script:
 // a page that was opened from disk can load those, and no other file.
 const { edition, editionFile } = document.body.dataset;

@@ -19,6 +19,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/output"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/picture"
@@ -41,6 +42,8 @@ type File struct {
 	Content       []byte
 	// Finding is the one that a close-up is of.
 	Finding *report.Finding
+	// Deck is the sheet that it shows.
+	Deck string
 	// Art is set for the art under the page's map, and says where that lies.
 	Art *picture.Art
 }
@@ -74,29 +77,78 @@ func (s Settings) View(level *scenario.Scenario) *geom.Iso {
 	return nil
 }
 
-// Draw makes all the pictures of an outcome, on some art unless that is nil.
-func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings Settings) ([]File, error) {
-	a := artist{Outcome: o, config: picture.Config{Width: settings.Width, Height: settings.Height, Iso: settings.View(o.Scenario)}, art: source}
-	var artErr, zonesErr error
-	if a.wholeArt, artErr = source.Whole(a.width()); artErr != nil {
-		a.art = nil
+// An easel gathers the pictures that are to be drawn.
+type easel struct {
+	jobs []func() (File, error)
+	errs []error
+}
+
+func (e *easel) add(file File, config picture.Config, compose func() (picture.Page, error)) {
+	e.jobs = append(e.jobs, func() (File, error) {
+		page, err := compose()
+		if err != nil {
+			return File{}, err
+		}
+		img, err := picture.Draw(page, config)
+		if err == nil {
+			file.Content, err = encode(img, page.Panels[0].Art != nil)
+		}
+		return file, err
+	})
+}
+
+// Draw makes all the pictures of an outcome. artOf gives the art of a sheet, or nil.
+func Draw(ctx context.Context, o *measure.Outcome, artOf func(*survey.Survey) *art.Source, settings Settings) ([]File, error) {
+	var e easel
+	for i, sheet := range o.Level.Sheets {
+		if i > 0 && (o.Report.Review == nil || !sheet.IsStorey()) {
+			continue
+		}
+		a := artist{Outcome: o.On(sheet), config: picture.Config{Width: settings.Width, Height: settings.Height, Iso: settings.View(o.Scenario)}, art: artOf(sheet)}
+		var err error
+		if a.wholeArt, err = a.art.Whole(a.width()); err != nil {
+			a.art, e.errs = nil, append(e.errs, err)
+		}
+		number := ""
+		if i > 0 {
+			number = fmt.Sprint("-", i)
+		} else {
+			a.addTrips(&e, settings)
+		}
+		if o.Report.Review != nil {
+			a.addReview(ctx, &e, number)
+		}
+		if a.art != nil {
+			e.jobs = append(e.jobs, func() (file File, err error) {
+				if file.Art, err = a.art.Detailed(mapArtSide); err == nil {
+					file.Suffix, file.Deck = ".art"+number+".png", sheet.Deck
+					file.Content, err = encode(file.Art.Image, true)
+				}
+				return file, err
+			})
+		}
 	}
-	var jobs []func() (File, error)
-	addSized := func(file File, config picture.Config, compose func() (picture.Page, error)) {
-		jobs = append(jobs, func() (File, error) {
-			page, err := compose()
-			if err != nil {
-				return File{}, err
+	files, errs := make([]File, len(e.jobs)), make([]error, len(e.jobs))
+	var group sync.WaitGroup
+	// Each picture holds several layers of its size while it is drawn.
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for i, job := range slices.Backward(e.jobs) {
+		turns <- struct{}{}
+		group.Go(func() {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				files[i], errs[i] = job()
 			}
-			img, err := picture.Draw(page, config)
-			if err == nil {
-				file.Content, err = encode(img, page.Panels[0].Art != nil)
-			}
-			return file, err
+			<-turns
 		})
 	}
+	group.Wait()
+	return slices.DeleteFunc(files, func(f File) bool { return f.Content == nil }), errors.Join(append(errs, e.errs...)...)
+}
+
+// addTrips adds the pictures of the planners.
+func (a artist) addTrips(e *easel, settings Settings) {
 	add := func(suffix, shows string, compose func() (picture.Page, error)) {
-		addSized(File{Suffix: suffix, Shows: shows}, a.config, compose)
+		e.add(File{Suffix: suffix, Shows: shows}, a.config, compose)
 	}
 	telling := a.tellingTrips()
 	if len(telling) > 0 {
@@ -108,58 +160,45 @@ func Draw(ctx context.Context, o *measure.Outcome, source *art.Source, settings 
 		add(".tracks.png", "Where the agents went", a.tracks)
 		add(".congestion.png", "Where they queued", a.congestion)
 		if settings.GIF {
-			jobs = append(jobs, func() (File, error) {
+			e.jobs = append(e.jobs, func() (File, error) {
 				content, err := a.animation()
 				return File{Suffix: ".gif", Shows: "The agents on the move", Content: content}, err
 			})
 		}
 	} else if settings.GIF {
-		o.Report.Notes = append(o.Report.Notes, "there is no animation, as no agents move; add groups, or use --agents")
+		a.Report.Notes = append(a.Report.Notes, "there is no animation, as no agents move; add groups, or use --agents")
 	}
-	if len(jobs) == 0 {
+	if len(e.jobs) == 0 && a.Report.Game == "" {
 		add(".png", "The level", func() (picture.Page, error) { return a.overview(nil), nil })
 	}
-	if o.Report.Review != nil {
-		var zones []picture.Zone
-		zones, zonesErr = Zones(ctx, o, a.art != nil)
-		add(ReviewSuffix, "The review", func() (picture.Page, error) { return a.review(zones) })
-		for i, f := range o.Report.Findings[:min(o.Report.Graded(report.Grave), mostCloseUps)] {
-			if f.At == nil {
-				continue
-			}
-			file := File{Suffix: CloseUpSuffixes()[i], Shows: f.Text, Finding: &o.Report.Findings[i]}
-			addSized(file, picture.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (picture.Page, error) { return a.findingCloseUp(i, zones) })
-		}
-	}
-	if a.art != nil {
-		jobs = append(jobs, func() (file File, err error) {
-			if file.Art, err = a.art.Detailed(mapArtSide); err == nil {
-				file.Suffix = ".art.png"
-				file.Content, err = encode(file.Art.Image, true)
-			}
-			return file, err
-		})
-	}
-
-	files, errs := make([]File, len(jobs)), make([]error, len(jobs))
-	var group sync.WaitGroup
-	// Each picture holds several layers of its size while it is drawn.
-	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, job := range slices.Backward(jobs) {
-		turns <- struct{}{}
-		group.Go(func() {
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				files[i], errs[i] = job()
-			}
-			<-turns
-		})
-	}
-	group.Wait()
-	return slices.DeleteFunc(files, func(f File) bool { return f.Content == nil }), errors.Join(append(errs, artErr, zonesErr)...)
 }
 
-// ReviewSuffix ends the name of a review's picture.
-const ReviewSuffix = ".review.png"
+// addReview adds a sheet's review, and the close-ups of its grave causes and of what got worse.
+func (a artist) addReview(ctx context.Context, e *easel, number string) {
+	zones, err := Zones(ctx, a.Outcome, a.art != nil)
+	e.errs = append(e.errs, err)
+	shows := "The review"
+	if a.Title() != "" {
+		shows += " of " + report.Quote(a.Title())
+	}
+	e.add(File{Suffix: ReviewInfix + number + ".png", Shows: shows}, a.config, func() (picture.Page, error) { return a.review(zones) })
+	suffixes := CloseUpSuffixes()
+	if a.Report.Game != "" {
+		suffixes = suffixes[:mostCloseUpsInAGame]
+	}
+	for i, f := range a.Report.Findings {
+		if f.At == nil || f.Cause != nil || f.Grade != report.Grave && !f.Worse || len(suffixes) == 0 {
+			continue
+		}
+		file := File{Suffix: suffixes[0], Shows: f.Text, Finding: &a.Report.Findings[i]}
+		if suffixes = suffixes[1:]; f.Deck == a.Deck {
+			e.add(file, picture.Config{Width: a.closeUpWidth(), Iso: a.config.Iso}, func() (picture.Page, error) { return a.findingCloseUp(i, zones) })
+		}
+	}
+}
+
+// ReviewInfix stands in the name of a review's picture.
+const ReviewInfix = ".review"
 
 // CloseUpSuffixes end the names of all the close-ups that there can be, in order.
 func CloseUpSuffixes() (suffixes []string) {
@@ -220,7 +259,7 @@ func (a artist) marksFor(planner string, about func(report.Finding) bool) []pict
 func (a artist) labels(trips []int) []picture.Label {
 	var targets, others []picture.Label
 	for _, c := range a.Scenario.Colliders {
-		if slices.ContainsFunc(trips, func(i int) bool { return c.Name != "" && a.Scenario.Trips[i].Target == c.Name }) {
+		if slices.ContainsFunc(trips, func(i int) bool { return c.Name != "" && a.Level.Trips[i].Target == c.Name }) {
 			targets = append(targets, picture.Label{At: c.Shape.Centroid(), Text: c.Name})
 		} else if name := cmp.Or(c.Name, string(c.Kind)); name != "" && len(others) <= mostLabels {
 			others = append(others, picture.Label{At: a.labelPlace(c.Shape), Text: name})

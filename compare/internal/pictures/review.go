@@ -8,16 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/compare/internal/measure"
 	"github.com/gridless/gridless/compare/internal/report"
+	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/picture"
 )
 
 const (
 	// VoidName is that of the zone outside the level.
-	VoidName     = "outside the level"
-	mostCloseUps = 30
+	VoidName            = "outside the level"
+	mostCloseUps        = 30
+	mostCloseUpsInAGame = 4
 	// With more starts than this, they would hide the map.
 	mostStartsPinned = 30
 )
@@ -65,12 +68,14 @@ func Zones(ctx context.Context, o *measure.Outcome, onArt bool) (zones []picture
 // measureOf says what the bands show.
 func measureOf(o *measure.Outcome) string {
 	what := "walk"
-	if o.Report.Weighted {
+	if len(o.Scenario.Regions)+len(o.Scenario.Links) > 0 {
 		what = "cost"
 	}
 	switch sources := len(o.Sources()); {
-	case sources < len(o.Starts):
+	case sources < len(o.Starts) && sources >= 8:
 		return fmt.Sprintf("%s from the nearest of %d starts", what, sources)
+	case o.Rule == survey.Arrivals:
+		return what + " from the nearest way in"
 	case sources > 1:
 		return what + " from the nearest start"
 	}
@@ -113,11 +118,27 @@ func segmentOf(across [2]report.Point) geom.Segment {
 }
 
 // Chokepoints returns those of a review, each with its share of the traffic.
-func Chokepoints(r *report.Review) (spans []picture.Span) {
-	for _, c := range r.Chokepoints {
+func Chokepoints(r *report.Review, deck string) (spans []picture.Span) {
+	for _, c := range ChokepointsOn(r, deck) {
 		spans = append(spans, picture.Span{Segment: segmentOf(c.Across), Text: fmt.Sprintf("%.0f%% of trips", c.Traffic)})
 	}
 	return spans
+}
+
+// ChokepointsOn returns those of one sheet.
+func ChokepointsOn(r *report.Review, deck string) []report.Gap {
+	return slices.DeleteFunc(slices.Clone(r.Chokepoints), func(c report.Gap) bool { return c.Deck != deck })
+}
+
+// detours returns the old and the new way of a walk that has grown.
+func detours(f report.Finding) []picture.Route {
+	if f.Now == nil {
+		return nil
+	}
+	return []picture.Route{
+		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Before)}, Style: Style(0)},
+		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Now)}, Style: Style(1)},
+	}
 }
 
 // SpanOf returns the gap or the wall that a finding blames, with the body that doesn't fit.
@@ -177,7 +198,7 @@ func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Ki
 func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 	const mostNotes, mostNamesakes, mostReached = 9, 3, 80
 	s := a.Report
-	panel := picture.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review)}
+	panel := picture.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review, a.Deck)}
 	// Hundreds of places that are in order would hide the map, and a name that many share would crowd out the others.
 	reached := 0
 	panel.Pins = slices.DeleteFunc(panel.Pins, func(pin picture.Pin) bool {
@@ -193,10 +214,13 @@ func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 		}
 	}
 	page := picture.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
-	// Beside grave findings, the minor ones are only counted. Among many, so is the ground behind a gap, of which that gap's finding tells.
+	if a.Title() != "" {
+		page.Title = s.Name + ", " + a.Title() + ": review"
+	}
+	// Beside grave findings, the minor ones are only counted.
 	grave := s.Graded(report.Grave)
 	told := func(f report.Finding) bool {
-		return aboutLevel(f) && (f.Grade == report.Grave || grave == 0) && !(grave > mostNotes && f.Kind == report.CutOffGround && f.Width > 0)
+		return aboutLevel(f) && f.Deck == a.Deck && (f.Grade == report.Grave || grave == 0 || f.Worse)
 	}
 	if panel.Marks, page.Notes = a.headlines(told); len(page.Notes) > mostNotes {
 		page.Notes = page.Notes[:mostNotes]
@@ -204,13 +228,15 @@ func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 			return !slices.ContainsFunc(page.Notes, func(n picture.Note) bool { return n.Tag == m.Tag })
 		})
 	}
-	if rest := slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool {
-		return !aboutLevel(f) || slices.ContainsFunc(page.Notes, func(n picture.Note) bool { return n.Text == f.Text })
+	if rest := slices.DeleteFunc(s.Causes(), func(f report.Finding) bool {
+		return !aboutLevel(f) || f.Deck != a.Deck || slices.ContainsFunc(page.Notes, func(n picture.Note) bool { return n.Text == f.Text })
 	}); len(rest) > 0 {
 		page.Notes = append(page.Notes, picture.Note{Text: "The page has more: " + report.Tally(rest) + "."})
 	}
-	for _, fact := range slices.Concat(s.Review.Hints, s.Review.Facts) {
-		page.Notes = append(page.Notes, picture.Note{Text: fact})
+	for _, fact := range slices.Concat(s.Review.Doubts[:min(len(s.Review.Doubts), 3)], s.Review.Hints, s.Review.Facts) {
+		if s.Review.DeckOf[fact] == a.Deck {
+			page.Notes = append(page.Notes, picture.Note{Text: strings.TrimPrefix(fact, report.Quote(a.Title())+": ")})
+		}
 	}
 	if slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Kind == report.NothingSolid }) {
 		panel.Banner = "Nothing in this level is solid"
@@ -227,6 +253,7 @@ func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 func (a artist) findingCloseUp(index int, zones []picture.Zone) (picture.Page, error) {
 	f := a.Report.Findings[index]
 	panel := picture.Panel{Space: a.Space, Area: Scope(a.Outcome, f)}
+	panel.Routes = detours(f)
 	panel.Zones = slices.DeleteFunc(slices.Clone(zones), func(zone picture.Zone) bool { return !zone.Hatched })
 	panel.Pins = slices.DeleteFunc(Pins(a.Outcome), func(pin picture.Pin) bool { return !panel.Area.Contains(pin.At) })
 	note := picture.Note{Tag: a.Report.Tags()[index], Text: f.Text}

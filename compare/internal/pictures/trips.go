@@ -45,7 +45,7 @@ func (a artist) tellingTrips() []int {
 // fewTrips picks the most telling trips, but passes over those that begin and end
 // near one already picked, while there are others.
 func (a artist) fewTrips(telling []int, count int) []int {
-	trips, near := a.Scenario.Trips, a.Scenario.Bounds.Diagonal()/8
+	trips, near := a.Level.Trips, a.Scenario.Bounds.Diagonal()/8
 	var picked, passed []int
 	for _, i := range telling {
 		alike := func(j int) bool {
@@ -71,7 +71,7 @@ func (a artist) labelPlace(shape collider.Shape) geom.Vec {
 }
 
 func (a artist) ends(index int) picture.Trip {
-	trip := a.Scenario.Trips[index]
+	trip := a.Level.Trips[index]
 	ends := picture.Trip{From: trip.From, To: trip.To}
 	if trip.Target != "" {
 		ends.Target, _ = a.World.ID(trip.Target)
@@ -115,7 +115,7 @@ func (a artist) overview(trips []int) picture.Page {
 	}
 	// What a review's picture says of the level need not be said twice.
 	panel.Marks, page.Notes = a.headlines(func(f report.Finding) bool {
-		return f.Kind != report.Stranded && (s.Review == nil || !aboutLevel(f) || len(f.Trips) > 0 || f.Grade == report.Grave && len(s.Findings) <= 3)
+		return f.Kind != report.Stranded && (s.Review == nil || !aboutLevel(f) || len(f.Trips) > 0 || f.Grade == report.Grave && len(s.Causes()) <= 3 && f.Deck == "")
 	})
 	if panel.Tracks = a.oldPaths(trips); len(panel.Tracks) > 0 {
 		page.Notes = append(page.Notes, picture.Note{Text: "The thin, solid lines are the baseline's paths, where they differ."})
@@ -181,7 +181,7 @@ func captionOf(s *report.Scenario, r report.Result) string {
 
 // closeUp is the ground round a trip that would be lost in its world; otherwise the zero Rect.
 func (a artist) closeUp(trip int) geom.Rect {
-	ends := a.Scenario.Trips[trip]
+	ends := a.Level.Trips[trip]
 	area := geom.BoundsOf(ends.From, ends.To)
 	for _, e := range a.Entrants {
 		if points := e.Paths[trip].Points; len(points) > 0 {

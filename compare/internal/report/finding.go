@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/gridless/gridless/geom"
 )
 
 // A Finding is something that a level's designer should know, in plain words.
@@ -11,7 +14,19 @@ type Finding struct {
 	Grade Grade       `json:"grade"`
 	Text  string      `json:"text"`
 	At    *Point      `json:"at,omitempty"`
+	// Deck is the sheet that At is on.
+	Deck string `json:"deck,omitempty"`
 	Location
+	// Cause is the index of the finding that this one follows from, whose text tells of it too.
+	Cause *int `json:"cause,omitempty"`
+	// Key names the finding until their order is settled, and Because is the key of its cause, or 0.
+	Key, Because int `json:"-"`
+	// Worse is set for what the baseline did not have.
+	Worse bool `json:"worse,omitempty"`
+	// Why is the reason for which it was accepted.
+	Why string `json:"why,omitempty"`
+	// Culprit is the thing that shuts the way, if that is more than a piece of the walls.
+	Culprit *Culprit `json:"culprit,omitempty"`
 	// Name and Object are those of a place.
 	Name   string  `json:"name,omitempty"`
 	Object *Object `json:"object,omitempty"`
@@ -23,6 +38,8 @@ type Finding struct {
 	Across  *[2]Point `json:"across,omitempty"`
 	Between []Object  `json:"between,omitempty"`
 	Radius  float64   `json:"radius,omitempty"`
+	// Growth is that of the walk which has grown the most, in percent.
+	Growth float64 `json:"growth,omitempty"`
 	// Spacing is the coarsest that serves; 0 if none does.
 	Spacing float64 `json:"spacing,omitempty"`
 	// Planner is set if the finding is about that one alone.
@@ -33,6 +50,16 @@ type Finding struct {
 	Picture string `json:"picture,omitempty"`
 	// Extent is the ground that the finding is about, where that is more than a point.
 	Extent []Point `json:"-"`
+	// Holds reports whether a point is on the piece of ground that the finding is about. It is nil for others.
+	Holds func(geom.Vec) bool `json:"-"`
+	// Before and Now are the two ways of a walk that has grown.
+	Before, Now []Point `json:"-"`
+}
+
+// A Culprit is a thing, and where it stands in the editor.
+type Culprit struct {
+	Object
+	Location
 }
 
 // A Location leads to a point in the level's editor. It is zero without one.
@@ -63,6 +90,10 @@ const (
 	CutOffGround     FindingKind = "cut-off-ground"
 	UnreachablePlace FindingKind = "unreachable-place"
 	NoWayBack        FindingKind = "no-way-back"
+	WarpToNowhere    FindingKind = "warp-to-nowhere"
+	UnreachableMap   FindingKind = "unreachable-map"
+	LongerWalk       FindingKind = "longer-walk"
+	StaleAcceptance  FindingKind = "stale-acceptance"
 	StartsApart      FindingKind = "starts-apart"
 	NothingSolid     FindingKind = "nothing-solid"
 	NoGround         FindingKind = "no-ground"
@@ -78,8 +109,8 @@ const (
 
 // FindingKinds lists them all. Findings of one grade stand in this order.
 var FindingKinds = []FindingKind{
-	NoGround, NothingSolid, BlockedStart, GapTooNarrow, CutOffGround, UnreachablePlace, UnreachableGoal, NoWayBack, StartsApart,
-	BlockedLink, BlockedGoal, Stranded, GapMissed, Collision, CoarsestSpacing,
+	NoGround, NothingSolid, UnreachableMap, WarpToNowhere, BlockedStart, GapTooNarrow, CutOffGround, UnreachablePlace, UnreachableGoal, NoWayBack, StartsApart,
+	LongerWalk, BlockedLink, StaleAcceptance, BlockedGoal, Stranded, GapMissed, Collision, CoarsestSpacing,
 }
 
 // A Grade says how much a finding matters.
@@ -91,6 +122,9 @@ const (
 	Minor  Grade = "minor"
 	Advice Grade = "advice"
 )
+
+// Doubt stands beside the grades and kinds on which a run can fail.
+const Doubt = "doubt"
 
 // Grades lists them all, the worst first.
 var Grades = []Grade{Grave, Minor, Advice}
@@ -110,7 +144,36 @@ type Headline struct {
 	Tag string
 }
 
-// Leading says of each finding whether it is among the first few of its kind and grade.
+// Arrange puts the findings in order, what got worse and then the gravest first, and has each point to its cause.
+func (s *Scenario) Arrange() {
+	rank := func(f Finding) int {
+		if f.Worse && f.Because == 0 {
+			return -1
+		}
+		return 0
+	}
+	slices.SortStableFunc(s.Findings, func(a, b Finding) int {
+		return cmp.Or(slices.Index(Grades, a.Grade)-slices.Index(Grades, b.Grade), rank(a)-rank(b),
+			slices.Index(FindingKinds, a.Kind)-slices.Index(FindingKinds, b.Kind))
+	})
+	indexOf := map[int]int{}
+	for i, f := range s.Findings {
+		indexOf[f.Key] = i
+	}
+	for i, f := range s.Findings {
+		s.Findings[i].Cause = nil
+		if cause, known := indexOf[f.Because]; known && f.Because != 0 {
+			s.Findings[i].Cause = &cause
+		}
+	}
+}
+
+// Causes returns the findings that follow from no other.
+func (s *Scenario) Causes() []Finding {
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f Finding) bool { return f.Cause != nil })
+}
+
+// Leading says of each finding whether it is a cause, and among the first few of its kind and grade.
 func (s *Scenario) Leading() []bool {
 	type sort struct {
 		FindingKind
@@ -118,12 +181,15 @@ func (s *Scenario) Leading() []bool {
 	}
 	leading, seen := make([]bool, len(s.Findings)), map[sort]int{}
 	for i, finding := range s.Findings {
+		if finding.Cause != nil {
+			continue
+		}
 		key, most := sort{finding.Kind, finding.Grade}, 3
 		if finding.Grade == Grave {
 			most = 5
 		}
 		seen[key]++
-		leading[i] = seen[key] <= most || finding.Kind == CoarsestSpacing
+		leading[i] = seen[key] <= most || finding.Kind == CoarsestSpacing || finding.Worse && seen[key] <= 3*most
 	}
 	return leading
 }
@@ -140,23 +206,23 @@ func (s *Scenario) Tags() []string {
 	return tags
 }
 
-// Headlines returns the leading findings, and then the rest.
+// Headlines returns the leading findings, and then the other causes.
 func (s *Scenario) Headlines() (headlines []Headline, rest []Finding) {
 	tags := s.Tags()
 	for i, leading := range s.Leading() {
 		if leading {
 			headlines = append(headlines, Headline{s.Findings[i], tags[i]})
-		} else {
+		} else if s.Findings[i].Cause == nil {
 			rest = append(rest, s.Findings[i])
 		}
 	}
 	return headlines, rest
 }
 
-// Graded counts the findings of a grade.
+// Graded counts the causes of a grade.
 func (s *Scenario) Graded(grade Grade) (count int) {
 	for _, finding := range s.Findings {
-		if finding.Grade == grade {
+		if finding.Grade == grade && finding.Cause == nil {
 			count++
 		}
 	}
@@ -165,20 +231,22 @@ func (s *Scenario) Graded(grade Grade) (count int) {
 
 var nouns = map[FindingKind][2]string{
 	GapTooNarrow: {"gap too narrow", "gaps too narrow"}, CutOffGround: {"piece of cut-off ground", "pieces of cut-off ground"},
-	UnreachablePlace: {"place out of reach", "places out of reach"}, NoWayBack: {"link with no way back", "links with no way back"},
+	UnreachablePlace: {"place out of reach", "places out of reach"}, NoWayBack: {"one-way trap", "one-way traps"},
 	BlockedLink:  {"blocked link", "blocked links"},
 	BlockedStart: {"blocked start", "blocked starts"}, BlockedGoal: {"blocked goal", "blocked goals"},
 	UnreachableGoal: {"goal out of reach", "goals out of reach"}, GapMissed: {"gap that a grid misses", "gaps that a grid misses"},
 	Stranded: {"run with stranded agents", "runs with stranded agents"}, Collision: {"planner that collides", "planners that collide"},
-	StartsApart:  {"start that is apart from the first", "starts that are apart from the first"},
+	StartsApart:   {"start that is apart from the first", "starts that are apart from the first"},
+	WarpToNowhere: {"warp to nowhere", "warps to nowhere"}, UnreachableMap: {"map out of reach", "maps out of reach"},
+	LongerWalk: {"longer walk", "longer walks"}, StaleAcceptance: {"acceptance that no longer applies", "acceptances that no longer apply"},
 	NothingSolid: {"level with nothing solid"}, NoGround: {"level with no ground"},
 }
 
-// Tally sums findings up, as "2 gaps too narrow and 1 place out of reach". A spacing that serves is no fault, and is left out.
+// Tally sums the causes up, as "2 gaps too narrow and 1 place out of reach". A spacing that serves is no fault, and is left out.
 func Tally(findings []Finding) string {
 	var parts []string
 	for _, kind := range FindingKinds {
-		count := len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Kind != kind }))
+		count := len(slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Kind != kind || f.Cause != nil }))
 		if count > 0 && kind != CoarsestSpacing {
 			parts = append(parts, strconv.Itoa(count)+" "+nouns[kind][min(count-1, 1)])
 		}

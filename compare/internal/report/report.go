@@ -15,7 +15,9 @@ const Version = 1
 type Report struct {
 	Version   int         `json:"version"`
 	Scenarios []*Scenario `json:"scenarios"`
-	Errors    []FileError `json:"errors,omitempty"`
+	// Games sums up the files that have several maps, each of which is a scenario.
+	Games  []*Game     `json:"games,omitempty"`
+	Errors []FileError `json:"errors,omitempty"`
 	// Missing names the scenarios that only the baseline has.
 	Missing []string `json:"missing,omitempty"`
 }
@@ -28,8 +30,10 @@ type FileError struct {
 
 // A Scenario is one world's results.
 type Scenario struct {
-	Name        string     `json:"name"`
-	File        string     `json:"file"`
+	Name string `json:"name"`
+	File string `json:"file"`
+	// Game is the file of the game that the scenario is a map of.
+	Game        string     `json:"game,omitempty"`
 	Description string     `json:"description,omitempty"`
 	Bounds      [4]float64 `json:"bounds"`
 	Radius      float64    `json:"radius"`
@@ -46,6 +50,8 @@ type Scenario struct {
 	Notes    []string  `json:"notes,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
+	// Accepted are the findings that the file says are intended.
+	Accepted []Finding `json:"accepted,omitempty"`
 	// Review is nil for a scenario that only compares planners.
 	Review *Review `json:"review,omitempty"`
 	// Checked counts the expectations that were held against a result.
@@ -68,13 +74,15 @@ type Planner struct {
 
 // A Trip has one result for each of its scenario's Planners, in their order.
 type Trip struct {
-	Name    string   `json:"name"`
-	From    Point    `json:"from"`
-	To      Point    `json:"to"`
-	Target  string   `json:"target,omitempty"`
-	Random  bool     `json:"random,omitempty"`
-	Actual  float64  `json:"actual"`
-	Results []Result `json:"results"`
+	Name     string   `json:"name"`
+	From     Point    `json:"from"`
+	To       Point    `json:"to"`
+	FromDeck string   `json:"fromDeck,omitempty"`
+	ToDeck   string   `json:"toDeck,omitempty"`
+	Target   string   `json:"target,omitempty"`
+	Random   bool     `json:"random,omitempty"`
+	Actual   float64  `json:"actual"`
+	Results  []Result `json:"results"`
 }
 
 // Status is how a trip ended.
@@ -117,6 +125,8 @@ type Result struct {
 	Spread   *Spread `json:"spread,omitempty"`
 	Path     []Point `json:"path"`
 	Jumps    []int   `json:"jumps"`
+	// Decks names the sheet of each leg, in a world that has decks.
+	Decks []string `json:"decks,omitzero"`
 }
 
 // Sound reports whether the path can be walked and gets as far as any can.
@@ -171,6 +181,8 @@ type Failure struct {
 	Trip    string `json:"trip"`
 	Planner string `json:"planner"`
 	Text    string `json:"text"`
+	// Told is set if it only repeats a finding.
+	Told bool `json:"-"`
 }
 
 // A Comparison lists what differs from the baseline.

@@ -17,7 +17,9 @@ type Clearance struct {
 	Necks []Neck
 	Limit float64
 
-	space *collider.Space
+	// hairline is the width under which a neck is no door.
+	hairline float64
+	space    *collider.Space
 	// rooms and doors are made when first asked for.
 	rooms islands
 	doors [][]door
@@ -50,7 +52,7 @@ func (s *Survey) Clearance(bare *collider.Space) *Clearance {
 	}
 	// Within this limit of a corner lie some 100 others, if they are spread evenly.
 	limit := max(4*s.Scenario.Bounds.Diagonal()/math.Sqrt(float64(corners)), 4*widest)
-	s.clearances[bare] = &Clearance{Necks: necksOf(bare, outlines, limit), Limit: limit, space: bare}
+	s.clearances[bare] = &Clearance{Necks: necksOf(bare, outlines, limit), Limit: limit, hairline: s.hairline(), space: bare}
 	return s.clearances[bare]
 }
 
@@ -72,6 +74,9 @@ func (c *Clearance) cutIntoRooms() error {
 	c.rooms = islandsOf(cut)
 	c.doors = make([][]door, len(c.rooms.all))
 	for i, neck := range c.Necks {
+		if neck.Len() < c.hairline {
+			continue
+		}
 		aside := neck.B.Sub(neck.A).Perp().Unit().Scale(hair)
 		// Two necks can cross, but only at their middles.
 		for _, share := range []float64{0.4, 0.6} {

@@ -80,7 +80,7 @@ func (s *Survey) Bands(ctx context.Context) (bands []Band, err error) {
 	return bands, nil
 }
 
-// Sources are the starts from which distance is measured: all, or of many, those that lie farthest apart.
+// Sources are the starts from which distance is measured: those that lie farthest apart, and one for each huddle.
 func (s *Survey) Sources() []geom.Vec {
 	// Each takes a sweep of the level for each band, which is slow through terrain.
 	mostSources := 32
@@ -92,13 +92,20 @@ func (s *Survey) Sources() []geom.Vec {
 		apart := func(start Start) float64 {
 			least := math.Inf(1)
 			for _, source := range sources {
-				if s.Space.Connected(source, start.At) {
+				// Where the level has a start of its own, the ways back into it don't count.
+				if s.Space.Connected(source, start.At) && start.By != nil && s.Starts[0].By == nil {
+					return 0
+				} else if s.Space.Connected(source, start.At) {
 					least = min(least, source.Dist(start.At))
 				}
 			}
 			return least
 		}
-		sources = append(sources, slices.MaxFunc(s.Starts, func(a, b Start) int { return cmp.Compare(apart(a), apart(b)) }).At)
+		farthest := slices.MaxFunc(s.Starts, func(a, b Start) int { return cmp.Compare(apart(a), apart(b)) })
+		if apart(farthest) < 3*s.Stride() {
+			break
+		}
+		sources = append(sources, farthest.At)
 	}
 	return sources
 }

@@ -3,10 +3,12 @@ package survey
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -27,6 +29,9 @@ type Place struct {
 	// Parked is set for what looks like a piece of the game's logic that was put out of the way on purpose.
 	Parked bool
 
+	// LeadsTo is set for a warp: the level in which it ends.
+	LeadsTo *Level
+	isWarp  bool
 	// stands are points from which the mover has the place within reach.
 	stands   []geom.Vec
 	approach geom.Vec
@@ -35,25 +40,28 @@ type Place struct {
 // Approach is the point to which a way to the place must lead.
 func (p *Place) Approach() geom.Vec { return p.approach }
 
-// listPlaces takes the handles of the scenario's colliders.
-func (s *Survey) listPlaces(handles []collider.ID) {
-	for _, p := range s.Scenario.Places {
-		if p.Role != scenario.Scenery {
-			place := &Place{Name: labelOf(p), At: p.At, Object: p.Object, Spawn: p.Role == scenario.Spawn}
-			s.findStands(place, cmp.Or(p.Area, geom.BoundsOf(p.At)))
+func (s *Survey) listPlaces() {
+	s.placeOf = map[int]*Place{}
+	for i, p := range s.Level.Places {
+		if p.Role != scenario.Scenery && p.Deck == s.Deck {
+			place := &Place{Name: cmp.Or(s.Level.warpNames[i], labelOf(p)), At: p.At, Object: p.Object, Spawn: p.Role == scenario.Spawn}
+			_, place.isWarp = s.Level.warpNames[i]
+			s.findStands(place, cmp.Or(p.Area, geom.BoundsOf(p.At)), p.Shape)
 			s.addPlace(place)
+			s.placeOf[i] = place
 		}
 	}
-	for i, c := range s.Scenario.Colliders {
+	for id := range s.World.Snapshot().Colliders() {
+		c := s.colliders[id]
 		if c.Role != scenario.Destination {
 			continue
 		}
 		place := &Place{Name: cmp.Or(c.Name, c.Object.Class), At: c.Shape.Centroid(), Object: c.Object, Solid: true}
-		for _, stretch := range access.AppendApproaches(nil, s.Space, handles[i]) {
+		for _, stretch := range access.AppendApproaches(nil, s.Space, id) {
 			place.stands = append(place.stands, stretch.A.Lerp(stretch.B, 0.5))
 		}
 		if len(place.stands) == 0 {
-			s.findStands(place, c.Shape.Bounds())
+			s.findStands(place, c.Shape.Bounds(), nil)
 			place.Buried = false
 		}
 		s.addPlace(place)
@@ -84,7 +92,7 @@ func (s *Survey) markOrnaments() {
 		layer, count := place.Object.Layer, namesakes[place.Name]
 		common := count > mostNamesakes || count > 1 && place.Buried && place.Piece == nil ||
 			commonInLayer[layer] > max(mostInALayer, inLayer[layer]*4/5) && count > 1
-		place.Matters = place.Spawn || place.Solid || place.Object.Class != "" || !common
+		place.Matters = place.Spawn || place.Solid || place.isWarp || place.Object.Class != "" || !common
 	}
 }
 
@@ -100,11 +108,15 @@ func (s *Survey) addPlace(place *Place) {
 	s.Places = append(s.Places, place)
 }
 
-// findStands tries some points of a place's area. One on free ground is within reach if the
+// findStands tries some points of a place's area, or of its shape unless that is nil. One on free ground is within reach if the
 // body can touch it, also in a corner. One in a wall, such as a sign, is so from a stride away.
-func (s *Survey) findStands(place *Place, area geom.Rect) {
+func (s *Survey) findStands(place *Place, area geom.Rect, shape *collider.Shape) {
+	points := append(pointsOf(area, s.Stride()), place.At)
+	if shape != nil {
+		points = append(slices.DeleteFunc(points, func(p geom.Vec) bool { return !design.Covers(*shape, p) }), s.rimOf(*shape)...)
+	}
 	var free, blocked []geom.Vec
-	for _, p := range append(pointsOf(area, s.Stride()), place.At) {
+	for _, p := range points {
 		if s.Bare.Walkable(p) {
 			free = append(free, p)
 		} else {
@@ -130,6 +142,32 @@ func (s *Survey) findStands(place *Place, area geom.Rect) {
 			}
 		}
 	}
+}
+
+// rimOf returns points along a shape's outline, just within it, as a thin one may hold no point of a lattice.
+func (s *Survey) rimOf(shape collider.Shape) (points []geom.Vec) {
+	const mostOnASide = 16
+	for _, part := range shape.Parts() {
+		if part.Form == collider.CircleForm {
+			points = append(points, part.Points[0])
+			continue
+		}
+		for side := range sidesOf(part.Points) {
+			count, inset := min(math.Ceil(2*side.Len()/s.Stride()), mostOnASide), side.B.Sub(side.A).Perp().Unit().Scale(10*s.Bare.Tolerance())
+			for i := 0.5; i < count; i++ {
+				on := side.A.Lerp(side.B, i/count)
+				if part.Form == collider.WallForm && (side.B != part.Points[0] || side.A != part.Points[len(part.Points)-1]) {
+					points = append(points, on)
+				}
+				for _, p := range []geom.Vec{on.Add(inset), on.Sub(inset)} {
+					if design.Covers(shape, p) {
+						points = append(points, p)
+					}
+				}
+			}
+		}
+	}
+	return points
 }
 
 // pointsOf returns the centres of the cells of a lattice over an area: half a stride apart, but no more than 8 × 8.

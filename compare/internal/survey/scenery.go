@@ -16,7 +16,7 @@ var (
 
 // isScript reports whether a place looks like a piece of the game's logic, and not like a way out.
 func (p *Place) isScript() bool {
-	return scriptClass.MatchString(p.Object.Class+" "+p.Object.Layer) && !exitName.MatchString(p.Name)
+	return !p.isWarp && scriptClass.MatchString(p.Object.Class+" "+p.Object.Layer) && !exitName.MatchString(p.Name)
 }
 
 // markParked finds the scripts that lie where nobody is meant to walk, and the objects that

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -21,6 +22,8 @@ const (
 	Trips   Rule = "trips"
 	Spawns  Rule = "spawn"
 	Largest Rule = "largest"
+	// Arrivals is for a sheet that one only comes to from another.
+	Arrivals Rule = "ways"
 )
 
 // A Start is where the review sets out.
@@ -33,6 +36,8 @@ type Start struct {
 	Solid bool
 	// Place is the one that the start stands for, or nil.
 	Place *Place
+	// By is the way that leads here from another sheet, or nil.
+	By *Way
 }
 
 // A Spot is what a name or a point on the command line stands for.
@@ -41,6 +46,7 @@ type Spot struct {
 	At   geom.Vec
 	// Collider is an index among the scenario's, or −1.
 	Collider int
+	Deck     string
 }
 
 // Find reads "x,y" or a name. A name or a class that several places share stands for them all.
@@ -57,7 +63,14 @@ func Find(level *scenario.Scenario, text string) ([]Spot, error) {
 	}
 	at, index, err := level.Find(text)
 	if err == nil {
-		spot := Spot{text, at, index}
+		spot := Spot{Name: text, At: at, Collider: index}
+		if index >= 0 {
+			spot.Deck = level.Colliders[index].Deck
+		} else if i := slices.IndexFunc(level.Places, func(p scenario.Place) bool {
+			return p.At == at && (strings.EqualFold(p.Name, text) || strings.EqualFold(p.Object.Class, text) || "#"+p.Object.ID == text)
+		}); i >= 0 {
+			spot.Deck = level.Places[i].Deck
+		}
 		if i := slices.IndexFunc(level.Places, func(p scenario.Place) bool { return p.At == at && strings.EqualFold(labelOf(p), text) }); i >= 0 {
 			spot.Name = labelOf(level.Places[i])
 		}
@@ -66,7 +79,7 @@ func Find(level *scenario.Scenario, text string) ([]Spot, error) {
 	var spots []Spot
 	for _, place := range level.Places {
 		if text != "" && (strings.EqualFold(place.Name, text) || strings.EqualFold(place.Object.Class, text)) {
-			spots = append(spots, Spot{labelOf(place), place.At, -1})
+			spots = append(spots, Spot{labelOf(place), place.At, -1, place.Deck})
 		}
 	}
 	if len(spots) == 0 {
@@ -77,12 +90,17 @@ func Find(level *scenario.Scenario, text string) ([]Spot, error) {
 
 // ownStarts are those that the file gives, not yet put on walkable ground.
 func (s *Survey) ownStarts() (starts []Start, rule Rule) {
-	for _, trip := range s.Scenario.Trips {
-		starts = append(starts, Start{Given: trip.From})
+	for _, trip := range s.Level.Trips {
+		if trip.FromDeck == s.Deck {
+			starts = append(starts, Start{Given: trip.From})
+		}
 	}
 	// A boat is no start for those on foot, unless there is no other.
 	var foreign []Start
-	for _, group := range s.Scenario.Groups {
+	for _, group := range s.Level.Groups {
+		if group.FromDeck != s.Deck {
+			continue
+		}
 		if start := (Start{Given: group.From}); s.onItsOwnGround(group) {
 			foreign = append(foreign, start)
 		} else {
@@ -126,44 +144,66 @@ func (s *Survey) IsStart(place *Place) bool {
 	return slices.ContainsFunc(s.Starts, func(start Start) bool { return start.Place == place })
 }
 
-func (s *Survey) chooseStarts(from []string) error {
-	starts, rule := s.ownStarts()
-	if len(from) > 0 {
-		starts, rule = nil, Asked
+// startAtSpot takes the place that is there, if any is.
+func (s *Survey) startAtSpot(spot Spot) Start {
+	if i := slices.IndexFunc(s.Places, func(p *Place) bool { return spot.Name != "" && p.At == spot.At }); i >= 0 {
+		return s.startAt(s.Places[i])
 	}
+	return Start{Name: spot.Name, Given: spot.At, Solid: spot.Collider >= 0}
+}
+
+// beginAlone starts a level from the texts in from, each a name or a point; or else as if it were the only one.
+func (l *Level) beginAlone(from []string) error {
 	for _, text := range from {
-		spots, err := Find(s.Scenario, text)
+		spots, err := Find(l.Scenario, text)
 		if err != nil {
 			return fmt.Errorf("--from: %w", err)
 		}
 		for _, spot := range spots {
-			start := Start{Name: spot.Name, Given: spot.At, Solid: spot.Collider >= 0}
-			if i := slices.IndexFunc(s.Places, func(p *Place) bool { return spot.Name != "" && p.At == spot.At }); i >= 0 {
-				start = s.startAt(s.Places[i])
-			}
-			starts = append(starts, start)
+			s := l.On(spot.Deck)
+			s.Rule = Asked
+			s.begin(s.startAtSpot(spot))
 		}
 	}
-	largest := s.largest()
-	if largest == nil {
-		return nil
+	for _, wanted := range []Rule{Trips, Spawns} {
+		if l.Begun() {
+			return nil
+		}
+		for _, s := range l.Sheets {
+			if starts, rule := s.ownStarts(); rule == wanted && len(starts) > 0 {
+				s.Rule = rule
+				s.begin(starts...)
+			}
+		}
 	}
-	if len(starts) == 0 {
-		starts, rule = []Start{{Given: largest.Inside}}, Largest
+	if ground := l.Sheets[0]; !l.Begun() && len(ground.Pieces) > 0 {
+		ground.Rule = Largest
+		ground.begin(Start{Given: ground.largest().Inside})
 	}
-	s.Rule = rule
-	seen, held := map[geom.Vec]bool{}, map[*Piece]bool{}
+	return nil
+}
+
+// begin adds starts, and marks what they reach on this sheet.
+func (s *Survey) begin(starts ...Start) {
+	if len(s.Pieces) == 0 {
+		return
+	}
+	s.Rule = cmp.Or(s.Rule, Arrivals)
+	seen, known := map[geom.Vec]bool{}, len(s.footholds)
+	for _, start := range s.Starts {
+		seen[start.Given] = true
+	}
 	for _, start := range starts {
 		if seen[start.Given] {
 			continue
 		}
 		start.At, seen[start.Given] = s.foothold(start.Given), true
 		s.Starts = append(s.Starts, start)
-		if piece := s.PieceAt(start.At); !held[piece] {
-			held[piece], s.footholds = true, append(s.footholds, start.At)
+		if piece := s.PieceAt(start.At); !slices.ContainsFunc(s.footholds, func(p geom.Vec) bool { return s.PieceAt(p) == piece }) {
+			s.footholds = append(s.footholds, start.At)
 		}
 	}
-	return nil
+	s.markReached(s.Space, s.footholds[known:], reachPiece, reachPlace)
 }
 
 // foothold is the nearest walkable point. A trip sets out from there, come what may.

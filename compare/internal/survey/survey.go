@@ -12,15 +12,18 @@ import (
 	"github.com/gridless/gridless/scenario"
 )
 
-// A Survey is of one scenario, before its first event. It serves one goroutine.
+// A Survey is of one sheet of a level, before its first event. It serves one goroutine.
 type Survey struct {
+	Level *Level
+	// Deck is the sheet's name, and Scenario the sheet as a flat scenario.
+	Deck     string
 	Scenario *scenario.Scenario
 	World    *scenario.World
 	// Space is the ground for the scenario's mover, and Bare for that mover without a body.
 	Space, Bare *collider.Space
 	// Pieces are the islands of Space, the largest first.
 	Pieces []*Piece
-	// Starts is empty only if no ground is walkable.
+	// Starts is empty if no ground is walkable, or nothing leads to the sheet.
 	Starts []Start
 	Rule   Rule
 	// Places are the level's spawns and destinations.
@@ -29,6 +32,9 @@ type Survey struct {
 	islands islands
 	// colliders finds the scenario's collider that has a handle.
 	colliders map[collider.ID]*scenario.Collider
+	// placeOf finds the place that stands for one of the level's, and oddities holds what Oddity has found.
+	placeOf  map[int]*Place
+	oddities map[*scenario.Collider]float64
 	// footholds has a start for each piece in which any stands.
 	footholds []geom.Vec
 
@@ -51,6 +57,9 @@ type Piece struct {
 	Reached, Opens bool
 	// Places are those on it that matter.
 	Places []*Place
+	// Sheet is the one that it is part of, and Onward the pieces to which a link, a seam or a warp leads from it.
+	Sheet  *Survey
+	Onward []*Piece
 }
 
 // InLevel reports whether the piece counts as ground of the level.
@@ -59,14 +68,14 @@ func (p *Piece) InLevel() bool { return p.Reached || !p.Void && !p.Sliver }
 // CutOff reports whether the piece is of the level, and no start ever leads there.
 func (p *Piece) CutOff() bool { return p.InLevel() && !p.Reached && !p.Opens }
 
-// New surveys a scenario. The texts in from, each a name or a point, replace its starts.
-func New(level *scenario.Scenario, from []string) (*Survey, error) {
+// newSurvey finds the pieces and the places of a sheet. It has no starts yet.
+func newSurvey(level *Level, deck string) (*Survey, error) {
 	s := &Survey{
-		Scenario: level, colliders: map[collider.ID]*scenario.Collider{},
+		Level: level, Deck: deck, Scenario: level.Sheet(deck), colliders: map[collider.ID]*scenario.Collider{},
 		clearances: map[*collider.Space]*Clearance{}, planners: map[*collider.Space]*navmesh.Planner{},
 	}
 	var err error
-	if s.World, err = level.World(); err != nil {
+	if s.World, err = s.Scenario.World(); err != nil {
 		return nil, err
 	}
 	snapshot := s.World.Snapshot()
@@ -76,39 +85,65 @@ func New(level *scenario.Scenario, from []string) (*Survey, error) {
 	if s.Bare, err = WithoutBody(s.Space); err != nil {
 		return nil, err
 	}
-	var handles []collider.ID
 	for id := range snapshot.Colliders() {
-		s.colliders[id], handles = &level.Colliders[len(handles)], append(handles, id)
+		s.colliders[id] = &s.Scenario.Colliders[len(s.colliders)]
 	}
 	s.listPieces()
-	s.listPlaces(handles)
-	if err := s.markVoid(); err != nil {
+	s.listPlaces()
+	return s, nil
+}
+
+// WithRadius surveys the same sheet, from the same starts, for another body.
+func (s *Survey) WithRadius(radius float64) (*Survey, error) {
+	level := *s.Scenario
+	level.Radius = radius
+	other := &Survey{
+		Level: s.Level, Deck: s.Deck, Scenario: &level, World: s.World, Bare: s.Bare, Rule: s.Rule,
+		colliders: s.colliders, clearances: s.clearances, planners: s.planners,
+	}
+	var err error
+	if other.Space, err = s.World.Snapshot().SpaceFor(level.Mover()); err != nil {
 		return nil, err
 	}
-	if err := s.chooseStarts(from); err != nil {
-		return nil, err
+	other.listPieces()
+	other.listPlaces()
+	for _, piece := range other.Pieces {
+		was := s.PieceAt(piece.Inside)
+		piece.Void = was != nil && was.Void
 	}
-	piece := func(p *Piece) { p.Reached, p.Void = true, false }
-	place := func(p *Place, stand geom.Vec) { p.Reached, p.approach = true, stand }
-	s.markReached(s.Space, s.footholds, piece, place)
-	for _, g := range level.Groups {
+	for _, start := range s.Starts {
+		if i := slices.Index(s.Places, start.Place); i >= 0 {
+			start.Place = other.Places[i]
+		}
+		other.begin(start)
+	}
+	return other, other.conclude()
+}
+
+func reachPiece(p *Piece)                 { p.Reached, p.Void = true, false }
+func reachPlace(p *Place, stand geom.Vec) { p.Reached, p.approach = true, stand }
+
+// conclude marks what is reached by other means than walking from the starts.
+func (s *Survey) conclude() error {
+	for _, g := range s.Scenario.Groups {
 		// A group with a mover of its own may hold the key to a gate.
-		if g.Mover != nil && s.Rule == Trips {
-			own, err := snapshot.SpaceFor(*g.Mover)
-			if err != nil {
-				return nil, err
-			}
-			from, _ := own.Nearest(g.From)
-			s.markReached(own, []geom.Vec{from}, piece, place)
-			// A boat gets to what lies on the water.
-			for _, p := range s.Places {
-				p.Reached = p.Reached || p.Buried && own.Reachable(from, p.At)
-			}
+		if g.Mover == nil || s.Rule != Trips {
+			continue
+		}
+		own, err := s.World.Snapshot().SpaceFor(*g.Mover)
+		if err != nil {
+			return err
+		}
+		from, _ := own.Nearest(g.From)
+		s.markReached(own, []geom.Vec{from}, reachPiece, reachPlace)
+		// A boat gets to what lies on the water.
+		for _, p := range s.Places {
+			p.Reached = p.Reached || p.Buried && own.Reachable(from, p.At)
 		}
 	}
-	err = s.markOpened()
+	err := s.markOpened()
 	s.markParked()
-	return s, err
+	return err
 }
 
 // WithoutBody returns the space of the same mover with no radius.
@@ -135,7 +170,7 @@ func (s *Survey) listPieces() {
 	s.islands = islandsOf(s.Space)
 	for _, island := range s.islands.all {
 		area := island.grownArea(s.Space.Radius())
-		s.Pieces = append(s.Pieces, &Piece{island: island, Area: area, Sliver: area < s.Stride()*s.Stride()/2})
+		s.Pieces = append(s.Pieces, &Piece{Sheet: s, island: island, Area: area, Sliver: area < s.Stride()*s.Stride()/2})
 	}
 }
 
@@ -225,14 +260,14 @@ func (s *Survey) Planner(space *collider.Space) (_ *navmesh.Planner, err error) 
 	return s.planners[space], err
 }
 
-// ColliderNear returns a collider that is solid to the mover and touches p, one with a name or an ID if there is any; or nil.
+// ColliderNear returns a collider that is solid to the mover and touches p, the oddest if there are several; or nil.
 func (s *Survey) ColliderNear(p geom.Vec) (found *scenario.Collider) {
 	near := 100 * s.Bare.Tolerance()
 	for id, shape := range s.World.Snapshot().CollidersNear(geom.BoundsOf(p).Grow(near + (RadiusSlack-1)*s.Stride())) {
 		c := s.colliders[id]
 		// A curve's outline lies a little outside it.
 		reach := near + (RadiusSlack-1)*shape.Parts()[0].Radius
-		if !slices.Contains(s.Scenario.Passes, c.Kind) && (found == nil || found.Name+found.Object.ID == "") && s.Bare.Gap(p, id) <= reach {
+		if !slices.Contains(s.Scenario.Passes, c.Kind) && (found == nil || s.Oddity(c) > s.Oddity(found)) && s.Bare.Gap(p, id) <= reach {
 			found = c
 		}
 	}

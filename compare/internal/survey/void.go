@@ -21,10 +21,13 @@ const (
 	moreWall = 1.25
 )
 
-// markVoid finds the pieces that lie outside the level. --from has no say in it.
-func (s *Survey) markVoid() error {
+// markVoid finds the pieces that lie outside the level. --from has no say in it, but the entries have: where one comes in from elsewhere.
+func (s *Survey) markVoid(entries []geom.Vec) error {
 	var inhabited []*Piece
 	starts, _ := s.ownStarts()
+	for _, at := range entries {
+		starts = append(starts, Start{Given: at})
+	}
 	for _, start := range starts {
 		if at, ok := s.Bare.Nearest(start.Given); ok {
 			if stand, ok := s.Space.Nearest(at); ok && s.Bare.Clear(at, stand) {
@@ -33,6 +36,9 @@ func (s *Survey) markVoid() error {
 		}
 	}
 	s.markUnpainted(inhabited)
+	if s.Deck != "" {
+		return nil // All of a deck was laid to be walked on.
+	}
 	return s.markOutsideTheWalls(inhabited)
 }
 
@@ -67,7 +73,7 @@ func (s *Survey) markUnpainted(inhabited []*Piece) {
 func (s *Survey) Unpainted() (area float64, at geom.Vec) {
 	// A share of the ground then has a standard error of under 2 points.
 	const samples = 800
-	if s.Scenario.Editor == nil {
+	if design.Of(s.Scenario).Paint == nil {
 		return 0, at
 	}
 	_, reached := s.Areas()

@@ -35,9 +35,10 @@ func markdown(r *report.Report, detail Detail) string {
 			for _, item := range list.Items {
 				lines = append(lines, "- "+markdownLine(item.Text))
 			}
-			blocks = append(blocks, heading+list.Title, strings.Join(lines, "\n"))
+			blocks = append(blocks, heading+escapeMarkdown(list.Title), strings.Join(lines, "\n"))
 		}
 	}
+	lists("## ", Opening(r))
 	for _, s := range r.Scenarios {
 		section := SectionOf(s, detail)
 		blocks = append(blocks, "## "+escapeMarkdown(section.Title))

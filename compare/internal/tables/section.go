@@ -68,14 +68,50 @@ func SectionOf(s *report.Scenario, detail Detail) Section {
 	}
 	lists := []List{findingsOf(s, detail), changesOf(s).cut(detail), expectationsOf(s).cut(detail)}
 	if s.Review != nil {
-		review := List{Title: "Review", Items: []Item{{Text: s.Review.Verdict, Bad: s.Graded(report.Grave) > 0}}}
+		review := List{Title: "Review", Items: []Item{{Text: s.Review.Verdict, Bad: s.Need() >= report.HasGrave}}}
 		for _, fact := range slices.Concat(s.Review.Hints, s.Review.Facts) {
 			review.Items = append(review.Items, Item{Text: fact})
 		}
-		section.Review, lists = withItems(review, lists[0]), lists[1:]
+		taken, doubts := Reading(s)
+		section.Review, lists = withItems(taken.cut(detail), doubts.cut(detail), review, lists[0], Accepted(s).cut(detail)), lists[1:]
 	}
 	section.Lists = withItems(lists...)
 	return section
+}
+
+// Reading says how a reviewed level was read: what was taken as solid and so on, and what was not but might be.
+func Reading(s *report.Scenario) (taken, doubts List) {
+	taken.Title, doubts.Title = "Taken from the level", "Not taken as solid, but might be"
+	for _, text := range s.Review.Taken {
+		taken.Items = append(taken.Items, Item{Text: text})
+	}
+	for _, text := range s.Review.Doubts {
+		doubts.Items = append(doubts.Items, Item{Text: text, Bad: s.Review.InDoubt})
+	}
+	return taken, doubts
+}
+
+// Accepted lists the causes that are intended, each with its reason.
+func Accepted(s *report.Scenario) List {
+	list := List{Title: "Accepted"}
+	for _, f := range s.Accepted {
+		if !slices.ContainsFunc(s.Accepted, func(cause report.Finding) bool { return f.Because != 0 && cause.Key == f.Because }) {
+			list.Items = append(list.Items, Item{Text: f.Text + " Intended: " + f.Why})
+		}
+	}
+	return list
+}
+
+// Opening sums up each game, with its maps in order of need.
+func Opening(r *report.Report) (lists []List) {
+	for _, game := range r.Games {
+		list := List{Title: game.Name + " (" + game.File + "): " + game.Verdict}
+		for _, s := range report.ByNeed(game.Maps) {
+			list.Items = append(list.Items, Item{Text: s.Name + ": " + s.Review.Verdict, Bad: s.Need() >= report.HasGrave})
+		}
+		lists = append(lists, list)
+	}
+	return lists
 }
 
 // FindingsTitle is that of the list of findings.
@@ -127,11 +163,18 @@ func changesOf(s *report.Scenario) List {
 }
 
 func expectationsOf(s *report.Scenario) List {
-	list := List{Title: "Expectations"}
+	list, told := List{Title: "Expectations"}, 0
 	for _, failure := range s.Failures {
+		if failure.Told {
+			told++
+			continue
+		}
 		list.Items = append(list.Items, Item{Text: FailureText(failure), Bad: true})
 	}
-	if len(list.Items) == 0 && s.Checked > 0 {
+	if told > 0 {
+		list.Items = append(list.Items, Item{Text: "FAILED for " + report.Count(told, "finding") + ".", Bad: true})
+	}
+	if len(list.Items) == 0 && s.Checked > 0 && s.Game == "" {
 		list.Items = []Item{{Text: "All hold (" + report.Count(s.Checked, "result") + " checked)."}}
 	}
 	return list

@@ -16,6 +16,9 @@ type printer struct{ strings.Builder }
 func plainText(r *report.Report, detail Detail) string {
 	var p printer
 	marked := false
+	if p.lists(Opening(r)); len(r.Games) > 0 {
+		p.WriteString("\n")
+	}
 	for _, s := range r.Scenarios {
 		section := SectionOf(s, detail)
 		p.WriteString("== " + Tame(section.Title) + " (" + Tame(section.File) + ")\n")
@@ -38,7 +41,7 @@ func plainText(r *report.Report, detail Detail) string {
 
 func (p *printer) lists(lists []List) {
 	for _, list := range lists {
-		p.WriteString("\n" + list.Title + "\n")
+		p.WriteString("\n" + Tame(list.Title) + "\n")
 		for _, item := range list.Items {
 			bullet := "  -   "
 			if item.Tag != "" {

@@ -79,18 +79,34 @@ func checkStatuses(scenarios []*report.Scenario) error {
 	return nil
 }
 
-// Take returns the scenario from the same file, or else of the same name, or nil.
-func (b *Baseline) Take(name, file string) *report.Scenario {
-	for _, matches := range []func(*report.Scenario) bool{
-		func(s *report.Scenario) bool { return filepath.Clean(s.File) == filepath.Clean(file) },
-		func(s *report.Scenario) bool { return s.Name == name && filepath.Base(s.File) == filepath.Base(file) },
-		func(s *report.Scenario) bool { return s.Name == name },
+// An Identity is what a scenario is known by.
+type Identity struct{ Name, File string }
+
+// Match hands each of some scenarios its own of the baseline, or nil: by its file, or else its name. If just one is left on each side, it was renamed.
+func (b *Baseline) Match(now []Identity) []*report.Scenario {
+	matched := make([]*report.Scenario, len(now))
+	sameFile := func(id Identity, s *report.Scenario) bool { return filepath.Clean(s.File) == filepath.Clean(id.File) }
+	left := len(now)
+	for _, matches := range []func(Identity, *report.Scenario) bool{
+		func(id Identity, s *report.Scenario) bool { return s.Name == id.Name && sameFile(id, s) },
+		func(id Identity, s *report.Scenario) bool { return s.Game == "" && sameFile(id, s) },
+		func(id Identity, s *report.Scenario) bool {
+			return s.Name == id.Name && filepath.Base(s.File) == filepath.Base(id.File)
+		},
+		func(id Identity, s *report.Scenario) bool { return s.Name == id.Name },
+		func(Identity, *report.Scenario) bool { return left == 1 && len(b.left) == 1 },
 	} {
-		if old, ok := take(&b.left, matches); ok {
-			return old
+		for i, id := range now {
+			if matched[i] != nil {
+				continue
+			}
+			if old, ok := take(&b.left, func(s *report.Scenario) bool { return matches(id, s) }); ok {
+				matched[i] = old
+				left--
+			}
 		}
 	}
-	return nil
+	return matched
 }
 
 // Left names the scenarios that were never taken.
@@ -124,16 +140,30 @@ type comparison struct {
 
 // Compare records in now how it differs from old, which may be nil, and uses
 // old up. If failIfWorse is not nil, a worse status or a new grave finding is a failure too, and so is
-// a figure that grew by more than that many percent.
-func Compare(now, old *report.Scenario, failIfWorse *float64) {
+// a figure that grew by more than that many percent, or a level that the baseline lacks. hidden reports whether a point is now out of reach.
+func Compare(now, old *report.Scenario, failIfWorse *float64, hidden func(deck string, at geom.Vec) bool) {
 	now.Baseline = &report.Comparison{Changes: []report.Change{}}
 	c := comparison{now, math.NaN()}
 	if failIfWorse != nil {
 		c.allowed = *failIfWorse
 	}
 	if old == nil {
-		c.add(report.Change{Text: "the baseline has no such scenario"}, 0)
+		const text = "the baseline has no such scenario"
+		if c.add(report.Change{Text: text}, 0); failIfWorse != nil {
+			c.Failures = append(c.Failures, report.Failure{Text: text + ", so it may have got worse; make the baseline again"})
+		}
 		return
+	}
+	if old.Name != now.Name {
+		c.add(report.Change{Text: "compared with the baseline's " + report.Quote(old.Name)}, 0)
+	}
+	if old.Radius != now.Radius {
+		text := fmt.Sprintf("the baseline was made with radius %g, and this report with radius %g", old.Radius, now.Radius)
+		now.Warnings = append(now.Warnings, text)
+		c.add(report.Change{Text: text}, 0)
+	}
+	if old.Review != nil && old.Review.Walks == nil {
+		now.Notes = append(now.Notes, "the baseline has no walks to compare; make it again")
 	}
 	for _, planner := range now.Planners {
 		if !slices.ContainsFunc(old.Planners, func(p report.Planner) bool { return p.Planner == planner.Planner }) {
@@ -155,36 +185,67 @@ func Compare(now, old *report.Scenario, failIfWorse *float64) {
 			c.run(run, before)
 		}
 	}
-	c.findings(old.Findings, old.Review != nil)
+	c.findings(old.Findings, old.Review != nil, hidden)
 }
 
 var levelKinds = []report.FindingKind{
 	report.CutOffGround, report.GapTooNarrow, report.BlockedStart, report.UnreachablePlace, report.NoWayBack, report.BlockedLink,
+	report.StartsApart, report.WarpToNowhere, report.UnreachableMap, report.NoGround,
 }
 
 // findings lists those about the level itself that have come or gone. One that has become
 // grave is for the worse, unless the baseline has no review, and so may merely not have looked.
-func (c comparison) findings(old []report.Finding, reviewed bool) {
-	aboutLevel := func(f report.Finding) bool {
-		return f.At != nil && slices.Contains(levelKinds, f.Kind)
-	}
+func (c comparison) findings(old []report.Finding, reviewed bool, hidden func(deck string, at geom.Vec) bool) {
+	aboutLevel := func(f report.Finding) bool { return slices.Contains(levelKinds, f.Kind) }
 	near := geom.R(c.Bounds[0], c.Bounds[1], c.Bounds[2], c.Bounds[3]).Diagonal() / 50
+	same := func(a, b report.Finding) bool {
+		switch {
+		case a.Kind != b.Kind || a.Deck != b.Deck:
+			return false
+		case a.At == nil || b.At == nil:
+			return a.At == b.At
+		}
+		// A piece's middle moves with any edit of its outline. It is the same while it has not grown much.
+		return a.Name == b.Name && (a.At.Vec().Dist(b.At.Vec()) < near || b.Holds != nil && b.Holds(a.At.Vec()) && b.Area < 1.5*a.Area)
+	}
 	old = slices.DeleteFunc(old, func(f report.Finding) bool { return !aboutLevel(f) })
-	for _, now := range c.Findings {
-		if !aboutLevel(now) {
+	fresh, anyWorse := map[int]bool{}, false
+	for i := range c.Findings {
+		now := &c.Findings[i]
+		if !aboutLevel(*now) {
 			continue
 		}
-		before, known := take(&old, func(f report.Finding) bool {
-			return f.Kind == now.Kind && f.Name == now.Name && f.At.Vec().Dist(now.At.Vec()) < near
-		})
-		if reviewed && now.Grade == report.Grave && before.Grade != report.Grave {
+		before, known := take(&old, func(f report.Finding) bool { return same(f, *now) })
+		now.Worse, fresh[i] = reviewed && now.Grade == report.Grave && before.Grade != report.Grave, !known
+		anyWorse = anyWorse || now.Worse
+	}
+	for i := range c.Findings {
+		now := &c.Findings[i]
+		// What is new is told by itself if its cause is not.
+		if now.Because != 0 && slices.ContainsFunc(c.Findings, func(f report.Finding) bool { return f.Key == now.Because && (f.Worse || !now.Worse) }) {
+			continue
+		}
+		switch {
+		case now.Kind == report.LongerWalk:
+			now.Worse = true
+			c.add(report.Change{Text: now.Text}, now.Growth)
+		case now.Worse:
+			now.Because = 0
 			c.add(report.Change{Text: "New and grave: " + now.Text}, math.Inf(1))
-		} else if !known {
+		case fresh[i]:
 			c.add(report.Change{Text: "New: " + now.Text}, 0)
 		}
 	}
 	for _, gone := range old {
-		c.add(report.Change{Text: "No longer so: " + gone.Text}, 0)
+		switch {
+		case gone.Cause != nil:
+		case slices.ContainsFunc(c.Accepted, func(f report.Finding) bool { return same(gone, f) }):
+			c.add(report.Change{Text: "Now accepted: " + gone.Text}, 0)
+		case anyWorse && gone.At != nil && hidden(gone.Deck, gone.At.Vec()):
+			c.add(report.Change{Text: "Hidden behind a new fault: " + gone.Text}, 0)
+		default:
+			c.add(report.Change{Text: "No longer so: " + gone.Text}, 0)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,13 +41,37 @@ func Forbid(s *report.Scenario, failOn []string, reachable bool) {
 	if len(failOn) > 0 || reachable {
 		s.Checked++
 	}
-	for _, f := range s.Findings {
+	if slices.Contains(failOn, report.Doubt) && s.Review != nil && s.Review.InDoubt {
+		s.Failures = append(s.Failures, report.Failure{Text: "the verdict is in doubt: " + strings.Join(slices.Concat(s.Review.Doubts, s.Review.Hints), " ")})
+	}
+	failed := map[int]bool{}
+	for i, f := range s.Findings {
 		// What is grave is at least minor.
 		asked := slices.Contains(failOn, string(f.Kind)) || slices.Contains(failOn, string(f.Grade)) || f.Grade == report.Grave && slices.Contains(failOn, string(report.Minor))
-		if asked || reachable && (f.Kind == report.CutOffGround || f.Kind == report.UnreachablePlace || f.Kind == report.NoGround) {
-			s.Failures = append(s.Failures, report.Failure{Planner: f.Planner, Text: string(f.Kind) + ": " + f.Sentences()})
+		asked = asked || reachable && slices.Contains([]report.FindingKind{report.CutOffGround, report.UnreachablePlace, report.UnreachableMap, report.NoGround}, f.Kind)
+		if cause := *cmp.Or(f.Cause, &i); asked && !failed[cause] {
+			failed[cause] = true
+			s.Failures = append(s.Failures, report.Failure{Planner: f.Planner, Text: string(f.Kind) + ": " + s.Findings[cause].Sentences(), Told: true})
 		}
 	}
+}
+
+// CheckFailOn returns the words as Forbid takes them.
+func CheckFailOn(words []string) (failOn []string, err error) {
+	known := []string{string(report.Grave), string(report.Minor), report.Doubt}
+	for _, kind := range report.FindingKinds {
+		// This one is made of every run that tries several spacings.
+		if kind != report.CoarsestSpacing {
+			known = append(known, string(kind))
+		}
+	}
+	for _, word := range words {
+		if word = strings.ToLower(strings.TrimSpace(word)); !slices.Contains(known, word) {
+			return nil, fmt.Errorf("%q is no grade or kind of finding; choose from %s", word, strings.Join(known, ", "))
+		}
+		failOn = append(failOn, word)
+	}
+	return failOn, nil
 }
 
 // names reports whether a name such as "astar" or "astar:0.1" covers a planner's label.

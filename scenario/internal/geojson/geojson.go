@@ -119,6 +119,9 @@ func (f feature) thing(openings gates) level.Thing {
 			thing.Classes = append(thing.Classes, class)
 		}
 	}
+	if points, several := ground.(orb.MultiPoint); several {
+		thing.Points = geom.FromPoints(points)
+	}
 	if tags.value("barrier") != "" {
 		ground = openings.open(ground)
 	}

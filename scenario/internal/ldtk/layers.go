@@ -19,6 +19,7 @@ type reader struct {
 	level level.Level
 	// scene takes the art; it is nil unless that is wanted.
 	scene *art.Scene
+	shown string
 }
 
 func (r *reader) toGround(pixel geom.Vec) geom.Vec {
@@ -26,7 +27,7 @@ func (r *reader) toGround(pixel geom.Vec) geom.Vec {
 }
 
 // readRoom adds a room as a group of layers.
-func (r *reader) readRoom(room room) {
+func (r *reader) readRoom(room room, sheet *level.Sheet) {
 	o := room.Object
 	if external := o.Get("externalRelPath"); external.Text() != "" && !o.Has("layerInstances") {
 		o = tree.ParseJSON(external.Open(external.Text())).Object()
@@ -34,13 +35,13 @@ func (r *reader) readRoom(room room) {
 	if !o.Has("layerInstances") {
 		o.Fail(`the level %s has no "layerInstances"`, source.Quote(room.name))
 	}
-	group := &level.Layer{Name: room.name, Properties: readFields(o), Decor: true}
+	group := &level.Layer{Name: room.name, Properties: readFields(o), Decor: true, Deck: sheet.Deck}
 	r.level.Layers = append(r.level.Layers, group)
 	for v := range o.Get("layerInstances").Items() {
 		v.Spend(source.Layers, 1)
 		r.readLayer(v.Object(), group, room.box)
 	}
-	if r.scene != nil {
+	if r.scene != nil && sheet.Deck == r.shown {
 		r.drawRoom(o, room.box, room.File)
 	}
 }
@@ -57,7 +58,7 @@ func (r *reader) readLayer(o tree.Object, group *level.Layer, room geom.Rect) {
 	g := r.gridOf(o, room.Min)
 	// The last cells reach past a level whose size is no multiple of theirs.
 	within := geom.Rect{Max: room.Size()}
-	layer := &level.Layer{Name: o.Get("__identifier").Text(), Group: group}
+	layer := &level.Layer{Name: o.Get("__identifier").Text(), Group: group, Deck: group.Deck}
 	layer.Outline = func(runs []cells.Run) []collider.Shape {
 		return cells.Shapes(o.Spot, runs, func(ring []geom.Vec) []geom.Vec {
 			return level.Mapped(ring, func(p geom.Vec) geom.Vec { return r.toGround(g.corner.Add(within.Nearest(p.Scale(g.cell)))) })

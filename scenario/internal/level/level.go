@@ -28,9 +28,28 @@ type Level struct {
 	Globe  bool
 	// Palette is the commonest colours of a mask.
 	Palette []string
+	// Storeys are those that the format itself states, the lowest first.
+	Storeys []Storey
 	// Rules is whether the map holds rules for Tiled's automapping.
 	Rules bool
 	Notes []string
+}
+
+// A Storey is one of several planes of a level.
+type Storey struct {
+	Name string
+	// Above counts the storeys from the ground, which has 0.
+	Above int
+	// Extent is its floor, unless that is to be found from its layers.
+	Extent []collider.Shape
+}
+
+// A Focus says which groups of layers are storeys, and which of them the art is to show.
+// A storey's offset only lifts it on the screen, so it is left out.
+type Focus struct {
+	// Decks gives each such group's deck by its path. That of the ground is "".
+	Decks map[string]string
+	Shown string
 }
 
 // A Layer is a layer or a group of layers.
@@ -42,6 +61,8 @@ type Layer struct {
 	// Painted is the cells of the Sheet that hold any of the layer's tiles.
 	Painted []cells.Run
 	Sheet   *Sheet
+	// Deck names the storey that the layer belongs to; it is empty for the ground.
+	Deck string
 	// IDPrefix makes a reference from the layer into a Thing's ID.
 	IDPrefix string
 	// Outline returns the ground that whole cells of the layer cover.
@@ -97,8 +118,12 @@ type Thing struct {
 	// Name, ID and At are an object's. At stands for it as the end of a trip.
 	Name, ID string
 	At       geom.Vec
+	// Deck, unless empty, replaces the layer's.
+	Deck string
 	// Ends are a polyline's first and last points.
 	Ends [2]geom.Vec
+	// Points are those of a thing that is in several places at once, and has no area.
+	Points []geom.Vec
 	// Veneer marks tiles that rules paint over other cells of their layer. They are
 	// picked only for what they are, and never for where they lie.
 	Veneer bool

@@ -14,6 +14,8 @@ type Sheet struct {
 	// Box holds the sheet on the ground.
 	Box  geom.Rect
 	Grid Grid
+	// Deck is set for a sheet that lies wholly on one.
+	Deck string
 	// Pictured is whether an image, and not only tiles, may show its ground.
 	Pictured bool
 }

@@ -62,6 +62,18 @@ func Open(fsys fs.FS, name string) *File {
 	return file
 }
 
+// Again starts another job on a file that has been read.
+func (f *File) Again() *File {
+	again := *f
+	again.job = &Job{disk: f.job.disk, files: []string{f.Name}, tried: []string{f.Name}}
+	return &again
+}
+
+// Draft starts a job on a file of the operating system that is not written yet.
+func Draft(name, text string) *File {
+	return &File{Name: filepath.ToSlash(name), Text: text, job: &Job{}}
+}
+
 // Open reads a file that the spot refers to, by a path relative to the spot's
 // own file. If that fails, the file is empty and the job has failed.
 func (s Spot) Open(reference string) *File {
@@ -154,7 +166,7 @@ func (s Spot) Bytes(reference string) ([]byte, error) {
 // Beside returns the names of the files in a folder, given relative to the spot's
 // own file, in order. It returns false if there is no such folder, or it can't be listed.
 func (s Spot) Beside(folder string) (names []string, ok bool) {
-	entries, err := s.Job().disk.list(filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), folder)))
+	entries, err := s.Job().disk.list(s.Path(folder))
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			names = append(names, entry.Name())
@@ -166,9 +178,30 @@ func (s Spot) Beside(folder string) (names []string, ok bool) {
 // Scan is Beside for a folder whose every level counts, so that a new file there changes the load.
 func (s Spot) Scan(folder string) []string {
 	job := s.Job()
-	job.tried = append(job.tried, filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), folder)))
+	job.tried = append(job.tried, s.Path(folder))
 	names, _ := s.Beside(folder) // A folder that can't be listed has no match.
 	return names
+}
+
+// ScanBelow is Scan for a folder and all below it, aside from hidden ones. The paths begin with the folder's.
+func (s Spot) ScanBelow(folder string) (paths []string) {
+	for _, name := range s.Scan(folder) {
+		if !strings.HasPrefix(name, ".") {
+			paths = append(paths, path.Join(folder, name))
+		}
+	}
+	entries, _ := s.Job().disk.list(s.Path(folder)) // A folder that can't be listed holds nothing.
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && s.Spend(Files, 1) {
+			paths = append(paths, s.ScanBelow(path.Join(folder, entry.Name()))...)
+		}
+	}
+	return paths
+}
+
+// Path returns where a path leads that is relative to the spot's own file.
+func (s Spot) Path(relative string) string {
+	return filepath.ToSlash(filepath.Join(filepath.Dir(s.File.Name), relative))
 }
 
 // Depth returns how many folders lie above that of the file.

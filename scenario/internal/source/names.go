@@ -60,6 +60,9 @@ func Quote(text string) string {
 // List quotes names for a message, each once, and counts those beyond the first thirty.
 func List(names []string) string { return list(names, 30) }
 
+// Many is [List] for a file, which has more room than a message.
+func Many(names []string) string { return list(names, 150) }
+
 // Few is [List] where the names are only examples, and none is to be chosen.
 func Few(names []string) string { return list(names, 5) }
 

@@ -24,6 +24,7 @@ type atlas struct {
 	level level.Level
 	// scene takes the art; it is nil unless that is wanted.
 	scene *art.Scene
+	focus level.Focus
 	// tilesets and templates hold external files by path; nil while one is being read.
 	tilesets      map[string]*tileset
 	templates     map[string]*object
@@ -52,8 +53,8 @@ type block struct {
 }
 
 // Read reads a map or a world, as [Parse] gives it. If scene is not nil, it also adds the art to that.
-func Read(root tree.Value, scene *art.Scene) *level.Level {
-	a := atlas{scene: scene, tilesets: map[string]*tileset{}, templates: map[string]*object{}, projects: map[string]*types{}}
+func Read(root tree.Value, focus level.Focus, scene *art.Scene) *level.Level {
+	a := atlas{scene: scene, focus: focus, tilesets: map[string]*tileset{}, templates: map[string]*object{}, projects: map[string]*types{}}
 	if o := root.Object(); IsWorld(o) {
 		a.readWorld(o)
 	} else {
@@ -119,6 +120,11 @@ func (r *reader) readLayers(list tree.Value, group *level.Layer, ofGroup style) 
 		layer := &level.Layer{
 			Name: o.Get("name").Text(), Class: o.Get("class").Text(), Properties: r.types.resolved(o, "layer"),
 			Group: group, Sheet: r.sheet, IDPrefix: r.idPrefix,
+		}
+		if deck, isStorey := r.focus.Decks[layer.Path()]; isStorey {
+			layer.Deck, style.offset, style.hidden = deck, ofGroup.offset, deck != r.focus.Shown
+		} else if group != nil {
+			layer.Deck = group.Deck
 		}
 		if o.Get("parallaxx").FloatOr(1) != 1 || o.Get("parallaxy").FloatOr(1) != 1 {
 			layer.Caveat = level.Parallax

@@ -1,0 +1,278 @@
+package scenario
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario/internal/level"
+	"github.com/gridless/gridless/scenario/internal/source"
+	"github.com/gridless/gridless/scenario/internal/tree"
+)
+
+var (
+	deckKeys = []string{"name", "floor", "height", "colliders", "regions", "seams"}
+	seamKeys = []string{"from", "to", "onto"}
+)
+
+// readDecks reads all the decks before their seams, which may lead onto a later one.
+func (l *loader) readDecks(list tree.Value) {
+	first := len(l.Decks)
+	var all []tree.Object
+	for v := range objects(list) {
+		o := v.Strict(deckKeys...)
+		deck := Deck{Name: o.Get("name").Text()}
+		if deck.Name == "" {
+			o.Get("name").Want("a name")
+		} else if l.deck(deck.Name) != nil {
+			o.Get("name").Fail("two decks are named %s; rename one", source.Quote(deck.Name))
+		}
+		for v := range objects(o.Get("floor")) {
+			deck.Floor = append(deck.Floor, readShape(v.Strict(floorKeys...)))
+		}
+		if len(deck.Floor) == 0 {
+			o.Get("floor").Want("a list of shapes")
+		}
+		deck.readHeight(o.Get("height"))
+		for v := range objects(o.Get("colliders")) {
+			l.Colliders = append(l.Colliders, readCollider(v))
+			l.Colliders[len(l.Colliders)-1].Deck = deck.Name
+		}
+		for v := range objects(o.Get("regions")) {
+			l.Regions = append(l.Regions, readRegion(v))
+			l.Regions[len(l.Regions)-1].Deck = deck.Name
+		}
+		l.Decks, all = append(l.Decks, deck), append(all, o)
+	}
+	for i, o := range all {
+		deck := &l.Decks[first+i]
+		for v := range objects(o.Get("seams")) {
+			given := v.Strict(seamKeys...)
+			seam := Seam{given.Get("from").Point(), given.Get("to").Point(), l.deckNamed(given.Get("onto"))}
+			if _, ok := deck.outward(seam); !ok && !l.job.Failed() {
+				v.Fail("the seam from %v to %v is no piece of the outline of %s", seam.From, seam.To, source.Quote(deck.Name))
+			} else if seam.Onto == deck.Name {
+				v.Fail(`the seam leads onto its own deck; for the ground, leave "onto" out`)
+			}
+			deck.Seams = append(deck.Seams, seam)
+		}
+	}
+}
+
+func (d *Deck) readHeight(v tree.Value) {
+	if v.Kind != tree.List {
+		d.Height = v.FloatOr(0)
+		return
+	}
+	var ends []Elevation
+	for item := range v.Items() {
+		n := item.Floats("x", "y", "height")
+		ends = append(ends, Elevation{geom.V(n[0], n[1]), n[2]})
+	}
+	if len(ends) != 2 || ends[0].At == ends[1].At {
+		v.Fail(`"height" needs a number or, for a slope, two different points [x, y, height]`)
+		return
+	}
+	d.Slope = (*[2]Elevation)(ends)
+}
+
+func (s *Scenario) deck(name string) *Deck {
+	if i := slices.IndexFunc(s.Decks, func(d Deck) bool { return d.Name == name }); i >= 0 {
+		return &s.Decks[i]
+	}
+	return nil
+}
+
+// deckNamed reads a deck's name. That of the ground is "", or the name of the storey that is the ground.
+func (l *loader) deckNamed(v tree.Value) string {
+	name := v.Text()
+	if name == "" || l.deck(name) != nil {
+		return name
+	}
+	var names []string
+	for _, deck := range l.Decks {
+		if names = append(names, deck.Name); source.Fold(deck.Name) == source.Fold(name) {
+			return deck.Name
+		}
+	}
+	if source.Fold(name) != source.Fold(design.Of(l).Ground) {
+		v.Fail("no deck is named %s; %s", source.Quote(name), source.Suggest(name, names))
+	}
+	return ""
+}
+
+// outward returns the direction in which one steps off the deck across a seam. It is false if the seam is not on the deck's outline.
+func (d *Deck) outward(seam Seam) (geom.Vec, bool) {
+	floor := collider.Union(d.Floor...)
+	aside := seam.To.Sub(seam.From).Perp().Unit()
+	for _, out := range []geom.Vec{aside, aside.Scale(-1)} {
+		step := out.Scale(1e-5 * floor.Bounds().Diagonal())
+		if !slices.ContainsFunc([]float64{0.01, 0.5, 0.99}, func(share float64) bool {
+			at := seam.From.Lerp(seam.To, share)
+			return design.Covers(floor, at.Add(step)) || !design.Covers(floor, at.Sub(step))
+		}) {
+			return out, true
+		}
+	}
+	return geom.Vec{}, false
+}
+
+// Sheet returns one deck, or for "" the ground, as a flat scenario of its own: for a planner that knows no decks.
+// A deck reaches a little past its own seams, so that the agent can stand on them, and the seams of other decks
+// are walls. It has no trips, groups or events but those that keep to the ground.
+func (s *Scenario) Sheet(deck string) *Scenario {
+	if len(s.Decks) == 0 {
+		return s
+	}
+	flat := *s
+	flat.Decks = nil
+	flat.Colliders = onSheet(s.Colliders, func(c *Collider) []*string { return []*string{&c.Deck} }, deck)
+	flat.Regions = onSheet(s.Regions, func(r *Region) []*string { return []*string{&r.Deck} }, deck)
+	flat.Places = onSheet(s.Places, func(p *Place) []*string { return []*string{&p.Deck} }, deck)
+	flat.Links = onSheet(s.Links, func(l *Link) []*string { return []*string{&l.FromDeck, &l.ToDeck} }, deck)
+	flat.Trips, flat.Groups, flat.Events = nil, nil, nil
+	if own := s.deck(deck); own != nil {
+		flat.Floor, flat.Waypoints = slices.Clone(own.Floor), nil
+		for _, seam := range own.Seams {
+			out, _ := own.outward(seam)
+			lip := out.Scale(float64(1.05*s.Radius) + float64(1e-4*s.Bounds.Diagonal()))
+			flat.Floor = append(flat.Floor, collider.Polygon([]geom.Vec{seam.From, seam.To, seam.To.Add(lip), seam.From.Add(lip)}))
+		}
+	} else {
+		flat.Trips = onSheet(s.Trips, func(t *Trip) []*string { return []*string{&t.FromDeck, &t.ToDeck} }, deck)
+		flat.Groups = onSheet(s.Groups, func(g *Group) []*string { return []*string{&g.FromDeck, &g.ToDeck} }, deck)
+	}
+	for _, other := range s.Decks {
+		for _, seam := range other.Seams {
+			if seam.Onto == deck {
+				flat.Colliders = append(flat.Colliders, Collider{Shape: collider.Wall([]geom.Vec{seam.From, seam.To}, 0)})
+			}
+		}
+	}
+	if s.Editor != nil {
+		editor := *s.Editor
+		editor.focus.Shown, flat.Editor = deck, &editor
+		if deck != "" {
+			design.Of(&flat).Paint = nil
+		}
+	}
+	return &flat
+}
+
+// onSheet returns copies of the things that lie wholly on a deck, as if that were the ground.
+func onSheet[T any](things []T, decksOf func(*T) []*string, deck string) (kept []T) {
+	for _, thing := range things {
+		decks := decksOf(&thing)
+		if slices.ContainsFunc(decks, func(own *string) bool { return *own != deck }) {
+			continue
+		}
+		for _, own := range decks {
+			*own = ""
+		}
+		kept = append(kept, thing)
+	}
+	return kept
+}
+
+// deckName is that of the deck which an object is.
+func deckName(thing *level.Thing) string { return cmp.Or(thing.Name, "#"+thing.ID) }
+
+// standOnDecks puts each object whose property "deck" names one of the level's on that.
+func (im *importer) standOnDecks() {
+	names := map[string]string{}
+	for c := range im.things(im.roles.decks) {
+		names[source.Fold(deckName(c.thing))], names[c.thing.ID] = deckName(c.thing), deckName(c.thing)
+	}
+	if len(names) == 0 {
+		return
+	}
+	for c := range im.all {
+		if name := c.text("deck"); name != "" && c.thing.Cells == nil && im.roles.decks[c.piece] == "" {
+			c.thing.Deck = cmp.Or(names[source.Fold(name)], names[c.layer.IDPrefix+name])
+		}
+	}
+}
+
+// importDecks makes a deck of each picked object, as high as its property "height" says; namesakes are one deck.
+// Each stretch of a picked line is a seam of the deck on whose outline it lies.
+func (l *loader) importDecks() {
+	im, under := l.level, map[string]string{}
+	for _, d := range im.draw("decks", im.roles.decks) {
+		name, height := d.layer.Name, 1.0
+		if d.thing != nil {
+			name = deckName(d.thing)
+			if given, err := strconv.ParseFloat(candidate{d.layer, d.thing, &d.thing.Pieces[0]}.text("height", "elevation", "z"), 64); err == nil && level.InRange(geom.V(given, 0)) {
+				height = given
+			}
+		}
+		if l.deck(name) == nil {
+			if storey := l.deck(d.layer.Deck); storey != nil {
+				height += storey.Height
+			}
+			l.Decks, under[name] = append(l.Decks, Deck{Name: name, Height: height}), d.layer.Deck
+		}
+		l.deck(name).Floor = append(l.deck(name).Floor, d.shape)
+	}
+	for _, d := range im.draw("seams", im.roles.seams) {
+		for _, part := range d.shape.Parts() {
+			if part.Form != collider.WallForm {
+				im.at.Fail("the seam at %v is no line; draw it as a polyline", d.shape.Centroid())
+			}
+			for i := 1; i < len(part.Points); i++ {
+				l.importSeam(Seam{From: part.Points[i-1], To: part.Points[i]}, d, under)
+			}
+		}
+	}
+}
+
+// importSeam gives a seam to the first deck on whose outline it lies, once snapped. It leads onto the
+// deck that its property "onto" names; or else another whose outline it is too; or else what the deck stands on.
+func (l *loader) importSeam(seam Seam, line drawing, under map[string]string) {
+	var owners []*Deck
+	for i := range l.Decks {
+		deck := &l.Decks[i]
+		snapped := Seam{From: deck.snap(seam.From), To: deck.snap(seam.To)}
+		_, isObject := under[deck.Name]
+		if _, ok := deck.outward(snapped); ok && (isObject || deck.Name == line.layer.Deck) {
+			if owners = append(owners, deck); len(owners) == 1 {
+				seam = snapped
+			}
+		}
+	}
+	if len(owners) == 0 {
+		line.thing.Spot.Fail("the seam from %v to %v lies on the outline of no deck", seam.From, seam.To)
+		return
+	}
+	seam.Onto = under[owners[0].Name]
+	if len(owners) > 1 {
+		seam.Onto = owners[1].Name
+	}
+	if name := (candidate{line.layer, line.thing, &line.thing.Pieces[0]}).text("onto"); name != "" {
+		seam.Onto = l.deckNamed(tree.Value{Spot: line.thing.Spot, Kind: tree.String, Raw: name})
+	}
+	owner := owners[0]
+	if owner.Name == seam.Onto {
+		owner = owners[len(owners)-1]
+	}
+	owner.Seams = append(owner.Seams, seam)
+}
+
+// snap moves a point that was placed by hand onto the deck's outline, if it is within an eighth of a tile.
+func (d *Deck) snap(p geom.Vec) geom.Vec {
+	const reach = 0.125
+	best, least := p, reach
+	for _, part := range collider.Union(d.Floor...).Parts() {
+		for i, corner := range part.Points {
+			if corner.Dist(p) < reach {
+				return corner
+			}
+			if on := (geom.Segment{A: corner, B: part.Points[(i+1)%len(part.Points)]}).Nearest(p); on.Dist(p) < least {
+				best, least = on, on.Dist(p)
+			}
+		}
+	}
+	return best
+}
