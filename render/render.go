@@ -29,6 +29,7 @@ type Page struct {
 type Panel struct {
 	Title string
 	// Space is drawn as its mover finds it: what that passes is see-through, and ground that it keeps off is tinted.
+	// Decks are see-through too, so that what passes under one is faint; in an isometric view they are at their heights.
 	Space *collider.Space
 	// Area is the ground to zoom in on. The zero Rect shows the whole world.
 	Area    geom.Rect
@@ -49,11 +50,15 @@ type Route struct {
 }
 
 // A Trip marks a start and a goal.
-type Trip struct{ From, To geom.Vec }
+type Trip struct {
+	From, To         geom.Vec
+	FromDeck, ToDeck collider.ID
+}
 
 // A Body is an agent at one moment.
 type Body struct {
 	At     geom.Vec
+	Deck   collider.ID
 	Radius float64
 	Style  Style
 }
@@ -97,10 +102,10 @@ func (p Page) full() picture.Page {
 			panel.Routes = append(panel.Routes, picture.Route{Path: route.Path, Style: picture.Style(route.Style)})
 		}
 		for _, trip := range given.Trips {
-			panel.Trips = append(panel.Trips, picture.Trip{From: trip.From, To: trip.To})
+			panel.Trips = append(panel.Trips, picture.Trip{From: trip.From, To: trip.To, FromDeck: trip.FromDeck, ToDeck: trip.ToDeck})
 		}
 		for _, body := range given.Bodies {
-			panel.Bodies = append(panel.Bodies, picture.Body{At: body.At, Radius: body.Radius, Style: picture.Style(body.Style)})
+			panel.Bodies = append(panel.Bodies, picture.Body{At: body.At, Deck: body.Deck, Radius: body.Radius, Style: picture.Style(body.Style)})
 		}
 		page.Panels = append(page.Panels, panel)
 	}

@@ -64,19 +64,20 @@ func (l *loader) readDecks(list tree.Value) {
 
 func (d *Deck) readHeight(v tree.Value) {
 	if v.Kind != tree.List {
-		d.Height = v.FloatOr(0)
+		d.Height = collider.Flat(v.FloatOr(0))
 		return
 	}
-	var ends []Elevation
+	var points []geom.Vec
+	var heights []float64
 	for item := range v.Items() {
 		n := item.Floats("x", "y", "height")
-		ends = append(ends, Elevation{geom.V(n[0], n[1]), n[2]})
+		points, heights = append(points, geom.V(n[0], n[1])), append(heights, n[2])
 	}
-	if len(ends) != 2 || ends[0].At == ends[1].At {
+	if len(points) != 2 || points[0] == points[1] {
 		v.Fail(`"height" needs a number or, for a slope, two different points [x, y, height]`)
 		return
 	}
-	d.Slope = (*[2]Elevation)(ends)
+	d.Height = collider.Slope(points[0], heights[0], points[1], heights[1])
 }
 
 func (s *Scenario) deck(name string) *Deck {
@@ -122,7 +123,7 @@ func (d *Deck) outward(seam Seam) (geom.Vec, bool) {
 
 // Sheet returns one deck, or for "" the ground, as a flat scenario of its own: for a planner that knows no decks.
 // A deck reaches a little past its own seams, so that the agent can stand on them, and the seams of other decks
-// are walls. It has no trips, groups or events but those that keep to the ground.
+// are walls. It has the events of what is on it and, if it is the ground, the trips and groups that keep to that.
 func (s *Scenario) Sheet(deck string) *Scenario {
 	if len(s.Decks) == 0 {
 		return s
@@ -133,7 +134,7 @@ func (s *Scenario) Sheet(deck string) *Scenario {
 	flat.Regions = onSheet(s.Regions, func(r *Region) []*string { return []*string{&r.Deck} }, deck)
 	flat.Places = onSheet(s.Places, func(p *Place) []*string { return []*string{&p.Deck} }, deck)
 	flat.Links = onSheet(s.Links, func(l *Link) []*string { return []*string{&l.FromDeck, &l.ToDeck} }, deck)
-	flat.Trips, flat.Groups, flat.Events = nil, nil, nil
+	flat.Trips, flat.Groups, flat.Events = nil, nil, flat.ownEvents(deck)
 	if own := s.deck(deck); own != nil {
 		flat.Floor, flat.Waypoints = slices.Clone(own.Floor), nil
 		for _, seam := range own.Seams {
@@ -160,6 +161,25 @@ func (s *Scenario) Sheet(deck string) *Scenario {
 		}
 	}
 	return &flat
+}
+
+// ownEvents returns the events of a sheet, whose things are all that the scenario holds.
+func (s *Scenario) ownEvents(deck string) (own []Event) {
+	standing := (&loader{Scenario: s}).standing()
+	for _, e := range s.Events {
+		switch {
+		case e.Add != nil && deck == "":
+			standing.add(e.Add.Name)
+		case e.AddRegion != nil && deck == "":
+			standing.add(e.AddRegion.Name)
+		case e.AddLink != nil && deck+e.AddLink.FromDeck+e.AddLink.ToDeck == "":
+			standing.add(e.AddLink.Name)
+		case len(standing.exact[e.Move+e.Remove]) == 0:
+			continue
+		}
+		own = append(own, e)
+	}
+	return own
 }
 
 // onSheet returns copies of the things that lie wholly on a deck, as if that were the ground.
@@ -210,9 +230,9 @@ func (l *loader) importDecks() {
 		}
 		if l.deck(name) == nil {
 			if storey := l.deck(d.layer.Deck); storey != nil {
-				height += storey.Height
+				height += storey.Height.AtFrom
 			}
-			l.Decks, under[name] = append(l.Decks, Deck{Name: name, Height: height}), d.layer.Deck
+			l.Decks, under[name] = append(l.Decks, Deck{Name: name, Height: collider.Flat(height)}), d.layer.Deck
 		}
 		l.deck(name).Floor = append(l.deck(name).Floor, d.shape)
 	}

@@ -117,7 +117,7 @@ func TestDecksFromObjects(t *testing.T) {
 		object(`name="toll" class="Wall" x="20" y="10" width="2" height="2"`, "deck", "span")))
 	options := Options{Decks: []Selector{{Class: []string{"Deck"}}}, Seams: []Selector{{Class: []string{"Seam"}}}}
 	s := mustParse(t, level, options)
-	assert.Equal(t, []Deck{{Name: "span", Floor: []collider.Shape{box(1, 1, 3, 2)}, Height: 3, Seams: []Seam{{From: geom.V(1, 1), To: geom.V(1, 2)}}}}, s.Decks)
+	assert.Equal(t, []Deck{{Name: "span", Floor: []collider.Shape{box(1, 1, 3, 2)}, Height: collider.Flat(3), Seams: []Seam{{From: geom.V(1, 1), To: geom.V(1, 2)}}}}, s.Decks)
 	assert.Equal(t, "span", s.Colliders[0].Deck)
 
 	_, err := parse(strings.Replace(level, `x="10.4"`, `x="15"`, 1), options)

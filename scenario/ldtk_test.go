@@ -79,7 +79,7 @@ func TestLDtkLevelsOnOtherPlanesAreNamed(t *testing.T) {
 
 	s = deep.mustLoad(t, keep, Options{})
 	assert.Equal(t, []collider.Shape{box(0, 0, 4, 3)}, s.Floor)
-	assert.Equal(t, []Deck{{Name: "depth 1", Floor: []collider.Shape{box(4, 1, 7, 4)}, Height: 2}}, s.Decks)
+	assert.Equal(t, []Deck{{Name: "depth 1", Floor: []collider.Shape{box(4, 1, 7, 4)}, Height: collider.Flat(2)}}, s.Decks)
 	assert.Equal(t, "Yard", s.Sheet("depth 1").Editor.Locate(geom.V(1, 1)).Level)
 	assert.Equal(t, geom.R(0, 0, 3, 3), worlds.mustLoad(t, keep, Options{Level: "Lower"}).Bounds)
 }

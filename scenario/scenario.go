@@ -112,19 +112,10 @@ type Link struct {
 
 // A Deck is a bridge, a stair, a storey or a tunnel.
 type Deck struct {
-	Name  string
-	Floor []collider.Shape
-	// Height is the deck's own, unless it has a Slope.
-	Height float64
-	// Slope is nil, or two points between which the height changes evenly.
-	Slope *[2]Elevation
-	Seams []Seam
-}
-
-// An Elevation is a deck's height at a point.
-type Elevation struct {
-	At     geom.Vec
-	Height float64
+	Name   string
+	Floor  []collider.Shape
+	Height collider.Height
+	Seams  []Seam
 }
 
 // A Seam is a straight piece of a deck's outline, at which it joins another deck or, for "", the ground.

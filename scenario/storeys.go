@@ -126,7 +126,7 @@ func (l *loader) importFloors() {
 	}
 	l.Floor = append(l.Floor, floors[""]...)
 	for _, storey := range im.Storeys {
-		l.Decks = append(l.Decks, Deck{Name: storey.Name, Floor: floors[storey.Name], Height: float64(storeyHeight * storey.Above)})
+		l.Decks = append(l.Decks, Deck{Name: storey.Name, Floor: floors[storey.Name], Height: collider.Flat(float64(storeyHeight * storey.Above))})
 	}
 }
 

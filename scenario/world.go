@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,13 +13,12 @@ import (
 // A World is a [collider.World] that knows its things by name.
 type World struct {
 	*collider.World
-	ids map[string]collider.ID
+	ids, decks map[string]collider.ID
 }
 
 // World builds a new world as it stands before the first event.
 func (s *Scenario) World() (*World, error) {
-	s = s.Sheet("")
-	w := &World{World: collider.NewWorld(s.Bounds), ids: map[string]collider.ID{}}
+	w := &World{World: collider.NewWorld(s.Bounds), ids: map[string]collider.ID{}, decks: map[string]collider.ID{"": {}}}
 	if err := w.Err(); err != nil {
 		return nil, fmt.Errorf("scenario: %w", err)
 	}
@@ -26,6 +26,9 @@ func (s *Scenario) World() (*World, error) {
 		if err := w.SetFloor(s.Floor...); err != nil {
 			return nil, fmt.Errorf("scenario: the floor: %w", err)
 		}
+	}
+	if err := w.addDecks(s.Decks); err != nil {
+		return nil, fmt.Errorf("scenario: %w", err)
 	}
 	for i, c := range s.Colliders {
 		if err := w.edit(Event{Add: &c}); err != nil {
@@ -45,6 +48,51 @@ func (s *Scenario) World() (*World, error) {
 	return w, nil
 }
 
+// addDecks adds them all before their seams, which may lead onto a later one.
+func (w *World) addDecks(decks []Deck) (err error) {
+	built := make([]collider.Deck, len(decks))
+	for i, deck := range decks {
+		built[i] = collider.Deck{Name: deck.Name, Floor: collider.Union(deck.Floor...), Height: deck.Height}
+		if w.decks[deck.Name], err = w.AddDeck(built[i]); err != nil {
+			return err
+		}
+	}
+	for i, deck := range decks {
+		for _, seam := range deck.Seams {
+			onto, err := w.deck(seam.Onto)
+			if err != nil {
+				return err
+			}
+			built[i].Seams = append(built[i].Seams, collider.Seam{From: seam.From, To: seam.To, Onto: onto})
+		}
+		if err := w.ReplaceDeck(w.decks[deck.Name], built[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Deck returns the deck that has a name. For "", that is the zero ID, which stands for the ground.
+func (w *World) Deck(name string) (collider.ID, bool) {
+	id, ok := w.decks[name]
+	return id, ok
+}
+
+func (w *World) deck(name string) (collider.ID, error) {
+	id, ok := w.decks[name]
+	if !ok {
+		return id, fmt.Errorf("no deck is named %q", name)
+	}
+	return id, nil
+}
+
+// ends returns the decks of a trip or a link.
+func (w *World) ends(fromDeck, toDeck string) (from, to collider.ID, err error) {
+	from, errFrom := w.deck(fromDeck)
+	to, errTo := w.deck(toDeck)
+	return from, to, cmp.Or(errFrom, errTo)
+}
+
 func culprit(what string, i int, name string, err error) error {
 	if name == "" {
 		return fmt.Errorf("scenario: %s %d: %w", what, i, err)
@@ -61,6 +109,10 @@ func (w *World) ID(name string) (collider.ID, bool) {
 // Query returns the query that asks a planner of this world for a trip's path.
 func (w *World) Query(trip Trip) (gridless.Query, error) {
 	query := gridless.Query{From: trip.From, To: trip.To, Rules: trip.Rules}
+	var err error
+	if query.FromDeck, query.ToDeck, err = w.ends(trip.FromDeck, trip.ToDeck); err != nil {
+		return gridless.Query{}, fmt.Errorf("scenario: %w", err)
+	}
 	if trip.Target != "" {
 		var ok bool
 		if query.Target, ok = w.ids[trip.Target]; !ok {
@@ -84,13 +136,21 @@ func (w *World) edit(e Event) (err error) {
 	switch {
 	case e.Add != nil:
 		name = e.Add.Name
-		id, err = w.AddKind(e.Add.Shape, e.Add.Kind)
+		if id, err = w.deck(e.Add.Deck); err == nil {
+			id, err = w.AddOn(id, e.Add.Shape, e.Add.Kind)
+		}
 	case e.AddRegion != nil:
 		name = e.AddRegion.Name
-		id, err = w.AddRegion(e.AddRegion.Region)
+		region := e.AddRegion.Region
+		if region.Deck, err = w.deck(e.AddRegion.Deck); err == nil {
+			id, err = w.AddRegion(region)
+		}
 	case e.AddLink != nil:
 		name = e.AddLink.Name
-		id, err = w.AddLink(e.AddLink.Link)
+		link := e.AddLink.Link
+		if link.FromDeck, link.ToDeck, err = w.ends(e.AddLink.FromDeck, e.AddLink.ToDeck); err == nil {
+			id, err = w.AddLink(link)
+		}
 	case e.Move != "":
 		return w.withID(e.Move, func(id collider.ID) error { return w.Move(id, e.By) })
 	case e.Remove != "":

@@ -80,10 +80,10 @@ func (s *Scenario) writeDecks(out *document) {
 	for _, deck := range s.Decks {
 		out.open("", '{')
 		out.value("name", deck.Name)
-		if ends := deck.Slope; ends != nil {
-			out.value("height", [2][3]float64{{ends[0].At.X, ends[0].At.Y, ends[0].Height}, {ends[1].At.X, ends[1].At.Y, ends[1].Height}})
+		if h := deck.Height; h.From != h.To {
+			out.value("height", [2][3]float64{{h.From.X, h.From.Y, h.AtFrom}, {h.To.X, h.To.Y, h.AtTo}})
 		} else {
-			optional(out, "height", deck.Height)
+			optional(out, "height", h.AtFrom)
 		}
 		list(out, "floor", deck.Floor, toShapeJSON)
 		list(out, "seams", deck.Seams, func(seam Seam) seamJSON { return seamJSON{pointJSON(seam.From), pointJSON(seam.To), seam.Onto} })

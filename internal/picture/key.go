@@ -80,6 +80,11 @@ func (panel Panel) key(peak float64) []keyItem {
 	})
 	add(len(world.Floor()) > 0 && plain, "off the floor", swatch(voidColor))
 	add(panel.banded(), "too near for radius "+number(panel.Space.Radius(), 4), swatch(bandColor))
+	for _, deck := range panel.decks() {
+		add(!deck.isTunnel(), "deck; what passes under it is faint", deckSwatch)
+		add(deck.isTunnel(), "tunnel", sample(tunnelPen))
+		add(len(deck.Seams) > 0, "seam", sample(seamPen))
+	}
 	add(cheap, "quick ground", swatch(terrainColor(0.5)))
 	add(dear, "slow ground", swatch(terrainColor(3)))
 	add(linked, "link", func(c *canvas, at geom.Vec) {

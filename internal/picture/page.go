@@ -33,6 +33,8 @@ type Panel struct {
 	Area geom.Rect
 	// Passing are obstacles that are there only part of the time. They are drawn see-through.
 	Passing []collider.Shape
+	// Decks, unless nil, replaces those of the Space's world.
+	Decks   []Deck
 	Insides *gridless.Insides
 	Heat    Heat
 	Routes  []Route
@@ -59,6 +61,8 @@ type Route struct {
 type Track struct {
 	Points []geom.Vec
 	Style  Style
+	// Decks is empty, or has the deck of each point.
+	Decks []collider.ID
 }
 
 // A Body is an agent at one moment.
@@ -68,11 +72,13 @@ type Body struct {
 	Style  Style
 	// Facing, unless zero, is the direction in which it is given a nose.
 	Facing geom.Vec
+	Deck   collider.ID
 }
 
 // A Trip marks a start and a goal. A short name, if given, stands beside both.
 type Trip struct {
-	From, To geom.Vec
+	From, To         geom.Vec
+	FromDeck, ToDeck collider.ID
 	// Target, if set, is the collider that the trip leads to. It is tinted.
 	Target collider.ID
 	Name   string
@@ -86,8 +92,9 @@ type Label struct {
 
 // A Mark rings a place, and refers to the [Note] with the same tag.
 type Mark struct {
-	At  geom.Vec
-	Tag string
+	At   geom.Vec
+	Tag  string
+	Deck collider.ID
 }
 
 // A Note is a paragraph below the table. Tag is empty, or that of a [Mark].

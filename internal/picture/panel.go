@@ -10,6 +10,7 @@ import (
 	"github.com/fogleman/gg"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -48,6 +49,11 @@ func (panel Panel) validate() error {
 			return errors.New("its art needs an image, and three finite corners that are not in line")
 		}
 	}
+	for _, route := range panel.Routes {
+		if path := route.Path; len(path.Decks) > 0 && len(path.Decks) != len(path.Points) {
+			return fmt.Errorf("a path has %d points, but %d decks", len(path.Points), len(path.Decks))
+		}
+	}
 	in := panel.Insides
 	if in == nil {
 		return nil
@@ -84,38 +90,64 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 		p.strokeShape(shape, passingPen)
 	}
 
-	opacity := min(max(2.5/math.Sqrt(float64(len(panel.Tracks))), 0.2), 0.9)
-	for _, track := range panel.Tracks {
-		p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, thinned(p.line(track.Points))...)
+	decks := panel.decks()
+	above := slices.IndexFunc(decks, func(deck Deck) bool { return !deck.isTunnel() })
+	if above < 0 {
+		above = len(decks)
 	}
-	if panel.Insides != nil {
-		p.drawProbes(panel.Insides)
-	}
-	for _, route := range panel.Routes {
-		if panel.Insides == nil {
-			p.drawRoute(route, route.Style.pen())
-			continue
+	for i := 0; i <= len(decks); i++ {
+		if i == above {
+			p.drawMoving(panel, collider.ID{}, 1)
 		}
-		// Dashes would be lost among the nodes.
-		p.drawRoute(route, pen{color: fade(paper, 0.8), width: 4.4})
-		line := pen{color: route.Style.Color(), width: 2.6}
-		if len(panel.Insides.Costs) > 0 {
-			line.color = ink
+		if i < len(decks) {
+			p.drawDeck(decks[i], panel.Space.Mover().Passes, panel.Space.Snapshot())
+			p.on(decks[i].Height).drawMoving(panel, decks[i].ID, map[bool]float64{true: 0.45, false: 1}[decks[i].isTunnel()])
 		}
-		p.drawRoute(route, line)
 	}
 	if panel.Insides != nil {
 		p.drawHits(panel.Insides.Hits)
 	}
+	p.drawAnnotations(p.flattened(panel, decks))
+}
+
+// drawMoving draws the tracks, routes and bodies of one sheet, so strongly.
+func (p plot) drawMoving(panel Panel, deck collider.ID, strength float64) {
+	opacity := strength * min(max(2.5/math.Sqrt(float64(len(panel.Tracks))), 0.2), 0.9)
+	for _, track := range panel.Tracks {
+		for _, stretch := range Stretches(gridless.Path{Points: track.Points, Decks: track.Decks}, deck) {
+			p.stroke(pen{color: fade(track.Style.Color(), opacity), width: 1.5}, thinned(p.line(stretch.Points))...)
+		}
+	}
+	if panel.Insides != nil && deck == (collider.ID{}) {
+		p.drawProbes(panel.Insides)
+	}
+	for _, route := range panel.Routes {
+		for _, stretch := range Stretches(route.Path, deck) {
+			line := route.Style.pen()
+			if panel.Insides != nil {
+				// Dashes would be lost among the nodes.
+				p.drawPath(stretch, pen{color: fade(paper, 0.8), width: 4.4})
+				if line = (pen{color: route.Style.Color(), width: 2.6}); len(panel.Insides.Costs) > 0 {
+					line.color = ink
+				}
+			}
+			if strength < 1 {
+				line.color = fade(line.color, strength)
+			}
+			p.drawPath(stretch, line)
+		}
+	}
 	for _, body := range panel.Bodies {
+		if body.Deck != deck {
+			continue
+		}
 		ring := p.line(circle(body.At, max(body.Radius, 1.5/p.pixels(1))))
-		p.fill(body.Style.Color(), gg.FillRuleWinding, ring)
-		p.strokeRing(pen{color: fade(ink, 0.7), width: 0.7}, ring)
+		p.fill(fade(body.Style.Color(), strength), gg.FillRuleWinding, ring)
+		p.strokeRing(pen{color: fade(ink, 0.7*strength), width: 0.7}, ring)
 		if body.Facing != (geom.Vec{}) {
 			p.stroke(pen{color: ink, width: 1.2}, p.at(body.At), p.at(body.At.Add(body.Facing.Unit().Scale(1.4*body.Radius))))
 		}
 	}
-	p.drawAnnotations(panel)
 }
 
 // thinned drops the points that lie within a pixel of the one before.
@@ -129,9 +161,9 @@ func thinned(pixels []geom.Vec) []geom.Vec {
 	return kept
 }
 
-func (p plot) drawRoute(route Route, line pen) {
-	points, from := p.line(route.Path.Points), 0
-	for _, jump := range route.Path.Jumps {
+func (p plot) drawPath(path gridless.Path, line pen) {
+	points, from := p.line(path.Points), 0
+	for _, jump := range path.Jumps {
 		if i := jump.Index; i >= from && i+1 < len(points) {
 			p.stroke(line, points[from:i+1]...)
 			p.arrow(pen{color: line.color, width: 1.2}, points[i], points[i+1], 11)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -15,6 +16,8 @@ type view struct {
 	// center on the ground appears at middle, and its axes as xAxis and yAxis.
 	center, middle geom.Vec
 	xAxis, yAxis   geom.Vec
+	// height lifts all that is drawn, by a tile's height for each unit.
+	height collider.Height
 }
 
 // unscaledView looks at some points of the ground, at no particular scale. It
@@ -57,7 +60,15 @@ func (panel Panel) framing(iso *geom.Iso) framing {
 	if top, ok := panel.Art.top(); ok && world.Bounds().Grow(world.Bounds().Diagonal()/8).Contains(top) {
 		whole.points = append(whole.points, top)
 	}
-	if iso == nil || len(world.Floor()) == 0 {
+	decks := panel.decks()
+	for _, deck := range decks {
+		if iso != nil {
+			for _, corner := range corners(deck.Floor.Bounds()) {
+				whole.points = append(whole.points, view{height: deck.Height}.raised(world.Bounds().Nearest(corner)))
+			}
+		}
+	}
+	if iso == nil || len(world.Floor()) == 0 || len(decks) > 0 {
 		return whole
 	}
 	var floor []geom.Vec
@@ -79,7 +90,15 @@ func (panel Panel) framing(iso *geom.Iso) framing {
 
 func (v view) along(step geom.Vec) geom.Vec { return v.xAxis.Scale(step.X).Add(v.yAxis.Scale(step.Y)) }
 
-func (v view) at(ground geom.Vec) geom.Vec { return v.middle.Add(v.along(ground.Sub(v.center))) }
+func (v view) at(ground geom.Vec) geom.Vec {
+	return v.middle.Add(v.along(v.raised(ground).Sub(v.center)))
+}
+
+// raised returns the point of the ground that appears where a point at the view's height does.
+func (v view) raised(p geom.Vec) geom.Vec {
+	height := v.height.At(p)
+	return p.Sub(geom.V(height, height))
+}
 
 func (v view) ground(pixel geom.Vec) geom.Vec {
 	d, area := pixel.Sub(v.middle), v.xAxis.Cross(v.yAxis)

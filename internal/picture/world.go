@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/access"
 )
 
 // A plot is a canvas that shows the ground through a view.
@@ -39,12 +40,16 @@ type sight struct {
 func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 	space, v, size := s.space, s.view, s.size
 	mover := space.Mover()
-	mover.Radius = 0
-	bare, err := space.Snapshot().SpaceFor(mover)
+	space, err := access.GroundSpace(space.Snapshot(), mover)
 	if err != nil {
 		return backdrop{}, err
 	}
-	anywhere, err := space.Snapshot().SpaceFor(collider.Mover{Passes: mover.Passes})
+	mover.Radius = 0
+	bare, err := access.GroundSpace(space.Snapshot(), mover)
+	if err != nil {
+		return backdrop{}, err
+	}
+	anywhere, err := access.GroundSpace(space.Snapshot(), collider.Mover{Passes: mover.Passes})
 	if err != nil {
 		return backdrop{}, err
 	}
@@ -85,8 +90,9 @@ func (p plot) drawLinks(world *collider.Snapshot, onArt bool) {
 	for _, link := range world.Links() {
 		links = append(links, link)
 	}
+	decks := DecksOf(world)
 	for _, link := range links {
-		from, to := p.at(link.From), p.at(link.To)
+		from, to := p.at(p.lifted(link.From, link.FromDeck, decks)), p.at(p.lifted(link.To, link.ToDeck, decks))
 		if len(links) > mostBold {
 			p.stroke(pen{color: fade(linkColor, 0.3), width: 0.8}, from, to)
 			p.disc(from, 2.5, linkColor)
@@ -98,7 +104,9 @@ func (p plot) drawLinks(world *collider.Snapshot, onArt bool) {
 	}
 }
 
-func keepsOffAny(mover collider.Mover) bool { return len(mover.KeepsOff)+len(mover.KeepsTo) > 0 }
+func keepsOffAny(mover collider.Mover) bool {
+	return len(mover.KeepsTo) > 0 || slices.ContainsFunc(mover.KeepsOff, func(kind collider.Kind) bool { return kind != collider.Decks })
+}
 
 func passes(space *collider.Space, id collider.ID) bool {
 	kinds := space.Mover().Passes

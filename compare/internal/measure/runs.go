@@ -115,7 +115,7 @@ func (o *Outcome) tripsAsGroups(spec planners.Spec, agents int) ([]scenario.Grou
 	for i, trip := range s.Trips[:len(groups)] {
 		// The default radius suits the unit cells of a multi-agent benchmark.
 		g := &groups[i]
-		*g = scenario.Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
+		*g = scenario.Group{Name: trip.Name, Count: 1, From: trip.From, To: trip.To, FromDeck: trip.FromDeck, ToDeck: trip.ToDeck, Speed: 1, Radius: cmp.Or(s.Radius, 0.25)}
 		if spec.Swarm != nil {
 			g.Speed, g.Radius = spec.Spacing, cmp.Or(s.Radius, spec.Spacing/4)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
 
@@ -61,7 +62,7 @@ func (o *Outcome) judge(trip scenario.Trip, best gridless.Path, paths []gridless
 	var totals []float64
 	for i, e := range o.Entrants {
 		result := figuresOf(paths[i], trip.To, scored.Actual)
-		result.Planner = e.Label()
+		result.Planner, result.Decks = e.Label(), o.decksOf(paths[i])
 		result.Collides = len(paths[i].Points) > 0 && e.check(paths[i], trip.Rules) != nil
 		result.Short = result.Status == report.Failed || result.Status.Rank() < ideal.Status.Rank() ||
 			result.Status == report.Nearest && result.Error > ideal.Error+gridReach*e.Spacing+3*tolerance
@@ -114,7 +115,7 @@ func (o *Outcome) total(trip scenario.Trip, r report.Result) float64 {
 		return r.Travel + r.Error
 	}
 	if r.Status == report.Reached && trip.Target == "" {
-		if left := o.Space.Cost(r.Path[r.Nodes-1].Vec(), trip.To, trip.Rules); !math.IsInf(left, 0) {
+		if left := o.Level.On(trip.ToDeck).Space.Cost(r.Path[r.Nodes-1].Vec(), trip.To, trip.Rules); !math.IsInf(left, 0) {
 			return r.Cost + left
 		}
 	}
@@ -151,10 +152,21 @@ func markBest(results []report.Result, totals []float64, tolerance float64) {
 	}
 }
 
-// LegsOn returns the legs of a trip's best path that lie on a sheet.
-func (o *Outcome) LegsOn(trip int, deck string) (legs [][]geom.Vec) {
-	if deck != "" {
+// decksOf names the sheet of each leg. It returns nil in a world without decks.
+func (o *Outcome) decksOf(path gridless.Path) []string {
+	if len(o.Level.Decks) == 0 {
 		return nil
 	}
-	return [][]geom.Vec{o.Best[trip].Points}
+	names := make([]string, max(len(path.Points)-1, 0))
+	for i := range min(len(names), len(path.Decks)) {
+		deck, _ := o.Whole.Snapshot().Deck(path.Decks[i])
+		names[i] = deck.Name
+	}
+	return names
+}
+
+// Stretches returns the parts of a path that lie on a sheet, each as a path on flat ground.
+func (o *Outcome) Stretches(path gridless.Path, deck string) []gridless.Path {
+	id, _ := o.Whole.Deck(deck)
+	return picture.Stretches(path, id)
 }

@@ -119,6 +119,7 @@ func (e *Entrant) round(ctx context.Context, before func(trip int)) error {
 		} else if len(e.rounds) == 0 {
 			e.Paths[i] = e.scratch
 			e.Paths[i].Points, e.Paths[i].Jumps = slices.Clone(e.scratch.Points), slices.Clone(e.scratch.Jumps)
+			e.Paths[i].Decks = slices.Clone(e.scratch.Decks)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()

@@ -166,7 +166,14 @@ func (m *Map) drawRoutes(p plotter, o *measure.Outcome) {
 		if trip.Random {
 			continue
 		}
-		m.Routes += p.path(false, o.LegsOn(i, o.Deck)...)
+		for _, stretch := range o.Stretches(o.Best[i], o.Deck) {
+			m.Routes += p.path(false, stretch.Points)
+		}
+		for _, deck := range o.Joined() {
+			for _, stretch := range o.Stretches(o.Best[i], deck.Name) {
+				m.Routes += p.path(false, stretch.Points)
+			}
+		}
 		if trip.ToDeck == o.Deck {
 			m.Ends = append(m.Ends, p.pin(trip.To.Vec(), trip.Name+": "+report.Number(o.Best[i].Length, 3), "goal"))
 		}
@@ -175,16 +182,14 @@ func (m *Map) drawRoutes(p plotter, o *measure.Outcome) {
 
 // drawDecks outlines the bridges and stairs that lead off the sheet.
 func (m *Map) drawDecks(p plotter, o *measure.Outcome) {
+	for _, deck := range o.Joined() {
+		m.Decks += p.outline(collider.Union(deck.Floor...))
+	}
 	for _, deck := range o.Level.Decks {
-		joins := false
 		for _, seam := range deck.Seams {
 			if seam.Onto == o.Deck || deck.Name == o.Deck {
 				m.Seams += p.path(false, []geom.Vec{seam.From, seam.To})
 			}
-			joins = joins || seam.Onto == o.Deck
-		}
-		if joins {
-			m.Decks += p.outline(collider.Union(deck.Floor...))
 		}
 	}
 }

@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/art"
@@ -22,6 +20,7 @@ import (
 	"github.com/gridless/gridless/compare/internal/survey"
 	"github.com/gridless/gridless/compare/internal/tables"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/parallel"
 	"github.com/gridless/gridless/internal/picture"
 	"github.com/gridless/gridless/scenario"
 )
@@ -63,6 +62,28 @@ type artist struct {
 	// art and wholeArt are nil for a level without any.
 	art      *art.Source
 	wholeArt *picture.Art
+}
+
+func (a artist) deck(name string) collider.ID {
+	id, _ := a.Whole.Deck(name)
+	return id
+}
+
+// wholeSpace is the mover's ground with all its decks. Only a mover that is not valid has none, and the survey has shown that it is.
+func (a artist) wholeSpace() *collider.Space {
+	space, err := a.Whole.Snapshot().SpaceFor(a.Level.Mover())
+	if err != nil {
+		return a.Space
+	}
+	return space
+}
+
+// joined returns the decks that have a seam onto the sheet.
+func (a artist) joined() []picture.Deck {
+	joined := a.Joined()
+	return slices.DeleteFunc(picture.DecksOf(a.Whole.Snapshot()), func(d picture.Deck) bool {
+		return a.Deck != "" || !slices.ContainsFunc(joined, func(other scenario.Deck) bool { return other.Name == d.Name })
+	})
 }
 
 func (a artist) width() int { return cmp.Or(a.config.Width, defaultWidth) }
@@ -129,19 +150,15 @@ func Draw(ctx context.Context, o *measure.Outcome, artOf func(*survey.Survey) *a
 		}
 	}
 	files, errs := make([]File, len(e.jobs)), make([]error, len(e.jobs))
-	var group sync.WaitGroup
-	// Each picture holds several layers of its size while it is drawn.
-	turns := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, job := range slices.Backward(e.jobs) {
-		turns <- struct{}{}
-		group.Go(func() {
+	parallel.For(len(files), len(files), func() func(int) {
+		return func(turn int) {
+			// The last are the largest.
+			i := len(files) - 1 - turn
 			if errs[i] = ctx.Err(); errs[i] == nil {
-				files[i], errs[i] = job()
+				files[i], errs[i] = e.jobs[i]()
 			}
-			<-turns
-		})
-	}
-	group.Wait()
+		}
+	})
 	return slices.DeleteFunc(files, func(f File) bool { return f.Content == nil }), errors.Join(append(errs, e.errs...)...)
 }
 
@@ -242,7 +259,7 @@ func (a artist) headlines(about func(report.Finding) bool) (marks []picture.Mark
 		if about(headline.Finding) {
 			notes = append(notes, picture.Note{Tag: headline.Tag, Text: headline.Text})
 			if headline.At != nil {
-				marks = append(marks, picture.Mark{At: headline.At.Vec(), Tag: headline.Tag})
+				marks = append(marks, picture.Mark{At: headline.At.Vec(), Tag: headline.Tag, Deck: a.deck(headline.Deck)})
 			}
 		}
 	}

@@ -198,7 +198,7 @@ func aboutLevel(f report.Finding) bool { return f.Grade != report.Advice && f.Ki
 func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 	const mostNotes, mostNamesakes, mostReached = 9, 3, 80
 	s := a.Report
-	panel := picture.Panel{Space: a.Space, Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review, a.Deck)}
+	panel := picture.Panel{Space: a.Space, Decks: a.joined(), Area: a.levelArea(), Zones: zones, Pins: Pins(a.Outcome), Spans: Chokepoints(s.Review, a.Deck)}
 	// Hundreds of places that are in order would hide the map, and a name that many share would crowd out the others.
 	reached := 0
 	panel.Pins = slices.DeleteFunc(panel.Pins, func(pin picture.Pin) bool {
@@ -211,6 +211,13 @@ func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 	for i, pin := range panel.Pins {
 		if named[stemOf(pin.Text)]++; named[stemOf(pin.Text)] > mostNamesakes && !pin.Alert {
 			panel.Pins[i].Text = ""
+		}
+	}
+	for i, trip := range s.Trips[:min(len(s.Trips), mostNamesakes)] {
+		if !trip.Random && a.Scenario.Editor != nil {
+			for _, stretch := range a.Stretches(a.Best[i], a.Deck) {
+				panel.Routes = append(panel.Routes, picture.Route{Path: stretch, Style: Style(i)})
+			}
 		}
 	}
 	page := picture.Page{Title: s.Name + ": review", Subtitle: s.Review.Verdict}
@@ -252,7 +259,7 @@ func (a artist) review(zones []picture.Zone) (picture.Page, error) {
 // findingCloseUp leaves out the heat map, which would hide the art.
 func (a artist) findingCloseUp(index int, zones []picture.Zone) (picture.Page, error) {
 	f := a.Report.Findings[index]
-	panel := picture.Panel{Space: a.Space, Area: Scope(a.Outcome, f)}
+	panel := picture.Panel{Space: a.Space, Decks: a.joined(), Area: Scope(a.Outcome, f)}
 	panel.Routes = detours(f)
 	panel.Zones = slices.DeleteFunc(slices.Clone(zones), func(zone picture.Zone) bool { return !zone.Hatched })
 	panel.Pins = slices.DeleteFunc(Pins(a.Outcome), func(pin picture.Pin) bool { return !panel.Area.Contains(pin.At) })

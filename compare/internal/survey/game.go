@@ -388,3 +388,10 @@ func (s *Survey) Reaches(p geom.Vec) bool {
 	piece := s.PieceAt(p)
 	return piece != nil && piece.Reached
 }
+
+// Joined returns the decks that have a seam onto the sheet.
+func (s *Survey) Joined() []scenario.Deck {
+	return slices.DeleteFunc(slices.Clone(s.Level.Decks), func(deck scenario.Deck) bool {
+		return !slices.ContainsFunc(deck.Seams, func(seam scenario.Seam) bool { return seam.Onto == s.Deck })
+	})
+}

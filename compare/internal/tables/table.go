@@ -135,7 +135,13 @@ func TripCaption(s *report.Scenario, index int) string {
 	if trip.Target != "" {
 		goal = report.Quote(trip.Target) + " at " + goal
 	}
-	return fmt.Sprintf("%s: from %s to %s", trip.Name, s.Place(trip.From), goal)
+	on := func(deck string) string {
+		if deck == "" {
+			return ""
+		}
+		return " on " + report.Quote(deck)
+	}
+	return fmt.Sprintf("%s: from %s%s to %s%s", trip.Name, s.Place(trip.From), on(trip.FromDeck), goal, on(trip.ToDeck))
 }
 
 // Summary is the table of all of a scenario's trips together.
