@@ -183,6 +183,9 @@ func (g *game) readFile(at source.Spot, name string, scanned bool, wanted func(.
 	switch isMap := format != JSON && format != MovingAI; {
 	case file.Job().Failed() && scanned && strings.HasPrefix(file.Extension(), ".json") && !strings.Contains(file.Text, "tilewidth"):
 		return nil, nil // A game's folder has other data too.
+	case file.Job().Failed() && len(file.Job().Files()) == 0:
+		at.Open(name) // That names the place in the game's file.
+		return nil, cmp.Or(failure(at.Job()), failure(file.Job()))
 	case file.Job().Failed():
 		return nil, failure(file.Job())
 	case !isMap && !scanned:

@@ -120,6 +120,10 @@ func TestDecksFromObjects(t *testing.T) {
 	assert.Equal(t, []Deck{{Name: "span", Floor: []collider.Shape{box(1, 1, 3, 2)}, Height: collider.Flat(3), Seams: []Seam{{From: geom.V(1, 1), To: geom.V(1, 2)}}}}, s.Decks)
 	assert.Equal(t, "span", s.Colliders[0].Deck)
 
+	ramp := objectLayer(`<object name="ramp" class="Deck" x="0" y="10" width="10" height="10"/><object class="Seam" x="0" y="10"><polyline points="0,0 0,10"/></object>`)
+	s = mustParse(t, strings.Replace(level, "</map>", ramp+"</map>", 1), options)
+	assert.Equal(t, collider.Slope(geom.V(0, 1.5), 0, geom.V(1, 1.5), 3), s.Decks[1].Height)
+
 	_, err := parse(strings.Replace(level, `x="10.4"`, `x="15"`, 1), options)
 	assert.ErrorContains(t, err, "lies on the outline of no deck")
 }

@@ -20,8 +20,8 @@ type Deck struct {
 }
 
 var (
-	deckColor = color.NRGBA{0xE9, 0xD3, 0xA4, 0xC4}
-	deckPen   = pen{color: color.NRGBA{0x7A, 0x5A, 0x26, 0xFF}, width: 2}
+	deckColor = color.NRGBA{0xDD, 0xD8, 0xEE, 0xBC}
+	deckPen   = pen{color: color.NRGBA{0x4F, 0x46, 0x7A, 0xFF}, width: 2}
 	tunnelPen = pen{color: deckPen.color, width: 1.5, dashes: []float64{5, 4}}
 	seamPen   = pen{color: color.NRGBA{0x00, 0x79, 0x6B, 0xFF}, width: 3}
 )
