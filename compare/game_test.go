@@ -242,3 +242,10 @@ func TestAPlaceCountsByItsShape(t *testing.T) {
 		{"name": "strip", "at": [5, 5], "shape": {"polygon": [[4, 4], [4.05, 4], [9, 9], [8.95, 9]]}}]}`, "--planners", "navmesh")
 	assert.Equal(t, "exit", only(t, s, report.UnreachablePlace).Name)
 }
+
+func TestAFolderWithLinksIsAGame(t *testing.T) {
+	g := copyOfTheGame(t)
+	require.NoError(t, os.Remove(filepath.Join(g.folder, "gridless.json")))
+	c, _ := g.review("--link", "class=Warp", "--radius", "0.3")
+	assert.Contains(t, c.report(t).Games[0].Verdict, `From "village" one gets to 3 of 3 maps`)
+}

@@ -89,7 +89,7 @@ func (g guesser) doubt(c candidate, wordsOf func(string) []string) (like Selecto
 		return Selector{Layer: like.Layer, Value: c.thing.Values[i : i+1]}, "", true
 	}
 	// A picture that is placed by hand, and says nothing of itself, is mostly a house or a tree.
-	isProp := c.thing.Tile != nil && c.thing.Cells == nil && len(c.thing.Classes) == 0 && !actorWords.holdsAny(ofLayer) && !actorWords.holdsAny(wordsOf(c.thing.Name))
+	isProp := c.thing.Tile != nil && c.thing.Cells == nil && len(c.thing.Classes) == 0 && !actorWords.holdsAny(ofLayer) && !itemWords.holdsAny(ofLayer) && !actorWords.holdsAny(wordsOf(c.thing.Name))
 	if like.Shapes = c.piece.IsTileShape; like.Shapes || isProp || bulky(c.layer.Name) && len(c.thing.Classes) == 0 {
 		return like, "", true
 	}

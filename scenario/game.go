@@ -89,7 +89,7 @@ func (l *loader) loadGame(root tree.Value) (*Scenario, error) {
 		failed.Files = append(watched, failed.Files...)
 		return nil, failed
 	}
-	if design.Of(&l.options).Draft != "" {
+	if design.Of(&l.options).Draft != "" && l.options.Links == nil {
 		g.propose()
 	}
 	return g.assemble(watched, files), nil

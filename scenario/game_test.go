@@ -127,3 +127,27 @@ func TestDecksFromObjects(t *testing.T) {
 	_, err := parse(strings.Replace(level, `x="10.4"`, `x="15"`, 1), options)
 	assert.ErrorContains(t, err, "lies on the outline of no deck")
 }
+
+func TestSpawnsThatArePainted(t *testing.T) {
+	for _, c := range []struct {
+		tile, layer string
+		spawns      int
+	}{
+		{`type="PlayerSpawn">`, "Markers", 1}, {`>`, "Player start", 1}, {`><properties><property name="spawn" value="true"/></properties>`, "Markers", 1},
+		{`type="BossSpawn">`, "Markers", 0}, {`>`, "Enemy spawns", 0},
+	} {
+		s := mustParse(t, tmx(tileset(`<tile id="0" `+c.tile+`</tile>`)+tileLayer(c.layer, 0, 1)), Options{})
+		require.Len(t, s.Places, c.spawns, c)
+		for _, place := range s.Places {
+			assert.Equal(t, Spawn, place.Role)
+			assert.Equal(t, geom.V(1.5, 0.5), place.At)
+		}
+	}
+}
+
+func TestATileMarkedWalkableOpensTerrainAndNoWall(t *testing.T) {
+	set := tileset(`<tile id="0"><properties><property name="walkable" value="false"/></properties></tile><tile id="1"><properties><property name="walkable" value="true"/></properties></tile>`)
+	for layer, solids := range map[string]int{"Ground": 0, "Houses": 1} {
+		assert.Len(t, mustParse(t, tmx(set+tileLayer(layer, 1)+tileLayer("Details", 2)), Options{}).Colliders, solids, layer)
+	}
+}

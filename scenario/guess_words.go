@@ -45,7 +45,7 @@ var (
 	walkingWords = wordSet("walkable passable")
 	// passableWords name what is walked on or through, though it often shares a layer with obstacles.
 	passableWords = wordSet("road path floor ground bridge ladder stair spawn navmesh highway")
-	fillerWords   = wordSet("area zone point layer tile")
+	fillerWords   = wordSet("area zone point layer tile open closed shut locked")
 	// artWords take away the meaning of "wall", as in "wall shadows".
 	artWords    = wordSet("top shadow decor decoration deco detail background bg")
 	denialWords = wordSet("no non not without prevent ignore disable disabled")
@@ -59,6 +59,8 @@ var (
 	eventWords = wordSet("event trigger sensor cutscene script warp teleport teleporter")
 	// actorWords name what has a hitbox, and yet does not stay in the way.
 	actorWords = wordSet("player hero coin gem pickup collectible collectable powerup loot enemy enemie monster mob boss")
+	// itemWords do so too, unless a property says otherwise.
+	itemWords = wordSet("item key heart potion star")
 	// lightWords name what may be blocked while walking is not, and stepWords walking itself.
 	lightWords = wordSet("view sight vision visibility los fov light lighting shadow projectile bullet camera")
 	stepWords  = wordSet("walk walking move movement player")
@@ -66,10 +68,12 @@ var (
 	sideWords = wordSet("up down left right north south east west top bottom")
 
 	doorWords   = wordSet("door")
-	bridgeWords = wordSet("bridge")
-	stairWords  = wordSet("stair staircase stairway ladder lift elevator")
-	warpWords   = wordSet("warp teleport teleporter portal transition")
-	exitWords   = wordSet("door exit entrance stair ladder gate trigger")
+	bridgeWords = wordSet("bridge footbridge plank pier jetty")
+	// terrainWords name the layers in which what is solid lies flat.
+	terrainWords = wordSet("ground water terrain floor river")
+	stairWords   = wordSet("stair staircase stairway ladder lift elevator")
+	warpWords    = wordSet("warp teleport teleporter portal transition")
+	exitWords    = wordSet("door exit entrance stair ladder gate trigger")
 	// bulkyWords name what mostly stands in the way, and overheadWords the layers under which one walks.
 	bulkyWords    = wordSet("house building tree rock boulder water lake river ocean lava cliff mountain fence hedge furniture pillar crate barrel")
 	overheadWords = wordSet("above over overlay overhead foreground fg front roof canopy")
@@ -129,7 +133,7 @@ func judgeName(name string) verdict {
 	found, last := words(name), noun(name)
 	denied := denialWords.holdsAny(found)
 	switch {
-	case eventWords[last], actorWords[last] && !certainWords.holdsAny(found) && !likelyWords.holdsAny(found):
+	case eventWords[last], (actorWords[last] || itemWords[last]) && !certainWords.holdsAny(found) && !likelyWords.holdsAny(found):
 		return harmless
 	case isAboutLight(found) && !passableWords[last]:
 		return silent

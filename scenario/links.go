@@ -232,10 +232,10 @@ func (k *linker) deliver(l *loader) {
 		place := l.level.placeOf[w.thing]
 		switch {
 		case w.problem == "":
-		case w.named != "" && w.beyond == nil && (l.game == nil || l.game.partial):
+		case w.beyond == nil && (l.game == nil && w.named != "" || l.game != nil && l.game.partial):
 			leaving++
 		default:
-			known.Warps = append(known.Warps, design.Warp{Place: place, Problem: w.problem, Unsure: w.problem == aimless || w.beyond == nil && (l.game == nil || l.game.partial)})
+			known.Warps = append(known.Warps, design.Warp{Place: place, Problem: w.problem, Unsure: w.problem == aimless || w.beyond == nil && l.game == nil})
 			lone = append(lone, cmp.Or(handle(w.thing.Name, w.thing.ID), "at "+w.At.String()))
 		}
 		for _, to := range w.to {

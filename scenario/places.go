@@ -169,6 +169,8 @@ func (im *importer) placesOf(c candidate, solid bool) (places []Place) {
 		place.Role = Spawn
 	case in(r.links...):
 		place.Role = Destination
+	case !solid && r.spawns == nil && thing.Cells != nil && c.marksSpawn():
+		place.Role, place.Object.Class = Spawn, cmp.Or(place.Object.Class, "Spawn")
 	case solid, thing.Cells != nil && (in(r.solid, r.stairs) || !isMarker(thing)):
 		return nil
 	case in(r.regions...), in(r.floor, r.walkable, r.decks):
@@ -197,11 +199,26 @@ func (im *importer) placesOf(c candidate, solid bool) (places []Place) {
 	return []Place{place}
 }
 
-// isMarker reports whether a tile stands for a spawn, or for something that one goes to.
+// isMarker reports whether a tile stands for something that one goes to.
 func isMarker(tile *level.Thing) bool {
-	return !tile.Veneer && slices.ContainsFunc(tile.Classes, func(class string) bool {
-		return isPlayersSpawn(class, playerWords, spawnWords) || visitedWords[noun(class)] && !doorWords[noun(class)]
-	})
+	return !tile.Veneer && slices.ContainsFunc(tile.Classes, func(class string) bool { return visitedWords[noun(class)] && !doorWords[noun(class)] })
+}
+
+// marksSpawn reports whether a tile's class, value, layer or a property calls it the player's spawn.
+func (c candidate) marksSpawn() bool {
+	for _, name := range c.labels {
+		if isPlayersSpawn(name, playerWords, spawnWords) {
+			return !c.thing.Veneer
+		}
+	}
+	for _, set := range c.thing.Properties {
+		for _, name := range set.Names() {
+			if isPlayersSpawn(name, playerWords, spawnWords) && spawnWords.holdsAny(words(name)) && c.hasProperty(source.Fold(name)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func areaOf(thing *level.Thing) (geom.Rect, *collider.Shape) {

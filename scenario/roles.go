@@ -1,17 +1,10 @@
 package scenario
 
 import (
-	"cmp"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 
-	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/planar"
-
-	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
 )
@@ -62,6 +55,9 @@ func (im *importer) cast(o Options) {
 			ground = append(ground, r.walkable)
 		}
 		r.solid = im.guess(im.format, r.floor, ground)
+	}
+	if o.Walkable == nil && o.guesses(im) {
+		im.guessCrossings()
 	}
 	maps.DeleteFunc(r.doors, func(piece *level.Piece, _ string) bool { return r.solid[piece] == "" })
 	maps.DeleteFunc(r.walkable, func(piece *level.Piece, _ string) bool { return r.solid[piece] != "" && o.Walkable == nil })
@@ -145,76 +141,4 @@ func (im *importer) guessWarps() picking {
 		}
 	}
 	return picked
-}
-
-// opened returns what is left of a solid once the walkable shapes over it are cut out. A layer that is there just to
-// block may be anywhere in the stack, so a bridge that is picked by a selector opens that too, but for what stands wholly on it.
-func (im *importer) opened(solid drawing, openings []drawing, guessed bool) (left collider.Shape, remains bool) {
-	box := solid.shape.Bounds()
-	var over []collider.Shape
-	for _, opening := range openings {
-		if opening.deck() != solid.deck() || !opening.shape.Bounds().Grow(-1e-6).Intersects(box) {
-			continue
-		}
-		blocks := judgeName(solid.layer.Name) >= likely
-		standsOn := opening.shape.Bounds().Union(box) == opening.shape.Bounds() && box != opening.shape.Bounds()
-		if im.isOver(opening.layer, solid.layer) && !(guessed && blocks) || blocks && !guessed && !standsOn {
-			over = append(over, opening.shape)
-		}
-	}
-	isLine := func(part collider.Part) bool { return part.Form == collider.WallForm && part.Radius == 0 }
-	if len(over) == 0 || slices.ContainsFunc(solid.shape.Parts(), isLine) {
-		return solid.shape, true
-	}
-	left, err := difference(solid.shape, over)
-	if err != nil {
-		im.at.Fail("can't open what lies under the walkable shapes at %v: %w", box.Center(), err)
-	}
-	return left, len(left.Parts()) > 0
-}
-
-// isOver reports whether a layer is drawn over another. LDtk lists them from the top down.
-func (im *importer) isOver(upper, lower *level.Layer) bool {
-	return upper != lower && slices.Index(im.Layers, upper) > slices.Index(im.Layers, lower) == (im.format == Tiled)
-}
-
-// difference takes the free ground of a world whose floor is the shape.
-func difference(shape collider.Shape, cuts []collider.Shape) (collider.Shape, error) {
-	world := collider.NewWorld(shape.Bounds().Grow(1))
-	err := world.SetFloor(shape)
-	for _, cut := range cuts {
-		_, errCut := world.Add(cut)
-		err = cmp.Or(err, errCut)
-	}
-	space, errSpace := world.Snapshot().Space(0)
-	if err = cmp.Or(err, errSpace); err != nil {
-		return shape, err
-	}
-	// Rounding takes the skin off again, so that the rest meets its neighbours as before.
-	step := 1.0
-	for step > space.Tolerance() && step > shape.Bounds().Diagonal()*1e-6 {
-		step /= 2
-	}
-	var outers, holes []orb.Ring
-	for _, outline := range space.Outlines() {
-		ring := orb.Ring(geom.LineString(level.Mapped(outline, func(p geom.Vec) geom.Vec {
-			return geom.V(math.Round(p.X/step), math.Round(p.Y/step)).Scale(step)
-		})))
-		if ring.Orientation() == orb.CCW {
-			outers = append(outers, ring)
-		} else if ring.Orientation() == orb.CW {
-			holes = append(holes, ring)
-		}
-	}
-	var parts []collider.Shape
-	for _, outer := range outers {
-		var own [][]geom.Vec
-		for _, hole := range holes {
-			if !slices.ContainsFunc(hole, func(p orb.Point) bool { return !planar.RingContains(outer, p) }) {
-				own = append(own, geom.FromPoints(hole))
-			}
-		}
-		parts = append(parts, collider.Polygon(geom.FromPoints(outer), own...))
-	}
-	return collider.Union(parts...), nil
 }

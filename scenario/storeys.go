@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +20,9 @@ const storeyHeight = 2
 var (
 	storeyWords = wordSet("floor storey story storie level")
 	// orderWords tell a "Second floor" from a group that holds the art of the floor.
-	orderWords = wordSet("ground first second third fourth fifth upper lower top main st nd rd th")
-	loftWords  = wordSet("basement cellar attic upstairs downstairs storey")
+	orderWords  = wordSet("ground first second third fourth fifth upper lower top main st nd rd th")
+	floorNumber = regexp.MustCompile(`^B?\d+F$`)
+	loftWords   = wordSet("basement cellar attic upstairs downstairs storey")
 )
 
 // importTiled reads a map again if it has storeys, as their offsets are then heights and not positions.
@@ -99,7 +101,7 @@ func (im *importer) storeyGroups(o Options) (groups []*level.Layer) {
 func isCalledAStorey(group *level.Layer) bool {
 	found := words(group.Name)
 	ordered := orderWords.holdsAny(found) || strings.ContainsAny(group.Name, "0123456789")
-	return loftWords.holdsAny(found) || ordered && storeyWords.holdsAny(found) || storeyWords.holdsAny(words(group.Class))
+	return floorNumber.MatchString(group.Name) || loftWords.holdsAny(found) || ordered && storeyWords.holdsAny(found) || storeyWords.holdsAny(words(group.Class))
 }
 
 // importFloors gives the ground and each storey what is picked as floor there. A storey with none has what is painted on it.

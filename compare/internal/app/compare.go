@@ -49,6 +49,11 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 	if err != nil {
 		return 0, err
 	}
+	if len(s.Files) == 1 && isFolder(s.Files[0]) && s.Study == 0 {
+		if game, ok := input.AsGame(s.Files[0], s.Load); ok {
+			sources = []input.Source{game}
+		}
+	}
 	r := &report.Report{Version: report.Version}
 	batches := s.loadAll(ctx, sources, baseline, r)
 	var names output.Names
@@ -89,6 +94,9 @@ func (s *session) compare(ctx context.Context, sources []input.Source) (int, err
 			s.console.say("none of the files is a scenario or a level")
 		}
 		return ExitBadInput, ctx.Err()
+	}
+	if loose := slices.DeleteFunc(slices.Clone(r.Scenarios), func(s *report.Scenario) bool { return s.Review == nil || len(s.Review.Taken) == 0 }); len(loose) > 1 && len(r.Games) == 0 {
+		s.console.say("each level was reviewed by itself; if they are one game, --init writes a file that joins them")
 	}
 	r.Missing = baseline.Left()
 	return s.deliver(r, unwritten)

@@ -1,12 +1,15 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/compare/internal/report"
 	"github.com/gridless/gridless/compare/internal/survey"
+	"github.com/gridless/gridless/geom"
 )
 
 // badStarts speaks of the starts that are no trip's: those that are blocked, and those that can't meet.
@@ -53,11 +56,22 @@ func (q *inquiry) apart(start survey.Start, subject string) {
 		cause = q.found[i].Key
 	}
 	text := fmt.Sprintf("%s at %s is on other ground than the first, at %s: no way leads from either to the other.", subject, q.place(start.At), q.place(home.Starts[0].At))
-	finding := q.add(report.StartsApart, report.Grave, start.At, text)
+	finding := q.add(report.StartsApart, graveIf(home != q.Survey || q.onOneFloor(home.Starts[0].At, start.At)), start.At, text)
 	if finding.Name, finding.Because = start.Name, cause; start.Place != nil {
 		finding.Object = objectOf(start.Place.Object)
 	}
 	if cause == 0 && home == q.Survey {
 		q.barrier(finding, own)
 	}
+}
+
+// onOneFloor is false for points in two maps of a world, or levels of a project, that are not joined edge to edge. Those are played apart.
+func (q *inquiry) onOneFloor(a, b geom.Vec) bool {
+	if editor := q.Scenario.Editor; editor == nil || editor.Locate(a).Level == editor.Locate(b).Level {
+		return true
+	}
+	empty := collider.NewWorld(q.Scenario.Bounds)
+	err := empty.SetFloor(q.Scenario.Floor...)
+	floor, errSpace := empty.Snapshot().Space(0)
+	return cmp.Or(err, errSpace) != nil || floor.Connected(a, b)
 }

@@ -23,7 +23,9 @@ type Source struct {
 	embedded, met bool
 	// governed is set for a file met in or below a folder that has a GameFile. That says which levels count.
 	governed bool
-	err      error
+	// draft, unless empty, is the text of a scenario that is not written.
+	draft string
+	err   error
 }
 
 // IsStudy reports whether the source is one of the scenarios that compare carries.
@@ -38,6 +40,7 @@ func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
 	case s.embedded:
 		return scenario.Load(testdata.Studies, s.Path, options)
 	}
+	design.Of(&options).Draft = s.draft
 	loaded, err := scenario.LoadFile(s.Path, options)
 	if s.met && (errors.Is(err, scenario.ErrNotScenario) || err == nil && design.Of(loaded).AutomapRules) {
 		return nil, nil
@@ -46,6 +49,18 @@ func (s Source) Load(options scenario.Options) (*scenario.Scenario, error) {
 		return nil, nil
 	}
 	return loaded, err
+}
+
+// AsGame takes all the maps in a folder for one game. It is false if the folder has a GameFile, or no warp that the options pick joins two of them.
+func AsGame(folder string, options scenario.Options) (Source, bool) {
+	game := Source{Path: filepath.Join(folder, GameFile), draft: fmt.Sprintf(`{"name": %q, "level": {"maps": "."}}`, filepath.Base(folder))}
+	if _, err := os.Stat(game.Path); err == nil || len(options.Links) == 0 {
+		return game, false
+	}
+	loaded, err := game.Load(options)
+	return game, err == nil && slices.ContainsFunc(loaded.Maps, func(m *scenario.Scenario) bool {
+		return slices.ContainsFunc(design.Of(m).Warps, func(w design.Warp) bool { return w.Problem == "" })
+	})
 }
 
 // Study lists the embedded scenarios of a study.
