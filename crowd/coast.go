@@ -94,20 +94,51 @@ func (a *agent) isSteady() bool {
 		(a.mode == walking || !a.itinerary.goesOn() && (a.gaze == geom.Vec{} || a.gaze == a.facing))
 }
 
-// secondsAlone returns for how long others keep half of their gaps to an agent, however they go.
-// What is left is more than the agent needs to keep to the rule that nobody closes over half of a gap in a tick.
+// secondsAlone returns for how long an agent may keep its velocity and heed nobody. However others go, it must
+// never close over half of a gap in a tick. And as they go now, it is to wake while half of each gap is left.
 func (w *worker) secondsAlone(a *agent) float64 {
 	if a.IsGhost() {
 		return math.MaxFloat32
 	}
-	gap := w.lookedAsFar
-	if len(w.near) > 0 {
-		gap = w.near[0].gap
-	}
+	spare, beyond := float64(3*a.speed*w.dt), w.lookedAsFar
 	if a.mode == resting {
-		gap -= float64(yieldingGap * a.Radius)
+		spare = float64(yieldingGap * a.Radius)
 	}
-	return gap/(2*(a.speed+w.speedLimit)) - w.dt
+	if len(w.near) >= proximity.Heeded {
+		beyond = w.near[len(w.near)-1].gap
+	}
+	seconds := (beyond - spare) / (1.5 * (a.speed + w.speedLimit))
+	for i := 0; i < len(w.near) && seconds >= 2*w.dt; i++ {
+		n := &w.near[i]
+		own := a.Velocity.Dot(n.toward)
+		if most := own + w.speedLimit; most*seconds > n.gap-spare {
+			seconds = (n.gap - spare) / max(most, a.speed/8)
+		}
+		if closing := 2 * (own - n.Velocity.Dot(n.toward)); closing*seconds > n.gap {
+			seconds = n.gap / closing
+		}
+	}
+	return seconds - w.dt
+}
+
+// isUndisturbed reports whether nobody is near enough to matter to an agent that walks its route, or will soon be.
+func (w *worker) isUndisturbed(a *agent) bool {
+	if a.conduct != proceeding || a.pace < cruisingPace || a.queue.Concerns() || len(w.exits) > 0 {
+		return false
+	}
+	v := a.route.Target.Sub(a.At).Unit().Scale(a.speed)
+	horizon := float64(horizonBeats * a.Radius / a.speed)
+	for i := range w.near {
+		n := &w.near[i]
+		relative := v.Sub(n.Velocity)
+		closing, across := relative.Dot(n.toward), float64(relative.Cross(n.toward)*n.dist)
+		room := n.dist - n.gap + float64(queueGap*a.Radius)
+		misses := across*across > room*room*relative.Dot(relative)
+		if n.dist < room || !misses && closing*horizon > (n.gap-float64(queueGap*a.Radius))/2 {
+			return false
+		}
+	}
+	return true
 }
 
 // secondsOnLeg returns for how long, up to a limit, an agent can keep its velocity and meet no turn, wall or other price.
@@ -116,10 +147,7 @@ func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
 	if a.stage != underWay || a.lost || a.pace < cruisingPace || way.Dist(a.heading) > 1e-6 || way.Dist(a.facing) > 1e-6 {
 		return 0
 	}
-	room := a.toGo() - a.shortBy
-	if a.group.members > 1 && !a.IsGhost() {
-		room -= a.spread() + float64(4*a.Radius)
-	}
+	room := a.toGo() - a.lastStretch()
 	if a.acceleration > 0 {
 		room -= a.speed * a.speed / a.acceleration
 	}

@@ -20,7 +20,7 @@ func (w *worker) followRoute(a *agent) geom.Vec {
 	}
 	w.keepToRoute(a)
 	step, dist := float64(w.routeSpeed(a)*w.dt), a.At.Dist(r.Aim())
-	if r.IsLink(r.Next) && a.basis == currentBasis && a.At.Dist(r.Target) < max(a.Radius, 2*a.speed*w.dt) {
+	if r.Boards && a.basis == currentBasis && a.At.Dist(r.Target) < max(a.Radius, 2*a.speed*w.dt) {
 		a.task = toBoard
 	}
 	if dist == 0 || step == 0 {
@@ -109,10 +109,14 @@ func (w *worker) keepUp(a *agent) float64 {
 	return max(0, min(a.speed, max(0, receding)+closing))
 }
 
+func (a *agent) maySweep() bool {
+	return a.acceleration+a.turnRate == 0 && a.placing < inFile && a.stage == underWay && a.basis == currentBasis && !a.lost && !a.route.Astray
+}
+
 // sweeps moves an agent right along its route, round any corners, if it has no more to mind than that.
 func (w *worker) sweeps(a *agent) bool {
 	r, step := &a.route, float64(a.speed*w.dt)
-	if a.acceleration+a.turnRate > 0 || a.placing >= inFile || a.stage != underWay || a.basis != currentBasis || a.lost || r.Astray || w.presses ||
+	if !a.maySweep() || w.presses ||
 		a.toGo() <= a.shortBy+step || !r.WalksOn() && a.At.Dist(r.Target) <= max(a.Radius, 2*step) {
 		return false
 	}

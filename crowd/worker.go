@@ -142,11 +142,7 @@ func (w *worker) stand(a *agent) {
 
 // walk goes from an agent's route to a preferred velocity, by right of way to an intent, and by avoidance to where it goes.
 func (w *worker) walk(a *agent) {
-	if a.IsGhost() {
-		if w.near = w.near[:0]; w.sweeps(a) {
-			return
-		}
-	} else if w.mayCruise(a) {
+	if !a.route.InSight && !a.IsGhost() && w.mayCruise(a) {
 		if !w.isDue(a, 2) {
 			w.look(a, 0)
 			w.step(a, w.solve(a, w.listContacts(), a.Velocity))
@@ -155,11 +151,47 @@ func (w *worker) walk(a *agent) {
 		w.elapsed = 2 * w.beats
 	}
 	w.look(a, a.neighbourRange)
+	if w.strolls(a) {
+		return
+	}
 	preferred := w.prefer(a)
 	if a.mode == walking && a.speed*w.dt >= (1+tickSlack)*a.Radius/2 && a.At.Dist(a.route.Target) < a.speed*w.dt && w.sweeps(a) {
 		return
 	}
 	w.goOn(a, preferred)
+}
+
+// strolls takes an agent along its route, if it is alone and not near the end. Once it is on that line, it need not look for walls.
+func (w *worker) strolls(a *agent) bool {
+	r := &a.route
+	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 8) || a.toGo() < a.lastStretch() {
+		return false
+	}
+	if !a.IsGhost() && w.isDue(a, 8) {
+		w.watchTraffic(a)
+	}
+	if !w.isUndisturbed(a) && !a.IsGhost() {
+		return false
+	}
+	if !r.InSight {
+		r.CutAhead(a.ground(), a.At, 0, false)
+		if !r.Find(a.ground(), a.At, w.here.Price(), true) {
+			return false
+		}
+	}
+	if !w.sweeps(a) {
+		return false
+	}
+	a.standing, a.inherited, a.retreat, a.grazing = w.ownPriority(a), noPriority, geom.Vec{}, false
+	return true
+}
+
+// lastStretch returns the way, at the end of its route, on which an agent must mind where it stops.
+func (a *agent) lastStretch() float64 {
+	if a.group.members > 1 && !a.IsGhost() {
+		return a.shortBy + a.spread() + float64(4*a.Radius)
+	}
+	return a.shortBy
 }
 
 func (w *worker) goOn(a *agent, preferred geom.Vec) {

@@ -18,7 +18,9 @@ type Route struct {
 	Via    geom.Vec
 	Astray bool
 	// InSight is set while the agent is known to have a straight way to the target.
-	InSight    bool
+	InSight bool
+	// Boards is set if a link begins at the target.
+	Boards     bool
 	Next, Last int32
 	Corridor   *Corridor
 	From       geom.Vec // where a route with no corridor began
@@ -57,7 +59,7 @@ func (r *Route) Aim() geom.Vec {
 func (r *Route) IsLink(i int32) bool { return i >= 0 && i <= r.Last && r.Corridor.Stops[i].rides() }
 
 // WalksOn reports whether the route goes on from the target on foot.
-func (r *Route) WalksOn() bool { return r.Next <= r.Last && !r.IsLink(r.Next) }
+func (r *Route) WalksOn() bool { return r.Next <= r.Last && !r.Boards }
 
 // LastOnFoot returns the point at which the route ends, or takes its next link.
 func (r *Route) LastOnFoot() int32 {
@@ -82,7 +84,7 @@ func (r *Route) CeilingTo(i int32) float64 {
 // HeadFor makes a point the target.
 func (r *Route) HeadFor(next int32) {
 	r.Next, r.Target, r.Ceiling = next, r.Point(next), r.CeilingTo(next)
-	r.Beyond, r.Astray, r.InSight = 0, false, false
+	r.Beyond, r.Astray, r.InSight, r.Boards = 0, false, false, r.IsLink(next)
 	if next <= r.Last {
 		stops := r.Corridor.Stops
 		r.Beyond = stops[next].ToGo - stops[r.Last].ToGo + stops[r.Last].At.Dist(r.End)

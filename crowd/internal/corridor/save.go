@@ -85,6 +85,9 @@ func (s *Archive) Route(r *Route) {
 		fits = r.Last >= 0 && int(r.Last) < len(r.Corridor.Stops) && !r.IsLink(r.Last)
 	}
 	s.Require(fits && r.Next >= 0 && r.Next <= r.Last+1, "a route runs from stop %d to stop %d, which its corridor lacks", int(r.Next), int(r.Last))
+	if s.Reads() && !s.Failed() {
+		r.Boards = r.IsLink(r.Next)
+	}
 }
 
 // Journal codes a journal.
