@@ -68,16 +68,18 @@ func (c *Crowd) coastAll(dt float64) {
 
 // coast lets an agent that has just moved go on as it is, for as long as it may.
 func (w *worker) coast(a *agent) {
-	seconds := w.secondsAlone(a)
-	if seconds < w.dt || !a.isSteady() {
+	if !a.isSteady() {
 		return
 	}
+	seconds := w.secondsAlone(a)
 	switch {
+	case seconds < w.dt:
+		return
 	case a.mode == resting:
 		seconds = min(seconds, a.retryAt-w.now)
 	case a.basis != noBasis:
 		seconds = w.secondsOnLeg(a, seconds)
-	case a.Velocity != geom.Vec{}:
+	case a.Velocity != geom.Vec{} || a.conduct != proceeding:
 		return
 	}
 	if seconds >= w.dt {
@@ -88,7 +90,7 @@ func (w *worker) coast(a *agent) {
 // isSteady reports whether an agent has nothing in hand but to stand, or to walk its route.
 func (a *agent) isSteady() bool {
 	g := a.group
-	return a.task == noTask && a.mode <= walking && a.conduct == proceeding && a.restless == 0 && a.reason <= TargetGone &&
+	return a.task == noTask && a.mode <= walking && a.restless == 0 && a.reason <= TargetGone &&
 		!a.push.isActive() && !a.push.wasActive && !a.queue.Concerns() && !a.hasLeft() && a.topSpeed > 0 &&
 		g.goal.Chase == ID{} && !g.march.IsUnderWay() && (a.route.Goal == g.point || g.isIdle() || a.basis != currentBasis || a.mode == resting) &&
 		(a.mode == walking || !a.itinerary.goesOn() && (a.gaze == geom.Vec{} || a.gaze == a.facing))
@@ -144,8 +146,16 @@ func (w *worker) isUndisturbed(a *agent) bool {
 // secondsOnLeg returns for how long, up to a limit, an agent can keep its velocity and meet no turn, wall or other price.
 func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
 	r, g, way := &a.route, a.ground(), a.Velocity.Scale(1/a.speed)
-	if a.stage != underWay || a.lost || a.pace < cruisingPace || way.Dist(a.heading) > 1e-6 || way.Dist(a.facing) > 1e-6 {
+	if a.stage != underWay || a.lost {
 		return 0
+	}
+	if a.conduct != proceeding || a.pace < cruisingPace || way.Dist(a.heading) > 1e-6 || way.Dist(a.facing) > 1e-6 {
+		// One who is busy with others still needn't think more often than it could react.
+		limit = min(limit, float64(reactionBeats*a.Radius/a.speed))
+		if a.acceleration+a.turnRate > 0 || a.At.Dist(r.Aim()) < a.Radius || !w.here.IsPlain(a.At.Add(a.Velocity.Scale(limit))) {
+			return 0
+		}
+		return limit
 	}
 	room := a.toGo() - a.lastStretch()
 	if a.acceleration > 0 {

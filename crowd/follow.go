@@ -94,7 +94,7 @@ func (w *worker) keepUp(a *agent) float64 {
 		lag = dist - a.within()
 	}
 	switch {
-	case lag <= 0 && !a.keepsUp:
+	case lag <= 0 && !a.keepsUp && a.basis == currentBasis && !a.lost:
 		a.keepsUp, a.task = true, toAnnounce
 	case lag > a.Radius && a.keepsUp:
 		a.keepsUp, a.announced = false, false

@@ -2,13 +2,11 @@ package crowd_test
 
 import (
 	"bytes"
-	"fmt"
-	"math"
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/collider"
@@ -39,6 +37,17 @@ type game struct {
 	moved    map[crowd.ID]bool
 	// standing is an order that is given again in every frame.
 	standing func()
+	// doors holds the collider in each doorway that is shut.
+	doorways []geom.Rect
+	doors    []collider.ID
+	// squads holds those with whom an agent got its order, and reasons why it last gave up.
+	squads  map[crowd.ID][]crowd.ID
+	reasons map[crowd.ID]crowd.Reason
+	// marched holds those who have been in a formation. over is set when all are at rest at the end.
+	marched map[crowd.ID]bool
+	over    bool
+	// pushedUntil is when an agent's last push ends.
+	pushedUntil map[crowd.ID]float64
 }
 
 var fieldOfPlay = geom.R(0, 0, 40, 30)
@@ -48,11 +57,15 @@ func newGame(t testing.TB, seed uint64) *game {
 		Rand: rand.New(rand.NewPCG(seed, 1)), t: t, world: collider.NewWorld(fieldOfPlay),
 		walls: map[collider.ID]geom.Rect{}, gates: map[collider.ID]geom.Rect{},
 		was: map[crowd.ID]crowd.Body{}, riding: map[crowd.ID]bool{}, moved: map[crowd.ID]bool{},
+		squads: map[crowd.ID][]crowd.ID{}, reasons: map[crowd.ID]crowd.Reason{}, marched: map[crowd.ID]bool{}, pushedUntil: map[crowd.ID]float64{},
 	}
 	g.dt = pick(g, tick, tick, 1.0/60, 0.1)
-	g.config = crowd.Config{Workers: 1, WorkPerStep: pick(g, 0, 0, 150)}
+	g.config = crowd.Config{Workers: 1, WorkPerStep: pick(g, 0, 0, 300), Slack: pick(g, 0.0, 0, 0, crowd.NoSlack)}
 	for range 4 + g.IntN(10) {
 		g.build()
+	}
+	if g.IntN(4) > 0 {
+		g.partition()
 	}
 	if g.IntN(3) > 0 {
 		for _, region := range []collider.Region{{Cost: 0.5, Kind: "road"}, {Cost: 8, Kind: "mud"}, {Cost: 1.2, Kind: "marsh"}} {
@@ -102,12 +115,45 @@ func (g *game) build() {
 	into[id], g.things = box, append(g.things, id)
 }
 
+// partition puts a wall with two doorways across the field.
+func (g *game) partition() {
+	x, top := 12+16*g.Float64(), -1.0
+	for _, y := range []float64{5 + 5*g.Float64(), 18 + 5*g.Float64(), 31} {
+		wall, width := geom.R(x, top, x+1, y), pick(g, 1.2, 2, 3)
+		id, err := g.world.Add(collider.Box(wall))
+		require.NoError(g.t, err)
+		if g.walls[id], top = wall, y+width; y < 31 {
+			g.doorways, g.doors = append(g.doorways, geom.R(x+0.4, y, x+0.6, top)), append(g.doors, collider.ID{})
+		}
+	}
+}
+
+// swing opens a door, or shuts it.
+func (g *game) swing(i int) {
+	door := g.doors[i]
+	g.doors[i] = collider.ID{}
+	if door != (collider.ID{}) {
+		require.NoError(g.t, g.world.Remove(door))
+		delete(g.walls, door)
+	} else {
+		id, err := g.world.Add(collider.Box(g.doorways[i]))
+		require.NoError(g.t, err)
+		g.doors[i], g.walls[id] = id, g.doorways[i]
+	}
+	g.sync()
+}
+
+func (g *game) sync() {
+	g.calmFrom = g.now + 0.5 + 2*g.dt
+	g.do(func(c *crowd.Crowd) error { return c.Sync(g.world.Snapshot()) })
+}
+
 func (g *game) edit() {
 	switch i := g.IntN(len(g.things) + 1); {
 	case i == len(g.things) || g.IntN(3) == 0:
 		g.build()
 	case g.IntN(3) == 0:
-		id, err := g.world.AddLink(collider.Link{From: g.point(), To: g.point(), Cost: pick(g, 0.0, 2), OneWay: g.IntN(3) == 0})
+		id, err := g.world.AddLink(collider.Link{From: g.point(), To: g.point(), Cost: pick(g, 0.0, 2), Seconds: pick(g, 0, 0, 0.5), OneWay: g.IntN(3) == 0})
 		require.NoError(g.t, err)
 		g.things = append(g.things, id)
 	case g.IntN(2) == 0:
@@ -124,14 +170,19 @@ func (g *game) edit() {
 		delete(g.gates, g.things[i])
 		g.things = slices.Delete(g.things, i, i+1)
 	}
-	g.calmFrom = g.now + 0.5 + 2*g.dt
-	g.do(func(c *crowd.Crowd) error { return c.Sync(g.world.Snapshot()) })
+	g.sync()
 }
 
 func (g *game) settings() crowd.Agent {
 	a := crowd.Agent{
 		At: g.point(), Radius: pick(g, 0.25, 0.25, 0.4, 0.9), Speed: pick(g, 2.0, 3, 5), Priority: pick(g, 0, 0, 0, 1, -1),
 		HoldsGround: g.IntN(8) == 0, SpeedByTerrain: g.IntN(4) == 0, Acceleration: pick(g, 0, 0, 0, 8.0), TurnRate: pick(g, 0, 0, 0, 360.0),
+	}
+	switch g.IntN(12) {
+	case 0:
+		a.Ignores = crowd.AllLayers
+	case 1:
+		a.Layer, a.Ignores = 1, 1<<0
 	}
 	switch g.IntN(5) {
 	case 0:
@@ -175,6 +226,8 @@ func (g *game) goal(others []crowd.ID) crowd.Goal {
 		goal.Range, goal.Sight = 1+6*g.Float64(), pick(g, nil, &collider.Mover{Passes: []collider.Kind{"gate"}})
 	case 2:
 		goal.Leave, goal.Within = true, 0.5
+	case 3:
+		goal.Facing = geom.V(0, -1)
 	}
 	return goal
 }
@@ -189,7 +242,13 @@ func (g *game) act() {
 	// A chase leads only to those before the squad, so that nobody runs in a circle for ever.
 	one, goal, point := squad[0], g.goal(g.ids[:first]), g.point()
 	formation := crowd.Formation{Shape: pick(g, crowd.Box, crowd.Line, crowd.Column), Facing: pick(g, geom.Vec{}, geom.V(0, 1))}
-	switch g.IntN(16) {
+	order := func(marches bool, give func(c *crowd.Crowd) error) {
+		for _, id := range squad {
+			g.squads[id], g.marched[id] = squad, marches
+		}
+		g.do(give)
+	}
+	switch g.IntN(22) {
 	case 0:
 		g.spawn()
 	case 1, 2:
@@ -198,6 +257,7 @@ func (g *game) act() {
 		g.do(func(c *crowd.Crowd) error { return c.Remove(one) })
 	case 4:
 		settings := g.settings()
+		settings.Speed *= pick(g, 0.0, 1, 1)
 		g.do(func(c *crowd.Crowd) error { return c.Set(one, settings) })
 		g.moved[one] = true
 	case 5:
@@ -211,7 +271,7 @@ func (g *game) act() {
 		marches := g.IntN(3) == 0
 		g.standing = func() {
 			moving := crowd.Goal{To: point.Add(geom.V(3, 0).Turn(40 * g.now))}
-			g.do(func(c *crowd.Crowd) error {
+			order(marches, func(c *crowd.Crowd) error {
 				if marches {
 					return c.March(moving, formation, g.alive(squad)...)
 				}
@@ -224,13 +284,38 @@ func (g *game) act() {
 				formation.Slots = append(formation.Slots, geom.V(-2*float64(i/2), float64(2*(i%2)-1)*float64(1+i/2)))
 			}
 		}
-		g.do(func(c *crowd.Crowd) error { return c.March(goal, formation, squad...) })
+		order(true, func(c *crowd.Crowd) error { return c.March(goal, formation, squad...) })
+	case 12, 13:
+		g.do(func(c *crowd.Crowd) error { return c.Queue(goal, squad...) })
+	case 14:
+		round := []crowd.Goal{goal, {To: point}, {To: g.point()}}
+		g.do(func(c *crowd.Crowd) error { return c.Patrol(round, squad...) })
+	case 15:
+		by, seconds := geom.V(4*g.Float64(), 0).Turn(360*g.Float64()), pick(g, 0, 0.2, 1)
+		for _, id := range squad {
+			g.pushedUntil[id] = g.now + 1 + 2*g.dt
+		}
+		g.do(func(c *crowd.Crowd) error { return c.Push(by, seconds, squad...) })
+	case 16:
+		for id, link := range g.world.Snapshot().Links() {
+			g.do(func(c *crowd.Crowd) error {
+				err := c.Teleport(one, link.From)
+				_, refusal := c.TakeLink(one, id)
+				return cmp.Or(refusal, err)
+			})
+			g.moved[one] = true
+			break
+		}
+	case 17:
+		mover := collider.Mover{Radius: pick(g, 0.25, 0.4, 0.9)}
+		g.do(func(c *crowd.Crowd) error { _, err := c.Prepare(mover); return err })
 	default:
-		g.do(func(c *crowd.Crowd) error { return c.Send(goal, squad...) })
+		goal.Surround = g.IntN(3) == 0 && (goal.Chase != crowd.ID{} || goal.Target != collider.ID{} && goal.Range == 0)
+		order(false, func(c *crowd.Crowd) error { return c.Send(goal, squad...) })
 	}
 }
 
-// meddle does what must leave no trace, so not to the twins: it asks who is in a circle, and sets what is already so.
+// meddle does what must leave no trace, so not to the twins: it asks who is in a circle, and for a planner, and sets what is already so.
 func (g *game) meddle() {
 	c, centre := g.crowds[0], fieldOfPlay.Center().Add(geom.V(8, 0).Turn(500*g.now))
 	var want []crowd.ID
@@ -241,6 +326,10 @@ func (g *game) meddle() {
 	}
 	if got := c.AppendInCircle(nil, centre, 9); !slices.Equal(want, got) {
 		g.t.Fatalf("at %.2f s the circle holds %v, not %v", g.now, want, got)
+	}
+	if int(g.now)%8 == 7 {
+		_, err := c.Planner(collider.Mover{Radius: 0.4})
+		require.NoError(g.t, err)
 	}
 	for _, id := range want {
 		settings, _ := c.Agent(id)
@@ -262,132 +351,4 @@ func (g *game) twin() {
 	require.NoError(g.t, err)
 	require.NoError(g.t, restored.Restore(bytes.NewReader(saved(g.t, c.Clone()))))
 	g.crowds = append(g.crowds, clone, restored)
-}
-
-func distanceToBox(box geom.Rect, p geom.Vec) float64 {
-	x, y := max(box.Min.X-p.X, 0, p.X-box.Max.X), max(box.Min.Y-p.Y, 0, p.Y-box.Max.Y)
-	return math.Sqrt(x*x + y*y)
-}
-
-// step returns how many agents are not at rest, and any breach of the rules.
-func (g *game) step() (stirring int, err error) {
-	g.do(func(c *crowd.Crowd) error { return c.Step(g.dt) })
-	g.now += g.dt
-	c := g.crowds[0]
-	for _, e := range c.Events() {
-		if e.Kind == crowd.TookLink || e.Kind == crowd.LeftLink {
-			if g.riding[e.Agent] == (e.Kind == crowd.TookLink) {
-				return 0, fmt.Errorf("%v: %v twice", e.Agent, e.Kind)
-			}
-			g.riding[e.Agent], g.moved[e.Agent] = e.Kind == crowd.TookLink, true
-		}
-	}
-	var onFoot []crowd.Body
-	for id, body := range c.Bodies() {
-		for _, twin := range g.crowds[1:] {
-			if other, _ := twin.Body(id); other != body || !slices.Equal(c.Events(), twin.Events()) {
-				return 0, fmt.Errorf("%v is %+v, and its twin %+v", id, body, other)
-			}
-		}
-		if body.Velocity != (geom.Vec{}) || body.State == crowd.Moving || body.State == crowd.Waiting {
-			stirring++
-		}
-		if g.riding[id] != (body.Link != collider.ID{}) {
-			return 0, fmt.Errorf("%v: its events and its link disagree", id)
-		}
-		was, known := g.was[id]
-		if g.was[id] = body; g.now < g.calmFrom || g.riding[id] || body.State == crowd.Crammed {
-			continue
-		}
-		if err := g.judge(id, body, was, known && !g.moved[id] && was.State != crowd.Crammed); err != nil {
-			return 0, fmt.Errorf("%v at %v %w", id, body.At, err)
-		}
-		for _, other := range onFoot {
-			if other.At.Dist(body.At) < 0.999*(other.Radius+body.Radius) {
-				return 0, fmt.Errorf("%v at %v overlaps the one at %v", id, body.At, other.At)
-			}
-		}
-		onFoot = append(onFoot, body)
-	}
-	clear(g.moved)
-	return stirring, nil
-}
-
-func (g *game) judge(id crowd.ID, body, was crowd.Body, walked bool) error {
-	a, _ := g.crowds[0].Agent(id)
-	room := min(body.At.X, 40-body.At.X, body.At.Y, 30-body.At.Y)
-	for _, box := range g.walls {
-		room = min(room, distanceToBox(box, body.At))
-	}
-	for _, box := range g.gates {
-		if a.Mover == nil {
-			room = min(room, distanceToBox(box, body.At))
-		}
-	}
-	if a.SpeedByTerrain {
-		a.Speed *= 2 // on the road
-	}
-	switch {
-	case !(room >= 0.999*body.Radius):
-		return fmt.Errorf("is in a wall, by %g", body.Radius-room)
-	case a.Rules != nil && g.marsh.Size().X > 0 && g.marsh.Grow(-1e-4).Contains(body.At):
-		return fmt.Errorf("is on forbidden ground, %v", g.marsh)
-	case walked && body.At.Dist(was.At) > 1.0001*max(a.Speed, was.Velocity.Len())*g.dt:
-		return fmt.Errorf("outruns its speed of %g from %v", a.Speed, was.At)
-	}
-	return nil
-}
-
-// play plays for some seconds, and then lets all come to rest.
-func (g *game) play(seconds float64) error {
-	twinAt, inFlux := seconds*g.Float64(), g.IntN(2) == 0
-	for g.now < seconds {
-		if g.Float64() < 3*g.dt {
-			g.act()
-			g.meddle()
-		}
-		if g.standing != nil {
-			g.standing()
-		}
-		// About then the world is in flux, so that the twins are made of searches and planners that it has overtaken.
-		if inFlux && math.Abs(g.now-twinAt) < 0.3 && g.IntN(3) == 0 {
-			g.edit()
-			g.act()
-		}
-		if g.now >= twinAt && len(g.crowds) == 1 {
-			g.twin()
-		}
-		if _, err := g.step(); err != nil {
-			return fmt.Errorf("at %.2f s: %w", g.now, err)
-		}
-	}
-	for _, twin := range g.crowds[1:] {
-		if !bytes.Equal(saved(g.t, g.crowds[0]), saved(g.t, twin)) {
-			return fmt.Errorf("a twin's save differs")
-		}
-	}
-	g.crowds = g.crowds[:1]
-	for _, id := range g.alive(g.ids) {
-		if _, sent := g.crowds[0].Goal(id); !sent {
-			require.NoError(g.t, g.crowds[0].Stop(id))
-		}
-	}
-	for still := 0.0; still < 3; still += g.dt {
-		stirring, err := g.step()
-		switch {
-		case err != nil:
-			return fmt.Errorf("at %.2f s: %w", g.now, err)
-		case stirring > 0 && g.now > seconds+400:
-			return fmt.Errorf("%d agents never come to rest", stirring)
-		case stirring > 0:
-			still = 0
-		}
-	}
-	return nil
-}
-
-func TestARandomGameKeepsTheRules(t *testing.T) {
-	for seed := range uint64(8 * *soak) {
-		assert.NoError(t, newGame(t, seed).play(20), "game %d", seed)
-	}
 }

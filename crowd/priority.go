@@ -154,7 +154,7 @@ func (w *worker) takeStock(a *agent, preferred geom.Vec) {
 		a.cornered = 0
 	}
 	if squared := preferred.Dot(preferred); squared > 0 {
-		a.pace = max(0, min(1, a.pace+float64((a.Velocity.Dot(preferred)/squared-a.pace)*w.elapsed)))
+		a.pace = max(0, min(1, a.pace+float64((a.Velocity.Dot(preferred)/squared-a.pace)*min(w.elapsed, 1))))
 	}
 	if toGo := a.toGo(); toGo < a.least-a.Radius {
 		a.least, a.stalled = toGo, 0

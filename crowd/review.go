@@ -28,6 +28,9 @@ func (c *Crowd) review(a *agent, dt float64) {
 	case a.mode == resting:
 		c.reconsider(a)
 	}
+	if a.keepsUp && !a.isNearEnough() {
+		a.keepsUp, a.announced = false, false
+	}
 	g = a.group
 	if g.march.IsUnderWay() && g.ledAt != c.tick {
 		g.ledAt, c.marches = c.tick, append(c.marches, g)

@@ -17,6 +17,8 @@ const (
 	shortTickBeats = 1.0 / 7
 	// So does one who is held up with all whom it heeds within packedGap radii.
 	packedGap = 3
+	// reactionBeats is how long one who is busy with others may keep its velocity.
+	reactionBeats = 0.3
 	// longestCoast is the most that one walks without thinking.
 	longestCoast = 32
 	// overtakenSpeed is the share of its own speed below which one goes round another.

@@ -107,9 +107,9 @@ func (w *worker) move(a *agent) {
 		w.feelGround(a)
 	}
 	w.beats = w.dt / a.beat(w.dt)
-	w.elapsed = w.beats
+	w.elapsed = float64(w.beats * float64(w.tick-a.thoughtAt))
 	w.limits.begin(a)
-	a.outlast(w.beats)
+	a.outlast(w.elapsed)
 	switch {
 	case a.topSpeed == 0:
 		w.look(a, 0)
@@ -148,7 +148,7 @@ func (w *worker) walk(a *agent) {
 			w.step(a, w.solve(a, w.listContacts(), a.Velocity))
 			return
 		}
-		w.elapsed = 2 * w.beats
+		w.elapsed = max(w.elapsed, 2*w.beats)
 	}
 	w.look(a, a.neighbourRange)
 	if w.strolls(a) {
@@ -164,7 +164,7 @@ func (w *worker) walk(a *agent) {
 // strolls takes an agent along its route, if it is alone and not near the end. Once it is on that line, it need not look for walls.
 func (w *worker) strolls(a *agent) bool {
 	r := &a.route
-	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 8) || a.toGo() < a.lastStretch() {
+	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 4) || a.toGo() < a.lastStretch() {
 		return false
 	}
 	if !a.IsGhost() && w.isDue(a, 8) {
@@ -175,7 +175,7 @@ func (w *worker) strolls(a *agent) bool {
 	}
 	if !r.InSight {
 		r.CutAhead(a.ground(), a.At, 0, false)
-		if !r.Find(a.ground(), a.At, w.here.Price(), true) {
+		if !r.Find(a.ground(), a.At, w.here.Price(), false) {
 			return false
 		}
 	}
