@@ -155,6 +155,7 @@ func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
 		if a.acceleration+a.turnRate > 0 || a.At.Dist(r.Aim()) < a.Radius || !w.here.IsPlain(a.At.Add(a.Velocity.Scale(limit))) {
 			return 0
 		}
+		r.InSight = false
 		return limit
 	}
 	room := a.toGo() - a.lastStretch()

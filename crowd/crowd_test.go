@@ -266,6 +266,12 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 		"TurnRate -1":             s.Set(stays, crowd.Agent{Radius: 1, Speed: 1, TurnRate: -1}),
 		"with a radius of 11":     s.Set(stays, crowd.Agent{Radius: 11, Speed: 1}),
 		"give only the mover's":   add(crowd.Agent{Radius: 1, Speed: 1, Mover: &collider.Mover{Radius: 2}}, 1),
+		"Layer is 16":             add(crowd.Agent{Radius: 1, Layer: 16}, 1),
+		"goal's Facing is (NaN":   s.Send(crowd.Goal{Facing: geom.V(nan, 0)}, stays),
+		"push is by (NaN":         s.Push(geom.V(nan, 0), 1, stays),
+		"give at least 2":         s.Patrol([]crowd.Goal{stayAt(9, 9)}, stays),
+		"goal 1 of the patrol":    s.Patrol([]crowd.Goal{stayAt(9, 9), stayAt(nan, 0)}, stays),
+		"Range is -1":             s.Queue(crowd.Goal{Range: -1}, stays),
 		"snapshot is nil":         s.Sync(nil),
 	} {
 		assert.ErrorContains(t, err, want)

@@ -29,7 +29,7 @@ func (c *Crowd) formUp(g *group) {
 		a.route.Goal, a.placing = m.Goal, placeless
 		at := centre.Add(m.Front.Scale(m.Offsets[i].X)).Add(m.Front.Perp().Scale(m.Offsets[i].Y))
 		switch {
-		case g.goal.Leave || a.reason != 0 && a.route.Anchor.Dist(centre) > a.spread():
+		case g.goal.Leave || m.CutOff && a.reason == 0 || a.reason != 0 && a.route.Anchor.Dist(centre) > a.spread():
 			// It goes on to the goal itself, or as near as it can.
 		case !c.taken.Overlaps(proximity.Disc{At: at, Radius: a.Radius}) && a.ground().Allows(at) && a.isBeside(centre, at):
 			c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})

@@ -133,14 +133,27 @@ func (w *worker) retreat(a *agent, d *duty) {
 	}
 	// At a bend, two who both back out may lean on each other, whichever way they head.
 	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed
-	if (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay && d.priority.rank < steeredRank && !a.queue.IsWaiting() {
-		w.noteCornered(a, d.priority)
+	opposes := (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay
+	// One with nowhere to go may be pushed into a door that is too narrow for it.
+	plugs := (a.stage == arrived || a.reason != 0) && a.Radius > w.figures[d.priority.owner].Radius && d.priority.rank > oustedRank
+	if (opposes || plugs) && d.priority.rank < steeredRank && !a.queue.IsWaiting() && w.isCornered(a, d.priority) && plugs {
+		a.task = toUnplug
 	}
 }
 
-// noteCornered lets one who can't give way, as in a dead end, go first instead. It
+// unplug has an agent come out against those who push it, to a new place.
+func (c *Crowd) unplug(a *agent) {
+	rooms := c.roomsAbout(a.occupant(), a.At, 2, farthestNeighbour*a.Radius)
+	if a.placing <= placed && len(rooms) == 2 {
+		a.stage, a.restless = underWay, 0
+		c.sendToPlace(a, rooms[1])
+		a.makeHeadway()
+	}
+}
+
+// isCornered lets one who can't give way, as in a dead end, go first instead. It
 // waits longer each time, so two who can never pass come to stand nearly still.
-func (w *worker) noteCornered(a *agent, by *priority) {
+func (w *worker) isCornered(a *agent, by *priority) bool {
 	patience := corneredBeats * float64(1+a.revolts)
 	if a.conduct != backingOut {
 		patience *= 4
@@ -153,7 +166,9 @@ func (w *worker) noteCornered(a *agent, by *priority) {
 		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.Radius)))
 		a.seizedRank, a.cornered = by.rank, 0
 		a.revolts++
+		return true
 	}
+	return false
 }
 
 // keepRight turns a velocity a little to the right if someone comes the other way.

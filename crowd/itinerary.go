@@ -182,8 +182,10 @@ func (c *Crowd) pass(a *agent) {
 		c.sendOn(a, goal, rest)
 		return
 	}
+	for _, slot := range g.march.Members {
+		c.announce(&c.agents[slot])
+	}
 	c.marchOn(g, next, func(a *agent) itinerary {
-		c.announce(a)
 		_, rest := a.itinerary.take()
 		return rest
 	})

@@ -88,7 +88,7 @@ func (c *Crowd) laySpine(m *formation.March, leader *agent) {
 			short += leader.group.goal.Range
 		}
 	}
-	m.Guide = leader.id.slot
+	m.Guide, m.CutOff = leader.id.slot, leader.reason != 0
 	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short}, c.middleOf(m), c.now)
 }
 
@@ -160,7 +160,7 @@ func (c *Crowd) lead(g *group, dt float64) {
 	switch isThere := m.Final && (m.Left() < m.Radius/100 || roll.ahead && m.Left() < 2*m.Extent()); {
 	case isThere && goesOn && c.now >= guide.givenAt+guide.beat(dt):
 		c.pass(guide)
-	case isThere && !goesOn && !trails:
+	case isThere && !goesOn && !trails && !(m.CutOff && m.Rerouted):
 		c.formUp(g)
 	default:
 		c.dress(g, roll)

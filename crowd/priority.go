@@ -22,7 +22,7 @@ type priority struct {
 const (
 	noRank       = iota
 	homewardRank // it has arrived, and only wants its spot back
-	oustedRank   // it has arrived, and has been pushed too far off
+	oustedRank   // it has arrived, and has been pushed too far off; or it has no way
 	usualRank    = oustedRank + 1 + mostPriority*traffic.Ranks
 	steeredRank  = usualRank + (mostPriority+1)*traffic.Ranks
 	exitRank     = steeredRank + 1 // of a rider who waits to get off a link
@@ -127,6 +127,8 @@ func (w *worker) ownPriority(a *agent) priority {
 		return noPriority
 	case a.group.jostled && a.scuffled > contentBeats:
 		p.rank = homewardRank // it has shoved enough
+	case a.stage == underWay && a.reason != 0:
+		p.rank = max(oustedRank, a.seizedRank) // or one who is too wide for a door would plug it
 	case a.stage == underWay:
 		p.rank = max(usualRank+a.priority*traffic.Ranks+a.queue.Rank(), a.seizedRank)
 	case a.isAtPlace() || a.isRestless():

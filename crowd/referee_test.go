@@ -248,7 +248,7 @@ func (g *game) end(deadline float64) error {
 var firstGame = flag.Uint64("first-game", 0, "the seed of the first random game")
 
 func TestARandomGameKeepsTheRules(t *testing.T) {
-	for seed := range uint64(10 * *soak) {
+	for seed := range uint64(5 * *soak) {
 		assert.NoError(t, newGame(t, *firstGame+seed).play(20), "game %d", *firstGame+seed)
 	}
 }

@@ -26,7 +26,12 @@ func armies(build builder, each int, width float64) *stage {
 
 // reasons has, for each rule of right of way, a scene that shows what it is for.
 var reasons = map[string]func(build builder) error{
-	"give way": func(build builder) error { return armies(build, 1, 0.7).finish(15) },
+	"give way": func(build builder) error {
+		s := build(passage(6, 0.7)...)
+		s.send(1, walker(9, 10), stayAt(25, 10))
+		s.send(1, walker(21, 10), stayAt(5, 10))
+		return s.finish(20)
+	},
 	"inherit": func(build builder) error {
 		s := build(passage(6, 0.8)...)
 		for x := range 4 {

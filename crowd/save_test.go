@@ -46,10 +46,14 @@ func bodiesOf(c *crowd.Crowd) map[crowd.ID]crowd.Body {
 }
 
 func loadGame(t testing.TB, file []byte) (*collider.World, *crowd.Crowd) {
+	return loadGameWith(t, file, crowd.Config{WorkPerStep: 130})
+}
+
+func loadGameWith(t testing.TB, file []byte, config crowd.Config) (*collider.World, *crowd.Crowd) {
 	src := bytes.NewReader(file)
 	world, err := collider.Load(src)
 	require.NoError(t, err)
-	c, err := crowd.New(world.Snapshot(), crowd.Config{WorkPerStep: 130})
+	c, err := crowd.New(world.Snapshot(), config)
 	require.NoError(t, err)
 	require.NoError(t, c.Restore(src))
 	assert.Zero(t, src.Len())

@@ -64,6 +64,9 @@ func (s *Scenario) extent() geom.Rect {
 	for _, group := range s.Groups {
 		huddle := float64(group.Radius * 2 * (1 + math.Sqrt(float64(group.Count))))
 		hold(geom.BoundsOf(group.From, group.To).Grow(huddle))
+		if group.Orders != nil {
+			points = append(points, group.Orders.Via...)
+		}
 	}
 	for _, event := range s.Events {
 		switch {

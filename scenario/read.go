@@ -31,7 +31,7 @@ var (
 	floorKeys       = slices.Concat([]string{"name"}, shapeKeys)
 	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role"})
 	regionKeys      = slices.Concat(floorKeys, []string{"cost", "kind"})
-	linkKeys        = []string{"name", "from", "to", "cost", "oneWay", "kind", "fromDeck", "toDeck"}
+	linkKeys        = []string{"name", "from", "to", "cost", "seconds", "oneWay", "kind", "fromDeck", "toDeck"}
 	placeKeys       = []string{"name", "at", "area", "role", "shape", "deck"}
 	levelExpectKeys = []string{"reachable", "failOn"}
 	acceptKeys      = []string{"kind", "map", "name", "at", "why"}
@@ -260,7 +260,7 @@ func readLink(v tree.Value, points *nameBook) Link {
 	from, to := points.decks(o)
 	return Link{o.Get("name").Text(), collider.Link{
 		From: points.point(o.Get("from")), To: points.point(o.Get("to")),
-		Cost: cost, Free: o.Has("cost") && cost == 0,
+		Cost: cost, Free: o.Has("cost") && cost == 0, Seconds: o.Get("seconds").PositiveOr(0),
 		OneWay: o.Get("oneWay").Bool(), Kind: collider.Kind(o.Get("kind").Text()),
 	}, from, to}
 }

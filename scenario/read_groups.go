@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/collider"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
 var (
 	moverKeys     = []string{"passes", "keepsOff", "keepsTo"}
-	groupKeys     = slices.Concat([]string{"name", "count", "from", "to", "fromDeck", "toDeck", "speed", "radius", "at", "leave", "formation", "priority"}, moverKeys)
+	groupKeys     = slices.Concat([]string{"name", "count", "from", "to", "fromDeck", "toDeck", "speed", "radius", "at", "leave", "formation", "priority", "orders"}, moverKeys)
 	formationKeys = []string{"shape", "slots", "spacing", "facing"}
 )
 
@@ -44,7 +43,7 @@ func (l *loader) readGroup(v tree.Value, points *nameBook, solid, ground kindBoo
 		Speed: o.Get("speed").PositiveOr(1), Radius: o.Get("radius").PositiveOr(l.Radius),
 		At: o.Get("at").NonNegative(), Leave: o.Get("leave").Bool(), Priority: o.Get("priority").IntOr(0),
 	}
-	group.To, group.Target = points.goal(o.Get("to"))
+	l.readGoal(o, &group, points)
 	group.FromDeck, group.ToDeck = points.decks(o)
 	if group.Count < 1 {
 		o.Get("count").Want("a whole number over 0")
@@ -70,13 +69,7 @@ func readFormation(v tree.Value, count int) *Formation {
 	} else if o.Has("slots") && o.Has("spacing") {
 		o.Get("spacing").Fail(`"spacing" goes only with "shape", not with "slots"`)
 	}
-	if facing := o.Get("facing"); facing.Kind == tree.List || facing.Kind == tree.Map {
-		if formation.Facing = facing.Point(); formation.Facing == (geom.Vec{}) {
-			facing.Fail(`"facing" needs a direction, which [0, 0] is not`)
-		}
-	} else if facing.Given() {
-		formation.Facing = geom.V(1, 0).Turn(facing.Float())
-	}
+	formation.Facing = readFacing(o.Get("facing"))
 	return formation
 }
 

@@ -185,6 +185,8 @@ type Group struct {
 	Formation *Formation
 	// Priority gives right of way over groups with a lower one.
 	Priority int
+	// Orders is what it does beyond walking to its goal, or nil.
+	Orders *Orders
 }
 
 // A Formation is the order in which a group marches and stands.

@@ -22,6 +22,7 @@ var keysOf = map[string][]string{
 	"shape": shapeKeys, "collider": colliderKeys, "region": regionKeys, "link": linkKeys, "place": placeKeys,
 	"trip": tripKeys, "expectation": expectKeys, "group": groupKeys, "event": eventKeys,
 	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "formation": formationKeys,
+	"orders": orderKeys, "effect": effectKeys,
 	"solidSelector": solidSelectorKeys, "linkSelector": linkSelectorKeys, "levelExpectation": levelExpectKeys,
 	"deck": deckKeys, "seam": seamKeys, "start": startKeys, "acceptance": acceptKeys,
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json", "movers.json", "mask.json", "decks.json", "game.json"}
+var version1Names = []string{"everything.json", "tiled.json", "ldtk.json", "geojson.json", "movers.json", "mask.json", "decks.json", "game.json", "orders.json"}
 
 func version1(t testing.TB, name string) *Scenario {
 	s, err := LoadFile("testdata/version1/"+name, Options{})

@@ -234,12 +234,13 @@ func toRegionJSON(r Region) shapeJSON {
 }
 
 type linkJSON struct {
-	Name   string        `json:"name,omitempty"`
-	From   pointJSON     `json:"from"`
-	To     pointJSON     `json:"to"`
-	Cost   *float64      `json:"cost,omitempty"`
-	OneWay bool          `json:"oneWay,omitempty"`
-	Kind   collider.Kind `json:"kind,omitempty"`
+	Name    string        `json:"name,omitempty"`
+	From    pointJSON     `json:"from"`
+	To      pointJSON     `json:"to"`
+	Cost    *float64      `json:"cost,omitempty"`
+	Seconds float64       `json:"seconds,omitempty"`
+	OneWay  bool          `json:"oneWay,omitempty"`
+	Kind    collider.Kind `json:"kind,omitempty"`
 	decksJSON
 }
 
@@ -341,7 +342,7 @@ type groupJSON struct {
 	Name      string          `json:"name,omitempty"`
 	Count     int             `json:"count"`
 	From      pointJSON       `json:"from"`
-	To        goalJSON        `json:"to"`
+	To        *goalJSON       `json:"to,omitempty"`
 	Speed     float64         `json:"speed,omitempty"`
 	Radius    float64         `json:"radius,omitempty"`
 	At        float64         `json:"at,omitempty"`
@@ -351,6 +352,7 @@ type groupJSON struct {
 	KeepsTo   []collider.Kind `json:"keepsTo,omitzero"`
 	Formation *formationJSON  `json:"formation,omitempty"`
 	Priority  int             `json:"priority,omitempty"`
+	Orders    *ordersJSON     `json:"orders,omitempty"`
 	decksJSON
 }
 
@@ -372,10 +374,11 @@ func (s *Scenario) toGroupJSON(g Group) groupJSON {
 	mover := cmp.Or(g.Mover, &collider.Mover{})
 	out := groupJSON{
 		decksJSON: decksJSON{g.FromDeck, g.ToDeck},
-		Name:      g.Name, Count: g.Count, From: pointJSON(g.From), To: goalJSON{g.To, g.Target},
+		Name:      g.Name, Count: g.Count, From: pointJSON(g.From), To: &goalJSON{g.To, g.Target},
 		Speed: g.Speed, Radius: g.Radius, At: g.At, Leave: g.Leave, Priority: g.Priority,
 		Passes: differing(mover.Passes, s.Passes), KeepsOff: differing(mover.KeepsOff, s.KeepsOff), KeepsTo: differing(mover.KeepsTo, s.KeepsTo),
 	}
+	out.addOrders(g.Orders)
 	if f := g.Formation; f != nil {
 		out.Formation = &formationJSON{f.Shape, pointsJSON(f.Slots), f.Spacing, pointJSON(f.Facing)}
 	}

@@ -2,8 +2,6 @@ package simulate
 
 import (
 	"context"
-	"fmt"
-	"math"
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
@@ -28,7 +26,7 @@ func Crowd(ctx context.Context, s *scenario.Scenario,
 			return err
 		}
 		t.tick = 1.0 / ticksPerSecond
-		return (&crowdTrial{trial: t, crowd: c}).play(ctx)
+		return (&crowdTrial{trial: t, crowd: c, members: map[int][]crowd.ID{}, passes: map[crowd.ID]int{}}).play(ctx)
 	})
 }
 
@@ -36,6 +34,8 @@ type crowdTrial struct {
 	*trial
 	crowd   *crowd.Crowd
 	walkers []walker
+	members map[int][]crowd.ID // by group
+	passes  map[crowd.ID]int   // how many goals each has passed
 	// lastStir is the last tick at which anything happened.
 	lastStir int
 }
@@ -53,11 +53,17 @@ func (t *crowdTrial) play(ctx context.Context) error {
 		if err := t.catchUp(t.crowd.Sync, t.spawn); err != nil {
 			return err
 		}
+		more, err := t.affect()
+		if err != nil {
+			return err
+		} else if more {
+			t.lastStir = t.now
+		}
 		allArrived, err := t.observe()
 		if err != nil {
 			return err
 		}
-		if allArrived && len(t.coming) == 0 || t.now > t.lastStir+ticksPerSecond || t.isDue(t.duration) {
+		if allArrived && len(t.coming) == 0 && !more || t.now > t.lastStir+ticksPerSecond || t.isDue(t.duration) {
 			stats := t.crowd.Stats()
 			t.Planning, t.Replans = stats.Planning, stats.Replans
 			return nil
@@ -65,38 +71,9 @@ func (t *crowdTrial) play(ctx context.Context) error {
 		if err := t.crowd.Step(t.tick); err != nil {
 			return err
 		}
+		t.countPasses()
 	}
 	return ctx.Err()
-}
-
-func (t *crowdTrial) spawn(group int) error {
-	g := t.groups[group]
-	ids, err := t.crowd.AddGroup(crowd.Agent{At: g.From, Radius: g.Radius, Speed: g.Speed, Mover: g.Mover, Priority: g.Priority}, g.Count)
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		t.walkers = append(t.walkers, walker{id, t.beginTrack(group)})
-	}
-	goal := goalOf(g)
-	if g.Target != "" {
-		var stands bool
-		if goal.Target, stands = t.world.ID(g.Target); !stands {
-			return fmt.Errorf("its goal, %q, does not stand when it appears", g.Target)
-		}
-	}
-	if f := g.Formation; f != nil {
-		shape := map[string]crowd.Shape{"line": crowd.Line, "column": crowd.Column}[f.Shape]
-		return t.crowd.March(goal, crowd.Formation{Shape: shape, Slots: f.Slots, Spacing: f.Spacing, Facing: f.Facing}, ids...)
-	}
-	return t.crowd.Send(goal, ids...)
-}
-
-func goalOf(g scenario.Group) crowd.Goal {
-	if g.Leave {
-		return crowd.Goal{To: g.To, Within: g.Radius, Leave: true}
-	}
-	return crowd.Goal{To: g.To, Spread: g.Radius * (2 + 2*math.Sqrt(float64(g.Count)))}
 }
 
 // observe records every agent, and takes away those that leave.
@@ -106,15 +83,18 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 	for _, w := range t.walkers {
 		body, _ := t.crowd.Body(w.id)
 		track := &t.tracks[w.track]
-		g, onFoot := t.groups[track.Group], body.Link == collider.ID{}
-		t.record(w.track, body.At, onFoot)
-		if t.keepsPoints && g.Formation != nil {
+		g, onFoot := &t.groups[track.Group], body.Link == collider.ID{}
+		orders := ordersOf(g)
+		t.record(w.track, body.At, onFoot && orders.Ignores == 0)
+		if t.keepsPoints && (g.Formation != nil || g.Orders != nil) {
 			track.Facings = append(track.Facings, t.crowd.Facing(w.id))
 			t.pointsLeft--
 		}
 
-		arrived := body.State == crowd.Arrived
-		if g.Leave && g.Target == "" {
+		// A patrol has arrived once it has come to its goal.
+		passes := t.passes[w.id] - len(orders.Via)
+		arrived := body.State == crowd.Arrived || passes > 0
+		if g.Leave && g.Target == "" && orders.Chase == "" && passes == 0 {
 			arrived = arrived || onFoot && body.At.Dist(g.To) <= 2*g.Radius
 		}
 		if arrived && track.Arrival == never {

@@ -65,7 +65,7 @@ type Track struct {
 	// Group is an index into the scenario's groups.
 	Group, FirstTick int
 	Points           []geom.Vec
-	// Facings has a unit vector for each point if the group is in formation, and is nil if not.
+	// Facings has a unit vector for each point if the group is in formation or has orders, and is nil if not.
 	Facings []geom.Vec
 	// Arrival is in seconds from the start of the run; -1 if it never arrived.
 	Arrival float64

@@ -13,8 +13,10 @@ import (
 // A spine is the line that a formation's centre follows, with the room to either side of it.
 type spine struct {
 	// Goal is the point that it was laid toward. It is Final if it ends there, and not at a link.
-	Goal   geom.Vec
-	Final  bool
+	Goal  geom.Vec
+	Final bool
+	// CutOff is set if it ends short of the goal, to which its leader had no way.
+	CutOff bool
 	LaidAt float64
 
 	line     []vertex
