@@ -246,6 +246,7 @@ type linkJSON struct {
 
 func toLinkJSON(l Link) linkJSON {
 	out := linkJSON{decksJSON: decksJSON{l.FromDeck, l.ToDeck}, Name: l.Name, From: pointJSON(l.From), To: pointJSON(l.To), OneWay: l.OneWay, Kind: l.Kind}
+	out.Seconds = l.Seconds
 	if l.Free || l.Cost != 0 {
 		out.Cost = new(l.Price())
 	}
