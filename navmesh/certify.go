@@ -15,17 +15,18 @@ import (
 // bound holds by construction. If it takes long, the overlay's band confines the rest of it.
 type certifier struct {
 	phase phase
-	// The search goes unpruned until the meter reads so much.
-	until  int
-	wanted float64
-	band   sectors.Band
+	// The search goes unpruned for so many expansions: until the meter reads so much.
+	credit, until int
+	wanted        float64
+	band          sectors.Band
 }
 
 type phase uint8
 
 const (
-	widening phase = iota
+	refuting phase = iota
 	unpruned
+	widening
 	banding
 	pruned
 )
@@ -38,14 +39,13 @@ var (
 )
 
 func (c *certifier) begin(u *query) stage {
-	c.wanted, c.phase, c.until = u.wanted(), widening, u.Meter.Spent
+	c.wanted, c.phase, c.credit = u.wanted(), refuting, 0
 	if u.router.Crossings() <= shortRoute || u.overlay.Len() <= smallWorld {
-		c.until += unprunedWork
-		// Without slack it owes nothing to the overlay but a way to beat.
-		if u.planner.slack == 0 || !u.router.MayRuleOut(c.wanted) {
-			c.beginFine(u)
-			c.phase = unpruned
-		}
+		c.credit = unprunedWork
+	}
+	u.router.Doubt(u.answer.cost, u.planner.slack)
+	if u.planner.slack == 0 {
+		c.beginSearching(u)
 	}
 	return c
 }
@@ -69,14 +69,15 @@ func (c *certifier) beginFine(u *query) {
 func (c *certifier) advance(u *query) stage {
 	for {
 		switch c.phase {
-		case widening:
-			if !u.router.Widen(c.wanted) {
+		case refuting:
+			isRuledOut, done := u.router.Refute(c.wanted)
+			if !done {
 				return c
 			}
-			if u.engine == nil && u.router.MayRuleOut(c.wanted) {
+			if isRuledOut {
 				return u.goals.next(u)
 			}
-			c.afterWidening(u)
+			c.beginSearching(u)
 		case unpruned:
 			done, overdue := u.runUntil(u.engine, c.until)
 			if done {
@@ -86,6 +87,12 @@ func (c *certifier) advance(u *query) stage {
 				return c
 			}
 			c.phase = widening
+		case widening:
+			if !u.router.Widen(c.wanted) {
+				return c
+			}
+			c.band.Begin(&u.router.Search, &u.Problem, c.wanted)
+			c.phase = banding
 		case banding:
 			if !c.band.Run() {
 				return c
@@ -100,30 +107,27 @@ func (c *certifier) advance(u *query) stage {
 	}
 }
 
-func (c *certifier) afterWidening(u *query) {
+func (c *certifier) beginSearching(u *query) {
 	switch {
-	case u.router.Rescale(max(u.planner.slack, terrainSlack), u.answer.cost):
-	case u.engine == nil && c.until > u.Meter.Spent:
-		c.beginFine(u)
-		c.phase = unpruned
 	case !u.Uneven:
-		c.beginPruning(u)
+		c.beginFine(u)
+		c.phase = pruned
+	case c.credit > 0:
+		c.beginFine(u)
+		c.phase, c.until = unpruned, u.Meter.Spent+c.credit
 	default:
-		c.band.Begin(&u.router.Search, &u.Problem, c.wanted)
-		c.phase = banding
+		c.phase = widening
 	}
 }
 
 func (c *certifier) beginPruning(u *query) {
 	c.phase = pruned
-	if u.Uneven && c.band.Least == c.band.Most && !math.IsInf(c.band.Least, 1) {
+	if c.band.Least == c.band.Most && !math.IsInf(c.band.Least, 1) {
 		u.beginPolyanya(c.band.Least, 0, c.wanted)
 		return
 	}
 	if u.engine == nil {
 		c.beginFine(u)
 	}
-	if u.Uneven {
-		u.wavefront.Guide = &c.band
-	}
+	u.wavefront.Guide = &c.band
 }

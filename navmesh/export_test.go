@@ -39,21 +39,22 @@ func (p *Planner) SectorAt(at geom.Vec) geom.Rect {
 // Format seals bodies for the fuzzer.
 var Format = format
 
-// Unpruned returns the cost of a trip by a search that owes nothing to the overlay.
-func (p *Planner) Unpruned(q gridless.Query) (float64, error) {
+// Unpruned returns the path of a search that owes nothing to the overlay, if the goal can be reached.
+func (p *Planner) Unpruned(q gridless.Query) (*gridless.Path, error) {
 	u := p.newQuery(p.current.Load())
 	defer u.Drop()
 	if err := u.begin(&u.blank, q, nil); err != nil || u.stage == nil {
-		return math.Inf(1), err
+		return nil, err
 	}
 	u.addGoal(0, u.reach.holds)
 	if len(u.Goals.Pieces) == 0 {
-		return math.Inf(1), nil
+		return nil, nil
 	}
 	u.goals.pending.Clear()
 	u.Goals.Sort(u.Mesh)
 	u.stage = u.certifier.beginUnaided(u)
 	u.Resume(math.MaxInt)
-	u.report(&u.blank)
-	return u.blank.Cost, nil
+	path := new(gridless.Path)
+	u.Path(path)
+	return path, nil
 }

@@ -22,7 +22,7 @@ func (r *router) begin(u *query) stage {
 		return u.certifier.beginUnaided(u)
 	}
 	u.engine, r.isLanding = nil, false
-	r.Begin(u.overlay, &u.Problem, max(u.planner.slack, terrainSlack))
+	r.Begin(u.overlay, &u.Problem, u.planner.slack)
 	return r
 }
 

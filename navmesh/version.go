@@ -3,7 +3,6 @@ package navmesh
 import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/access"
-	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
@@ -44,11 +43,11 @@ func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *ve
 	}
 	v := &version{space: space, site: site.Of(space), zonings: new(zonings)}
 	var (
-		overlay  *sectors.Index
-		linkEnds []lattice.Point
+		overlay *sectors.Index
+		changes []links.Change
 	)
 	if old != nil && *old.site.Frame == *v.site.Frame {
-		v.links, linkEnds = old.links.Updated(space)
+		v.links, changes = old.links.Updated(space)
 		overlay = old.overlay
 	} else {
 		v.links = links.New(space)
@@ -58,7 +57,7 @@ func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *ve
 	case overlay == nil:
 		v.overlay = sectors.New(meter, v.site, v.links, s.slack > 0)
 	default:
-		v.overlay = overlay.Updated(meter, v.site, v.links, linkEnds)
+		v.overlay = overlay.Updated(meter, v.site, v.links, changes)
 	}
 	return v, nil
 }

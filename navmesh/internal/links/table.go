@@ -40,6 +40,17 @@ type Table struct {
 // Ends are the links that leave a face, and those that lead into it.
 type Ends struct{ Out, In []*Link }
 
+// A Change is at the end of a link. It Matters unless the link only stands on a face of another number.
+type Change struct {
+	At      lattice.Point
+	Matters bool
+}
+
+func isAlike(a, b Link) bool {
+	a.Entry.Face, a.Exit.Face = b.Entry.Face, b.Exit.Face
+	return a == b
+}
+
 type looseLink struct {
 	id       collider.ID
 	from, to lattice.Point
@@ -53,9 +64,8 @@ func New(space *collider.Space) *Table {
 	return t
 }
 
-// Updated returns the table of a later space with the same frame, and the places
-// at which links came or went.
-func (t *Table) Updated(space *collider.Space) (*Table, []lattice.Point) {
+// Updated returns the table of a later space with the same frame, and how its links differ.
+func (t *Table) Updated(space *collider.Space) (*Table, []Change) {
 	next := &Table{space: space, site: site.Of[collider.ID](space), faces: t.faces.Fork(), count: t.count, kinds: t.kinds, all: t.all}
 	ids := slices.Collect(next.site.ChangedLinks(t.site))
 	if len(ids) > 0 {
@@ -93,7 +103,7 @@ func (t *Table) appendTouched(ids []collider.ID, later *mesh.Mesh) []collider.ID
 }
 
 // relist takes links out as an older table had them, and puts them in as they are now.
-func (t *Table) relist(old *Table, ids []collider.ID) (places []lattice.Point) {
+func (t *Table) relist(old *Table, ids []collider.ID) (places []Change) {
 	if t.loose = old.loose; len(ids) == 0 {
 		return nil
 	}
@@ -126,8 +136,9 @@ func (t *Table) relist(old *Table, ids []collider.ID) (places []lattice.Point) {
 			from.Out, to.In = append(from.Out, link), append(to.In, link)
 		}
 		if t.count += len(now) - len(before); !slices.Equal(before, now) {
+			matters := !slices.EqualFunc(before, now, isAlike)
 			for _, link := range slices.Concat(before, now) {
-				places = append(places, link.Entry.At, link.Exit.At)
+				places = append(places, Change{link.Entry.At, matters}, Change{link.Exit.At, matters})
 			}
 		}
 	}

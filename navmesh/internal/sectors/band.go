@@ -15,37 +15,45 @@ type Band struct {
 	// back is a search from the goals, among the nodes that a forward one has settled.
 	back  Search
 	limit float64
+	// Least and Most are the prices of the ground in the band.
+	Least, Most float64
 
 	byCell search.Numbers
 	cells  []bandCell
-	// exits are in order of cell, and then of rest.
-	exits []exit
-	// last is the cell that was last asked about, in the band or not.
-	last bandCell
-	// Least and Most are the prices of the ground in the band.
-	Least, Most float64
+	// last is the cell that was last asked about, which lies over rect; or none if that is not in the band.
+	last int32
+	rect geom.Rect
+
+	grounds []bandGround
+	exits   []exit
+	// inside is scratch for the search within a cell.
+	inside terminal
 }
 
+// A bandCell has so many grounds from first on, once it has been asked about.
 type bandCell struct {
-	rect  geom.Rect
-	least float64
-	exits []exit
-	// In a goal's sector the rest may cost nothing.
-	isGoal bool
+	index, first, count int32
+	isCharted           bool
 }
 
-// An exit is a node by which the band leaves a cell, with what the rest from near it costs at least.
+// A bandGround is all of a cell that has one price. Its exits run from first up to end, in order of rest.
+type bandGround struct {
+	price              float64
+	first, end, likely int32
+}
+
+// An exit is a point at which a way leaves some ground: onto other terrain, into another sector,
+// by a link or at a goal. From there, or near it, the rest of the trip costs at least so much.
 type exit struct {
 	at   geom.Vec
 	rest float64
-	cell int32
 }
 
 // Begin starts to draw the band for a cost to which a search has been widened.
 func (b *Band) Begin(forward *Search, p *search.Problem, cost float64) {
 	s := &b.back
 	s.reset(forward.ix, p, forward)
-	s.scale, s.bounds, b.limit = forward.scale, bounds{}, forward.limitFor(cost)
+	s.scale, s.pricing, s.weight, b.limit = forward.scale, forward.pricing, 1, forward.limitFor(cost)
 	s.sources.clear()
 	s.targets.clear()
 	s.seed()
@@ -53,105 +61,165 @@ func (b *Band) Begin(forward *Search, p *search.Problem, cost float64) {
 		t := &forward.targets.list[i]
 		for port, id := range s.ix.sectorOf(t.cell).nodes {
 			if t.table == nil && forward.costs[id]+t.ports[port] < b.limit {
-				forward.attach(t, nil)
+				forward.attach(t, &forward.sources)
 			}
+		}
+		for port, id := range s.ix.sectorOf(t.cell).nodes {
 			s.relax(id, t.ports[port], none, t.cell)
 		}
 	}
 }
 
 // Forget lets go of the world, and keeps the memory.
-func (b *Band) Forget() { b.back.Forget() }
+func (b *Band) Forget() {
+	b.back.Forget()
+	b.inside.table = nil
+}
 
 // Run is true once the band is drawn, and false if the meter stopped it before.
 func (b *Band) Run() bool {
 	s := &b.back
-	if !s.runTo(&b.limit) {
+	if !s.runTo(b.limit, 0) {
 		return false
 	}
-	b.cells, b.exits, b.last = b.cells[:0], b.exits[:0], bandCell{rect: geom.R(infinity, infinity, infinity, infinity)}
-	b.Least, b.Most = infinity, 0
+	b.cells, b.grounds, b.exits = b.cells[:0], b.grounds[:0], b.exits[:0]
+	b.rect, b.Least, b.Most = geom.R(infinity, infinity, infinity, infinity), infinity, 0
 	b.byCell.Clear()
 	for i := range s.forward.sources.list {
 		b.add(s.forward.sources.list[i].cell)
 	}
-	for i := range s.forward.targets.list {
-		at := b.add(s.forward.targets.list[i].cell)
-		b.cells[at].isGoal = true
-	}
 	for i := range s.labels {
-		if s.labels[i].settled {
-			b.addExits(s.labels[i].node)
+		if n := s.ix.nodes.At(s.labels[i].node); s.labels[i].settled {
+			b.add(n.cells[0])
+			b.add(n.cells[1])
 		}
-	}
-	slices.SortStableFunc(b.exits, func(a, b exit) int { return cmp.Or(cmp.Compare(a.cell, b.cell), cmp.Compare(a.rest, b.rest)) })
-	for first, i := 0, 0; i < len(b.exits); i++ {
-		if b.exits[i].cell != b.exits[first].cell {
-			first = i
-		}
-		b.cells[b.exits[i].cell].exits = b.exits[first : i+1]
 	}
 	return true
 }
 
-func (b *Band) add(index int32) int32 {
-	i, known := b.byCell.Add(index, int32(len(b.cells)))
-	if !known {
-		sector := b.back.ix.sectorOf(index)
-		cheapest, dearest := b.back.pricesIn(sector)
-		b.cells = append(b.cells, bandCell{rect: sector.rect(), least: cheapest})
+func (b *Band) add(index int32) {
+	if index == none {
+		return
+	}
+	if _, known := b.byCell.Add(index, int32(len(b.cells))); !known {
+		cheapest, dearest := b.back.pricesIn(b.back.ix.sectorOf(index))
+		b.cells = append(b.cells, bandCell{index: index})
 		b.Least, b.Most = min(b.Least, cheapest), max(b.Most, dearest)
 	}
-	return i
 }
 
-func (b *Band) addExits(id int32) {
-	s := &b.back
-	n := s.ix.nodes.At(id)
-	// The true way may pass beside the node, and be that much nearer to the goal.
-	leeway := s.ix.sectorOf(n.cells[0]).doors[n.ports[0]].leeway().Len()
-	rest := s.costs[id] - float64(reserve*s.scale) - float64(leeway*s.ground.Price(n.face))
-	for _, index := range n.cells {
-		if index != none {
-			b.exits = append(b.exits, exit{n.at, rest, b.add(index)})
+// chart lists the exits of a cell's grounds, by a search of its graph from where the band leaves it.
+func (b *Band) chart(c *bandCell) {
+	s, t := &b.back, &b.inside
+	sector := s.ix.sectorOf(c.index)
+	t.table, t.seeds, t.samples = s.tableOf(c.index, sector), t.seeds[:0], t.samples[:0]
+	if i := s.forward.targets.byCell.Get(c.index); i != none && s.forward.targets.list[i].table != nil {
+		target := &s.forward.targets.list[i]
+		t.seeds, t.samples = append(t.seeds, target.seeds...), append(t.samples, target.samples...)
+	}
+	for port, id := range sector.nodes {
+		if s.settled(id) != none {
+			t.seeds = append(t.seeds, seed{int32(port), none, s.costs[id]})
 		}
 	}
+	t.spread(&s.builder)
+	s.builder.doubts.begin(t.table, t.ways, nil)
+	c.first, c.isCharted = int32(len(b.grounds)), true
+	for i, price := range t.table.prices {
+		if price < infinity && slices.Index(t.table.prices, price) == i {
+			b.addGround(sector, price)
+		}
+	}
+	c.count = int32(len(b.grounds)) - c.first
 }
 
-// Rest returns a cost that no way in the band from a point of an interval undercuts: +Inf if it is outside.
-func (b *Band) Rest(interval geom.Segment) float64 {
+func (b *Band) addGround(sector *sector, price float64) {
+	s, t, first := &b.back, &b.inside, len(b.exits)
+	d := &s.builder.doubts
+	g, reserved := t.table.graph, float64(reserve*s.scale)
+	for _, goal := range t.samples {
+		if goal.price == price {
+			b.exits = append(b.exits, exit{goal.at, goal.cost - float64(price*goal.radius)})
+		}
+	}
+	c := s.ix.cutOf(sector)
+	for port, id := range sector.nodes {
+		if door := c.doors[port]; s.settled(id) != none && t.table.prices[c.terrainOf(door.local)] == price {
+			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(price*door.leeway().Len()*besideShare)})
+		}
+	}
+	for point := int32(len(sector.nodes)); point < g.reflex; point++ {
+		// If its way goes on over this ground, the exit that it leads to stands for it.
+		if t.costs[point] == infinity || d.priceFrom(point) == price || !t.table.touches(point, price) {
+			continue
+		}
+		doubt := d.of(point) + float64(price*g.radiusAt(point)*besideShare)
+		b.exits = append(b.exits, exit{g.points[point], t.costs[point] - reserved - doubt})
+	}
+	slices.SortStableFunc(b.exits[first:], func(a, b exit) int { return cmp.Compare(a.rest, b.rest) })
+	b.grounds = append(b.grounds, bandGround{price, int32(first), int32(len(b.exits)), int32(first)})
+}
+
+var besideShare = 1.0
+
+// touches reports whether ground of some price has a point.
+func (t *table) touches(point int32, price float64) bool {
+	g := t.graph
+	return slices.ContainsFunc(g.arcs[g.starts[point]:g.starts[point+1]], func(a arc) bool { return t.prices[a.terrain] == price })
+}
+
+// Admits is false if no way in the band goes on from a wave for under a cost in all.
+func (b *Band) Admits(w *search.Wave, cost float64) bool {
 	ix := b.back.ix
-	if !b.last.rect.Contains(interval.A) {
-		index := ix.cellAt(interval.A)
-		if i := b.byCell.Get(index); i != none {
-			b.last = b.cells[i]
-		} else {
-			b.last = bandCell{rect: ix.cells.At(index).rect()}
-		}
+	if !b.rect.Contains(w.A) {
+		index := ix.cellAt(w.A)
+		b.last, b.rect = b.byCell.Get(index), ix.cells.At(index).rect()
 	}
-	if b.last.rect.Contains(interval.B) {
-		return b.last.rest(interval)
+	if b.last != none && b.admitsIn(b.last, w, cost) {
+		return true
 	}
-	least := infinity
-	ix.visit(0, lattice.BoxOf(lattice.Round(interval.A), lattice.Round(interval.B)), func(index int32, _ *cell) {
-		if i := b.byCell.Get(index); i != none {
-			least = min(least, b.cells[i].rest(interval))
+	if b.rect.Contains(w.B) {
+		return false
+	}
+	admits := false
+	ix.visit(0, lattice.BoxOf(lattice.Round(w.A), lattice.Round(w.B)), func(index int32, _ *cell) {
+		if i := b.byCell.Get(index); i != none && i != b.last && !admits {
+			admits = b.admitsIn(i, w, cost)
 		}
 	})
-	return least
+	return admits
 }
 
-func (c *bandCell) rest(interval geom.Segment) float64 {
-	if c.isGoal {
-		return 0
+func (b *Band) admitsIn(cell int32, w *search.Wave, cost float64) bool {
+	c := &b.cells[cell]
+	if !c.isCharted {
+		b.chart(c)
 	}
-	least := infinity
-	for i := range c.exits {
-		e := &c.exits[i]
-		if e.rest >= least {
-			break
+	for i := c.first; i < c.first+c.count; i++ {
+		if g := &b.grounds[i]; (g.price == w.Onward || w.Onward == 0) && b.admitsOn(g, w, cost) {
+			return true
 		}
-		least = min(least, e.rest+float64(c.least*interval.Dist(e.at)))
 	}
-	return least
+	return false
+}
+
+func (b *Band) admitsOn(g *bandGround, w *search.Wave, cost float64) bool {
+	if g.first == g.end {
+		return false
+	}
+	// The exit that served last mostly serves again.
+	if e := &b.exits[g.likely]; w.CostTo(e.at, g.price)+e.rest < cost {
+		return true
+	}
+	left, perPrice := cost-w.Least(), 1/g.price
+	middle, half := w.A.Lerp(w.B, 0.5), w.Len()/2
+	for i := g.first; i < g.end && b.exits[i].rest < left; i++ {
+		e := &b.exits[i]
+		reach, way := float64((left-e.rest)*perPrice)+half, e.at.Sub(middle)
+		if way.Dot(way) < reach*reach && w.CostTo(e.at, g.price)+e.rest < cost {
+			g.likely = i
+			return true
+		}
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
 // The overlay overprices a way, since its routes must pass given points: a portal point where
@@ -27,13 +28,14 @@ import (
 // What no arc is granted is under that scale, and the trip is allowed reserve times that once.
 // The doubt is derived; these shares are measured, by TestSlackHoldsInEveryKindOfWorld.
 var (
-	typicalShare = 0.25
+	typicalShare = 0.1
 	// scaleShare is the scale over what the slack allows the trip.
-	scaleShare = 0.3
-	reserve    = 0.5
+	scaleShare = 2.5
+	leastScale = 0.015
+	reserve    = 0.04
 	// The true way may pass on the other side of something, and bend nearer to the border than the route.
 	// unseenShare of a portal point's leeway stands for that.
-	unseenShare = 0.15
+	unseenShare = 0.2
 )
 
 // An end is one of a leg. The true one may be off by up to a vector either way, and by a radius.
@@ -44,61 +46,85 @@ type end struct {
 
 // legDoubt returns the doubt of a leg of a length, at a price of 1.
 func legDoubt(a, b *end, length float64) float64 {
-	way := b.at.Sub(a.at).Scale(1 / length)
+	aLeeway, bLeeway := a.leeway.X+a.leeway.Y, b.leeway.X+b.leeway.Y
+	if aLeeway+bLeeway+a.radius+b.radius == 0 {
+		return 0
+	}
+	way, unseen := b.at.Sub(a.at).Scale(1/length), float64(unseenShare*(aLeeway+bLeeway))
 	aside := math.Abs(way.Cross(a.leeway)) + math.Abs(way.Cross(b.leeway)) + a.radius + b.radius
 	if aside < length*1e-6 {
-		return 0
+		return unseen
+	}
+	// A bend within the leeway says nothing of how the way goes on, which may be along the border.
+	if aLeeway > length || bLeeway > length {
+		unseen += max(aLeeway, bLeeway) - length
 	}
 	ahead := length - math.Abs(way.Dot(a.leeway)) - math.Abs(way.Dot(b.leeway))
 	if ahead <= 0 {
-		return length
+		return unseen + length
 	}
-	return float64(length * (1 - ahead/math.Sqrt(float64(ahead*ahead)+float64(aside*aside))))
+	return unseen + float64(length*(1-ahead/math.Sqrt(float64(ahead*ahead)+float64(aside*aside))))
 }
 
-// doubtOf returns that of the way from a point of the graph back to where a search began. If
-// that was off the graph, origin says how it goes on from the last point.
-func (t *table) doubtOf(ways []uint8, from int32, origin func(last int32) (end, float64)) float64 {
-	g, a, doubt := t.graph, t.graph.endAt(from), 0.0
-	price, unseen := 0.0, a.leeway.X+a.leeway.Y
-	// A leg runs from a to the point in hand. Its doubt waits for the price beyond that.
-	length := 0.0
-	for {
-		var (
-			next      arc
-			last      end
-			nextPrice float64
-		)
-		isLast := ways[from] == seeded
-		if !isLast {
-			next = g.arcs[g.starts[from]+int32(ways[from])]
-			nextPrice = t.prices[next.terrain]
-		} else if origin != nil {
-			last, nextPrice = origin(from)
-		}
-		if length == 0 {
-			doubt = float64(unseenShare * unseen * nextPrice)
-		} else {
-			b := end{at: g.points[from]}
-			if isLast && origin == nil {
-				b = g.endAt(from)
-				doubt += float64(unseenShare * (b.leeway.X + b.leeway.Y) * price)
-			} else if nextPrice != price {
-				b.radius = g.radiusAt(from)
-			}
-			if unseen+a.radius+b.radius+b.leeway.X+b.leeway.Y > 0 {
-				doubt += float64(price * legDoubt(&a, &b, length))
-			}
-			a, unseen = b, 0
-		}
-		if isLast {
-			if length = a.at.Dist(last.at); origin != nil && length > 0 {
-				doubt += float64(nextPrice * legDoubt(&a, &last, length))
-			}
-			return doubt
-		}
-		from, price, length = int32(next.to), nextPrice, float64(next.length)
+// doubts works out those of the ways that a search of a graph has found, each part of them once.
+type doubts struct {
+	*table
+	ways []uint8
+	// from, if set, is the terminal that the search began at. If not, it began at a node.
+	from *terminal
+	// known has, for a point, the doubt of its way if that passes just there, and if it may pass beside; or −1.
+	known [][2]float64
+}
+
+func (d *doubts) begin(t *table, ways []uint8, from *terminal) {
+	d.table, d.ways, d.from, d.known = t, ways, from, resized(d.known, len(ways))
+	for i := range d.known {
+		d.known[i] = [2]float64{-1, -1}
 	}
+}
+
+// of returns the doubt of the way from a point, which it may pass beside.
+func (d *doubts) of(point int32) float64 { return d.beyond(point, 1) }
+
+// priceFrom returns the price at which the way from a point sets out; 0 at the node where the search began.
+func (d *doubts) priceFrom(point int32) float64 {
+	switch {
+	case d.ways[point] != seeded:
+		return d.prices[d.graph.arcs[d.graph.starts[point]+int32(d.ways[point])].terrain]
+	case d.from != nil:
+		return d.from.sampleAt(point).price
+	}
+	return 0
+}
+
+func (d *doubts) beyond(point int32, loose int) float64 {
+	if doubt := d.known[point][loose]; doubt >= 0 {
+		return doubt
+	}
+	g, doubt := d.graph, 0.0
+	a := end{at: g.points[point]}
+	if loose == 1 {
+		a = g.endAt(point)
+	}
+	if d.ways[point] != seeded {
+		leg := g.arcs[g.starts[point]+int32(d.ways[point])]
+		next, price := int32(leg.to), d.prices[leg.terrain]
+		// A way passes just by a point at which its price stays the same.
+		b, nextLoose := end{at: g.points[next]}, 0
+		if d.priceFrom(next) != price {
+			b, nextLoose = g.endAt(next), 1
+		}
+		doubt = d.beyond(next, nextLoose) + float64(price*legDoubt(&a, &b, float64(leg.length)))
+	} else if d.from != nil {
+		doubt = d.from.sampleAt(point).doubtTo(&a)
+	}
+	d.known[point][loose] = doubt
+	return doubt
+}
+
+// doubtTo returns that of the leg from a sample.
+func (s *sample) doubtTo(b *end) float64 {
+	return float64(s.price * legDoubt(&end{at: s.at, radius: s.radius}, b, max(s.at.Dist(b.at), search.OnLine)))
 }
 
 // An entry is the cost of an arc less the typical share of its doubt, as the high 24 bits of a
@@ -123,17 +149,27 @@ func newEntry(cost, doubt float64, isSingular bool) entry {
 
 func (e entry) cost() float64 { return math.Float64frombits(uint64(e&^255) << 32) }
 
-// least returns the cost less all doubt.
-func (e entry) least() float64 { return float64(e.cost() * keptShares[uint8(e)]) }
+// A pricing turns an entry's low bits into a factor on its cost.
+type pricing [256]float64
 
-var keptShares = func() (shares [256]float64) {
-	for i := range shares {
-		shares[i] = 1 - float64(i)/256
+func newPricing(doubts float64) (p pricing) {
+	for i := range p {
+		p[i] = 1 + float64(doubts*float64(i))/256
 	}
-	return shares
-}()
+	return p
+}
+
+// inFull adds back what an entry has been granted, and atLeast grants it all its doubt.
+var inFull, atLeast = newPricing(typicalShare / (1 - typicalShare)), newPricing(-1)
+
+func (e entry) by(p *pricing) float64 { return float64(e.cost() * p[uint8(e)]) }
 
 // at returns a finite cost less all that is granted at a scale, which must be over 0.
-func (e entry) at(scale float64) float64 { return e.cost() - granted(e.cost()-e.least(), scale) }
+func (e entry) at(scale float64) float64 { return e.cost() - granted(e.cost()-e.by(&atLeast), scale) }
 
-func granted(doubt, scale float64) float64 { return float64(doubt*doubt) / (doubt + scale) }
+func granted(doubt, scale float64) float64 {
+	if doubt >= scale {
+		return doubt
+	}
+	return float64(doubt*doubt) / scale
+}

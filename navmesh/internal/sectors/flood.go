@@ -85,9 +85,9 @@ func (f *flood) repair(cells []int32) {
 	// The end of a link that is new learns its height from the other end.
 	for _, index := range cells {
 		s := f.ix.sectorOf(index)
-		for port := range s.ends {
-			f.eachLink(&s.ends[port], func(far int32, cost float64) {
-				f.lower(s.nodes[port], f.ix.potentials.At(far)[f.landmark]+cost)
+		for port := range s.load.linkEnds {
+			f.eachLink(&f.ix.cutOf(s).ends[port], func(far int32, cost float64) {
+				f.lower(s.nodes[port], f.ix.potentials.At(far)[f.landmark].cost()+cost)
 			})
 		}
 	}
@@ -134,7 +134,7 @@ func (f *flood) enter(index int32) int32 {
 	for _, id := range s.nodes {
 		old := infinity
 		if f.copies {
-			old = f.ix.potentials.At(id)[f.landmark]
+			old = f.ix.potentials.At(id)[f.landmark].cost()
 		}
 		f.heights[id], f.relaxed = min(f.heights[id], old), append(f.relaxed, old)
 	}
@@ -195,8 +195,8 @@ func (f *flood) relax(v visit) {
 		}
 		lowered := height < f.heights[id]
 		f.heights[id], f.relaxed[v.first+port], f.highest = height, height, max(f.highest, height)
-		if port < len(s.ends) {
-			f.eachLink(&s.ends[port], func(far int32, cost float64) { f.lower(far, height+cost) })
+		if port < s.load.linkEnds {
+			f.eachLink(&f.ix.cutOf(s).ends[port], func(far int32, cost float64) { f.lower(far, height+cost) })
 		} else if lowered {
 			f.queue(f.enter(s.across[port]), height)
 		}

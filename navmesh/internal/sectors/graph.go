@@ -73,30 +73,32 @@ type arc struct {
 const seeded = math.MaxUint8
 
 // steinersPerSide is the number of Steiner points on a border of terrain that runs across a sector.
-const steinersPerSide = 9
+var steinersPerSide = 9.0
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {
-	numbers       search.Numbers
-	sorted        []sortedFace
-	stack, across []int32
-	ports         []port
-	doors         []door
-	spots         []lattice.Point
-	chords        []chord
+	numbers search.Numbers
+	sorted  []sortedFace
+	stack   []int32
+	ports   []port
+	doors   []door
+	spots   []mesh.Spot
+	chords  []chord
 
 	sweep
 	// seats has, for each point that sweeps, the faces that it does so from.
 	seats   []seat
 	points  []geom.Vec
 	radii   []float32
-	corners [][2]lattice.Point
+	turns   [][2]lattice.Point
 	pairs   []pair
 	degrees []int32
 
-	costs []float64
-	open  deque
-	flood flood
+	costs  []float64
+	bests  []uint64
+	doubts doubts
+	open   deque
+	flood  flood
 }
 
 type seat struct{ point, local int32 }
@@ -107,12 +109,13 @@ type pair struct {
 }
 
 func (ix *Index) buildGraph(s *sector, b *builder) *graph {
-	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.corners[:0], doors: s.doors, chain: make([]int32, len(s.doors)), faces: make([]graphFace, len(s.faces))}
+	c := ix.cutOf(s)
+	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.turns[:0], doors: c.doors, chain: make([]int32, len(c.doors)), faces: make([]graphFace, len(c.faces))}
 	b.sweep.set(ix, s, g)
 	b.seats, b.pairs = b.seats[:0], b.pairs[:0]
 	b.listSlots()
 	for i, id := range s.nodes {
-		local := s.doors[i].local
+		local := c.doors[i].local
 		g.points, g.chain[i] = append(g.points, ix.nodes.At(id).at), g.faces[local].nodes
 		g.faces[local].nodes, b.seats = int32(i), append(b.seats, seat{int32(i), local})
 	}
@@ -126,36 +129,40 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 		b.connect(seat, seat.point)
 	}
 	// The end of a link may be a vertex, and is seen only in its own face.
-	for i, id := range s.nodes[:len(s.ends)] {
-		for _, local := range b.listOthersAt(ix.nodes.At(id).place) {
+	for i, id := range s.nodes[:len(c.ends)] {
+		for _, local := range b.listOthersAt(place{ix.nodes.At(id).at, c.faces[c.doors[i].local].face}) {
 			b.connect(seat{int32(i), local}, noPoint)
 		}
 	}
 	b.pack()
 	b.points, g.points = g.points, slices.Clone(g.points)
 	b.radii, g.radii = g.radii, slices.Clone(g.radii)
-	b.corners, g.walls = g.walls, slices.Clone(g.walls)
-	b.sweep.set(nil, nil, nil)
+	b.turns, g.walls = g.walls, slices.Clone(g.walls)
+	b.sweep.forget()
 	return g
 }
 
 func (b *builder) listSlots() {
 	m, s, g, box, count := b.ix.site, b.sector, b.graph, b.sector.box(), int32(0)
 	b.numbers.Clear()
-	for local, f := range s.faces {
+	for local, f := range b.cut.faces {
 		g.faces[local] = graphFace{count, none}
 		count += int32(m.Edge(f.face).Sides)
 		b.numbers.Add(f.face, int32(local))
 	}
 	g.slots = make([]slot, 0, count)
-	for local, f := range s.faces {
+	for local, f := range b.cut.faces {
 		sides := m.Sides(f.face)
 		for i, side := range sides {
 			beyond := int32(closed)
 			if to := sides[(i+1)%len(sides)].From; side.Twin != none && (s.holds(to) || box.Meets(side.From, to)) {
-				if beyond = b.numbers.Get(m.FaceOf(side.Twin)); s.terrainOf(beyond) != s.terrainOf(int32(local)) {
+				if beyond = b.numbers.Get(m.FaceOf(side.Twin)); b.cut.terrainOf(beyond) != b.cut.terrainOf(int32(local)) {
 					beyond = border
 				}
+			}
+			// A sector with yet more faces has routes through only so many.
+			if beyond > math.MaxInt16 {
+				beyond = closed
 			}
 			g.slots = append(g.slots, slot{beyond: int16(beyond), vertex: noPoint})
 		}
@@ -172,7 +179,7 @@ func (b *builder) slotOf(edge int32) (*slot, int32) {
 // addVertices adds those on a border of terrain, or else the reflex ones that are left.
 func (b *builder) addVertices(onBorders bool) {
 	m, g := b.ix.site, b.graph
-	for local, f := range b.sector.faces {
+	for local, f := range b.cut.faces {
 		for i, side := range m.Sides(f.face) {
 			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
 			wanted := own.beyond == border
@@ -212,7 +219,7 @@ func (b *builder) addVertices(onBorders bool) {
 // those on the two sides of a strip face each other.
 func (b *builder) addSteinerPoints() {
 	m, s, g, spacing := b.ix.site, b.sector, b.graph, b.steinerSpacing()
-	for local, f := range s.faces {
+	for local, f := range b.cut.faces {
 		for i, side := range m.Sides(f.face) {
 			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
 			if own.beyond != border {
@@ -247,8 +254,8 @@ func (b *builder) addSteinerPoints() {
 				}
 				// Two vertices see each other anyway.
 				if before != noPoint && after != noPoint && int(first) < len(g.points) {
-					b.join(before, after, s.terrainOf(int32(local)))
-					b.join(before, after, s.terrainOf(beyond))
+					b.join(before, after, b.cut.terrainOf(int32(local)))
+					b.join(before, after, b.cut.terrainOf(beyond))
 				}
 			}
 		}
@@ -273,7 +280,7 @@ func (b *builder) join(from, to, terrain int32) {
 
 // connect joins a point to those under a number that it sees from one of its faces.
 func (b *builder) connect(from seat, below int32) {
-	g, terrain := b.graph, b.sector.terrainOf(from.local)
+	g, terrain := b.graph, b.cut.terrainOf(from.local)
 	b.begin(g.points[from.point], below)
 	if from.point < g.reflex {
 		b.look(from.local, none, geom.Vec{}, geom.Vec{})
@@ -299,7 +306,7 @@ func (b *builder) connect(from seat, below int32) {
 		for _, flank := range f.flanks {
 			if flank != none {
 				b.join(added, flank, terrain)
-				b.join(added, flank, b.sector.terrainOf(beyond))
+				b.join(added, flank, b.cut.terrainOf(beyond))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package sectors
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
@@ -12,49 +13,56 @@ import (
 // bounds turn potentials into a heuristic: a way from a node costs at least what its potential,
 // scaled, is further than reach from middle; and at least its distance from a circle at a rate.
 type bounds struct {
-	middle, reach potential
-	scale, rate   float64
-	circle        search.Circle
+	// Only so many landmarks are active: those that say most of the start.
+	active                 [landmarkCount]activeLandmark
+	count                  int
+	scale, rate, leastRate float64
+	circle                 search.Circle
 	// prefetched sums what is read only to bring it into the cache, as Go has no instruction for that.
-	prefetched float64
+	prefetched height
 }
+
+type activeLandmark struct {
+	middle, reach float64
+	number        uint8
+}
+
+// mostActive landmarks guide a search about as well as all, in a third of the time.
+var mostActive = 8
 
 // weakRate is the share of the landmarks' estimate under which that by distance isn't worth reading a node for.
 const weakRate = 0.9
 
-// A trip is guided by landmarks unless what they may hide of a route's doubt is over this share of its cost.
-const mostHidden = 0.08
-
-// aim sets the scale of doubt, and then the heuristic but for the landmarks, from a guess at the trip's cost.
-func (s *Search) aim(p *search.Problem, slack float64) (byLandmarks bool) {
-	b, start := &s.bounds, p.Starts[0]
-	*b = bounds{circle: p.Goals.Hull(), rate: s.ground.Least}
-	if p.Goals.CentrePrice > 0 {
-		b.rate = min(b.rate, p.Goals.CentrePrice)
-	}
-	for _, kind := range s.ix.links.Kinds() {
-		b.rate = min(b.rate, s.ground.LeastRate(&kind))
-	}
-	distance := max(start.At.Vec().Dist(b.circle.At)-b.circle.Radius, 1)
-	guess := float64(distance * min(s.ground.Price(start.Face), 2*s.ground.Least))
+// aim sets the heuristic up for the targets as they are now priced.
+func (s *Search) aim() {
+	b := &s.bounds
+	b.rate, b.scale = b.leastRate, 0
 	if s.ix.hasLandmarks() {
-		guess = max(guess, float64(distance*s.ix.Detour(start.At.Vec(), b.circle.At)*s.ix.scaleFor(s.ground)))
+		s.aimLandmarks()
 	}
-	s.scale, s.hidden = scaleFor(slack, guess), 0
-	if !s.ix.hasLandmarks() {
-		return false
-	}
-	// Potentials have only the typical share of doubt taken off. An arc that lies ahead may be granted more.
-	doubt := float64(s.ix.coarsest(0, geom.Segment{A: start.At.Vec(), B: b.circle.At}, guess/s.ground.Least+b.circle.Radius, 0) * s.ix.markupFor(s.ground))
-	if hidden := granted(float64((1-typicalShare)*doubt), s.scale); hidden <= mostHidden*guess {
-		s.hidden = hidden
-		return true
-	}
-	return false
 }
 
-// scaleFor returns the scale of doubt for a trip that costs about so much.
-func scaleFor(slack, cost float64) float64 { return max(float64(scaleShare*slack*cost), 1e-300) }
+// setGoals readies what the heuristic knows without landmarks.
+func (b *bounds) setGoals(p *search.Problem) {
+	b.circle, b.leastRate, b.count = p.Goals.Hull(), p.Least, landmarkCount
+	for i := range b.active {
+		b.active[i].number = uint8(i)
+	}
+	if p.Goals.CentrePrice > 0 {
+		b.leastRate = min(b.leastRate, p.Goals.CentrePrice)
+	}
+	for _, kind := range p.Links.Kinds() {
+		b.leastRate = min(b.leastRate, p.LeastRate(&kind))
+	}
+}
+
+// hiddenOn returns the most by which the landmarks may overrate what is left of a route of some cost.
+// They have only the typical share of doubt taken off, and an arc that lies ahead may be granted more.
+func (s *Search) hiddenOn(cost float64) float64 {
+	ends := geom.Segment{A: s.sources.list[0].samples[0].at, B: s.bounds.circle.At}
+	coarseness := s.ix.coarsest(0, ends, cost/s.ground.Least+s.bounds.circle.Radius, 0)
+	return granted(float64((1-typicalShare)*coarseness*s.ix.markupFor(s.ground)), s.scale)
+}
 
 // coarsest returns the greatest coarseness under a cell that a walk of some length between two points can come to, if that is over known.
 func (ix *Index) coarsest(index int32, ends geom.Segment, length, known float64) float64 {
@@ -94,27 +102,63 @@ func (s *Search) aimLandmarks() {
 	if b.scale = s.ix.scaleFor(s.ground); b.scale == 0 {
 		return
 	}
-	for landmark := range landmarkCount {
-		low, high := infinity, -infinity
-		for i := range s.targets.list {
-			t := &s.targets.list[i]
-			for port, id := range s.ix.sectorOf(t.cell).nodes {
-				if height := float64(s.ix.potentials.At(id)[landmark] * b.scale); t.ports[port] < infinity {
-					low, high = min(low, height+t.ports[port]), max(high, height-t.ports[port])
+	var low, high [landmarkCount]float64
+	active := b.active[:b.count]
+	for i := range active {
+		low[i], high[i] = infinity, -infinity
+	}
+	for i := range s.targets.list {
+		t := &s.targets.list[i]
+		for port, id := range s.ix.sectorOf(t.cell).nodes {
+			p, rest := s.ix.potentials.At(id), t.ports[port]
+			for k := 0; k < len(active) && rest < infinity; k++ {
+				height := float64(p[active[k].number%landmarkCount].cost() * b.scale)
+				if height+rest < low[k] {
+					low[k] = height + rest
+				}
+				if height-rest > high[k] {
+					high[k] = height - rest
 				}
 			}
 		}
-		if b.middle[landmark], b.reach[landmark] = (high+low)/2, (high-low)/2; !(math.Abs(high+low) < infinity) {
-			b.middle[landmark], b.reach[landmark] = 0, infinity
+	}
+	for i := range active {
+		a := &active[i]
+		a.middle, a.reach = (high[i]+low[i])/2, (high[i]-low[i])/2+float64(2*heightRounding*low[i])
+		if !(math.Abs(a.middle) < infinity) {
+			a.middle, a.reach = 0, infinity
 		}
 	}
-	rate := b.rate
+	if source := &s.sources.list[0]; b.count > mostActive && len(source.ports) > 0 {
+		b.keepBest(s.ix.potentials.At(s.ix.sectorOf(source.cell).nodes[slices.Index(source.ports, slices.Min(source.ports))]))
+	}
 	b.rate = 0
-	for _, id := range s.ix.sectorOf(s.sources.list[0].cell).nodes {
-		if b.byDistance(s.ix.nodes.At(id), rate) >= weakRate*s.estimate(id) {
-			b.rate = rate
+	for i, id := range s.ix.sectorOf(s.sources.list[0].cell).nodes {
+		if i%4 == 0 && b.byDistance(s.ix.nodes.At(id), b.leastRate) >= weakRate*s.estimate(id) {
+			b.rate = b.leastRate
 			return
 		}
+	}
+}
+
+// by returns what a landmark says of a node. It is NaN if the node's potential and the targets' are both unknown.
+func (b *bounds) by(a *activeLandmark, p *potential) float64 {
+	return math.Abs(float64(p[a.number%landmarkCount].cost()*b.scale)-a.middle) - a.reach
+}
+
+func (b *bounds) keepBest(p *potential) {
+	var says [landmarkCount]float64
+	for i := range says {
+		says[i] = b.by(&b.active[i], p)
+	}
+	for b.count = 0; b.count < mostActive; b.count++ {
+		best := b.count
+		for i := best + 1; i < landmarkCount; i++ {
+			if says[i] > says[best] {
+				best = i
+			}
+		}
+		says[best], b.active[b.count], b.active[best] = says[b.count], b.active[best], b.active[b.count]
 	}
 }
 
@@ -137,14 +181,15 @@ func (s *Search) estimate(id int32) float64 {
 	}
 	if b.scale > 0 {
 		p := s.ix.potentials.At(id)
-		by := func(landmark int) float64 {
-			return math.Abs(float64(p[landmark]*b.scale)-b.middle[landmark]) - b.reach[landmark]
+		// Floats that aren't negative are in the order of their bits as signed numbers, and others below them.
+		bits := int64(math.Float64bits(most))
+		for i := range b.count {
+			if by := b.by(&b.active[i], p); !math.IsNaN(by) {
+				bits = max(bits, int64(math.Float64bits(by)))
+			}
 		}
-		for i := 0; i < landmarkCount; i += 4 {
-			most = max(most, max(max(by(i), by(i+1)), max(by(i+2), by(i+3))))
-		}
+		most = math.Float64frombits(uint64(bits))
 	}
-	// If the node's potential and the targets' are both unknown, it is NaN and says nothing.
 	if most > 0 {
 		return most
 	}
@@ -160,7 +205,7 @@ func (ix *Index) Detour(from, to geom.Vec) (times float64) {
 	}
 	length := ix.nodes.At(a).at.Dist(ix.nodes.At(b).at)
 	for landmark, height := range ix.potentials.At(a) {
-		if ratio := math.Abs(height-ix.potentials.At(b)[landmark]) / length; ratio > times {
+		if ratio := math.Abs(height.cost()-ix.potentials.At(b)[landmark].cost()) / length; ratio > times {
 			times = ratio
 		}
 	}

@@ -16,6 +16,7 @@ package sectors
 import (
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -46,13 +47,15 @@ type Index struct {
 	nodes    paged.Array[node]
 	nodePool numberPool
 
+	// isQuick is set for a planner with slack, whose trips mostly end on the overlay.
+	isQuick bool
 	landmarks
 	dearest func() map[string]float64
 }
 
 // A node is a portal point between two sectors, or the end of links in one.
 type node struct {
-	place
+	at geom.Vec
 	// cells has none second for the end of links. ports are its places in their lists.
 	cells [2]int32
 	ports [2]uint16
@@ -93,11 +96,13 @@ func (p *numberPool) take(count int32) int32 {
 
 func (p *numberPool) give(number int32) { p.free = &freeNumber{number, p.free} }
 
-// New builds the index of a site, with landmarks if it is to be guided.
+// New builds the index of a site, for a planner with slack or without.
 // With a meter it works on one core, and with nil on all.
-func New(meter *work.Meter, site *links.Site, table *links.Table, guided bool) *Index {
-	u := plant(meter, site, table, guided)
-	u.finish(u.reshape(), false)
+func New(meter *work.Meter, site *links.Site, table *links.Table, isQuick bool) *Index {
+	u := plant(meter, site, table, isQuick)
+	changed := u.reshape()
+	u.fill(changed)
+	u.mendLandmarks(changed, false)
 	return u.Index
 }
 
@@ -111,14 +116,10 @@ func (ix *Index) sectorOf(index int32) *sector { return ix.cells.At(index).secto
 
 // nodeAt returns the node at the end of a link.
 func (ix *Index) nodeAt(end mesh.Spot) int32 {
-	wanted := place{end.At.Vec(), end.Face}
-	s := ix.sectorOf(ix.cellAt(wanted.at))
-	for _, id := range s.nodes[:len(s.ends)] {
-		if ix.nodes.At(id).place == wanted {
-			return id
-		}
-	}
-	return none
+	at := end.At.Vec()
+	s := ix.sectorOf(ix.cellAt(at))
+	i := slices.IndexFunc(s.nodes[:s.load.linkEnds], func(id int32) bool { return ix.nodes.At(id).at == at })
+	return s.nodes[i]
 }
 
 // Bytes returns the memory that the index now takes.

@@ -1,6 +1,9 @@
 package sectors
 
 import (
+	"math"
+	"slices"
+
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/access"
 	"github.com/gridless/gridless/internal/paged"
@@ -21,9 +24,18 @@ type landmarks struct {
 
 const landmarkCount = 16
 
-type potential [landmarkCount]float64
+type potential [landmarkCount]height
 
-var unknownPotential = potential(unreached(nil, landmarkCount))
+// A height is the high half of a float64: all its range, and up to heightRounding of itself too low. Sixteen fill a cache line.
+type height uint32
+
+const heightRounding = 1.0 / (1 << 20)
+
+func heightOf(cost float64) height { return height(math.Float64bits(cost) >> 32) }
+
+func (h height) cost() float64 { return math.Float64frombits(uint64(h) << 32) }
+
+var unknownPotential = potential(slices.Repeat([]height{heightOf(infinity)}, landmarkCount))
 
 // slackness is the share of an arc's cost by which its potentials may be too far apart.
 // With it, the ripple of a small edit dies out within a few sectors.
@@ -32,13 +44,23 @@ const slackness = 0.005
 // wornShare is the share of the sectors that edits rebuild before a landmark is measured anew.
 const wornShare = 1.0 / 8
 
-// landmarkLeaves is the number of sectors from which landmarks save more than they cost.
-const landmarkLeaves = 48
+// From so many sectors on, landmarks save trips more than they cost edits: with slack, and without.
+const quickLandmarkLeaves, exactLandmarkLeaves = 12, 400
 
-func (ix *Index) hasLandmarks() bool { return ix.Usable() && ix.wanted && ix.leaves >= landmarkLeaves }
+func (ix *Index) hasLandmarks() bool {
+	return ix.Usable() && (ix.leaves >= exactLandmarkLeaves || ix.isQuick && ix.leaves >= quickLandmarkLeaves)
+}
 
 // mendLandmarks makes the potentials hold after some sectors were rebuilt, whether or not they held before.
 func (u *update) mendLandmarks(rebuilt []int32, held bool) {
+	if !u.hasLandmarks() {
+		return
+	}
+	if !held {
+		for _, id := range u.listNodes() {
+			*u.potentials.Edit(id) = unknownPotential
+		}
+	}
 	if !held || 2*len(rebuilt) > int(u.leaves) {
 		u.measureLandmarks(0, landmarkCount)
 		return
@@ -70,8 +92,8 @@ func (u *update) setPotentials(first, count int, task func(f *flood)) {
 	for i, lowerings := range found {
 		u.meter.Spend(len(lowerings) / 8)
 		for _, l := range lowerings {
-			if u.potentials.At(l.node)[first+i] != l.to {
-				u.potentials.Edit(l.node)[first+i] = l.to
+			if u.potentials.At(l.node)[first+i] != heightOf(l.to) {
+				u.potentials.Edit(l.node)[first+i] = heightOf(l.to)
 			}
 		}
 	}

@@ -11,8 +11,10 @@ import (
 
 // A port is a node as one sector has it. side is 1 in the higher of two sectors.
 type port struct {
-	place
+	at   geom.Vec
 	side int
+	// across is the cell beyond a portal point.
+	across int32
 }
 
 // A door is what a sector keeps of a port: the place of its face in the list, and how far the piece of
@@ -25,7 +27,7 @@ type door struct {
 func (d door) leeway() geom.Vec { return geom.V(float64(d.xWay), float64(d.yWay)) }
 
 // portsPerSide is how many portal points an open border has.
-const portsPerSide = 5
+var portsPerSide = 5.0
 
 // spacing returns the most that two portal points of one stretch of the border are apart.
 func (p plot) spacing() float64 { return p.side() / portsPerSide }
@@ -38,53 +40,44 @@ type chord struct {
 
 // listPorts returns the nodes of a leaf, and fills in their links and doors. Two
 // neighbours find the same portal points, as those depend only on the faces along their border.
-func (b *builder) listPorts(ix *Index, s *sector) []port {
-	b.ports, b.doors, b.across = b.ports[:0], b.doors[:0], b.across[:0]
-	for local := 0; local < len(s.faces) && s.load.linkEnds > 0; local++ {
-		b.addLinkPorts(ix, s, int32(local))
+func (b *builder) listPorts(ix *Index, p plot, s *cut) []port {
+	b.ports, b.doors, b.spots = b.ports[:0], b.doors[:0], b.spots[:0]
+	for i := 0; i < len(s.faces) && ix.links.Len() > 0; i++ {
+		b.addLinkEnds(ix, p, s.faces[i].face)
 	}
-	ix.neighbours(s.plot, func(neighbour int32, c *cell, axis, high int) {
-		line := coordinate(s.corner, axis) + int32(high)*coordinate(s.size, axis)
-		from := max(coordinate(s.corner, 1-axis), coordinate(c.corner, 1-axis))
-		to := from + min(coordinate(s.size, 1-axis), coordinate(c.size, 1-axis))
+	slices.SortStableFunc(b.spots, compareSpots)
+	s.ends = nil
+	for _, spot := range b.spots {
+		b.ports, b.doors = append(b.ports, port{at: spot.At.Vec(), across: none}), append(b.doors, door{local: s.find(spot.Face)})
+		all := ix.links.At(spot.Face)
+		s.ends = append(s.ends, links.Ends{
+			Out: slices.DeleteFunc(slices.Clone(all.Out), func(l *links.Link) bool { return l.Entry != spot }),
+			In:  slices.DeleteFunc(slices.Clone(all.In), func(l *links.Link) bool { return l.Exit != spot }),
+		})
+	}
+	ix.neighbours(p, func(neighbour int32, c *cell, axis, high int) {
+		line := coordinate(p.corner, axis) + int32(high)*coordinate(p.size, axis)
+		from := max(coordinate(p.corner, 1-axis), coordinate(c.corner, 1-axis))
+		to := from + min(coordinate(p.size, 1-axis), coordinate(c.size, 1-axis))
 		b.listChords(ix, s, axis, line, float64(from)-0.5, float64(to)-0.5)
+		least := infinity
+		for _, c := range b.chords {
+			least = min(least, ix.costOf(c.face))
+		}
 		for chords := b.chords; len(chords) > 0; {
 			count := gatherStretch(s, chords)
-			b.addPortalPoints(chords[:count], min(s.spacing(), c.spacing()), float64(line)-0.5, axis, 1-high)
+			b.addPortalPoints(chords[:count], min(p.spacing(), c.spacing()), ix.costOf(chords[0].face)/min(least, 1), float64(line)-0.5, axis, port{side: 1 - high, across: neighbour})
 			chords = chords[count:]
 		}
-		for len(b.across) < len(b.ports) {
-			b.across = append(b.across, neighbour)
-		}
 	})
-	s.doors, s.across = slices.Clone(b.doors), slices.Clone(b.across)
-	return slices.Clone(b.ports)
+	s.doors = slices.Clone(b.doors)
+	return b.ports
 }
 
-func (b *builder) addLinkPorts(ix *Index, s *sector, local int32) {
-	face, first := s.faces[local].face, len(s.ends)
-	b.spots = b.spots[:0]
-	if b.addLinkEnds(ix, s.plot, face); len(b.spots) == 0 {
-		return
-	}
-	for _, at := range b.spots {
-		b.ports = append(b.ports, port{place: place{at.Vec(), face}})
-		b.doors, b.across, s.ends = append(b.doors, door{local: local}), append(b.across, none), append(s.ends, links.Ends{})
-	}
-	for _, link := range ix.links.At(face).Out {
-		if i, here := slices.BinarySearchFunc(b.spots, link.Entry.At, comparePoints); here {
-			s.ends[first+i].Out = append(s.ends[first+i].Out, link)
-		}
-	}
-	for _, link := range ix.links.At(face).In {
-		if i, here := slices.BinarySearchFunc(b.spots, link.Exit.At, comparePoints); here {
-			s.ends[first+i].In = append(s.ends[first+i].In, link)
-		}
-	}
-}
+func (ix *Index) costOf(face int32) float64 { return ix.site.Terrain(ix.site.Region(face)).Cost }
 
 // gatherStretch moves to the front the chords that go on from the first over one terrain, and counts them.
-func gatherStretch(s *sector, chords []chord) int {
+func gatherStretch(s *cut, chords []chord) int {
 	for count := 1; ; count++ {
 		next := chords[count-1].next
 		i := slices.IndexFunc(chords[count:], func(c chord) bool { return c.face == next })
@@ -97,11 +90,20 @@ func gatherStretch(s *sector, chords []chord) int {
 	}
 }
 
-// addPortalPoints spaces points evenly along a stretch of the border that runs at some x or y.
-func (b *builder) addPortalPoints(stretch []chord, spacing, line float64, axis, side int) {
+// Ground is steep if it costs so many times what the cheapest on its border does, or open ground.
+var steepContrast = 3.5
+
+// addPortalPoints spaces points evenly along a stretch of the border that runs at some x or y. A way spends as little
+// as it can on steep ground, so it crosses that at an end of the stretch, by a wall or by cheaper ground.
+func (b *builder) addPortalPoints(stretch []chord, spacing, contrast, line float64, axis int, p port) {
 	low, length := stretch[0].low, stretch[len(stretch)-1].high-stretch[0].low
-	points := max(1, math.Ceil(length/spacing-0.25))
-	for i := 0.5; i < points; i++ {
+	points, first := max(1, math.Ceil(length/spacing-0.25)), 0.5
+	if contrast >= steepContrast && length > spacing/8 {
+		points, first = min(math.Ceil(2*length/spacing-0.25), points+2), 0
+		points = max(points, 1)
+		low, length = low+float64(length/1024), float64(length*(1-1.0/512))
+	}
+	for i := first; i <= points; i++ {
 		along := low + float64(length*i)/points
 		for len(stretch) > 1 && stretch[0].high < along {
 			stretch = stretch[1:]
@@ -110,12 +112,13 @@ func (b *builder) addPortalPoints(stretch []chord, spacing, line float64, axis, 
 		if axis == 1 {
 			at, d.xWay, d.yWay = geom.V(along, line), d.yWay, 0
 		}
-		b.ports, b.doors = append(b.ports, port{place{at, stretch[0].face}, side}), append(b.doors, d)
+		p.at = at
+		b.ports, b.doors = append(b.ports, p), append(b.doors, d)
 	}
 }
 
 // listChords finds, in order, where the faces cross the part of the border before a line of the lattice.
-func (b *builder) listChords(ix *Index, s *sector, axis int, line int32, from, to float64) {
+func (b *builder) listChords(ix *Index, s *cut, axis int, line int32, from, to float64) {
 	b.chords = b.chords[:0]
 	for local, f := range s.faces {
 		sides, c := ix.site.Sides(f.face), chord{infinity, -infinity, int32(local), f.face, none}

@@ -3,7 +3,6 @@ package sectors
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gridless/gridless/internal/wire"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -13,10 +12,12 @@ import (
 func (ix *Index) Write(w *wire.Writer) {
 	w.Int32(ix.worn)
 	w.Int32(ix.oldest)
-	var potentials []float64
+	var potentials []uint32
 	if ix.hasLandmarks() {
 		for _, id := range ix.listNodes() {
-			potentials = append(potentials, ix.potentials.At(id)[:]...)
+			for _, h := range ix.potentials.At(id) {
+				potentials = append(potentials, uint32(h))
+			}
 		}
 	}
 	wire.PutSlice(w, potentials)
@@ -24,15 +25,15 @@ func (ix *Index) Write(w *wire.Writer) {
 
 // Read returns an index that was saved for a site, or nil after a failure of the
 // reader. Each sector's graph and table are filled when a query first needs them.
-func Read(r *wire.Reader, site *links.Site, table *links.Table, guided bool) *Index {
-	worn, oldest, potentials := r.Int32(), r.Int32(), wire.Slice[float64](r)
+func Read(r *wire.Reader, site *links.Site, table *links.Table, isQuick bool) *Index {
+	worn, oldest, potentials := r.Int32(), r.Int32(), wire.Slice[uint32](r)
 	if worn < 0 || oldest < 0 || oldest >= landmarkCount {
 		r.Fail(errors.New("the index's landmarks are out of range"))
 	}
 	if r.Err() != nil {
 		return nil
 	}
-	u := plant(nil, site, table, guided)
+	u := plant(nil, site, table, isQuick)
 	u.reshape()
 	u.worn, u.oldest = worn, oldest
 	var nodes []int32
@@ -43,12 +44,13 @@ func Read(r *wire.Reader, site *links.Site, table *links.Table, guided bool) *In
 		r.Fail(fmt.Errorf("the index has %d potentials for %d nodes", len(potentials), len(nodes)))
 		return nil
 	}
-	if i := slices.IndexFunc(potentials, func(height float64) bool { return !(height >= 0) }); i >= 0 {
-		r.Fail(fmt.Errorf("the index has a potential of %g", potentials[i]))
-		return nil
-	}
-	for i, id := range nodes {
-		*u.potentials.Edit(id) = potential(potentials[landmarkCount*i:])
+	for i, bits := range potentials {
+		h := height(bits)
+		if h > heightOf(infinity) {
+			r.Fail(fmt.Errorf("the index has a potential of %g", h.cost()))
+			return nil
+		}
+		u.potentials.Edit(nodes[i/landmarkCount])[i%landmarkCount] = h
 	}
 	return u.Index
 }

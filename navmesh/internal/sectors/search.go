@@ -19,8 +19,10 @@ type Search struct {
 	// It runs from the sources to the targets. If it goes back over the ground of a forward search, those are the goals and the starts.
 	sources, targets terminals
 	forward          *Search
-	// scale is that of doubt, and hidden the most by which the heuristic may be too high for it.
+	// scale is that of doubt, or 0 while routes are priced in full. hidden is the most by which the heuristic may be too high for it.
 	scale, hidden float64
+	pricing       *pricing
+	weight        float64
 
 	// For each node, costs has that of its label, or +Inf, and labelOf its number.
 	costs   []float64
@@ -32,9 +34,11 @@ type Search struct {
 	// improved is scratch for the ports that a row makes cheaper.
 	improved []int32
 	// best is the cheapest way to a target, and nearest the settled label with the least estimate.
-	best    arrival
-	nearest int32
-	bounds  bounds
+	best arrival
+	// straight is what the cheapest straight way within a sector costs at least.
+	straight float64
+	nearest  int32
+	bounds   bounds
 
 	// tables saves asking the rules twice about a sector.
 	asked   search.Numbers
@@ -57,57 +61,49 @@ type arrival struct {
 	samples              [2]int32
 }
 
-// Begin starts a search from a problem's starts to its goals, for a path that may be dear by some slack.
-// It prices each route less what it is granted for its own doubt.
+// greatestWeight is the most, as a share, that is added to the heuristic. More saves little, and makes paths dearer.
+var greatestWeight = 0.06
+
+// Begin starts a search from a problem's starts to its goals, for a good route.
+// No bound rests on that, so some of a slack goes into a weight on the heuristic.
 func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 	s.reset(ix, p, nil)
+	s.scale, s.pricing, s.weight = 0, &inFull, 1+min(float64(slack*0.75), greatestWeight)
 	s.sources.setStarts(ix, p)
-	s.targets.setGoals(ix, &p.Goals)
-	byLandmarks := s.aim(p, slack)
+	s.targets.setGoals(ix, p)
+	s.bounds.setGoals(p)
 	s.attachAll()
-	if byLandmarks {
-		s.aimLandmarks()
+	s.aim()
+	s.seed()
+}
+
+// Doubt starts the search over, and prices each route less what it is granted for its own doubt.
+// The trip costs so much, and may be dear by some slack.
+func (s *Search) Doubt(cost, slack float64) {
+	s.scale, s.pricing, s.weight = max(float64(scaleShare*max(slack, leastScale)*cost), 1e-300), &atLeast, 1
+	s.best = arrival{cost: s.straight, label: none}
+	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
+		for i := range ends {
+			s.price(&ends[i])
+		}
+	}
+	s.meetAll()
+	s.bounds.rate, s.bounds.scale, s.hidden = s.bounds.leastRate, 0, 0
+	if s.ix.hasLandmarks() {
+		if hidden := s.hiddenOn(cost); hidden <= mostHidden*cost {
+			s.hidden = hidden
+			s.aim()
+		}
 	}
 	s.seed()
 }
 
-// Rescale starts the search over if the trip's cost has turned out far from what was guessed. It reports whether it did.
-func (s *Search) Rescale(slack, cost float64) bool {
-	scale := scaleFor(slack, cost)
-	if scale/2 < s.scale && s.scale < 2*scale {
-		return false
-	}
-	s.hidden *= max(1, s.scale/scale)
-	s.scale, s.best = scale, arrival{cost: infinity, label: none}
-	s.attachAll()
-	s.seed()
-	return true
-}
-
-// attachAll attaches the sources, and the targets that are sure to be needed.
-func (s *Search) attachAll() {
-	for i := range s.targets.list {
-		if t := &s.targets.list[i]; len(s.targets.list) == 1 || s.sources.byCell.Get(t.cell) != none {
-			s.attach(t, nil)
-		} else {
-			t.table = nil
-			s.bound(t)
-		}
-	}
-	for i := range s.sources.list {
-		source := &s.sources.list[i]
-		if target := s.targets.byCell.Get(source.cell); target == none {
-			s.attach(source, nil)
-		} else {
-			s.attach(source, &s.targets.list[target])
-			s.meet(source, target)
-		}
-	}
-}
+// Landmarks are of no use if they may hide more than this share of a trip's cost.
+const mostHidden = 0.15
 
 func (s *Search) reset(ix *Index, p *search.Problem, forward *Search) {
 	s.ix, s.ground, s.meter, s.forward = ix, &p.Ground, &p.Meter, forward
-	s.best, s.debt = arrival{cost: infinity, label: none}, 0
+	s.best, s.straight, s.debt = arrival{cost: infinity, label: none}, infinity, 0
 	if len(s.costs) < int(ix.nodePool.end) {
 		// With room to grow, so that not every edit makes a query allocate.
 		size := int(ix.nodePool.end + ix.nodePool.end/8)
@@ -119,7 +115,7 @@ func (s *Search) reset(ix *Index, p *search.Problem, forward *Search) {
 
 // Forget lets go of the world, and keeps the memory.
 func (s *Search) Forget() {
-	s.ix, s.forward = nil, nil
+	s.ix, s.forward, s.builder.doubts.table = nil, nil, nil
 	clear(s.tables)
 	s.sources.clear()
 	s.targets.clear()
@@ -171,12 +167,12 @@ func (s *Search) relax(id int32, cost float64, parent, through int32) {
 	i := s.labelOf[id]
 	l := &s.labels[i]
 	// Grants make the heuristic a little inconsistent, so a label may have to be opened again.
-	if l.settled && cost > known-float64(reopening*s.scale) {
+	if l.settled && (s.scale == 0 || cost > known-float64(reopening*s.scale)) {
 		return
 	}
 	s.costs[id], l.parent, l.through, l.settled = cost, parent, through, false
 	if l.estimate < infinity {
-		s.open.Push(cost+l.estimate, i)
+		s.open.Push(cost+float64(s.weight*l.estimate), i)
 	}
 }
 
@@ -188,19 +184,21 @@ const reopening = 0.1
 func (s *Search) relaxRow(from, index int32, nodes []int32, row []entry) {
 	reached, costs, count := s.costs[s.labels[from].node], s.costs, 0
 	s.improved = slices.Grow(s.improved[:0], len(row))
-	improved := s.improved[:len(row)]
+	improved, pricing := s.improved[:len(row)], s.pricing
 	for k, id := range nodes[:len(row)] {
 		improved[count] = int32(k)
 		// Floats that aren't negative are in the order of their bits.
-		count += int((math.Float64bits(reached+row[k].least()) - math.Float64bits(costs[id])) >> 63)
+		count += int((math.Float64bits(reached+row[k].by(pricing)) - math.Float64bits(costs[id])) >> 63)
 	}
 	for i := 0; i < count && s.bounds.scale > 0; i++ {
 		p := s.ix.potentials.At(nodes[improved[i]])
-		s.bounds.prefetched += p[0] + p[landmarkCount-1]
+		s.bounds.prefetched += p[0]
 	}
 	for _, k := range improved[:count] {
-		if cost := reached + row[k].at(s.scale); cost < costs[nodes[k]] {
-			s.relax(nodes[k], cost, from, index)
+		if s.scale == 0 {
+			s.relax(nodes[k], reached+row[k].by(pricing), from, index)
+		} else {
+			s.relax(nodes[k], reached+row[k].at(s.scale), from, index)
 		}
 	}
 }
@@ -214,37 +212,38 @@ func (s *Search) settled(id int32) int32 {
 }
 
 // Run goes on until the cheapest route is known, or the meter stops it.
-func (s *Search) Run() bool { return s.runTo(&s.best.cost) }
+func (s *Search) Run() bool { return s.runTo(infinity, 0) }
 
 // limitFor returns the most that the route beside a way of some cost is priced at.
 func (s *Search) limitFor(cost float64) float64 { return cost + float64(reserve*s.scale) }
 
-// MayRuleOut is false if some route is known that could stand for a way of less than a cost.
-func (s *Search) MayRuleOut(cost float64) bool { return s.best.cost >= s.limitFor(cost) }
-
-// Widen goes on until it has settled every route that could stand for a way of less
-// than a cost, or the meter stops it. After that, MayRuleOut is final.
-func (s *Search) Widen(cost float64) bool {
-	limit := s.limitFor(cost) + s.hidden
-	return s.runTo(&limit)
+// Refute goes on until it has found a route that could stand for a way of less than a cost, or has shown
+// that there is none. It is not done if the meter stops it before.
+func (s *Search) Refute(cost float64) (isRuledOut, done bool) {
+	limit := s.limitFor(cost)
+	done = s.runTo(limit+s.hidden, limit)
+	return done && s.best.cost >= limit, done
 }
 
-// runTo settles every label whose key is under a limit, which may fall.
-func (s *Search) runTo(limit *float64) bool {
+// Widen goes on until it has settled all such routes, or is false if the meter stops it.
+func (s *Search) Widen(cost float64) bool { return s.runTo(s.limitFor(cost)+s.hidden, 0) }
+
+// runTo settles every label whose key is under a limit, unless it finds a route that costs less than enough.
+func (s *Search) runTo(limit, enough float64) bool {
 	for {
 		for ; s.debt > 0; s.debt-- {
 			if !s.meter.Spend() {
 				return false
 			}
 		}
-		if s.open.Len() == 0 {
+		if s.open.Len() == 0 || s.best.cost < enough {
 			return true
 		}
 		key, i := s.open.Pop()
 		if s.labels[i].settled {
 			continue
 		}
-		if done := key >= *limit; done || !s.meter.Spend() {
+		if done := key >= limit || s.scale == 0 && key >= s.best.cost; done || !s.meter.Spend() {
 			s.open.Push(key, i)
 			return done
 		}
@@ -270,8 +269,8 @@ func (s *Search) expand(i int32) {
 		if target := s.targets.byCell.Get(index); target != none {
 			s.arrive(i, target, port)
 		}
-		if int(port) < len(sector.ends) {
-			s.takeLinks(i, &sector.ends[port])
+		if int(port) < sector.load.linkEnds {
+			s.takeLinks(i, &s.ix.cutOf(sector).ends[port])
 		}
 		// A table's costs are least ones, so a second arc of the same sector gains nothing.
 		if index != l.through {
@@ -297,79 +296,12 @@ func (s *Search) takeLinks(i int32, ends *links.Ends) {
 	}
 }
 
-// linkBetween returns the first of the cheapest links from one node to another.
-func (s *Search) linkBetween(from *node, to int32) (best *links.Link) {
-	for _, link := range s.ix.sectorOf(from.cells[0]).ends[from.ports[0]].Out {
-		if s.ix.nodeAt(link.Exit) == to && (best == nil || s.ground.LinkCost(link) < s.ground.LinkCost(best)) {
-			best = link
-		}
-	}
-	return best
-}
-
 func (s *Search) arrive(i, target, port int32) {
 	t, cost := &s.targets.list[target], s.costs[s.labels[i].node]
 	if t.table == nil && cost+t.ports[port] < s.best.cost {
-		s.attach(t, nil)
+		s.attach(t, &s.sources)
 	}
 	if cost += t.ports[port]; cost < s.best.cost {
 		s.best = arrival{cost: cost, label: i, target: target, point: port}
 	}
-}
-
-// Crossings returns the number of nodes on the route.
-func (s *Search) Crossings() (count int) {
-	for i := s.best.label; i != none; i = s.labels[i].parent {
-		count++
-	}
-	return count
-}
-
-// Found reports whether there is a route.
-func (s *Search) Found() bool { return s.best.cost < infinity }
-
-// AppendRoute appends the steps of the route from the start to a goal or, if there is
-// none yet, to the most promising node. It appends nothing if there is no such node.
-func (s *Search) AppendRoute(dst []search.Step) []search.Step {
-	first, i := len(dst), s.best.label
-	if s.Found() && i == none {
-		return s.appendLocalRoute(dst)
-	}
-	if !s.Found() {
-		if i = s.nearest; i == none {
-			return dst
-		}
-	}
-	dst = append(dst, search.Step{At: s.ix.nodes.At(s.labels[i].node).at, Corner: none, Face: none})
-	if s.Found() {
-		dst = s.appendWay(dst, &s.targets.list[s.best.target], s.best.point)
-		search.Reverse(dst[first:])
-	}
-	for ; s.labels[i].parent != none; i = s.labels[i].parent {
-		l := &s.labels[i]
-		parent := s.ix.nodes.At(s.labels[l.parent].node)
-		if l.through == none {
-			dst = append(dst, search.Step{At: parent.at, Link: s.linkBetween(parent, l.node), Corner: none, Face: none})
-			continue
-		}
-		t, port := s.tableOf(l.through, s.ix.sectorOf(l.through)), parent.portIn(l.through)
-		dst, _ = t.appendWay(dst, t.waysFrom(port), s.ix.nodes.At(l.node).portIn(l.through))
-	}
-	l := &s.labels[i]
-	dst = s.appendWay(dst, &s.sources.list[s.sources.byCell.Get(l.through)], s.ix.nodes.At(l.node).portIn(l.through))
-	search.Reverse(dst[first:])
-	return dst
-}
-
-// appendLocalRoute appends a route that stays in one sector.
-func (s *Search) appendLocalRoute(dst []search.Step) []search.Step {
-	first, target := len(dst), &s.targets.list[s.best.target]
-	source := &s.sources.list[s.sources.byCell.Get(target.cell)]
-	if s.best.point == none {
-		return append(dst, s.stepTo(&source.samples[s.best.samples[0]]), s.stepTo(&target.samples[s.best.samples[1]]))
-	}
-	dst = append(dst, search.Step{At: source.table.graph.points[s.best.point], Corner: none, Face: none})
-	dst = s.appendWay(dst, source, s.best.point)
-	search.Reverse(dst[first:])
-	return s.appendWay(dst, target, s.best.point)
 }

@@ -3,6 +3,7 @@ package sectors
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
@@ -11,26 +12,45 @@ import (
 
 // A sector is shared by all versions in which the faces that touch it are the same.
 type sector struct {
-	// nodes lists the overlay's: the ends of links, with as many ends, then the portal points.
+	// nodes lists the overlay's: the ends of links, then the portal points.
 	nodes []int32
 	*tables
-	ends []links.Ends
 	// across has the cell beyond each portal point.
 	across []int32
-	doors  []door
-	survey
+	ground
+	cut atomic.Pointer[cut]
 }
 
-// A survey is what a sector knows without its neighbours.
-type survey struct {
+// A ground is what a sector knows without its neighbours, and however it is cut into faces.
+type ground struct {
 	plot
-	// faces are in order of place. A patch is a joined set of them with one terrain.
-	faces    []sectorFace
-	patches  []patch
 	terrains []site.Terrain
+	load     load
+}
+
+// A cut ties a sector to the mesh. It is a cache.
+type cut struct {
+	// faces are in order of place. A patch is a joined set of them with one terrain.
+	faces   []sectorFace
+	patches []patch
 	// joins pairs the patches that share an edge.
 	joins [][2]int32
-	load  load
+	// doors has one for each node, and ends the links of each that has any.
+	doors []door
+	ends  []links.Ends
+}
+
+// cutOf returns a sector's cut, which it surveys if that is missing.
+func (ix *Index) cutOf(s *sector) *cut {
+	if c := s.cut.Load(); c != nil {
+		return c
+	}
+	b := builders.Get()
+	defer builders.Put(b)
+	_, c := b.survey(ix, s.plot)
+	b.listPorts(ix, s.plot, c)
+	s.cut.Store(c)
+	return c
 }
 
 type sectorFace struct{ face, patch int32 }
@@ -39,22 +59,25 @@ type sectorFace struct{ face, patch int32 }
 type patch struct{ face, terrain int32 }
 
 // A load counts what makes a sector's tables dear to fill. No count is less for a plot than for a part of it.
-// outline has each wall that meets the plot, and each border of terrain twice; own has those that start in it.
+// outline has each wall that meets the plot, and each side of a border of terrain; own has those that start in it.
 type load struct{ outline, own, linkEnds, terrains int }
 
 // mostOutline is that of some ten houses. Larger sectors make edits dearer, and smaller ones routes worse.
-const mostOutline = 170
+var mostOutline = 360
+
+// A vertex on a border sees all round, and one on a wall only along its tangents.
+const wallLoad, borderLoad = 2, 3
 
 // over reports whether a load is more than so many times what a sector should have.
 func (l load) over(times int) bool {
 	return l.outline > times*mostOutline || l.linkEnds > times*32 || l.terrains > times*31
 }
 
-// isCrowded keeps a graph's points under 2¹⁶, its faces under 2¹⁵ and its terrains under 2⁸.
-func (s *sector) isCrowded() bool { return s.load.over(8) || len(s.faces) >= 1<<15 }
+// isCrowded keeps a graph's points under 2¹⁶, and its terrains under 2⁸.
+func (s *sector) isCrowded() bool { return s.load.over(8) }
 
 // find returns a face's place in the list, or none.
-func (s *sector) find(face int32) int32 {
+func (s *cut) find(face int32) int32 {
 	for i := range s.faces {
 		if s.faces[i].face == face {
 			return int32(i)
@@ -63,7 +86,7 @@ func (s *sector) find(face int32) int32 {
 	return none
 }
 
-func (s *sector) terrainOf(local int32) int32 { return s.patches[s.faces[local].patch].terrain }
+func (s *cut) terrainOf(local int32) int32 { return s.patches[s.faces[local].patch].terrain }
 
 // coarseness returns what it costs to walk from one portal point to the next on the sector's dearest ground.
 func (s *sector) coarseness() float64 {
@@ -80,8 +103,8 @@ type sortedFace struct {
 }
 
 // survey lists a plot's faces and patches. It returns nil if the plot may be split, and should.
-func (b *builder) survey(ix *Index, p plot) *sector {
-	m, box, s := ix.site, p.box(), &sector{survey: survey{plot: p}}
+func (b *builder) survey(ix *Index, p plot) (*ground, *cut) {
+	m, box, s := ix.site, p.box(), &ground{plot: p}
 	b.numbers.Clear()
 	b.sorted, b.spots = b.sorted[:0], b.spots[:0]
 	lastRegion := int32(none)
@@ -101,7 +124,7 @@ func (b *builder) survey(ix *Index, p plot) *sector {
 		}
 		s.load.linkEnds, s.load.terrains = len(b.spots), len(s.terrains)
 		if s.load.over(1) && p.canSplit() {
-			return nil
+			return nil, nil
 		}
 	}
 	slices.SortFunc(b.sorted, func(a, b sortedFace) int {
@@ -111,29 +134,37 @@ func (b *builder) survey(ix *Index, p plot) *sector {
 		return m.Compare(a.face, b.face)
 	})
 	slices.SortFunc(s.terrains, func(a, b site.Terrain) int { return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(a.Kind, b.Kind)) })
-	b.findPatches(m, s)
-	return s
+	return s, b.findPatches(m, s.terrains)
 }
 
-func (s *sector) addOutline(m *links.Site, face int32) {
+func (s *ground) addOutline(m *links.Site, face int32) {
 	sides, region := m.Sides(face), m.Region(face)
 	last := &sides[len(sides)-1]
 	for i := range sides {
-		if last.Twin == none || !sameTerrain(m, region, m.Region(m.FaceOf(last.Twin))) {
+		if isOutline(m, region, last) {
+			weight := wallLoad
+			if last.Twin != none {
+				weight = borderLoad
+			}
 			if s.holds(last.From) {
-				s.load.own++
-				s.load.outline++
+				s.load.own += weight
+				s.load.outline += weight
 			} else if s.box().Meets(last.From, sides[i].From) {
-				s.load.outline++
+				s.load.outline += weight
 			}
 		}
 		last = &sides[i]
 	}
 }
 
+// isOutline reports whether a side of a face in some region is a wall, or a border of terrain.
+func isOutline(m *links.Site, region int32, side *mesh.Edge) bool {
+	return side.Twin == none || !sameTerrain(m, region, m.Region(m.FaceOf(side.Twin)))
+}
+
 func sameTerrain(m *links.Site, a, b int32) bool { return a == b || *m.Terrain(a) == *m.Terrain(b) }
 
-// addLinkEnds adds, once each and in order, the points of a face and a plot at which links end.
+// addLinkEnds adds, once each, the spots of a face and a plot at which links end.
 func (b *builder) addLinkEnds(ix *Index, p plot, face int32) {
 	if ix.links.Len() == 0 || ix.links.At(face) == nil {
 		return
@@ -141,7 +172,7 @@ func (b *builder) addLinkEnds(ix *Index, p plot, face int32) {
 	ends, first := ix.links.At(face), len(b.spots)
 	add := func(end mesh.Spot) {
 		if p.holds(end.At) {
-			b.spots = append(b.spots, end.At)
+			b.spots = append(b.spots, end)
 		}
 	}
 	for _, link := range ends.Out {
@@ -150,12 +181,14 @@ func (b *builder) addLinkEnds(ix *Index, p plot, face int32) {
 	for _, link := range ends.In {
 		add(link.Exit)
 	}
-	slices.SortFunc(b.spots[first:], comparePoints)
+	slices.SortFunc(b.spots[first:], compareSpots)
 	b.spots = b.spots[:first+len(slices.Compact(b.spots[first:]))]
 }
 
-func (b *builder) findPatches(m *links.Site, s *sector) {
-	s.faces = make([]sectorFace, len(b.sorted))
+func compareSpots(a, b mesh.Spot) int { return comparePoints(a.At, b.At) }
+
+func (b *builder) findPatches(m *links.Site, terrains []site.Terrain) *cut {
+	s := &cut{faces: make([]sectorFace, len(b.sorted))}
 	b.numbers.Clear()
 	for i, f := range b.sorted {
 		s.faces[i] = sectorFace{f.face, none}
@@ -166,7 +199,7 @@ func (b *builder) findPatches(m *links.Site, s *sector) {
 			continue
 		}
 		number, region := int32(len(s.patches)), m.Region(s.faces[first].face)
-		s.patches = append(s.patches, patch{s.faces[first].face, int32(slices.Index(s.terrains, *m.Terrain(region)))})
+		s.patches = append(s.patches, patch{s.faces[first].face, int32(slices.Index(terrains, *m.Terrain(region)))})
 		s.faces[first].patch = number
 		for b.stack = append(b.stack[:0], s.faces[first].face); len(b.stack) > 0; {
 			face := b.stack[len(b.stack)-1]
@@ -188,8 +221,13 @@ func (b *builder) findPatches(m *links.Site, s *sector) {
 			}
 		}
 	}
+	return s
 }
 
 func (s *sector) bytes() int {
-	return 256 + 20*len(s.nodes) + 8*(len(s.faces)+len(s.patches)+len(s.joins)) + 24*len(s.terrains) + 48*len(s.ends) + s.tables.bytes()
+	total := 256 + 8*len(s.nodes) + 24*len(s.terrains) + s.tables.bytes()
+	if c := s.cut.Load(); c != nil {
+		total += 8*(len(c.faces)+len(c.patches)+len(c.joins)) + 12*len(c.doors) + 48*len(c.ends)
+	}
+	return total
 }

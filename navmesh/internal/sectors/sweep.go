@@ -15,6 +15,7 @@ import (
 type sweep struct {
 	ix     *Index
 	sector *sector
+	cut    *cut
 	graph  *graph
 
 	eye geom.Vec
@@ -35,7 +36,11 @@ type foot struct {
 	flanks [2]int32
 }
 
-func (w *sweep) set(ix *Index, s *sector, g *graph) { w.ix, w.sector, w.graph = ix, s, g }
+func (w *sweep) set(ix *Index, s *sector, g *graph) {
+	w.ix, w.sector, w.cut, w.graph = ix, s, ix.cutOf(s), g
+}
+
+func (w *sweep) forget() { w.ix, w.sector, w.cut, w.graph = nil, nil, nil, nil }
 
 func (w *sweep) begin(eye geom.Vec, below int32) {
 	w.eye, w.below, w.seen, w.feet, w.sought, w.met = eye, below, w.seen[:0], w.feet[:0], nil, w.met[:0]
@@ -47,13 +52,13 @@ func (w *sweep) listOthersAt(p place) []int32 {
 	if spot.At.Vec() != p.at || !w.ix.site.OnEdge(spot) {
 		return nil
 	}
-	own := w.sector.find(p.face)
+	own := w.cut.find(p.face)
 	w.others = w.ix.site.AppendFacesAt(w.others[:0], spot)
 	for i, face := range w.others {
-		w.others[i] = w.sector.find(face)
+		w.others[i] = w.cut.find(face)
 	}
 	return slices.DeleteFunc(w.others, func(local int32) bool {
-		return local == none || local == own || w.sector.terrainOf(local) != w.sector.terrainOf(own)
+		return local == none || local == own || w.cut.terrainOf(local) != w.cut.terrainOf(own)
 	})
 }
 
@@ -64,7 +69,7 @@ func (g *graph) wallsAt(point int32) (out, in geom.Vec) {
 
 // look carries a cone across a face, which it has entered by a half-edge. With no rays it is everything.
 func (w *sweep) look(local, entry int32, right, left geom.Vec) {
-	g, face := w.graph, w.sector.faces[local].face
+	g, face := w.graph, w.cut.faces[local].face
 	for i := g.faces[local].nodes; i != none; i = g.chain[i] {
 		if way := g.points[i].Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
 			w.seen = append(w.seen, i)

@@ -1,6 +1,7 @@
 package sectors
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sync"
@@ -23,6 +24,11 @@ type table struct {
 	prices []float64
 	// ways holds, for each row and each point of the graph, the arc that leads back.
 	ways []uint8
+	// reach, if it is kept, holds the cost from each point to each node, in units of step, over
+	// doubtBits for the root of its share of doubt. It is of no use if some cost overflows.
+	reach     []uint16
+	step      float64
+	overflows bool
 
 	mutex sync.Mutex
 	count int
@@ -52,9 +58,14 @@ func (all *tables) bytes() (total int) {
 	return total
 }
 
+// noReach is the reach of a point that is cut off from a node: over twice any other. With prices more than mostContrast apart, a step would be too coarse.
+const noReach, mostContrast = math.MaxUint16 >> doubtBits, 24
+
+const doubtBits, mostDoubt = 4, 1<<4 - 1
+
 func newTable(s *sector, g *graph, prices []float64) *table {
 	n := len(s.nodes)
-	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, ends: len(s.ends), prices: prices, ways: make([]uint8, n*len(g.points))}
+	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, ends: s.load.linkEnds, prices: prices, ways: make([]uint8, n*len(g.points))}
 }
 
 // plainTable returns a sector's table under no rules.
@@ -69,7 +80,12 @@ func (ix *Index) plainTable(s *sector, b *builder) *table {
 		for i, terrain := range s.terrains {
 			prices[i] = terrain.Cost
 		}
-		s.plain.Store(newTable(s, ix.buildGraph(s, b), prices))
+		t := newTable(s, ix.buildGraph(s, b), prices)
+		// It pays where trips are quick and graphs are dense.
+		if last := len(prices) - 1; ix.isQuick && last > 0 && prices[last] <= mostContrast*prices[0] {
+			t.reach, t.step = make([]uint16, len(t.ways)), float64(5*s.side()*prices[last])/noReach
+		}
+		s.plain.Store(t)
 	}
 	return s.plain.Load()
 }
@@ -108,6 +124,14 @@ func (t *table) row(port int32, b *builder) []entry {
 	return t.costs[int(port)*len(t.filled):][:len(t.filled)]
 }
 
+// hasReach reports whether reach may be read, once it has filled what rows are missing.
+func (t *table) hasReach(b *builder) bool {
+	for port := 0; t.reach != nil && !t.full.Load() && port < len(t.filled); port++ {
+		t.row(int32(port), b)
+	}
+	return t.reach != nil && !t.overflows
+}
+
 func (t *table) waysFrom(port int32) []uint8 {
 	return t.ways[int(port)*len(t.graph.points):][:len(t.graph.points)]
 }
@@ -124,13 +148,24 @@ func (t *table) fill(port int32, b *builder) {
 	b.open.reset(len(b.costs))
 	b.open.seed(port)
 	t.spread(&b.open, b.costs, ways)
+	b.doubts.begin(t, ways, nil)
 	for k, cost := range b.costs[:len(t.filled)] {
 		doubt := 0.0
 		if cost < infinity {
-			doubt = t.doubtOf(ways, int32(k), nil)
+			doubt = b.doubts.of(int32(k))
 		}
 		t.costs[int(port)*len(t.filled)+k] = newEntry(cost, doubt, min(k, int(port)) < t.ends)
 	}
+	for point := 0; t.reach != nil && point < len(b.costs); point++ {
+		steps, share := b.costs[point]/t.step, 0.0
+		if !(steps < noReach/2) {
+			t.overflows, steps = t.overflows || steps < infinity, noReach
+		} else if point != int(port) {
+			share = min(math.Ceil(mostDoubt*math.Sqrt(b.doubts.of(int32(point))/b.costs[point])), mostDoubt)
+		}
+		t.reach[point*len(t.filled)+int(port)] = uint16(steps)<<doubtBits | uint16(share)
+	}
+	b.doubts.table, b.doubts.ways = nil, nil
 	t.filled[port].Store(true)
 	t.count++
 	t.full.Store(t.count == len(t.filled))
@@ -207,5 +242,5 @@ func (t *table) appendWay(dst []search.Step, ways []uint8, from int32) ([]search
 }
 
 func (t *table) bytes() int {
-	return 128 + 8*len(t.prices) + 4*(len(t.costs)+len(t.filled)) + len(t.ways)
+	return 128 + 8*len(t.prices) + 4*(len(t.costs)+len(t.filled)) + len(t.ways) + 2*len(t.reach)
 }

@@ -31,6 +31,11 @@ func (p plot) holds(at lattice.Point) bool {
 	return uint32(at.X-p.corner.X) < uint32(p.size.X) && uint32(at.Y-p.corner.Y) < uint32(p.size.Y)
 }
 
+// meets reports whether the plot holds a point of a box.
+func (p plot) meets(box lattice.Box) bool {
+	return box.Max.X >= p.corner.X && box.Max.Y >= p.corner.Y && box.Min.X < p.corner.X+p.size.X && box.Min.Y < p.corner.Y+p.size.Y
+}
+
 func (p plot) area() int64 { return int64(p.size.X) * int64(p.size.Y) }
 
 // side returns that of a square of the same area; but of a strip, half its length.
@@ -114,7 +119,7 @@ func (ix *Index) cellAt(p geom.Vec) (index int32) {
 // visit calls a function for each leaf under a cell that holds a point of a box.
 func (ix *Index) visit(index int32, box lattice.Box, each func(index int32, c *cell)) {
 	switch c := ix.cells.At(index); {
-	case box.Max.X < c.corner.X || box.Max.Y < c.corner.Y || box.Min.X >= c.corner.X+c.size.X || box.Min.Y >= c.corner.Y+c.size.Y:
+	case !c.meets(box):
 	case c.children == 0:
 		each(index, c)
 	default:

@@ -5,22 +5,18 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
 
 // An update brings some cells up to the index's site.
-//
-// Which faces were merely renumbered differs from peer to peer. Their sectors are surveyed again,
-// but keep their tables and potentials, and cost no counted work.
 type update struct {
 	*Index
 	meter *work.Meter
-	// earlier is the site of the sectors in retired: those that the dirty cells had.
-	earlier *links.Site
-	retired map[plot]*sector
+	// retired has the nodes that the dirty cells had.
+	retired []int32
 	// A dirty leaf needs its nodes listed; one that has no sector needs a survey first.
 	dirty mesh.Set
 	// pairs are those of cells that merges have left unused.
@@ -35,47 +31,53 @@ const (
 )
 
 // plant begins an index with no more than a root.
-func plant(meter *work.Meter, site *links.Site, table *links.Table, guided bool) *update {
-	ix := &Index{site: site, links: table, leaves: 1, landmarks: landmarks{wanted: guided}}
+func plant(meter *work.Meter, site *links.Site, table *links.Table, isQuick bool) *update {
+	ix := &Index{site: site, links: table, leaves: 1, isQuick: isQuick}
 	*ix.cells.Edit(ix.cellPool.take(1)) = cell{plot: rootOf(site.Frame), parent: none}
-	u := &update{Index: ix, meter: meter, retired: map[plot]*sector{}}
+	u := &update{Index: ix, meter: meter}
 	u.dirty.Add(0)
 	return u
 }
 
-// Updated returns the index of a later site with the same frame. It builds again
-// only the sectors that touch a face that differs, or a place where links do.
-func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table, linkEnds []lattice.Point) *Index {
+// largeEdit is a number of sectors.
+const largeEdit = 32
+
+// Updated returns the index of a later site with the same frame. It builds again only the sectors that the edits touched.
+//
+// With a meter it leaves nothing for queries to fill. Without, someone is waiting: so after
+// a large edit it fills only the tables that the landmarks need, and no answer is the worse.
+func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table, changes []links.Change) *Index {
 	next := *ix
 	next.site, next.links = site, table
 	next.cells, next.nodes, next.potentials = ix.cells.Fork(), ix.nodes.Fork(), ix.potentials.Fork()
-	u := &update{Index: &next, meter: meter, earlier: ix.site, retired: map[plot]*sector{}}
-	for m, face := range site.Differences(ix.site.Mesh) {
-		// A face that only has a new neighbour matters just where that does.
-		if !site.IsFace(face) || !ix.site.IsFace(face) || site.Region(face) != ix.site.Region(face) || !sameSides(site.Sides(face), ix.site.Sides(face)) {
-			u.touch(m, face)
+	u := &update{Index: &next, meter: meter}
+	var unfilled []int32
+	for index, d := range assess(ix, site, changes) {
+		if d == 0 || ix.cells.At(int32(index)).children != 0 {
+			continue
 		}
-	}
-	for region, box := range site.Repriced(ix.site) {
-		for face := range site.FacesNear(box) {
-			if site.Region(face) == region {
-				u.touch(site.Mesh, face)
-			}
-		}
-	}
-	for _, at := range linkEnds {
-		u.vacate(next.cellAt(at.Vec()))
-	}
-	u.finish(u.reshape(), ix.hasLandmarks())
-	return &next
-}
-
-func (u *update) touch(m *mesh.Mesh, face int32) {
-	u.visit(0, m.Bounds(face).Grow(1), func(index int32, c *cell) {
-		if c.sector != nil && m.Touches(face, c.box()) {
+		index, s := int32(index), ix.sectorOf(int32(index))
+		// Ground with no outline in it may have changed as a whole.
+		if d == reshaped || d == recut && s.load.outline == 0 && groundAt(site, s.corner) != groundAt(ix.site, s.corner) {
 			u.vacate(index)
+			continue
 		}
-	})
+		kept := &sector{nodes: s.nodes, tables: s.tables, across: s.across, ground: s.ground}
+		if u.cells.Edit(index).sector = kept; d == recut {
+			kept.tables, unfilled = new(tables), append(unfilled, index)
+		}
+	}
+	changed := u.reshape()
+	unfilled = slices.DeleteFunc(unfilled, u.dirty.Has)
+	u.sortByPlace(unfilled)
+	switch {
+	case meter != nil || len(unfilled)+len(changed) <= largeEdit:
+		u.fill(append(unfilled, changed...))
+	case u.hasLandmarks():
+		u.fill(changed)
+	}
+	u.mendLandmarks(changed, ix.hasLandmarks())
+	return &next
 }
 
 // soil makes a leaf dirty. It keeps what was surveyed of its sector.
@@ -83,11 +85,15 @@ func (u *update) soil(index int32) {
 	if !u.dirty.Add(index) {
 		return
 	}
-	c := u.cells.Edit(index)
-	if u.retired[c.plot] = c.sector; c.sector.isCrowded() {
+	old := u.sectorOf(index)
+	if u.retired = append(u.retired, old.nodes...); old.isCrowded() {
 		u.crowded--
 	}
-	c.sector = &sector{survey: c.sector.survey}
+	s := &sector{ground: old.ground}
+	if c := old.cut.Load(); c != nil {
+		s.cut.Store(&cut{faces: c.faces, patches: c.patches, joins: c.joins})
+	}
+	u.cells.Edit(index).sector = s
 }
 
 // vacate leaves a leaf without a sector.
@@ -97,21 +103,19 @@ func (u *update) vacate(index int32) {
 }
 
 // reshape fits the tree to the site, and gives each dirty leaf its sector.
-// It returns those that differ from what they were, in order of place.
-func (u *update) reshape() (changed []int32) {
+// It returns those, in order of place.
+func (u *update) reshape() (leaves []int32) {
 	u.dearest = sync.OnceValue(u.Index.listDearest)
 	for lighter := u.surveyAll(); len(lighter) > 0; {
 		index := lighter[len(lighter)-1]
 		lighter = u.mergeIfLight(lighter[:len(lighter)-1], u.cells.At(index).parent)
 	}
-	var leaves []int32
 	for _, index := range u.dirty.List {
 		if u.cells.At(index).sector != nil {
 			leaves = append(leaves, index)
 		}
 	}
 	u.sortByPlace(leaves)
-	changed = u.numberNodes(leaves)
 	for _, index := range leaves {
 		if u.sectorOf(index).isCrowded() {
 			u.crowded++
@@ -121,7 +125,8 @@ func (u *update) reshape() (changed []int32) {
 	for _, pair := range u.pairs {
 		u.cellPool.give(pair)
 	}
-	return changed
+	u.numberNodes(leaves)
+	return leaves
 }
 
 func (u *update) sortByPlace(cells []int32) {
@@ -134,25 +139,20 @@ func (u *update) sortByPlace(cells []int32) {
 // surveyAll surveys the vacant leaves, and splits those that are overloaded.
 // It returns those whose load may have fallen.
 func (u *update) surveyAll() (lighter []int32) {
+	isNew := len(u.retired) == 0 && u.leaves == 1
 	for done := 0; done < len(u.dirty.List); {
 		batch := slices.DeleteFunc(slices.Clone(u.dirty.List[done:]), func(index int32) bool {
 			return u.cells.At(index).sector != nil || u.cells.At(index).children != 0
 		})
 		done = len(u.dirty.List)
 		u.sortByPlace(batch)
-		surveyed, differs := make([]*sector, len(batch)), make([]bool, len(batch))
-		forEach(u.meter, len(batch), func(i int, b *builder) {
-			p := u.cells.At(batch[i]).plot
-			surveyed[i] = b.survey(u.Index, p)
-			if differs[i] = !u.isAsBefore(surveyed[i]); differs[i] {
-				u.meter.Spend(surveyed[i].work())
-			}
-		})
+		surveyed := make([]*sector, len(batch))
+		forEach(u.meter, len(batch), func(i int, b *builder) { surveyed[i] = u.survey(b, u.cells.At(batch[i]).plot) })
 		for i, index := range batch {
 			u.cells.Edit(index).sector = surveyed[i]
-			if differs[i] && u.earlier != nil {
-				lighter = append(lighter, index)
-			}
+		}
+		if !isNew {
+			lighter = append(lighter, batch...)
 		}
 		for i, index := range batch {
 			if surveyed[i] == nil && u.cells.At(index).children == 0 {
@@ -163,33 +163,17 @@ func (u *update) surveyAll() (lighter []int32) {
 	return lighter
 }
 
-// work returns what it counts as to have surveyed a sector, or to have found it overloaded.
-func (s *sector) work() int {
-	if s == nil {
-		return surveyWork + surveyedFaceWork*mostOutline/2
+// survey returns a sector without its nodes, or nil if the plot is overloaded.
+func (u *update) survey(b *builder, p plot) *sector {
+	g, c := b.survey(u.Index, p)
+	if g == nil {
+		u.meter.Spend(surveyWork + surveyedFaceWork*mostOutline/4)
+		return nil
 	}
-	return surveyWork + surveyedFaceWork*len(s.faces)
-}
-
-// isAsBefore reports whether the faces of a new sector differ from the old in their numbers at most.
-func (u *update) isAsBefore(s *sector) bool {
-	if s == nil {
-		return false
-	}
-	old := u.retired[s.plot]
-	if old == nil || old.load != s.load || !slices.Equal(old.terrains, s.terrains) || len(old.faces) != len(s.faces) {
-		return false
-	}
-	for i, f := range s.faces {
-		if old.terrainOf(int32(i)) != s.terrainOf(int32(i)) || !sameSides(u.earlier.Sides(old.faces[i].face), u.site.Sides(f.face)) {
-			return false
-		}
-	}
-	return true
-}
-
-func sameSides(a, b []mesh.Edge) bool {
-	return slices.EqualFunc(a, b, func(a, b mesh.Edge) bool { return a.From == b.From })
+	u.meter.Spend(surveyWork + surveyedFaceWork*len(c.faces))
+	s := &sector{ground: *g}
+	s.cut.Store(c)
+	return s
 }
 
 // split makes two leaves of one, and of any neighbour that would then be too large.
@@ -229,9 +213,9 @@ func (u *update) mergeIfLight(next []int32, index int32) []int32 {
 		return next
 	}
 	b := builders.Get()
-	merged := b.survey(u.Index, p)
+	merged := u.survey(b, p)
 	builders.Put(b)
-	if u.meter.Spend(merged.work()); merged == nil {
+	if merged == nil {
 		return next
 	}
 	u.vacate(first)
@@ -260,93 +244,70 @@ func (u *update) sumUp(index int32) {
 	}
 }
 
-// numberNodes lists the nodes of some leaves, and returns those leaves that are not as they were.
-// A node keeps its number, and so its potentials, as long as one of its sectors is.
-func (u *update) numberNodes(leaves []int32) (changed []int32) {
-	ports, olds := make([][]port, len(leaves)), make([]*sector, len(leaves))
+// numberNodes lists the nodes of some leaves. Those that they share with a clean one keep their numbers, and so their potentials.
+func (u *update) numberNodes(leaves []int32) {
+	ports := make([][]port, len(leaves))
 	forEach(u.meter, len(leaves), func(i int, b *builder) {
 		s := u.sectorOf(leaves[i])
-		ports[i] = b.listPorts(u.Index, s)
-		if old := u.retired[s.plot]; u.isAsBefore(s) && u.hasPorts(old, s, ports[i]) {
-			olds[i], s.nodes, s.tables = old, old.nodes, old.tables
-		} else {
-			s.tables = new(tables)
-			u.meter.Spend(listingWork)
+		if s.cut.Load() == nil {
+			_, c := b.survey(u.Index, s.plot)
+			s.cut.Store(c)
 		}
+		ports[i] = slices.Clone(b.listPorts(u.Index, s.plot, s.cut.Load()))
+		u.meter.Spend(listingWork)
 	})
-
-	known, kept := map[place]int32{}, mesh.Set{}
-	var retired []int32
-	for _, old := range u.retired {
-		retired = append(retired, old.nodes...)
-	}
-	for _, id := range retired {
-		n := u.nodes.At(id)
-		if n.cells[1] != none && !(u.dirty.Has(n.cells[0]) && u.dirty.Has(n.cells[1])) {
-			known[n.place] = id
-		}
-	}
-	for i, old := range olds {
-		for k := 0; old != nil && k < len(old.nodes); k++ {
-			known[ports[i][k].place] = old.nodes[k]
+	slices.Sort(u.retired)
+	for _, id := range slices.Compact(u.retired) {
+		if n := u.nodes.At(id); n.cells[1] == none || u.dirty.Has(n.cells[0]) && u.dirty.Has(n.cells[1]) {
+			u.nodePool.give(id)
 		}
 	}
 	for i, index := range leaves {
 		s := u.sectorOf(index)
-		if olds[i] == nil {
-			changed, s.nodes = append(changed, index), make([]int32, len(ports[i]))
-			for k, p := range ports[i] {
-				s.nodes[k] = u.nodeFor(known, p.place)
-			}
-		}
+		s.nodes, s.across, s.tables = make([]int32, len(ports[i])), make([]int32, len(ports[i])), new(tables)
 		for k, p := range ports[i] {
-			n := u.nodes.Edit(s.nodes[k])
-			n.place, n.cells[p.side], n.ports[p.side] = p.place, index, uint16(k)
-			if u.earlier != nil {
-				kept.Add(s.nodes[k])
+			id := u.sharedNode(s.nodes[:k], p)
+			if id == none {
+				id = u.newNode(p.at)
 			}
+			n := u.nodes.Edit(id)
+			n.cells[p.side], n.ports[p.side] = index, uint16(k)
+			s.nodes[k], s.across[k] = id, p.across
 		}
+		u.meter.Spend(len(s.nodes))
 	}
-	slices.Sort(retired)
-	for _, id := range slices.Compact(retired) {
-		if !kept.Has(id) {
-			u.nodePool.give(id)
-		}
-	}
-	return changed
 }
 
-func (u *update) nodeFor(known map[place]int32, p place) int32 {
-	id, isKnown := known[p]
-	if !isKnown {
-		id = u.nodePool.take(1)
-		known[p], *u.nodes.Edit(id) = id, node{cells: [2]int32{none, none}}
-		if u.wanted {
-			*u.potentials.Edit(id) = unknownPotential
+// sharedNode returns the first node at a port that the sector beyond has listed, and that is not yet taken; or none.
+func (u *update) sharedNode(taken []int32, p port) int32 {
+	if p.across == none {
+		return none
+	}
+	beyond := u.sectorOf(p.across)
+	for k, id := range beyond.nodes {
+		if beyond.across[k] != none && u.nodes.At(id).at == p.at && !slices.Contains(taken, id) {
+			return id
 		}
+	}
+	return none
+}
+
+func (u *update) newNode(at geom.Vec) int32 {
+	id := u.nodePool.take(1)
+	*u.nodes.Edit(id) = node{at: at, cells: [2]int32{none, none}}
+	if u.hasLandmarks() {
+		*u.potentials.Edit(id) = unknownPotential
 	}
 	return id
 }
 
-// hasPorts reports whether an old sector has the same nodes and links as a new one.
-func (u *update) hasPorts(old, s *sector, ports []port) bool {
-	sameLinks := func(a, b []*links.Link) bool {
-		return slices.EqualFunc(a, b, func(a, b *links.Link) bool {
-			return a.Entry.At == b.Entry.At && a.Exit.At == b.Exit.At && a.Price == b.Price
-		})
-	}
-	return slices.Equal(old.doors, s.doors) &&
-		slices.EqualFunc(old.nodes, ports, func(id int32, p port) bool { return u.nodes.At(id).at == p.at }) &&
-		slices.EqualFunc(old.ends, s.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) })
-}
-
-// finish fills the tables of the leaves that have changed, and mends the landmarks.
-func (u *update) finish(changed []int32, hadLandmarks bool) {
+// fill works out the tables of some leaves under no rules.
+func (u *update) fill(leaves []int32) {
 	if !u.Usable() {
 		return
 	}
-	forEach(u.meter, len(changed), func(i int, b *builder) {
-		s := u.sectorOf(changed[i])
+	forEach(u.meter, len(leaves), func(i int, b *builder) {
+		s := u.sectorOf(leaves[i])
 		t := u.plainTable(s, b)
 		u.meter.Spend(arcWork * len(t.graph.arcs))
 		for port := range s.nodes {
@@ -354,7 +315,4 @@ func (u *update) finish(changed []int32, hadLandmarks bool) {
 			u.meter.Spend(1 + len(t.graph.arcs)/arcsInRowWork)
 		}
 	})
-	if u.hasLandmarks() {
-		u.mendLandmarks(changed, hadLandmarks)
-	}
 }

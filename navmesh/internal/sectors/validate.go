@@ -10,7 +10,7 @@ import (
 
 // Validate checks the index against one that is worked out afresh. It is for tests, and takes as long as a build.
 func (ix *Index) Validate() error {
-	u := plant(nil, ix.site, ix.links, false)
+	u := plant(nil, ix.site, ix.links, ix.isQuick)
 	u.reshape()
 	fresh := u.Index
 	if fresh.leaves != ix.leaves || fresh.crowded != ix.crowded {
@@ -37,12 +37,13 @@ func (ix *Index) Validate() error {
 func (ix *Index) validateSector(index int32, fresh *Index) error {
 	s := ix.sectorOf(index)
 	want := fresh.sectorOf(fresh.cellAt(s.rect().Center()))
+	cut, wantedCut := ix.cutOf(s), fresh.cutOf(want)
 	sameCell := func(a, b int32) bool {
 		return a == none && b == none || a != none && b != none && ix.cells.At(a).plot == fresh.cells.At(b).plot
 	}
 	sameNode := func(a, b int32) bool {
 		n, m := ix.nodes.At(a), fresh.nodes.At(b)
-		return n.place == m.place && n.ports == m.ports && slices.EqualFunc(n.cells[:], m.cells[:], sameCell)
+		return n.at == m.at && n.ports == m.ports && slices.EqualFunc(n.cells[:], m.cells[:], sameCell)
 	}
 	sameLinks := func(a, b []*links.Link) bool {
 		return slices.EqualFunc(a, b, func(a, b *links.Link) bool { return *a == *b })
@@ -50,11 +51,11 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 	switch {
 	case s.plot != want.plot || !ix.mayBeLeaf(s.plot):
 		return errors.New("it has the wrong size")
-	case !slices.Equal(s.faces, want.faces) || !slices.Equal(s.terrains, want.terrains) || !slices.Equal(s.joins, want.joins):
+	case !slices.Equal(cut.faces, wantedCut.faces) || !slices.Equal(s.terrains, want.terrains) || !slices.Equal(cut.joins, wantedCut.joins):
 		return errors.New("its faces or their terrains are out of date")
 	case !slices.EqualFunc(s.nodes, want.nodes, sameNode) || !slices.EqualFunc(s.across, want.across, sameCell):
 		return errors.New("its nodes are out of date")
-	case !slices.EqualFunc(s.ends, want.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) }):
+	case !slices.EqualFunc(cut.ends, wantedCut.ends, func(a, b links.Ends) bool { return sameLinks(a.Out, b.Out) && sameLinks(a.In, b.In) }):
 		return errors.New("its links are out of date")
 	case !ix.Usable():
 		return nil
@@ -75,7 +76,7 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 		}
 	}
 	for port, id := range s.nodes {
-		if n := ix.nodes.At(id); port >= len(s.ends) && slices.Contains(n.cells[:], none) {
+		if n := ix.nodes.At(id); port >= len(cut.ends) && slices.Contains(n.cells[:], none) {
 			return fmt.Errorf("the neighbour doesn't know of its portal point at %v", ix.site.Frame.Out(n.at))
 		}
 		row := t.row(int32(port), b)
@@ -88,7 +89,7 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 			}
 		}
 	}
-	for port, ends := range s.ends {
+	for port, ends := range cut.ends {
 		for _, link := range ends.Out {
 			if !ix.isFeasible(s.nodes[port], ix.nodeAt(link.Exit), link.Price/ix.site.Frame.Step) {
 				return fmt.Errorf("the potentials at the ends of %v are too far apart", link.ID)
@@ -106,7 +107,7 @@ func (ix *Index) isFeasible(a, b int32, cost float64) bool {
 	}
 	for landmark, one := range ix.potentials.At(a) {
 		other := ix.potentials.At(b)[landmark]
-		if max(one, other) > (min(one, other)+float64(cost*(1+slackness)))*rounding {
+		if max(one, other).cost() > (min(one, other).cost()+float64(cost*(1+slackness)))*rounding {
 			return false
 		}
 	}

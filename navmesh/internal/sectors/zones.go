@@ -19,7 +19,7 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 	z := &Zones{ix: ix, first: make([]int32, ix.cellPool.end)}
 	for index, s := range ix.sectors {
 		z.first[index] = int32(len(z.zones))
-		for _, p := range s.patches {
+		for _, p := range ix.cutOf(s).patches {
 			zone := int32(len(z.zones))
 			if access.Price(rules, collider.Kind(s.terrains[p.terrain].Kind), 1) == infinity {
 				zone = none
@@ -28,12 +28,12 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 		}
 	}
 	for index, s := range ix.sectors {
-		for _, pair := range s.joins {
+		for _, pair := range ix.cutOf(s).joins {
 			z.join(z.first[index]+pair[0], z.first[index]+pair[1])
 		}
 		for port, id := range s.nodes {
 			if n := ix.nodes.At(id); n.cells[1] == index {
-				z.join(z.first[index]+s.patchAt(int32(port)), z.first[n.cells[0]]+ix.sectorOf(n.cells[0]).patchAt(int32(n.ports[0])))
+				z.join(z.first[index]+ix.cutOf(s).patchAt(int32(port)), z.first[n.cells[0]]+ix.cutOf(ix.sectorOf(n.cells[0])).patchAt(int32(n.ports[0])))
 			}
 		}
 	}
@@ -45,7 +45,7 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 	return z
 }
 
-func (s *sector) patchAt(port int32) int32 { return s.faces[s.doors[port].local].patch }
+func (s *cut) patchAt(port int32) int32 { return s.faces[s.doors[port].local].patch }
 
 // join is the union of a disjoint-set forest in which a parent comes before its children.
 func (z *Zones) join(a, b int32) {
@@ -67,7 +67,7 @@ func (z *Zones) find(i int32) int32 {
 // Of returns the zone of a face, or None if it is forbidden.
 func (z *Zones) Of(face int32) int32 {
 	index := z.ix.cellAt(z.ix.site.Edge(face).From.Vec())
-	s := z.ix.sectorOf(index)
+	s := z.ix.cutOf(z.ix.sectorOf(index))
 	return z.zones[z.first[index]+s.faces[s.find(face)].patch]
 }
 
@@ -82,7 +82,7 @@ func (ix *Index) Plot(c Cell) (extent geom.Rect, children Cell, isLeaf bool) {
 
 // AddFaces adds the faces of a leaf whose patches are wanted. Of each patch, one face is asked about.
 func (ix *Index) AddFaces(set *mesh.Set, c Cell, wanted func(face int32) bool) {
-	s := ix.sectorOf(c)
+	s := ix.cutOf(ix.sectorOf(c))
 	for number, p := range s.patches {
 		if !wanted(p.face) {
 			continue

@@ -16,6 +16,8 @@ type portal struct {
 	// On a border the price changes, from before to price, and the walk crosses at a point of its own choice.
 	before, price float64
 	at            geom.Vec
+	// tried sums up the bend at one of its ends that was last found to be best as it is.
+	tried float64
 }
 
 func (p *portal) isBorder() bool { return p.before != p.price }
@@ -34,6 +36,11 @@ type visit struct {
 // follow appends the portals of a straight leg at a price, from a face that holds
 // its start, and returns one that holds its end. It is None if there is no such way.
 func (s *Straightener) follow(face int32, leg geom.Segment, price float64) int32 {
+	known := len(s.portals)
+	if end := s.trace(face, leg, math.MaxFloat64); end != none && s.ground.Price(end) == price && (!s.ground.Uneven || keepsTo(s.portals[known:], leg.A)) {
+		return end
+	}
+	s.portals = s.portals[:known]
 	// A change of price is only ever at the leg's start, and is avoided if it can be.
 	found := int32(none)
 	if s.ground.Price(face) == price {
@@ -53,17 +60,37 @@ func (s *Straightener) follow(face int32, leg geom.Segment, price float64) int32
 		if p.isBorder() {
 			p.at = p.Nearest(leg.A)
 		}
-		s.portals = s.cross(s.portals, p)
+		s.portals = append(s.portals, p)
 	}
 	return s.visits[found].face
 }
 
-// cross appends a portal. To go straight back undoes the last, unless that led onto cheaper ground.
-func (s *Straightener) cross(portals []portal, p portal) []portal {
-	if last := len(portals) - 1; last >= 0 && portals[last].A == p.B && portals[last].B == p.A && p.before >= p.price {
-		return portals[:last]
+// keepsTo reports whether the leg that was traced changes its price only at its start.
+func keepsTo(traced []portal, start geom.Vec) bool {
+	for i := range traced {
+		if p := &traced[i]; p.isBorder() {
+			if p.at = p.Nearest(start); p.at.Dist(start) > stray {
+				return false
+			}
+		}
 	}
-	return append(portals, p)
+	return true
+}
+
+// undoReturns drops each portal that the walk goes straight back through, unless it led onto cheaper ground.
+func (s *Straightener) undoReturns() {
+	portals, kept := s.portals, 0
+	for i := range portals {
+		if p := &portals[i]; kept > 0 && portals[kept-1].A == p.B && portals[kept-1].B == p.A && p.before >= p.price {
+			kept--
+			continue
+		}
+		if kept < i {
+			portals[kept] = portals[i]
+		}
+		kept++
+	}
+	s.portals = portals[:kept]
 }
 
 // flood goes breadth first over the edges that a leg touches, and returns the visit that holds its end.
@@ -76,16 +103,15 @@ func (s *Straightener) flood(first int32, leg geom.Segment, price float64, mayCh
 	for i := int32(0); int(i) < len(s.visits); i++ {
 		face, entry, here := s.visits[i].face, s.visits[i].edge, s.visits[i].price
 		sides := g.Sides(face)
-		holds, last := here == price, len(sides)-1
+		if here == price && s.holds(face, leg.B) {
+			return i
+		}
+		last := len(sides) - 1
 		a := sides[last].From.Vec()
 		aOff := ahead.Cross(a.Sub(leg.A))
 		for k := range sides {
 			b := sides[k].From.Vec()
 			bOff := ahead.Cross(b.Sub(leg.A))
-			if holds {
-				way := b.Sub(a)
-				holds = way.Cross(leg.B.Sub(a)) >= -stray*(math.Abs(way.X)+math.Abs(way.Y))
-			}
 			if twin := sides[last].Twin; twin != none && (aOff <= stray || bOff <= stray) && (aOff >= -stray || bOff >= -stray) &&
 				twin != entry && overlaps(ahead.Dot(a.Sub(leg.A)), ahead.Dot(b.Sub(leg.A)), aOff, bOff, length) {
 				next := g.FaceOf(twin)
@@ -97,10 +123,6 @@ func (s *Straightener) flood(first int32, leg geom.Segment, price float64, mayCh
 				}
 			}
 			last, a, aOff = k, b, bOff
-		}
-		// Beyond the tip of a sliver, a point is near to all its sides and yet far from it.
-		if holds && g.Bounds(face).Rect().Grow(stray).Contains(leg.B) {
-			return i
 		}
 	}
 	return none

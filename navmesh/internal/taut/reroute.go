@@ -29,11 +29,7 @@ func (s *Straightener) reroute() (changed bool) {
 		}
 	}
 	if changed {
-		kept := s.portals[:0]
-		for _, p := range s.portals {
-			kept = s.cross(kept, p)
-		}
-		s.portals = kept
+		s.undoReturns()
 	}
 	return changed
 }
@@ -65,6 +61,12 @@ func (s *Straightener) flip(first, last int, ceiling int32) (int32, bool) {
 	if s.points[last].Corner != none || !onRight && s.portals[index].B != at {
 		return 0, false
 	}
+	before, after := &s.points[first], &s.points[last+1]
+	sum := s.points[first-1].At.Dot(geom.V(1, math.Pi)) + after.At.Dot(geom.V(math.E, math.Sqrt2))
+	if s.portals[index].tried == sum {
+		return 0, false
+	}
+	s.portals[index].tried = sum
 	touches := func(i int32) bool { return onRight && s.portals[i].A == at || !onRight && s.portals[i].B == at }
 	low, high := index, index
 	for low > 0 && touches(low-1) {
@@ -87,13 +89,12 @@ func (s *Straightener) flip(first, last int, ceiling int32) (int32, bool) {
 			return 0, false
 		}
 		face = g.FaceOf(twin)
-		p := portal{g.Segment(edge), edge, price, g.Price(face), at}
+		p := portal{g.Segment(edge), edge, price, g.Price(face), at, 0}
 		if math.IsInf(p.price, 1) {
 			return 0, false
 		}
 		s.other, edge, price = append(s.other, p), twin, p.price
 	}
-	before, after := &s.points[first], &s.points[last+1]
 	if before.Price != s.portals[low].before || after.Price != s.portals[high].price || !s.gains(s.points[first-1].At, at, after.At, before.Price, after.Price) {
 		return 0, false
 	}

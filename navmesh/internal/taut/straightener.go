@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -18,12 +20,28 @@ type Straightener struct {
 	portals, other []portal
 	// points is the walk through the portals, and best the cheapest so far.
 	points []point
-	best   []search.Step
+	best   []bend
+	walk   []search.Step
+	// chains are the right and the left side of the funnel.
+	chains [2][]funnelPoint
 
-	visits []visit
-	chain  []int32
-	seen   search.Numbers
-	rows   []row
+	// lastFace is where the walk that was last followed ends, or got stuck.
+	lastFace int32
+	visits   []visit
+	chain    []int32
+	seen     search.Numbers
+	rows     []row
+}
+
+// A bend has in Face one that the walk goes on in. It is free unless the walk has one price there, and turns round a wall.
+type bend struct {
+	search.Step
+	isFree bool
+}
+
+type funnelPoint struct {
+	at     geom.Vec
+	portal int32
 }
 
 // A point is where a walk bends: at an end of a portal, or on one that is a border.
@@ -38,6 +56,8 @@ type point struct {
 const (
 	// maxRounds bounds the turns that sliding and pulling take. Two or three mostly do.
 	maxRounds = 12
+	// maxCuts bounds how often corners are cut, and the walk straightened again.
+	maxCuts = 6
 	// worthwhile is the least share of the cost that a round must gain for there to be another.
 	worthwhile = 2e-5
 )
@@ -50,11 +70,7 @@ func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []searc
 		for end < len(route) && route[end].Link == nil {
 			end++
 		}
-		if s.straighten(face, route[:end]) {
-			dst = append(dst, s.best...)
-		} else {
-			dst = append(dst, route[1:end]...)
-		}
+		dst = s.appendWalk(dst, face, route[:end])
 		if end == len(route) {
 			s.ground = nil
 			return dst
@@ -63,21 +79,84 @@ func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []searc
 	}
 }
 
-// straighten puts in best the steps of a walk after its first. It is false if the walk is to stay as it is.
-func (s *Straightener) straighten(face int32, walk []search.Step) bool {
-	if len(walk) < 3 {
-		return false
-	}
-	s.portals = s.portals[:0]
-	start, price := walk[0].At, s.ground.Price(face)
-	for from, i := start, 1; i < len(walk); i++ {
-		if leg := (geom.Segment{A: from, B: walk[i].At}); leg.Len() > stray/2 {
-			if face, from = s.follow(face, leg, walk[i].Price), leg.B; face == none {
-				return false
-			}
+// appendWalk appends the steps of a straightened walk after its first.
+func (s *Straightener) appendWalk(dst []search.Step, face int32, walk []search.Step) []search.Step {
+	for len(walk) > 1 {
+		count := s.followAll(face, walk)
+		dst = s.appendTaut(dst, face, walk[:count])
+		if walk = walk[count-1:]; len(walk) == 1 {
+			break
+		}
+		// It passes where two forbidden tiles touch, and goes on from there as a walk of its own.
+		if face = s.faceBeyond(walk[0].At, walk[1]); face == none || count == 1 && s.followAll(face, walk) == 1 {
+			return append(dst, walk[1:]...)
 		}
 	}
-	ends := geom.Segment{A: start, B: walk[len(walk)-1].At}
+	return dst
+}
+
+// faceBeyond returns a face at a vertex from which a step can be followed, or none.
+func (s *Straightener) faceBeyond(vertex geom.Vec, step search.Step) int32 {
+	at := lattice.Round(vertex)
+	for _, face := range s.ground.AppendFacesAt(nil, mesh.Spot{Face: s.lastFace, At: at}) {
+		if at.Vec() == vertex && s.ground.Price(face) == step.Price && s.follow(face, geom.Segment{A: vertex, B: step.At}, step.Price) != none {
+			return face
+		}
+	}
+	return none
+}
+
+// appendTaut appends the steps, after the first, of the best walk through the portals of one that was just followed.
+func (s *Straightener) appendTaut(dst []search.Step, face int32, walk []search.Step) []search.Step {
+	if len(walk) < 3 {
+		return append(dst, walk[1:]...)
+	}
+	start, ends, last := walk[0], geom.Segment{A: walk[0].At, B: walk[len(walk)-1].At}, s.lastFace
+	// Without terrain every vertex is on a wall, and one pull does all.
+	if !s.ground.Uneven {
+		s.pull(ends, s.ground.Least)
+		for i := 1; i < len(s.points); i++ {
+			dst = append(dst, s.points[i].Step)
+		}
+		return dst
+	}
+	start.Face = face
+	for cuts, isCut := 0, true; isCut; cuts++ {
+		s.straighten(ends, s.ground.Price(face))
+		if isCut = cuts < maxCuts; isCut {
+			s.walk, isCut = s.cutCorners(s.walk[:0], start)
+			isCut = isCut && s.followAll(face, s.walk) == len(s.walk)
+		}
+	}
+	for i := range s.best {
+		dst = append(dst, s.best[i].Step)
+	}
+	s.lastFace = last
+	return dst
+}
+
+// followAll finds the portals of a walk, and returns how many of its steps it could follow.
+func (s *Straightener) followAll(face int32, walk []search.Step) int {
+	s.portals = s.portals[:0]
+	s.lastFace = face
+	count := len(walk)
+	for from, i := walk[0].At, 1; i < len(walk); i++ {
+		leg := geom.Segment{A: from, B: walk[i].At}
+		if way := leg.B.Sub(leg.A); way.Dot(way) <= stray*stray/4 {
+			continue
+		}
+		if face = s.follow(face, leg, walk[i].Price); face == none {
+			count = i
+			break
+		}
+		s.lastFace, from = face, leg.B
+	}
+	s.undoReturns()
+	return count
+}
+
+// straighten puts in best the cheapest walk that it finds between two ends through the portals. It sets out at a price.
+func (s *Straightener) straighten(ends geom.Segment, price float64) {
 	least := math.Inf(1)
 	for round, idle := 0, 0; round < maxRounds; round++ {
 		cost := s.pull(ends, price)
@@ -87,15 +166,18 @@ func (s *Straightener) straighten(face int32, walk []search.Step) bool {
 		}
 		if cost < least {
 			least, s.best = cost, s.best[:0]
-			for _, p := range s.points[1:] {
-				s.best = append(s.best, p.Step)
+			for i := 1; i < len(s.points); i++ {
+				p := &s.points[i]
+				if p.portal != none {
+					p.Face = s.ground.FaceOf(s.ground.Edge(s.portals[p.portal].edge).Twin)
+				}
+				s.best = append(s.best, bend{p.Step, p.onBorder || p.Corner == none})
 			}
 		}
 		if slid, rerouted := s.slide() > worthwhile*cost, s.reroute(); idle > 3 || !slid && !rerouted && (round > 0 || !s.hasBorders()) {
 			break
 		}
 	}
-	return true
 }
 
 func (s *Straightener) hasBorders() bool {
@@ -140,38 +222,52 @@ func (s *Straightener) cornerOf(p *portal, right bool) int32 {
 // funnel appends the bends of the shortest walk from the last point, through some portals, to another.
 func (s *Straightener) funnel(first, end int32, to geom.Vec, price float64) {
 	apex := s.points[len(s.points)-1].At
-	var right, left geom.Vec
-	rightAt, leftAt := first, first
-	for i := first; i <= end; i++ {
-		a, b := to.Sub(apex), to.Sub(apex)
-		if i < end {
-			a, b = s.portals[i].A.Sub(apex), s.portals[i].B.Sub(apex)
-		}
-		bend, onRight := int32(none), false
-		if right.Cross(a) >= 0 {
-			if isPast(left, a) {
-				bend = leftAt
-			} else {
-				right, rightAt = a, i
+	chains, heads := &s.chains, [2]int{}
+	chains[0], chains[1] = chains[0][:0], chains[1][:0]
+	// add takes a point into the right chain, 0, or the left. That may close the funnel over the other.
+	add := func(side int, at geom.Vec, portal int32) {
+		own, sign := chains[side], float64(1-2*side)
+		for last := len(own) - 1; last >= heads[side]; last-- {
+			before := apex
+			if last > heads[side] {
+				before = own[last-1].at
 			}
-		}
-		if bend == none && left.Cross(b) <= 0 {
-			if isPast(b, right) {
-				bend, onRight = rightAt, true
-			} else {
-				left, leftAt = b, i
+			if sign*own[last].at.Sub(before).Cross(at.Sub(before)) < 0 {
+				break
 			}
+			own = own[:last]
 		}
-		if bend == none || bend == end {
-			continue
+		for other := chains[1-side]; len(own) == heads[side] && heads[1-side] < len(other); heads[1-side]++ {
+			next := other[heads[1-side]]
+			a, b := next.at.Sub(apex), at.Sub(apex)
+			if side == 0 && !isPast(a, b) || side == 1 && !isPast(b, a) {
+				break
+			}
+			apex = next.at
+			s.addBend(next, price, side == 1)
 		}
-		p := &s.portals[bend]
-		if apex = p.B; onRight {
-			apex = p.A
-		}
-		s.points = append(s.points, point{Step: search.Step{At: apex, Price: price, Corner: s.cornerOf(p, onRight), Face: none}, portal: bend})
-		right, left, i = geom.Vec{}, geom.Vec{}, bend
+		chains[side] = append(own, funnelPoint{at, portal})
 	}
+	for i := first; i < end; i++ {
+		// Two portals in a row mostly share an end.
+		for side, at := range [2]*geom.Vec{&s.portals[i].A, &s.portals[i].B} {
+			if last := len(chains[side]) - 1; last >= heads[side] && chains[side][last].at == *at {
+				chains[side][last].portal = i
+			} else {
+				add(side, *at, i)
+			}
+		}
+	}
+	add(0, to, end)
+	for _, p := range chains[0][heads[0] : len(chains[0])-1] {
+		s.addBend(p, price, true)
+	}
+}
+
+func (s *Straightener) addBend(p funnelPoint, price float64, onRight bool) {
+	s.points = append(s.points, point{portal: p.portal})
+	step := &s.points[len(s.points)-1].Step
+	step.At, step.Price, step.Corner, step.Face = p.at, price, s.cornerOf(&s.portals[p.portal], onRight), none
 }
 
 // isPast reports whether b points to the left of a. A funnel whose apex is on a

@@ -126,9 +126,9 @@ func (e *Engine) cast(b Beam, entry int) {
 		to := sides[i].From.Vec()
 		toRight, toLeft := b.Right.Offset(to), b.Left.Offset(to)
 		if miss := max(-toRight, toLeft); miss <= grazing {
-			e.reachVertex(b.Face+int32(i), to, b.source)
+			e.reachVertex(b.Face+int32(i), to, b.source, false)
 		} else if way := to.Sub(b.Right.From); miss <= unlit*(math.Abs(way.X)+math.Abs(way.Y)) && e.costTo(&b, to) < e.costOfVertex(b.Face+int32(i)) {
-			e.reachVertex(b.Face+int32(i), to, e.sourceFor(&b, to))
+			e.reachVertex(b.Face+int32(i), to, e.sourceFor(&b, to), true)
 		}
 		if last != entry && e.WorthCrossing(&sides[last]) {
 			o := &onward[count]

@@ -44,14 +44,15 @@ type Engine struct {
 	front float64
 
 	beams []Beam
+	wave  search.Wave
 	spans []span
 	faces []int32
 }
 
 // A Guide knows more than the heuristic, but too unevenly to order the queue by.
 type Guide interface {
-	// Rest returns a cost that no best way from a point of an interval undercuts.
-	Rest(interval geom.Segment) float64
+	// Admits is false if no best way goes on from a wave for under a cost in all.
+	Admits(w *search.Wave, cost float64) bool
 }
 
 // A source sends straight walks at a price. They truly begin on its aperture: at
@@ -143,18 +144,29 @@ func (e *Engine) isStale(entry int32) bool {
 func (e *Engine) push(kind, index int32, s *source, interval geom.Segment) {
 	h, distance := &e.Heuristic, interval.Dist(s.at)
 	key := s.cost + float64((s.price-h.Price)*distance) + h.Through(s.at, interval, distance)
-	e.pushIfUseful(kind, index, key, s.cost+float64(s.price*distance), interval)
+	e.pushIfUseful(kind, index, key)
 }
 
 // pushPoint queues an entry for a point that is reached at a cost.
 func (e *Engine) pushPoint(kind, index int32, at geom.Vec, cost float64) {
-	e.pushIfUseful(kind, index, cost+e.Heuristic.At(at), cost, geom.Segment{A: at, B: at})
+	if e.admits(&source{at: at, cost: cost}, geom.Segment{A: at, B: at}, 0) {
+		e.pushIfUseful(kind, index, cost+e.Heuristic.At(at))
+	}
 }
 
-func (e *Engine) pushIfUseful(kind, index int32, key, cost float64, interval geom.Segment) {
-	if key < e.Best.Cost && (e.Guide == nil || cost+e.Guide.Rest(interval) < e.Best.Cost) {
+func (e *Engine) pushIfUseful(kind, index int32, key float64) {
+	if key < e.Best.Cost {
 		e.open.Push(max(key, 0), index*entryKinds+kind)
 	}
+}
+
+// admits asks the guide about the ways from a source through an interval, onto ground of a price.
+func (e *Engine) admits(s *source, interval geom.Segment, onward float64) bool {
+	if e.Guide == nil {
+		return true
+	}
+	e.wave = search.Wave{Segment: interval, Source: s.at, Cost: s.cost, Price: s.price, Onward: onward}
+	return e.Guide.Admits(&e.wave, e.Best.Cost)
 }
 
 func (e *Engine) addSource(s source) int32 {

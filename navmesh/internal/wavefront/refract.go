@@ -125,10 +125,14 @@ func plane(from, to, cost, sine, rate, length float64) profile {
 func (e *Engine) insertVirtual(parent, edge int32, line geom.Segment, s span, p profile, price, mismatch float64) {
 	way := line.B.Sub(line.A)
 	at, known := line.A.Add(way.Scale(p.foot)).Sub(way.Perp().Scale(p.depth)), len(e.windows)
-	added := e.addSource(source{
+	virtual := source{
 		at: at, cost: p.cost, price: price, mismatch: e.sources[parent].mismatch + mismatch,
 		aperture: geom.Segment{A: pointAt(line, s.from), B: pointAt(line, s.to)}, parent: parent, corner: none, face: none,
-	})
+	}
+	if !e.admits(&virtual, virtual.aperture, price) {
+		return
+	}
+	added := e.addSource(virtual)
 	if e.insert(window{profile: p, span: s, source: added, edge: edge}, line); len(e.windows) == known {
 		e.sources = e.sources[:added]
 	}

@@ -19,6 +19,8 @@ type vertex struct {
 	onBorder, reflex bool
 	// pending is set while it has yet to send that way on.
 	pending bool
+	// inGap is set if that way fell between two beams. No other lights what lies behind it, so it must light all round.
+	inGap bool
 }
 
 // A fan is a root that lights a face between two directions or, with no face, all round a link's far end.
@@ -63,13 +65,14 @@ func (e *Engine) costOfVertex(edge int32) float64 {
 }
 
 // reachVertex notes that a source lights the start of a half-edge.
-func (e *Engine) reachVertex(edge int32, at geom.Vec, from int32) {
+func (e *Engine) reachVertex(edge int32, at geom.Vec, from int32, inGap bool) {
 	index, s := e.vertexOf(edge), &e.sources[from]
 	v, cost := &e.vertices[index], s.costAt(at)
 	if cost+margin(s.price, cost) >= v.cost || v.cost < math.Inf(1) && e.comesBy(from, at, v.source) {
 		return
 	}
-	if v.cost, v.source, v.pending = cost, from, v.onBorder; v.reflex && !v.onBorder {
+	v.cost, v.source, v.inGap, v.pending = cost, from, inGap, v.onBorder || inGap && v.reflex
+	if v.reflex && !v.pending {
 		_, _, v.pending = e.shadow(v.first, at.Sub(s.at))
 	}
 	if v.pending {
@@ -105,7 +108,7 @@ func (e *Engine) diffract(index int32) {
 	e.vertices[index].pending = false
 	v := e.vertices[index]
 	f, at := fan{root: none, side: none}, e.Edge(v.first).From.Vec()
-	if !v.onBorder {
+	if !v.onBorder && !v.inGap {
 		right, left, _ := e.shadow(v.first, at.Sub(e.sources[v.source].at))
 		f.right, f.left = right.Unit(), left.Unit()
 	}

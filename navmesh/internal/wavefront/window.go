@@ -83,7 +83,7 @@ func (e *Engine) offer(from, side int32, low, high float64) {
 	default:
 		w.depth = search.OnLine / length
 	}
-	if e.isOutrun(&w) {
+	if e.isOutrun(&w) || !e.admits(s, geom.Segment{A: pointAt(line, w.from), B: pointAt(line, w.to)}, beyond) {
 		return
 	}
 	first := len(e.spans)
