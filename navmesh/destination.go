@@ -19,7 +19,7 @@ type Destination struct {
 	planner *Planner
 	version *version
 	asked   gridless.Query
-	lessons polyanya.Lessons
+	lessons *polyanya.Lessons
 }
 
 // Toward returns a destination for the goal of a query, whose From is ignored. Its
@@ -31,7 +31,7 @@ func (p *Planner) Toward(q gridless.Query) (*Destination, error) {
 	if err := u.begin(&u.blank, q, nil); err != nil {
 		return nil, err
 	}
-	return &Destination{planner: p, version: u.version, asked: q}, nil
+	return &Destination{planner: p, version: u.version, asked: q, lessons: new(polyanya.Lessons)}, nil
 }
 
 // Start begins a search from a point, which can be spread over many frames.
@@ -70,5 +70,5 @@ func (u *query) lessonsFor() *polyanya.Lessons {
 	if u.destination == nil || u.Uneven || u.asked.Range > 0 || u.scan.chosen != none {
 		return nil
 	}
-	return &u.destination.lessons
+	return u.destination.lessons
 }

@@ -77,6 +77,14 @@ func (r *router) mayLandFrom(u *query, index int) bool {
 	case step.At.Dist(end) <= u.overlay.SideAt(end)/3:
 		return false
 	}
-	spot.Face = u.Locate(spot.At)
+	sheet := int32(0)
+	if u.HasDecks() {
+		face := u.straightener.FaceAfter(&u.Ground, u.steps[:index+1])
+		if face == none {
+			return false
+		}
+		sheet = u.Sheet(face)
+	}
+	spot.Face = u.LocateOn(sheet, spot.At)
 	return spot.Face != none && u.Price(spot.Face) == step.Price
 }

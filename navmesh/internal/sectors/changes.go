@@ -88,7 +88,7 @@ func assess(ix *Index, site *links.Site, changes []links.Change) []damage {
 // digest returns a hash of a face's shape and terrain, and visits those of its sides that are walls or borders.
 func (d *differing) digest(outline func(from, to lattice.Point, hash wire.Hash)) wire.Hash {
 	m, region := d.site, d.site.Region(d.face)
-	ground := hashOf(m, region)
+	ground := hashOf(m, d.face)
 	sides, whole := m.Sides(d.face), ground
 	last := &sides[len(sides)-1]
 	for i := range sides {
@@ -96,7 +96,7 @@ func (d *differing) digest(outline func(from, to lattice.Point, hash wire.Hash))
 		if isOutline(m, region, last) {
 			hash := ground.Word(last.From.Key()).Word(sides[i].From.Key())
 			if last.Twin != none {
-				hash = hash.Word(1)
+				hash = hash.Word(uint64(m.Sheet(m.FaceOf(last.Twin))))
 			}
 			whole = whole.Word(uint64(hash))
 			outline(last.From, sides[i].From, hash)
@@ -106,12 +106,12 @@ func (d *differing) digest(outline func(from, to lattice.Point, hash wire.Hash))
 	return whole
 }
 
-// groundAt digests the terrains that lie at a point.
+// groundAt digests the sheets and terrains that lie at a point.
 func groundAt(m *links.Site, at lattice.Point) (sum wire.Hash) {
 	var seen []int32
 	for face := range m.FacesNear(lattice.BoxOf(at, at)) {
 		if region := m.Region(face); !slices.Contains(seen, region) && m.Holds(face, at) {
-			seen, sum = append(seen, region), sum+hashOf(m, region)
+			seen, sum = append(seen, region), sum+hashOf(m, face)
 		}
 	}
 	return sum
@@ -122,9 +122,9 @@ type assessor struct {
 	damages []damage
 }
 
-func hashOf(m *links.Site, region int32) wire.Hash {
-	terrain := m.Terrain(region)
-	return wire.Hash(0).Float(terrain.Cost).Text(terrain.Kind)
+func hashOf(m *links.Site, face int32) wire.Hash {
+	terrain := m.Terrain(m.Region(face))
+	return wire.Hash(m.Sheet(face)).Float(terrain.Cost).Text(terrain.Kind)
 }
 
 func (a *assessor) markFace(m *mesh.Mesh, face int32, d damage, byBox bool) {

@@ -15,14 +15,12 @@ package sectors
 
 import (
 	"math"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/paged"
+	"github.com/gridless/gridless/internal/parallel"
 	"github.com/gridless/gridless/internal/pool"
 	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -55,7 +53,8 @@ type Index struct {
 
 // A node is a portal point between two sectors, or the end of links in one.
 type node struct {
-	at geom.Vec
+	at    geom.Vec
+	sheet int32
 	// cells has none second for the end of links. ports are its places in their lists.
 	cells [2]int32
 	ports [2]uint16
@@ -65,6 +64,8 @@ type place struct {
 	at   geom.Vec
 	face int32
 }
+
+func (n *node) isAt(at geom.Vec, sheet int32) bool { return n.at == at && n.sheet == sheet }
 
 func (n *node) portIn(index int32) int32 {
 	if n.cells[0] == index {
@@ -116,9 +117,9 @@ func (ix *Index) sectorOf(index int32) *sector { return ix.cells.At(index).secto
 
 // nodeAt returns the node at the end of a link.
 func (ix *Index) nodeAt(end mesh.Spot) int32 {
-	at := end.At.Vec()
+	at, sheet := end.At.Vec(), ix.site.Sheet(end.Face)
 	s := ix.sectorOf(ix.cellAt(at))
-	i := slices.IndexFunc(s.nodes[:s.load.linkEnds], func(id int32) bool { return ix.nodes.At(id).at == at })
+	i := slices.IndexFunc(s.nodes[:s.load.linkEnds], func(id int32) bool { return ix.nodes.At(id).isAt(at, sheet) })
 	return s.nodes[i]
 }
 
@@ -135,23 +136,16 @@ var builders pool.Of[builder]
 
 // forEach does so many independent tasks: in turn if there is a meter for them to spend on, and else on all cores.
 func forEach(meter *work.Meter, count int, task func(i int, b *builder)) {
-	var (
-		next    atomic.Int64
-		workers sync.WaitGroup
-	)
-	labour := func() {
-		// A job that is dropped in mid-task leaves its builder to the garbage collector.
-		b := builders.Get()
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+	workers := count
+	if meter != nil {
+		workers = 1
+	}
+	// A job that is dropped in mid-task leaves its builder to the garbage collector.
+	parallel.For(count, workers, func() func(int) {
+		return func(i int) {
+			b := builders.Get()
 			task(i, b)
+			builders.Put(b)
 		}
-		builders.Put(b)
-	}
-	if meter == nil {
-		for range min(runtime.GOMAXPROCS(0), count) - 1 {
-			workers.Go(labour)
-		}
-	}
-	labour()
-	workers.Wait()
+	})
 }

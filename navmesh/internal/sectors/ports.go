@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
 
 // A port is a node as one sector has it. side is 1 in the higher of two sectors.
 type port struct {
-	at   geom.Vec
-	side int
+	at    geom.Vec
+	sheet int32
+	side  int
 	// across is the cell beyond a portal point.
 	across int32
 }
@@ -32,7 +34,7 @@ var portsPerSide = 5.0
 // spacing returns the most that two portal points of one stretch of the border are apart.
 func (p plot) spacing() float64 { return p.side() / portsPerSide }
 
-// A chord is where a face crosses a border. next is the face beyond its high end, or none.
+// A chord is where a face crosses a border. next is the face beyond its high end on its sheet, or none.
 type chord struct {
 	low, high         float64
 	local, face, next int32
@@ -45,10 +47,12 @@ func (b *builder) listPorts(ix *Index, p plot, s *cut) []port {
 	for i := 0; i < len(s.faces) && ix.links.Len() > 0; i++ {
 		b.addLinkEnds(ix, p, s.faces[i].face)
 	}
-	slices.SortStableFunc(b.spots, compareSpots)
+	slices.SortStableFunc(b.spots, func(a, b mesh.Spot) int {
+		return cmp.Or(compareSpots(a, b), cmp.Compare(ix.site.Sheet(a.Face), ix.site.Sheet(b.Face)))
+	})
 	s.ends = nil
 	for _, spot := range b.spots {
-		b.ports, b.doors = append(b.ports, port{at: spot.At.Vec(), across: none}), append(b.doors, door{local: s.find(spot.Face)})
+		b.ports, b.doors = append(b.ports, port{at: spot.At.Vec(), sheet: ix.site.Sheet(spot.Face), across: none}), append(b.doors, door{local: s.find(spot.Face)})
 		all := ix.links.At(spot.Face)
 		s.ends = append(s.ends, links.Ends{
 			Out: slices.DeleteFunc(slices.Clone(all.Out), func(l *links.Link) bool { return l.Entry != spot }),
@@ -66,7 +70,7 @@ func (b *builder) listPorts(ix *Index, p plot, s *cut) []port {
 		}
 		for chords := b.chords; len(chords) > 0; {
 			count := gatherStretch(s, chords)
-			b.addPortalPoints(chords[:count], min(p.spacing(), c.spacing()), ix.costOf(chords[0].face)/min(least, 1), float64(line)-0.5, axis, port{side: 1 - high, across: neighbour})
+			b.addPortalPoints(chords[:count], min(p.spacing(), c.spacing()), ix.costOf(chords[0].face)/min(least, 1), float64(line)-0.5, axis, port{sheet: ix.site.Sheet(chords[0].face), side: 1 - high, across: neighbour})
 			chords = chords[count:]
 		}
 	})
@@ -132,7 +136,7 @@ func (b *builder) listChords(ix *Index, s *cut, axis int, line int32, from, to f
 				way := q.Sub(p)
 				at := float64(coordinate(p, 1-axis)) + float64(float64(coordinate(way, 1-axis))*(float64(line-coordinate(p, axis))-0.5))/float64(coordinate(way, axis))
 				if c.low = min(c.low, at); at > c.high {
-					if c.high, c.next = at, none; last.Twin != none {
+					if c.high, c.next = at, none; !last.EndsSheet() {
 						c.next = ix.site.FaceOf(last.Twin)
 					}
 				}
@@ -145,6 +149,6 @@ func (b *builder) listChords(ix *Index, s *cut, axis int, line int32, from, to f
 		}
 	}
 	slices.SortFunc(b.chords, func(a, b chord) int {
-		return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.high, b.high), cmp.Compare(a.local, b.local))
+		return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(ix.site.Sheet(a.face), ix.site.Sheet(b.face)), cmp.Compare(a.high, b.high), cmp.Compare(a.local, b.local))
 	})
 }

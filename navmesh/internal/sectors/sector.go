@@ -143,7 +143,7 @@ func (s *ground) addOutline(m *links.Site, face int32) {
 	for i := range sides {
 		if isOutline(m, region, last) {
 			weight := wallLoad
-			if last.Twin != none {
+			if !last.EndsSheet() {
 				weight = borderLoad
 			}
 			if s.holds(last.From) {
@@ -157,9 +157,9 @@ func (s *ground) addOutline(m *links.Site, face int32) {
 	}
 }
 
-// isOutline reports whether a side of a face in some region is a wall, or a border of terrain.
+// isOutline reports whether a side of a face in some region is a wall, a seam or a border of terrain.
 func isOutline(m *links.Site, region int32, side *mesh.Edge) bool {
-	return side.Twin == none || !sameTerrain(m, region, m.Region(m.FaceOf(side.Twin)))
+	return side.EndsSheet() || !sameTerrain(m, region, m.Region(m.FaceOf(side.Twin)))
 }
 
 func sameTerrain(m *links.Site, a, b int32) bool { return a == b || *m.Terrain(a) == *m.Terrain(b) }

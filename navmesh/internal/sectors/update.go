@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -57,8 +56,8 @@ func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table
 			continue
 		}
 		index, s := int32(index), ix.sectorOf(int32(index))
-		// Ground with no outline in it may have changed as a whole.
-		if d == reshaped || d == recut && s.load.outline == 0 && groundAt(site, s.corner) != groundAt(ix.site, s.corner) {
+		// A sheet with no outline in the sector may have changed there as a whole.
+		if d == reshaped || d == recut && groundAt(site, s.corner) != groundAt(ix.site, s.corner) {
 			u.vacate(index)
 			continue
 		}
@@ -266,9 +265,9 @@ func (u *update) numberNodes(leaves []int32) {
 		s := u.sectorOf(index)
 		s.nodes, s.across, s.tables = make([]int32, len(ports[i])), make([]int32, len(ports[i])), new(tables)
 		for k, p := range ports[i] {
-			id := u.sharedNode(s.nodes[:k], p)
+			id := u.sharedNode(p)
 			if id == none {
-				id = u.newNode(p.at)
+				id = u.newNode(p)
 			}
 			n := u.nodes.Edit(id)
 			n.cells[p.side], n.ports[p.side] = index, uint16(k)
@@ -278,23 +277,23 @@ func (u *update) numberNodes(leaves []int32) {
 	}
 }
 
-// sharedNode returns the first node at a port that the sector beyond has listed, and that is not yet taken; or none.
-func (u *update) sharedNode(taken []int32, p port) int32 {
+// sharedNode returns the node at a port, if the sector beyond has listed it, and else none.
+func (u *update) sharedNode(p port) int32 {
 	if p.across == none {
 		return none
 	}
 	beyond := u.sectorOf(p.across)
 	for k, id := range beyond.nodes {
-		if beyond.across[k] != none && u.nodes.At(id).at == p.at && !slices.Contains(taken, id) {
+		if beyond.across[k] != none && u.nodes.At(id).isAt(p.at, p.sheet) {
 			return id
 		}
 	}
 	return none
 }
 
-func (u *update) newNode(at geom.Vec) int32 {
+func (u *update) newNode(p port) int32 {
 	id := u.nodePool.take(1)
-	*u.nodes.Edit(id) = node{at: at, cells: [2]int32{none, none}}
+	*u.nodes.Edit(id) = node{at: p.at, sheet: p.sheet, cells: [2]int32{none, none}}
 	if u.hasLandmarks() {
 		*u.potentials.Edit(id) = unknownPotential
 	}

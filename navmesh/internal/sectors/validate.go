@@ -43,7 +43,7 @@ func (ix *Index) validateSector(index int32, fresh *Index) error {
 	}
 	sameNode := func(a, b int32) bool {
 		n, m := ix.nodes.At(a), fresh.nodes.At(b)
-		return n.at == m.at && n.ports == m.ports && slices.EqualFunc(n.cells[:], m.cells[:], sameCell)
+		return n.isAt(m.at, m.sheet) && n.ports == m.ports && slices.EqualFunc(n.cells[:], m.cells[:], sameCell)
 	}
 	sameLinks := func(a, b []*links.Link) bool {
 		return slices.EqualFunc(a, b, func(a, b *links.Link) bool { return *a == *b })

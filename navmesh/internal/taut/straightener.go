@@ -79,6 +79,22 @@ func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []searc
 	}
 }
 
+// FaceAfter returns a face that holds the end of a route, or None if it can't be followed.
+func (s *Straightener) FaceAfter(g *search.Ground, route []search.Step) int32 {
+	face, first := route[0].Face, 0
+	for i := range route {
+		if route[i].Link != nil {
+			face, first = route[i].Link.Exit.Face, i
+		}
+	}
+	s.ground = g
+	followed := s.followAll(face, route[first:])
+	if s.ground = nil; followed < len(route)-first {
+		return none
+	}
+	return s.lastFace
+}
+
 // appendWalk appends the steps of a straightened walk after its first.
 func (s *Straightener) appendWalk(dst []search.Step, face int32, walk []search.Step) []search.Step {
 	for len(walk) > 1 {
@@ -123,6 +139,7 @@ func (s *Straightener) appendTaut(dst []search.Step, face int32, walk []search.S
 	start.Face = face
 	for cuts, isCut := 0, true; isCut; cuts++ {
 		s.straighten(ends, s.ground.Price(face))
+		s.best[len(s.best)-1].Face = last
 		if isCut = cuts < maxCuts; isCut {
 			s.walk, isCut = s.cutCorners(s.walk[:0], start)
 			isCut = isCut && s.followAll(face, s.walk) == len(s.walk)

@@ -170,10 +170,10 @@ func (s *Straightener) cut(from *search.Step, first, turn, last int) int32 {
 	return none
 }
 
-// adjoins reports whether a face that holds a bend is on its side of any wall there.
+// adjoins reports whether a face that holds a bend is on its sheet, and on its side of any wall there.
 func (s *Straightener) adjoins(face int32, to *bend) bool {
 	if to.Corner == none {
-		return true
+		return s.ground.Sheet(face) == s.ground.Sheet(to.Face)
 	}
 	for i, side := range s.ground.Sides(face) {
 		if side.From.Vec() == to.At {
