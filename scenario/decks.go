@@ -119,7 +119,7 @@ func (d *Deck) outward(seam Seam) (geom.Vec, bool) {
 }
 
 // Sheet returns one deck, or for "" the ground, as a flat scenario of its own: for a planner that knows no decks.
-// A deck reaches a little past its own seams, so that the agent can stand on them, and the seams of other decks
+// A deck reaches a little past the seams on its outline, so that the agent can stand on them, and other seams
 // are walls. It has the events of what is on it and, if it is the ground, the trips and groups that keep to that.
 func (s *Scenario) Sheet(deck string) *Scenario {
 	if len(s.Decks) == 0 {
@@ -132,21 +132,17 @@ func (s *Scenario) Sheet(deck string) *Scenario {
 	flat.Places = onSheet(s.Places, func(p *Place) []*string { return []*string{&p.Deck} }, deck)
 	flat.Links = onSheet(s.Links, func(l *Link) []*string { return []*string{&l.FromDeck, &l.ToDeck} }, deck)
 	flat.Trips, flat.Groups, flat.Events = nil, nil, flat.ownEvents(deck)
-	if own := s.deck(deck); own != nil {
+	own := s.deck(deck)
+	if own != nil {
 		flat.Floor, flat.Waypoints = slices.Clone(own.Floor), nil
-		for _, seam := range own.Seams {
-			out, _ := own.outward(seam)
-			lip := out.Scale(float64(1.05*s.Radius) + float64(1e-4*s.Bounds.Diagonal()))
-			flat.Floor = append(flat.Floor, collider.Polygon([]geom.Vec{seam.From, seam.To, seam.To.Add(lip), seam.From.Add(lip)}))
-		}
 	} else {
 		flat.Trips = onSheet(s.Trips, func(t *Trip) []*string { return []*string{&t.FromDeck, &t.ToDeck} }, deck)
 		flat.Groups = onSheet(s.Groups, func(g *Group) []*string { return []*string{&g.FromDeck, &g.ToDeck} }, deck)
 	}
 	for _, other := range s.Decks {
 		for _, seam := range other.Seams {
-			if seam.Onto == deck {
-				flat.Colliders = append(flat.Colliders, Collider{Shape: collider.Wall([]geom.Vec{seam.From, seam.To}, 0)})
+			if other.Name == deck || seam.Onto == deck {
+				flat.addSeam(own, seam)
 			}
 		}
 	}
@@ -158,6 +154,18 @@ func (s *Scenario) Sheet(deck string) *Scenario {
 		}
 	}
 	return &flat
+}
+
+// addSeam puts a lip on a deck where the seam is on its outline, and else a wall on the sheet. The deck is nil for the ground.
+func (s *Scenario) addSeam(deck *Deck, seam Seam) {
+	if deck != nil {
+		if out, ok := deck.outward(seam); ok {
+			lip := out.Scale(float64(1.05*s.Radius) + float64(1e-4*s.Bounds.Diagonal()))
+			s.Floor = append(s.Floor, collider.Polygon([]geom.Vec{seam.From.Sub(lip.Scale(1e-3)), seam.To.Sub(lip.Scale(1e-3)), seam.To.Add(lip), seam.From.Add(lip)}))
+			return
+		}
+	}
+	s.Colliders = append(s.Colliders, Collider{Shape: collider.Wall([]geom.Vec{seam.From, seam.To}, 0)})
 }
 
 // ownEvents returns the events of a sheet, whose things are all that the scenario holds.

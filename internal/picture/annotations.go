@@ -52,7 +52,7 @@ func (p plot) drawAnnotations(panel Panel) {
 	}
 	for _, pin := range pins {
 		style := labelText
-		if style.bold = pin.Start || pin.Alert; pin.Alert {
+		if style.bold = pin.Start || pin.Goal || pin.Alert; pin.Alert {
 			style.color = alertColor
 		}
 		aside := 6.0

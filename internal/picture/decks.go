@@ -102,7 +102,6 @@ func (p plot) drawDeck(deck Deck, passes []collider.Kind, world *collider.Snapsh
 		shadow.strokeShape(deck.Floor, pen{color: fade(ink, 0.22), width: 5})
 		up.fillShape(deck.Floor, deckColor)
 	default:
-		p.fillShape(deck.Floor, fade(ink, 0.12))
 		for _, part := range deck.Floor.Parts() {
 			for _, corner := range part.Points[:min(len(part.Points), 12)] {
 				p.stroke(pen{color: fade(deckPen.color, 0.55), width: 1.2}, p.at(corner), up.at(corner))
@@ -118,6 +117,7 @@ func (p plot) drawDeck(deck Deck, passes []collider.Kind, world *collider.Snapsh
 			up.strokeShape(shape, passedPen)
 			continue
 		}
+		up.drawEdges(shape, false)
 		up.fillShape(shape, mix(deckPen.color, deckColor, 0.25))
 		up.strokeShape(shape, pen{color: deckPen.color, width: 1.2})
 	}

@@ -39,30 +39,27 @@ func (panel Panel) key(peak float64) []keyItem {
 		}
 	}
 	add(len(panel.Trips) > 0 || slices.ContainsFunc(panel.Pins, func(pin Pin) bool { return pin.Start }), "start", (*canvas).drawStart)
-	add(len(panel.Trips) > 0, "goal", (*canvas).drawGoal)
+	add(len(panel.Trips) > 0 || slices.ContainsFunc(panel.Pins, func(pin Pin) bool { return pin.Goal }), "goal", (*canvas).drawGoal)
 	add(slices.ContainsFunc(panel.Routes, Route.stopsShort), "stops short", func(c *canvas, at geom.Vec) { c.drawCross(at, mutedInk) })
 	for _, pin := range panel.Pins {
-		add(!pin.Start, map[bool]string{false: "place", true: "place out of reach"}[pin.Alert], func(c *canvas, at geom.Vec) { c.drawPin(at, pin) })
+		add(!pin.Start && !pin.Goal, map[bool]string{false: "place", true: "place out of reach"}[pin.Alert], func(c *canvas, at geom.Vec) { c.drawPin(at, pin) })
 	}
 	for _, span := range panel.Spans {
 		add(span.Radius > 0, "the body, radius "+number(span.Radius, 4)+", to scale", func(c *canvas, at geom.Vec) { c.drawGhost(circle(at, 8*c.unit)) })
 	}
 
 	world, plain := panel.Space.Snapshot(), panel.Art == nil
-	var solid, passed, cheap, dear bool
+	scenery := SceneryOf(panel.Space)
+	var cheap, dear bool
 	// A panel shows more than its area, one way or the other.
 	near, mover := panel.area().Grow(panel.area().Diagonal()/2), panel.Space.Mover()
-	keptOff, linked := len(mover.KeepsTo) > 0, false
-	for id, shape := range world.Colliders() {
-		solid, passed = solid || !passes(panel.Space, id), passed || passes(panel.Space, id) && near.Intersects(shape.Bounds())
-	}
-	for _, region := range world.Regions() {
+	solid, keptOff := len(scenery.Solid) > 0, len(mover.KeepsTo) > 0
+	passed := slices.ContainsFunc(scenery.Passed, func(shape collider.Shape) bool { return near.Intersects(shape.Bounds()) })
+	linked := slices.ContainsFunc(scenery.Links, func(link collider.Link) bool { return near.Intersects(geom.BoundsOf(link.From, link.To)) })
+	for _, region := range scenery.Regions {
 		if near.Intersects(region.Shape.Bounds()) {
 			cheap, dear, keptOff = cheap || region.Cost < 1, dear || region.Cost > 1, keptOff || slices.Contains(mover.KeepsOff, region.Kind)
 		}
-	}
-	for _, link := range world.Links() {
-		linked = linked || near.Intersects(geom.BoundsOf(link.From, link.To))
 	}
 	add(solid && plain, "obstacle", swatch(solidColor))
 	add(solid && !plain, "obstacle", func(c *canvas, at geom.Vec) {

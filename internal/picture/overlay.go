@@ -46,8 +46,8 @@ type Span struct {
 type Pin struct {
 	At   geom.Vec
 	Text string
-	// Start draws it as the start of a [Trip], and Alert in the colour of a [Mark].
-	Start, Alert bool
+	// Start and Goal draw it as an end of a [Trip], and Alert in the colour of a [Mark].
+	Start, Goal, Alert bool
 }
 
 // top returns the point of the ground at which the art's highest pixel appears.
@@ -174,6 +174,8 @@ func (c *canvas) drawPin(at geom.Vec, pin Pin) {
 	switch {
 	case pin.Start:
 		c.drawStart(at)
+	case pin.Goal:
+		c.drawGoal(at)
 	case pin.Alert:
 		c.drawCross(at, alertColor)
 	default:

@@ -91,6 +91,11 @@ func (p plot) drawPanel(panel Panel, world backdrop) {
 	}
 
 	decks := panel.decks()
+	for _, deck := range decks {
+		if !deck.isTunnel() && !p.isTopDown() {
+			p.fillShape(deck.Floor, fade(ink, 0.1))
+		}
+	}
 	above := slices.IndexFunc(decks, func(deck Deck) bool { return !deck.isTunnel() })
 	if above < 0 {
 		above = len(decks)

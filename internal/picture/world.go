@@ -53,13 +53,14 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 	if err != nil {
 		return backdrop{}, err
 	}
+	scenery := SceneryOf(space)
 	ground, obstacles := plot{newCanvas(size, face), v}, plot{newCanvas(size, face), v}
 	if s.art != nil {
-		ground.drawArtGround(s.art, space.Snapshot())
+		ground.drawArtGround(s.art, space.Snapshot(), scenery)
 		obstacles.drawObstaclesOnArt(bare, ground.image)
 	} else {
 		ground.box(ground.frame(), groundColor)
-		for _, region := range space.Snapshot().Regions() {
+		for _, region := range scenery.Regions {
 			ground.fillShape(region.Shape, terrainColor(region.Cost))
 		}
 		if s.whole && s.plain {
@@ -71,29 +72,21 @@ func (s sight) drawBackdrop(face *typeface) (backdrop, error) {
 		if keepsOffAny(mover) {
 			obstacles.fillAround(bare.Outlines(), keptOffColor)
 		}
-		obstacles.drawObstacles(anywhere, s.whole)
+		obstacles.drawObstacles(anywhere, scenery.Solid, s.whole)
 	}
-	for id, shape := range space.Snapshot().Colliders() {
-		if passes(space, id) {
-			obstacles.fillShape(shape, fade(cheapColor, 0.45))
-			obstacles.strokeShape(shape, passedPen)
-		}
+	for _, shape := range scenery.Passed {
+		obstacles.fillShape(shape, fade(cheapColor, 0.45))
+		obstacles.strokeShape(shape, passedPen)
 	}
-	obstacles.drawLinks(space.Snapshot(), s.art != nil)
+	obstacles.drawLinks(scenery, DecksOf(space.Snapshot()), s.art != nil)
 	return backdrop{ground.image, obstacles.image}, nil
 }
 
 // drawLinks draws many as faint lines between their ends, or they would hide the map.
-func (p plot) drawLinks(world *collider.Snapshot, onArt bool) {
-	const mostBold = 24
-	var links []collider.Link
-	for _, link := range world.Links() {
-		links = append(links, link)
-	}
-	decks := DecksOf(world)
-	for _, link := range links {
+func (p plot) drawLinks(scenery Scenery, decks []Deck, onArt bool) {
+	for _, link := range scenery.Links {
 		from, to := p.at(p.lifted(link.From, link.FromDeck, decks)), p.at(p.lifted(link.To, link.ToDeck, decks))
-		if len(links) > mostBold {
+		if !scenery.FewLinks() {
 			p.stroke(pen{color: fade(linkColor, 0.3), width: 0.8}, from, to)
 			p.disc(from, 2.5, linkColor)
 			continue
@@ -108,16 +101,7 @@ func keepsOffAny(mover collider.Mover) bool {
 	return len(mover.KeepsTo) > 0 || slices.ContainsFunc(mover.KeepsOff, func(kind collider.Kind) bool { return kind != collider.Decks })
 }
 
-func passes(space *collider.Space, id collider.ID) bool {
-	kinds := space.Mover().Passes
-	if len(kinds) == 0 {
-		return false
-	}
-	kind, _ := space.Snapshot().Kind(id)
-	return slices.Contains(kinds, kind)
-}
-
-func (p plot) drawArtGround(art *Art, world *collider.Snapshot) {
+func (p plot) drawArtGround(art *Art, world *collider.Snapshot, scenery Scenery) {
 	floor := world.Floor()
 	if len(floor) == 0 {
 		floor = []collider.Shape{collider.Box(world.Bounds())}
@@ -126,7 +110,7 @@ func (p plot) drawArtGround(art *Art, world *collider.Snapshot) {
 		p.fillShape(shape, groundColor)
 	}
 	p.drawArt(art)
-	for _, region := range world.Regions() {
+	for _, region := range scenery.Regions {
 		p.fillShape(region.Shape, fade(terrainColor(region.Cost), 0.3))
 	}
 }
@@ -151,7 +135,7 @@ func (p plot) drawObstaclesOnArt(bare *collider.Space, ground *image.RGBA) {
 	}
 }
 
-func (p plot) drawObstacles(bare *collider.Space, whole bool) {
+func (p plot) drawObstacles(bare *collider.Space, shapes []collider.Shape, whole bool) {
 	world, outlines := bare.Snapshot(), bare.Outlines()
 	hasFloor := len(world.Floor()) > 0
 	if hasFloor {
@@ -159,12 +143,7 @@ func (p plot) drawObstacles(bare *collider.Space, whole bool) {
 	} else {
 		p.fillAround(outlines, solidColor)
 	}
-	var shapes []collider.Shape
-	for id, shape := range world.Colliders() {
-		if passes(bare, id) {
-			continue
-		}
-		shapes = append(shapes, shape)
+	for _, shape := range shapes {
 		if hasFloor {
 			p.fillShape(shape, solidColor)
 		}

@@ -47,8 +47,6 @@ type Outcome struct {
 	Report *report.Scenario
 	// The survey is the ground's. Its world belongs to no planner, and its level has the added trips too.
 	*survey.Survey
-	// Whole is the level's world with all its decks. Every world of a level has the same handles.
-	Whole *scenario.World
 	// DefaultSpacings is set if nobody asked for the grids' spacings.
 	DefaultSpacings bool
 	// Best is the best possible path of each trip.
@@ -100,11 +98,6 @@ func Level(ctx context.Context, level *survey.Level, earlier *report.Scenario, s
 		Notes:    slices.Clone(s.Notes), Warnings: slices.Clone(s.Warnings),
 		Planners: []report.Planner{}, Trips: []report.Trip{}, Runs: []report.Run{},
 	}}
-	if o.Whole = o.World; len(s.Decks) > 0 {
-		if o.Whole, err = s.World(); err != nil {
-			return nil, err
-		}
-	}
 	// A game is there to be reviewed. Planners are compared on its maps only if that is asked for.
 	if design.Of(s).Game != nil && settings.Planners == nil && settings.RandomTrips == nil && settings.Agents == 0 {
 		if len(s.Trips) == 0 {

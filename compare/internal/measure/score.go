@@ -159,7 +159,7 @@ func (o *Outcome) decksOf(path gridless.Path) []string {
 	}
 	names := make([]string, max(len(path.Points)-1, 0))
 	for i := range min(len(names), len(path.Decks)) {
-		deck, _ := o.Whole.Snapshot().Deck(path.Decks[i])
+		deck, _ := o.Level.Whole.Snapshot().Deck(path.Decks[i])
 		names[i] = deck.Name
 	}
 	return names
@@ -167,6 +167,6 @@ func (o *Outcome) decksOf(path gridless.Path) []string {
 
 // Stretches returns the parts of a path that lie on a sheet, each as a path on flat ground.
 func (o *Outcome) Stretches(path gridless.Path, deck string) []gridless.Path {
-	id, _ := o.Whole.Deck(deck)
+	id, _ := o.Level.Whole.Deck(deck)
 	return picture.Stretches(path, id)
 }

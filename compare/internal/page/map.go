@@ -20,7 +20,6 @@ const (
 	mapSpan = 100_000
 	// From so many faces on, the tints are outlined roughly.
 	manyFaces  = 1000
-	fewLinks   = 24
 	mostRoutes = 10
 	// More of these would make the page slow.
 	mostFaces, mostTrips, mostPins, mostMarks = 40_000, 100, 500, 300
@@ -116,13 +115,8 @@ func MapOf(ctx context.Context, o *measure.Outcome, iso *geom.Iso, art *picture.
 }
 
 func (m *Map) drawWorld(p plotter, o *measure.Outcome) {
-	for _, c := range o.Scenario.Colliders {
-		for _, kind := range o.Scenario.Passes {
-			if c.Kind == kind {
-				m.Passed += p.outline(c.Shape)
-			}
-		}
-	}
+	scenery := picture.SceneryOf(o.Space)
+	m.Passed = p.outline(collider.Union(scenery.Passed...))
 	for _, region := range o.Scenario.Regions {
 		class := "dear"
 		if region.Cost <= 1 {
@@ -130,9 +124,9 @@ func (m *Map) drawWorld(p plotter, o *measure.Outcome) {
 		}
 		m.Regions = append(m.Regions, shape{Name: strings.TrimSpace(fmt.Sprint(region.Name, " ", region.Kind, " ×", region.Cost)), Color: class, Paths: []string{p.outline(region.Shape)}})
 	}
-	m.FewLinks = len(o.Scenario.Links) <= fewLinks
+	m.FewLinks = scenery.FewLinks()
 	var links, faces [][]geom.Vec
-	for _, link := range o.Scenario.Links {
+	for _, link := range scenery.Links {
 		links = append(links, []geom.Vec{link.From, link.To})
 		if back := link.From.Sub(link.To).Unit().Scale(min(link.From.Dist(link.To)/4, o.Scenario.Bounds.Diagonal()/80)); link.OneWay {
 			links = append(links, []geom.Vec{link.To.Add(back.Turn(25)), link.To, link.To.Add(back.Turn(-25))})
@@ -290,4 +284,11 @@ func (m *Map) drawReview(ctx context.Context, p plotter, o *measure.Outcome) err
 // Grown reports whether the map shows a walk that has grown.
 func (m *Map) Grown() bool {
 	return slices.ContainsFunc(m.Marks, func(m *mark) bool { return m != nil && m.Now != "" })
+}
+
+// Shape is the width of the map's frame over its height: the level's, with room for tall art.
+func (m *Map) Shape() float64 {
+	var x, y, width, height float64
+	_, _ = fmt.Sscan(m.Home, &x, &y, &width, &height) // The plotter wrote it.
+	return report.Round(min(0.8*max(width, 1)/max(height, 1), 2), 3)
 }

@@ -65,13 +65,13 @@ type artist struct {
 }
 
 func (a artist) deck(name string) collider.ID {
-	id, _ := a.Whole.Deck(name)
+	id, _ := a.Level.Whole.Deck(name)
 	return id
 }
 
 // wholeSpace is the mover's ground with all its decks. Only a mover that is not valid has none, and the survey has shown that it is.
 func (a artist) wholeSpace() *collider.Space {
-	space, err := a.Whole.Snapshot().SpaceFor(a.Level.Mover())
+	space, err := a.Level.WholeSpace()
 	if err != nil {
 		return a.Space
 	}
@@ -81,7 +81,7 @@ func (a artist) wholeSpace() *collider.Space {
 // joined returns the decks that have a seam onto the sheet.
 func (a artist) joined() []picture.Deck {
 	joined := a.Joined()
-	return slices.DeleteFunc(picture.DecksOf(a.Whole.Snapshot()), func(d picture.Deck) bool {
+	return slices.DeleteFunc(picture.DecksOf(a.Level.Whole.Snapshot()), func(d picture.Deck) bool {
 		return a.Deck != "" || !slices.ContainsFunc(joined, func(other scenario.Deck) bool { return other.Name == d.Name })
 	})
 }

@@ -136,8 +136,8 @@ func detours(f report.Finding) []picture.Route {
 		return nil
 	}
 	return []picture.Route{
-		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Before)}, Style: Style(0)},
-		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Now)}, Style: Style(1)},
+		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Before)}, Style: Style(1)},
+		{Path: gridless.Path{Status: gridless.Reached, Points: report.Vecs(f.Now)}, Style: Style(0)},
 	}
 }
 
@@ -282,5 +282,9 @@ func (a artist) findingCloseUp(index int, zones []picture.Zone) (picture.Page, e
 	}
 	var err error
 	panel.Art, err = a.art.Around(panel.Area, a.closeUpWidth())
-	return picture.Page{Panels: []picture.Panel{panel}, Notes: []picture.Note{note, {Text: f.Where}}}, err
+	notes := []picture.Note{note, {Text: f.Where}}
+	if f.Now != nil {
+		notes = append(notes, picture.Note{Text: "The dashed line is the baseline's walk, and the solid one the walk now."})
+	}
+	return picture.Page{Panels: []picture.Panel{panel}, Notes: notes}, err
 }

@@ -74,7 +74,7 @@ func (a artist) ends(index int) picture.Trip {
 	trip := a.Level.Trips[index]
 	ends := picture.Trip{From: trip.From, To: trip.To, FromDeck: a.deck(trip.FromDeck), ToDeck: a.deck(trip.ToDeck)}
 	if trip.Target != "" {
-		ends.Target, _ = a.Whole.ID(trip.Target)
+		ends.Target, _ = a.Level.Whole.ID(trip.Target)
 	}
 	return ends
 }
@@ -128,49 +128,13 @@ func (a artist) overview(trips []int) picture.Page {
 		page.Notes = append(page.Notes, picture.Note{Tag: "!", Text: text})
 	}
 	if page.Panels = []picture.Panel{panel}; a.isStacked() {
-		page.Panels = a.storeys(panel)
+		// Seen from the side, the whole stack tells how the storeys lie.
+		if page.Panels[0].Title = "all"; a.config.Iso == nil || a.art != nil {
+			page.Panels = nil
+		}
+		page.Panels = append(page.Panels, a.storeys(panel)...)
 	}
 	return page
-}
-
-// isStacked reports whether the decks would hide too much of each other, or of the ground, in one picture.
-func (a artist) isStacked() bool {
-	const mostStoreys = 8
-	area := func(r geom.Rect) float64 { return r.Size().X * r.Size().Y }
-	large := 0
-	for _, sheet := range a.Level.Sheets[1:] {
-		if level, _ := sheet.Areas(); level > area(a.Scenario.Bounds)/8 {
-			large++
-		}
-	}
-	return large > 0 && len(a.Level.Decks) <= mostStoreys && (a.config.Iso == nil || a.art != nil)
-}
-
-// storeys parts a panel into one for each sheet.
-func (a artist) storeys(whole picture.Panel) (panels []picture.Panel) {
-	for _, sheet := range a.Level.Sheets {
-		id := a.deck(sheet.Deck)
-		panel := picture.Panel{Title: sheet.Title(), Space: sheet.Space}
-		if sheet.Deck == "" {
-			panel.Art, panel.Labels = whole.Art, whole.Labels
-		}
-		for _, route := range whole.Routes {
-			for _, stretch := range picture.Stretches(route.Path, id) {
-				panel.Routes = append(panel.Routes, picture.Route{Path: stretch, Style: route.Style})
-			}
-		}
-		for _, trip := range whole.Trips {
-			if trip.FromDeck == id {
-				panel.Pins = append(panel.Pins, picture.Pin{At: trip.From, Text: trip.Name, Start: true})
-			}
-			if trip.ToDeck == id {
-				panel.Pins = append(panel.Pins, picture.Pin{At: trip.To, Text: trip.Name})
-			}
-		}
-		panel.Marks = slices.DeleteFunc(slices.Clone(whole.Marks), func(mark picture.Mark) bool { return mark.Deck != id })
-		panels = append(panels, panel)
-	}
-	return panels
 }
 
 func (a artist) oldPaths(trips []int) (tracks []picture.Track) {

@@ -196,6 +196,8 @@ type Change struct {
 	Planner string `json:"planner,omitempty"`
 	Text    string `json:"text"`
 	Worse   bool   `json:"worse"`
+	// Told is set if it only repeats a finding.
+	Told bool `json:"-"`
 	// OldPath is the baseline's path, for the picture.
 	OldPath []Point `json:"-"`
 }

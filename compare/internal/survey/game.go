@@ -23,6 +23,8 @@ type Game struct {
 type Level struct {
 	*scenario.Scenario
 	Game *Game
+	// Whole is its world with all decks. Every world of a level has the same handles.
+	Whole *scenario.World
 	// Sheets has the ground first, and then the decks.
 	Sheets []*Survey
 	// Orphan is set if the game's start does not lead here, so that the level has been given a start of its own.
@@ -87,18 +89,9 @@ func Chart(maps []*scenario.Scenario, from []string, progress func(done int)) (*
 	g := &Game{}
 	for i, m := range maps {
 		progress(i)
-		level := &Level{Scenario: m, Game: g, warpNames: map[int]string{}}
-		for _, warp := range design.Of(m).Warps {
-			if level.warpNames[warp.Place] = ""; warp.Problem == "" {
-				level.warpNames[warp.Place] = "warp to " + maps[warp.Map].Name
-			}
-		}
-		for _, deck := range append([]scenario.Deck{{}}, m.Decks...) {
-			s, err := newSurvey(level, deck.Name)
-			if err != nil {
-				return nil, err
-			}
-			level.Sheets = append(level.Sheets, s)
+		level, err := newLevel(g, m, maps)
+		if err != nil {
+			return nil, err
 		}
 		g.Levels = append(g.Levels, level)
 	}
@@ -126,6 +119,47 @@ func Chart(maps []*scenario.Scenario, from []string, progress func(done int)) (*
 		}
 	}
 	return g, nil
+}
+
+func newLevel(g *Game, m *scenario.Scenario, maps []*scenario.Scenario) (level *Level, err error) {
+	level = &Level{Scenario: m, Game: g, warpNames: map[int]string{}}
+	for _, warp := range design.Of(m).Warps {
+		if level.warpNames[warp.Place] = ""; warp.Problem == "" {
+			level.warpNames[warp.Place] = "warp to " + maps[warp.Map].Name
+		}
+	}
+	if len(m.Decks) > 0 {
+		if level.Whole, err = m.World(); err != nil {
+			return nil, err
+		}
+	}
+	for _, deck := range append([]scenario.Deck{{}}, m.Decks...) {
+		s, err := newSurvey(level, deck.Name)
+		if err != nil {
+			return nil, err
+		}
+		level.Sheets = append(level.Sheets, s)
+	}
+	level.Whole = cmp.Or(level.Whole, level.Sheets[0].World)
+	return level, nil
+}
+
+// WholeSpace returns the mover's ground with all decks.
+func (l *Level) WholeSpace() (*collider.Space, error) { return l.Whole.Snapshot().SpaceFor(l.Mover()) }
+
+// joins reports whether the world with its decks has a way between two pieces. A flat sheet does not know what stands beyond its seams.
+func (l *Level) joins(a, b *Piece) bool {
+	space, err := l.WholeSpace()
+	if a == nil || b == nil || err != nil {
+		return false
+	}
+	var places [2]collider.Place
+	for i, piece := range []*Piece{a, b} {
+		deck, _ := l.Whole.Deck(piece.Sheet.Deck)
+		at, _ := space.On(deck).Nearest(piece.Inside)
+		places[i] = space.On(deck).Locate(at)
+	}
+	return places[0].Reaches(places[1]) && places[1].Reaches(places[0])
 }
 
 func (g *Game) sheets(yield func(*Survey) bool) {
@@ -167,27 +201,27 @@ func (g *Game) addWays(level *Level) {
 		own := level.On(deck.Name)
 		for _, seam := range deck.Seams {
 			onto := level.On(seam.Onto)
-			for on, off := range own.crossings(deck, seam) {
-				join(deck.Name, own, onto, on, off)
-				join(deck.Name, onto, own, off, on)
+			for a, on := range own.besideSeam(seam) {
+				for b, off := range onto.besideSeam(seam) {
+					if level.joins(a, b) {
+						join(deck.Name, own, onto, on, off)
+						join(deck.Name, onto, own, off, on)
+					}
+				}
 			}
 		}
 	}
 }
 
-// crossings yields points of a seam, each with the point at which a body that steps off the deck there stands clear of it.
-func (s *Survey) crossings(deck scenario.Deck, seam scenario.Seam) iter.Seq2[geom.Vec, geom.Vec] {
-	return func(yield func(on, off geom.Vec) bool) {
-		const count = 129
-		hair := 10 * s.Space.Tolerance()
-		out := seam.To.Sub(seam.From).Perp().Unit()
-		if design.Covers(collider.Union(deck.Floor...), seam.From.Lerp(seam.To, 0.5).Add(out.Scale(hair))) {
-			out = out.Scale(-1)
-		}
-		// The middle comes first, and stands for the rest where all lead alike.
-		for i := range count {
-			on := seam.From.Lerp(seam.To, 0.5+float64((i+1)/2*(i%2*2-1))/count)
-			if !yield(on, on.Add(out.Scale(s.Space.Radius()+hair))) {
+// besideSeam yields the pieces that come near a seam, each with its nearest point to the seam's middle.
+func (s *Survey) besideSeam(seam scenario.Seam) iter.Seq2[*Piece, geom.Vec] {
+	return func(yield func(*Piece, geom.Vec) bool) {
+		middle, reach := seam.From.Lerp(seam.To, 0.5), seam.From.Dist(seam.To)/2+4*s.Space.Radius()+10*s.Space.Tolerance()
+		for _, piece := range s.Pieces {
+			if !piece.Bounds.Grow(reach).Contains(middle) {
+				continue
+			}
+			if at, ok := s.Space.NearestConnected(piece.Inside, middle); ok && at.Dist(middle) <= reach && !yield(piece, at) {
 				return
 			}
 		}
@@ -237,156 +271,6 @@ func (p *Piece) Beyond() []*Piece {
 		}
 	}
 	return found
-}
-
-// begin starts the game. A level that this does not lead to is started by itself, so that its own faults show too.
-func (g *Game) begin(from []string) error {
-	if g.First = g.hub(); g.First == nil {
-		for _, level := range g.Levels {
-			if err := level.beginAlone(from); err != nil {
-				return err
-			}
-			from = nil
-		}
-		g.follow(nil)
-		return nil
-	}
-	if len(from) > 0 {
-		g.First = g.Levels[0]
-	}
-	if len(from) > 0 || !g.First.beginAtEntry() {
-		if err := g.First.beginAlone(from); err != nil {
-			return err
-		}
-	}
-	g.follow(nil)
-	for level := range g.orphansInTurn() {
-		level.Orphan = true
-		var judged []*Level
-		if level.Shut = g.wayInto(level, true); level.Shut != nil {
-			// Its way back must not hide what shuts the way to it.
-			judged = slices.DeleteFunc(slices.Clone(g.Levels), func(l *Level) bool { return !l.Begun() })
-			level.Shut.arrive()
-		} else if !level.beginAtFirstSpawn() {
-			if err := level.beginAlone(nil); err != nil {
-				return err
-			}
-		}
-		level.Behind = g.follow(judged)
-	}
-	return nil
-}
-
-// hub is the level that the file names, or else the one that leads to the most others.
-func (g *Game) hub() (best *Level) {
-	onward := map[*Level]map[*Level]bool{}
-	for _, way := range g.Ways {
-		if from := way.From.Level; way.Place != nil {
-			if onward[from] == nil {
-				onward[from] = map[*Level]bool{}
-			}
-			if onward[from][way.To.Level] = true; len(onward[from]) > len(onward[best]) {
-				best = from
-			}
-		}
-	}
-	if told := design.Of(g.Levels[0].Scenario).Game; told != nil && told.Started && (best != nil || told.Start != nil && len(g.Levels) == 1) {
-		return g.Levels[0]
-	}
-	return best
-}
-
-// beginAtEntry starts at the entry that the file names, or else at the first spawn.
-func (l *Level) beginAtEntry() bool {
-	entry := design.Of(l.Scenario).Game.Start
-	if entry == nil {
-		return l.beginAtFirstSpawn()
-	}
-	s := l.On(entry.Deck)
-	s.Rule = Spawns
-	s.begin(s.startAtSpot(Spot{Name: "start", At: entry.At, Collider: -1}))
-	return true
-}
-
-func (l *Level) beginAtFirstSpawn() bool {
-	for _, s := range l.Sheets {
-		if starts, _ := s.ownStarts(); len(starts) > 0 {
-			s.Rule = Spawns
-			s.begin(starts[0])
-			return true
-		}
-	}
-	return false
-}
-
-// orphansInTurn yields the levels without a start, each time the one that best explains the rest:
-// one whose warp is merely out of reach, or else one that no warp leads to.
-func (g *Game) orphansInTurn() iter.Seq[*Level] {
-	return func(yield func(*Level) bool) {
-		left := slices.Clone(g.Levels)
-		for {
-			if left = slices.DeleteFunc(left, (*Level).Begun); len(left) == 0 {
-				return
-			}
-			next := slices.IndexFunc(left, func(l *Level) bool { return g.wayInto(l, true) != nil })
-			if next < 0 {
-				next = max(slices.IndexFunc(left, func(l *Level) bool { return g.wayInto(l, false) == nil }), 0)
-			}
-			if !yield(left[next]) {
-				return
-			}
-			left = slices.Delete(left, next, next+1)
-		}
-	}
-}
-
-// wayInto returns a warp to a level, or nil. If asked, it must be in a level that has a start.
-func (g *Game) wayInto(level *Level, fromBegun bool) *Way {
-	for _, way := range g.Ways {
-		if way.Place != nil && way.To.Level == level && (!fromBegun || way.From.Level.Begun()) {
-			return way
-		}
-	}
-	return nil
-}
-
-// follow takes every way that can be reached, and returns the levels that it is the first to come to. It adds no start to those that are judged.
-func (g *Game) follow(judged []*Level) (entered []*Level) {
-	for again := true; again; {
-		again = false
-		for _, way := range g.Ways {
-			if way.Taken || !slices.ContainsFunc(way.Stands, way.From.Reaches) {
-				continue
-			}
-			known := way.To.Level.Begun()
-			way.Taken, again = true, true
-			if slices.Contains(judged, way.To.Level) {
-				continue
-			}
-			if way.arrive(); !known && way.To.Level.Begun() {
-				entered = append(entered, way.To.Level)
-			}
-		}
-	}
-	return entered
-}
-
-// arrive makes a start of a warp's end, and of any other way's if it leads to new ground.
-func (w *Way) arrive() {
-	if w.Place == nil && w.To.Reaches(w.Arrival) {
-		return
-	}
-	start := w.To.startAtSpot(Spot{Name: w.Name, At: w.Arrival, Collider: -1})
-	if start.By = w; w.Place != nil {
-		start.Name = "from " + w.From.Level.Name
-	}
-	w.To.begin(start)
-}
-
-// Reaches reports whether a start leads to a point.
-func (s *Survey) Reaches(p geom.Vec) bool {
-	piece := s.PieceAt(p)
-	return piece != nil && piece.Reached
 }
 
 // Joined returns the decks that have a seam onto the sheet.

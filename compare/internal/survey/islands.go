@@ -36,7 +36,7 @@ type islands struct {
 func islandsOf(space *collider.Space) islands {
 	m := site.Of[collider.ID](space).Mesh
 	found := islands{mesh: m, index: map[int32]int{}}
-	traced := map[int32]bool{}
+	var all mesh.Set
 	point := func(edge int32) geom.Vec { return m.Frame.Out(m.Segment(edge).A) }
 	for face := range m.Faces() {
 		label := m.Island(face)
@@ -45,20 +45,20 @@ func islandsOf(space *collider.Space) islands {
 		}
 		is := found.all[found.index[label]]
 		var corners []geom.Vec
-		for i, side := range m.Sides(face) {
-			edge := face + int32(i)
-			corners = append(corners, point(edge))
-			if side.Twin != mesh.None || traced[edge] {
-				continue
-			}
-			var ring []geom.Vec
-			for ; !traced[edge]; edge = m.WallAfter(edge) {
-				traced[edge], ring = true, append(ring, point(edge))
-			}
-			is.Rings = append(is.Rings, ring)
+		for i := range m.Sides(face) {
+			corners = append(corners, point(face+int32(i)))
 		}
 		is.Faces = append(is.Faces, corners)
+		all.Add(face)
 	}
+	m.TraceRims(nil, &all, func(edges []int32) {
+		var ring []geom.Vec
+		for _, edge := range edges {
+			ring = append(ring, point(edge))
+		}
+		is := found.all[found.index[m.Island(m.FaceOf(edges[0]))]]
+		is.Rings = append(is.Rings, ring)
+	})
 	for _, is := range found.all {
 		is.measure(func(p geom.Vec) bool { i := found.at(p); return i >= 0 && found.all[i] == is })
 	}

@@ -121,18 +121,20 @@ func withItems(lists ...List) []List {
 	return slices.DeleteFunc(lists, func(l List) bool { return len(l.Items) == 0 })
 }
 
+var worseMark = map[bool]string{true: "Worse: "}
+
 func findingsOf(s *report.Scenario, detail Detail) List {
 	list := List{Title: FindingsTitle}
 	headlines, rest := s.Headlines()
 	for _, headline := range headlines {
-		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: headline.Sentences()})
+		list.Items = append(list.Items, Item{Tag: headline.Tag, Text: worseMark[headline.Worse] + headline.Sentences()})
 	}
 	if len(rest) > 0 && !detail.Rows {
 		list.Items = append(list.Items, Item{Text: fmt.Sprintf("And %d more: %s. --rows lists them all.", len(rest), report.Tally(rest))})
 		return list
 	}
 	for _, finding := range rest {
-		list.Items = append(list.Items, Item{Text: finding.Sentences()})
+		list.Items = append(list.Items, Item{Text: worseMark[finding.Worse] + finding.Sentences()})
 	}
 	return list
 }
@@ -149,9 +151,12 @@ func changesOf(s *report.Scenario) List {
 	if s.Baseline == nil {
 		return list
 	}
+	if worse := report.Tally(slices.DeleteFunc(s.Causes(), func(f report.Finding) bool { return !f.Worse })); worse != "" {
+		list.Items = append(list.Items, Item{Text: "Worse, as the findings tell: " + worse + ".", Bad: true})
+	}
 	for _, worse := range []bool{true, false} {
 		for _, change := range s.Baseline.Changes {
-			if change.Worse == worse {
+			if change.Worse == worse && !change.Told {
 				list.Items = append(list.Items, Item{Text: about(change.Trip, change.Planner, change.Text), Bad: worse})
 			}
 		}

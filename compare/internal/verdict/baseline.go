@@ -228,10 +228,10 @@ func (c comparison) findings(old []report.Finding, reviewed bool, hidden func(de
 		switch {
 		case now.Kind == report.LongerWalk:
 			now.Worse = true
-			c.add(report.Change{Text: now.Text}, now.Growth)
+			c.add(report.Change{Text: now.Text, Told: true}, now.Growth)
 		case now.Worse:
 			now.Because = 0
-			c.add(report.Change{Text: "New and grave: " + now.Text}, math.Inf(1))
+			c.add(report.Change{Text: "New and grave: " + now.Text, Told: true}, math.Inf(1))
 		case fresh[i]:
 			c.add(report.Change{Text: "New: " + now.Text}, 0)
 		}
@@ -262,7 +262,7 @@ func (c comparison) add(change report.Change, worse float64) {
 	change.Worse = worse > 0
 	c.Baseline.Changes = append(c.Baseline.Changes, change)
 	if !math.IsNaN(c.allowed) && worse > c.allowed {
-		c.Failures = append(c.Failures, report.Failure{Trip: change.Trip, Planner: change.Planner, Text: "worse than the baseline: " + change.Text})
+		c.Failures = append(c.Failures, report.Failure{Trip: change.Trip, Planner: change.Planner, Text: "worse than the baseline: " + change.Text, Told: change.Told})
 	}
 }
 
