@@ -24,7 +24,7 @@ type Hop struct {
 }
 
 // Kinds returns, for reading only, the links by kind. The first call after links have changed lists them.
-func (t *Table) Kinds() []Kind { return t.kinds() }
+func (t *Table) Kinds() []Kind { return t.kinds.get(t.listKinds) }
 
 func (t *Table) listKinds() (kinds []Kind) {
 	frame := t.site.Frame

@@ -33,8 +33,19 @@ type Table struct {
 	// loose lists the links with an end that is not well inside a face: one that is
 	// blocked, or on an edge. An edit beside its face may change its footing.
 	loose []looseLink
-	kinds func() []Kind
-	all   func() []*Link
+	kinds *lazy[[]Kind]
+	all   *lazy[[]*Link]
+}
+
+// A lazy is shared by the tables for which it is the same. Unlike a closure, it keeps none of them alive.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(list func() T) T {
+	l.once.Do(func() { l.value = list() })
+	return l.value
 }
 
 // Ends are the links that leave a face, and those that lead into it.
@@ -60,7 +71,7 @@ type looseLink struct {
 func New(space *collider.Space) *Table {
 	t := &Table{space: space, site: site.Of[collider.ID](space)}
 	t.relist(&Table{}, slices.Collect(t.site.ChangedLinks(nil)))
-	t.kinds, t.all = sync.OnceValue(t.listKinds), sync.OnceValue(t.listAll)
+	t.kinds, t.all = new(lazy[[]Kind]), new(lazy[[]*Link])
 	return t
 }
 
@@ -69,7 +80,7 @@ func (t *Table) Updated(space *collider.Space) (*Table, []Change) {
 	next := &Table{space: space, site: site.Of[collider.ID](space), faces: t.faces.Fork(), count: t.count, kinds: t.kinds, all: t.all}
 	ids := slices.Collect(next.site.ChangedLinks(t.site))
 	if len(ids) > 0 {
-		next.kinds = sync.OnceValue(next.listKinds)
+		next.kinds = new(lazy[[]Kind])
 	}
 	if t.count+len(t.loose) > 0 {
 		ids = t.appendTouched(ids, next.site.Mesh)
@@ -107,7 +118,7 @@ func (t *Table) relist(old *Table, ids []collider.ID) (places []Change) {
 	if t.loose = old.loose; len(ids) == 0 {
 		return nil
 	}
-	t.all = sync.OnceValue(t.listAll)
+	t.all = new(lazy[[]*Link])
 	redone, edited := map[collider.ID]bool{}, map[int32]*Ends{}
 	edit := func(face int32) *Ends {
 		if edited[face] == nil {
@@ -195,7 +206,7 @@ func (t *Table) Len() int { return t.count }
 func (t *Table) At(face int32) *Ends { return t.faces.Get(face) }
 
 // All returns every direction, for reading only. The first call lists them.
-func (t *Table) All() []*Link { return t.all() }
+func (t *Table) All() []*Link { return t.all.get(t.listAll) }
 
 func (t *Table) listAll() (all []*Link) {
 	for face := int32(0); len(all) < t.count; face++ {
