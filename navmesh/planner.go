@@ -74,6 +74,7 @@ func (p *Planner) Sync(snapshot *collider.Snapshot) error {
 	if d := p.draft; d != nil {
 		d.job.Resume(math.MaxInt)
 		o, p.draft = *d.outcome, nil
+		d.drop()
 	} else {
 		o.version, o.err = p.derive(nil, snapshot, p.current.Load())
 	}
@@ -107,7 +108,7 @@ func (p *Planner) PrepareSync(snapshot *collider.Snapshot, work int) (ready bool
 // keepDraftOf drops the draft of any other snapshot, and reports whether the planner is up to this one.
 func (p *Planner) keepDraftOf(snapshot *collider.Snapshot) (isCurrent bool) {
 	if p.draft != nil && p.draft.snapshot != snapshot {
-		p.draft.job.Drop()
+		p.draft.drop()
 		p.draft = nil
 	}
 	v := p.current.Load()

@@ -161,7 +161,8 @@ func (u *query) Drop() {
 	}
 	planner := u.planner
 	u.planner, u.version, u.Watch, u.asked = nil, nil, nil, gridless.Query{}
-	u.engine, u.destination, u.polyanya.Lessons = nil, nil, nil
+	u.engine, u.destination = nil, nil
+	u.polyanya.Forget()
 	u.lookup.Index, u.reach.zoning, u.goals.given = nil, nil, nil
 	u.Ground.Forget()
 	u.router.Forget()

@@ -64,21 +64,30 @@ func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *ve
 
 // A draft is a version that is being derived a little at a time.
 type draft struct {
-	snapshot *collider.Snapshot
-	job      *work.Job
+	job *work.Job
 	// The job must not be able to reach itself, so its outcome stands apart.
 	*outcome
 }
 
+// An outcome has the old version until the job is done.
 type outcome struct {
-	version *version
-	err     error
+	snapshot *collider.Snapshot
+	version  *version
+	err      error
 }
 
 func (s settings) newDraft(snapshot *collider.Snapshot, old *version) *draft {
-	o := new(outcome)
-	job := work.Start(func(meter *work.Meter) { o.version, o.err = s.derive(meter, snapshot, old) })
-	return &draft{snapshot, job, o}
+	o := &outcome{snapshot: snapshot, version: old}
+	job := work.Start(func(meter *work.Meter) {
+		o.version, o.err = s.derive(meter, o.snapshot, o.version)
+	})
+	return &draft{job, o}
+}
+
+// drop ends the job, which outlives the draft by a garbage collection, and so must hold no version.
+func (d *draft) drop() {
+	d.job.Drop()
+	*d.outcome = outcome{}
 }
 
 // with returns the version with other baked data.

@@ -21,7 +21,7 @@ import (
 
 const none = search.None
 
-// An Engine is a [search.Engine]. Its mark on a corner is the best root there.
+// An Engine is a [search.Engine].
 type Engine struct {
 	*search.Problem
 	// Rate is the price of a unit of length. If Mixed is set, ground of another price counts as solid.
@@ -37,11 +37,17 @@ type Engine struct {
 	// Lessons, if set, are of earlier searches for the same goals.
 	Lessons *Lessons
 
-	roots []root
-	nodes []node
+	rings    mesh.Rings
+	hasDecks bool
+	corners  corners
+	roots    []root
+	nodes    []node
 	// spare lists the places in nodes that may be used again.
 	spare []int32
 	open  queue.Queue
+	// next, unless it is none, is a node that stands before the queue. It is mostly the best, and so spares that the work.
+	next      int32
+	nextBound float64
 	// held is the node that the meter stopped, if its root is not none.
 	held node
 	fan  []int32
@@ -52,8 +58,10 @@ type root struct {
 	at   geom.Vec
 	cost float64
 	// floor is what any way on from it costs in all, by the lessons.
-	floor          float64
-	parent, corner int32
+	floor float64
+	// edge starts at a corner. It is beaten once that has been reached more cheaply.
+	parent, edge int32
+	isBeaten     bool
 	// face is set at a start, and link at a link's exit.
 	face int32
 	link *links.Link
@@ -74,9 +82,11 @@ func (e *Engine) Begin(p *search.Problem) {
 	p.Prepare()
 	e.Problem, e.roots, e.nodes, e.spare, e.held.root = p, e.roots[:0], e.nodes[:0], e.spare[:0], none
 	e.Nearest = math.Inf(1)
+	e.rings, e.hasDecks, e.next = p.Rings(), p.HasDecks(), none
+	e.corners.clear()
 	e.open.Clear()
 	for _, start := range p.Starts {
-		e.lookAround(e.addRoot(root{at: start.At.Vec(), parent: none, corner: none, face: start.Face}), start)
+		e.lookAround(e.addRoot(root{at: start.At.Vec(), parent: none, edge: none, face: start.Face}), start)
 	}
 }
 
@@ -87,14 +97,19 @@ func (e *Engine) Run() bool {
 			return false
 		}
 	}
-	for e.open.Len() > 0 {
-		bound, index := e.open.Pop()
+	for e.next != none || e.open.Len() > 0 {
+		bound, index := e.nextBound, e.next
+		if e.next = none; index == none {
+			bound, index = e.open.Pop()
+		} else {
+			bound, index = e.open.Swap(bound, index)
+		}
 		if bound >= e.Best.Cost {
 			break
 		}
 		n := e.nodes[index]
 		e.spare = append(e.spare, index)
-		if corner := e.roots[n.root].corner; corner != none && e.Marks.Get(corner) != n.root || n.edge != none && e.isOutrun(&n) {
+		if e.roots[n.root].isBeaten || n.edge != none && e.isOutrun(&n) {
 			continue
 		}
 		if !e.expand(n) {
@@ -102,8 +117,12 @@ func (e *Engine) Run() bool {
 		}
 	}
 	e.open.Clear()
+	e.next = none
 	return true
 }
+
+// Forget lets go of the world, and keeps the memory.
+func (e *Engine) Forget() { e.rings, e.Lessons = mesh.Rings{}, nil }
 
 // AppendRoute appends the steps from a start to an ending.
 func (e *Engine) AppendRoute(dst []search.Step, end search.Ending) []search.Step {
@@ -111,7 +130,11 @@ func (e *Engine) AppendRoute(dst []search.Step, end search.Ending) []search.Step
 	dst = append(dst, search.Step{At: end.At, Price: e.Rate, Corner: none, Face: none})
 	for i := end.From; i != none; i = e.roots[i].parent {
 		r := &e.roots[i]
-		dst = append(dst, search.Step{At: r.at, Link: r.link, Price: e.Rate, Corner: r.corner, Face: r.face})
+		step := search.Step{At: r.at, Link: r.link, Price: e.Rate, Corner: none, Face: r.face}
+		if r.edge != none {
+			step.Corner = e.Corner(r.edge)
+		}
+		dst = append(dst, step)
 	}
 	slices.Reverse(dst[first:])
 	return dst
@@ -125,19 +148,26 @@ func (e *Engine) addRoot(r root) int32 {
 // isOutrun reports whether all of a node's interval is reached more cheaply by way
 // of an end of its edge, so that no best path uses it (Xin and Wang's filter).
 func (e *Engine) isOutrun(n *node) bool {
-	next := e.Next(n.edge)
-	a, b := e.Edge(next).From.Sub(n.Apex), e.Edge(n.edge).From.Sub(n.Apex)
-	return e.outruns(next, a, n.Left, a, b, n.root) || e.outruns(n.edge, b, n.Right, a, b, n.root)
+	sides, index := e.rings.Around(n.edge)
+	next := after(index, sides)
+	a, b := sides[next].From.Sub(n.Apex), sides[index].From.Sub(n.Apex)
+	return sides[next].Flags&mesh.Reflex != 0 && e.outruns(e.keyOf(n.edge+int32(next-index), sides[next].From), a, n.Left, a, b, n.root) ||
+		sides[index].Flags&mesh.Reflex != 0 && e.outruns(e.keyOf(n.edge, sides[index].From), b, n.Right, a, b, n.root)
 }
 
-// outruns tries the start of an edge against the interval's far end, which lies on
-// a ray. It must win by a whole step, which no rounding comes to.
-func (e *Engine) outruns(edge int32, at, ray, a, b lattice.Point, root int32) bool {
-	if e.Edge(edge).Flags&mesh.Reflex == 0 {
-		return false
+// keyOf names the reflex corner at which an edge starts. One sheet has at most one at a point.
+func (e *Engine) keyOf(edge int32, at lattice.Point) uint64 {
+	if e.hasDecks {
+		return uint64(e.Corner(edge))
 	}
-	rival := e.Marks.Get(e.Corner(edge))
-	if rival == none {
+	return at.Key()
+}
+
+// outruns tries a corner against the interval's far end, which lies on
+// a ray. It must win by a whole step, which no rounding comes to.
+func (e *Engine) outruns(key uint64, at, ray, a, b lattice.Point, root int32) bool {
+	rival := e.corners.slots[e.corners.find(key)].root
+	if rival == 0 {
 		return false
 	}
 	far := pointOn(ray, a, b)
@@ -177,7 +207,14 @@ func (e *Engine) push(n node, bound float64) {
 	} else {
 		e.nodes = append(e.nodes, n)
 	}
-	e.open.Push(bound, index)
+	if e.next != none && bound >= e.nextBound {
+		e.open.Push(bound, index)
+		return
+	}
+	if e.next != none {
+		e.open.Push(e.nextBound, e.next)
+	}
+	e.next, e.nextBound = index, bound
 }
 
 // enter tries the goals and the links in a face.
@@ -206,8 +243,8 @@ func (e *Engine) enter(face, from int32, cone Cone) {
 		reached[i] = there
 		exit, beyond := link.Exit.At.Vec(), there+e.LinkCost(link)
 		if bound := beyond + e.Heuristic.At(exit); bound < e.Best.Cost && e.mayEnter(link.Exit.Face) {
-			entrance := e.addRoot(root{link.Entry.At.Vec(), there, 0, from, none, none, nil})
-			e.push(node{root: e.addRoot(root{exit, beyond, 0, entrance, none, link.Exit.Face, link}), edge: none}, bound)
+			entrance := e.addRoot(root{at: link.Entry.At.Vec(), cost: there, parent: from, edge: none, face: none})
+			e.push(node{root: e.addRoot(root{at: exit, cost: beyond, parent: entrance, edge: none, face: link.Exit.Face, link: link}), edge: none}, bound)
 		}
 	}
 }

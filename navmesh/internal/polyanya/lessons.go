@@ -27,8 +27,9 @@ func (e *Engine) Learn() {
 	// The queue's keys are rounded, and so the best way is known only that closely.
 	best := float64(e.Best.Cost * (1 - 1e-7))
 	for i := range e.roots {
-		if r := &e.roots[i]; r.corner != none {
-			l.rests[r.corner] = max(l.rests[r.corner], best-r.cost)
+		if r := &e.roots[i]; r.edge != none {
+			corner := e.Corner(r.edge)
+			l.rests[corner] = max(l.rests[corner], best-r.cost)
 		}
 	}
 }

@@ -31,9 +31,8 @@ func (e *Engine) expand(n node) bool {
 			e.lookAround(n.root, e.roots[n.root].link.Exit)
 			return true
 		}
-		index := int(e.Edge(n.edge).Index)
+		sides, index := e.rings.Around(n.edge)
 		face := n.edge - int32(index)
-		sides := e.Sides(face)
 		if e.Matters(face) {
 			e.enter(face, n.root, n.Cone)
 		}
@@ -45,10 +44,10 @@ func (e *Engine) expand(n node) bool {
 		a := sides[i].From.Sub(n.Apex)
 		aOffRight := n.Right.Cross(a)
 		if aOffRight == 0 && sides[i].Flags&mesh.Reflex != 0 {
-			e.turnRight(&n, face, i)
+			e.turnRight(&n, face, sides, i)
 		}
 		if n.Left.Cross(sides[index].From.Sub(n.Apex)) == 0 && sides[index].Flags&mesh.Reflex != 0 {
-			e.turnLeft(&n, face, index)
+			e.turnLeft(&n, face, sides, index)
 		}
 		var (
 			onward           node
@@ -104,8 +103,7 @@ func before(i int, sides []mesh.Edge) int {
 
 // turnRight looks round the corner at which a node's right ray enters a face,
 // through all the faces that fan out from it behind the ray.
-func (e *Engine) turnRight(n *node, face int32, i int) {
-	sides := e.Sides(face)
+func (e *Engine) turnRight(n *node, face int32, sides []mesh.Edge, i int) {
 	at := sides[i].From
 	if behind := n.Right.Cross(sides[after(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
 		return
@@ -137,15 +135,13 @@ func (e *Engine) turnRight(n *node, face int32, i int) {
 			return
 		}
 		twin := sides[i].Twin
-		face = e.FaceOf(twin)
-		sides = e.Sides(face)
-		i = after(int(twin-face), sides)
+		sides, i = e.rings.Around(twin)
+		face, i = twin-int32(i), after(i, sides)
 	}
 }
 
 // turnLeft is turnRight's mirror image.
-func (e *Engine) turnLeft(n *node, face int32, i int) {
-	sides := e.Sides(face)
+func (e *Engine) turnLeft(n *node, face int32, sides []mesh.Edge, i int) {
 	at, last := sides[i].From, before(i, sides)
 	if behind := n.Left.Cross(sides[last].From.Sub(at)); behind < 0 || behind == 0 && sides[last].Twin == none {
 		return
@@ -174,9 +170,8 @@ func (e *Engine) turnLeft(n *node, face int32, i int) {
 			return
 		}
 		twin := sides[last].Twin
-		face = e.FaceOf(twin)
-		sides, i = e.Sides(face), int(twin-face)
-		last = before(i, sides)
+		sides, i = e.rings.Around(twin)
+		face, last = twin-int32(i), before(i, sides)
 	}
 }
 
@@ -187,17 +182,22 @@ func (e *Engine) turnAt(edge int32, at lattice.Point, n *node) int32 {
 	if e.StraightOnly {
 		return none
 	}
-	corner := e.Corner(edge)
-	cost := e.roots[n.root].cost + float64(n.Apex.Dist(at)*e.Rate)
-	if rival := e.Marks.Get(corner); rival != none && e.roots[rival].cost <= cost+float64(sameCost*e.Rate) {
+	key, cost := e.keyOf(edge, at), e.roots[n.root].cost+float64(n.Apex.Dist(at)*e.Rate)
+	place := e.corners.find(key)
+	rival := e.corners.slots[place].root
+	if rival != 0 && e.roots[rival].cost <= cost+float64(sameCost*e.Rate) {
 		return none
 	}
 	floor := 0.0
 	if e.Lessons != nil {
-		floor = max(e.roots[n.root].floor, cost+e.Lessons.rest(corner))
+		floor = max(e.roots[n.root].floor, cost+e.Lessons.rest(e.Corner(edge)))
 	}
-	added := e.addRoot(root{at.Vec(), cost, floor, n.root, corner, none, nil})
-	e.Marks.Set(corner, added)
+	added := e.addRoot(root{at: at.Vec(), cost: cost, floor: floor, parent: n.root, edge: edge, face: none})
+	if rival == 0 {
+		e.corners.add(place, cornerSlot{key, added})
+	} else {
+		e.roots[rival].isBeaten, e.corners.slots[place].root = true, added
+	}
 	return added
 }
 

@@ -29,9 +29,6 @@ type Problem struct {
 	KeepsPartial bool
 	// Watch, if set, is told of each face that the search enters.
 	Watch func(face int32)
-	// Marks holds an engine's notes on half-edges.
-	Marks Marks
-
 	// Everywhere opens every dead end; opened holds the ways out of those with goals.
 	Everywhere bool
 	opened     mesh.Set
@@ -107,7 +104,6 @@ func (g *Ground) RouteCost(route []Step) (cost float64) {
 
 // Prepare wipes the notes of the last run, and opens the dead ends that hold goals.
 func (p *Problem) Prepare() {
-	p.Marks.Clear(p.Size())
 	p.opened.Clear()
 	p.entrances.clear()
 	for i := range p.Goals.Pieces {

@@ -8,6 +8,7 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -77,6 +78,8 @@ var steinersPerSide = 9.0
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {
+	// meter, if set, counts the building of a graph.
+	meter   *work.Meter
 	numbers search.Numbers
 	sorted  []sortedFace
 	stack   []int32
@@ -127,6 +130,7 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	b.addVertices(false)
 	for _, seat := range b.seats {
 		b.connect(seat, seat.point)
+		b.meter.Spend(1 + (b.looks+len(b.seen))/looksInWork)
 	}
 	// The end of a link may be a vertex, and is seen only in its own face.
 	for i, id := range s.nodes[:len(c.ends)] {

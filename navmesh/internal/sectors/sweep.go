@@ -19,6 +19,8 @@ type sweep struct {
 	graph  *graph
 
 	eye geom.Vec
+	// looks counts the faces that it has looked across.
+	looks int
 	// below is one more than the last point of interest.
 	below  int32
 	seen   []int32
@@ -43,6 +45,7 @@ func (w *sweep) set(ix *Index, s *sector, g *graph) {
 func (w *sweep) forget() { w.ix, w.sector, w.cut, w.graph = nil, nil, nil, nil }
 
 func (w *sweep) begin(eye geom.Vec, below int32) {
+	w.looks = 0
 	w.eye, w.below, w.seen, w.feet, w.sought, w.met = eye, below, w.seen[:0], w.feet[:0], nil, w.met[:0]
 }
 
@@ -69,6 +72,7 @@ func (g *graph) wallsAt(point int32) (out, in geom.Vec) {
 
 // look carries a cone across a face, which it has entered by a half-edge. With no rays it is everything.
 func (w *sweep) look(local, entry int32, right, left geom.Vec) {
+	w.looks++
 	g, face := w.graph, w.cut.faces[local].face
 	for i := g.faces[local].nodes; i != none; i = g.chain[i] {
 		if way := g.points[i].Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {

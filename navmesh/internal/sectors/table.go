@@ -73,20 +73,16 @@ func (ix *Index) plainTable(s *sector, b *builder) *table {
 	if t := s.plain.Load(); t != nil {
 		return t
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.plain.Load() == nil {
-		prices := make([]float64, len(s.terrains))
-		for i, terrain := range s.terrains {
-			prices[i] = terrain.Cost
-		}
-		t := newTable(s, ix.buildGraph(s, b), prices)
-		// It pays where trips are quick and graphs are dense.
-		if last := len(prices) - 1; ix.isQuick && last > 0 && prices[last] <= mostContrast*prices[0] {
-			t.reach, t.step = make([]uint16, len(t.ways)), float64(5*s.side()*prices[last])/noReach
-		}
-		s.plain.Store(t)
+	prices := make([]float64, len(s.terrains))
+	for i, terrain := range s.terrains {
+		prices[i] = terrain.Cost
 	}
+	t := newTable(s, ix.buildGraph(s, b), prices)
+	// Reach pays where trips are quick and graphs are dense.
+	if last := len(prices) - 1; ix.isQuick && last > 0 && prices[last] <= mostContrast*prices[0] {
+		t.reach, t.step = make([]uint16, len(t.ways)), float64(5*s.side()*prices[last])/noReach
+	}
+	s.plain.CompareAndSwap(nil, t)
 	return s.plain.Load()
 }
 

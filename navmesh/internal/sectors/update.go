@@ -26,7 +26,7 @@ type update struct {
 const (
 	surveyWork, surveyedFaceWork = 40, 2
 	listingWork                  = 150
-	arcWork, arcsInRowWork       = 1, 24
+	looksInWork, arcsInRowWork   = 2, 16
 )
 
 // plant begins an index with no more than a root.
@@ -307,8 +307,9 @@ func (u *update) fill(leaves []int32) {
 	}
 	forEach(u.meter, len(leaves), func(i int, b *builder) {
 		s := u.sectorOf(leaves[i])
+		b.meter = u.meter
 		t := u.plainTable(s, b)
-		u.meter.Spend(arcWork * len(t.graph.arcs))
+		b.meter = nil
 		for port := range s.nodes {
 			t.row(int32(port), b)
 			u.meter.Spend(1 + len(t.graph.arcs)/arcsInRowWork)

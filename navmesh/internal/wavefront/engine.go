@@ -33,6 +33,7 @@ type Engine struct {
 	// KeepsBeams makes it remember all that it lights, for [Engine.Beams].
 	KeepsBeams bool
 
+	marks    search.Marks
 	sources  []source
 	windows  []window
 	edges    []edgeState
@@ -82,6 +83,7 @@ const (
 // Begin starts a search.
 func (e *Engine) Begin(p *search.Problem) {
 	p.Prepare()
+	e.marks.Clear(p.Size())
 	e.Problem, e.held, e.front = p, none, 0
 	e.sources, e.windows, e.edges, e.vertices, e.fans, e.beams = e.sources[:0], e.windows[:0], e.edges[:0], e.vertices[:0], e.fans[:0], e.beams[:0]
 	e.open.Clear()

@@ -58,7 +58,7 @@ func (e *Engine) vertexOf(edge int32) int32 {
 }
 
 func (e *Engine) costOfVertex(edge int32) float64 {
-	if state := e.Marks.Get(edge); state != none && e.edges[state].vertex != none {
+	if state := e.marks.Get(edge); state != none && e.edges[state].vertex != none {
 		return e.vertices[e.edges[state].vertex].cost
 	}
 	return math.Inf(1)

@@ -40,11 +40,11 @@ type edgeState struct {
 }
 
 func (e *Engine) stateOf(edge int32) *edgeState {
-	index := e.Marks.Get(edge)
+	index := e.marks.Get(edge)
 	if index == none {
 		index = int32(len(e.edges))
 		e.edges = append(e.edges, edgeState{none, none})
-		e.Marks.Set(edge, index)
+		e.marks.Set(edge, index)
 	}
 	return &e.edges[index]
 }
