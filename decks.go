@@ -9,16 +9,15 @@ import (
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/geometry/site"
-	"github.com/gridless/gridless/internal/pool"
 )
 
 // Where returns the deck that a follower is on, zero for the ground, and its height there.
 // Once it has halted at a link, that is the exit's.
 func (p *Path) Where() (deck collider.ID, height float64) {
-	if p.passed >= min(len(p.Decks), len(p.heights)) {
+	if p.passed >= min(len(p.Decks), len(p.Heights)) {
 		return deck, 0
 	}
-	return p.Decks[p.passed], p.heights[p.passed].At(p.position())
+	return p.Decks[p.passed], p.Heights[p.passed].At(p.position())
 }
 
 // deck returns the sheet of the leg that leaves a point.
@@ -50,66 +49,35 @@ func checkDecks(space *collider.Space, q Query) error {
 	return nil
 }
 
-// A splitter is the scratch for putting a point wherever a path crosses a seam.
-type splitter struct {
-	points []geom.Vec
-	decks  []collider.ID
-	seams  []mesh.Crossing
+// listHeights gives each point a deck, the ground unless the planner said, and that deck's height.
+func (p *Path) listHeights(world *collider.Snapshot) {
+	p.Heights = p.Heights[:0]
+	for i := 0; i < len(p.Points) && world.HasDecks(); i++ {
+		if i == len(p.Decks) {
+			p.Decks = append(p.Decks, collider.ID{})
+		}
+		p.Heights = append(p.Heights, world.On(p.Decks[i]).Height())
+	}
 }
 
-var splitters pool.Of[splitter]
-
-// findSeams lists where a leg crosses seams, and reports whether it can be walked from its one sheet to the other.
-func (s *splitter) findSeams(space *collider.Space, a, b geom.Vec, from, to collider.ID) (ok bool) {
+// seamsOf lists where a leg crosses seams, and reports whether it can be walked from its one sheet to the other.
+func seamsOf(dst []mesh.Crossing, space *collider.Space, a, b geom.Vec, from, to collider.ID) ([]mesh.Crossing, bool) {
 	var room [4]mesh.Spot
 	m := site.Of(space)
 	line := geom.Segment{A: m.Frame.In(a), B: m.Frame.In(b)}
-	s.seams, ok = m.AppendSeams(s.seams[:0], m.FootingOn(room[:0], m.SheetOf(from), line.A), line, m.SheetOf(to))
-	return ok
-}
-
-// splitAtSeams gives the path a point on each seam that it crosses, and each leg its sheet.
-func (p *Path) splitAtSeams(space *collider.Space) {
-	s, m := splitters.Get(), site.Of(space)
-	defer splitters.Put(s)
-	s.points, s.decks = s.points[:0], s.decks[:0]
-	jumps, near := p.Jumps, 2*space.Tolerance()
-	for i, at := range p.Points {
-		s.points, s.decks = append(s.points, at), append(s.decks, p.deck(i))
-		if len(jumps) > 0 && jumps[0].Index == i {
-			jumps[0].Index, jumps = len(s.points)-1, jumps[1:]
-			continue
-		}
-		if i+1 == len(p.Points) || !s.findSeams(space, at, p.Points[i+1], p.deck(i), p.deck(i+1)) {
-			continue
-		}
-		for _, seam := range s.seams {
-			switch on, last := m.Frame.Out(seam.At), len(s.points)-1; {
-			case on.Dist(p.Points[i+1]) <= near:
-			case on.Dist(s.points[last]) <= near:
-				s.decks[last] = m.DeckOf(seam.Sheet)
-			default:
-				s.points, s.decks = append(s.points, on), append(s.decks, m.DeckOf(seam.Sheet))
-			}
-		}
-	}
-	p.Points, p.Decks = append(p.Points[:0], s.points...), append(p.Decks[:0], s.decks...)
-	p.heights = p.heights[:0]
-	for _, deck := range p.Decks {
-		p.heights = append(p.heights, space.Snapshot().On(deck).Height())
-	}
+	return m.AppendSeams(dst, m.FootingOn(room[:0], m.SheetOf(from), line.A), line, m.SheetOf(to))
 }
 
 // checkSheets returns nil if the leg that leaves a point keeps to its sheet, from where the follower is on it, and ends on the next leg's.
 func (p *Path) checkSheets(space *collider.Space, at geom.Vec, point int) error {
-	s, m := splitters.Get(), site.Of(space)
-	defer splitters.Put(s)
+	var room [4]mesh.Crossing
+	m := site.Of(space)
 	next, near := p.Points[point+1], 2*space.Tolerance()
 	onTheWay := func(seam mesh.Crossing) bool {
 		on := m.Frame.Out(seam.At)
 		return on.Dist(next) > near && on.Dist(at) > near
 	}
-	if !s.findSeams(space, at, next, p.deck(point), p.deck(point+1)) || slices.ContainsFunc(s.seams, onTheWay) {
+	if seams, ok := seamsOf(room[:0], space, at, next, p.deck(point), p.deck(point+1)); !ok || slices.ContainsFunc(seams, onTheWay) {
 		return fmt.Errorf("gridless: the path is %w: the decks between %v and %v are not as they were", collider.ErrBlocked, at, next)
 	}
 	return nil
@@ -120,7 +88,7 @@ func (p *Path) isOn(space *collider.Space, point int, deck collider.ID) bool {
 	if p.deck(point) == deck {
 		return true
 	}
-	s := splitters.Get()
-	defer splitters.Put(s)
-	return s.findSeams(space, p.Points[point], p.Points[point], p.deck(point), deck)
+	var room [4]mesh.Crossing
+	_, ok := seamsOf(room[:0], space, p.Points[point], p.Points[point], p.deck(point), deck)
+	return ok
 }

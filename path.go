@@ -23,6 +23,8 @@ type Path struct {
 	// Decks has, for each point, the deck of the leg that leaves it; for the last, its own. Zero is
 	// the ground. There is a point wherever a seam is crossed. In a world without decks it is empty.
 	Decks []collider.ID
+	// Heights has those of the Decks.
+	Heights []collider.Height
 	// Goal is the query's To, or its target's centroid.
 	Goal geom.Vec
 	// Length is the distance walked, links left out. Cost weighs that by the
@@ -36,8 +38,6 @@ type Path struct {
 	passed   int
 	standing geom.Vec
 	moved    bool
-	// heights has those of the Decks.
-	heights []collider.Height
 }
 
 // A Jump says that the segment from Points[Index] to Points[Index+1] is a link.
@@ -77,7 +77,7 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 	if p == nil {
 		return start, false, fmt.Errorf("gridless: the path is nil; pass a pointer to a Path")
 	}
-	*p = Path{Points: p.Points[:0], Jumps: p.Jumps[:0], Decks: p.Decks[:0], heights: p.heights[:0], Goal: q.To, standing: q.From}
+	*p = Path{Points: p.Points[:0], Jumps: p.Jumps[:0], Decks: p.Decks[:0], Heights: p.Heights[:0], Goal: q.To, standing: q.From}
 	if q.Target != (collider.ID{}) {
 		if p.Goal, ok = space.Snapshot().Centroid(q.Target); !ok {
 			return start, false, fmt.Errorf("gridless: %w: the query's Target, %v, is no collider of the planner's snapshot; if it is new, call Sync", collider.ErrStale, q.Target)
@@ -113,12 +113,10 @@ func (p *Path) Begin(space *collider.Space, q Query) (start geom.Vec, ok bool, e
 }
 
 // Finish is the last call of a planner's FindPath. It sets the status, and
-// works out Length and Cost from Points, Jumps and Decks. It adds the points at which seams are crossed.
+// works out Length, Cost and Heights from Points, Jumps and Decks.
 func (p *Path) Finish(space *collider.Space, q Query, status Status) {
 	p.Status, p.Length, p.Cost = status, 0, 0
-	if space.Snapshot().HasDecks() {
-		p.splitAtSeams(space)
-	}
+	p.listHeights(space.Snapshot())
 	jumps, plain := p.Jumps, q.Rules == nil && !space.Snapshot().HasRegions()
 	for i := 0; i+1 < len(p.Points); i++ {
 		a, b := p.Points[i], p.Points[i+1]

@@ -2,6 +2,7 @@ package collider
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
@@ -23,6 +24,17 @@ func contentsOf(s *site.Site[ID]) *contents {
 func (s source) SheetOf(deck ID) int32 { return s.space.ground.sheetOf(deck) }
 
 func (s source) DeckOf(sheet int32) ID { return s.space.ground.deckOf(sheet) }
+
+func (s source) AppendSheetsNear(dst []int32, box geom.Rect) []int32 {
+	first := len(dst)
+	dst = append(dst, 0)
+	s.space.ground.trees[deckRole].search(box, func(it *item) bool {
+		dst = append(dst, s.SheetOf(it.id))
+		return true
+	})
+	slices.Sort(dst[first:])
+	return dst
+}
 
 func (s source) Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 	return s.space.approaches(dst, collider)

@@ -36,8 +36,8 @@ const defaultMaxBytes = 512 << 20
 // while it runs, so a game may call it on a goroutine of its own.
 //
 // The tables serve the snapshot that the planner has now. After a Sync to
-// another, queries search again until the next Bake. In a world with regions or
-// links they always search, and Bake does nothing. After an error, too, the
+// another, queries search again until the next Bake. In a world with regions, links
+// or decks they always search, and Bake does nothing. After an error, too, the
 // planner works as before.
 //
 // Of paths that are equally short, a baked planner may pick another. The peers of
@@ -61,7 +61,7 @@ func (p *Planner) Bake(ctx context.Context, config BakeConfig) error {
 	if options.Progress == nil {
 		options.Progress = func(float64) {}
 	}
-	if snapshot := v.space.Snapshot(); v.baked == nil && !snapshot.HasRegions() && !snapshot.HasLinks() {
+	if snapshot := v.space.Snapshot(); v.baked == nil && !snapshot.HasRegions() && !snapshot.HasLinks() && !snapshot.HasDecks() {
 		index, err := hubs.Bake(v.site.Mesh, options)
 		if errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("navmesh: the bake is %w of %d bytes; raise MaxBytes, or go on unbaked", err, options.MaxBytes)

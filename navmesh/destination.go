@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh/internal/polyanya"
 )
@@ -27,29 +28,39 @@ type Destination struct {
 func (p *Planner) Toward(q gridless.Query) (*Destination, error) {
 	u := p.newQuery(p.current.Load())
 	defer u.Drop()
-	q.From = u.space.Snapshot().Bounds().Center()
+	q.From, q.FromDeck = u.space.Snapshot().Bounds().Center(), collider.ID{}
 	if err := u.begin(&u.blank, q, nil); err != nil {
 		return nil, err
 	}
 	return &Destination{planner: p, version: u.version, asked: q, lessons: new(polyanya.Lessons)}, nil
 }
 
-// Start begins a search from a point, which can be spread over many frames.
+// Start begins a search from a point of the ground, which can be spread over many frames.
 func (d *Destination) Start(from geom.Vec) (gridless.Search, error) {
+	return d.StartOn(collider.ID{}, from)
+}
+
+// StartOn is Start from a deck.
+func (d *Destination) StartOn(deck collider.ID, from geom.Vec) (gridless.Search, error) {
 	if d.version == nil {
 		return nil, errors.New("navmesh: the destination has been dropped")
 	}
 	q, u := d.asked, d.planner.newQuery(d.version)
-	q.From, u.destination = from, d
+	q.From, q.FromDeck, u.destination = from, deck, d
 	return u.start(q)
 }
 
-// FindPath replaces the path with that from a point.
+// FindPath replaces the path with that from a point of the ground.
 func (d *Destination) FindPath(path *gridless.Path, from geom.Vec) error {
+	return d.FindPathOn(path, collider.ID{}, from)
+}
+
+// FindPathOn is FindPath from a deck.
+func (d *Destination) FindPathOn(path *gridless.Path, deck collider.ID, from geom.Vec) error {
 	if path == nil {
 		return errors.New("navmesh: the path is nil; pass a pointer to a Path")
 	}
-	started, err := d.Start(from)
+	started, err := d.StartOn(deck, from)
 	if err != nil {
 		return err
 	}

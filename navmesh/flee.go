@@ -14,11 +14,11 @@ import (
 // Flee replaces the path with one to the ground that is farthest from a threat, in
 // a straight line, of all that can be reached for no more than a cost; or for 1% less,
 // through terrain. One who is cornered may thus run past the threat. Of the query,
-// only From, Rules and Budget count. The status is Reached, also if it is best to stay.
+// only From, FromDeck, Rules and Budget count. The status is Reached, also if it is best to stay.
 func (p *Planner) Flee(path *gridless.Path, q gridless.Query, threat geom.Vec, walk float64) error {
 	u := p.newQuery(p.current.Load())
 	defer u.Drop()
-	q.To, q.Target, q.Range, q.Sight = q.From, collider.ID{}, 0, nil
+	q.To, q.ToDeck, q.Target, q.Range, q.Sight = q.From, q.FromDeck, collider.ID{}, 0, nil
 	err := u.begin(path, q, nil)
 	switch {
 	case err != nil:
@@ -44,9 +44,11 @@ func (p *Planner) Flee(path *gridless.Path, q gridless.Query, threat geom.Vec, w
 			best, farthest = end, distance
 		}
 	}
-	if path.Points = append(path.Points, u.from); best.From != none {
+	if best.From == none {
+		u.writeRoute(path, nil, u.from)
+	} else {
 		route := u.wavefront.AppendRoute(u.steps[:0], best)
-		u.steps, path.Points = u.straightener.Append(route, &u.Ground, route), path.Points[:0]
+		u.steps = u.straightener.Append(route, &u.Ground, route)
 		u.writeRoute(path, u.steps[len(route):], u.Frame.Out(best.At))
 	}
 	path.Goal, path.Expanded = path.Points[len(path.Points)-1], u.Meter.Spent

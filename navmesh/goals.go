@@ -67,6 +67,9 @@ func (g *goalList) list(u *query, only Goal, many []Goal) error {
 		if !ok {
 			return fmt.Errorf("navmesh: goal %d: %w: %v is no collider of the planner's snapshot", i, collider.ErrStale, goal.Target)
 		}
+		if u.sheetOf(int32(i)) < 0 {
+			return fmt.Errorf("navmesh: goal %d: %w: %v is no deck of the planner's snapshot", i, collider.ErrStale, goal.Deck)
+		}
 		if !around.At.IsFinite() {
 			return fmt.Errorf("navmesh: goal %d is %v; coordinates must be finite", i, goal.To)
 		}
@@ -106,6 +109,17 @@ func (u *query) pointOf(index int32) geom.Vec {
 	centroid, _ := u.space.Snapshot().Centroid(goal.Target)
 	return centroid
 }
+
+// deckOf returns the deck that a goal is on, and sheetOf its number.
+func (u *query) deckOf(index int32) collider.ID {
+	goal := &u.goals.given[index]
+	if goal.Target == (collider.ID{}) {
+		return goal.Deck
+	}
+	return u.space.Snapshot().DeckOf(goal.Target)
+}
+
+func (u *query) sheetOf(index int32) int32 { return u.site.SheetOf(u.deckOf(index)) }
 
 // advance fills a batch, and starts a search for it.
 func (g *goalList) advance(u *query) stage {
@@ -211,7 +225,7 @@ func (u *query) addGoal(index int32, wanted func(face int32) bool) {
 }
 
 func (u *query) addPoint(index int32, wanted func(face int32) bool) {
-	u.goals.spots = u.footing(u.goals.spots[:0], u.Frame.In(u.pointOf(index)))
+	u.goals.spots = u.footing(u.goals.spots[:0], u.sheetOf(index), u.Frame.In(u.pointOf(index)))
 	for _, spot := range u.goals.spots {
 		if wanted(spot.Face) {
 			u.Goals.AddPoint(spot, index, true)
@@ -240,6 +254,7 @@ func (u *query) addBuilding(index int32, wanted func(face int32) bool, toCentre 
 func (u *query) setArea(index int32) *resolve.Area {
 	q := u.asked
 	q.From, q.To, q.Target = u.from, u.pointOf(index), u.goals.given[index].Target
+	q.ToDeck = u.deckOf(index)
 	u.goals.area.Set(u.space, q)
 	return &u.goals.area
 }
@@ -247,7 +262,7 @@ func (u *query) setArea(index int32) *resolve.Area {
 func (u *query) addRange(index int32, wanted func(face int32) bool) {
 	area, first := u.setArea(index), len(u.Goals.Pieces)
 	addIfInside := func(spot mesh.Spot) {
-		if at := spot.At.Vec(); area.Gap(at) == 0 && wanted(spot.Face) && area.Contains(at) {
+		if at := spot.At.Vec(); area.Gap(at) == 0 && wanted(spot.Face) && area.ContainsOn(u.Sheet(spot.Face), at) {
 			u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: geom.Segment{A: at, B: at}, Face: spot.Face, Wall: none, Goal: index})
 		}
 	}

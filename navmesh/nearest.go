@@ -13,7 +13,7 @@ import (
 	"github.com/gridless/gridless/navmesh/internal/sectors"
 )
 
-// A nearestScan is the stage that finds the reachable point nearest to a goal. It goes outward from
+// A nearestScan is the stage that finds the reachable point nearest to a goal: on its sheet, or else on any. It goes outward from
 // the goal, square by square. A flood from the start keeps pace and may finish
 // first, so that a small island far away is found without scanning the world.
 type nearestScan struct {
@@ -22,6 +22,10 @@ type nearestScan struct {
 	at           geom.Vec
 	least        float64
 	spots        []mesh.Spot
+	// sheet is the one that is scanned, or [mesh.AnySheet], and extent holds it. found is set once the goal has a point.
+	sheet  int32
+	extent geom.Rect
+	found  bool
 
 	open    queue.Queue
 	squares []square
@@ -29,6 +33,7 @@ type nearestScan struct {
 	scanned, flooded mesh.Set
 	tried, spread    int
 	feet             []mesh.Foot
+	sheets           []int32
 }
 
 // A square is a cell of the overlay or, where there is none, of a quadtree that is only imagined.
@@ -41,7 +46,7 @@ func (n *nearestScan) begin(u *query) stage {
 	if u.asked.Range > 0 && n.settleOutOfRange(u) {
 		return u.search()
 	}
-	n.goal, n.least, n.spots = -1, math.Inf(1), n.spots[:0]
+	n.goal, n.least, n.spots, n.found = -1, math.Inf(1), n.spots[:0], true
 	n.open.Clear()
 	n.scanned.Clear()
 	n.feet, n.tried = n.feet[:0], 0
@@ -73,14 +78,17 @@ func (n *nearestScan) advance(u *query) stage {
 			}
 			n.step(u)
 		}
-		n.keepFeet(u)
+		if n.keepFeet(u); !n.found && n.sheet != mesh.AnySheet && u.HasDecks() {
+			n.scanFor(u, n.goal, mesh.AnySheet)
+			continue
+		}
 		if int(n.goal)+1 == len(u.goals.given) {
 			break
 		}
 		if n.goal >= 0 && !u.Meter.Spend() {
 			return n
 		}
-		n.scanFor(u, n.goal+1)
+		n.scanFor(u, n.goal+1, u.sheetOf(n.goal+1))
 	}
 	if len(n.spots) == 0 {
 		u.status = gridless.Failed
@@ -91,20 +99,27 @@ func (n *nearestScan) advance(u *query) stage {
 	}
 	// A goal that is itself open, and a hair away, is behind a thin wall.
 	if n.least > u.Frame.Arrival() || u.asked.Range > 0 || resolve.IsBuilding(u.space, u.goals.given[n.chosen].Target) ||
-		len(u.footing(u.goals.spots[:0], u.Frame.In(u.pointOf(n.chosen)))) > 0 {
+		u.Sheet(n.spots[0].Face) != u.sheetOf(n.chosen) || len(u.footing(u.goals.spots[:0], u.sheetOf(n.chosen), u.Frame.In(u.pointOf(n.chosen)))) > 0 {
 		u.status = gridless.Nearest
 	}
 	return u.search()
 }
 
-func (n *nearestScan) scanFor(u *query, goal int32) {
+func (n *nearestScan) scanFor(u *query, goal, sheet int32) {
 	g := &u.goals
 	n.goal, n.at = goal, u.Frame.In(u.pointOf(goal))
 	n.scanned.Clear()
 	n.flooded.Clear()
 	n.squares, n.tried, n.spread = n.squares[:0], 0, 0
+	if n.sheet, n.extent, n.found = sheet, u.Frame.Guard, false; sheet > 0 {
+		deck, _ := u.space.Snapshot().Deck(u.deckOf(goal))
+		n.extent = geom.BoundsOf(u.Frame.In(deck.Floor.Bounds().Min), u.Frame.In(deck.Floor.Bounds().Max))
+		n.extent = n.extent.Grow(float64(0.02*n.extent.Diagonal()) + lattice.Tolerance) // Curves act up to 2% larger.
+	} else if sheet == mesh.AnySheet && n.tryOverAndUnder(u) {
+		return
+	}
 	// Most often the goal is merely in a wall, and the nearest free ground will do.
-	if g.spots = u.Nearest(g.spots[:0], n.at, nil); len(g.spots) == 0 {
+	if g.spots = u.NearestOn(g.spots[:0], sheet, n.at, nil); len(g.spots) == 0 {
 		return
 	}
 	radius := g.spots[0].At.Vec().Dist(n.at) + lattice.Tolerance
@@ -134,9 +149,26 @@ func (n *nearestScan) scanFor(u *query, goal int32) {
 	n.queueSquare(u, square{Rect: u.Frame.Guard})
 }
 
+// tryOverAndUnder reports whether the goal's own point can be reached on some other sheet.
+func (n *nearestScan) tryOverAndUnder(u *query) bool {
+	g := &u.goals
+	g.spots = g.spots[:0]
+	n.sheets = u.site.AppendSheetsNear(n.sheets[:0], geom.BoundsOf(u.pointOf(n.goal)))
+	for _, sheet := range n.sheets {
+		g.spots = u.footing(g.spots, sheet, n.at)
+	}
+	if g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.holds(spot.Face) }); len(g.spots) > 0 {
+		n.keepSpots(g.spots)
+	}
+	return n.found
+}
+
 func (n *nearestScan) queueSquare(u *query, s square) {
 	if u.overlay != nil {
 		s.Rect, _, _ = u.overlay.Plot(s.cell)
+	}
+	if !s.Intersects(n.extent) {
+		return
 	}
 	n.open.Push(s.Nearest(n.at).Dist(n.at), int32(len(n.squares)))
 	n.squares = append(n.squares, s)
@@ -206,10 +238,13 @@ func (n *nearestScan) floodFrom(u *query, face int32) {
 	}
 }
 
-// tryRim tries the sides of a reachable face at which allowed ground ends.
+// tryRim tries the sides of a reachable face at which the sheet's allowed ground ends.
 func (n *nearestScan) tryRim(u *query, face int32) {
+	if n.sheet != mesh.AnySheet && u.Sheet(face) != n.sheet {
+		return
+	}
 	for i, side := range u.Sides(face) {
-		if side.Twin == none || u.reach.forbidsGround && !u.Allows(u.FaceOf(side.Twin)) {
+		if side.EndsSheet() || u.reach.forbidsGround && !u.Allows(u.FaceOf(side.Twin)) {
 			n.feet = mesh.KeepNearest(n.feet, u.FootOn(face+int32(i), n.at))
 		}
 	}
@@ -228,6 +263,7 @@ func (n *nearestScan) keepFeet(u *query) {
 }
 
 func (n *nearestScan) keepSpots(spots []mesh.Spot) {
+	n.found = true
 	if distance := spots[0].At.Vec().Dist(n.at); distance < n.least {
 		n.least, n.chosen, n.spots = distance, n.goal, append(n.spots[:0], spots...)
 	}

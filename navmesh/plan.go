@@ -88,13 +88,14 @@ func (u *query) conclude() stage {
 
 // offerRoute makes the steps the answer if they beat it. They end on a piece of the goals, if that is known.
 func (u *query) offerRoute(straighten bool, piece int32) {
-	route, end := u.steps, u.steps[len(u.steps)-1].At
+	route, last := u.steps, u.steps[len(u.steps)-1]
+	end := last.At
 	if straighten {
 		u.steps = u.straightener.Append(u.steps, &u.Ground, route)
 		route = u.steps[len(route):]
 	}
 	if piece == none {
-		piece = u.Goals.Nearest(end)
+		piece = u.Goals.NearestOn(u.Mesh, last.Face, end)
 	}
 	walk := u.RouteCost(route)
 	if cost := walk + u.Goals.Remainder(end); cost < u.answer.cost {

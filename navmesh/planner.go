@@ -171,6 +171,8 @@ func (p *Planner) Distance(q gridless.Query) (float64, gridless.Status, error) {
 type Goal struct {
 	To     geom.Vec
 	Target collider.ID
+	// Deck is the one that To is on, or zero for the ground.
+	Deck collider.ID
 }
 
 // FindNearest replaces the path with that to the goal which is the shortest
@@ -184,7 +186,7 @@ func (p *Planner) FindNearest(path *gridless.Path, q gridless.Query, goals []Goa
 	if len(goals) == 0 {
 		return -1, fmt.Errorf("navmesh: FindNearest needs at least one goal")
 	}
-	q.To, q.Target = geom.Vec{}, collider.ID{}
+	q.To, q.Target, q.ToDeck = geom.Vec{}, collider.ID{}, collider.ID{}
 	return p.find(path, q, goals)
 }
 

@@ -51,7 +51,8 @@ type query struct {
 	straightener taut.Straightener
 	lookup       lookup
 	// steps is a route that has yet to be straightened.
-	steps []search.Step
+	steps  []search.Step
+	writer writer
 }
 
 // An answer is the best whole route so far.
@@ -89,12 +90,13 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	u.Ground.Set(u.space, u.site, u.links, q.Rules)
 	u.reach.begin(u)
 	u.origins = u.origins[:0]
+	sheet := u.site.SheetOf(q.FromDeck)
 	if ok {
-		u.origins = u.footing(u.origins, u.Frame.In(from))
+		u.origins = u.footing(u.origins, sheet, u.Frame.In(from))
 	}
 	if ok && len(u.origins) == 0 {
-		if from, ok = resolve.Bank(u.space, q.Rules, from); ok {
-			u.origins = u.footing(u.origins, u.Frame.In(from))
+		if from, sheet, ok = resolve.BankAndSheet(u.space.On(q.FromDeck), q.Rules, from); ok {
+			u.origins = u.footing(u.origins, sheet, u.Frame.In(from))
 		}
 	}
 	u.asked, u.from, u.Starts = q, from, u.origins
@@ -107,15 +109,15 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	if len(u.origins) == 0 {
 		u.stage, u.status = nil, gridless.Failed
 	}
-	return u.goals.list(u, Goal{path.Goal, q.Target}, many)
+	return u.goals.list(u, Goal{path.Goal, q.Target, q.ToDeck}, many)
 }
 
 // footing appends where a point stands on allowed ground.
-func (u *query) footing(dst []mesh.Spot, p geom.Vec) []mesh.Spot {
+func (u *query) footing(dst []mesh.Spot, sheet int32, p geom.Vec) []mesh.Spot {
 	if !u.reach.forbidsGround {
-		return u.Footing(dst, p)
+		return u.FootingOn(dst, sheet, p)
 	}
-	return resolve.AllowedFooting(dst, u.Mesh, p, u.Allows)
+	return resolve.AllowedFooting(dst, u.Mesh, sheet, p, u.Allows)
 }
 
 // start begins a search that its caller will resume and drop.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gridless/gridless"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
 
@@ -33,10 +32,11 @@ func (u *query) report(path *gridless.Path) int {
 		if !a.asGiven {
 			end = u.Frame.Out(u.lookup.end)
 		}
+		u.writer.sheet = 0
 		path.Points, path.Expanded = u.Straighten(append(u.lookup.appendTurns(u, append(path.Points, u.from)), end)), u.lookup.expanded
 	}
 	// The rim of a range falls a little short of it.
-	if status == gridless.Nearest && u.asked.Range > 0 && u.setArea(a.goal).Holds(end) {
+	if status == gridless.Nearest && u.asked.Range > 0 && u.setArea(a.goal).HoldsOn(u.writer.sheet, end) {
 		status = gridless.Reached
 	}
 	u.finish(path, status)
@@ -51,6 +51,9 @@ func (u *query) finish(path *gridless.Path, status gridless.Status) {
 		return
 	}
 	path.Status, path.Cost, path.Length = status, float64(u.answer.walk*u.Frame.Step), 0
+	for _, deck := range path.Decks {
+		path.Heights = append(path.Heights, u.space.Snapshot().On(deck).Height())
+	}
 	jumps := path.Jumps
 	for i := range len(path.Points) - 1 {
 		if len(jumps) > 0 && jumps[0].Index == i {
@@ -100,32 +103,4 @@ func (u *query) headForGoal() {
 	if scout.engine.Run(); scout.Partial.From != none {
 		u.steps = scout.engine.AppendRoute(u.steps, scout.Partial)
 	}
-}
-
-// writeRoute gives a path the points of a route, in world units.
-func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Vec) {
-	points, leg := append(path.Points, u.from), 0
-	for i := 1; i < len(route); i++ {
-		switch step := &route[i]; {
-		case step.Link != nil:
-			// A start or an exit that is itself the entrance stays as it is given.
-			if len(points)-leg == 1 || route[i-1].Link != nil {
-				points = append(points, geom.Vec{})
-			}
-			points[len(points)-1] = step.Link.From
-			points = points[:leg+len(u.Straighten(points[leg:]))]
-			path.Jumps = append(path.Jumps, gridless.Jump{Index: len(points) - 1, Link: step.Link.ID})
-			points, leg = append(points, step.Link.To), len(points)
-		case i+1 == len(route):
-		case step.Corner != none:
-			points = append(points, u.Turn(step.Corner, route[i-1].At, route[i+1].At))
-		default:
-			points = append(points, u.Frame.Out(step.At))
-		}
-	}
-	// A walk that ends where it began doesn't move to the lattice.
-	if last := len(route) - 1; last > 0 && (route[last].At != route[last-1].At || route[last].Link == nil && last > 1 && route[last-1].Link == nil) || u.stage == nil && u.answer.asGiven {
-		points = append(points, end)
-	}
-	path.Points = points[:leg+len(u.Straighten(points[leg:]))]
 }

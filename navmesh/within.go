@@ -21,29 +21,62 @@ import (
 // Nothing in the polygons costs more than the limit, and what costs 1% less is in
 // them. They don't overlap. Each is an outer ring and then its holes, all closed.
 func (p *Planner) Within(from geom.Vec, limit float64, rules *collider.Rules) (orb.MultiPolygon, error) {
+	all, err := p.WithinOn(collider.ID{}, from, limit, rules)
+	return all[collider.ID{}], err
+}
+
+// WithinOn is Within from a deck, or with the zero ID from the ground. It has the polygons of each sheet that is got to.
+func (p *Planner) WithinOn(deck collider.ID, from geom.Vec, limit float64, rules *collider.Rules) (map[collider.ID]orb.MultiPolygon, error) {
 	if !(limit >= 0) {
 		return nil, fmt.Errorf("navmesh: the limit is %g; it must be 0 or more", limit)
 	}
 	u := p.newQuery(p.current.Load())
 	defer u.Drop()
-	if err := u.begin(&u.blank, gridless.Query{From: from, Rules: rules}, nil); err != nil || u.status == gridless.Failed {
+	if err := u.begin(&u.blank, gridless.Query{From: from, FromDeck: deck, Rules: rules}, nil); err != nil || u.status == gridless.Failed {
 		return nil, err
 	}
 	limit, u.Meter.Limit = min(limit/u.Frame.Step, math.MaxFloat64), math.MaxInt
 	u.beginSweep(limit)
 	u.wavefront.Run()
+	all := map[collider.ID]orb.MultiPolygon{}
+	for sheet, union := range u.uniteBeams(limit) {
+		polygons, err := union.Polygons(u.Frame)
+		if err != nil {
+			return nil, fmt.Errorf("navmesh: %w", err)
+		}
+		if len(polygons) > 0 {
+			all[u.site.DeckOf(sheet)] = polygons
+		}
+	}
+	return all, nil
+}
+
+// uniteBeams returns, by sheet, what the sweep has lit for no more than a cost.
+func (u *query) uniteBeams(limit float64) map[int32]*contour.ConvexUnion {
 	var (
 		whole       mesh.Set
-		union       contour.ConvexUnion
 		piece, ring []geom.Vec
 	)
-	beams := u.wavefront.Beams()
+	unions, beams := map[int32]*contour.ConvexUnion{}, u.wavefront.Beams()
+	unionOf := func(face int32) *contour.ConvexUnion {
+		if unions[u.Sheet(face)] == nil {
+			unions[u.Sheet(face)] = new(contour.ConvexUnion)
+		}
+		return unions[u.Sheet(face)]
+	}
 	for i := range beams {
 		if !whole.Has(beams[i].Face) && u.wavefront.Covers(&beams[i], limit) {
 			whole.Add(beams[i].Face)
 		}
 	}
-	u.addOutlines(&union, &whole)
+	// The loops round whole faces have far fewer edges than those.
+	u.TraceRims(nil, &whole, func(edges []int32) {
+		ring = ring[:0]
+		for _, edge := range edges {
+			ring = append(ring, u.Edge(edge).From.Vec())
+		}
+		unionOf(u.FaceOf(edges[0])).Add(ring)
+	})
 	for i := range beams {
 		if whole.Has(beams[i].Face) {
 			continue
@@ -52,34 +85,7 @@ func (p *Planner) Within(from geom.Vec, limit float64, rules *collider.Rules) (o
 		for _, side := range u.Sides(beams[i].Face) {
 			ring = append(ring, side.From.Vec())
 		}
-		union.AddShared(piece, ring)
+		unionOf(beams[i].Face).AddShared(piece, ring)
 	}
-	polygons, err := union.Polygons(u.Frame)
-	if err != nil {
-		return nil, fmt.Errorf("navmesh: %w", err)
-	}
-	return polygons, nil
-}
-
-// addOutlines adds a set of faces as the loops round it, which have far fewer edges.
-func (u *query) addOutlines(union *contour.ConvexUnion, faces *mesh.Set) {
-	var (
-		traced mesh.Set
-		loop   []geom.Vec
-	)
-	isInner := func(edge int32) bool { return u.Edge(edge).Twin != none && faces.Has(u.FaceOf(u.Edge(edge).Twin)) }
-	for _, face := range faces.List {
-		for i := range u.Sides(face) {
-			loop = loop[:0]
-			for edge := face + int32(i); !isInner(edge) && traced.Add(edge); {
-				loop = append(loop, u.Edge(edge).From.Vec())
-				for edge = u.Next(edge); isInner(edge); {
-					edge = u.Next(u.Edge(edge).Twin)
-				}
-			}
-			if len(loop) > 0 {
-				union.Add(loop)
-			}
-		}
-	}
+	return unions
 }

@@ -18,7 +18,8 @@ import (
 //
 // A clear line to a building is one that meets a side squarely, or a corner from
 // between the normals of its sides: the building's nearest point or, if it is
-// not convex, the nearest of one of its wings.
+// not convex, the nearest of one of its wings. A range is measured in plan, and
+// so reaches other sheets as it does through walls; a clear line keeps to the sheets.
 type Area struct {
 	// walker is nil if the query has no Range, and sight if it has no Sight.
 	walker, sight *mesh.Mesh
@@ -26,6 +27,9 @@ type Area struct {
 	strokes []contour.Stroke
 	point   geom.Vec
 	reach   float64
+	// sheet is the goal's, and sheets are those that the area may lie on.
+	sheet  int32
+	sheets []int32
 	// core holds the point or the building.
 	core geom.Rect
 	// from is the query's. The rim has a vertex straight toward it, so that a walk over open ground aims true.
@@ -46,6 +50,7 @@ type Area struct {
 	split    bool
 	corners  []contour.Vertex
 	spots    [2][]mesh.Spot
+	seams    []mesh.Crossing
 }
 
 // An impact is a run of the Area's vertices, and the most that it lies from the building.
@@ -74,7 +79,8 @@ func (a *Area) Set(space *collider.Space, q gridless.Query) bool {
 	a.walker, a.outlined, a.split = walker.Mesh, false, false
 	a.point, a.from = walker.Frame.In(q.To), walker.Frame.In(q.From)
 	a.reach, a.core = max(q.Range/walker.Frame.Step, leastReach), geom.BoundsOf(a.point)
-	if q.Target != (collider.ID{}) {
+	if a.sheet = walker.SheetOf(q.ToDeck); q.Target != (collider.ID{}) {
+		a.sheet = walker.SheetOf(space.Snapshot().DeckOf(q.Target))
 		a.setBuilding(walker.Strokes(q.Target))
 		// Strokes are cut off near the bounds. No line leads beyond those, but a range does.
 		inner := walker.Frame.Guard.Grow(-lattice.Skin)
@@ -82,6 +88,9 @@ func (a *Area) Set(space *collider.Space, q gridless.Query) bool {
 			a.reach = max(q.Range/walker.Frame.Step, leastReach)
 			a.setBuilding(a.whole.strokesOf(space.Snapshot(), q.Target, walker.Frame, a.strokes))
 		}
+	}
+	if a.sheets = append(a.sheets[:0], 0); walker.HasDecks() {
+		a.sheets = walker.AppendSheetsNear(a.sheets[:0], geom.BoundsOf(walker.Frame.Out(a.core.Min), walker.Frame.Out(a.core.Max)).Grow(q.Range+space.Tolerance()))
 	}
 	if q.Sight != nil {
 		sight, _ := space.Snapshot().SpaceFor(*q.Sight) // Begin has checked it.
@@ -185,14 +194,17 @@ func (a *Area) Bounds() (core geom.Rect, reach float64) { return a.core, max(0, 
 // Gap returns a distance that no way from p to the area undercuts. It is a consistent heuristic.
 func (a *Area) Gap(p geom.Vec) float64 { return max(0, a.core.Nearest(p).Dist(p)-max(0, a.reach)) }
 
-// Contains reports whether a walkable point is in range, and has the clear line
+// Contains is ContainsOn the ground.
+func (a *Area) Contains(p geom.Vec) bool { return a.ContainsOn(0, p) }
+
+// ContainsOn reports whether a walkable point of a sheet is in range, and has the clear line
 // that was asked for. It knows the true curves, so it also holds a little beyond the rim.
-func (a *Area) Contains(p geom.Vec) bool {
+func (a *Area) ContainsOn(sheet int32, p geom.Vec) bool {
 	switch {
 	case !(a.core.Nearest(p).Dist(p) <= a.reach):
 		return false
 	case len(a.strokes) == 0:
-		return a.sight == nil || a.clear(p, a.point)
+		return a.sight == nil || a.clear(sheet, p, a.point, a.sheet)
 	}
 	// A hole's ring winds backward, so only the sum tells what is inside.
 	near, winding := false, 0
@@ -200,15 +212,15 @@ func (a *Area) Contains(p geom.Vec) bool {
 		near, winding = near || within(stroke.Ring, p, stroke.Pen+a.reach), winding+contour.Winding(stroke.Ring, p)
 	}
 	if winding > 0 || !near || a.sight == nil {
-		return winding > 0 || near
+		return (winding > 0 || near) && (a.sight == nil || sheet == a.sheet)
 	}
 	for _, i := range a.impacts {
-		if a.hits(a.vertices[i.first:i.end], p) {
+		if a.hits(a.vertices[i.first:i.end], sheet, p) {
 			return true
 		}
 		winding += contour.Winding(a.vertices[i.first:i.end], p)
 	}
-	return winding > 0
+	return winding > 0 && sheet == a.sheet
 }
 
 // within reports whether p is within a distance of a ring.
@@ -222,8 +234,8 @@ func within(ring []contour.Vertex, p geom.Vec, dist float64) bool {
 }
 
 // hits reports whether a missile from p gets to a ring, squarely and within range.
-func (a *Area) hits(ring []contour.Vertex, p geom.Vec) bool {
-	if within(ring, p, 1) {
+func (a *Area) hits(ring []contour.Vertex, sheet int32, p geom.Vec) bool {
+	if sheet == a.sheet && within(ring, p, 1) {
 		return true
 	}
 	for i, v := range ring {
@@ -232,7 +244,7 @@ func (a *Area) hits(ring []contour.Vertex, p geom.Vec) bool {
 		along := offset.Dot(out.Unit())
 		beside := out.Cross(offset) <= 0 && -lattice.Tolerance <= along && along <= side.Len()+lattice.Tolerance
 		offCorner := isConvex(in, out) && along < 0 && offset.Dot(in) >= 0
-		if foot := side.Nearest(p); (beside || offCorner) && foot.Dist(p) <= a.reach-a.missile && a.clear(p, foot) {
+		if foot := side.Nearest(p); (beside || offCorner) && foot.Dist(p) <= a.reach-a.missile && a.clear(sheet, p, foot, a.sheet) {
 			return true
 		}
 	}
@@ -245,14 +257,23 @@ func isConvex(in, out geom.Vec) bool {
 	return turn > 0 || turn == 0 && in.Dot(out) < 0
 }
 
-func (a *Area) clear(from, to geom.Vec) bool {
-	a.spots[0] = a.sight.Footing(a.spots[0][:0], from)
+func (a *Area) clear(sheet int32, from, to geom.Vec, toSheet int32) (ok bool) {
+	a.spots[0] = a.sight.FootingOn(a.spots[0][:0], sheet, from)
+	if a.sight.HasDecks() {
+		a.seams, ok = a.sight.AppendSeams(a.seams[:0], a.spots[0], geom.Segment{A: from, B: to}, toSheet)
+		return ok
+	}
 	a.spots[1] = a.sight.Walk(a.spots[1][:0], a.spots[0], geom.Segment{A: from, B: to})
-	return len(a.spots[1]) > 0
+	return len(a.spots[1]) > 0 && toSheet == 0
 }
 
 // Holds is [Area.Contains] for a point in world units.
-func (a *Area) Holds(p geom.Vec) bool { return a.Contains(a.walker.Frame.In(p)) }
+func (a *Area) Holds(p geom.Vec) bool { return a.HoldsOn(0, p) }
+
+// HoldsOn is [Area.ContainsOn] for a point in world units.
+func (a *Area) HoldsOn(sheet int32, p geom.Vec) bool {
+	return a.ContainsOn(sheet, a.walker.Frame.In(p))
+}
 
 // Finish cuts a walk on foot, in world units, where it first enters the area. It
 // turns the status of the query without its Range into that of the query.

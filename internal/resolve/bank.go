@@ -27,18 +27,25 @@ var bankSearches pool.Of[bankSearch]
 // and else the nearest allowed point of its island. It is false if there is
 // none. It looks at no face farther off than that point.
 func Bank(space *collider.Space, rules *collider.Rules, start geom.Vec) (geom.Vec, bool) {
+	start, _, ok := BankAndSheet(space, rules, start)
+	return start, ok
+}
+
+// BankAndSheet is Bank where forbidden ground may reach across a seam.
+func BankAndSheet(space *collider.Space, rules *collider.Rules, start geom.Vec) (_ geom.Vec, sheet int32, ok bool) {
+	m := site.Of[collider.ID](space)
 	if !access.Forbids(rules) {
-		return start, true
+		return start, m.On, true
 	}
-	m, b := site.Of[collider.ID](space), bankSearches.Get()
+	b := bankSearches.Get()
 	defer bankSearches.Put(b)
 	allows := func(face int32) bool {
 		terrain := m.Terrain(m.Region(face))
 		return !math.IsInf(access.Price(rules, collider.Kind(terrain.Kind), terrain.Cost), 1)
 	}
 	from := m.Frame.In(start)
-	if b.spots = m.Footing(b.spots[:0], from); slices.ContainsFunc(b.spots, func(s mesh.Spot) bool { return allows(s.Face) }) {
-		return start, true
+	if b.spots = m.FootingOn(b.spots[:0], m.On, from); slices.ContainsFunc(b.spots, func(s mesh.Spot) bool { return allows(s.Face) }) {
+		return start, m.On, true
 	}
 	b.seen.Clear()
 	b.open.Clear()
@@ -63,10 +70,11 @@ func Bank(space *collider.Space, rules *collider.Rules, start geom.Vec) (geom.Ve
 		}
 	}
 	if len(b.feet) == 0 {
-		return start, false
+		return start, m.On, false
 	}
 	m.SortTies(b.feet)
-	return m.Frame.Out(m.Settle(b.feet[0]).At.Vec()), true
+	spot := m.Settle(b.feet[0])
+	return m.Frame.Out(spot.At.Vec()), m.Sheet(spot.Face), true
 }
 
 func (b *bankSearch) reach(face int32, dist float64) {

@@ -8,11 +8,11 @@ import (
 
 // AllowedFooting appends where p stands on ground that is allowed. A point within the
 // tolerance of such ground counts as on it, so one at which two forbidden tiles meet stands on both sides.
-func AllowedFooting(dst []mesh.Spot, m *mesh.Mesh, p geom.Vec, allows func(face int32) bool) []mesh.Spot {
+func AllowedFooting(dst []mesh.Spot, m *mesh.Mesh, sheet int32, p geom.Vec, allows func(face int32) bool) []mesh.Spot {
 	b := bankSearches.Get()
 	defer bankSearches.Put(b)
 	b.seen.Clear()
-	b.spots = m.Footing(b.spots[:0], p)
+	b.spots = m.FootingOn(b.spots[:0], sheet, p)
 	for _, spot := range b.spots {
 		if b.seen.Add(spot.Face); allows(spot.Face) {
 			dst = append(dst, spot)

@@ -16,6 +16,7 @@ func (a *Area) outline() []geom.Segment {
 	}
 	a.outlined = true
 	o.mesh, o.from, o.withWalls, o.segments = a.sight, a.from, a.passesWalls, o.segments[:0]
+	o.sheet = a.sheet
 	// Twice the way to the far side of the world is as good as any range.
 	guard := a.walker.Frame.Guard
 	reach := min(a.reach, 2*guard.Union(a.core).Diagonal()) - inset
@@ -43,12 +44,12 @@ func (a *Area) outlineFromCorners(reach float64) {
 	}
 	a.corners = a.corners[:0]
 	a.sight.WallsIn(lattice.Around(geom.BoundsOf(a.point).Grow(lattice.Tolerance)), func(wall int32) {
-		if edge := a.sight.Edge(wall); edge.Flags&mesh.Reflex != 0 && edge.From.Vec().Dist(a.point) <= lattice.Tolerance {
+		if edge := a.sight.Edge(wall); edge.Flags&mesh.Reflex != 0 && a.sight.Sheet(a.sight.FaceOf(wall)) == a.sheet && edge.From.Vec().Dist(a.point) <= lattice.Tolerance {
 			a.corners = append(a.corners, contour.Vertex{At: edge.From.Vec()})
 		}
 	})
 	for i, corner := range a.corners {
-		if a.clear(corner.At, a.point) {
+		if a.clear(a.sheet, corner.At, a.point, a.sheet) {
 			a.outliner.ring(a.corners[i:i+1], reach)
 		}
 	}
@@ -59,6 +60,8 @@ func (a *Area) outlineFromCorners(reach float64) {
 type outliner struct {
 	// mesh stops the beams, unless it is nil.
 	mesh *mesh.Mesh
+	// sheet is that on which they begin.
+	sheet int32
 	// withWalls is set if the walls at which beams stop are wanted.
 	withWalls bool
 	from      geom.Vec
@@ -121,7 +124,7 @@ func outward(along geom.Vec) geom.Vec { return along.Unit().Perp().Scale(-1) }
 // corner draws the sectors from one unit vector leftward to another, half a turn at most.
 func (o *outliner) corner(apex, right, left geom.Vec, reach float64) {
 	if o.mesh != nil {
-		o.spots = o.mesh.Footing(o.spots[:0], apex)
+		o.spots = o.mesh.FootingOn(o.spots[:0], o.sheet, apex)
 	}
 	toStart := o.from.Sub(apex).Unit()
 	for right != left {
@@ -164,7 +167,7 @@ func (o *outliner) strip(side geom.Segment, normal geom.Vec, reach float64) {
 		o.add(side)
 	}
 	o.base, o.cap, o.onCap = side, far, false
-	splitter := newSplitter(o.mesh)
+	splitter := newSplitter(o.mesh, o.sheet)
 	o.pieces = splitter.appendPieces(o.pieces[:0], side)
 	for _, p := range o.pieces {
 		o.sweep.Strip(o.mesh, p.Face, lattice.Round(p.A), lattice.Round(p.B), heading(normal), o)

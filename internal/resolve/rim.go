@@ -3,6 +3,7 @@ package resolve
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
@@ -22,12 +23,27 @@ type Piece struct {
 func (a *Area) Rim() []Piece {
 	if !a.split {
 		a.rim, a.split = a.rim[:0], true
-		splitter := newSplitter(a.walker)
-		for _, s := range a.outline() {
-			a.rim = splitter.appendPieces(a.rim, s)
+		for _, sheet := range a.sheets {
+			splitter := newSplitter(a.walker, sheet)
+			for _, s := range a.outline() {
+				a.rim = splitter.appendPieces(a.rim, s)
+			}
+		}
+		if a.sight != nil && a.sight.HasDecks() {
+			a.rim = slices.DeleteFunc(a.rim, a.isOverOrUnder)
 		}
 	}
 	return a.rim
+}
+
+// isOverOrUnder reports whether a piece is on another sheet than the line of sight that it stems from.
+func (a *Area) isOverOrUnder(p Piece) bool {
+	for _, share := range [...]float64{0.5, 0, 1} {
+		if !a.ContainsOn(a.walker.Sheet(p.Face), p.A.Lerp(p.B, share)) {
+			return true
+		}
+	}
+	return false
 }
 
 // AppendRim appends the pieces of [Area.Rim] in world units.
@@ -38,10 +54,11 @@ func (a *Area) AppendRim(dst []geom.Segment) []geom.Segment {
 	return dst
 }
 
-// A splitter cuts segments into the parts that lie on free ground. It walks from
+// A splitter cuts segments into the parts that lie on a sheet's free ground. It walks from
 // face to face, and asks the mesh's index only for the way out of an obstacle.
 type splitter struct {
 	*mesh.Mesh
+	sheet int32
 	// stride is the side of the squares that the index is asked about: one holds a few faces.
 	stride float64
 	// end is that of the last segment, and face holds it, or is None.
@@ -49,10 +66,10 @@ type splitter struct {
 	face int32
 }
 
-func newSplitter(m *mesh.Mesh) splitter {
+func newSplitter(m *mesh.Mesh, sheet int32) splitter {
 	const edgesPerSquare = 16
 	world := m.Frame.Bounds.Size()
-	return splitter{Mesh: m, stride: math.Sqrt(float64(world.X*world.Y) * edgesPerSquare / float64(m.Size()+1)), face: mesh.None}
+	return splitter{Mesh: m, sheet: sheet, stride: math.Sqrt(float64(world.X*world.Y) * edgesPerSquare / float64(m.Size()+1)), face: mesh.None}
 }
 
 // appendPieces appends a segment's pieces in order, but for those under half a step long.
@@ -79,8 +96,8 @@ func (p *splitter) appendPieces(dst []Piece, s geom.Segment) []Piece {
 		}
 		if gone = max(gone, leave); gone >= length {
 			p.face = face
-		} else if face = p.Edge(exit).Twin; face != mesh.None {
-			face = p.FaceOf(face)
+		} else if face = mesh.None; !p.Edge(exit).EndsSheet() {
+			face = p.FaceOf(p.Edge(exit).Twin)
 		}
 	}
 	return dst
@@ -98,7 +115,7 @@ func (p *splitter) nextFace(l line, gone, length float64) (first int32, enters f
 	for from := gone; from < enters; from += stride {
 		for face := range p.FacesNear(lattice.Around(geom.BoundsOf(l.at(from), l.at(min(from+stride, enters))))) {
 			slot := &tried[uint32(face)%uint32(len(tried))]
-			if *slot == face+1 {
+			if *slot == face+1 || p.Sheet(face) != p.sheet {
 				continue
 			}
 			*slot = face + 1

@@ -36,6 +36,11 @@ func (m *Mesh) Runs(sheet int32, line geom.Segment, blur float64, price func(reg
 	defer scratches.Put(s)
 	st := newStrip(line, blur)
 	m.sweepStrip(s, &st, starts)
+	if st.passedSeam && !slices.ContainsFunc(s.spans, func(one span) bool { return one.To >= st.length }) {
+		s.reset()
+		st.takesSeams = true
+		m.sweepStrip(s, &st, starts)
+	}
 	for i := range s.spans {
 		s.spans[i].Price = price(s.spans[i].Region)
 	}

@@ -17,11 +17,14 @@ type strip struct {
 	// strip's width if its orientation from them is beyond clear.
 	start, end lattice.Point
 	clear      int64
+	// At the very end of a seam, a line may take the deck or pass by it. It passes by, and sets
+	// passedSeam, unless takesSeams is set.
+	takesSeams, passedSeam bool
 }
 
 func newStrip(line geom.Segment, width float64) strip {
 	along := line.B.Sub(line.A)
-	s := strip{line.A, geom.V(1, 0), along.Len(), width, lattice.Round(line.A), lattice.Round(line.B), math.MaxInt64}
+	s := strip{origin: line.A, ahead: geom.V(1, 0), length: along.Len(), width: width, start: lattice.Round(line.A), end: lattice.Round(line.B), clear: math.MaxInt64}
 	if s.length > 0 {
 		s.ahead = along.Scale(1 / s.length)
 	}
@@ -152,7 +155,9 @@ func (m *Mesh) sweepStrip(s *scratch, st *strip, starts []Spot) {
 					s.hugged = append(s.hugged, geom.Segment{A: a, B: b})
 				}
 			}
-			if twin != None && in.face+int32(i) != in.edge && high >= -width && low <= st.length+width {
+			if sides[i].Flags&Seam != 0 && !cuts && !st.takesSeams && a.Dist(b) < 8*width {
+				st.passedSeam = true
+			} else if twin != None && in.face+int32(i) != in.edge && high >= -width && low <= st.length+width {
 				if next := m.FaceOf(twin); cuts && a.Y < 0 {
 					open = append(open, entrance{next, twin, false, low})
 				} else if cuts || s.Add(next) {

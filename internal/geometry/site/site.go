@@ -37,6 +37,8 @@ type Source[ID comparable] interface {
 	// SheetOf returns the number of a deck's sheet: 0 for the zero ID, and under 0 if there is no such deck. DeckOf is its inverse.
 	SheetOf(deck ID) int32
 	DeckOf(sheet int32) ID
+	// AppendSheetsNear appends the ground's sheet, and those of the decks whose bounds meet a box in world units.
+	AppendSheetsNear(dst []int32, box geom.Rect) []int32
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
 	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/geom"
@@ -67,10 +68,14 @@ func (g *Goals) Anchor(first int, at geom.Vec) {
 }
 
 // Nearest returns the index of the piece that is nearest to a point.
-func (g *Goals) Nearest(p geom.Vec) (nearest int32) {
+func (g *Goals) Nearest(p geom.Vec) int32 { return g.NearestOn(nil, None, p) }
+
+// NearestOn is Nearest among those on the sheet of a face, if one is given.
+func (g *Goals) NearestOn(m *mesh.Mesh, face int32, p geom.Vec) (nearest int32) {
+	least := math.Inf(1)
 	for i := range g.Pieces {
-		if i > 0 && g.Pieces[i].Dist(p) < g.Pieces[nearest].Dist(p) {
-			nearest = int32(i)
+		if dist := g.Pieces[i].Dist(p); dist < least && (face == None || m.Sheet(g.Pieces[i].Face) == m.Sheet(face)) {
+			nearest, least = int32(i), dist
 		}
 	}
 	return nearest
