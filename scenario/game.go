@@ -132,7 +132,7 @@ func (g *game) readMaps(list tree.Value) error {
 		}
 		before := len(paths)
 		for _, name := range v.ScanBelow(fixed) {
-			if design.HasExtension(name) && (!wild || design.Fits([]string{pattern}, name)) && v.Path(name) != path.Clean(g.File) {
+			if design.HasExtension(name) && (!wild || design.Fits([]string{pattern}, source.Clean(name))) && v.Path(name) != path.Clean(g.File) {
 				paths, scanned[name] = append(paths, name), true
 			}
 		}
@@ -146,7 +146,7 @@ func (g *game) readMaps(list tree.Value) error {
 	read := map[string]bool{}
 	var names []string
 	for _, name := range paths {
-		if read[list.Path(name)] || !wanted(name, baseName(name)) || list.Job().Failed() {
+		if read[list.Path(name)] || !wanted(source.Clean(name), baseName(name)) || list.Job().Failed() {
 			continue
 		}
 		found, err := g.readFile(list.Spot, name, scanned[name], wanted)

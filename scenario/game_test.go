@@ -134,7 +134,7 @@ func TestSpawnsThatArePainted(t *testing.T) {
 		spawns      int
 	}{
 		{`type="PlayerSpawn">`, "Markers", 1}, {`>`, "Player start", 1}, {`><properties><property name="spawn" value="true"/></properties>`, "Markers", 1},
-		{`type="BossSpawn">`, "Markers", 0}, {`>`, "Enemy spawns", 0},
+		{`type="BossSpawn">`, "Markers", 0}, {`>`, "Enemy spawns", 0}, {`>`, "PlayerLevel", 0},
 	} {
 		s := mustParse(t, tmx(tileset(`<tile id="0" `+c.tile+`</tile>`)+tileLayer(c.layer, 0, 1)), Options{})
 		require.Len(t, s.Places, c.spawns, c)

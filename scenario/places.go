@@ -207,7 +207,8 @@ func isMarker(tile *level.Thing) bool {
 // marksSpawn reports whether a tile's class, value, layer or a property calls it the player's spawn.
 func (c candidate) marksSpawn() bool {
 	for _, name := range c.labels {
-		if isPlayersSpawn(name, playerWords, spawnWords) {
+		// A layer "Player" is mostly what is drawn at the player's height.
+		if isPlayersSpawn(name, playerWords, spawnWords) && (name != c.layer.Name || spawnWords.holdsAny(words(name))) {
 			return !c.thing.Veneer
 		}
 	}

@@ -21,10 +21,14 @@ const mostBands = 8
 
 // Bands returns the heat map of walking distance, the farthest band first, so that
 // each can be painted over the one before. The first is all that the starts reach.
-func (s *Survey) Bands(ctx context.Context) (bands []Band, err error) {
-	if len(s.Starts) == 0 || s.bands != nil {
-		return s.bands, nil
+func (s *Survey) Bands(ctx context.Context) ([]Band, error) {
+	if len(s.Starts) > 0 && s.bands == nil && s.bandsErr == nil {
+		s.bands, s.bandsErr = s.measureBands(ctx)
 	}
+	return s.bands, s.bandsErr
+}
+
+func (s *Survey) measureBands(ctx context.Context) (bands []Band, err error) {
 	planner, err := s.Planner(s.Space)
 	if err != nil {
 		return nil, err
@@ -76,7 +80,6 @@ func (s *Survey) Bands(ctx context.Context) (bands []Band, err error) {
 		}
 		bands = append(bands, band)
 	}
-	s.bands = bands
 	return bands, nil
 }
 

@@ -105,7 +105,9 @@ func (v *Severance) Cramped() (gaps []Gap) {
 		if shut[room] = shut[d.from]; shut[room] || holdsPiece[room] || d.neck == nil || d.neck.Fits() >= v.survey.Space.Radius() {
 			continue
 		}
-		if shut[room] = true; v.isRoomy(*d.neck) && v.behind[*d.neck] >= roomyShare*level {
+		// A crack in a wall was never meant to lead anywhere.
+		crack := d.neck.Len() < min(v.survey.Stride()/2, v.survey.Space.Radius())
+		if shut[room] = true; !crack && v.isRoomy(*d.neck) && v.behind[*d.neck] >= roomyShare*level {
 			gaps = append(gaps, v.Gap(*d.neck))
 		}
 	}

@@ -43,6 +43,7 @@ type Survey struct {
 	planners   map[*collider.Space]*navmesh.Planner
 	walks      []Walk
 	bands      []Band
+	bandsErr   error
 	severance  *Severance
 }
 
