@@ -60,35 +60,15 @@ func (p *Path) listHeights(world *collider.Snapshot) {
 	}
 }
 
-// seamsOf lists where a leg crosses seams, and reports whether it can be walked from its one sheet to the other.
-func seamsOf(dst []mesh.Crossing, space *collider.Space, a, b geom.Vec, from, to collider.ID) ([]mesh.Crossing, bool) {
+// keepsToSheet reports whether a leg can be walked on its one sheet, and ends on the next.
+func keepsToSheet(space *collider.Space, a, b geom.Vec, deck, next collider.ID) bool {
 	var room [4]mesh.Spot
 	m := site.Of(space)
 	line := geom.Segment{A: m.Frame.In(a), B: m.Frame.In(b)}
-	return m.AppendSeams(dst, m.FootingOn(room[:0], m.SheetOf(from), line.A), line, m.SheetOf(to))
-}
-
-// checkSheets returns nil if the leg that leaves a point keeps to its sheet, from where the follower is on it, and ends on the next leg's.
-func (p *Path) checkSheets(space *collider.Space, at geom.Vec, point int) error {
-	var room [4]mesh.Crossing
-	m := site.Of(space)
-	next, near := p.Points[point+1], 2*space.Tolerance()
-	onTheWay := func(seam mesh.Crossing) bool {
-		on := m.Frame.Out(seam.At)
-		return on.Dist(next) > near && on.Dist(at) > near
-	}
-	if seams, ok := seamsOf(room[:0], space, at, next, p.deck(point), p.deck(point+1)); !ok || slices.ContainsFunc(seams, onTheWay) {
-		return fmt.Errorf("gridless: the path is %w: the decks between %v and %v are not as they were", collider.ErrBlocked, at, next)
-	}
-	return nil
+	return m.KeepsToSheet(m.FootingOn(room[:0], m.SheetOf(deck), line.A), line, m.SheetOf(next))
 }
 
 // isOn reports whether one of the points is on a deck. On a seam, it is on both.
 func (p *Path) isOn(space *collider.Space, point int, deck collider.ID) bool {
-	if p.deck(point) == deck {
-		return true
-	}
-	var room [4]mesh.Crossing
-	_, ok := seamsOf(room[:0], space, p.Points[point], p.Points[point], p.deck(point), deck)
-	return ok
+	return p.deck(point) == deck || keepsToSheet(space, p.Points[point], p.Points[point], p.deck(point), deck)
 }

@@ -60,7 +60,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 				assert.NotEqual(t, "internal/testkit/oracle", unit, "the oracle shares no code with the library")
 			case imported == "github.com/fogleman/gg":
 				assert.Equal(t, "internal/picture", unit, "%s imports gg", name)
-			case strings.Contains(host, ".") && imported != "github.com/paulmach/orb":
+			case strings.Contains(host, ".") && !strings.HasPrefix(imported, "github.com/paulmach/orb"):
 				assert.GreaterOrEqual(t, rows[unit], rows["scenario"], "%s makes every game link %s", name, imported)
 			}
 		}

@@ -167,10 +167,8 @@ func (p *Path) checkWalk(space *collider.Space, rules *collider.Rules, at geom.V
 		return err
 	}
 	for i := next; i < end; at, i = p.Points[i], i+1 {
-		if hasDecks {
-			if err := p.checkSheets(space, at, i-1); err != nil {
-				return err
-			}
+		if hasDecks && !keepsToSheet(space, at, p.Points[i], p.deck(i-1), p.deck(i)) {
+			return fmt.Errorf("gridless: the path is %w: the decks between %v and %v are not as they were", collider.ErrBlocked, at, p.Points[i])
 		}
 		if access.Forbids(rules) && math.IsInf(space.On(p.deck(i-1)).Cost(at, p.Points[i], rules), 1) {
 			return fmt.Errorf("gridless: the path is %w: it enters forbidden ground between %v and %v", collider.ErrBlocked, at, p.Points[i])

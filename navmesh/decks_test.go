@@ -174,7 +174,7 @@ func (o tour) requireRanges(whole *gridless.Path, q gridless.Query) {
 		seen := false
 		for turn := 0.0; turn < 360; turn += 15 {
 			for _, deck := range o.Sheets() {
-				near := path.Points[last].Add(geom.V(4*o.slow.Slack, 0).Turn(turn))
+				near := path.Points[last].Add(geom.V(0.02*o.Unit(), 0).Turn(turn))
 				joined := deck == path.Decks[last] || o.nav.Space().On(path.Decks[last]).Clear(path.Points[last], near) && !o.nav.Space().On(path.Decks[last]).Walkable(near)
 				seen = seen || joined && sees(near, deck, 0)
 			}

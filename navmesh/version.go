@@ -28,7 +28,7 @@ type settings struct {
 }
 
 func (s settings) needsOverlay(snapshot *collider.Snapshot) bool {
-	return (s.slack > 0 || snapshot.HasRegions()) && !snapshot.HasDecks()
+	return s.slack > 0 || snapshot.HasRegions()
 }
 
 // derive makes the version of a snapshot from an older one, which may be nil or of another world.

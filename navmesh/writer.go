@@ -1,8 +1,11 @@
 package navmesh
 
 import (
+	"math"
+
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/navmesh/internal/search"
 )
@@ -29,7 +32,7 @@ func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Ve
 	for i := 1; i < len(route); i++ {
 		step := &route[i]
 		if step.Link == nil && u.HasDecks() {
-			w.crossSeams(u, path, geom.Segment{A: route[i-1].At, B: step.At})
+			w.crossSeams(u, path, geom.Segment{A: route[i-1].At, B: step.At}, step.Price)
 		}
 		switch {
 		case step.Link != nil:
@@ -66,20 +69,26 @@ func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Ve
 
 // add appends a point. One that is as good as on the seam just crossed stands for the crossing.
 func (w *writer) add(u *query, path *gridless.Path, p geom.Vec) {
-	if w.onSeam && path.Points[w.run].Dist(p) <= 2*u.space.Tolerance() {
+	if w.onSeam && u.standsFor(p, &w.seams[len(w.seams)-1]) {
 		path.Points = path.Points[:w.run]
 	}
 	path.Points, w.onSeam = append(path.Points, p), false
 }
 
-func (w *writer) crossSeams(u *query, path *gridless.Path, leg geom.Segment) {
-	if w.face == none {
+// standsFor reports whether a point may stand for a crossing. Off the seam's very line, it might count as under the deck.
+func (u *query) standsFor(p geom.Vec, c *mesh.Crossing) bool {
+	seam, at := u.Segment(c.Edge), u.Frame.In(p)
+	return at.Dist(c.At) <= 2*lattice.Tolerance && math.Abs(seam.B.Sub(seam.A).Unit().Cross(at.Sub(c.At))) <= 1
+}
+
+func (w *writer) crossSeams(u *query, path *gridless.Path, leg geom.Segment, price float64) {
+	if w.onSeam = false; w.face == none {
 		return
 	}
-	w.seams, w.face = u.FollowSeams(w.seams[:0], w.face, leg)
+	w.seams, w.face = u.FollowSeams(w.seams[:0], w.face, leg, func(face int32) bool { return !u.Uneven || u.Price(face) == price })
 	for _, seam := range w.seams {
-		if at := u.Frame.Out(seam.At); at.Dist(path.Points[len(path.Points)-1]) > 2*u.space.Tolerance() {
-			path.Points, w.onSeam = append(path.Points, at), true
+		if w.onSeam = !u.standsFor(path.Points[len(path.Points)-1], &seam); w.onSeam {
+			path.Points = append(path.Points, u.Frame.Out(seam.At))
 		}
 		w.endRun(u, path, seam.Sheet)
 	}

@@ -49,8 +49,7 @@ type Area struct {
 	outlined bool
 	split    bool
 	corners  []contour.Vertex
-	spots    [2][]mesh.Spot
-	seams    []mesh.Crossing
+	spots    []mesh.Spot
 }
 
 // An impact is a run of the Area's vertices, and the most that it lies from the building.
@@ -257,14 +256,9 @@ func isConvex(in, out geom.Vec) bool {
 	return turn > 0 || turn == 0 && in.Dot(out) < 0
 }
 
-func (a *Area) clear(sheet int32, from, to geom.Vec, toSheet int32) (ok bool) {
-	a.spots[0] = a.sight.FootingOn(a.spots[0][:0], sheet, from)
-	if a.sight.HasDecks() {
-		a.seams, ok = a.sight.AppendSeams(a.seams[:0], a.spots[0], geom.Segment{A: from, B: to}, toSheet)
-		return ok
-	}
-	a.spots[1] = a.sight.Walk(a.spots[1][:0], a.spots[0], geom.Segment{A: from, B: to})
-	return len(a.spots[1]) > 0 && toSheet == 0
+func (a *Area) clear(sheet int32, from, to geom.Vec, toSheet int32) bool {
+	a.spots = a.sight.FootingOn(a.spots[:0], sheet, from)
+	return a.sight.LeadsOnto(a.spots, geom.Segment{A: from, B: to}, toSheet)
 }
 
 // Holds is [Area.Contains] for a point in world units.

@@ -7,26 +7,56 @@ import (
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
-// AppendSeams appends, in order, where a straight walk from a spot crosses seams, each with
-// the sheet beyond. It is false if the walk is blocked, or can't end on the sheet that is wanted.
-func (m *Mesh) AppendSeams(dst []Crossing, from []Spot, line geom.Segment, wanted int32) ([]Crossing, bool) {
+// LeadsOnto reports whether a straight walk from a footing is clear, and can end on a sheet.
+func (m *Mesh) LeadsOnto(from []Spot, line geom.Segment, sheet int32) bool {
 	var room [4]Spot
-	ends := m.FootingOn(room[:0], wanted, line.B)
-	dst, face := m.seamsTo(dst, from, line, corridor, func(face int32) bool {
-		return slices.ContainsFunc(ends, func(end Spot) bool { return end.Face == face })
-	})
-	return dst, face != None
+	return slices.ContainsFunc(m.Walk(room[:0], from, line), func(end Spot) bool { return m.Sheet(end.Face) == sheet })
 }
 
-// FollowSeams is AppendSeams for a leg of a search's route, and returns the face at its end, or None. Such a leg
-// keeps out of the skin, which tells whether it passes the end of a seam onto the deck or under it.
-func (m *Mesh) FollowSeams(dst []Crossing, face int32, line geom.Segment) (_ []Crossing, end int32) {
+// KeepsToSheet is LeadsOnto for a walk that may cross a seam only at its ends.
+func (m *Mesh) KeepsToSheet(from []Spot, line geom.Segment, sheet int32) bool {
+	var room [4]Spot
+	ends := m.FootingOn(room[:0], sheet, line.B)
+	s := getScratch()
+	defer scratches.Put(s)
+	return m.floodTo(s, from, line, corridor, func(e int32) bool {
+		return m.Edge(e).Flags&Seam == 0 || min(m.FootOn(e, line.A).Dist, m.FootOn(e, line.B).Dist) <= 2*corridor
+	}, func(face int32) bool {
+		return slices.ContainsFunc(ends, func(end Spot) bool { return end.Face == face })
+	}) != None
+}
+
+// FollowSeams appends, in order, where a leg of a search's route crosses seams, and returns the face at its end, or None. Such
+// a leg keeps out of the skin, which tells whether it passes the end of a seam onto the deck or under it. Along
+// a seam it keeps to the faces that are fit, which are those of its price.
+func (m *Mesh) FollowSeams(dst []Crossing, face int32, line geom.Segment, isFit func(face int32) bool) ([]Crossing, int32) {
+	s := getScratch()
+	defer scratches.Put(s)
 	for _, width := range [...]float64{1, corridor} {
-		if dst, end = m.seamsTo(dst, []Spot{{Face: face}}, line, width, func(face int32) bool { return m.isNear(face, line.B, width) }); end != None {
-			break
+		s.reset()
+		fits := func(face int32) bool { return width > 1 || isFit(face) }
+		last := m.floodTo(s, []Spot{{Face: face}}, line, width, func(e int32) bool {
+			return fits(m.FaceOf(m.Edge(e).Twin)) && fits(m.FaceOf(e)) || m.FootOn(e, line.A).Dist <= width
+		}, func(face int32) bool { return m.isNear(face, line.B, width) && (fits(face) || line.Len() <= width) })
+		if last == None {
+			continue
 		}
+		first := len(dst)
+		for i := last; s.ways[i] != None; {
+			e := s.ways[i]
+			if m.Edge(e).Flags&Seam != 0 {
+				if dst = append(dst, Crossing{m.FootOn(e, line.A).At, m.Sheet(s.List[i]), e}); m.FootOn(e, line.A).Dist > width {
+					dst[len(dst)-1].At = m.meeting(e, line).At
+				}
+			}
+			for s.List[i] != m.FaceOf(e) {
+				i--
+			}
+		}
+		slices.Reverse(dst[first:])
+		return dst, s.List[last]
 	}
-	return dst, end
+	return dst, None
 }
 
 func (m *Mesh) isNear(face int32, p geom.Vec, dist float64) bool {
@@ -41,43 +71,30 @@ func (m *Mesh) isNear(face int32, p geom.Vec, dist float64) bool {
 	return m.Holds(face, lattice.Round(p))
 }
 
-// seamsTo floods as spread does until it comes to an end, and appends the seams on the way there.
-func (m *Mesh) seamsTo(dst []Crossing, from []Spot, line geom.Segment, width float64, isEnd func(face int32) bool) ([]Crossing, int32) {
-	s := getScratch()
-	defer scratches.Put(s)
+// floodTo floods as spread does, and returns the index of the first face that is an end, or None.
+// It notes in the ways by which half-edge it came to each face.
+func (m *Mesh) floodTo(s *scratch, from []Spot, line geom.Segment, width float64, mayCross func(e int32) bool, isEnd func(face int32) bool) int32 {
 	s.ways = s.ways[:0]
 	for _, spot := range from {
 		if s.Add(spot.Face) {
 			s.ways = append(s.ways, None)
 		}
 	}
-	last := 0
-	for ; last < len(s.List) && !isEnd(s.List[last]); last++ {
-		for k, edge := range m.Sides(s.List[last]) {
-			if e := s.List[last] + int32(k); edge.Twin != None && within(line, m.Segment(e), width) && s.Add(m.FaceOf(edge.Twin)) {
+	for i := 0; i < len(s.List); i++ {
+		if isEnd(s.List[i]) {
+			return int32(i)
+		}
+		for k, edge := range m.Sides(s.List[i]) {
+			if e := s.List[i] + int32(k); edge.Twin != None && edge.Twin != s.ways[i] && within(line, m.Segment(e), width) && mayCross(e) && s.Add(m.FaceOf(edge.Twin)) {
 				s.ways = append(s.ways, e)
 			}
 		}
 	}
-	if last == len(s.List) {
-		return dst, None
-	}
-	first := len(dst)
-	for i := last; s.ways[i] != None; {
-		e := s.ways[i]
-		if m.Edge(e).Flags&Seam != 0 {
-			dst = append(dst, Crossing{m.meeting(e, line).At, m.Sheet(s.List[i])})
-		}
-		for s.List[i] != m.FaceOf(e) {
-			i--
-		}
-	}
-	slices.Reverse(dst[first:])
-	return dst, s.List[last]
+	return None
 }
 
-// A Crossing is where a walk comes onto a sheet.
+// A Crossing is where a walk comes onto a sheet, over a half-edge.
 type Crossing struct {
-	At    geom.Vec
-	Sheet int32
+	At          geom.Vec
+	Sheet, Edge int32
 }

@@ -96,7 +96,8 @@ func (m *Mesh) Walk(dst, from []Spot, line geom.Segment) []Spot {
 	}
 	end := lattice.Round(line.B)
 	face, wall := m.Trace(from[0], end)
-	if face != None {
+	// From the end of a seam, one line may lead both onto a deck and under it.
+	if face != None && !m.HasDecks() {
 		return append(dst, Spot{face, end})
 	}
 	if len(from) == 1 && m.hitsSquarely(wall, line) {
