@@ -18,6 +18,8 @@ import (
 type Agent struct {
 	// At is where it appears, or as near as there is room.
 	At geom.Vec
+	// Deck is the one that it appears on, or zero for the ground.
+	Deck collider.ID
 	// Radius must be over 0, unless a Mover gives it. Each radius in a crowd costs a planner of its own.
 	Radius float64
 	// Speed is its top speed, in units a second. With 0 it is rooted: it keeps its order, and only a push moves it.
@@ -120,13 +122,20 @@ type traits struct {
 }
 
 // ground answers all that is asked about walls and terrain on an agent's behalf.
-func (a *agent) ground() *ground.Ground { return a.class.ground }
+func (a *agent) ground() *ground.Ground { return a.class.ground.On(a.Sheet) }
+
+func (a *agent) spot() ground.Spot { return ground.Spot{At: a.At, Sheet: a.Sheet} }
+
+func (a *agent) placeSpot() ground.Spot { return ground.Spot{At: a.place, Sheet: a.placeSheet} }
+
+func (a *agent) setPlace(s ground.Spot) { a.place, a.placeSheet = s.At, s.Sheet }
 
 func (a *agent) toGo() float64 { return a.route.ToGo(a.At) }
 
 // setDown puts an agent somewhere at once.
-func (c *Crowd) setDown(a *agent, at geom.Vec, m mode) {
-	a.At, a.mode, a.Solid, a.isNewcomer = at, m, m <= gliding, !a.IsGhost()
+func (c *Crowd) setDown(a *agent, at ground.Spot, m mode) {
+	a.At, a.Sheet = at.At, at.Sheet
+	a.mode, a.Solid, a.isNewcomer = m, m <= gliding, !a.IsGhost()
 	a.Velocity, a.intent, a.queue, a.push, a.route.InSight = geom.Vec{}, geom.Vec{}, traffic.Ticket{}, push{}, false
 	c.noteMoved(a)
 	c.wake(a)
@@ -164,16 +173,42 @@ func (c *Crowd) AddGroup(a Agent, count int) ([]ID, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.takeInAt(a.At)
-	rooms := c.roomsAbout(occupant{class, a.layers(), -1}, a.At, count, math.Inf(1))
+	under, err := c.groundFor(class, a.At, a.Deck)
+	if err != nil {
+		return nil, err
+	}
+	rooms := c.roomsAbout(occupant{under, a.layers(), -1}, a.At, count, math.Inf(1))
 	if len(rooms) < count {
 		return nil, fmt.Errorf("crowd: %w at %v: %d of %d agents of radius %g fit", ErrNoRoom, a.At, len(rooms), count, class.ground.Radius())
 	}
 	ids := make([]ID, count)
 	for i, at := range rooms {
-		ids[i] = c.enter(a, class, at)
+		ids[i] = c.enter(a, class, ground.Spot{At: at, Sheet: under.Sheet()})
 	}
 	return ids, nil
+}
+
+// groundFor returns the ground of a class on which the game means to put an agent.
+func (c *Crowd) groundFor(k *class, at geom.Vec, deck collider.ID) (*ground.Ground, error) {
+	if err := c.checkDeck(deck); err != nil {
+		return nil, err
+	}
+	if c.takeInAt(at); k.ground.SheetOf(deck) < 0 {
+		if err := c.takeInAll(); err != nil {
+			return nil, err
+		}
+	}
+	return k.ground.On(k.ground.SheetOf(deck)), nil
+}
+
+func (c *Crowd) checkDeck(deck collider.ID) error {
+	if deck == (collider.ID{}) {
+		return nil
+	}
+	if _, stands := c.World().Deck(deck); !stands {
+		return fmt.Errorf("crowd: %w: %v is no deck of the crowd's world", collider.ErrStale, deck)
+	}
+	return nil
 }
 
 func (a Agent) validate() error {
@@ -197,7 +232,7 @@ func (a Agent) validate() error {
 // isSize reports whether x is finite, and 0 or more.
 func isSize(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }
 
-func (c *Crowd) enter(settings Agent, class *class, at geom.Vec) ID {
+func (c *Crowd) enter(settings Agent, class *class, at ground.Spot) ID {
 	if len(c.vacant) == 0 {
 		c.addSlot()
 	}

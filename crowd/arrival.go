@@ -21,7 +21,7 @@ func (a *agent) wouldBeNearEnough(toGo float64) bool {
 	case g.marches():
 		return a.placing < placed && toGo <= a.spread() || a.placing == placed && toGo <= 2*a.Radius
 	case g.goal.Range > 0:
-		return toGo <= a.spread()+g.goal.Range && a.isInRange(a.At)
+		return toGo <= a.spread()+g.goal.Range && a.isInRange(a.spot())
 	}
 	spread := a.spread()
 	switch {
@@ -52,7 +52,7 @@ func (w *worker) isThere(a *agent, toGo float64) bool {
 	case a.placing == placed || a.reason != 0 || goal.Surround && a.lacksPlace():
 		return false
 	case goal.Range > 0:
-		return (!goal.hasTarget() || w.isDue(a, 4)) && a.isInRange(a.At)
+		return (!goal.hasTarget() || w.isDue(a, 4)) && a.isInRange(a.spot())
 	}
 	return toGo <= a.within()-a.route.Short
 }
@@ -85,7 +85,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	case a.placing >= inFile:
 		a.placing = placeless // its formation goes on without it
 	case a.placing == placed && !a.group.isIdle() && a.isRestless() && a.isNearEnough():
-		a.place = a.At
+		a.setPlace(a.spot())
 	}
 	a.setReason(reason)
 	a.rest()
@@ -101,7 +101,7 @@ func (a *agent) verdict(toGo float64) Reason {
 		return 0
 	case toGo > a.spread()+g.goal.Range+g.march.Extent():
 		return Blocked
-	case g.goal.Range > 0 && !g.marches() && a.At.Dist(a.route.Anchor) > rangeSlack*a.Radius && !a.isInRange(a.At):
+	case g.goal.Range > 0 && !g.marches() && a.At.Dist(a.route.Anchor) > rangeSlack*a.Radius && !a.isInRange(a.spot()):
 		return NoRoom
 	}
 	return 0
@@ -113,10 +113,10 @@ func (c *Crowd) settle(a *agent) {
 		switch isIdle := a.group.isIdle(); {
 		case isIdle && a.retries >= mostReturns:
 			c.halt(a)
-		case isIdle && a.At.Dist(a.place) > 2*touchingGap*a.Radius, a.reason == Blocked && !a.barred:
+		case isIdle && (a.At.Dist(a.place) > 2*touchingGap*a.Radius || !a.ground().EndsOn(a.At, a.placeSpot())), a.reason == Blocked && !a.barred:
 			c.planRetry(a)
 		case a.placing == placed && a.place == a.At:
-			a.goStraight(a.place)
+			a.goStraight(a.placeSpot())
 		case isIdle:
 			a.retries, a.retryAt = 0, never
 		}

@@ -135,7 +135,7 @@ func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
 		return orca.HalfPlane{}, false
 	}
 	hint := a.hint
-	there := g.Stand(to, &hint)
+	there := g.After(a.At, to).Stand(to, &hint)
 	ceiling, price := a.ceiling(), there.Price()
 	if w.goesAnywhere {
 		ceiling = math.MaxFloat64

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/crowd/internal/corridor"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/crowd/internal/traffic"
@@ -44,7 +45,7 @@ func (c *Crowd) isThronged(a *agent, p geom.Vec) bool {
 	count := 0
 	c.paths.Spend(2)
 	return !c.index.Each(c.bodies, proximity.Disc{At: p, Radius: traffic.ThrongReach * a.Radius}, 0, func(slot int32) bool {
-		if b := &c.agents[slot]; b != a && b.mode == walking && b.pace < heldUpPace && a.Meets(b.Layers) {
+		if b := &c.agents[slot]; b != a && b.mode == walking && b.pace < heldUpPace && a.Meets(b.Layers) && a.Sheet == b.Sheet {
 			count++
 		}
 		return count < throngCount
@@ -70,13 +71,14 @@ func (c *Crowd) tryBypass(s *pathqueue.Search, a *agent) {
 	if g := a.ground(); !found && c.tick >= c.bypassedAt+bypassTicks {
 		corner, start = walker.Aside(a.bypass.tries)
 		// The grass beside a road is no other lane.
-		found = a.bypass.barred || g.Price(start) <= max(g.Price(a.route.Foot(a.At)), g.Least)*g.Dear/g.Usual
+		found = a.bypass.barred || g.After(a.At, start).Price(start) <= max(g.Price(a.route.Foot(a.At)), g.Least)*g.Dear/g.Usual
 	}
-	if !found || !c.paths.MayLaunch() || !c.paths.Knows(a.class.planner, a.group.goal.Target) {
+	under := a.ground().After(a.At, corner).After(corner, start)
+	if !found || !c.paths.MayLaunch() || !c.paths.Knows(a.class.planner, under.DeckOf(under.Sheet()), a.destination()) {
 		a.bypass.wanted, a.plannedAt = false, c.now
 		return
 	}
-	c.launch(s, a, pathqueue.Errand{Purpose: forBypass, Corner: corner, Destination: a.destination()}, start)
+	c.launch(s, a, pathqueue.Errand{Purpose: forBypass, Corner: corner, Destination: a.destination()}, start, under)
 }
 
 // takesBypass leads a path from the agent by a corner, and reports whether it beats the agent's route. Each
@@ -92,17 +94,7 @@ func (c *Crowd) takesBypass(a *agent, corner geom.Vec, path *gridless.Path, reac
 		jam.At = a.route.Ahead(a.At, 2*a.Radius)
 	}
 	meetsJam := passes(path, jam)
-	lead := []geom.Vec{a.At, corner}
-	if g.MayWalk(a.At, path.Points[0], a.route.Ceiling) {
-		lead = lead[:1]
-	}
-	path.Points = slices.Insert(path.Points, 0, lead...)
-	for i := range path.Jumps {
-		path.Jumps[i].Index += len(lead)
-	}
-	for i := range lead {
-		path.Cost += g.Cost(path.Points[i], path.Points[i+1])
-	}
+	corridor.LeadInto(path, g, a.At, corner, a.route.Ceiling)
 	thronged := func(p geom.Vec) bool { return c.isThronged(a, p) }
 	staying := a.route.CostToGo(g, a.At) + walker.Delay(thronged, c.routeOf(a)...)
 	switch {
@@ -124,7 +116,7 @@ func (c *Crowd) takesBypass(a *agent, corner geom.Vec, path *gridless.Path, reac
 func (c *Crowd) meetsBlockade(a *agent, path *gridless.Path) bool {
 	return !c.index.Each(c.bodies, a.Disc(), blockadeReach*a.Radius, func(slot int32) bool {
 		b := &c.agents[slot]
-		return b == a || !b.barsTheWay() || !a.Meets(b.Layers) || !passes(path, proximity.Disc{At: b.At, Radius: a.Radius + b.Radius})
+		return b == a || !b.barsTheWay() || !a.Meets(b.Layers) || a.Sheet != b.Sheet || !passes(path, proximity.Disc{At: b.At, Radius: a.Radius + b.Radius})
 	})
 }
 

@@ -62,13 +62,13 @@ func (c *Crowd) leastRadius() float64 {
 }
 
 func (c *Crowd) addClass(id int32, mover collider.Mover, rules *collider.Rules) (*class, error) {
-	space, err := c.world.SpaceFor(mover)
-	if err != nil {
-		return nil, fmt.Errorf("crowd: %w", err)
-	}
 	p, err := c.paths.Obtain(mover, c.world, c.version)
 	if err != nil {
 		return nil, err
+	}
+	space, err := p.SpaceIn(c.world)
+	if err != nil {
+		return nil, fmt.Errorf("crowd: %w", err)
 	}
 	made := &class{id: id, planner: p, ground: ground.New(space, rules)}
 	c.classes = append(c.classes, made)
@@ -84,6 +84,10 @@ func (c *Crowd) resetIndexes() {
 	slices.Sort(radii)
 	c.index.Reset(c.world.Bounds().Min, radii)
 	c.everyone.Reset(c.world.Bounds().Min, radii)
+	c.index.SetSeams(false, nil)
+	if i := slices.IndexFunc(c.classes, func(k *class) bool { return k.ground.HasDecks() }); i >= 0 {
+		c.index.SetSeams(true, c.classes[i].ground.Joints())
+	}
 }
 
 // classOf returns the class with an ID, or nil if that has gone.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/traffic"
 	"github.com/gridless/gridless/geom"
 )
@@ -18,7 +20,7 @@ func (c *Crowd) Agent(id ID) (Agent, bool) {
 		return Agent{}, false
 	}
 	settings := Agent{
-		At: a.seenAt(), Radius: a.Radius, Speed: a.topSpeed, Rules: copyRules(a.ground().Rules),
+		At: a.seenAt(), Deck: a.deck(), Radius: a.Radius, Speed: a.topSpeed, Rules: copyRules(a.ground().Rules),
 		Priority: int(a.priority), HoldsGround: a.holdsGround, SpeedByTerrain: a.speedByTerrain,
 		Acceleration: a.acceleration, TurnRate: a.turnRate, Facing: a.facing,
 		Layer: bits.TrailingZeros16(a.On), Ignores: Layers(a.Ignores),
@@ -30,7 +32,7 @@ func (c *Crowd) Agent(id ID) (Agent, bool) {
 	return settings, true
 }
 
-// Set changes an agent's settings, and keeps its ID and its order. It ignores At,
+// Set changes an agent's settings, and keeps its ID and its order. It ignores At and Deck,
 // and a zero Facing. An agent that no longer fits where it is, or may not stand
 // there, is put in the nearest room. On error nothing changes.
 func (c *Crowd) Set(id ID, settings Agent) error {
@@ -48,19 +50,19 @@ func (c *Crowd) Set(id ID, settings Agent) error {
 	if !reshaped && settings.traits() == a.traits && (settings.Facing == a.facing || settings.Facing == geom.Vec{}) {
 		return nil
 	}
-	room := a.At
+	room := a.spot()
 	if reshaped && a.Solid {
 		var fits bool
-		if room, fits = c.roomFor(occupant{class, settings.layers(), id.slot}, a.At, a.ground()); !fits {
+		if room, fits = c.roomFor(occupant{class.ground.On(a.Sheet), settings.layers(), id.slot}, a.At, a.ground()); !fits {
 			return fmt.Errorf("crowd: %w at %v for agent %d with a radius of %g", ErrNoRoom, a.At, id.serial, class.ground.Radius())
 		}
 	}
 	if a.barsTheWay() {
 		c.openings++
 	}
-	reroutes := class != a.class || room != a.At
+	reroutes := class != a.class || room != a.spot()
 	c.apply(a, settings, class)
-	if room != a.At {
+	if room != a.spot() {
 		c.put(a, room)
 	}
 	if reshaped {
@@ -112,7 +114,10 @@ func direction(v geom.Vec) geom.Vec {
 
 // Teleport puts an agent in the room nearest a point, even if it is on a link. It
 // keeps its order. On error it stays where it is.
-func (c *Crowd) Teleport(id ID, to geom.Vec) error {
+func (c *Crowd) Teleport(id ID, to geom.Vec) error { return c.TeleportOnto(id, to, collider.ID{}) }
+
+// TeleportOnto is Teleport to a point of a deck.
+func (c *Crowd) TeleportOnto(id ID, to geom.Vec, deck collider.ID) error {
 	if err := c.checkIDs(id); err != nil {
 		return err
 	}
@@ -120,8 +125,11 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 		return fmt.Errorf("crowd: the place to teleport to is %v, which is not finite", to)
 	}
 	a := &c.agents[id.slot]
-	c.takeInAt(to)
-	room, ok := c.roomFor(a.occupant(), to, nil)
+	under, err := c.groundFor(a.class, to, deck)
+	if err != nil {
+		return err
+	}
+	room, ok := c.roomFor(occupant{under, a.Layers, id.slot}, to, nil)
 	if !ok {
 		return fmt.Errorf("crowd: %w at %v for agent %d", ErrNoRoom, to, id.serial)
 	}
@@ -135,7 +143,7 @@ func (c *Crowd) Teleport(id ID, to geom.Vec) error {
 }
 
 // put sets an agent down in a room at once.
-func (c *Crowd) put(a *agent, room geom.Vec) {
+func (c *Crowd) put(a *agent, room ground.Spot) {
 	c.leaveLink(a)
 	a.transit = transit{}
 	c.setDown(a, room, a.footMode())
@@ -153,7 +161,7 @@ func (a *agent) footMode() mode {
 func (c *Crowd) reroute(a *agent) {
 	switch {
 	case a.stage == underControl:
-		a.goStraight(a.At)
+		a.goStraight(a.spot())
 	case a.group.isIdle():
 		c.halt(a)
 	default:
@@ -211,8 +219,9 @@ func (c *Crowd) Stop(ids ...ID) error {
 		c.touch(a)
 		if a.acceleration > 0 && a.mode == resting && moving != (geom.Vec{}) {
 			if post := a.At.Add(moving.Scale(moving.Len() / (2 * a.acceleration))); a.ground().CanWalk(a.At, post) {
-				a.place, a.Velocity, a.mode = post, moving, walking
-				a.goStraight(post)
+				a.place, a.placeSheet = post, a.ground().After(a.At, post).Sheet()
+				a.Velocity, a.mode = moving, walking
+				a.goStraight(a.placeSpot())
 			}
 		}
 	}
@@ -223,7 +232,7 @@ func (c *Crowd) Stop(ids ...ID) error {
 func (c *Crowd) halt(a *agent) {
 	c.leaveGroup(a)
 	c.dropRoute(a)
-	a.order = order{group: c.idle(), placing: placed, place: a.At, stage: arrived, announced: true, retryAt: never}
+	a.order = order{group: c.idle(), placing: placed, place: a.At, placeSheet: a.Sheet, stage: arrived, announced: true, retryAt: never}
 	a.basis, a.rightOfWay, a.queue = currentBasis, newRightOfWay(c.now), traffic.Ticket{}
 	if a.mode <= steered {
 		a.mode, a.Velocity = resting, geom.Vec{}

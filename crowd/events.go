@@ -45,7 +45,7 @@ type Reason uint8
 const (
 	// NoWay: no route leads to the goal.
 	NoWay Reason = iota + 1
-	// TargetGone: the collider or the agent that was its goal has been removed.
+	// TargetGone: the collider, the agent or the deck that was its goal has been removed.
 	TargetGone
 	// Blocked: other agents bar the way, and won't or can't make way.
 	Blocked

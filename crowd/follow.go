@@ -88,7 +88,7 @@ func (a *agent) follows() bool {
 func (w *worker) keepUp(a *agent) float64 {
 	r, g := &a.route, a.group
 	lag := a.toGo() + r.Short - a.within()
-	if dist := a.At.Dist(g.point); g.goal.Range > 0 && a.area().sees(a.At, g.point) {
+	if dist := a.At.Dist(g.point); g.goal.Range > 0 && a.area().sees(a.spot(), a.goalSpot()) {
 		lag = dist - a.reach()
 	} else if g.goal.Range == 0 && r.Next > r.Last && a.basis == currentBasis {
 		lag = dist - a.within()
@@ -122,10 +122,11 @@ func (w *worker) sweeps(a *agent) bool {
 	}
 	to, next := r.Walk(a.At, r.Next, step)
 	// Each may close half of any gap.
-	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.At) || !r.InSight && !a.ground().MayWalk(a.At, r.Target, r.Ceiling) {
+	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.At) || !r.InSight && !r.Sees(a.ground(), a.At) {
 		return false
 	}
-	if next != r.Next {
+	if w.hasSwept = next != r.Next; w.hasSwept {
+		a.Sheet = r.GroundAt(a.ground(), next, to).Sheet()
 		r.HeadFor(next)
 	}
 	a.Velocity, a.At, r.InSight = to.Sub(a.At).Scale(1/w.dt), to, true

@@ -19,7 +19,8 @@ func (c *Crowd) formUp(g *group) {
 		off := c.agents[slot].At.Sub(centre)
 		return geom.V(off.Dot(m.Front), m.Front.Cross(off))
 	})
-	c.markTaken(&c.agents[m.Members[0]], centre, true)
+	sheet := m.EndGround(c.agents[m.Guide].ground()).Sheet()
+	c.markTaken(&c.agents[m.Members[0]], ground.Spot{At: centre, Sheet: sheet}, true)
 	c.displaced = c.displaced[:0]
 	for i, slot := range m.Members {
 		a := &c.agents[slot]
@@ -28,39 +29,39 @@ func (c *Crowd) formUp(g *group) {
 		}
 		a.route.Goal, a.placing = m.Goal, placeless
 		at := centre.Add(m.Front.Scale(m.Offsets[i].X)).Add(m.Front.Perp().Scale(m.Offsets[i].Y))
+		under := a.ground().On(sheet)
 		switch {
-		case g.goal.Leave || m.CutOff && a.reason == 0 || a.reason != 0 && a.route.Anchor.Dist(centre) > a.spread():
+		case g.goal.Leave || !under.Has(sheet) || m.CutOff && a.reason == 0 || a.reason != 0 && a.route.Anchor.Dist(centre) > a.spread():
 			// It goes on to the goal itself, or as near as it can.
-		case !c.taken.Overlaps(proximity.Disc{At: at, Radius: a.Radius}) && a.ground().Allows(at) && a.isBeside(centre, at):
+		case !c.taken.Overlaps(proximity.Disc{At: at, Radius: a.Radius}) && under.Allows(at) && isBeside(under, centre, at):
 			c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
-			c.sendToPlace(a, at)
+			c.sendToPlace(a, ground.Spot{At: at, Sheet: sheet})
 		default:
-			if landing, ok := c.towardSlot(a, centre, at); ok {
+			if landing, ok := c.towardSlot(under, centre, at); ok {
 				c.displaced = append(c.displaced, evictee{slot: slot, landing: landing})
 			}
 		}
 	}
 	for rest := c.displaced; len(rest) > 0; {
-		rest = c.placeCluster(rest, centre, m.Extent())
+		rest = c.placeCluster(rest, centre, sheet, m.Extent())
 	}
 }
 
 // isBeside reports whether a slot is in sight of its formation's centre, or hidden only by something small.
-func (a *agent) isBeside(centre, at geom.Vec) bool {
+func isBeside(g *ground.Ground, centre, at geom.Vec) bool {
 	aside := at.Sub(centre).Perp().Scale(0.5)
 	for _, by := range [...]geom.Vec{{}, aside, aside.Scale(-1)} {
-		if via := centre.Lerp(at, 0.5).Add(by); a.ground().MayWalk(centre, via, 0) && a.ground().MayWalk(via, at, 0) {
-			return a.ground().Price(at) <= max(a.ground().Dear, a.ground().Price(centre))
+		if via := centre.Lerp(at, 0.5).Add(by); g.MayWalk(centre, via, 0) && g.After(centre, via).MayLead(via, ground.Spot{At: at, Sheet: g.Sheet()}, 0) {
+			return g.Price(at) <= max(g.Dear, g.Price(centre))
 		}
 	}
 	return false
 }
 
 // towardSlot returns as near as the agent comes to its slot by a straight walk from the centre.
-func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
-	g := a.ground()
+func (c *Crowd) towardSlot(g *ground.Ground, centre, slot geom.Vec) (geom.Vec, bool) {
 	start, ok := c.lander.Land(g, centre, nil)
-	if end, _, _ := g.Cast(start, slot); ok && a.ground().MayWalk(start, end, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
+	if end, _, _ := g.Cast(start, slot); ok && g.MayLead(start, ground.Spot{At: end, Sheet: g.Sheet()}, 0) && g.Price(end) <= max(g.Dear, g.Price(start)) {
 		return end, true
 	}
 	return start, ok
@@ -68,9 +69,9 @@ func (c *Crowd) towardSlot(a *agent, centre, slot geom.Vec) (geom.Vec, bool) {
 
 // placeCluster finds room, by one flood, for the first of those whose slots are no use and
 // for all like it whose landings are within the ground that they might fill. It returns the rest.
-func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float64) []evictee {
+func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, sheet int32, extent float64) []evictee {
 	a, start := &c.agents[displaced[0].slot], displaced[0].landing
-	g, reach := a.ground(), float64(roomySpacing*a.Radius*math.Sqrt(float64(len(displaced))))
+	g, reach := a.class.ground.On(sheet), float64(roomySpacing*a.Radius*math.Sqrt(float64(len(displaced))))
 	cluster, rest := splitCluster(displaced, func(e evictee) bool {
 		return c.agents[e.slot].class == a.class && e.landing.Dist(start) <= reach
 	})
@@ -87,7 +88,7 @@ func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, extent float6
 			var nearest evictee
 			nearest, cluster = takeNearest(cluster, at)
 			c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
-			if c.sendToPlace(&c.agents[nearest.slot], at); len(cluster) == 0 {
+			if c.sendToPlace(&c.agents[nearest.slot], ground.Spot{At: at, Sheet: sheet}); len(cluster) == 0 {
 				break
 			}
 		}

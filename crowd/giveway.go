@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
@@ -146,7 +147,7 @@ func (c *Crowd) unplug(a *agent) {
 	rooms := c.roomsAbout(a.occupant(), a.At, 2, farthestNeighbour*a.Radius)
 	if a.placing <= placed && len(rooms) == 2 {
 		a.stage, a.restless = underWay, 0
-		c.sendToPlace(a, rooms[1])
+		c.sendToPlace(a, ground.Spot{At: rooms[1], Sheet: a.Sheet})
 		a.makeHeadway()
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -14,6 +15,8 @@ import (
 type Goal struct {
 	// To is the point to go to, unless there is a Target or a Chase.
 	To geom.Vec
+	// Deck is the one that To is on, or zero for the ground.
+	Deck collider.ID
 	// Target is a collider to walk up to, or the zero ID. Each agent of a group takes a
 	// place against it, as far as there is room: on the near side if they are few, and else all round.
 	Target collider.ID
@@ -51,7 +54,7 @@ func (c *Crowd) checkGoal(g Goal, ids []ID) error {
 		return fmt.Errorf("crowd: %w: the goal's target, %v, is no collider of the crowd's world", collider.ErrStale, g.Target)
 	}
 	if g.Chase == (ID{}) {
-		return nil
+		return c.checkDeck(g.Deck)
 	}
 	for _, id := range ids {
 		if id == g.Chase {
@@ -85,12 +88,25 @@ func (g *Goal) validate() error {
 
 func (g *Goal) hasTarget() bool { return g.Target != collider.ID{} }
 
+// standsIn reports whether a world has the collider or the deck that the goal names.
+func (g *Goal) standsIn(world *collider.Snapshot) (stands bool) {
+	switch {
+	case g.hasTarget():
+		_, stands = world.Collider(g.Target)
+	case g.Deck != collider.ID{}:
+		_, stands = world.Deck(g.Deck)
+	default:
+		return true
+	}
+	return stands
+}
+
 // keyOf returns what is alike for all who share a goal. Equal sights get one pointer.
 func (c *Crowd) keyOf(g Goal) (Goal, error) {
 	if g.Spread = 0; g.hasTarget() || g.Chase != (ID{}) {
-		g.To = geom.Vec{}
+		g.To, g.Deck = geom.Vec{}, collider.ID{}
 	}
-	if _, stands := c.world.Collider(g.Target); g.hasTarget() && !stands {
+	if !g.standsIn(c.world) {
 		if err := c.takeInAll(); err != nil {
 			return g, err
 		}
@@ -151,19 +167,23 @@ func (a *agent) reach() float64 {
 }
 
 // isInRange reports whether the agent, at p, would be within its goal's Range, and in sight if that is asked.
-func (a *agent) isInRange(p geom.Vec) bool {
+func (a *agent) isInRange(p ground.Spot) bool {
 	g := a.group
 	if g.goal.hasTarget() {
-		return a.area().Ranged() && a.area().Holds(p)
+		return a.area().Ranged() && a.area().Holds(p.At)
 	}
-	return p.Dist(g.point) <= a.reach() && a.area().sees(p, g.point)
+	return p.At.Dist(g.point) <= a.reach() && a.area().sees(p, a.goalSpot())
 }
 
 func (a *agent) destination() corridor.Destination {
 	g := a.group
-	to := corridor.Destination{Point: g.point, Target: g.goal.Target, Sight: g.goal.Sight}
+	to := corridor.Destination{Point: g.point, Deck: g.deck, Target: g.goal.Target, Sight: g.goal.Sight}
 	if g.goal.Range > 0 {
 		to.Reach = max(a.reach()-float64(rangeSlack*a.Radius), a.reach()/2)
 	}
 	return to
+}
+
+func (a *agent) goalSpot() ground.Spot {
+	return ground.Spot{At: a.group.point, Sheet: a.class.ground.SheetOf(a.group.deck)}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/formation"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/resolve"
 )
@@ -16,10 +17,11 @@ type group struct {
 	members int32
 	bulk    float64 // the sum of the members' squared radii
 	goal    Goal
-	point   geom.Vec // where the goal is now
-	version int64    // of the world in which that was looked up
-	quarry  float64  // the radius of the agent that is chased
-	gone    bool     // the target or the quarry has been removed
+	point   geom.Vec    // where the goal is now
+	deck    collider.ID // and on what
+	version int64       // of the world in which that was looked up
+	quarry  float64     // the radius of the agent that is chased
+	gone    bool        // the target or the quarry has been removed
 	// jostled is set while the quarry moves, if at all, only because others push it or those whom it chases.
 	jostled bool
 	// hasField is set once the work of a flow field has been charged for.
@@ -33,15 +35,18 @@ type group struct {
 
 // An area is the ground in range of a group's goal, for those of one space.
 type area struct {
-	space, sight *collider.Space
+	space        *collider.Space
+	sight        *ground.Ground
 	resolve.Area // only of a Target
 }
 
-func (x *area) sees(from, to geom.Vec) bool { return x.sight == nil || x.sight.Clear(from, to) }
+func (x *area) sees(from, to ground.Spot) bool {
+	return x.sight == nil || x.sight.On(from.Sheet).Leads(from.At, to)
+}
 
 // area makes the agent's on the first call for a space, so that must come before the workers start.
 func (a *agent) area() *area {
-	g, space := a.group, a.ground().Space()
+	g, space := a.group, a.class.ground.Space()
 	for _, known := range g.areas {
 		if known.space == space {
 			return known
@@ -50,7 +55,9 @@ func (a *agent) area() *area {
 	made := &area{space: space}
 	if g.goal.Sight != nil {
 		// The mover has been checked, and the world by the agent's own space.
-		made.sight, _ = space.Snapshot().SpaceFor(*g.goal.Sight)
+		if sight, err := space.Snapshot().SpaceFor(*g.goal.Sight); err == nil {
+			made.sight = ground.New(sight, nil)
+		}
 	}
 	if _, stands := space.Snapshot().Collider(g.goal.Target); stands {
 		made.Set(space, gridless.Query{Target: g.goal.Target, Range: a.reach(), Sight: g.goal.Sight})
@@ -87,11 +94,9 @@ func (c *Crowd) setGoal(g *group, goal Goal) {
 func (c *Crowd) locate(g *group) {
 	if g.version != c.version {
 		g.version, g.vacant = c.version, g.vacant[:0]
-		if g.goal.hasTarget() {
-			centroid, stands := c.world.Centroid(g.goal.Target)
-			if g.gone = !stands; stands {
-				g.point = centroid
-			}
+		g.gone, g.deck = !g.goal.standsIn(c.world), g.goal.Deck
+		if centroid, stands := c.world.Centroid(g.goal.Target); stands {
+			g.point, g.deck = centroid, c.world.DeckOf(g.goal.Target)
 		}
 	}
 	if g.goal.Chase == (ID{}) {
@@ -101,11 +106,11 @@ func (c *Crowd) locate(g *group) {
 	if g.gone = quarry == nil; g.gone {
 		return
 	}
-	g.point, g.quarry = quarry.At, quarry.Radius
+	g.point, g.deck, g.quarry = quarry.At, quarry.deck(), quarry.Radius
 	g.jostled = quarry.stage == arrived && !quarry.push.wasActive || quarry.scuffled > 0
 	// One who has only been jostled off its place will be back.
 	if g.goal.Range == 0 && !g.goal.Leave && quarry.stage == arrived && quarry.placing == placed && quarry.place.Dist(quarry.At) < 2*quarry.Radius {
-		g.point = quarry.place
+		g.point, g.deck = quarry.place, quarry.ground().DeckOf(quarry.placeSheet)
 	}
 }
 

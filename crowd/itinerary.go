@@ -167,7 +167,7 @@ func (c *Crowd) isPassing(a *agent, dt float64) bool {
 	case a.basis != currentBasis || a.lost || g.marches() || c.now < a.givenAt+a.beat(dt):
 		return false
 	case g.goal.Range > 0:
-		return a.isInRange(a.At)
+		return a.isInRange(a.spot())
 	}
 	return !a.route.RidesLater() && a.toGo()+a.route.Short <= a.within()+a.passingReach(dt)
 }

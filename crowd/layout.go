@@ -18,37 +18,41 @@ func (a *agent) ringsGoal() bool {
 }
 
 // placeCentre returns the point about which places are laid out for an agent.
-func (a *agent) placeCentre() geom.Vec {
+func (a *agent) placeCentre() ground.Spot {
+	ahead := func(length float64) ground.Spot {
+		at, under := a.route.GroundAhead(a.ground(), a.At, length)
+		return ground.Spot{At: at, Sheet: under.Sheet()}
+	}
 	switch g, toGo := a.group, a.toGo(); {
 	case a.reason != 0 || a.ringsGoal():
 	case g.goal.Range == 0:
-		return a.route.Ahead(a.At, toGo+a.route.Short-a.within())
+		return ahead(toGo + a.route.Short - a.within())
 	default:
 		// Where its route comes into range, to within a radius or a sixteenth of that range.
 		for left := min(toGo, a.reach()); left > 0; left -= max(a.Radius, a.reach()/16) {
-			if p := a.route.Ahead(a.At, toGo-left); a.isInRange(p) {
+			if p := ahead(toGo - left); a.isInRange(p) {
 				return p
 			}
 		}
 	}
-	return a.route.Anchor
+	return a.route.AnchorSpot()
 }
 
 // layOutPlaces makes places for all of an agent's group that lack one and come its way.
 // It leaves room between them, and keeps off the ground of others, as far as their spread allows.
 // It returns how many of the vacant places are older.
-func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) (kept int) {
+func (c *Crowd) layOutPlaces(first *agent, centre ground.Spot) (kept int) {
 	g := first.group
 	wanting := c.wanting[:0]
 	for a := range c.present {
 		switch {
 		case a.group != g || !a.lacksPlace():
 		case a.mode == resting:
-			a.place, a.placing = a.At, placed
-			a.goStraight(a.At)
+			a.place, a.placeSheet, a.placing = a.At, a.Sheet, placed
+			a.goStraight(a.spot())
 			c.wake(a)
 		case a == first || first.ringsGoal() && a.reason == 0 || a.route.Anchor.Dist(first.route.Anchor) <= first.spread() &&
-			(a.At.Sub(g.point).Dot(centre.Sub(g.point)) >= 0 || a.route.Corridor == first.route.Corridor && a.route.Corridor != nil):
+			(a.At.Sub(g.point).Dot(centre.At.Sub(g.point)) >= 0 || a.route.Corridor == first.route.Corridor && a.route.Corridor != nil):
 			wanting = append(wanting, a.id.slot)
 		}
 	}
@@ -91,7 +95,7 @@ func (c *Crowd) layOutPlaces(first *agent, centre geom.Vec) (kept int) {
 
 // markTaken fills c.taken with the ground near a centre that is spoken for: by
 // an agent's group, by those who will not make way, and perhaps by strangers.
-func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
+func (c *Crowd) markTaken(first *agent, centre ground.Spot, strangers bool) {
 	g := first.group
 	c.taken.Reset(first.Radius)
 	// Places lie within about their spread; this is ample where walls squeeze them.
@@ -100,29 +104,29 @@ func (c *Crowd) markTaken(first *agent, centre geom.Vec, strangers bool) {
 		shape, _ := c.world.Collider(g.goal.Target)
 		reach += shape.Bounds().Diagonal()
 	}
-	mark := func(at geom.Vec, radius float64) {
-		if at.Dist(centre) < reach+radius {
-			c.taken.Add(proximity.Disc{At: at, Radius: radius})
+	mark := func(s ground.Spot, radius float64) {
+		if s.Sheet == centre.Sheet && s.At.Dist(centre.At) < reach+radius {
+			c.taken.Add(proximity.Disc{At: s.At, Radius: radius})
 		}
 	}
 	for a := range c.present {
 		switch {
 		case !a.Meets(first.Layers):
 		case a.id == g.goal.Chase || a.mode == resting && a.holdsGround || a.topSpeed == 0:
-			mark(a.At, a.Radius)
+			mark(a.spot(), a.Radius)
 		case a.group != g && !strangers || a.mode == steered:
 		case a.placing == placed:
-			mark(a.place, a.Radius)
+			mark(a.placeSpot(), a.Radius)
 		case a.mode == resting && a.group != g:
-			mark(a.At, a.Radius)
+			mark(a.spot(), a.Radius)
 		case a.group != g && a.group.members == 1 && !a.group.goal.Leave:
-			mark(a.route.End, a.Radius)
+			mark(a.route.Spot(a.route.Last+1), a.Radius)
 		}
 	}
 	for _, other := range c.groups {
 		if other == g || strangers && other.members > 0 {
 			for _, p := range other.vacant {
-				mark(p.At, p.Radius)
+				mark(p.Spot, p.Radius)
 			}
 		}
 	}
@@ -136,28 +140,29 @@ func (c *Crowd) isTaken(a *agent, at geom.Vec, spacing float64) bool {
 }
 
 // offer makes a vacant place for an agent's breed.
-func (c *Crowd) offer(a *agent, at geom.Vec) {
+func (c *Crowd) offer(a *agent, under *ground.Ground, at geom.Vec) {
 	c.taken.Add(proximity.Disc{At: at, Radius: a.Radius})
-	a.group.vacant = append(a.group.vacant, place{proximity.Disc{At: at, Radius: a.Radius}, a.breed()})
+	a.group.vacant = append(a.group.vacant, place{ground.Spot{At: at, Sheet: under.Sheet()}, a.Radius, a.breed()})
 }
 
 // pack makes places for some agents like a, nearest to a centre first, and reports whether all are within their spread.
-func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float64) (fit bool) {
-	g, under := a.group, a.ground()
-	start, ok := c.lander.Land(under, centre, nil)
+func (c *Crowd) pack(a, first *agent, centre ground.Spot, count int, spacing float64) (fit bool) {
+	g, under := a.group, a.ground().On(centre.Sheet)
+	start, ok := c.lander.Land(under, centre.At, nil)
 	if !ok {
 		return false
 	}
 	c.segments = c.segments[:0]
 	if g.goal.hasTarget() && first.reason == 0 && g.goal.Range == 0 {
 		if c.segments = under.AppendApproaches(c.segments, g.goal.Target); first.ringsGoal() {
-			count -= c.ring(a, start, count)
+			c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !under.Connected(start, s.A.Lerp(s.B, 0.5)) })
+			count -= c.ring(a, under, start, count)
 			g.allTouch = count == 0
 		}
 	}
 	if g.goal.Chase != (ID{}) && first.ringsGoal() {
-		c.circleQuarry(a)
-		count -= c.ring(a, first.At, count)
+		c.circleQuarry(a, under)
+		count -= c.ring(a, under, first.At, count)
 		c.segments = c.segments[:0]
 	}
 	// fill floods for as many as are left. For those in range it stays near enough to the goal to be so.
@@ -174,10 +179,10 @@ func (c *Crowd) pack(a, first *agent, centre geom.Vec, count int, spacing float6
 				c.flood.Bounds = c.rangeBounds(a, start)
 			}
 			for at := range c.flood.Points {
-				if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || c.isTaken(a, at, spacing) || inRange && !a.isInRange(at) {
+				if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || c.isTaken(a, at, spacing) || inRange && !a.isInRange(ground.Spot{At: at, Sheet: under.Sheet()}) {
 					continue
 				}
-				c.offer(a, at)
+				c.offer(a, under, at)
 				fit = fit && (inRange || first.reason != 0 || g.goal.Range == 0 && distanceTo(c.segments, g.point, at) <= a.spread())
 				if count--; count == 0 {
 					return
@@ -221,12 +226,14 @@ func distanceTo(outline []geom.Segment, point, p geom.Vec) float64 {
 }
 
 // circleQuarry fills c.segments with the circle on which an agent is just in reach of its quarry.
-func (c *Crowd) circleQuarry(a *agent) {
+func (c *Crowd) circleQuarry(a *agent, under *ground.Ground) {
 	const sides = 48
 	spoke := geom.V(max(a.within(), a.reach())-float64(2*rangeSlack*a.Radius), 0)
 	for i := range sides {
 		corner := func(i int) geom.Vec { return a.group.point.Add(spoke.Turn(float64(i%sides) * (360.0 / sides))) }
-		if side := (geom.Segment{A: corner(i), B: corner(i + 1)}); (a.group.goal.Range == 0 || a.isInRange(side.A)) && a.ground().Clear(a.group.point, side.A) {
+		side := geom.Segment{A: corner(i), B: corner(i + 1)}
+		spot := ground.Spot{At: side.A, Sheet: under.Sheet()}
+		if (a.group.goal.Range == 0 || a.isInRange(spot)) && under.Leads(a.group.point, spot) {
 			c.segments = append(c.segments, side)
 		}
 	}
@@ -236,9 +243,8 @@ func (c *Crowd) circleQuarry(a *agent) {
 const surroundShare = 1.0 / 3
 
 // ring makes up to count places along c.segments, the outline of the target, and returns how many.
-func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
-	g, space := a.group, a.ground()
-	c.segments = slices.DeleteFunc(c.segments, func(s geom.Segment) bool { return !space.Connected(start, s.A.Lerp(s.B, 0.5)) })
+func (c *Crowd) ring(a *agent, under *ground.Ground, start geom.Vec, count int) (made int) {
+	g := a.group
 	chain(c.segments, start)
 	perimeter, tight := 0.0, ringSpacing*a.Radius
 	for _, s := range c.segments {
@@ -249,13 +255,13 @@ func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
 		pitch = max(tight, perimeter/members)
 	}
 	// Corners and other agents take some of the outline, so it may take a finer pitch.
-	for c.listSpots(a, pitch, perimeter); len(c.points) < count && pitch > tight; c.listSpots(a, pitch, perimeter) {
+	for c.listSpots(a, under, pitch, perimeter); len(c.points) < count && pitch > tight; c.listSpots(a, under, pitch, perimeter) {
 		pitch = max(tight, pitch*float64(len(c.points))/float64(count))
 	}
 	slices.SortStableFunc(c.points, func(p, q geom.Vec) int { return cmp.Compare(p.Dist(start), q.Dist(start)) })
 	for _, p := range c.points {
 		if made < count && !c.isTaken(a, p, ringSpacing) {
-			c.offer(a, p)
+			c.offer(a, under, p)
 			made++
 		}
 	}
@@ -263,7 +269,7 @@ func (c *Crowd) ring(a *agent, start geom.Vec, count int) (made int) {
 }
 
 // listSpots fills c.points with free points of c.segments, a pitch apart along them.
-func (c *Crowd) listSpots(a *agent, pitch, perimeter float64) {
+func (c *Crowd) listSpots(a *agent, under *ground.Ground, pitch, perimeter float64) {
 	// The least step bounds the work round a vast building.
 	spots, at, least := c.points[:0], 0.0, float64(perimeter/(1<<16))
 	for _, s := range c.segments {
@@ -272,7 +278,7 @@ func (c *Crowd) listSpots(a *agent, pitch, perimeter float64) {
 			p := s.A.Lerp(s.B, at/length)
 			// Round a corner, points that are a pitch apart along the outline are nearer than that.
 			if len(spots) > 0 && min(p.Dist(spots[0]), p.Dist(spots[len(spots)-1])) < latticeSlack*ringSpacing*a.Radius ||
-				c.isTaken(a, p, ringSpacing) || !a.ground().Allows(p) {
+				c.isTaken(a, p, ringSpacing) || !under.Allows(p) {
 				at += max(a.Radius/32, least)
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
@@ -18,14 +19,14 @@ var noLink collider.ID
 type transit struct {
 	link         collider.ID
 	at, velocity geom.Vec
+	height       float64
 	seconds      float64 // that it has yet to take
 	waited       float64 // the beats for which a rider has found no room to get off
 }
 
 // An exit is the end of a link at which a rider waits for room.
 type exit struct {
-	proximity.Disc
-	layers   proximity.Layers
+	proximity.Presence
 	link     collider.ID
 	priority priority
 	waited   float64
@@ -38,7 +39,7 @@ func (c *Crowd) board(a *agent) {
 		return
 	}
 	from, to := &r.Corridor.Stops[r.Next], &r.Corridor.Stops[r.Next+1]
-	if math.IsInf(a.ground().Fare(from.Link, from.At, to.At), 1) {
+	if math.IsInf(a.ground().Fare(from.Link, from.Spot, to.Spot), 1) {
 		c.lose(a, c.version)
 		return
 	}
@@ -47,17 +48,17 @@ func (c *Crowd) board(a *agent) {
 	}) {
 		return
 	}
-	c.ride(a, from.Link, from.At, to.At)
+	c.ride(a, from.Link, from.Spot, to.Spot)
 	r.HeadFor(r.Next + 1)
 	a.makeHeadway()
 }
 
 // ride takes as long as its link says, or else as a walk of the same cost.
-func (c *Crowd) ride(a *agent, id collider.ID, from, to geom.Vec) {
+func (c *Crowd) ride(a *agent, id collider.ID, from, to ground.Spot) {
 	link, _ := c.world.Link(id)
-	seconds := cmp.Or(link.Seconds, a.ground().Fare(id, from, to)/a.topSpeed) + a.At.Dist(from)/a.topSpeed
-	a.transit = transit{link: id, at: a.At, seconds: seconds}
-	if way := to.Sub(a.At).Unit(); a.turnRate == 0 && way != (geom.Vec{}) {
+	seconds := cmp.Or(link.Seconds, a.ground().Fare(id, from, to)/a.topSpeed) + a.At.Dist(from.At)/a.topSpeed
+	a.transit = transit{link: id, at: a.At, height: a.height(), seconds: seconds}
+	if way := to.At.Sub(a.At).Unit(); a.turnRate == 0 && way != (geom.Vec{}) {
 		a.facing = way
 	}
 	c.setDown(a, to, riding)
@@ -77,16 +78,19 @@ func (c *Crowd) TakeLink(id ID, link collider.ID) (bool, error) {
 	if !ok {
 		return false, fmt.Errorf("crowd: %w: %v is no link of the crowd's world", collider.ErrStale, link)
 	}
-	a, from, to := &c.agents[id.slot], ends.From, ends.To
-	if !ends.OneWay && a.At.Dist(to) < a.At.Dist(from) {
-		from, to = to, from
-	}
-	if a.mode > steered || a.topSpeed == 0 || a.At.Dist(from) > boardingReach*a.Radius {
+	a := &c.agents[id.slot]
+	if a.mode > steered || a.topSpeed == 0 || min(a.At.Dist(ends.From), a.At.Dist(ends.To)) > boardingReach*a.Radius {
 		return false, nil
 	}
-	c.takeInAt(from)
-	c.takeInAt(to)
-	if !a.ground().CanWalk(a.At, from) || math.IsInf(a.ground().Fare(link, from, to), 1) {
+	c.takeInAt(ends.From)
+	c.takeInAt(ends.To)
+	g := a.ground()
+	from, to := ground.Spot{At: ends.From, Sheet: g.SheetOf(ends.FromDeck)}, ground.Spot{At: ends.To, Sheet: g.SheetOf(ends.ToDeck)}
+	isAt := func(end ground.Spot) bool { return a.At.Dist(end.At) <= boardingReach*a.Radius && g.Leads(a.At, end) }
+	if !ends.OneWay && isAt(to) && (!isAt(from) || a.At.Dist(to.At) < a.At.Dist(from.At)) {
+		from, to = to, from
+	}
+	if a.mode > steered || !isAt(from) || math.IsInf(g.Fare(link, from, to), 1) {
 		return false, nil
 	}
 	if a.barsTheWay() {
@@ -105,12 +109,13 @@ func (c *Crowd) carry(a *agent, dt float64) {
 		return
 	}
 	t := &a.transit
-	from := t.at
+	from, height := t.at, a.ground().Height(a.At)
 	if t.seconds > dt {
 		t.at = t.at.Lerp(a.At, dt/t.seconds)
+		t.height += float64((height - t.height) * (dt / t.seconds))
 		t.seconds -= dt
 	} else {
-		t.at, t.seconds = a.At, 0
+		t.at, t.height, t.seconds = a.At, height, 0
 	}
 	t.velocity = t.at.Sub(from).Scale(1 / dt)
 	c.noteGlide(a)
@@ -138,7 +143,7 @@ func (c *Crowd) alight(a *agent, dt float64) {
 		reach := min(landingReach+float64(t.waited/landingBeats), farthestLanding) * a.Radius
 		if rooms := c.roomsAbout(a.occupant(), a.At, 1, reach); len(rooms) > 0 {
 			room := rooms[0]
-			if c.glide(a, room, t.at.Dist(room)/a.speed); a.group.isIdle() || !a.ground().Allows(a.route.Target) {
+			if c.glide(a, room, t.at.Dist(room)/a.speed); a.group.isIdle() || !a.ground().Holds(a.route.Spot(a.route.Next)) {
 				c.reroute(a)
 			}
 			return
@@ -153,14 +158,16 @@ func (c *Crowd) alight(a *agent, dt float64) {
 			return
 		}
 	}
-	c.blocked = append(c.blocked, exit{proximity.Disc{At: a.At, Radius: radius}, a.Layers, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
+	room := a.Presence()
+	room.Radius = radius
+	c.blocked = append(c.blocked, exit{room, t.link, priority{rank: exitRank, owner: a.id.slot}, t.waited})
 }
 
 // listExitDuties has an agent step off any exit at which a rider waits.
 func (w *worker) listExitDuties(a *agent) {
 	for i := range w.exits {
 		e := &w.exits[i]
-		if !e.layers.Meets(a.Layers) {
+		if e.At.Dist(a.At) > 4*(e.Radius+a.Radius) || !w.index.Meets(e.Presence, a.Presence()) {
 			continue
 		}
 		away := a.At.Sub(e.At)

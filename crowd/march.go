@@ -181,6 +181,7 @@ func (c *Crowd) dress(g *group, roll roll) {
 		}
 		place, way, open := m.Station(i)
 		a.place, a.command, a.marchSpeed = place, way.Scale(m.Speed), roll.pace
+		a.placeSheet = m.SheetOf(a.ground(), i, place)
 		if place.Sub(a.At).Dot(way) > formation.UsualSpacing*m.Radius {
 			a.marchSpeed = a.speed // it has ground to make up
 		}
@@ -190,7 +191,7 @@ func (c *Crowd) dress(g *group, roll roll) {
 		case a.placing == inFile || c.isDue(a, 8):
 			here := a.ground().Stand(a.At, &a.hint)
 			a.placing = outOfRank
-			if here.IsPlain(place) || a.ground().MayWalk(a.At, place, a.route.Ceiling) {
+			if here.IsPlain(place) && a.Sheet == a.placeSheet || a.ground().MayLead(a.At, a.placeSpot(), a.route.Ceiling) {
 				a.placing = inRank
 			}
 		}

@@ -106,7 +106,7 @@ func (w *worker) widthAcross(a *agent, along geom.Vec, enough float64) float64 {
 			return enough
 		}
 	}
-	if other, _, blocked := g.Cast(at, at.Add(wall.B.Sub(wall.A).Unit().Perp().Scale(enough))); blocked {
+	if other, _, blocked := g.After(a.At, at).Cast(at, at.Add(wall.B.Sub(wall.A).Unit().Perp().Scale(enough))); blocked {
 		return other.Dist(at)
 	}
 	return math.Inf(1)

@@ -64,7 +64,8 @@ func (w *worker) look(a *agent, within float64) {
 	a.neighbourRange = min(a.neighbourRange, max(farthestNeighbour*a.Radius, 4*touch))
 }
 
-// isFree reports whether a disc on some layers would overlap nobody but the agent in a slot.
-func (c *Crowd) isFree(d proximity.Disc, layers proximity.Layers, self int32) bool {
-	return c.index.IsFree(c.bodies, d, layers, self, 0)
+// isFree reports whether an occupant would collide with nobody at a point.
+func (c *Crowd) isFree(o occupant, at geom.Vec) bool {
+	room := proximity.Presence{Disc: proximity.Disc{At: at, Radius: o.ground.Radius()}, Layers: o.layers, Sheet: o.ground.Sheet()}
+	return c.index.IsFree(c.bodies, room, o.slot, 0)
 }

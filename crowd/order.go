@@ -55,9 +55,10 @@ type order struct {
 	itinerary itinerary
 
 	// maxSpread is its goal's Spread, which those of one group need not share.
-	maxSpread float64
-	place     geom.Vec
-	gaze      geom.Vec // the way that it looks at rest, or zero
+	maxSpread  float64
+	place      geom.Vec
+	placeSheet int32
+	gaze       geom.Vec // the way that it looks at rest, or zero
 	// command is the velocity at which it is steered, or that of its slot.
 	command geom.Vec
 	// marchSpeed is what it keeps to while it is out of its slot.
@@ -185,7 +186,7 @@ func (c *Crowd) giveUp(a *agent, reason Reason) {
 	if a.group.isIdle() {
 		c.planRetry(a)
 	} else {
-		a.placing, a.place = placeless, a.At
+		a.placing = placeless
 		a.setReason(reason)
 	}
 	if a.mode == walking && !a.push.isActive() {

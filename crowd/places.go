@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
-	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -33,7 +33,8 @@ type breed struct {
 }
 
 type place struct {
-	proximity.Disc
+	ground.Spot
+	Radius float64
 	breed
 }
 
@@ -97,12 +98,12 @@ func (c *Crowd) tradePlaces(a, b *agent) {
 	}
 	before := geom.V(a.toGo(), b.toGo())
 	after := geom.V(a.At.Dist(b.route.Target)+b.route.Beyond, b.At.Dist(a.route.Target)+a.route.Beyond)
-	if after.Dot(after) >= before.Dot(before) || !a.ground().MayWalk(a.At, b.route.Target, b.route.Ceiling) ||
-		!a.ground().MayWalk(b.At, a.route.Target, a.route.Ceiling) && b.mode != resting {
+	if after.Dot(after) >= before.Dot(before) || !b.route.Sees(a.ground(), a.At) || !a.route.Sees(b.ground(), b.At) && b.mode != resting {
 		return
 	}
 	a.route, b.route = b.route, a.route
 	a.place, b.place = b.place, a.place
+	a.placeSheet, b.placeSheet = b.placeSheet, a.placeSheet
 	if b.reason == NoRoom && b.announced {
 		b.reason, b.announced = 0, false
 	}
@@ -126,15 +127,18 @@ func (c *Crowd) handPlace(a *agent) {
 	if !a.lacksPlace() {
 		return
 	}
-	g, centre := a.group, a.placeCentre()
+	g, spot := a.group, a.placeCentre()
+	centre := spot.At
 	if g.laidFor.Dist(g.point) > a.Radius/8 {
 		g.vacant, g.laidFor = g.vacant[:0], g.point
 	}
 	reach := float64(2*a.spread()) + g.goal.Range
-	suits := func(p place) bool { return p.breed == a.breed() && (a.ringsGoal() || p.At.Dist(centre) <= reach) }
+	suits := func(p place) bool {
+		return p.breed == a.breed() && p.Sheet == spot.Sheet && (a.ringsGoal() || p.At.Dist(centre) <= reach)
+	}
 	first := 0
 	if !slices.ContainsFunc(g.vacant, suits) {
-		first, reach = c.layOutPlaces(a, centre), math.Inf(1)
+		first, reach = c.layOutPlaces(a, spot), math.Inf(1)
 	}
 	// When they come from all sides the flow cancels out, and each takes the nearest.
 	g.flow, g.comers = g.flow.Add(centre.Sub(a.At).Unit()), g.comers+1
@@ -148,13 +152,14 @@ func (c *Crowd) handPlace(a *agent) {
 		a.placing = placeless
 		return
 	}
-	at := g.vacant[best].At
+	at := g.vacant[best].Spot
 	g.vacant = slices.Delete(g.vacant, best, best+1)
 	c.sendToPlace(a, at)
 }
 
-func (c *Crowd) sendToPlace(a *agent, at geom.Vec) {
-	a.place, a.placing, a.bypass.wanted = at, placed, false
+func (c *Crowd) sendToPlace(a *agent, at ground.Spot) {
+	a.setPlace(at)
+	a.placing, a.bypass.wanted = placed, false
 	if a.need() > pathqueue.Review || !a.leadToPlace() {
 		c.lose(a, 0)
 	}

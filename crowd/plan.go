@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/geom"
 )
@@ -83,12 +84,12 @@ func (a *agent) doubt(version int64) {
 	}
 }
 
-func (a *agent) goStraight(to geom.Vec) { a.route.GoStraight(a.ground(), a.At, to) }
+func (a *agent) goStraight(to ground.Spot) { a.route.GoStraight(a.ground(), a.At, to) }
 
 // dropRoute leaves an agent with no way to follow, and in need of one.
 func (c *Crowd) dropRoute(a *agent) {
-	a.route = corridor.Route{Version: c.version, Anchor: a.At}
-	a.goStraight(a.At)
+	a.route = corridor.Route{Version: c.version, Anchor: a.At, AnchorSheet: a.Sheet}
+	a.goStraight(a.spot())
 	a.basis, a.keepsUp = noBasis, false
 	c.reissue(a)
 }
@@ -147,18 +148,28 @@ func (c *Crowd) serve(a *agent, need pathqueue.Need, dt float64) (err error) {
 	case need == pathqueue.Review && a.bypass.wanted:
 		c.tryBypass(s, a)
 	case c.planWithoutSearch(a):
-	case !c.paths.Knows(a.class.planner, a.group.goal.Target):
+	case !c.paths.Knows(a.class.planner, a.deck(), a.bound()):
 		a.wants = c.version
-	case c.paths.MayLaunch() && a.headsForPlace():
-		c.launch(s, a, pathqueue.Errand{Purpose: forPlace, Destination: corridor.Destination{Point: a.place}}, a.At)
 	case c.paths.MayLaunch():
-		c.launch(s, a, pathqueue.Errand{Destination: a.destination()}, a.At)
+		errand := pathqueue.Errand{Destination: a.bound()}
+		if a.headsForPlace() {
+			errand.Purpose = forPlace
+		}
+		c.launch(s, a, errand, a.At, a.ground())
 	}
 	if s.IsActive() {
 		err = cmp.Or(err, c.resumeSearch(s, need, dt))
 	}
 	c.ask(a)
 	return err
+}
+
+// bound returns where the route that an agent needs is to lead.
+func (a *agent) bound() corridor.Destination {
+	if a.headsForPlace() {
+		return corridor.Destination{Point: a.place, Deck: a.ground().DeckOf(a.placeSheet)}
+	}
+	return a.destination()
 }
 
 // rouse is wake in the midst of a tick's planning.
@@ -169,7 +180,7 @@ func (c *Crowd) rouse(a *agent, dt float64) {
 	}
 }
 
-func (c *Crowd) launch(s *pathqueue.Search, a *agent, e pathqueue.Errand, from geom.Vec) {
+func (c *Crowd) launch(s *pathqueue.Search, a *agent, e pathqueue.Errand, from geom.Vec, under *ground.Ground) {
 	g, sharing := a.group, pathqueue.Alone
 	if e.Purpose != forPlace && g.members > 1 {
 		if sharing = pathqueue.Later; !g.hasField {
@@ -177,7 +188,7 @@ func (c *Crowd) launch(s *pathqueue.Search, a *agent, e pathqueue.Errand, from g
 		}
 	}
 	e.Slot, e.Ticket = a.id.slot, a.ticket
-	c.paths.Launch(s, e, a.class.planner, c.world, from, a.ground().Rules, sharing)
+	c.paths.Launch(s, e, a.class.planner, c.world, from, under, sharing)
 }
 
 // resumeSearch grants a search more work, and puts its path to use if that is enough.
@@ -232,7 +243,8 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 	r := corridor.Along(k, 0)
 	switch was := &a.route; e.Purpose {
 	case forPlace:
-		r.Goal, r.Searched, r.Anchor, r.Outcome = was.Goal, was.Searched, was.Anchor, was.Outcome
+		r.Goal, r.Searched, r.Outcome = was.Goal, was.Searched, was.Outcome
+		r.Anchor, r.AnchorSheet = was.Anchor, was.AnchorSheet
 		c.countPlan(a)
 		a.route, a.basis, a.lost, a.least = r, currentBasis, false, math.Inf(1)
 		c.heedEdits(a)

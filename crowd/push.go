@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -99,9 +98,11 @@ func (c *Crowd) closeUp(dt float64) {
 	for range mostPasses {
 		rest = slices.DeleteFunc(rest, func(a *agent) bool {
 			to := a.At.Add(a.wish.Sub(a.Velocity).Scale(dt))
-			free := c.index.IsFree(c.bodies, proximity.Disc{At: to, Radius: a.Radius}, a.Layers, a.id.slot, 2*c.speedLimit*dt)
+			room := a.Presence()
+			room.At, room.Sheet = to, a.ground().After(a.At, to).Sheet()
+			free := c.index.IsFree(c.bodies, room, a.id.slot, 2*c.speedLimit*dt)
 			if free {
-				a.At, a.Velocity = to, a.wish
+				a.At, a.Sheet, a.Velocity = to, room.Sheet, a.wish
 			}
 			return free
 		})

@@ -50,6 +50,9 @@ type Body struct {
 	State        State
 	// Link is the link that it is riding, or the zero ID.
 	Link collider.ID
+	// Deck is the one that it is on or rides to, or zero for the ground. Height is for drawing.
+	Deck   collider.ID
+	Height float64
 }
 
 // Body returns an agent as it is now, or false if there is no such agent.
@@ -76,7 +79,17 @@ func (a *agent) body() Body {
 	if a.mode == gliding || a.mode == riding {
 		b.At, b.Velocity, b.Link = a.transit.at, a.transit.velocity, a.transit.link
 	}
+	b.Deck, b.Height = a.deck(), a.height()
 	return b
+}
+
+func (a *agent) deck() collider.ID { return a.class.ground.DeckOf(a.Sheet) }
+
+func (a *agent) height() float64 {
+	if a.mode == gliding || a.mode == riding {
+		return a.transit.height
+	}
+	return a.ground().Height(a.At)
 }
 
 func (a *agent) seenAt() geom.Vec {
@@ -151,14 +164,28 @@ func (c *Crowd) Place(id ID) (geom.Vec, bool) {
 // There are none if it is at rest, steered, waits for a route, or is not in the crowd.
 func (c *Crowd) AppendRoute(points []geom.Vec, id ID) []geom.Vec {
 	a := c.find(id)
-	if a == nil || a.mode == resting || a.stage == underControl || a.basis == noBasis {
+	if a == nil || !a.showsRoute() {
 		return points
 	}
 	return a.route.Append(points)
 }
 
+// AppendRouteDecks appends the deck of each of those points: of the leg that leaves it, as in a [gridless.Path].
+func (c *Crowd) AppendRouteDecks(decks []collider.ID, id ID) []collider.ID {
+	if a := c.find(id); a != nil && a.showsRoute() {
+		for i := a.route.Next; i <= a.route.Last+1; i++ {
+			decks = append(decks, a.ground().DeckOf(a.route.Spot(i).Sheet))
+		}
+	}
+	return decks
+}
+
+func (a *agent) showsRoute() bool {
+	return a.mode != resting && a.stage != underControl && a.basis != noBasis
+}
+
 // AppendInCircle appends the agents whose bodies touch a circle, in the order of Bodies.
-// One on a link touches nothing.
+// The circle is in plan, and takes in every deck. One on a link touches nothing.
 func (c *Crowd) AppendInCircle(ids []ID, centre geom.Vec, radius float64) []ID {
 	if !(radius >= 0) {
 		return ids

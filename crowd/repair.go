@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -19,22 +20,22 @@ func (c *Crowd) planWithoutSearch(a *agent) bool {
 }
 
 // standpoint returns where the agent can stand for its goal's point, and how far off that is.
-func (a *agent) standpoint() (at geom.Vec, short float64, ok bool) {
-	g := a.group
-	if g.goal.hasTarget() {
+func (a *agent) standpoint() (at ground.Spot, short float64, ok bool) {
+	g, at := a.group, a.goalSpot()
+	if g.goal.hasTarget() || !a.ground().Has(at.Sheet) {
 		return at, 0, false
 	}
-	at, ok = a.ground().Nearest(g.point)
-	short = at.Dist(g.point)
+	at.At, ok = a.ground().On(at.Sheet).Nearest(g.point)
+	short = at.At.Dist(g.point)
 	return at, short, ok && (short == 0 || g.goal.Chase != ID{} && short <= a.Radius)
 }
 
 // retarget leads a route on to where the agent's goal has moved.
 func (a *agent) retarget(r *corridor.Route) bool {
 	g, point := a.ground(), a.group.point
-	if a.group.goal.Range > 0 && r.Reached && a.goalVelocity == (geom.Vec{}) && a.isInRange(r.Anchor) {
+	if a.group.goal.Range > 0 && r.Reached && a.goalVelocity == (geom.Vec{}) && a.isInRange(r.AnchorSpot()) {
 		r.Goal = point
-		return r.End == r.Anchor || r.MoveEnd(g, a.At, r.Anchor)
+		return r.End == r.Anchor || r.MoveEnd(g, a.At, r.AnchorSpot())
 	}
 	if r.Searched.Dist(point) > float64(repairDrift*r.ToGo(a.At))+float64(4*a.Radius) && (r.Next <= r.Last || !g.IsEven()) {
 		return false
@@ -43,7 +44,7 @@ func (a *agent) retarget(r *corridor.Route) bool {
 	if !ok || !r.MoveEnd(g, a.At, end) {
 		return false
 	}
-	r.Goal, r.Anchor, r.Outcome = point, end, corridor.Outcome{Reached: true, Short: short}
+	r.Goal, r.Anchor, r.AnchorSheet, r.Outcome = point, end.At, end.Sheet, corridor.Outcome{Reached: true, Short: short}
 	return true
 }
 
@@ -54,10 +55,10 @@ func (c *Crowd) planStraight(a *agent) bool {
 		return false
 	}
 	end, short, ok := a.standpoint()
-	if !ok || !g.CanWalk(a.At, end) {
+	if !ok || !g.Leads(a.At, end) {
 		return false
 	}
-	r := corridor.Route{Version: c.version, Goal: point, Searched: point, Anchor: end, Outcome: corridor.Outcome{Reached: true, Short: short}}
+	r := corridor.Route{Version: c.version, Goal: point, Searched: point, Anchor: end.At, AnchorSheet: end.Sheet, Outcome: corridor.Outcome{Reached: true, Short: short}}
 	r.GoStraight(g, a.At, end)
 	c.adopt(a, r)
 	a.group.march.Rerouted = true
@@ -66,7 +67,7 @@ func (c *Crowd) planStraight(a *agent) bool {
 
 // mayJoin reports whether a corridor leads to about where the agent wants to go, on ground that it can walk.
 func (c *Crowd) mayJoin(a *agent, k *corridor.Corridor, want *corridor.Destination) bool {
-	if k.Target != want.Target || k.Reach != want.Reach || k.Sight != want.Sight || k.Version < a.wants {
+	if k.Target != want.Target || k.Deck != want.Deck || k.Reach != want.Reach || k.Sight != want.Sight || k.Version < a.wants {
 		return false
 	}
 	drift := joinDetour
@@ -117,9 +118,9 @@ func (c *Crowd) join(a *agent) bool {
 func (a *agent) leadToPlace() bool {
 	r, g := &a.route, a.ground()
 	switch {
-	case g.MayWalk(a.At, a.place, r.Ceiling) && (!r.RidesLater() || a.At.Dist(a.place) < a.spread()):
-		a.goStraight(a.place)
-	case a.lost || a.basis != currentBasis || !r.MoveEnd(g, a.At, a.place):
+	case g.MayLead(a.At, a.placeSpot(), r.Ceiling) && (!r.RidesLater() || a.At.Dist(a.place) < a.spread()):
+		a.goStraight(a.placeSpot())
+	case a.lost || a.basis != currentBasis || !r.MoveEnd(g, a.At, a.placeSpot()):
 		return false
 	}
 	a.basis, a.lost, a.least = currentBasis, false, math.Inf(1)

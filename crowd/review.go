@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
@@ -94,7 +95,7 @@ func (c *Crowd) followGoal(a *agent) bool {
 func (a *agent) isContentWith(drift float64) bool {
 	switch g := a.group; {
 	case g.goal.Range > 0 && a.reason == 0 && !g.marches():
-		return a.isInRange(a.At)
+		return a.isInRange(a.spot())
 	case g.goal.Leave || g.goal.hasTarget():
 		return false
 	default:
@@ -128,7 +129,7 @@ func (c *Crowd) isPostTaken(a *agent) bool {
 	post := proximity.Disc{At: a.place, Radius: (1 - touchingGap) * a.Radius}
 	return !c.index.Each(c.bodies, post, 0, func(slot int32) bool {
 		b := &c.agents[slot]
-		return b == a || !b.Solid || !a.Meets(b.Layers) || !post.Overlaps(b.Disc()) || b.group.isIdle() && b.retryAt != never
+		return b == a || !b.Solid || !a.Meets(b.Layers) || b.Sheet != a.placeSheet || !post.Overlaps(b.Disc()) || b.group.isIdle() && b.retryAt != never
 	})
 }
 
@@ -143,15 +144,15 @@ func (c *Crowd) heedEdits(a *agent) {
 	r, g, under := &a.route, a.group, a.ground()
 	edits := c.journal.Since(r.Version)
 	r.Version = c.version
-	displaces := func(p geom.Vec) bool { return edits.Touches(under, geom.BoundsOf(p)) && !under.Allows(p) }
+	displaces := func(s ground.Spot) bool { return edits.Touches(under, geom.BoundsOf(s.At)) && !under.Holds(s) }
 	if a.stage == underControl || g.gone || a.basis == noBasis || a.mode == crammed {
 		return
 	}
-	if a.mode != resting && (displaces(r.End) || edits.Breaks(under, r, a.At) || a.hasLostTarget(edits)) {
+	if a.mode != resting && (displaces(r.Spot(r.Last+1)) || edits.Breaks(under, r, a.At) || a.hasLostTarget(edits)) {
 		c.lose(a, c.version)
 	}
 	switch {
-	case a.placing == placed && displaces(a.place):
+	case a.placing == placed && displaces(a.placeSpot()):
 		c.losePlace(a)
 		if a.wants = c.version; !g.isIdle() && !g.marches() {
 			c.resume(a)
@@ -161,7 +162,7 @@ func (c *Crowd) heedEdits(a *agent) {
 			a.gaveUpAt = -1
 		}
 	case g.goal.Range > 0 && a.stage == arrived && a.reason == 0 && !g.marches():
-		if edits.Touches(under, geom.BoundsOf(a.At).Grow(g.goal.Range)) && !a.isInRange(a.At) {
+		if edits.Touches(under, geom.BoundsOf(a.At).Grow(g.goal.Range)) && !a.isInRange(a.spot()) {
 			c.resume(a)
 			c.dropRoute(a)
 			a.wants = c.version
@@ -169,7 +170,7 @@ func (c *Crowd) heedEdits(a *agent) {
 	}
 	switch {
 	case a.reason == NoWay || a.reason == Refused:
-		if edits.Opens() || displaces(r.Anchor) {
+		if edits.Opens() || displaces(r.AnchorSpot()) {
 			a.doubt(c.version)
 			a.reviewed = a.reviewed && !a.mayGetNearer()
 		}
@@ -180,9 +181,10 @@ func (c *Crowd) heedEdits(a *agent) {
 
 // mayGetNearer reports whether one who had no way is no longer walled off from its goal.
 func (a *agent) mayGetNearer() bool {
-	g, goal := a.ground(), a.group.point
-	at, ok := g.Nearest(goal)
-	return ok && at.Dist(goal) < a.route.Anchor.Dist(goal)-a.Radius && g.Reachable(a.At, at)
+	g, goal := a.ground(), a.goalSpot()
+	at, ok := g.On(goal.Sheet).Nearest(goal.At)
+	isNearer := at.Dist(goal.At) < a.route.Anchor.Dist(goal.At)-a.Radius || goal.Sheet != a.route.AnchorSheet
+	return ok && isNearer && g.Reachable(a.At, ground.Spot{At: at, Sheet: goal.Sheet})
 }
 
 // hasLostTarget reports whether the agent's route no longer ends against its target, or in range of its goal.
@@ -192,7 +194,7 @@ func (a *agent) hasLostTarget(edits corridor.Journal) bool {
 	case a.placing == placed || a.basis != currentBasis || !r.Reached || !edits.Touches(g, geom.BoundsOf(r.Anchor).Grow(goal.Range)):
 		return false
 	case goal.Range > 0:
-		return !a.isInRange(r.Anchor)
+		return !a.isInRange(r.AnchorSpot())
 	}
-	return goal.hasTarget() && g.Gap(r.Anchor, goal.Target) > r.Short+g.Tolerance()
+	return goal.hasTarget() && g.On(r.AnchorSheet).Gap(r.Anchor, goal.Target) > r.Short+g.Tolerance()
 }

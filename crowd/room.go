@@ -3,6 +3,7 @@ package crowd
 import (
 	"math"
 
+	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
@@ -10,35 +11,35 @@ import (
 
 // An occupant is who room is sought for. It is not in its own way.
 type occupant struct {
-	*class
+	ground *ground.Ground
 	layers proximity.Layers
 	slot   int32
 }
 
-func (a *agent) occupant() occupant { return occupant{a.class, a.Layers, a.id.slot} }
+func (a *agent) occupant() occupant { return occupant{a.ground(), a.Layers, a.id.slot} }
 
 // roomsAbout returns up to count points at which such occupants fit among the others and each
 // other, the shortest walk first, on the ground at or near a centre. They are good until the next call.
-func (c *Crowd) roomsAbout(class occupant, centre geom.Vec, count int, limit float64) []geom.Vec {
-	rooms, radius := c.points[:0], class.ground.Radius()
-	start, ok := c.lander.Land(class.ground, centre, nil)
+func (c *Crowd) roomsAbout(o occupant, centre geom.Vec, count int, limit float64) []geom.Vec {
+	rooms, radius := c.points[:0], o.ground.Radius()
+	start, ok := c.lander.Land(o.ground, centre, nil)
 	if !ok || count == 0 {
 		return rooms
 	}
 	c.taken.Reset(radius)
 	// Dear ground is the last resort.
-	for _, ceiling := range [...]float64{max(class.ground.Dear, class.ground.Price(start)), math.MaxFloat64} {
-		c.flood.Begin(class.ground, start, tightSpacing*radius, limit)
+	for _, ceiling := range [...]float64{max(o.ground.Dear, o.ground.Price(start)), math.MaxFloat64} {
+		c.flood.Begin(o.ground, start, tightSpacing*radius, limit)
 		c.flood.Ceiling = ceiling
 		for at := range c.flood.Points {
-			if d := (proximity.Disc{At: at, Radius: radius}); !c.taken.Overlaps(d) && c.isFree(d, class.layers, class.slot) {
+			if d := (proximity.Disc{At: at, Radius: radius}); !c.taken.Overlaps(d) && c.isFree(o, at) {
 				c.taken.Add(d)
 				if rooms = append(rooms, at); len(rooms) == count {
 					break
 				}
 			}
 		}
-		if len(rooms) == count || !class.ground.Uneven {
+		if len(rooms) == count || !o.ground.Uneven {
 			break
 		}
 	}
@@ -47,16 +48,15 @@ func (c *Crowd) roomsAbout(class occupant, centre geom.Vec, count int, limit flo
 }
 
 // roomFor returns the room nearest a point. If the ground before is given, the way there crosses none of its walls.
-func (c *Crowd) roomFor(o occupant, at geom.Vec, before *ground.Ground) (geom.Vec, bool) {
-	at, ok := c.lander.Land(o.ground, at, before)
-	if !ok {
-		return at, false
+func (c *Crowd) roomFor(o occupant, at geom.Vec, before *ground.Ground) (room ground.Spot, ok bool) {
+	if at, ok = c.lander.Land(o.ground, at, before); !ok {
+		return room, false
 	}
 	rooms := c.roomsAbout(o, at, 1, math.Inf(1))
 	if len(rooms) == 0 {
-		return at, false
+		return room, false
 	}
-	return rooms[0], true
+	return ground.Spot{At: rooms[0], Sheet: o.ground.Sheet()}, true
 }
 
 // An evictee is an agent that has lost the ground under it, or its slot.
@@ -68,14 +68,19 @@ type evictee struct {
 
 // evict has an agent give up its room, until rehouse finds it another.
 func (c *Crowd) evict(a *agent, before *ground.Ground) {
+	if a.mode != gliding {
+		a.transit = transit{at: a.At, height: before.Height(a.At)}
+	}
+	// From a deck that has gone, or has no ground left, it drops.
 	landing, ok := c.lander.Land(a.ground(), a.At, before)
+	if a.Sheet != 0 && (!ok || a.deck() != before.DeckOf(a.Sheet) || a.deck() == collider.ID{}) {
+		a.Sheet, before = 0, a.class.ground
+		landing, ok = c.lander.Land(before, a.At, nil)
+	}
 	if !ok {
 		landing = a.At
 	}
-	if a.mode != gliding {
-		a.transit = transit{at: a.At}
-	}
-	c.setDown(a, a.At, crammed)
+	c.setDown(a, a.spot(), crammed)
 	c.evictees = append(c.evictees, evictee{a.id.slot, landing, before})
 }
 
@@ -86,7 +91,7 @@ const clusterReach = 32
 func (c *Crowd) rehouse() {
 	rest := c.evictees[:0]
 	for _, e := range c.evictees {
-		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.isFree(proximity.Disc{At: e.landing, Radius: a.Radius}, a.Layers, -1) {
+		if a := &c.agents[e.slot]; a.ground().Allows(e.landing) && c.isFree(a.occupant(), e.landing) {
 			c.stepOut(a, e.landing, e.before)
 		} else {
 			rest = append(rest, e)
@@ -99,7 +104,7 @@ func (c *Crowd) rehouse() {
 		var cluster []evictee
 		cluster, rest = splitCluster(rest, func(e evictee) bool {
 			b := &c.agents[e.slot]
-			return b.class == a.class && b.Layers == a.Layers && b.At.Dist(a.At) < clusterReach*a.Radius && g.Connected(lead.landing, e.landing) && lead.before.CanWalk(a.At, b.At)
+			return b.class == a.class && b.Layers == a.Layers && b.Sheet == a.Sheet && b.At.Dist(a.At) < clusterReach*a.Radius && g.Connected(lead.landing, e.landing) && lead.before.CanWalk(a.At, b.At)
 		})
 		var centre geom.Vec
 		for i, e := range cluster {
@@ -117,7 +122,7 @@ func (c *Crowd) rehouse() {
 		for _, e := range cluster {
 			b := &c.agents[e.slot]
 			c.leaveLink(b)
-			c.setDown(b, e.landing, crammed)
+			c.setDown(b, ground.Spot{At: e.landing, Sheet: b.Sheet}, crammed)
 		}
 	}
 	c.evictees = c.evictees[:0]
@@ -126,7 +131,7 @@ func (c *Crowd) rehouse() {
 // house gives each room of the flood to the evictee that is nearest to it, and returns those who are left.
 func (c *Crowd) house(cluster []evictee, a *agent) []evictee {
 	for at := range c.flood.Points {
-		if !c.isFree(proximity.Disc{At: at, Radius: a.Radius}, a.Layers, -1) {
+		if !c.isFree(a.occupant(), at) {
 			continue
 		}
 		var nearest evictee
@@ -178,7 +183,7 @@ func (c *Crowd) stepOut(a *agent, room geom.Vec, before *ground.Ground) {
 
 // glide keeps a room for an agent, and moves it there from where it is seen.
 func (c *Crowd) glide(a *agent, room geom.Vec, seconds float64) {
-	c.setDown(a, room, gliding)
+	c.setDown(a, ground.Spot{At: room, Sheet: a.Sheet}, gliding)
 	a.transit.seconds, a.standing, a.inherited = seconds, noPriority, noPriority
 	c.noteGlide(a)
 }
@@ -194,7 +199,7 @@ const retryTicks = 16
 
 func (c *Crowd) retryCrammed(a *agent) {
 	if c.tick%retryTicks == 0 {
-		a.transit = transit{at: a.At}
+		a.transit = transit{at: a.At, height: a.height()}
 		c.evictees = append(c.evictees, evictee{a.id.slot, a.At, a.ground()})
 	}
 }

@@ -41,7 +41,7 @@ func (c *Crowd) Save(dst io.Writer) error {
 // Restore replaces the crowd's agents with those of a save, under their old IDs.
 // The crowd must be in the world that the save was made in, or in one loaded from
 // a save of that. With the same Config it then goes on bit for bit as the saved one
-// did. Restore reads no more than the save's own bytes. On error nothing changes.
+// did; with planners of another kind, it plans its routes anew. Restore reads no more than the save's own bytes. On error nothing changes.
 func (c *Crowd) Restore(src io.Reader) error {
 	if src == nil {
 		return errors.New("crowd: the reader is nil")
@@ -56,10 +56,11 @@ func (c *Crowd) Restore(src io.Reader) error {
 	}
 	d := newCrowd(world, c.config)
 	d.waived, d.lent = c.waived, c.lent
+	samePlanners := true
 	if s := codec.Reading(r, world.Bounds()); r.Version == 1 {
 		d.migrate(s)
 	} else {
-		saver{&corridor.Archive{Codec: s}, d}.all()
+		samePlanners = saver{&corridor.Archive{Codec: s}, d}.all()
 	}
 	if err := r.Close(); err != nil {
 		return fmt.Errorf("crowd: %w", err)
@@ -70,7 +71,24 @@ func (c *Crowd) Restore(src io.Reader) error {
 	c.intake.drop()
 	*c = Crowd{config: d.config, waived: d.waived, lent: d.lent, state: d.state}
 	c.derive()
+	if !samePlanners {
+		c.replan()
+	}
 	return nil
+}
+
+// replan has all who are under way find their routes anew, and brings down those whose planners know no decks.
+func (c *Crowd) replan() {
+	c.shared = corridor.Recent{}
+	for a := range c.present {
+		if !a.ground().Has(a.Sheet) {
+			c.evict(a, a.class.ground)
+		} else if a.stage == underWay || a.reason != 0 {
+			a.group.march.Muster()
+			c.reroute(a)
+		}
+	}
+	c.rehouse()
 }
 
 // A saver walks a crowd's state, to write it or to read it.
@@ -79,7 +97,8 @@ type saver struct {
 	crowd *Crowd
 }
 
-func (s saver) all() {
+// all reports whether the crowd has planners of the kinds that were saved.
+func (s saver) all() (same bool) {
 	c, t := s.crowd, &s.crowd.tally
 	s.Sizes(&t.now, &t.topSpeed, &t.speedLimit, &t.glideReach)
 	codec.Counter(s.Codec, &t.tick, &t.tickets, &t.openings, &t.bypassedAt)
@@ -91,9 +110,9 @@ func (s saver) all() {
 	s.Sights = c.sights
 	worlds := s.worlds()
 	if s.Failed() {
-		return
+		return false
 	}
-	c.paths.Code(s.Archive, worlds, c.world, c.version)
+	same = c.paths.Code(s.Archive, worlds, c.world, c.version)
 	s.classes()
 	s.Journal(&c.journal)
 	c.traffic.Code(s.Codec)
@@ -108,7 +127,8 @@ func (s saver) all() {
 	codec.List(s.Codec, &c.exits, func(e *exit) {
 		s.Points(&e.At)
 		s.Sizes(&e.Radius, &e.waited)
-		codec.Counter(s.Codec, &e.layers.On, &e.layers.Ignores)
+		codec.Counter(s.Codec, &e.On, &e.Ignores)
+		s.Int32s(&e.Sheet)
 		s.Handle(&e.link)
 		s.priority(&e.priority)
 	})
@@ -122,6 +142,7 @@ func (s saver) all() {
 	if s.Reads() && !s.Failed() {
 		s.check()
 	}
+	return same
 }
 
 // worlds codes the versions of the world that the crowd has yet to leave behind.
@@ -156,7 +177,7 @@ func (s saver) classes() {
 		}
 		s.Require(k.planner.Mover.Radius >= c.leastRadius() && k.planner.IsBuilt(), "an agent's radius is too small, or has no planner")
 		s.Require(k.id <= c.classID && c.classOf(k.id) == k, "two kinds of agent have one number")
-		space, err := c.world.SpaceFor(k.planner.Mover)
+		space, err := k.planner.SpaceIn(c.world)
 		if s.Check(err); err == nil {
 			k.ground = ground.New(space, rules)
 		}

@@ -10,6 +10,7 @@ import (
 
 func (s saver) goal(g *Goal) {
 	s.Vecs(&g.To, &g.Facing)
+	s.Handle(&g.Deck)
 	s.Handle(&g.Target)
 	s.id(&g.Chase)
 	codec.Member(s.Codec, &g.Sight, s.Sights, true)
@@ -23,6 +24,7 @@ func (s saver) group(g *group) {
 		return
 	}
 	s.goal(&g.goal)
+	s.Handle(&g.deck)
 	s.Vecs(&g.point, &g.laidFor, &g.flow)
 	s.Sizes(&g.quarry, &g.bulk, &g.comers)
 	s.Bools(&g.gone, &g.jostled, &g.hasField, &g.allTouch)
@@ -30,7 +32,7 @@ func (s saver) group(g *group) {
 	codec.List(s.Codec, &g.vacant, func(p *place) {
 		s.Points(&p.At)
 		s.Sizes(&p.Radius, &p.maxSpread)
-		s.Int32s(&p.class)
+		s.Int32s(&p.class, &p.Sheet)
 		s.Bools(&p.cutOff)
 	})
 	g.march.Code(s.Codec)
@@ -60,7 +62,7 @@ func (s saver) agent(a *agent) {
 	s.Directions(&a.facing)
 	s.Bools(&a.grazing, &a.isNewcomer, &a.holdsGround, &a.speedByTerrain)
 	s.Sizes(&a.Fastest, &a.speed, &a.topSpeed, &a.acceleration, &a.turnRate, &a.neighbourRange)
-	s.Int32s(&a.priority)
+	s.Int32s(&a.priority, &a.Sheet)
 	codec.Counter(s.Codec, &a.On, &a.Ignores)
 	codec.Counter(s.Codec, &a.thoughtAt)
 	s.Require(a.speed > 0 && c.topSpeed > 0 && a.priority >= -mostPriority && a.priority <= mostPriority && bits.OnesCount16(a.On) == 1 && a.thoughtAt <= c.tick,
@@ -76,6 +78,7 @@ func (s saver) agent(a *agent) {
 	p, t := &a.push, &a.transit
 	s.Vecs(&p.left, &p.own, &t.at, &t.velocity)
 	s.Sizes(&p.seconds, &t.seconds, &t.waited)
+	s.Floats(&t.height)
 	s.Bools(&p.wasActive)
 	s.Handle(&t.link)
 }
@@ -101,7 +104,7 @@ func (s saver) order(o *order) {
 	s.Sizes(&o.maxSpread, &o.marchSpeed, &o.givenAt, &o.plannedAt, &o.stillAt, &o.retryAt, &o.restless, &o.scuffled)
 	s.Floats(&o.shiftedAt)
 	codec.Counter(s.Codec, &o.gaveUpAt, &o.wants, &o.askedIn, &o.ticket)
-	s.Int32s(&o.retries, &o.itinerary.next)
+	s.Int32s(&o.placeSheet, &o.retries, &o.itinerary.next)
 	codec.List(s.Codec, &o.itinerary.goals, s.goal)
 	s.Require(o.retries >= 0 && o.itinerary.next >= 0 && (o.itinerary.goesOn() || o.itinerary.next == 0 && !o.itinerary.loops), "an order is at no goal of its own")
 }

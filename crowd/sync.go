@@ -187,7 +187,7 @@ func startMeshes(world *collider.Snapshot, classes []*class) *work.Job {
 func (c *Crowd) moveTo(world *collider.Snapshot, version int64) error {
 	grounds := make([]*ground.Ground, len(c.classes))
 	for i, k := range c.classes {
-		space, err := world.SpaceFor(k.planner.Mover)
+		space, err := k.planner.SpaceIn(world)
 		if err != nil {
 			return fmt.Errorf("crowd: the world for radius %g: %w", k.ground.Radius(), err)
 		}
@@ -203,10 +203,11 @@ func (c *Crowd) moveTo(world *collider.Snapshot, version int64) error {
 	for i, k := range c.classes {
 		k.ground, grounds[i] = grounds[i], k.ground
 	}
+	hadDecks := c.world.HasDecks()
 	c.world, c.version = world, version
 	c.intake.drop()
 	c.intake.edits, _ = edits.Append(nil, world, c.intake.latest)
-	if !local {
+	if !local || hadDecks || world.HasDecks() {
 		c.resetIndexes()
 	}
 	c.adapt(changes, grounds)
@@ -225,8 +226,10 @@ func (in *intake) drop() {
 func (c *Crowd) adapt(changes []edits.Edit, before []*ground.Ground) {
 	c.eachNear(changes, frame, func(*edits.Edit) bool { return true }, func(slot int) bool {
 		a := &c.agents[slot]
-		if c.wake(a); a.mode == crammed || a.Solid && !a.ground().Allows(a.At) {
-			c.evict(a, before[slices.Index(c.classes, a.class)])
+		was := before[slices.Index(c.classes, a.class)].On(a.Sheet)
+		c.wake(a)
+		if hasFallen := a.deck() != was.DeckOf(a.Sheet); a.mode == crammed || hasFallen || a.Solid && !a.ground().Allows(a.At) {
+			c.evict(a, was)
 		}
 		return true
 	})

@@ -42,6 +42,7 @@ type worker struct {
 	here           ground.Footing
 	near           []neighbour
 	lookedAsFar    float64
+	hasSwept       bool
 	anyObstacle    bool // among near
 	duties         []duty
 	limits
@@ -108,6 +109,7 @@ func (w *worker) move(a *agent) {
 	}
 	w.beats = w.dt / a.beat(w.dt)
 	w.elapsed = float64(w.beats * float64(w.tick-a.thoughtAt))
+	w.hasSwept = false
 	w.limits.begin(a)
 	a.outlast(w.elapsed)
 	switch {
@@ -122,6 +124,9 @@ func (w *worker) move(a *agent) {
 		w.walk(a)
 	}
 	w.secure(a, from)
+	if a.class.ground.HasDecks() && !w.hasSwept && a.At != from && !w.here.IsPlain(a.At) {
+		a.Sheet = a.ground().After(from, a.At).Sheet()
+	}
 	a.noteFastest()
 	w.coast(a)
 }

@@ -86,6 +86,7 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 		g, onFoot := &t.groups[track.Group], body.Link == collider.ID{}
 		orders := ordersOf(g)
 		t.record(w.track, body.At, onFoot && orders.Ignores == 0)
+		t.recordDeck(w.track, body.Deck)
 		if t.keepsPoints && (g.Formation != nil || g.Orders != nil) {
 			track.Facings = append(track.Facings, t.crowd.Facing(w.id))
 			t.pointsLeft--
@@ -95,7 +96,7 @@ func (t *crowdTrial) observe() (allArrived bool, err error) {
 		passes := t.passes[w.id] - len(orders.Via)
 		arrived := body.State == crowd.Arrived || passes > 0
 		if g.Leave && g.Target == "" && orders.Chase == "" && passes == 0 {
-			arrived = arrived || onFoot && body.At.Dist(g.To) <= 2*g.Radius
+			arrived = arrived || onFoot && body.Deck == t.deckOf(g.ToDeck) && body.At.Dist(g.To) <= 2*g.Radius
 		}
 		if arrived && track.Arrival == never {
 			track.Arrival = t.time()

@@ -18,8 +18,9 @@ var noOrders scenario.Orders
 func (t *crowdTrial) spawn(group int) error {
 	g := &t.groups[group]
 	orders := ordersOf(g)
+	deck := t.deckOf(g.FromDeck)
 	ids, err := t.crowd.AddGroup(crowd.Agent{
-		At: g.From, Radius: g.Radius, Speed: g.Speed, Mover: g.Mover, Priority: g.Priority, Layer: orders.Layer, Ignores: crowd.Layers(orders.Ignores),
+		At: g.From, Deck: deck, Radius: g.Radius, Speed: g.Speed, Mover: g.Mover, Priority: g.Priority, Layer: orders.Layer, Ignores: crowd.Layers(orders.Ignores),
 	}, g.Count)
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func (t *crowdTrial) spawn(group int) error {
 		err = t.crowd.March(goals[0], crowd.Formation{Shape: shape, Slots: f.Slots, Spacing: f.Spacing, Facing: f.Facing}, ids...)
 	}
 	if err == nil && orders.Patrol {
-		return t.crowd.Patrol(append(goals, crowd.Goal{To: g.From}), ids...)
+		return t.crowd.Patrol(append(goals, crowd.Goal{To: g.From, Deck: deck}), ids...)
 	}
 	for _, goal := range goals {
 		err = cmp.Or(err, t.crowd.Queue(goal, ids...))
@@ -52,6 +53,7 @@ func (t *crowdTrial) goalsOf(g *scenario.Group) (goals []crowd.Goal, err error) 
 		goals = append(goals, crowd.Goal{To: point})
 	}
 	goal := crowd.Goal{To: g.To, Leave: g.Leave, Range: orders.Range, Surround: orders.Surround, Facing: orders.Facing}
+	goal.Deck = t.deckOf(g.ToDeck)
 	if !g.Leave {
 		goal.Spread = g.Radius * (2 + 2*math.Sqrt(float64(g.Count)))
 	} else if goal.Range == 0 {

@@ -65,6 +65,8 @@ type Track struct {
 	// Group is an index into the scenario's groups.
 	Group, FirstTick int
 	Points           []geom.Vec
+	// Decks has the deck of each point, in a world that has decks.
+	Decks []collider.ID
 	// Facings has a unit vector for each point if the group is in formation or has orders, and is nil if not.
 	Facings []geom.Vec
 	// Arrival is in seconds from the start of the run; -1 if it never arrived.
@@ -145,8 +147,11 @@ func shiftSpawns(groups []scenario.Group, world *collider.Snapshot, random *rand
 		if err != nil {
 			return err
 		}
-		if from, ok := space.Nearest(g.From); ok {
-			g.From = space.Slide(from, geom.V(2*g.Radius*math.Sqrt(random.Float64()), 0).Turn(360*random.Float64()))
+		if from, ok := space.Nearest(g.From); ok && g.FromDeck == "" {
+			shifted, deck := space.Move(from, geom.V(2*g.Radius*math.Sqrt(random.Float64()), 0).Turn(360*random.Float64()))
+			if deck == (collider.ID{}) {
+				g.From = shifted
+			}
 		}
 	}
 	return nil

@@ -47,6 +47,8 @@ type trial struct {
 type disc struct {
 	at     geom.Vec
 	radius float64
+	track  int
+	deck   collider.ID
 }
 
 func newTrial(s *scenario.Scenario, groups []scenario.Group, keepPoints bool) (*trial, error) {
@@ -117,8 +119,24 @@ func (t *trial) record(track int, at geom.Vec, takesRoom bool) {
 		t.pointsLeft--
 	}
 	if takesRoom {
-		t.discs = append(t.discs, disc{at, t.groups[k.Group].Radius})
+		t.discs = append(t.discs, disc{at: at, radius: t.groups[k.Group].Radius, track: track})
 	}
+}
+
+// recordDeck adds to the last record the deck that the agent is on, in a world that has decks.
+func (t *trial) recordDeck(track int, deck collider.ID) {
+	if last := len(t.discs) - 1; last >= 0 && t.discs[last].track == track {
+		t.discs[last].deck = deck
+	}
+	if t.keepsPoints && t.stages[0].World.HasDecks() {
+		t.tracks[track].Decks = append(t.tracks[track].Decks, deck)
+	}
+}
+
+// deckOf returns the deck of a name, or zero for the ground.
+func (t *trial) deckOf(name string) collider.ID {
+	deck, _ := t.world.Deck(name)
+	return deck
 }
 
 // endTick is called once every agent has been recorded.
@@ -145,7 +163,7 @@ func leastGap(discs []disc, least float64) float64 {
 			if b.at.X-b.radius-(a.at.X+a.radius) >= least {
 				break
 			}
-			if math.Abs(a.at.Y-b.at.Y)-a.radius-b.radius < least {
+			if a.deck == b.deck && math.Abs(a.at.Y-b.at.Y)-a.radius-b.radius < least {
 				least = min(least, a.at.Dist(b.at)-a.radius-b.radius)
 			}
 		}

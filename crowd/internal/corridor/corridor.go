@@ -29,6 +29,7 @@ const blockLegs = 16
 // A Destination is what a search is for.
 type Destination struct {
 	Point  geom.Vec
+	Deck   collider.ID
 	Target collider.ID
 	Reach  float64
 	Sight  *collider.Mover
@@ -42,7 +43,8 @@ type Outcome struct {
 
 // A Stop is a point of a corridor.
 type Stop struct {
-	At         geom.Vec
+	// Spot has the sheet of the leg that leaves it.
+	ground.Spot
 	ToGo, Cost float64     // the length from here to the end, and its cost
 	Ceiling    float64     // the dearest ground on the walk to here
 	Link       collider.ID // the link to the next stop, if that is not walked to
@@ -55,7 +57,7 @@ func (s *Stop) rides() bool { return s.Link != collider.ID{} }
 func New(g *ground.Ground, path *gridless.Path, to Destination, out Outcome, class int32, version int64) *Corridor {
 	k := &Corridor{Stops: make([]Stop, len(path.Points)), Destination: to, Outcome: out, Class: class, Version: version}
 	for i, p := range path.Points {
-		k.Stops[i].At = p
+		k.Stops[i].Spot = ground.Spot{At: p, Sheet: sheetAt(g, path, i)}
 	}
 	for _, jump := range path.Jumps {
 		k.Stops[jump.Index].Link = jump.Link
@@ -64,9 +66,9 @@ func New(g *ground.Ground, path *gridless.Path, to Destination, out Outcome, cla
 		from, to := &k.Stops[i-1], &k.Stops[i]
 		length, cost := from.At.Dist(to.At), 0.0
 		if from.rides() {
-			cost = g.Fare(from.Link, from.At, to.At)
+			cost = g.Fare(from.Link, from.Spot, to.Spot)
 		} else {
-			cost, to.Ceiling = g.Survey(from.At, to.At)
+			cost, to.Ceiling = g.On(from.Sheet).Survey(from.At, to.At)
 		}
 		from.ToGo, from.Cost = to.ToGo+length, to.Cost
 		if !math.IsInf(cost, 1) {
@@ -75,6 +77,13 @@ func New(g *ground.Ground, path *gridless.Path, to Destination, out Outcome, cla
 	}
 	k.bound()
 	return k
+}
+
+func sheetAt(g *ground.Ground, path *gridless.Path, i int) int32 {
+	if len(path.Decks) == 0 {
+		return 0
+	}
+	return g.SheetOf(path.Decks[i])
 }
 
 func (k *Corridor) bound() {
@@ -95,6 +104,10 @@ func Complete(g *ground.Ground, path *gridless.Path, to Destination) Outcome {
 	if to.Reach > 0 && reached {
 		return Outcome{Reached: true}
 	}
+	g = g.On(sheetAt(g, path, len(path.Points)-1))
+	if !reached && g.Sheet() != g.SheetOf(to.Deck) || !g.Has(g.SheetOf(to.Deck)) {
+		return Outcome{Short: math.MaxFloat32} // over or under its goal is nowhere near
+	}
 	shortOf := func(p geom.Vec) float64 {
 		if to.Target != (collider.ID{}) {
 			return g.Gap(p, to.Target)
@@ -106,6 +119,9 @@ func Complete(g *ground.Ground, path *gridless.Path, to Destination) Outcome {
 		last, _, _ := g.Cast(end, to.Point)
 		if left := shortOf(last); left < short && g.CanWalk(end, last) {
 			path.Points, short = append(path.Points, last), left
+			if len(path.Decks) > 0 {
+				path.Decks = append(path.Decks, g.DeckOf(g.After(end, last).Sheet()))
+			}
 		}
 	}
 	return Outcome{reached, min(short, math.MaxFloat64)}
@@ -183,4 +199,23 @@ func (r *Recent) Nearest(p geom.Vec, fits func(*Corridor) bool) (best [4]*Corrid
 		}
 	}
 	return best
+}
+
+// LeadInto puts before a path the walk to its start: straight if that may be, and else by a corner. Its cost is +Inf if it can't be walked.
+func LeadInto(path *gridless.Path, g *ground.Ground, at, corner geom.Vec, ceiling float64) {
+	start := ground.Spot{At: path.Points[0], Sheet: sheetAt(g, path, 0)}
+	lead := []Stop{{Spot: ground.Spot{At: at, Sheet: g.Sheet()}}, {Spot: start}}
+	if !g.MayLead(at, start, ceiling) {
+		lead = slices.Insert(lead, 1, Stop{Spot: ground.Spot{At: corner, Sheet: g.After(at, corner).Sheet()}})
+	}
+	for i := range lead[1:] {
+		path.Cost += legCost(g, &lead[i], &lead[i+1])
+		path.Points = slices.Insert(path.Points, i, lead[i].At)
+		if len(path.Decks) > 0 {
+			path.Decks = slices.Insert(path.Decks, i, g.DeckOf(lead[i].Sheet))
+		}
+	}
+	for i := range path.Jumps {
+		path.Jumps[i].Index += len(lead) - 1
+	}
 }

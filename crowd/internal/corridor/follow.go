@@ -24,7 +24,7 @@ func (r *Route) MayRunPast(g *ground.Ground, at, stride geom.Vec) bool {
 		return false
 	}
 	past, after := at.Add(stride), r.Point(r.Next+1)
-	return after.Sub(r.Target).Dot(stride) > 0 && g.MayWalk(at, past, r.Ceiling) && g.MayWalk(past, after, r.CeilingTo(r.Next+1))
+	return after.Sub(r.Target).Dot(stride) > 0 && g.MayWalk(at, past, r.Ceiling) && g.After(at, past).MayLead(past, r.Spot(r.Next+1), r.CeilingTo(r.Next+1))
 }
 
 // CutAhead passes over stops while the straight way is clear and costs no more. In a
@@ -35,7 +35,7 @@ func (r *Route) CutAhead(g *ground.Ground, at geom.Vec, step float64, thronged b
 			return
 		}
 		after, dist := r.Point(r.Next+1), at.Dist(r.Target)
-		if dist > g.Tolerance() && (!g.CanWalk(at, after) || g.Uneven && !r.mayCut(g, at, after, thronged || dist < step)) {
+		if dist > g.Tolerance() && (!g.Leads(at, r.Spot(r.Next+1)) || g.Uneven && !r.mayCut(g, at, after, thronged || dist < step)) {
 			return
 		}
 		r.HeadFor(r.Next + 1)
@@ -56,14 +56,14 @@ func (r *Route) mayCut(g *ground.Ground, at, after geom.Vec, thronged bool) bool
 	}
 	// One who has been pushed off a road has no need to go by the grass to its target either.
 	foot := r.Foot(at)
-	toTarget := min(g.Toll(at, r.Target), g.Toll(at, foot)+g.Toll(foot, r.Target))
-	return direct <= toTarget+g.Toll(r.Target, after)+slack
+	toTarget := min(g.Toll(at, r.Target), g.Toll(at, foot)+g.After(at, foot).Toll(foot, r.Target))
+	return direct <= toTarget+g.On(r.Spot(r.Next).Sheet).Toll(r.Target, after)+slack
 }
 
 // KeepAbreast passes over the stops that one has left behind who goes beside its route, as in a formation.
 func (r *Route) KeepAbreast(g *ground.Ground, at geom.Vec) {
 	next, _ := r.NearestLeg(r.Next, min(r.Next+lookBack, r.LastOnFoot()), at)
-	if next > r.Next && g.CanWalk(at, r.Point(next)) {
+	if next > r.Next && g.Leads(at, r.Spot(next)) {
 		r.HeadFor(next)
 	}
 }
@@ -73,7 +73,7 @@ func (r *Route) KeepAbreast(g *ground.Ground, at geom.Vec) {
 // the straight way crosses dear ground. It is false if the route is out of sight.
 func (r *Route) Find(g *ground.Ground, at geom.Vec, price float64, thorough bool) bool {
 	r.Astray = false
-	if g.CanWalk(at, r.Target) {
+	if g.CanWalk(at, r.Target) && (!g.HasDecks() || g.EndsOn(at, r.Spot(r.Next))) {
 		if g.Uneven {
 			r.keepToRoad(g, at, price, thorough)
 		}
@@ -98,7 +98,10 @@ func (r *Route) keepToRoad(g *ground.Ground, at geom.Vec, price float64, thoroug
 		return
 	}
 	r.Via = foot.Lerp(r.Target, lead/foot.Dist(r.Target))
-	if price > g.Least && price > g.Price(r.Via) {
+	if g.HasDecks() && !g.After(at, r.Via).Leads(r.Via, r.Spot(r.Next)) {
+		return
+	}
+	if price > g.Least && price > g.After(at, r.Via).Price(r.Via) {
 		r.Astray = g.MayWalk(at, r.Via, r.Ceiling)
 	} else if thorough && g.Ceiling(at, r.Target) > max(r.Ceiling, g.Dear, price) {
 		r.Astray = g.CanWalk(at, r.Via)
@@ -110,7 +113,8 @@ func (r *Route) Regain(g *ground.Ground, at geom.Vec, next int32, foot geom.Vec)
 	to := r.Point(next)
 	ahead, _ := r.Walk(foot, next, min(foot.Dist(to), 4*g.Radius()))
 	for i, via := range [...]geom.Vec{to, ahead, foot} {
-		if (i == 0 || via != to && at.Dist(via) > g.Tolerance()) && g.MayWalk(at, via, r.CeilingTo(next)) {
+		if (i == 0 || via != to && at.Dist(via) > g.Tolerance()) && g.MayWalk(at, via, r.CeilingTo(next)) &&
+			g.After(at, via).EndsOn(via, r.Spot(next)) {
 			r.HeadFor(next)
 			r.Via, r.Astray = via, i > 0
 			return true

@@ -1,6 +1,7 @@
 package corridor
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless/gridless/crowd/internal/ground"
@@ -66,13 +67,14 @@ const dearer = 1.01
 
 // Breaks reports whether the edits have blocked what is left of a route, or made it dearer.
 func (j Journal) Breaks(g *ground.Ground, r *Route, at geom.Vec) bool {
-	isBroken := func(from, to geom.Vec, ceiling float64) bool {
-		return j.Touches(g, geom.BoundsOf(from, to)) && (!g.CanWalk(from, to) || g.Ceiling(from, to) > max(ceiling, g.Dear))
+	isBroken := func(g *ground.Ground, from geom.Vec, to ground.Spot, ceiling float64) bool {
+		return j.Touches(g, geom.BoundsOf(from, to.At)) && (!g.Leads(from, to) || g.Ceiling(from, to.At) > max(ceiling, g.Dear))
 	}
 	// One who has been pushed out of sight of its target counts on the leg that leads there.
 	if j.Touches(g, geom.BoundsOf(at, r.Target, r.Point(r.Next-1))) {
 		r.InSight = false
-		if !g.MayWalk(at, r.Target, r.Ceiling) && (r.Next == 0 && r.Corridor != nil || isBroken(r.Foot(at), r.Target, r.Ceiling)) {
+		foot := r.Foot(at)
+		if !r.Sees(g, at) && (r.Next == 0 && r.Corridor != nil || isBroken(r.GroundAt(g, r.Next, foot), foot, r.Spot(r.Next), r.Ceiling)) {
 			return true
 		}
 	}
@@ -90,14 +92,17 @@ func (j Journal) Breaks(g *ground.Ground, r *Route, at geom.Vec) bool {
 			return true
 		}
 	}
-	return isBroken(k.Stops[r.Last].At, r.End, r.EndCeiling)
+	return isBroken(g.On(k.Stops[r.Last].Sheet), k.Stops[r.Last].At, r.Spot(r.Last+1), r.EndCeiling)
 }
 
 func legCost(g *ground.Ground, from, to *Stop) float64 {
 	if from.rides() {
-		return g.Fare(from.Link, from.At, to.At)
+		return g.Fare(from.Link, from.Spot, to.Spot)
 	}
-	return g.Cost(from.At, to.At)
+	if !g.Has(from.Sheet) || !g.On(from.Sheet).Leads(from.At, to.Spot) {
+		return math.Inf(1)
+	}
+	return g.On(from.Sheet).Toll(from.At, to.At)
 }
 
 // MayBetter reports whether the edits may have opened a way that comes nearer to a route's goal, or costs less.

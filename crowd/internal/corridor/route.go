@@ -26,6 +26,8 @@ type Route struct {
 	From       geom.Vec // where a route with no corridor began
 	// Ceiling is the price of the dearest ground that it crosses here, and EndCeiling that of its last leg.
 	Ceiling, EndCeiling float64
+	// The sheets of its From, its End and its Anchor.
+	FromSheet, EndSheet, AnchorSheet int32
 	// Version is that of the world whose edits it has been held against.
 	Version int64
 
@@ -45,6 +47,46 @@ func (r *Route) Point(i int32) geom.Vec {
 		return r.From
 	}
 	return r.Corridor.Stops[max(i, 0)].At
+}
+
+// Spot is Point with its sheet.
+func (r *Route) Spot(i int32) ground.Spot {
+	switch {
+	case i > r.Last:
+		return ground.Spot{At: r.End, Sheet: r.EndSheet}
+	case r.Corridor == nil:
+		return ground.Spot{At: r.From, Sheet: r.FromSheet}
+	}
+	return r.Corridor.Stops[max(i, 0)].Spot
+}
+
+// AnchorSpot returns the Anchor with its sheet.
+func (r *Route) AnchorSpot() ground.Spot { return ground.Spot{At: r.Anchor, Sheet: r.AnchorSheet} }
+
+// Sees reports whether one may walk straight to the target.
+func (r *Route) Sees(g *ground.Ground, at geom.Vec) bool {
+	return g.MayWalk(at, r.Target, r.Ceiling) && (!g.HasDecks() || g.EndsOn(at, r.Spot(r.Next)))
+}
+
+// GroundAt returns the ground under a point of the leg that leads to another.
+func (r *Route) GroundAt(g *ground.Ground, next int32, p geom.Vec) *ground.Ground {
+	if !g.HasDecks() {
+		return g
+	}
+	if r.IsLink(next - 1) {
+		return g.On(r.Spot(next).Sheet)
+	}
+	from := r.Spot(next - 1)
+	return g.On(from.Sheet).After(from.At, p)
+}
+
+// GroundAhead is Ahead, with the ground under that point.
+func (r *Route) GroundAhead(g *ground.Ground, at geom.Vec, length float64) (geom.Vec, *ground.Ground) {
+	p, next := r.Walk(at, r.Next, max(0, length))
+	if next == r.Next {
+		return p, g.After(at, p)
+	}
+	return p, r.GroundAt(g, next, p)
 }
 
 // Aim returns the point to walk toward.
@@ -97,7 +139,7 @@ func Along(k *Corridor, next int32) Route {
 	end := &k.Stops[final]
 	r := Route{
 		Corridor: k, Last: final - 1, End: end.At, EndCeiling: end.Ceiling, Version: k.Version,
-		Goal: k.Point, Searched: k.Point, Anchor: end.At, Outcome: k.Outcome,
+		Goal: k.Point, Searched: k.Point, Anchor: end.At, Outcome: k.Outcome, EndSheet: end.Sheet, AnchorSheet: end.Sheet,
 	}
 	if final == 0 || r.IsLink(final-1) {
 		r.Last = final
@@ -107,8 +149,9 @@ func Along(k *Corridor, next int32) Route {
 }
 
 // GoStraight replaces the way, but not what it knows of its goal.
-func (r *Route) GoStraight(g *ground.Ground, from, to geom.Vec) {
-	r.Corridor, r.Last, r.From, r.End, r.EndCeiling = nil, -1, from, to, g.Ceiling(from, to)
+func (r *Route) GoStraight(g *ground.Ground, from geom.Vec, to ground.Spot) {
+	r.Corridor, r.Last, r.EndCeiling = nil, -1, g.Ceiling(from, to.At)
+	r.From, r.FromSheet, r.End, r.EndSheet = from, g.Sheet(), to.At, to.Sheet
 	r.HeadFor(0)
 }
 
@@ -169,7 +212,7 @@ func (r *Route) CostToGo(g *ground.Ground, at geom.Vec) float64 {
 	cost := g.Toll(at, r.Target)
 	if r.Next <= r.Last {
 		stops := r.Corridor.Stops
-		cost += stops[r.Next].Cost - stops[r.Last].Cost + g.Toll(stops[r.Last].At, r.End)
+		cost += stops[r.Next].Cost - stops[r.Last].Cost + g.On(stops[r.Last].Sheet).Toll(stops[r.Last].At, r.End)
 	}
 	return cost
 }
@@ -188,25 +231,25 @@ func (r *Route) Trail(room *[2]Stop) []Stop {
 	if r.Corridor != nil {
 		return r.Corridor.Stops
 	}
-	*room = [2]Stop{{At: r.From, ToGo: r.From.Dist(r.End)}, {At: r.End}}
+	*room = [2]Stop{{Spot: r.Spot(-1), ToGo: r.From.Dist(r.End)}, {Spot: r.Spot(0)}}
 	return room[:]
 }
 
 // MoveEnd repairs a route for a new end, if that is in sight of where the route ends or of the point before.
-func (r *Route) MoveEnd(g *ground.Ground, at, end geom.Vec) bool {
+func (r *Route) MoveEnd(g *ground.Ground, at geom.Vec, end ground.Spot) bool {
 	final := r.Last
 	if r.Corridor != nil {
 		final = int32(len(r.Corridor.Stops) - 1)
 	}
 	for last := r.Last; last <= min(final, r.Last+1); last++ {
-		from := at
+		from, under := at, g
 		if last >= r.Next {
-			from = r.Corridor.Stops[last].At
+			from, under = r.Point(last), g.On(r.Spot(last).Sheet)
 		}
 		if last > r.Last && from != r.End {
 			break // the end has been moved before
 		}
-		if !g.MayWalk(from, end, r.EndCeiling) {
+		if !under.MayLead(from, end, r.EndCeiling) {
 			continue
 		}
 		if last < r.Next {
@@ -214,7 +257,7 @@ func (r *Route) MoveEnd(g *ground.Ground, at, end geom.Vec) bool {
 			return true
 		}
 		astray := r.Astray && r.Next <= r.Last
-		r.Last, r.End, r.EndCeiling = last, end, g.Ceiling(from, end)
+		r.Last, r.End, r.EndSheet, r.EndCeiling = last, end.At, end.Sheet, under.Ceiling(from, end.At)
 		r.HeadFor(r.Next)
 		r.Astray = astray
 		return true

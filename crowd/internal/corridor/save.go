@@ -41,6 +41,7 @@ func (s *Archive) Corridor(p **Corridor) {
 func (s *Archive) corridor(k *Corridor) {
 	codec.List(s.Codec, &k.Stops, func(p *Stop) {
 		s.Points(&p.At)
+		s.Int32s(&p.Sheet)
 		s.Sizes(&p.ToGo)
 		s.Limits(&p.Cost, &p.Ceiling)
 		s.Handle(&p.Link)
@@ -59,6 +60,7 @@ func (s *Archive) corridor(k *Corridor) {
 // Destination codes a destination.
 func (s *Archive) Destination(d *Destination) {
 	s.Vecs(&d.Point)
+	s.Handle(&d.Deck)
 	s.Handle(&d.Target)
 	s.Sizes(&d.Reach)
 	codec.Member(s.Codec, &d.Sight, s.Sights, true)
@@ -76,7 +78,7 @@ func (s *Archive) Route(r *Route) {
 	s.Floats(&r.Beyond)
 	s.Limits(&r.Ceiling, &r.EndCeiling)
 	s.Bools(&r.Astray, &r.InSight)
-	s.Int32s(&r.Next, &r.Last)
+	s.Int32s(&r.Next, &r.Last, &r.FromSheet, &r.EndSheet, &r.AnchorSheet)
 	s.Corridor(&r.Corridor)
 	s.outcome(&r.Outcome)
 	codec.Counter(s.Codec, &r.Version)

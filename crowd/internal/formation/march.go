@@ -172,10 +172,12 @@ func (m *March) Code(s codec.Codec) {
 	codec.List(s, &m.line, func(v *vertex) {
 		s.Points(&v.at)
 		s.Sizes(&v.arc)
+		s.Int32s(&v.sheet)
 	})
 	codec.List(s, &m.sections, func(c *section) {
 		s.Vecs(&c.at)
 		s.Directions(&c.way)
+		s.Int32s(&c.sheet)
 		s.Floats(&c.walls.low, &c.walls.high, &c.road.low, &c.road.high)
 	})
 	s.Require(len(m.Offsets) == len(m.Members) || !m.OwnSlots && m.Phase == Mustering, "a formation has %d slots for %d agents", len(m.Offsets), len(m.Members))

@@ -11,6 +11,7 @@ import (
 // A section is a cut across a spine. A formation must keep between its walls, and would like to keep to its road.
 type section struct {
 	at, way     geom.Vec
+	sheet       int32
 	walls, road room
 }
 
@@ -51,7 +52,8 @@ func (m *March) Survey(g *ground.Ground) {
 
 func (m *March) sectionAt(g *ground.Ground, arc float64) section {
 	open := room{-m.reach(), m.reach()}
-	s := section{at: m.pointAt(arc), way: m.wayAt(arc), walls: open, road: open}
+	g = m.groundAt(g, arc)
+	s := section{sheet: g.Sheet(), at: m.pointAt(arc), way: m.wayAt(arc), walls: open, road: open}
 	switch {
 	case !m.Final && arc > m.length()-m.pitch:
 		s.walls = room{m.Radius, -m.Radius} // all file onto the link
@@ -131,8 +133,7 @@ func (m *March) across(s *section, right float64) geom.Vec {
 
 // Station returns where a member's slot is and the way that it moves, and whether the formation fits there.
 func (m *March) Station(i int) (at, way geom.Vec, open bool) {
-	offset := m.Offsets[i]
-	place := max(0, min((m.progress+offset.X)/m.pitch-float64(m.first), float64(len(m.sections)-1)))
+	offset, place := m.Offsets[i], m.among(i)
 	before := min(int(place), len(m.sections)-2)
 	s, t, share := &m.sections[before], &m.sections[before+1], place-float64(before)
 	way = s.way.Lerp(t.way, share)
@@ -140,6 +141,20 @@ func (m *March) Station(i int) (at, way geom.Vec, open bool) {
 		return s.at, way, false
 	}
 	return m.across(s, offset.Y).Lerp(m.across(t, offset.Y), share), way, true
+}
+
+// SheetOf returns the sheet that a member's slot is on, given where that is.
+func (m *March) SheetOf(g *ground.Ground, i int, at geom.Vec) int32 {
+	if !g.HasDecks() {
+		return 0
+	}
+	s := &m.sections[int(m.among(i))]
+	return g.On(s.sheet).After(s.at, at).Sheet()
+}
+
+// among returns where among the sections a member's slot is.
+func (m *March) among(i int) float64 {
+	return max(0, min((m.progress+m.Offsets[i].X)/m.pitch-float64(m.first), float64(len(m.sections)-1)))
 }
 
 // Frame returns how far along the spine a point is, and how far to its right.

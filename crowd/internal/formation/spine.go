@@ -28,8 +28,9 @@ type spine struct {
 }
 
 type vertex struct {
-	at  geom.Vec
-	arc float64 // the length of the line up to here
+	at    geom.Vec
+	sheet int32
+	arc   float64 // the length of the line up to here
 }
 
 func (s *spine) length() float64 { return s.line[len(s.line)-1].arc }
@@ -46,9 +47,9 @@ func (s *spine) Centre() geom.Vec { return s.pointAt(s.progress) }
 // End returns where the spine ends, and the way that it leads there.
 func (m *March) End() (at, way geom.Vec) { return m.pointAt(m.length()), m.wayAt(m.length()) }
 
-func (s *spine) extend(to geom.Vec) {
-	if last := s.line[len(s.line)-1]; to.Dist(last.at) > 0 {
-		s.line = append(s.line, vertex{to, last.arc + to.Dist(last.at)})
+func (s *spine) extend(to ground.Spot) {
+	if last := s.line[len(s.line)-1]; to.At.Dist(last.at) > 0 {
+		s.line = append(s.line, vertex{to.At, to.Sheet, last.arc + to.At.Dist(last.at)})
 	}
 }
 
@@ -61,6 +62,18 @@ func (s *spine) pointAt(arc float64) geom.Vec {
 	from, to := s.line[i-1], s.line[i]
 	return from.at.Add(to.at.Sub(from.at).Unit().Scale(arc - from.arc))
 }
+
+// groundAt returns the ground under a point of the line.
+func (s *spine) groundAt(g *ground.Ground, arc float64) *ground.Ground {
+	if !g.HasDecks() {
+		return g
+	}
+	from := s.line[max(0, sort.Search(len(s.line), func(i int) bool { return s.line[i].arc > arc })-1)]
+	return g.On(from.sheet).After(from.at, s.pointAt(arc))
+}
+
+// EndGround returns the ground on which the spine ends.
+func (s *spine) EndGround(g *ground.Ground) *ground.Ground { return s.groundAt(g, s.length()) }
 
 // wayAt returns the direction of the line, smoothed over the formation's breadth so that it wheels.
 func (m *March) wayAt(arc float64) geom.Vec {
@@ -91,21 +104,25 @@ func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 			start, goOn = leader.At, false
 		}
 	}
-	next, foot := r.NearestLeg(max(0, r.Next-8), last, start)
-	switch {
-	case g.CanWalk(start, r.Point(next)):
-		foot = start
-	case !g.CanWalk(start, foot):
-		start, foot, next, goOn = leader.At, leader.At, r.Next, false
+	if g = g.After(leader.At, start); goOn {
+		g = m.groundAt(g, m.progress)
 	}
-	m.restart(start, goOn && r.Point(next).Sub(start).Dot(m.wayAt(m.progress)) >= 0)
-	m.extend(foot)
+	next, foot := r.NearestLeg(max(0, r.Next-8), last, start)
+	onRoute := ground.Spot{At: foot, Sheet: r.GroundAt(g, next, foot).Sheet()}
+	switch {
+	case g.Leads(start, r.Spot(next)):
+		onRoute.At = start
+	case !g.Leads(start, onRoute):
+		g, start, onRoute.At, next, goOn = leader.Ground, leader.At, leader.At, r.Next, false
+	}
+	m.restart(ground.Spot{At: start, Sheet: g.Sheet()}, goOn && r.Point(next).Sub(start).Dot(m.wayAt(m.progress)) >= 0)
+	m.extend(onRoute)
 	for i := next; i <= last; i++ {
 		i = m.passRoads(g, r, i, last)
-		m.extend(r.Point(i))
+		m.extend(r.Spot(i))
 	}
 	if m.Final = last > r.Last; m.Final {
-		m.cut(max(m.progress, m.length()-leader.StopsShort))
+		m.cut(g, max(m.progress, m.length()-leader.StopsShort))
 	}
 	m.Goal, m.sections, m.Rerouted, m.LaidAt = r.Goal, m.sections[:0], false, now
 	// Walls are two radii thick to a centre, so none lies between two sections, unless the formation is vast.
@@ -113,15 +130,15 @@ func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 }
 
 // restart ends the line at a point, where the centre is. If it goes on, the ranks behind keep to the line that they are on.
-func (m *March) restart(at geom.Vec, goesOn bool) {
+func (m *March) restart(at ground.Spot, goesOn bool) {
 	if !goesOn {
 		m.line, m.progress = m.line[:0], 0
 	}
-	m.line = slices.DeleteFunc(m.line, func(v vertex) bool { return v.arc >= m.progress || v.at == at })
+	m.line = slices.DeleteFunc(m.line, func(v vertex) bool { return v.arc >= m.progress || v.at == at.At })
 	for len(m.line) > 1 && m.line[1].arc < m.progress-m.Size.X-float64(2*m.Size.Y) {
 		m.line = slices.Delete(m.line, 0, 1)
 	}
-	m.line = append(m.line, vertex{at, m.progress})
+	m.line = append(m.line, vertex{at.At, at.Sheet, m.progress})
 }
 
 // passRoads returns the point of a route, from next on, for which to make from the line's end. A formation
@@ -131,6 +148,7 @@ func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32)
 	if g.Least >= g.Usual {
 		return next
 	}
+	g = g.On(m.line[len(m.line)-1].sheet)
 	for i, before := next, from; i <= last; i++ {
 		to := r.Point(i)
 		if middle := before.Lerp(to, 0.5); g.Price(middle) < g.Usual && before.Dist(to) > m.Radius {
@@ -139,7 +157,7 @@ func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32)
 			}
 			spurned = true
 		}
-		if i > next && !g.MayWalk(from, to, 0) {
+		if i > next && !g.MayLead(from, r.Spot(i), 0) {
 			break
 		}
 		if before = to; spurned {
@@ -150,9 +168,9 @@ func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32)
 }
 
 // cut ends the line at an arc, if it is longer.
-func (s *spine) cut(arc float64) {
+func (s *spine) cut(g *ground.Ground, arc float64) {
 	if arc < s.length() {
-		end := s.pointAt(arc)
+		end := ground.Spot{At: s.pointAt(arc), Sheet: s.groundAt(g, arc).Sheet()}
 		s.line = s.line[:max(1, sort.Search(len(s.line), func(i int) bool { return s.line[i].arc >= arc }))]
 		s.extend(end)
 	}

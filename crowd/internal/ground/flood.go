@@ -8,7 +8,7 @@ import (
 	"github.com/gridless/gridless/internal/queue"
 )
 
-// A Flood finds standing room: points of the permitted ground that is joined to a
+// A Flood finds standing room: points of the permitted ground of one sheet that is joined to a
 // start, the shortest walk first. They lie on a triangular lattice of half the pitch. Where
 // a wall cuts a step short, the point on the wall stands in, but comes later: so
 // a passage that the lattice misses is still found, and the packing beside a wall
@@ -114,6 +114,9 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 					continue
 				}
 				at, late = slid, f.pitch/2
+			}
+			if g.After(from.at, at) != g {
+				continue
 			}
 			next := point{k, at, from.bend, from.walk}
 			dist := f.distance(&next, from.at)

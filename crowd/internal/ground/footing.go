@@ -28,11 +28,11 @@ const margin = 16 * lattice.Tolerance
 // Stand finds a point, which must be within the world's bounds or beside them.
 func (g *Ground) Stand(p geom.Vec, hint *Hint) Footing {
 	at, face, depth := lattice.Round(g.site.Frame.In(p)), int32(*hint), -1.0
-	if g.site.IsFace(face) {
+	if g.site.IsFace(face) && (g.sheets == nil || g.site.Sheet(face) == g.site.On) {
 		depth = g.depth(face, at)
 	}
 	if depth < 0 {
-		if face = g.site.Locate(at); face != mesh.None {
+		if face = g.site.LocateOn(g.site.On, at); face != mesh.None {
 			*hint, depth = Hint(face), g.depth(face, at)
 		}
 	}

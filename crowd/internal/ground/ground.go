@@ -27,6 +27,7 @@ type Ground struct {
 	space   *collider.Space
 	site    *site.Site[collider.ID]
 	forbids bool
+	sheets  []sheet // by number; nil if the mover has no decks
 }
 
 // dearRatio is how many times the price of open ground makes ground dear. Below
@@ -54,6 +55,7 @@ func New(space *collider.Space, rules *collider.Rules) *Ground {
 			g.Cheapest = min(g.Cheapest, access.Price(rules, link.Kind, link.Price())/length)
 		}
 	}
+	g.listSheets()
 	return g
 }
 
@@ -65,15 +67,7 @@ func (g *Ground) priceOfRegion(region int32) float64 {
 	return access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost)
 }
 
-// Cost returns the cost of a straight walk, or +Inf if it can't be made.
-func (g *Ground) Cost(from, to geom.Vec) float64 {
-	if !g.space.Clear(from, to) {
-		return math.Inf(1)
-	}
-	return g.Toll(from, to)
-}
-
-// Toll is Cost for a walk that is known to meet no wall.
+// Toll returns the cost of a straight walk that is known to meet no wall.
 func (g *Ground) Toll(from, to geom.Vec) float64 {
 	if !g.Uneven {
 		return from.Dist(to)
@@ -108,7 +102,7 @@ func (g *Ground) Ceiling(from, to geom.Vec) float64 {
 	line, blur := geom.Segment{A: frame.In(from), B: frame.In(to)}, max(lattice.Tolerance, g.space.Radius()/frame.Step/256)
 	for {
 		next := math.Inf(1)
-		over := g.site.Cost(line, blur, func(region int32) float64 {
+		over := g.site.CostOn(g.site.On, line, blur, func(region int32) float64 {
 			price := g.priceOfRegion(region)
 			if price <= ceiling || math.IsInf(price, 1) {
 				return 0
@@ -127,7 +121,7 @@ func (g *Ground) Ceiling(from, to geom.Vec) float64 {
 // and the wall there. From a blocked point it stops at once, at no wall.
 func (g *Ground) Cast(from, to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
 	var room [4]mesh.Spot
-	return g.cast(g.site.Footing(room[:0], g.site.Frame.In(from)), from, to)
+	return g.cast(g.footing(&room, from), from, to)
 }
 
 func (g *Ground) cast(start []mesh.Spot, from, to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
@@ -163,9 +157,9 @@ func (g *Ground) priceOf(face int32) float64 { return g.priceOfRegion(g.site.Reg
 // ceiling that the step enters: its unit normal, away from that ground, and how
 // far off it is. It is false if rounding hides that ground.
 func (g *Ground) Border(from, to geom.Vec, ceiling float64) (normal geom.Vec, dist float64, ok bool) {
-	first := math.Inf(1)
+	first, beyond := math.Inf(1), g.After(from, to).Sheet()
 	for face := range g.site.FacesNear(g.box(from, from.Dist(to)+g.space.Tolerance())) {
-		if g.priceOf(face) <= ceiling {
+		if sheet := g.site.Sheet(face); g.priceOf(face) <= ceiling || sheet != g.site.On && sheet != beyond {
 			continue
 		}
 		// Clip the step to the face, which is convex. It enters by the last side that it crosses inward.

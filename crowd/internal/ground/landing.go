@@ -107,11 +107,11 @@ func (l *Lander) gather(g *Ground, p geom.Vec, from, to float64) {
 	l.feet = l.feet[:0]
 	l.seen.Clear()
 	for face := range g.site.FacesNear(g.box(p, to)) {
-		if math.IsInf(g.priceOf(face), 1) || !l.seen.Add(face) {
+		if g.site.Sheet(face) != g.site.On || math.IsInf(g.priceOf(face), 1) || !l.seen.Add(face) {
 			continue
 		}
 		for i, edge := range g.site.Sides(face) {
-			if edge.Twin != mesh.None && !math.IsInf(g.priceOf(g.site.FaceOf(edge.Twin)), 1) {
+			if !edge.EndsSheet() && !math.IsInf(g.priceOf(g.site.FaceOf(edge.Twin)), 1) {
 				continue
 			}
 			at := g.side(face + int32(i)).Nearest(p)

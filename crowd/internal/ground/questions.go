@@ -31,8 +31,10 @@ func (g *Ground) Nearest(p geom.Vec) (geom.Vec, bool) { return g.space.Nearest(p
 // Connected reports whether only forbidden ground can keep one from walking between two points.
 func (g *Ground) Connected(a, b geom.Vec) bool { return g.space.Connected(a, b) }
 
-// Reachable is Connected with links.
-func (g *Ground) Reachable(a, b geom.Vec) bool { return g.space.Reachable(a, b) }
+// Reachable is Connected with links, and to any sheet.
+func (g *Ground) Reachable(from geom.Vec, to Spot) bool {
+	return g.space.Locate(from).Reaches(g.On(to.Sheet).space.Locate(to.At))
+}
 
 // Gap returns how far a body at p is from touching a collider.
 func (g *Ground) Gap(p geom.Vec, target collider.ID) float64 { return g.space.Gap(p, target) }
@@ -49,7 +51,7 @@ func (g *Ground) MayWalk(from, to geom.Vec, ceiling float64) bool {
 		return false
 	}
 	dearest := g.Ceiling(from, to)
-	return dearest <= max(ceiling, g.Dear) || dearest <= max(g.Price(from), g.Price(to))
+	return dearest <= max(ceiling, g.Dear) || dearest <= max(g.Price(from), g.After(from, to).Price(to))
 }
 
 // HasPrice reports whether a straight walk that meets no wall is all at one price, to a thousandth.
@@ -58,12 +60,13 @@ func (g *Ground) HasPrice(from, to geom.Vec, price float64) bool {
 	return !g.Uneven || math.Abs(g.Toll(from, to)-even) <= even/1000
 }
 
-// Fare returns the cost of the ride on a link between two points, or +Inf if there is no such ride.
-func (g *Ground) Fare(id collider.ID, from, to geom.Vec) float64 {
+// Fare returns the cost of the ride on a link between two spots, or +Inf if there is no such ride.
+func (g *Ground) Fare(id collider.ID, from, to Spot) float64 {
 	link, ok := g.space.Snapshot().Link(id)
+	first, second := Spot{link.From, g.SheetOf(link.FromDeck)}, Spot{link.To, g.SheetOf(link.ToDeck)}
 	// A link's end may be moved by the tolerance, and a grid's stop once more.
-	joins := func(a, b geom.Vec) bool { return max(from.Dist(a), to.Dist(b)) <= 2*g.Tolerance() }
-	if !ok || !joins(link.From, link.To) && (link.OneWay || !joins(link.To, link.From)) || !g.Allows(from) || !g.Allows(to) {
+	isAt := func(s, end Spot) bool { return s.At.Dist(end.At) <= 2*g.Tolerance() && g.Holds(Spot{s.At, end.Sheet}) }
+	if !ok || !(isAt(from, first) && isAt(to, second)) && (link.OneWay || !(isAt(from, second) && isAt(to, first))) {
 		return math.Inf(1)
 	}
 	return access.Price(g.Rules, link.Kind, link.Price())

@@ -62,6 +62,14 @@ func (e *engine) syncTo(world *collider.Snapshot) error {
 // Engine returns the planner itself.
 func (p *Planner) Engine() gridless.Planner { return p.Planner }
 
+// SpaceIn returns the space of its agents. With any planner but a navmesh they keep to the ground.
+func (p *Planner) SpaceIn(world *collider.Snapshot) (*collider.Space, error) {
+	if p.mesh() == nil {
+		return access.GroundSpace(world, p.Mover)
+	}
+	return world.SpaceFor(p.Mover)
+}
+
 // IsBuilt reports whether it can answer.
 func (p *Planner) IsBuilt() bool { return p.Version != unbuilt }
 

@@ -2,6 +2,7 @@ package pathqueue
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 
@@ -37,7 +38,9 @@ func (w Worlds) Code(s codec.Codec, world **collider.Snapshot, version *int64) {
 
 // Code saves or restores the queue, but for its requests, for a crowd in a world of some version.
 // A navmesh is saved, since its paths depend on the edits that it has seen. Others are made anew.
-func (q *Queue) Code(s *corridor.Archive, worlds Worlds, world *collider.Snapshot, version int64) {
+// It reports whether the planners are of the kinds that were saved.
+func (q *Queue) Code(s *corridor.Archive, worlds Worlds, world *collider.Snapshot, version int64) (same bool) {
+	same = true
 	s.Floats(&q.credit, &q.arrears)
 	codec.Counter(s.Codec, &q.Work)
 	codec.Counter(s.Codec, &q.Launched)
@@ -47,16 +50,27 @@ func (q *Queue) Code(s *corridor.Archive, worlds Worlds, world *collider.Snapsho
 		s.Bools(&p.Kept)
 		isMesh := !s.Reads() && p.mesh() != nil
 		s.Bools(&isMesh)
+		kind := p.kind()
+		s.Text(&kind)
 		if isMesh {
 			p.codeMesh(s.Codec, worlds, version)
 		}
 		if s.Reads() && !s.Failed() {
 			s.Check(q.fit(p, world, version))
+			same = same && kind == p.kind()
 		}
 	})
 	for i := range q.Searches {
 		q.Searches[i].code(s)
 	}
+	return same
+}
+
+func (p *Planner) kind() string {
+	if p.engine == nil {
+		return ""
+	}
+	return fmt.Sprintf("%T", p.Planner)
 }
 
 func (p *Planner) codeMesh(s codec.Codec, worlds Worlds, version int64) {
@@ -125,6 +139,8 @@ func (q *Search) code(s *corridor.Archive) {
 	codec.Enum(s.Codec, &path.Status, gridless.OutOfBudget)
 	s.Limits(&path.Cost)
 	codec.List(s.Codec, &path.Points, func(p *geom.Vec) { s.Points(p) })
+	codec.List(s.Codec, &path.Decks, s.Handle)
+	s.Require(len(path.Decks) == 0 || len(path.Decks) == len(path.Points), "a path has %d decks for %d points", len(path.Decks), len(path.Points))
 	codec.List(s.Codec, &path.Jumps, func(j *gridless.Jump) {
 		codec.Counter(s.Codec, &j.Index)
 		s.Handle(&j.Link)

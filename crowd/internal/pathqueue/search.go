@@ -7,7 +7,9 @@ import (
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/site"
 	"github.com/gridless/gridless/virtualgrid/flowfield"
 )
 
@@ -81,8 +83,8 @@ const (
 	Later
 )
 
-// Launch begins a search from a point, for a crowd that is in some world.
-func (q *Queue) Launch(s *Search, e Errand, p *Planner, world *collider.Snapshot, from geom.Vec, rules *collider.Rules, sharing Sharing) {
+// Launch begins a search from a point of some ground, for a crowd that is in some world.
+func (q *Queue) Launch(s *Search, e Errand, p *Planner, world *collider.Snapshot, from geom.Vec, g *ground.Ground, sharing Sharing) {
 	r := s.spare
 	if r == nil {
 		r = new(run)
@@ -99,7 +101,12 @@ func (q *Queue) Launch(s *Search, e Errand, p *Planner, world *collider.Snapshot
 			return
 		}
 	}
-	query := gridless.Query{From: from, To: e.Point, Target: e.Target, Range: e.Reach, Sight: e.Sight, Rules: rules}
+	query := gridless.Query{From: from, To: e.Point, Target: e.Target, Range: e.Reach, Sight: e.Sight, Rules: g.Rules}
+	if g.Has(g.SheetOf(e.Deck)) {
+		query.FromDeck, query.ToDeck = g.DeckOf(g.Sheet()), e.Deck
+	} else {
+		query.Target = collider.ID{} // one who keeps to the ground goes to below its goal
+	}
 	if grid, ok := p.Planner.(*flowfield.Planner); ok && sharing != Alone && e.Reach == 0 {
 		if sharing == First {
 			q.borrow(fieldWork)
@@ -122,13 +129,14 @@ func (q *Queue) Launch(s *Search, e Errand, p *Planner, world *collider.Snapshot
 	}
 }
 
-// Knows reports whether a planner's world has a collider, for a crowd whose own has.
-func (q *Queue) Knows(p *Planner, target collider.ID) bool {
-	if q.Make != nil || target == (collider.ID{}) {
+// Knows reports whether a planner's world has the decks and the collider of a search, for a crowd whose own has.
+func (q *Queue) Knows(p *Planner, from collider.ID, to corridor.Destination) bool {
+	if q.Make != nil {
 		return true
 	}
-	_, stands := p.world.Collider(target)
-	return stands
+	known := site.Of(p.mesh().Space())
+	_, stands := p.world.Collider(to.Target)
+	return (stands || to.Target == collider.ID{}) && known.SheetOf(from) >= 0 && known.SheetOf(to.Deck) >= 0
 }
 
 // Resume grants a search more work. If that is enough it copies the path, ends the search, and returns its planner's error.
@@ -144,6 +152,7 @@ func (q *Queue) Resume(s *Search, work int64, path *gridless.Path) (done bool, e
 	path.Status, path.Cost = found.Status, found.Cost
 	path.Points = append(path.Points[:0], found.Points...)
 	path.Jumps = append(path.Jumps[:0], found.Jumps...)
+	path.Decks = append(path.Decks[:0], found.Decks...)
 	s.End()
 	return true, err
 }

@@ -16,6 +16,7 @@ type Body struct {
 	// Fastest is the most that it can go now.
 	Fastest float64
 	Layers
+	Sheet int32
 	// Solid is set while it takes up room.
 	Solid bool
 }
@@ -44,6 +45,10 @@ type Entry struct {
 type Index struct {
 	// Everyone is set if it also holds those who collide with nobody, or take up no room.
 	Everyone bool
+
+	hasDecks bool
+	seams    seams
+	sheets   []int32 // in step with entries, if it has decks
 
 	origin  geom.Vec
 	tiers   []tier
@@ -151,6 +156,12 @@ func (x *Index) fill(bodies []Body) {
 		x.entries[x.starts[f.bucket+1]] = Entry{b.Disc(), f.slot, b.Layers}
 		x.starts[f.bucket+1]++
 	}
+	if x.hasDecks {
+		x.sheets = resized(x.sheets, len(x.entries))
+		for i := range x.entries {
+			x.sheets[i] = bodies[x.entries[i].Slot].Sheet
+		}
+	}
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -211,10 +222,10 @@ func (x *Index) Each(bodies []Body, d Disc, margin float64, visit func(slot int3
 	return true
 }
 
-// IsFree reports whether a disc on some layers would overlap nobody but the one in a slot.
-func (x *Index) IsFree(bodies []Body, d Disc, layers Layers, self int32, margin float64) bool {
-	return layers.IsGhost() || x.Each(bodies, d, margin, func(slot int32) bool {
+// IsFree reports whether a disc would collide with nobody but the one in a slot.
+func (x *Index) IsFree(bodies []Body, p Presence, self int32, margin float64) bool {
+	return p.IsGhost() || x.Each(bodies, p.Disc, margin, func(slot int32) bool {
 		b := &bodies[slot]
-		return slot == self || !b.Solid || !layers.Meets(b.Layers) || !d.Overlaps(b.Disc())
+		return slot == self || !b.Solid || !p.Overlaps(b.Disc()) || !x.Meets(p, b.Presence())
 	})
 }

@@ -3,6 +3,8 @@ package proximity
 import (
 	"math"
 	"slices"
+
+	"github.com/gridless/gridless/internal/geometry/site"
 )
 
 // Heeded is how many neighbours a body avoids ahead of time.
@@ -23,6 +25,7 @@ func (x *Index) Seen(s Sighting) *Entry { return &x.entries[uint32(s)] }
 type Lookout struct {
 	spans   []span
 	seen    []Sighting
+	seams   []*site.Joint
 	nearest [Heeded]Sighting
 }
 
@@ -48,6 +51,9 @@ func (l *Lookout) Look(x *Index, b *Body, self int32, within, touch float64) []S
 			count += int(math.Float64bits(offset.Dot(offset)-float64(limit*limit)) >> 63)
 		}
 	}
+	if x.hasDecks {
+		count = l.keepToGround(x, b, count, reach)
+	}
 	seen, nearest := l.seen[:0], [Heeded]Sighting{}
 	for i := range nearest {
 		nearest[i] = math.MaxUint64
@@ -70,4 +76,13 @@ func (l *Lookout) Look(x *Index, b *Body, self int32, within, touch float64) []S
 	}
 	l.nearest = nearest
 	return l.nearest[:min(len(seen), Heeded)]
+}
+
+// keepToGround leaves, of so many who are seen, those who share a body's ground.
+func (l *Lookout) keepToGround(x *Index, b *Body, count int, reach float64) int {
+	own := b.Presence()
+	l.seams = x.seams.appendNear(l.seams[:0], b.At, b.Sheet, reach+float64(2*x.Largest()))
+	return len(slices.DeleteFunc(l.seen[:count], func(i Sighting) bool {
+		return !shareGround(l.seams, &own, &Presence{Disc: x.entries[i].Disc, Sheet: x.sheets[i]})
+	}))
 }

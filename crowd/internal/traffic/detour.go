@@ -55,14 +55,14 @@ func (a *Walker) DogLeg(thronged Thronged, route []geom.Vec) (corner, end geom.V
 		for length := 2 * stride; length < a.At.Dist(wall) && length < least; length += stride {
 			p := a.At.Add(way.Scale(length))
 			q := p.Add(past.Unit().Scale(beyond.Sub(p).Dot(past.Unit())))
-			if !g.Clear(p, q) || g.Clear(a.At, q) {
+			if !g.After(a.At, p).Clear(p, q) || g.Clear(a.At, q) {
 				continue
 			}
 			extra := length + p.Dist(q) + q.Dist(beyond) - past.Len()
 			if extra < least {
 				extra += a.Delay(thronged, a.At, p, q)
 			}
-			if extra < least && g.MayWalk(a.At, p, r.Ceiling) && g.MayWalk(p, q, r.Ceiling) {
+			if extra < least && g.MayWalk(a.At, p, r.Ceiling) && g.After(a.At, p).MayWalk(p, q, r.Ceiling) {
 				corner, end, least, found = p, q, extra, true
 			}
 		}
@@ -76,6 +76,6 @@ func (a *Walker) Aside(try int32) (corner, end geom.Vec) {
 	radii := [...]float64{8, -8, 16, -16, 32, -32, 64, -64}[(try-1)&7]
 	way := a.Route.Ahead(a.At, 12*a.Radius).Sub(a.At).Unit().Scale(a.Radius)
 	corner, _, _ = a.Ground.Cast(a.At, a.At.Sub(way.Scale(4)))
-	end, _, _ = a.Ground.Cast(corner, corner.Add(way.Perp().Scale(radii)))
+	end, _, _ = a.Ground.After(a.At, corner).Cast(corner, corner.Add(way.Perp().Scale(radii)))
 	return corner, end
 }

@@ -94,7 +94,8 @@ type passage struct {
 
 type mouth struct {
 	across geom.Segment // from wall to wall
-	out    geom.Vec     // the unit vector away from the passage
+	sheet  int32
+	out    geom.Vec // the unit vector away from the passage
 	// lane is the unit vector along which those who leave by it go on, and reach how far out agents heed it.
 	lane  geom.Vec
 	reach float64

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -91,7 +92,7 @@ func (c *Control) Watch(a *Walker, was Ticket) (q Ticket) {
 // nextCrossing returns the mouth that the agent's route crosses first, within a
 // limit, or -1; whether that is on the way in; and how far along the route it is.
 func (a *Walker) nextCrossing(p *passage, limit float64) (mouth int, inward bool, dist float64) {
-	r, from := a.Route, a.At
+	r, from, sheet := a.Route, a.At, a.Ground.Sheet()
 	i := r.Next
 	if r.Astray {
 		i-- // its via comes first
@@ -102,10 +103,15 @@ func (a *Walker) nextCrossing(p *passage, limit float64) (mouth int, inward bool
 			to = r.Point(i)
 		}
 		mouth = -1
+		sheets := [2]int32{sheet, sheet}
+		if a.Ground.HasDecks() {
+			sheet = r.Spot(max(i, r.Next)).Sheet
+			sheets[1] = sheet
+		}
 		for side := range p.mouths {
 			m := &p.mouths[side]
 			before, after := from.Sub(m.across.A).Dot(m.out), to.Sub(m.across.A).Dot(m.out)
-			if (before > 0) == (after > 0) {
+			if (before > 0) == (after > 0) || !slices.Contains(sheets[:], m.sheet) {
 				continue
 			}
 			if t := before / (before - after); t < first && m.across.Dist(from.Lerp(to, t)) < a.Radius {

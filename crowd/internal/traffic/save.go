@@ -13,6 +13,7 @@ func (c *Control) Code(s codec.Codec) {
 			s.Vecs(&m.across.A, &m.across.B)
 			s.Directions(&m.out, &m.lane)
 			s.Sizes(&m.reach)
+			s.Int32s(&m.sheet)
 		}
 		if s.Reads() {
 			p.measure()

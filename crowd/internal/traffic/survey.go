@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -26,7 +27,7 @@ func (c *Control) Survey(a *Walker, group int32, now float64) {
 	const stride = 2
 	narrowest, least := 0, math.Inf(1)
 	for radii := -surveyReach; radii <= surveyReach; radii += stride {
-		if across, _, ok := a.chordAt(radii); ok && across.Len() < least {
+		if across, _, _, ok := a.chordAt(radii); ok && across.Len() < least {
 			narrowest, least = radii, across.Len()
 		}
 	}
@@ -40,28 +41,32 @@ func (c *Control) Survey(a *Walker, group int32, now float64) {
 	width := least + float64(2*a.Radius)
 	p := passage{regime: unruled, radius: a.Radius, beat: a.Radius / a.Speed, lanes: math.Floor(width / (2 * a.Radius)), since: now, lastUse: now}
 	for side, step := range [...]int{-1, 1} {
-		m := &p.mouths[side]
+		m, under := &p.mouths[side], a.Ground
 		if open {
 			side := a.Heading.Perp().Scale(2 * least)
 			m.across, m.out = geom.Segment{A: a.At.Sub(side), B: a.At.Add(side)}, a.Heading.Scale(float64(step))
 		}
 		for radii := narrowest; !open; radii += step {
-			across, way, ok := a.chordAt(radii)
+			across, way, g, ok := a.chordAt(radii)
 			if way == (geom.Vec{}) || radii*step > longestPassage {
 				return // the route ends in it, so only the agents can tell what lies beyond
 			}
 			if !ok || across.Len()+float64(2*a.Radius) > flare*width {
 				break
 			}
+			under = g
 			if m.across, m.out = across, across.B.Sub(across.A).Unit().Perp(); m.out == (geom.Vec{}) {
 				m.out = way
 			}
 			m.out = m.out.Scale(math.Copysign(1, m.out.Dot(way)*float64(step)))
 		}
 		shift := m.out.Scale(a.Radius / 2)
+		m.sheet = under.After(m.centre(), m.centre().Add(shift)).Sheet()
 		m.across, m.lane, m.reach = geom.Segment{A: m.across.A.Add(shift), B: m.across.B.Add(shift)}, m.out, surveyReach*a.Radius
 	}
-	if slices.ContainsFunc(c.passages, func(q passage) bool { return q.regime != abandoned && q.bounds().Intersects(p.bounds().Grow(a.Radius)) }) {
+	if slices.ContainsFunc(c.passages, func(q passage) bool {
+		return q.regime != abandoned && q.sharesSheet(&p) && q.bounds().Intersects(p.bounds().Grow(a.Radius))
+	}) {
 		return
 	}
 	p.measure()
@@ -72,10 +77,14 @@ func (c *Control) Survey(a *Walker, group int32, now float64) {
 	}
 }
 
+func (p *passage) sharesSheet(q *passage) bool {
+	return slices.ContainsFunc(p.mouths[:], func(m mouth) bool { return m.sheet == q.mouths[0].sheet || m.sheet == q.mouths[1].sheet })
+}
+
 // chordAt returns the shortest line from wall to wall through the point that lies some radii along
-// the agent's route, and the way of the route there. That is zero where the route has ended.
-func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool) {
-	r, g, length := a.Route, a.Ground, float64(float64(radii)*a.Radius)
+// the agent's route, the way of the route there, and its ground. The way is zero where the route has ended.
+func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, g *ground.Ground, ok bool) {
+	r, length := a.Route, float64(float64(radii)*a.Radius)
 	at, next := a.At, r.Next
 	if radii >= 0 {
 		at, next = r.Walk(at, next, length)
@@ -83,7 +92,7 @@ func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool)
 	}
 	for ; length < 0; next-- {
 		if r.IsLink(next - 1) {
-			return across, geom.Vec{}, false
+			return across, geom.Vec{}, nil, false
 		}
 		back := r.Point(next - 1)
 		if next == r.Next {
@@ -99,6 +108,9 @@ func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool)
 			at, length = back, length+dist
 		}
 	}
+	if g = a.Ground.After(a.At, at); next != r.Next && next >= 0 {
+		g = r.GroundAt(g, next, at)
+	}
 	least := math.Inf(1)
 	for _, degrees := range [...]float64{90, 70, 110, 50, 130} {
 		side := way.Turn(degrees).Scale(widestPassage * a.Radius)
@@ -110,5 +122,5 @@ func (a *Walker) chordAt(radii int) (across geom.Segment, way geom.Vec, ok bool)
 			across, least = geom.Segment{A: left, B: right}, left.Dist(right)
 		}
 	}
-	return across, way, least < (widestPassage-2)*a.Radius
+	return across, way, g, least < (widestPassage-2)*a.Radius
 }

@@ -32,6 +32,12 @@ type Reach struct {
 	reach  reachability
 }
 
+// A Joint is a seam in world units, with its two sheets. Its deck lies toward the Perp of B − A.
+type Joint struct {
+	geom.Segment
+	Deck, Onto int32
+}
+
 // A Source is the version of a world that a site was made from.
 type Source[ID comparable] interface {
 	// SheetOf returns the number of a deck's sheet: 0 for the zero ID, and under 0 if there is no such deck. DeckOf is its inverse.
@@ -39,6 +45,8 @@ type Source[ID comparable] interface {
 	DeckOf(sheet int32) ID
 	// AppendSheetsNear appends the ground's sheet, and those of the decks whose bounds meet a box in world units.
 	AppendSheetsNear(dst []int32, box geom.Rect) []int32
+	// AppendJoints appends the seams of all decks.
+	AppendJoints(dst []Joint) []Joint
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
 	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.
