@@ -170,7 +170,7 @@ func (a *agent) reach() float64 {
 func (a *agent) isInRange(p ground.Spot) bool {
 	g := a.group
 	if g.goal.hasTarget() {
-		return a.area().Ranged() && a.area().Holds(p.At)
+		return a.area().Ranged() && a.area().HoldsOn(p.Sheet, p.At)
 	}
 	return p.At.Dist(g.point) <= a.reach() && a.area().sees(p, a.goalSpot())
 }

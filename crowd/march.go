@@ -89,7 +89,7 @@ func (c *Crowd) laySpine(m *formation.March, leader *agent) {
 		}
 	}
 	m.Guide, m.CutOff = leader.id.slot, leader.reason != 0
-	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short}, c.middleOf(m), c.now)
+	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short, ByTerrain: leader.speedByTerrain}, c.middleOf(m), c.now)
 }
 
 // A roll sums up the members who are on the march.

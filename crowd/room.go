@@ -131,7 +131,7 @@ func (c *Crowd) rehouse() {
 // house gives each room of the flood to the evictee that is nearest to it, and returns those who are left.
 func (c *Crowd) house(cluster []evictee, a *agent) []evictee {
 	for at := range c.flood.Points {
-		if !c.isFree(a.occupant(), at) {
+		if !c.isFree(occupant{a.ground(), a.Layers, -1}, at) {
 			continue
 		}
 		var nearest evictee

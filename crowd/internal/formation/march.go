@@ -166,7 +166,7 @@ func (m *March) Code(s codec.Codec) {
 	s.Sizes(&m.Spacing, &m.Size.X, &m.Size.Y, &m.Radius, &m.squeeze, &m.Speed, &m.LaidAt, &m.progress, &m.pitch)
 	s.Vecs(&m.Facing, &m.Goal)
 	s.Directions(&m.Front)
-	s.Bools(&m.OwnSlots, &m.Rerouted, &m.Thinned, &m.Final, &m.CutOff)
+	s.Bools(&m.OwnSlots, &m.Rerouted, &m.Thinned, &m.Final, &m.CutOff, &m.takesRoads)
 	codec.List(s, &m.Members, func(member *int32) { s.Int32s(member) })
 	codec.List(s, &m.Offsets, func(v *geom.Vec) { s.Vecs(v) })
 	codec.List(s, &m.line, func(v *vertex) {

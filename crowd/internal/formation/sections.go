@@ -24,7 +24,7 @@ const (
 	// crabbing is the most that a formation moves sideways for a unit forward.
 	crabbing = 0.7
 	// verge is how far, in radii, it keeps from the edge of a road.
-	verge = 0.2
+	verge = 0.1
 )
 
 // reach returns how far to either side it looks for room.
@@ -63,6 +63,8 @@ func (m *March) sectionAt(g *ground.Ground, arc float64) section {
 		s.walls = room{m.Radius - roomBeside(g, s.at, side.Scale(-1)), roomBeside(g, s.at, side) - m.Radius}
 		if road, fits := m.roadAt(g, s.at, s.way); fits {
 			s.road = road
+		} else if m.takesRoads && g.Price(s.at) < g.Usual {
+			s.walls = room{}
 		}
 	}
 	return s

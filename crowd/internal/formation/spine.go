@@ -19,8 +19,10 @@ type spine struct {
 	CutOff bool
 	LaidAt float64
 
-	line     []vertex
-	progress float64 // how far along it the centre is
+	// takesRoads is set if roads save so much that it goes in file on those that it doesn't fit.
+	takesRoads bool
+	line       []vertex
+	progress   float64 // how far along it the centre is
 	// sections lie at whole multiples of the pitch, from first on, about where the formation is.
 	sections []section
 	first    int32
@@ -88,7 +90,12 @@ type Leader struct {
 	Ground *ground.Ground
 	// StopsShort is how far before the route's end the formation stops.
 	StopsShort float64
+	// ByTerrain is set if roads make it quicker.
+	ByTerrain bool
 }
+
+// reforming is the way that is lost by going in file and forming up again, in half breadths.
+const reforming = 3
 
 // strayReach is how far, in radii, a leader may be outside its formation.
 const strayReach = 12
@@ -116,6 +123,8 @@ func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 		g, start, onRoute.At, next, goOn = leader.Ground, leader.At, leader.At, r.Next, false
 	}
 	m.restart(ground.Spot{At: start, Sheet: g.Sheet()}, goOn && r.Point(next).Sub(start).Dot(m.wayAt(m.progress)) >= 0)
+	saving := float64(g.Usual*leader.At.Dist(r.End)) - r.CostToGo(leader.Ground, leader.At)
+	m.takesRoads = leader.ByTerrain && saving > reforming*(m.Size.Y+m.Radius)*g.Usual
 	m.extend(onRoute)
 	for i := next; i <= last; i++ {
 		i = m.passRoads(g, r, i, last)
@@ -145,7 +154,7 @@ func (m *March) restart(at ground.Spot, goesOn bool) {
 // goes at the pace of its slowest file, so it goes out of its way for no road that it doesn't fit on.
 func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32) int32 {
 	from, best, spurned := m.line[len(m.line)-1].at, next, false
-	if g.Least >= g.Usual {
+	if g.Least >= g.Usual || m.takesRoads {
 		return next
 	}
 	g = g.On(m.line[len(m.line)-1].sheet)
