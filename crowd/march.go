@@ -89,25 +89,31 @@ func (c *Crowd) laySpine(m *formation.March, leader *agent) {
 		}
 	}
 	m.Guide, m.CutOff = leader.id.slot, leader.reason != 0
-	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short, ByTerrain: leader.speedByTerrain}, c.middleOf(m), c.now)
+	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short}, c.middleOf(m), c.now)
 }
 
 // A roll sums up the members who are on the march.
 type roll struct {
-	pace, acceleration float64 // the least
-	lag                float64 // the most, in radii
+	// The least of each. Those in file set the pace only by their top speeds, not by the ground that they are on.
+	pace, topSpeed, acceleration float64
+	lag                          float64 // the most, in radii
 	// strayed is set if one is far from its slot, and ahead if one who is out of it has come to the goal.
 	strayed, ahead bool
 }
 
 func (c *Crowd) callRoll(m *formation.March) roll {
-	r := roll{pace: math.Inf(1), acceleration: math.Inf(1)}
+	r := roll{pace: math.Inf(1), topSpeed: math.Inf(1), acceleration: math.Inf(1)}
+	gain := 0.0
 	for _, slot := range m.Members {
 		a := &c.agents[slot]
 		if a.placing < inFile || a.topSpeed == 0 {
 			continue
 		}
-		r.pace, r.acceleration = min(r.pace, a.speed), min(r.acceleration, cmp.Or(a.acceleration, math.Inf(1)))
+		if a.placing != inFile {
+			r.pace = min(r.pace, a.speed)
+		}
+		gain = max(gain, a.speed/a.topSpeed)
+		r.topSpeed, r.acceleration = min(r.topSpeed, a.topSpeed), min(r.acceleration, cmp.Or(a.acceleration, math.Inf(1)))
 		off := a.place.Sub(a.At)
 		// One who is ahead of its slot has only to wait.
 		if a.placing != inFile && off.Dot(a.command) > -a.Radius*a.speed {
@@ -116,9 +122,10 @@ func (c *Crowd) callRoll(m *formation.March) roll {
 		r.strayed = r.strayed || a.placing != inRank || off.Len() > formation.UsualSpacing*m.Radius
 		r.ahead = r.ahead || a.placing != inRank && a.basis == currentBasis && a.toGo() < float64(4*a.Radius)+a.within()
 	}
-	if math.IsInf(r.pace, 1) {
-		r.pace = c.agents[m.Guide].speed
+	if gain == 0 {
+		r.topSpeed, gain = c.agents[m.Guide].speed, 1
 	}
+	r.pace = min(r.pace, r.topSpeed*gain)
 	return r
 }
 
@@ -135,13 +142,13 @@ func (c *Crowd) lead(g *group, dt float64) {
 	case m.Thinned:
 		c.layOutSlots(m)
 		c.assignSlots(m)
-	case (m.Rerouted || !m.Final) && c.now > m.LaidAt+trailingSeconds/2:
+	case (m.Rerouted || !m.Final) && !m.IsWheeling() && c.now > m.LaidAt+trailingSeconds/2:
 		if leader := c.leaderOf(m, m.Centre(), true); leader != nil {
 			c.laySpine(m, leader)
 		}
 	}
 	guide, roll := &c.agents[m.Guide], c.callRoll(m)
-	_, goesOn := c.nextOf(g)
+	next, goesOn := c.nextOf(g)
 	goesOn = goesOn && !g.goal.Leave && guide.reason == 0
 	trails := guide.goalVelocity != geom.Vec{} && guide.reason == 0 && !g.goal.Leave && !goesOn
 
@@ -158,8 +165,9 @@ func (c *Crowd) lead(g *group, dt float64) {
 	m.Speed = speed
 	m.Advance(float64(speed * dt))
 	switch isThere := m.Final && (m.Left() < m.Radius/100 || roll.ahead && m.Left() < 2*m.Extent()); {
-	case isThere && goesOn && c.now >= guide.givenAt+guide.beat(dt):
+	case m.Final && goesOn && (isThere || !next.hasTarget() && next.Chase == ID{} && m.MayWheelTo(next.To)) && !m.IsWheeling() && c.now >= guide.givenAt+guide.beat(dt):
 		c.pass(guide)
+		m.PassOn()
 	case isThere && !goesOn && !trails && !(m.CutOff && m.Rerouted):
 		c.formUp(g)
 	default:
@@ -180,7 +188,7 @@ func (c *Crowd) dress(g *group, roll roll) {
 			continue
 		}
 		place, way, open := m.Station(i)
-		a.place, a.command, a.marchSpeed = place, way.Scale(m.Speed), roll.pace
+		a.place, a.command, a.marchSpeed = place, way.Scale(m.Speed), roll.topSpeed*(a.speed/cmp.Or(a.topSpeed, a.speed))
 		a.placeSheet = m.SheetOf(a.ground(), i, place)
 		if place.Sub(a.At).Dot(way) > formation.UsualSpacing*m.Radius {
 			a.marchSpeed = a.speed // it has ground to make up

@@ -139,7 +139,7 @@ func TestAFormationKeepsItsPace(t *testing.T) {
 		f := crowd.Formation{Shape: shape}
 		grass := march(f, soldier, geom.Rect{})
 		assert.Less(t, march(f, soldier, geom.R(6, 9.4, 24, 10.6)), gain*grass, "%v on a road", shape)
-		assert.Less(t, march(f, soldier, geom.R(6, 10.5, 24, 11.2)), gain*grass, "%v on a narrow road", shape)
+		assert.Less(t, march(f, soldier, geom.R(6, 10.5, 24, 11.2)), 1.05*grass, "%v on a narrow road", shape)
 		assert.Less(t, march(f, soldier, geom.R(6, 12.4, 24, 13.6)), 1.05*grass, "%v beside a road", shape)
 	}
 }

@@ -277,7 +277,7 @@ func (c *Crowd) adopt(a *agent, r corridor.Route) {
 	case isReview && r.Reached && old.Reached && a.reason == 0 && r.CostToGo(g, a.At) >= old.CostToGo(g, a.At):
 		old.Version = r.Version
 	default:
-		if a.reason == NoWay {
+		if a.reason == NoWay && (isReview || !cutOff) {
 			a.group.march.Reform()
 		}
 		a.route, a.least = r, math.Inf(1)

@@ -117,7 +117,7 @@ func (a *agent) state() State {
 		return Moving
 	case a.mode == resting || a.keepsUp || a.stage == arrived && a.isNearEnough():
 		return Arrived
-	case a.pace < heldUpPace || a.topSpeed == 0 || a.isGivingWay() || a.queue.IsWaiting():
+	case a.pace < heldUpPace || a.topSpeed == 0 || a.isGivingWay() && a.pace < cruisingPace || a.queue.IsWaiting():
 		return Waiting
 	}
 	return Moving

@@ -101,7 +101,7 @@ func (t *team) hire(c *Crowd) {
 // move takes an agent that is on its feet through a tick.
 func (w *worker) move(a *agent) {
 	from := a.At
-	if a.push.wasActive {
+	if a.push.wasActive && a.mode != resting {
 		a.Velocity = a.push.own
 	}
 	if a.mode != resting {

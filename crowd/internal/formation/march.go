@@ -76,7 +76,7 @@ func (m *March) IsUnderWay() bool { return m.Phase == Mustering || m.Phase == Ma
 // Muster has a formation set off anew.
 func (m *March) Muster() {
 	if m.Phase != None {
-		m.Phase = Mustering
+		m.Phase, m.bend = Mustering, 0
 	}
 }
 
@@ -163,10 +163,10 @@ func (m *March) Code(s codec.Codec) {
 		return
 	}
 	s.Int32s(&m.Files, &m.Guide, &m.first)
-	s.Sizes(&m.Spacing, &m.Size.X, &m.Size.Y, &m.Radius, &m.squeeze, &m.Speed, &m.LaidAt, &m.progress, &m.pitch)
+	s.Sizes(&m.Spacing, &m.Size.X, &m.Size.Y, &m.Radius, &m.squeeze, &m.Speed, &m.LaidAt, &m.progress, &m.bend, &m.pitch)
 	s.Vecs(&m.Facing, &m.Goal)
 	s.Directions(&m.Front)
-	s.Bools(&m.OwnSlots, &m.Rerouted, &m.Thinned, &m.Final, &m.CutOff, &m.takesRoads)
+	s.Bools(&m.OwnSlots, &m.Rerouted, &m.Thinned, &m.Final, &m.CutOff)
 	codec.List(s, &m.Members, func(member *int32) { s.Int32s(member) })
 	codec.List(s, &m.Offsets, func(v *geom.Vec) { s.Vecs(v) })
 	codec.List(s, &m.line, func(v *vertex) {
@@ -181,6 +181,6 @@ func (m *March) Code(s codec.Codec) {
 		s.Floats(&c.walls.low, &c.walls.high, &c.road.low, &c.road.high)
 	})
 	s.Require(len(m.Offsets) == len(m.Members) || !m.OwnSlots && m.Phase == Mustering, "a formation has %d slots for %d agents", len(m.Offsets), len(m.Members))
-	s.Require(m.Phase != Marching || len(m.line) > 0 && m.pitch > 0 && m.pitch >= (m.Size.X+m.Size.Y)/mostSections && slices.Contains(m.Members, m.Guide),
+	s.Require(m.Phase != Marching && !m.IsWheeling() || len(m.line) > 0 && m.pitch > 0 && m.pitch >= (m.Size.X+m.Size.Y)/mostSections && slices.Contains(m.Members, m.Guide),
 		"a formation marches along no line")
 }

@@ -23,12 +23,12 @@ const (
 	mostSections = 256
 	// crabbing is the most that a formation moves sideways for a unit forward.
 	crabbing = 0.7
-	// verge is how far, in radii, it keeps from the edge of a road.
-	verge = 0.1
+	// verge is how far, in radii, it keeps at least from the edge of a road.
+	verge = 0.05
 )
 
 // reach returns how far to either side it looks for room.
-func (m *March) reach() float64 { return 2 * (m.Size.Y + m.Radius) }
+func (m *March) reach() float64 { return float64(2 * (m.Size.Y + m.Radius)) }
 
 func (m *March) fits(r room) bool { return r.high-r.low >= 2*m.squeeze*m.Size.Y }
 
@@ -63,8 +63,6 @@ func (m *March) sectionAt(g *ground.Ground, arc float64) section {
 		s.walls = room{m.Radius - roomBeside(g, s.at, side.Scale(-1)), roomBeside(g, s.at, side) - m.Radius}
 		if road, fits := m.roadAt(g, s.at, s.way); fits {
 			s.road = road
-		} else if m.takesRoads && g.Price(s.at) < g.Usual {
-			s.walls = room{}
 		}
 	}
 	return s
@@ -95,9 +93,11 @@ func (m *March) roadAt(g *ground.Ground, at, way geom.Vec) (r room, fits bool) {
 	if price >= g.Usual {
 		return r, false
 	}
-	side, margin := way.Perp().Scale(m.reach()), float64(verge*m.Radius)
-	r = room{margin - g.EvenFor(at, at.Sub(side), price), g.EvenFor(at, at.Add(side), price) - margin}
-	return r, m.fits(r)
+	side := way.Perp().Scale(m.reach())
+	r = room{-g.EvenFor(at, at.Sub(side), price), g.EvenFor(at, at.Add(side), price)}
+	spare := float64((r.high-r.low)/2) - float64(m.squeeze*m.Size.Y)
+	margin := min(spare, m.Radius)
+	return room{r.low + margin, r.high - margin}, spare >= verge*m.Radius
 }
 
 // ease makes the newest section's rooms and those before it agree with the most that a formation may crab.

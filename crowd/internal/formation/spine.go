@@ -19,10 +19,10 @@ type spine struct {
 	CutOff bool
 	LaidAt float64
 
-	// takesRoads is set if roads save so much that it goes in file on those that it doesn't fit.
-	takesRoads bool
-	line       []vertex
-	progress   float64 // how far along it the centre is
+	line     []vertex
+	progress float64 // how far along it the centre is
+	// bend is how far along it the last goal of a queue lies, or 0. Up to there it stays as it is.
+	bend float64
 	// sections lie at whole multiples of the pitch, from first on, about where the formation is.
 	sections []section
 	first    int32
@@ -39,6 +39,18 @@ func (s *spine) length() float64 { return s.line[len(s.line)-1].arc }
 
 // Left returns how far the centre has yet to go.
 func (s *spine) Left() float64 { return s.length() - s.progress }
+
+// PassOn has a formation whose front is at its goal wheel there, toward the next.
+func (m *March) PassOn() { m.bend = m.length() }
+
+// IsWheeling reports whether its centre has yet to come to that goal.
+func (m *March) IsWheeling() bool { return m.bend > m.progress }
+
+// MayWheelTo reports whether it is time to turn toward a point that comes after the goal, and the turn is not too sharp.
+func (m *March) MayWheelTo(next geom.Vec) bool {
+	end, way := m.End()
+	return m.Left() <= m.Size.X+m.reach() && next.Sub(end).Unit().Dot(way) >= sharpestWheel
+}
 
 // Advance moves the centre on.
 func (s *spine) Advance(by float64) { s.progress = min(s.progress+by, s.length()) }
@@ -90,12 +102,7 @@ type Leader struct {
 	Ground *ground.Ground
 	// StopsShort is how far before the route's end the formation stops.
 	StopsShort float64
-	// ByTerrain is set if roads make it quicker.
-	ByTerrain bool
 }
-
-// reforming is the way that is lost by going in file and forming up again, in half breadths.
-const reforming = 3
 
 // strayReach is how far, in radii, a leader may be outside its formation.
 const strayReach = 12
@@ -103,16 +110,17 @@ const strayReach = 12
 // Lay lays the spine along a leader's route: from the members' middle at first, and then on from the centre if it can.
 func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 	r, g := leader.Route, leader.Ground
-	start, goOn, last := middle, m.Phase == Marching, r.LastOnFoot()
+	start, from, last := middle, max(m.progress, m.bend), r.LastOnFoot()
+	goOn := m.Phase == Marching || m.IsWheeling()
 	if goOn {
-		start = m.Centre()
+		start = m.pointAt(from)
 		// Where a link has split the members, none is near their middle, and a line from there would never get on.
-		if start.Dist(leader.At) >= m.Extent()+float64(strayReach*m.Radius) {
+		if start.Dist(leader.At) >= from-m.progress+m.Extent()+float64(strayReach*m.Radius) {
 			start, goOn = leader.At, false
 		}
 	}
 	if g = g.After(leader.At, start); goOn {
-		g = m.groundAt(g, m.progress)
+		g = m.groundAt(g, from)
 	}
 	next, foot := r.NearestLeg(max(0, r.Next-8), last, start)
 	onRoute := ground.Spot{At: foot, Sheet: r.GroundAt(g, next, foot).Sheet()}
@@ -122,39 +130,69 @@ func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 	case !g.Leads(start, onRoute):
 		g, start, onRoute.At, next, goOn = leader.Ground, leader.At, leader.At, r.Next, false
 	}
-	m.restart(ground.Spot{At: start, Sheet: g.Sheet()}, goOn && r.Point(next).Sub(start).Dot(m.wayAt(m.progress)) >= 0)
-	saving := float64(g.Usual*leader.At.Dist(r.End)) - r.CostToGo(leader.Ground, leader.At)
-	m.takesRoads = leader.ByTerrain && saving > reforming*(m.Size.Y+m.Radius)*g.Usual
+	m.restart(ground.Spot{At: start, Sheet: g.Sheet()}, from, goOn && r.Point(next).Sub(start).Unit().Dot(m.wayAt(from)) >= sharpestWheel)
 	m.extend(onRoute)
 	for i := next; i <= last; i++ {
 		i = m.passRoads(g, r, i, last)
 		m.extend(r.Spot(i))
 	}
+	if m.IsWheeling() {
+		m.roundBend(g)
+	}
 	if m.Final = last > r.Last; m.Final {
-		m.cut(g, max(m.progress, m.length()-leader.StopsShort))
+		m.cut(g, max(m.progress, m.bend, m.length()-leader.StopsShort))
 	}
 	m.Goal, m.sections, m.Rerouted, m.LaidAt = r.Goal, m.sections[:0], false, now
 	// Walls are two radii thick to a centre, so none lies between two sections, unless the formation is vast.
 	m.pitch = max(2*g.Radius(), (m.Size.X+m.Size.Y)/mostSections)
 }
 
-// restart ends the line at a point, where the centre is. If it goes on, the ranks behind keep to the line that they are on.
-func (m *March) restart(at ground.Spot, goesOn bool) {
+// sharpestWheel is the cosine of the sharpest turn that a formation wheels through. For a sharper one each turns on the spot.
+const sharpestWheel = -0.3
+
+// restart ends the line at a spot so far along it, if it goes on from there; and else begins a new one.
+func (m *March) restart(at ground.Spot, arc float64, goesOn bool) {
 	if !goesOn {
-		m.line, m.progress = m.line[:0], 0
+		m.line, m.progress, m.bend, arc = m.line[:0], 0, 0, 0
 	}
-	m.line = slices.DeleteFunc(m.line, func(v vertex) bool { return v.arc >= m.progress || v.at == at.At })
+	m.line = slices.DeleteFunc(m.line, func(v vertex) bool { return v.arc >= arc || v.at == at.At })
 	for len(m.line) > 1 && m.line[1].arc < m.progress-m.Size.X-float64(2*m.Size.Y) {
 		m.line = slices.Delete(m.line, 0, 1)
 	}
-	m.line = append(m.line, vertex{at.At, at.Sheet, m.progress})
+	m.line = append(m.line, vertex{at.At, at.Sheet, arc})
+}
+
+// roundBend makes a curve of the bend, if there is room, so that the inner file need not stop.
+func (m *March) roundBend(g *ground.Ground) {
+	const pieces = 6
+	reach := min(m.reach(), m.bend-m.progress, m.length()-m.bend)
+	begin, end := m.bend-reach, m.bend+reach
+	from, corner, to := m.pointAt(begin), m.pointAt(m.bend), m.pointAt(end)
+	g = m.groundAt(g, begin)
+	curve := [pieces + 1]ground.Spot{{At: from, Sheet: g.Sheet()}}
+	for i := 1; i <= pieces; i++ {
+		share := float64(i) / pieces
+		curve[i] = ground.Spot{At: from.Lerp(corner, share).Lerp(corner.Lerp(to, share), share), Sheet: g.Sheet()}
+		if !g.MayLead(curve[i-1].At, curve[i], 0) {
+			return
+		}
+	}
+	rest := slices.DeleteFunc(slices.Clone(m.line), func(v vertex) bool { return v.arc <= end })
+	m.restart(curve[0], begin, true)
+	for _, spot := range curve[1:] {
+		m.extend(spot)
+	}
+	m.bend = m.length()
+	for _, v := range rest {
+		m.extend(ground.Spot{At: v.at, Sheet: v.sheet})
+	}
 }
 
 // passRoads returns the point of a route, from next on, for which to make from the line's end. A formation
 // goes at the pace of its slowest file, so it goes out of its way for no road that it doesn't fit on.
 func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32) int32 {
 	from, best, spurned := m.line[len(m.line)-1].at, next, false
-	if g.Least >= g.Usual || m.takesRoads {
+	if g.Least >= g.Usual {
 		return next
 	}
 	g = g.On(m.line[len(m.line)-1].sheet)

@@ -82,13 +82,13 @@ func (g *Ground) Survey(from, to geom.Vec) (toll, ceiling float64) {
 	return toll, g.Ceiling(from, to)
 }
 
-// EvenFor returns how far, to a sixty-fourth, a straight walk is all at one price.
+// EvenFor returns how far, to within 1%, a straight walk is all at one price.
 func (g *Ground) EvenFor(from, to geom.Vec, price float64) float64 {
 	if g.HasPrice(from, to, price) {
 		return from.Dist(to)
 	}
 	share := 0.0
-	for step := 0.5; step >= 1.0/64; step /= 2 {
+	for step := 0.5; step >= 1.0/128; step /= 2 {
 		if g.HasPrice(from, from.Lerp(to, share+step), price) {
 			share += step
 		}
