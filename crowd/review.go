@@ -148,7 +148,10 @@ func (c *Crowd) heedEdits(a *agent) {
 	if a.stage == underControl || g.gone || a.basis == noBasis || a.mode == crammed {
 		return
 	}
-	if a.mode != resting && (displaces(r.Spot(r.Last+1)) || edits.Breaks(under, r, a.At) || a.hasLostTarget(edits)) {
+	switch isBroken := displaces(r.Spot(r.Last+1)) || edits.Breaks(under, r, a.At); {
+	case a.mode == resting && isBroken:
+		a.goStraight(a.spot()) // it has stopped short, and must not take up the rest again
+	case a.mode != resting && (isBroken || a.hasLostTarget(edits)):
 		c.lose(a, c.version)
 	}
 	switch {
