@@ -175,8 +175,8 @@ func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
 	case g.Uneven:
 		length = g.EvenFor(a.At, end, w.here.Price())
 	}
-	if g.HasDecks() && !w.here.IsPlain(end) {
-		length = min(length, g.OnSheetFor(a.At, end))
+	if g.HasDecks() {
+		length = w.index.ToSeam(a.Body, length)
 	}
 	return length / a.speed
 }

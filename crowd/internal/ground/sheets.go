@@ -121,9 +121,7 @@ func (g *Ground) EndsOn(from geom.Vec, to Spot) bool {
 		return to.Sheet == 0
 	}
 	var room [4]mesh.Spot
-	var crossings [4]mesh.Crossing
-	_, ok := g.site.AppendSeams(crossings[:0], g.footing(&room, from), g.line(from, to.At), to.Sheet)
-	return ok
+	return g.Has(to.Sheet) && g.site.LeadsOnto(g.footing(&room, from), g.line(from, to.At), to.Sheet)
 }
 
 // Leads is CanWalk to a spot.
@@ -134,23 +132,6 @@ func (g *Ground) Leads(from geom.Vec, to Spot) bool {
 // MayLead is MayWalk to a spot.
 func (g *Ground) MayLead(from geom.Vec, to Spot, ceiling float64) bool {
 	return g.MayWalk(from, to.At, ceiling) && g.EndsOn(from, to)
-}
-
-// OnSheetFor returns how far a straight walk that meets no wall goes before it comes to a seam.
-func (g *Ground) OnSheetFor(from, to geom.Vec) float64 {
-	if !g.HasDecks() {
-		return from.Dist(to)
-	}
-	var room [4]mesh.Spot
-	var buffer [4]mesh.Crossing
-	crossings, ok := g.site.AppendSeams(buffer[:0], g.footing(&room, from), g.line(from, to), g.After(from, to).Sheet())
-	if !ok {
-		return 0
-	}
-	if len(crossings) > 0 {
-		to = g.site.Frame.Out(crossings[0].At)
-	}
-	return from.Dist(to)
 }
 
 // Height returns that of the sheet at a point.

@@ -86,3 +86,12 @@ func shareGround(near []*site.Joint, a, b *Presence) bool {
 func sideOf(j *site.Joint, p *Presence, depth float64) (isUnder, isOn bool) {
 	return p.Sheet == j.Onto && depth > p.Radius/2, p.Sheet == j.Deck && depth > -p.Radius/2
 }
+
+// ToSeam returns how far a body is from the nearest seam of its sheet, or a limit if that is less.
+func (x *Index) ToSeam(b *Body, limit float64) float64 {
+	var room [8]*site.Joint
+	for _, j := range x.seams.appendNear(room[:0], b.At, b.Sheet, limit) {
+		limit = min(limit, j.Dist(b.At))
+	}
+	return limit
+}
