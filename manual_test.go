@@ -30,12 +30,21 @@ func TestTheReadmesProgramRuns(t *testing.T) {
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
-	for _, page := range append(pages, "README.md") {
+	prose := func(page string) string {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllSubmatch(text, -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1])))
-			assert.NoError(t, err, page)
+		return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(string(text), "")
+	}
+	for _, page := range append(pages, "README.md", "CHANGELOG.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(prose(page), -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if _, err := os.Stat(target); assert.NoError(t, err, page) && link[2] != "" {
+				headings := regexp.MustCompile(`[^\w#\n -]`).ReplaceAllString(strings.ToLower(prose(target)), "")
+				assert.True(t, strings.Contains(strings.ReplaceAll(headings, " ", "-"), "#-"+link[2]+"\n"), "%s: no heading for %s", page, link[0])
+			}
 		}
 	}
 }

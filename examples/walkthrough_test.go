@@ -25,12 +25,19 @@ func blocks(t *testing.T, page, language string) string {
 	return strings.Join(all, "\n")
 }
 
-func TestTheWalkthroughPrintsWhatItSays(t *testing.T) {
-	folder := t.TempDir()
-	for file, language := range map[string]string{"main.go": "go", "keep.tmx": "xml"} {
-		require.NoError(t, os.WriteFile(filepath.Join(folder, file), []byte(blocks(t, "walkthrough.md", language)), 0o644))
+func TestEachProgramPrintsWhatItsPageSays(t *testing.T) {
+	for _, page := range []string{"walkthrough.md", "city-builder.md", "action-rpg.md"} {
+		t.Run(page, func(t *testing.T) {
+			folder := t.TempDir()
+			write := func(file, language string) {
+				require.NoError(t, os.WriteFile(filepath.Join(folder, file), []byte(blocks(t, page, language)), 0o644))
+			}
+			if write("main.go", "go"); page == "walkthrough.md" {
+				write("keep.tmx", "xml")
+			}
+			output, err := exec.Command("go", "run", filepath.Join(folder, "main.go")).CombinedOutput()
+			require.NoError(t, err, "%s", output)
+			assert.Equal(t, blocks(t, page, "text"), string(output))
+		})
 	}
-	output, err := exec.Command("go", "run", filepath.Join(folder, "main.go")).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	assert.Equal(t, blocks(t, "walkthrough.md", "text"), string(output))
 }
