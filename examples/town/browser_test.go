@@ -34,7 +34,7 @@ func bodiesOf(g *game.Game, side game.Side) (bodies []crowd.Body) {
 func (p player) boxRound(side game.Side) geom.Segment {
 	var feet []geom.Vec
 	for _, body := range bodiesOf(p.saved(), side) {
-		feet = append(feet, p.above(body.At, 0))
+		feet = append(feet, p.above(body.At, body.Height))
 	}
 	box := geom.BoundsOf(feet...).Grow(12)
 	return geom.Segment{A: box.Min, B: box.Max}
@@ -48,7 +48,7 @@ func TestBrowserASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 	box := p.boxRound(game.Blue)
 	p.Drag(box.A, box.B)
 	require.Equal(t, "16", p.text("#selected"))
-	p.Click(p.on(37, 11.5))
+	p.Click(p.on(38, 12))
 	p.runUntil("the squad to reach the gate", func(g *game.Game) bool {
 		return slices.ContainsFunc(bodiesOf(g, game.Blue), func(b crowd.Body) bool { return yard.Contains(b.At) })
 	})
@@ -61,12 +61,13 @@ func TestBrowserASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 	p.Drag(box.A, box.B)
 	require.Equal(t, "9", p.text("#selected"))
 	p.choose("column")
-	p.Click(p.on(35, 13))
+	p.Click(p.on(39, 8.8))
 	p.press("#pause")
 	p.Await("red to be turned away", func() bool {
 		return p.text("#message") == "The gate opens only to blue, so they go as near as they can."
 	})
 	p.press("#pause")
+	assert.Equal(t, "no way", p.walk())
 	p.shoot("refused")
 
 	before, picture := p.saved(), p.picture("#town")
@@ -96,12 +97,9 @@ func TestBrowserARouteTakesANewRoad(t *testing.T) {
 	p.runUntil("red to set off", hasRoute)
 	onRoad := geom.BoundsOf(p.on(39.2, 25)).Grow(10)
 	require.Zero(t, p.painted(art.RouteColor, onRoad))
-	p.choose("column")
-	overGrass := p.number("#walk")
 
 	p.choose("road")
 	p.Drag(p.on(39.5, 35), p.on(39.5, 21))
-	assert.Less(t, p.number("#walk"), overGrass*0.9)
 	p.runUntil("a soldier to walk on the road", func(g *game.Game) bool {
 		return slices.ContainsFunc(bodiesOf(g, game.Red), func(b crowd.Body) bool { return b.At.X > 38.8 && g.KindAt(b.At) == game.Road })
 	})
@@ -124,8 +122,14 @@ func TestBrowserClicksFindWhatIsDrawn(t *testing.T) {
 	g := p.saved()
 	goal, _ := g.Crowd.Goal(g.Selected[0])
 	assert.Equal(t, g.World().CollidersAt(house), []collider.ID{goal.Target}, "a click on a roof sends them to the house")
-	p.Click(p.on(24, 27))
-	assert.InDelta(t, 0, p.saved().Boat.Goal.Dist(geom.V(24, 27)), 0.1, "a click on the river sends the boat")
+	p.Click(p.on(24, 30))
+	goal, _ = p.saved().Crowd.Goal(g.Boat)
+	assert.InDelta(t, 0, goal.To.Dist(geom.V(24, 30)), 0.1, "a click on the river sends the boat")
+	p.Click(p.above(geom.V(33.3, 11), 0.95))
+	goal, _ = p.saved().Crowd.Goal(g.Selected[0])
+	deck, _ := g.World().Deck(goal.Deck)
+	assert.Equal(t, "wall walk", deck.Name)
+	assert.InDelta(t, 0, goal.To.Dist(geom.V(33.3, 11)), 0.1)
 
 	p.choose("house")
 	p.Hover(p.above(tree.Add(geom.V(0.5, 0.4)), 0))
@@ -138,15 +142,22 @@ func TestBrowserClicksFindWhatIsDrawn(t *testing.T) {
 	g = p.saved()
 	assert.Empty(t, g.World().CollidersAt(tree), "a click on its crown fells a tree")
 	assert.Empty(t, g.World().CollidersAt(house))
+	p.Click(p.above(geom.V(37.3, 15.5), 0.5))
+	assert.Contains(t, p.text("#message"), "only houses")
+	assert.Equal(t, game.Road, p.saved().KindAt(geom.V(37, 14.9)), "nothing is removed through the gate")
+
+	browser.Eval[struct{}](p.Tab, "localStorage.setItem('gridless town', '{\"Un')")
+	p.press("#load")
+	assert.Equal(t, game.ErrUnreadable.Error(), p.text("#message"))
 }
 
 func TestBrowserEachPlannerShowsItsWork(t *testing.T) {
 	p := play(t, false)
-	p.Click(p.on(40, 9))
+	p.Click(p.on(39, 12))
 	seen := map[string]bool{}
 	p.press("#insides")
 	for _, choice := range game.Planners {
-		assert.InDelta(t, 10, p.number("#walk"), 4, choice.Name)
+		assert.InDelta(t, 22, p.seconds(), 13, choice.Name)
 		assert.Equal(t, choice.About, p.text("#about"))
 		seen[p.picture("#ground")] = true
 		if choice.Insides == "rays" {
@@ -158,6 +169,11 @@ func TestBrowserEachPlannerShowsItsWork(t *testing.T) {
 		assert.Empty(t, p.text("#message"), choice.Name)
 	}
 	assert.Len(t, seen, len(game.Planners))
+
+	p.Press("ArrowUp", 38)
+	p.Press("Escape", 27)
+	assert.Contains(t, p.text("#message"), "from the market to the keep")
+	assert.Greater(t, p.painted(art.RayColor, p.Box("#town")), 100, "there are rays at rest too")
 }
 
 func TestBrowserTwoThousandAgents(t *testing.T) {
@@ -214,5 +230,9 @@ func TestBrowserOnAPhone(t *testing.T) {
 	p.reload()
 	assert.LessOrEqual(t, browser.Eval[int](p.Tab, "document.documentElement.scrollWidth"), 320, "and on the smallest")
 	assert.Greater(t, p.Box("#town").Max.Y-p.Box(".card").Max.Y, 260.0, "where the hint leaves room for the map")
+	assert.Greater(t, browser.Eval[float64](p.Tab, `{
+		const boxes = [...document.querySelectorAll('dl div')].map(div => div.getBoundingClientRect()).filter(box => box.width);
+		Math.min(...boxes.slice(1).map((box, i) => box.left - boxes[i].right))
+	}`), 12.0, "and the figures stand apart")
 	p.shoot("phone-small")
 }

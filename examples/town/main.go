@@ -30,13 +30,13 @@ var embedded embed.FS
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("town: ")
-	port := flag.Int("port", 0, "the port to serve on; 0 picks a free one. A browser keeps a saved game for each port")
+	port := flag.Int("port", 8144, "the port to serve on. A browser keeps its saved game by the port, so keep to one")
 	if flag.Parse(); flag.NArg() > 0 {
 		log.Fatalf("unexpected argument %q; the only option is -port", flag.Arg(0))
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(*port)))
 	if err != nil {
-		log.Fatalf("%v; choose another -port", err)
+		log.Fatalf("%v; the town may be running already. If not, choose another -port", err)
 	}
 	log.Print("building for WebAssembly…")
 	site, err := newSite()

@@ -80,7 +80,7 @@ func (p player) choose(value string) {
 // above returns where in the window a point above the ground appears, and on is for one on it.
 func (p player) above(ground geom.Vec, height float64) geom.Vec {
 	zoom, corner := p.camera()
-	return p.Box("#town").Min.Add(art.Raised(ground, height).Sub(corner).Scale(zoom))
+	return p.Box("#town").Min.Add(art.View.Raised(ground, height).Sub(corner).Scale(zoom))
 }
 
 func (p player) on(x, y float64) geom.Vec { return p.above(geom.V(x, y), 0) }
@@ -121,7 +121,7 @@ func (p player) saved() *game.Game {
 func (p player) runUntil(what string, holds func(*game.Game) bool) {
 	p.press("#pause")
 	p.Await(what, func() bool {
-		browser.Eval[bool](p.Tab, "new Promise(done => setTimeout(done, 500, true))")
+		browser.Eval[bool](p.Tab, "new Promise(done => setTimeout(done, 150, true))")
 		return holds(p.saved())
 	})
 	p.press("#pause")
@@ -147,4 +147,23 @@ func (p player) shoot(name string) {
 	if *shots != "" {
 		require.NoError(p.t, os.WriteFile(filepath.Join(*shots, name+".png"), p.Screenshot(), 0o644))
 	}
+}
+
+// walk waits for the forecast, and returns what it says; seconds is for one that gives a time.
+func (p player) walk() string {
+	p.Await("the forecast", func() bool { return p.text("#walk") != "…" })
+	return p.text("#walk")
+}
+
+func (p player) seconds() float64 {
+	p.walk()
+	return p.number("#walk")
+}
+
+// shiftClick clicks with the shift key down.
+func (p player) shiftClick(at geom.Vec) {
+	for _, event := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
+		p.Do("Input.dispatchMouseEvent", browser.Object{"type": event, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1, "modifiers": 8})
+	}
+	p.Settle()
 }

@@ -28,7 +28,7 @@ func house(c [4]geom.Vec, eaves float64, tiles, plaster tint) (sprite Sprite) {
 		face, door := pen{}.upright(a, b, 0, eaves), opening(pen{}, 0.5, 0.09, 0, 0.68)
 		windows := opening(opening(pen{}, 0.2, 0.07, 0.36, 0.7), 0.8, 0.07, 0.36, 0.7)
 		if i%2 == 1 {
-			face, door = face.polygon(Raised(a, eaves-0.02), Raised(b, eaves-0.02), Raised(a.Lerp(b, 0.5), ridge)), pen{}
+			face, door = face.polygon(View.Raised(a, eaves-0.02), View.Raised(b, eaves-0.02), View.Raised(a.Lerp(b, 0.5), ridge)), pen{}
 			windows = opening(opening(pen{}, 0.5, 0.12, 0.36, 0.74), 0.5, 0.06, 1.04, 1.26)
 		}
 		sprite = append(sprite,
@@ -46,8 +46,8 @@ func roof(c [4]geom.Vec, eaves, ridge float64, tiles tint) (sprite Sprite) {
 		slices.Reverse(slopes)
 	}
 	for _, c := range slopes {
-		left, right := Raised(c[0], eaves), Raised(c[1], eaves)
-		topLeft, topRight := Raised(c[0].Lerp(c[3], 0.5), ridge), Raised(c[1].Lerp(c[2], 0.5), ridge)
+		left, right := View.Raised(c[0], eaves), View.Raised(c[1], eaves)
+		topLeft, topRight := View.Raised(c[0].Lerp(c[3], 0.5), ridge), View.Raised(c[1].Lerp(c[2], 0.5), ridge)
 		face, light := pen{}.polygon(left, right, topRight, topLeft), 7*c[0].Sub(c[3]).Unit().Dot(sun)
 		var courses pen
 		for _, share := range []float64{0.2, 0.4, 0.6, 0.8} {
@@ -66,8 +66,8 @@ func tent(c [4]geom.Vec) Sprite {
 	}
 	middle := a.Lerp(b, 0.5)
 	return append(roof(c, 0, ridge, tint{4, 58, 54}),
-		pen{}.polygon(Raised(a, 0), Raised(b, 0), Raised(middle, ridge)).fill("#f3e6cf"),
-		pen{}.polygon(Raised(a.Lerp(b, 0.32), 0), Raised(a.Lerp(b, 0.68), 0), Raised(middle, 0.8)).fill("#4d3528"))
+		pen{}.polygon(View.Raised(a, 0), View.Raised(b, 0), View.Raised(middle, ridge)).fill("#f3e6cf"),
+		pen{}.polygon(View.Raised(a.Lerp(b, 0.32), 0), View.Raised(a.Lerp(b, 0.68), 0), View.Raised(middle, 0.8)).fill("#4d3528"))
 }
 
 // rampart is a wall in pieces, every other one with a merlon.
@@ -93,7 +93,7 @@ func tower(c [4]geom.Vec, at geom.Vec) Sprite {
 	for _, near := range []bool{false, true} {
 		for a, b := range sides(grown(c[:], at, 0.18)) {
 			if out := outward(a, b); out.Dot(eye) > 0 == near {
-				sprite = append(sprite, pen{}.polygon(Raised(a, eaves), Raised(b, eaves), Raised(at, peak)).fill(slate.lit(8*out.Dot(sun))))
+				sprite = append(sprite, pen{}.polygon(View.Raised(a, eaves), View.Raised(b, eaves), View.Raised(at, peak)).fill(slate.lit(8*out.Dot(sun))))
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func Gate(shape collider.Shape, keeper game.Side, open bool) Figure {
 			planks = planks.pole(hinge.Lerp(edge, float64(i)/4), 0, height)
 		}
 	}
-	top := Raised(at, 2.9)
+	top := View.Raised(at, 2.9)
 	return Figure{at, slices.Concat(
 		Sprite{doors.fill(color.lit(0)), planks.stroke(color.lit(-14), 1)},
 		block(c[:], height, height+0.3, stone),

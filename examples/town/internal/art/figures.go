@@ -23,8 +23,8 @@ func Figures(kind collider.Kind, shape collider.Shape) []Figure {
 	switch kind {
 	case game.Wall:
 		return rampart(quad(shape))
-	case game.Rail:
-		return railing(shape.Parts()[0].Points)
+	case game.Pier:
+		return nil // It is drawn with its deck.
 	case game.House:
 		sprite = house(quad(shape), 1.15, roofs[variant(at)%len(roofs)], plasters[variant(at)%len(plasters)])
 	case game.Hall:
@@ -46,10 +46,10 @@ func tree(at geom.Vec) Sprite {
 	if v%3 == 0 {
 		return fir(at, tint{float64(135 + v%4*7), 32, 33})
 	}
-	leaf, top := tint{float64(85 + v%4*13), 38, 39}, Raised(at, 1.35+float64(v%3)*0.12)
+	leaf, top := tint{float64(85 + v%4*13), 38, 39}, View.Raised(at, 1.35+float64(v%3)*0.12)
 	blob := func(p pen, x, y, r float64) pen { return p.ellipse(top.Add(geom.V(x, y)), r, r*0.92) }
 	return Sprite{
-		pen{}.line(Raised(at, 0.05), top).stroke(bark, 6),
+		pen{}.line(View.Raised(at, 0.05), top).stroke(bark, 6),
 		blob(blob(blob(pen{}, -11, 5, 14), 11, 5, 14), 0, -7, 18).fill(leaf.lit(0)),
 		blob(blob(pen{}, -12, 2, 11), -3, -10, 13).fill(leaf.lit(7)),
 		blob(pen{}, -6, -13, 6).fill(leaf.lit(13)),
@@ -61,7 +61,7 @@ const bark = "#76553a"
 func fir(at geom.Vec, needles tint) Sprite {
 	sprite := Sprite{pen{}.pole(at, 0.05, 0.6).stroke(bark, 6)}
 	for tier := range 3 {
-		foot, half := Raised(at, 0.5+0.5*float64(tier)), geom.V(20-4.5*float64(tier), 0)
+		foot, half := View.Raised(at, 0.5+0.5*float64(tier)), geom.V(20-4.5*float64(tier), 0)
 		tip, front := foot.Sub(geom.V(0, 31)), foot.Add(geom.V(2, 5))
 		sprite = append(sprite,
 			pen{}.polygon(foot.Sub(half), front, foot.Add(half), tip).fill(needles.lit(float64(2*tier))),
@@ -81,14 +81,4 @@ func fountain(at geom.Vec, r float64) Sprite {
 		pen{}.disc(at, 0.87, 0.2).fill("#9bd6ec"),
 		pen{}.pole(at, 0.9, 1.2).stroke("#e4f6fc", 2.5),
 	}
-}
-
-func railing(ends []geom.Vec) (figures []Figure) {
-	spans := int(ends[0].Dist(ends[1]) / 0.5)
-	for i := range spans {
-		a, b := ends[0].Lerp(ends[1], float64(i)/float64(spans)), ends[0].Lerp(ends[1], float64(i+1)/float64(spans))
-		rail := pen{}.pole(a, 0, 0.38).pole(b, 0, 0.38).line(raised(0.32, a, b)...)
-		figures = append(figures, Figure{a.Lerp(b, 0.5), Sprite{rail.stroke("#7b5836", 2)}})
-	}
-	return figures
 }

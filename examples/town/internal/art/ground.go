@@ -11,7 +11,7 @@ import (
 
 const water, shadow = "#74bcdc", "#27401f33"
 
-// Ground is all that lies flat, but for the bridges: a slab of earth with grass,
+// Ground is all that lies flat: a slab of earth with grass,
 // fields, roads and the river, and the shadows on them.
 func Ground(world *collider.Snapshot) Sprite {
 	bounds := world.Bounds()
@@ -33,6 +33,8 @@ func Ground(world *collider.Snapshot) Sprite {
 			fields = append(fields, field(quad(region.Shape))...)
 		case game.Water:
 			rivers = append(rivers, river(outline(region.Shape), bounds)...)
+		case game.Ford:
+			rivers = append(rivers, ford(region.Shape)...)
 		}
 	}
 	return slices.Concat(earth, meadow(bounds), fields, Sprite{roads.stroke("#c9bd8c", 3), roads.fill("#e6d7ae")}, rivers, shadows(world))
@@ -84,8 +86,20 @@ func river(ring []geom.Vec, bounds geom.Rect) Sprite {
 	return Sprite{falls.fill("#58a3c4"), pen{}.patch(ring...).fill(water), banks.stroke("#dfe0b0", 3), ripples.stroke("#b4e0f0", 1.5)}
 }
 
+func ford(shape collider.Shape) Sprite {
+	var stones pen
+	dice, bounds := rand.New(rand.NewPCG(5, 6)), shape.Bounds().Grow(-0.4)
+	for range 36 {
+		stones = stones.disc(bounds.Min.Add(geom.V(dice.Float64()*bounds.Size().X, dice.Float64()*bounds.Size().Y)), 0, 0.07+0.1*dice.Float64())
+	}
+	return Sprite{pen{}.patch(outline(shape)...).fill("#a9d6d8"), stones.fill("#d8d9bd")}
+}
+
 func shadows(world *collider.Snapshot) Sprite {
 	var shade pen
+	for _, deck := range world.Decks() {
+		shade = shade.patch(outline(deck.Floor)...)
+	}
 	for id, shape := range world.Colliders() {
 		kind, _ := world.Kind(id)
 		if kind == game.Tree {
@@ -100,25 +114,4 @@ func shadows(world *collider.Snapshot) Sprite {
 		}
 	}
 	return Sprite{shade.fill(shadow)}
-}
-
-// Bridges draws the decks, which also hide the boat.
-func Bridges(world *collider.Snapshot) Sprite {
-	var decks, beams, planks pen
-	for _, region := range world.Regions() {
-		if region.Kind != game.Bridge {
-			continue
-		}
-		c := quad(region.Shape)
-		decks = decks.patch(c[:]...)
-		for a, b := range sides(c[:]) {
-			if outward(a, b).Dot(eye) > 0 && a.Dist(b) > c[1].Dist(c[2]) {
-				beams = beams.upright(a, b, -0.16, 0)
-			}
-		}
-		for i := range 17 {
-			planks = planks.trace(c[0].Lerp(c[1], float64(i)/16), c[3].Lerp(c[2], float64(i)/16))
-		}
-	}
-	return Sprite{beams.fill("#7b5836"), decks.fill("#c9a06c"), planks.stroke("#a9804f", 1)}
 }

@@ -11,10 +11,7 @@ import (
 )
 
 // View is the projection that sprites are drawn in. A camera scales and shifts it.
-var View = geom.Iso{TileWidth: 48, TileHeight: 24}
-
-// storey is how many pixels a unit of height takes.
-const storey = 29
+var View = geom.Iso{TileWidth: 48, TileHeight: 24, Rise: 29}
 
 // eye points along the ground toward the viewer, and sun toward the light.
 var eye, sun = geom.V(1, 1).Unit(), geom.V(-0.3, 1).Unit()
@@ -40,15 +37,10 @@ func (s Sprite) Bounds() geom.Rect {
 	return geom.BoundsOf(corners...)
 }
 
-// Raised returns where a point appears that is some way above the ground.
-func Raised(ground geom.Vec, height float64) geom.Vec {
-	return View.ToScreen(ground).Sub(geom.V(0, height*storey))
-}
-
 func raised(height float64, ground ...geom.Vec) []geom.Vec {
 	screen := make([]geom.Vec, len(ground))
 	for i, p := range ground {
-		screen[i] = Raised(p, height)
+		screen[i] = View.Raised(p, height)
 	}
 	return screen
 }
@@ -91,17 +83,17 @@ func (p pen) patch(ground ...geom.Vec) pen { return p.polygon(raised(0, ground..
 
 // disc is a level circle.
 func (p pen) disc(ground geom.Vec, height, radius float64) pen {
-	return p.ellipse(Raised(ground, height), radius*View.TileWidth/math.Sqrt2, radius*View.TileHeight/math.Sqrt2)
+	return p.ellipse(View.Raised(ground, height), radius*View.TileWidth/math.Sqrt2, radius*View.TileHeight/math.Sqrt2)
 }
 
 // upright is a wall over a line of the ground, between two heights.
 func (p pen) upright(a, b geom.Vec, low, high float64) pen {
-	return p.polygon(Raised(a, low), Raised(b, low), Raised(b, high), Raised(a, high))
+	return p.polygon(View.Raised(a, low), View.Raised(b, low), View.Raised(b, high), View.Raised(a, high))
 }
 
 // pole is a vertical line.
 func (p pen) pole(ground geom.Vec, low, high float64) pen {
-	return p.line(Raised(ground, low), Raised(ground, high))
+	return p.line(View.Raised(ground, low), View.Raised(ground, high))
 }
 
 func (p pen) fill(color string) Layer { return p.stroke(color, 0) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/examples/town/internal/game"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -14,13 +15,29 @@ const RouteColor, Good, Bad = "#e4372b", "#ffffff", "#e4372b"
 // RayColor is that of a planner's work.
 const RayColor, ink = "#1f6fd0", "#17405c"
 
-// Routes draws the ways ahead, each from its first point.
-func Routes(routes [][]geom.Vec) Sprite {
+// Routes draws ways and their goals, which are given in pixels.
+func Routes(legs []geom.Segment, goals []geom.Vec) Sprite {
 	var ways, ends pen
-	for _, route := range routes {
-		ways, ends = ways.trace(route...), ends.disc(route[len(route)-1], 0, 0.16)
+	for _, leg := range legs {
+		ways = ways.line(leg.A, leg.B)
+	}
+	for _, goal := range goals {
+		ends = ends.ellipse(goal, 6, 3)
 	}
 	return Sprite{ways.stroke("#fff", 6), ends.stroke("#fff", 3), ways.stroke(RouteColor, 3.5), ends.fill(RouteColor)}
+}
+
+// Flag marks a goal that is queued, at a pixel.
+func Flag(foot geom.Vec) Sprite {
+	top := foot.Sub(geom.V(0, 30))
+	cloth := pen{}.polygon(top, top.Add(geom.V(16, 6)), top.Add(geom.V(0, 12)))
+	return Sprite{pen{}.ellipse(foot, 6, 3).fill("#fff"), pen{}.line(foot, top).stroke(ink, 2), cloth.stroke("#fff", 2), cloth.fill(RouteColor)}
+}
+
+// Blast draws one that has spread over a share of its radius.
+func Blast(at geom.Vec, height, share float64) Sprite {
+	wave := pen{}.disc(at, height, share*game.BlastRadius)
+	return Sprite{wave.fill("#ffb13b70"), wave.stroke("#fff3c4", 5), pen{}.disc(at, height+0.3*share, 1.2*(1-share)).fill("#ff6a2b")}
 }
 
 // Wake draws the boat's way ahead.
@@ -63,7 +80,10 @@ func Insides(in *gridless.Insides) Sprite {
 	for _, edge := range in.Edges {
 		edges = edges.trace(edge.A, edge.B)
 	}
-	sprite := Sprite{entered.fill(RayColor + "38"), faces.stroke(ink+"70", 0.8), edges.stroke(ink+"20", 0.6)}
+	sprite := Sprite{entered.fill(RayColor + "38"), faces.stroke(ink+"70", 0.8), edges.stroke(ink+"48", 0.8)}
+	if len(in.Edges) > 0 { // Waypoints are few, and can be bold.
+		return append(sprite, dots(in.Nodes).stroke("#fff", 7), dots(in.Nodes).stroke(ink, 4.5), dots(in.Searched).stroke(RayColor, 6))
+	}
 	if len(in.Headings) > 0 {
 		return append(sprite, headings(in).stroke(ink+"a0", 1))
 	}

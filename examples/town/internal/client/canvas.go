@@ -78,13 +78,6 @@ func (c *canvas) paint(s *stamp) {
 	}
 }
 
-// erase wipes what a stamp would paint.
-func (c *canvas) erase(s *stamp) {
-	c.context.Set("globalCompositeOperation", "destination-out")
-	c.paint(s)
-	c.context.Set("globalCompositeOperation", "source-over")
-}
-
 // print draws a stamp from a bitmap, which takes one call, and so serves for thousands.
 func (c *canvas) print(s *stamp, shift geom.Vec) {
 	corner, size := s.bounds.Min.Add(shift), s.bounds.Size()

@@ -28,6 +28,8 @@ type hand struct {
 	pressed geom.Vec
 	// pans is set if they move the camera, and not the tool.
 	pans bool
+	// shifted is set if the shift key was down at the last press.
+	shifted bool
 }
 
 const leftButton, rightButton = 0, 2
@@ -47,7 +49,7 @@ func (c *client) listenToHand() {
 		h.pans = len(h.pointers) > 1 || e.Get("button").Int() != leftButton
 		at := c.camera.toPicture(onPage(e))
 		h.stroke = stroke{from: at, to: at, shows: !h.pans, isDrag: len(h.pointers) > 1}
-		h.pressed = onPage(e)
+		h.pressed, h.shifted = onPage(e), e.Get("shiftKey").Bool()
 	})
 	on(town, "pointermove", c.movePointer)
 	on(town, "pointerup", func(e js.Value) {

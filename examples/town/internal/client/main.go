@@ -18,6 +18,7 @@ type client struct {
 	camera    camera
 	hand      hand
 	stopwatch stopwatch
+	forecast  *game.Forecast
 	// degrees is how the next house is turned.
 	degrees float64
 	// clock is the time of the last frame, and saidUntil when the message goes, in seconds.
@@ -66,6 +67,7 @@ func (c *client) frame(now float64) {
 		}
 		c.stopwatch.add(c.StepTime)
 	}
+	c.showWalk()
 	if c.News != "" || now > c.saidUntil {
 		c.say(c.News)
 		c.News = ""

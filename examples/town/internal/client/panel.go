@@ -9,7 +9,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/gridless/gridless"
+	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/examples/town/internal/game"
 )
 
@@ -62,7 +62,8 @@ func (c *client) load() error {
 	}
 	loaded, err := game.Load([]byte(saved.String()))
 	if err != nil {
-		return err
+		window.Get("console").Call("warn", err.Error())
+		return game.ErrUnreadable
 	}
 	c.Game, c.lag = loaded, 0
 	c.News = "Loaded."
@@ -73,27 +74,43 @@ func (c *client) load() error {
 func (c *client) act(err error) {
 	plan, problem := c.Plan(isChecked("#insides"))
 	c.scene.setPlan(plan, c.Ticks)
+	c.forecast = c.Forecast()
+	c.showWalk()
 	if c.say(""); err != nil || problem != nil {
 		c.News = errors.Join(err, problem).Error()
+	} else if plan.IsSample && plan.Insides != nil && c.News == "" {
+		c.News = "This is the planner's work on a trip from the market to the keep. Send somebody to see it on theirs."
 	}
 	choice := game.Planners[c.Planner]
 	element("#planner").Set("selectedIndex", c.Planner)
 	element("#fair").Set("checked", c.Crowd.Len() > game.Village)
 	element("[name=gate][value="+string(c.GateKeeper())+"]").Set("checked", true)
-	element("[name=formation][value="+c.Formation.String()+"]").Set("checked", true)
+	element("[name=formation][value="+c.Formation().String()+"]").Set("checked", true)
 	write("#about", choice.About)
 	write("#insides-name", choice.Insides)
 	write("#agents", strconv.Itoa(c.Crowd.Len()))
 	write("#selected", strconv.Itoa(len(c.Selected)))
-	write("#walk", "–")
-	write("#query", "–")
-	if plan.Path.Status != gridless.Failed {
-		write("#walk", fmt.Sprintf("%.1f s", plan.Seconds))
-		write("#query", milliseconds(plan.Took))
-	}
+	write("#query", milliseconds(plan.Took))
 	if c.EditTime > 0 {
 		write("#edit", milliseconds(c.EditTime))
 	}
+}
+
+// showWalk takes the forecast further, and counts down to the arrival that it foretells.
+func (c *client) showWalk() {
+	if err := c.forecast.Advance(5 * time.Millisecond); err != nil {
+		c.News = err.Error()
+	}
+	text := "–"
+	switch left := c.forecast.Tick - c.Ticks; {
+	case c.forecast.Outcome == crowd.Moving:
+		text = "…"
+	case c.forecast.Outcome == crowd.Unreachable:
+		text = "no way"
+	case c.forecast.Outcome == crowd.Arrived && left > 1:
+		text = fmt.Sprintf("%.1f s", float64(left)*game.Tick)
+	}
+	write("#walk", text)
 }
 
 // say shows a message for some seconds.

@@ -15,20 +15,18 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// mostRoutes is how many routes are drawn at once.
-const mostRoutes = 40
-
 // A scene paints the ground on one canvas when it changes, and all else on
 // another in every frame.
 type scene struct {
 	back, front *canvas
 	// world is what the stamps below were made of.
-	world           *collider.Snapshot
-	ground, bridges *stamp
-	standing        map[collider.ID][]figure
-	gate            map[bool]figure // by whether it is open
+	world    *collider.Snapshot
+	ground   *stamp
+	decks    []figure
+	standing map[collider.ID][]figure
+	gate     map[bool]figure // by whether it is open
 
-	planned       []geom.Vec
+	planned       gridless.Path
 	plannedAt     int
 	insides, rays *stamp
 	stale         bool
@@ -38,7 +36,7 @@ type scene struct {
 	figures []figure
 }
 
-// A figure is a stamp that stands somewhere: a piece of a collider, or an agent.
+// A figure is a stamp that stands somewhere: a piece of a collider or a deck, or an agent.
 type figure struct {
 	stamp     *stamp
 	at, shift geom.Vec
@@ -52,7 +50,10 @@ func newScene() *scene {
 
 // setPlan shows a plan that was made at some tick.
 func (s *scene) setPlan(plan game.Plan, tick int) {
-	s.planned, s.plannedAt = plan.Path.Points, tick
+	s.planned, s.plannedAt = plan.Path, tick
+	if plan.IsSample {
+		s.planned = gridless.Path{}
+	}
 	in := cmp.Or(plan.Insides, &gridless.Insides{})
 	s.insides, s.rays, s.stale = stampOf(art.Insides(in)), stampOf(art.Rays(in)), true
 }
@@ -63,7 +64,14 @@ func (s *scene) follow(g *game.Game) {
 		return
 	}
 	s.world, s.stale = g.World(), true
-	s.ground, s.bridges = stampOf(art.Ground(s.world)), stampOf(art.Bridges(s.world))
+	s.ground = stampOf(art.Ground(s.world))
+	if s.decks == nil {
+		for _, deck := range s.world.Decks() {
+			for _, f := range art.Deck(deck, len(s.world.CollidersAt(deck.Floor.Centroid())) > 0) {
+				s.decks = append(s.decks, figure{stamp: stampOf(f.Sprite), at: f.At})
+			}
+		}
+	}
 	standing := map[collider.ID][]figure{}
 	for id, shape := range s.world.Colliders() {
 		if id == g.Gate {
@@ -90,19 +98,17 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 	if s.stale || s.back.sight != view.sight() || s.back.scale != scale {
 		s.back.show(view.sight(), scale)
 		s.back.paint(s.ground)
-		s.back.paint(s.bridges)
 		s.back.paint(s.insides)
 		s.front.element.Get("dataset").Set("camera", view.String())
 		s.stale = false
 	}
-	front, boat := s.front, g.Boat
+	front := s.front
 	front.show(view.sight(), scale)
-	if boat.Rest == 0 {
-		boat.At = boat.At.Sub(boat.Heading.Scale(game.BoatSpeed * lag))
-	}
-	front.paint(stampOf(slices.Concat(art.Wake(append([]geom.Vec{boat.At}, boat.Ahead()...)), art.Boat(boat))))
-	front.erase(s.bridges) // So the boat is under them.
-	front.paint(stampOf(slices.Concat(mark, art.Routes(s.routes(g)))))
+	boat, _ := g.Crowd.Body(g.Boat)
+	boat.At = boat.At.Sub(boat.Velocity.Scale(lag))
+	low, high := s.routes(g)
+	// The boat comes first, as nothing stands behind it but what it passes under.
+	front.paint(stampOf(slices.Concat(art.Wake(g.Crowd.AppendRoute([]geom.Vec{boat.At}, g.Boat)), art.Boat(boat, g.Crowd.Facing(g.Boat)), mark, low)))
 
 	s.arrange(g, lag)
 	selected := map[crowd.ID]bool{}
@@ -113,12 +119,11 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 	for _, f := range s.figures {
 		if selected[f.agent] {
 			chosen = append(chosen, f)
-			front.print(s.ring, art.View.ToScreen(f.at))
+			front.print(s.ring, f.shift)
 		}
-	}
-	for _, f := range s.figures {
 		front.print(f.stamp, f.shift)
 	}
+	front.paint(stampOf(high))
 	front.paint(s.rays)
 	// Those who are selected show faintly through whatever hides them.
 	front.setOpacity(0.3)
@@ -126,42 +131,34 @@ func (s *scene) paint(g *game.Game, view *camera, lag float64, mark, ghost art.S
 		front.print(f.stamp, f.shift)
 	}
 	front.setOpacity(0.7)
+	if share := (float64(g.Ticks-g.Blast.Tick+2)*game.Tick - lag) / game.BlastSeconds; g.Blast.Tick > 0 && share < 1 {
+		ghost = append(ghost, art.Blast(g.Blast.At, s.height(g.Blast.At, g.Blast.Deck), share)...)
+	}
 	front.paint(stampOf(ghost))
 }
 
-// routes returns one route for each goal that those selected have.
-func (s *scene) routes(g *game.Game) (routes [][]geom.Vec) {
-	// The crowd plans in its next step. While the game is paused, the panel's path stands in.
-	if s.plannedAt == g.Ticks && len(s.planned) > 1 {
-		return [][]geom.Vec{s.planned}
-	}
-	drawn := map[crowd.Goal]bool{}
-	for _, id := range g.Selected {
-		if goal, _ := g.Crowd.Goal(id); !drawn[goal] && len(routes) < mostRoutes {
-			body, _ := g.Crowd.Body(id)
-			if route := g.Crowd.AppendRoute([]geom.Vec{body.At}, id); len(route) > 1 {
-				routes, drawn[goal] = append(routes, route), true
-			}
-		}
-	}
-	return routes
+func (s *scene) height(at geom.Vec, deck collider.ID) float64 {
+	return s.world.On(deck).Height().At(at)
 }
 
 // arrange sorts all that stands from back to front.
 func (s *scene) arrange(g *game.Game, lag float64) {
-	s.figures = append(s.figures[:0], s.gate[g.GateIsOpen()])
+	s.figures = append(append(s.figures[:0], s.gate[g.GateIsOpen()]), s.decks...)
 	for id := range s.world.Colliders() {
 		s.figures = append(s.figures, s.standing[id]...)
 	}
 	now := float64(g.Ticks)*game.Tick - lag
 	for id, body := range g.Crowd.Bodies() {
 		unit := g.Units[id]
+		if unit.Side == game.Boat {
+			continue
+		}
 		if s.units[unit] == nil {
 			s.units[unit] = stampOf(art.Unit(unit))
 		}
 		at := body.At.Sub(body.Velocity.Scale(lag))
 		hop := min(body.Velocity.Len(), 1.5) * math.Abs(math.Sin(9*now+float64(len(s.figures))))
-		s.figures = append(s.figures, figure{stamp: s.units[unit], at: at, shift: art.View.ToScreen(at).Sub(geom.V(0, hop)), agent: id})
+		s.figures = append(s.figures, figure{stamp: s.units[unit], at: at, shift: art.View.Raised(at, body.Height).Sub(geom.V(0, hop)), agent: id})
 	}
 	slices.SortFunc(s.figures, func(a, b figure) int { return cmp.Compare(a.at.X+a.at.Y, b.at.X+b.at.Y) })
 }

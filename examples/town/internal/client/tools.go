@@ -25,13 +25,21 @@ var (
 		"road":    {(*client).pave, (*client).previewRoad},
 		"house":   {(*client).build, (*client).previewHouse},
 		"remove":  {(*client).remove, (*client).previewRemoval},
+		"blast":   {(*client).blast, (*client).previewBlast},
 	}
 	formations = map[string]crowd.Shape{"box": crowd.Box, "line": crowd.Line, "column": crowd.Column}
 )
 
 func (c *client) tool() tool { return tools[picked("tool")] }
 
-func onGround(p geom.Vec) geom.Vec { return art.View.ToGround(p) }
+// pick returns the point that a pixel shows, on the ground or on a deck.
+func (c *client) pick(p geom.Vec) (geom.Vec, collider.ID) { return c.World().Pick(art.View, p) }
+
+// inPlan is for what is built on the ground, under any deck.
+func (c *client) inPlan(p geom.Vec) geom.Vec {
+	at, _ := c.pick(p)
+	return at
+}
 
 // command selects by a box or by a click on somebody, and else gives an order.
 func (c *client) command(s stroke) error {
@@ -39,8 +47,11 @@ func (c *client) command(s stroke) error {
 		// A body is in the box if any of it is, from its feet to its head.
 		box := geom.BoundsOf(s.from, s.to)
 		box.Max.Y += 24
-		c.Select(func(at geom.Vec) bool { return box.Contains(art.View.ToScreen(at)) })
+		c.Select(func(b crowd.Body) bool { return box.Contains(art.View.Raised(b.At, b.Height)) })
 		return nil
+	}
+	if c.queues() {
+		return c.order(s.from)
 	}
 	// While anyone is selected, a villager who strolls by doesn't catch the click.
 	picks := func(f figure) bool { return len(c.Selected) == 0 || c.Units[f.agent].Side != game.Villager }
@@ -51,23 +62,32 @@ func (c *client) command(s stroke) error {
 	return c.order(s.from)
 }
 
+// queues reports whether an order goes after those that are given: with shift or, for a finger, the button.
+func (c *client) queues() bool { return c.hand.shifted || isChecked("#queue") }
+
 func (c *client) order(p geom.Vec) error {
+	var goal crowd.Goal
 	if building, ok := c.buildingAt(p); ok {
-		return c.Surround(building)
+		goal = crowd.Goal{Target: building, Surround: len(c.Selected) > 1}
+	} else if goal.To, goal.Deck = c.pick(p); goal.Deck == (collider.ID{}) && c.KindAt(goal.To) == game.Water {
+		return c.Sail(goal.To)
 	}
-	if c.KindAt(onGround(p)) == game.Water {
-		return c.Sail(onGround(p))
+	if c.queues() {
+		return c.Queue(goal)
 	}
-	return c.March(onGround(p))
+	return c.Order(goal)
 }
 
-// buildingAt finds what one can be sent to by its sprite, as its roof is far from its footprint.
+// structureAt finds the collider or the deck that is painted at a pixel, as a roof is far from its footprint.
+func (c *client) structureAt(p geom.Vec) (figure, bool) {
+	return c.scene.figureAt(p, func(f figure) bool { return f.agent == crowd.ID{} })
+}
+
+// buildingAt finds one that a squad can be sent to.
 func (c *client) buildingAt(p geom.Vec) (collider.ID, bool) {
-	f, ok := c.scene.figureAt(p, func(f figure) bool {
-		kind, _ := c.World().Kind(f.collider)
-		return c.CanRemove(f.collider) || kind == game.Hall || kind == game.Fountain
-	})
-	return f.collider, ok
+	f, _ := c.structureAt(p)
+	kind, _ := c.World().Kind(f.collider)
+	return f.collider, c.CanRemove(f.collider) || kind == game.Hall || kind == game.Fountain
 }
 
 func (c *client) previewCommand(s stroke) (mark, ghost art.Sprite) {
@@ -81,19 +101,19 @@ func (c *client) previewCommand(s stroke) (mark, ghost art.Sprite) {
 	return mark, nil
 }
 
-func (c *client) pave(s stroke) error { return c.Pave(onGround(s.from), onGround(s.to)) }
+func (c *client) pave(s stroke) error { return c.Pave(c.inPlan(s.from), c.inPlan(s.to)) }
 
 func (c *client) previewRoad(s stroke) (mark, ghost art.Sprite) {
-	road, _ := c.Survey(onGround(s.from), onGround(s.to))
+	road, _ := c.Survey(c.inPlan(s.from), c.inPlan(s.to))
 	return art.Footprint(road, 0, art.Good), nil
 }
 
 // house stands where the stroke began, and a drag turns it.
 func (c *client) house(s stroke) collider.Shape {
-	if along := onGround(s.to).Sub(onGround(s.from)); s.isDrag {
+	if along := c.inPlan(s.to).Sub(c.inPlan(s.from)); s.isDrag {
 		c.degrees = turnStep * math.Round(math.Atan2(along.Y, along.X)*180/math.Pi/turnStep)
 	}
-	return game.HouseAt(onGround(s.from), c.degrees)
+	return game.HouseAt(c.inPlan(s.from), c.degrees)
 }
 
 const turnStep = 15
@@ -115,12 +135,12 @@ func (c *client) previewHouse(s stroke) (mark, ghost art.Sprite) {
 	return art.Footprint(house, 0.3, color), art.Figures(game.House, house)[0].Sprite
 }
 
-// doomed returns the building under a point or else the region, if any.
+// doomed returns what is painted at a point: nothing behind that can be removed through it.
 func (c *client) doomed(p geom.Vec) collider.ID {
-	if id, ok := c.buildingAt(p); ok {
-		return id
+	if f, ok := c.structureAt(p); ok {
+		return f.collider
 	}
-	id, _ := c.World().RegionAt(onGround(p))
+	id, _ := c.World().RegionAt(c.inPlan(p))
 	return id
 }
 
@@ -136,4 +156,10 @@ func (c *client) previewRemoval(s stroke) (mark, ghost art.Sprite) {
 	}
 	shape, _ := c.World().Collider(id)
 	return art.Footprint(shape, 0.3, art.Bad), nil
+}
+
+func (c *client) blast(s stroke) error { return c.Detonate(c.pick(s.to)) }
+
+func (c *client) previewBlast(s stroke) (mark, ghost art.Sprite) {
+	return art.Footprint(collider.Circle(art.View.ToGround(s.to), game.BlastRadius), 0, art.Bad), nil
 }

@@ -12,9 +12,9 @@ const roadWidth = 1.4
 
 // A mover need not be anybody. These two only ask where there is room.
 var (
-	mason   = collider.Mover{KeepsOff: []collider.Kind{Water, Bridge}}
+	mason   = collider.Mover{KeepsOff: []collider.Kind{Water, Ford, collider.Decks}}
 	roadman = collider.Mover{
-		Radius: roadWidth / 2, KeepsOff: []collider.Kind{Water, Bridge},
+		Radius: roadWidth / 2, KeepsOff: []collider.Kind{Water, Ford, collider.Decks},
 		Passes: []collider.Kind{House, Tent, Tree, BlueGate, RedGate},
 	}
 )
@@ -45,14 +45,17 @@ func (g *Game) Build(house collider.Shape) error {
 	return g.sync()
 }
 
-// Survey returns a straight road from one point toward another, as far as the
-// first water or wall. It is false if that leaves too little.
+// Survey returns a straight road from one point toward another. It begins where there
+// is room, as at the foot of a bridge, and ends at the first water or wall after that.
+// It is false if that leaves too little.
 func (g *Game) Survey(from, to geom.Vec) (collider.Shape, bool) {
 	space, err := g.World().SpaceFor(roadman)
 	if err != nil {
 		return collider.Shape{}, false
 	}
-	from, _ = space.Nearest(from)
+	for !space.Walkable(from) && from.Dist(to) > roadWidth/2 {
+		from = from.Add(to.Sub(from).Unit().Scale(0.05))
+	}
 	if hit, stopped := space.Raycast(from, to); stopped {
 		to = hit.Point
 	}

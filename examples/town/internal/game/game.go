@@ -4,7 +4,8 @@
 //   - level.go loads the Tiled map
 //   - units.go says who walks where, and how fast
 //   - game.go makes the crowd, and steps it
-//   - orders.go marches squads; villagers.go and boat.go keep the others busy
+//   - orders.go marches squads, and forecast.go tells when they will arrive
+//   - villagers.go and rounds.go keep the others busy
 //   - build.go edits the world
 //   - save.go saves and loads it all
 package game
@@ -15,14 +16,13 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd"
-	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/scenario"
 )
 
 // Tick is the seconds that one Step lasts. As it is fixed, the same orders give the same game.
 const Tick = 1.0 / 30
 
-// A Game is a town, with its villagers, two squads and a boat.
+// A Game is a town, with its villagers, two squads, a guard and a boat.
 type Game struct {
 	State
 	Level *scenario.Scenario
@@ -44,10 +44,12 @@ type State struct {
 	Ticks    int
 	Units    map[crowd.ID]Unit
 	Selected []crowd.ID
-	// Formation is that of the next march.
-	Formation crowd.Shape
-	Gate      collider.ID
-	Boat      Boat
+	Gate     collider.ID
+	Boat     crowd.ID
+	// Rounds holds the patrol of each who has one.
+	Rounds map[crowd.ID][]crowd.Goal
+	// Blast is the last one, for the eye.
+	Blast Blast
 	// Planner is an index into [Planners].
 	Planner int
 }
@@ -65,7 +67,6 @@ func New() (*Game, error) {
 	g := &Game{Level: level, world: world.World}
 	g.Units = map[crowd.ID]Unit{}
 	g.Gate, _ = world.ID("gate")
-	g.Boat = Boat{At: g.Place("upstream"), Heading: geom.V(0, 1)}
 	if err := g.begin(); err != nil {
 		return nil, err
 	}
@@ -75,18 +76,18 @@ func New() (*Game, error) {
 	if g.Selected, err = g.muster(Blue, g.Place("blue camp"), 16); err != nil {
 		return nil, err
 	}
+	if err := g.postRounds(world); err != nil {
+		return nil, err
+	}
 	if err := g.Populate(Village); err != nil {
 		return nil, err
 	}
-	if err := g.Sail(g.Place("downstream")); err != nil {
-		return nil, err
-	}
-	return g, g.March(g.Place("green"))
+	return g, g.Order(crowd.Goal{To: g.Place("green")})
 }
 
 // begin makes an empty crowd in the game's world.
 func (g *Game) begin() (err error) {
-	g.Crowd, err = crowd.New(g.world.Snapshot(), crowd.Config{PlannerFor: Planners[g.Planner].build})
+	g.Crowd, err = crowd.New(g.world.Snapshot(), Planners[g.Planner].config())
 	g.listErrands()
 	g.seedDice()
 	return err
@@ -102,7 +103,7 @@ func (g *Game) Step() error {
 	if err := g.busyVillagers(); err != nil {
 		return err
 	}
-	if err := g.row(); err != nil {
+	if err := g.resumeRounds(); err != nil {
 		return err
 	}
 	began := time.Now()

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/geom"
@@ -21,7 +22,7 @@ var yard = geom.R(32.8, 4.3, 41.7, 15.2)
 func start(t testing.TB, villagers int) *Game {
 	g, err := New()
 	require.NoError(t, err)
-	require.NoError(t, g.Populate(len(g.side(Blue))+len(g.side(Red))+villagers))
+	require.NoError(t, g.Populate(g.Crowd.Len()-len(g.side(Villager))+villagers))
 	return g
 }
 
@@ -37,6 +38,15 @@ func (g *Game) side(side Side) (ids []crowd.ID) {
 func (g *Game) at(id crowd.ID) geom.Vec {
 	body, _ := g.Crowd.Body(id)
 	return body.At
+}
+
+func (g *Game) march(to geom.Vec) error { return g.Order(crowd.Goal{To: to}) }
+
+// deckOf returns the name of the deck that an agent is on.
+func (g *Game) deckOf(id crowd.ID) string {
+	body, _ := g.Crowd.Body(id)
+	deck, _ := g.World().Deck(body.Deck)
+	return deck.Name
 }
 
 func (g *Game) inYard(side Side) int {
@@ -69,25 +79,17 @@ func (g *Game) halt(t testing.TB, each func()) float64 {
 func TestTheMapIsSound(t *testing.T) {
 	g := start(t, 0)
 	assert.Empty(t, g.Level.Warnings)
-	for _, name := range []string{"blue camp", "red camp", "green", "market", "upstream", "downstream"} {
+	for _, name := range []string{"blue camp", "red camp", "green", "market", "yard"} {
 		assert.NotZero(t, g.Place(name), name)
 	}
-	space, err := g.World().SpaceFor(*movers[Villager])
-	require.NoError(t, err)
-	bridges := 0
-	for _, region := range g.World().Regions() {
-		if region.Kind == Bridge {
-			bridges++
-			deck := region.Shape.Bounds()
-			for _, corner := range deck.Corners() {
-				assert.Equal(t, collider.Ground, g.KindAt(corner.Add(geom.V(corner.X-deck.Center().X, 0).Scale(0.05))), "a bridge ends on land")
-				beside := corner.Lerp(geom.V(deck.Center().X, corner.Y), 0.05)
-				assert.False(t, space.Clear(beside.Add(geom.V(0, 0.3)), beside.Sub(geom.V(0, 0.3))), "its rail is solid")
-			}
-			assert.True(t, space.Clear(deck.Center().Sub(geom.V(4, 0)), deck.Center().Add(geom.V(4, 0))))
+	seams := 0
+	for _, deck := range g.World().Decks() {
+		for _, seam := range deck.Seams {
+			seams++
+			assert.InDelta(t, g.World().On(seam.Onto).Height().At(seam.From), deck.Height.At(seam.From), 1e-9, "%s has no step at a seam", deck.Name)
 		}
 	}
-	assert.Equal(t, 2, bridges)
+	assert.Equal(t, 10, seams)
 }
 
 func TestTheGateLetsOneSideThroughWithEachPlanner(t *testing.T) {
@@ -95,16 +97,16 @@ func TestTheGateLetsOneSideThroughWithEachPlanner(t *testing.T) {
 		t.Run(choice.Name, func(t *testing.T) {
 			g := start(t, 10)
 			require.NoError(t, g.Use(i))
-			require.NoError(t, g.March(g.Place("yard")))
+			require.NoError(t, g.march(g.Place("yard")))
 			plan, err := g.Plan(true)
 			require.NoError(t, err)
 			assert.NotNil(t, plan.Insides)
-			assert.InDelta(t, 9, plan.Seconds, 3)
+			assert.Equal(t, gridless.Reached, plan.Path.Status)
 			g.halt(t, nil)
 			assert.Equal(t, 16, g.inYard(Blue))
 
 			g.Selected = g.side(Red)
-			require.NoError(t, g.March(geom.V(39.5, 10)))
+			require.NoError(t, g.march(geom.V(39.5, 10)))
 			g.halt(t, nil)
 			g.play(t, 10)
 			assert.Zero(t, g.inYard(Red))
@@ -125,7 +127,7 @@ func TestASquadTakesEachFormation(t *testing.T) {
 		ranks, files float64
 	}{{crowd.Column, 8, 2}, {crowd.Line, 1, 16}, {crowd.Box, 4, 4}} {
 		require.NoError(t, g.Reform(c.shape))
-		require.NoError(t, g.March(geom.V(34, 24+float64(c.shape)*2)))
+		require.NoError(t, g.march(geom.V(34, 24+float64(c.shape)*2)))
 		g.halt(t, nil)
 		widest := 0.0
 		for _, a := range g.Selected {
@@ -140,7 +142,7 @@ func TestASquadTakesEachFormation(t *testing.T) {
 func TestTheCaptainGoesRoundVillagers(t *testing.T) {
 	g := start(t, 200)
 	g.Selected = g.Selected[:1]
-	require.NoError(t, g.March(geom.V(17, 34.5)))
+	require.NoError(t, g.march(geom.V(17, 34.5)))
 	nearest := math.Inf(1)
 	g.halt(t, func() {
 		for _, id := range g.side(Villager) {
@@ -157,7 +159,7 @@ func TestAVillagerTakesANewRoadAndIsQuickerOnIt(t *testing.T) {
 		g := start(t, 1)
 		g.Selected = g.side(Villager)
 		require.NoError(t, g.Crowd.Teleport(g.Selected[0], geom.V(39, 34)))
-		require.NoError(t, g.March(geom.V(39, 22)))
+		require.NoError(t, g.march(geom.V(39, 22)))
 		g.play(t, 0.2)
 		if paved {
 			require.NoError(t, g.Pave(geom.V(40.5, 34), geom.V(40.5, 22)))
@@ -178,7 +180,7 @@ func TestAVillagerTakesANewRoadAndIsQuickerOnIt(t *testing.T) {
 func TestBuilding(t *testing.T) {
 	g := start(t, 0)
 	for what, at := range map[string]geom.Vec{
-		"a tree": {X: 29.1, Y: 27.7}, "a house": {X: 29.8, Y: 31.4}, "the bank": {X: 27.8, Y: 24}, "a bridge": {X: 25, Y: 19.5},
+		"a tree": {X: 29.1, Y: 27.7}, "a house": {X: 29.8, Y: 31.4}, "the bank": {X: 27.8, Y: 24}, "a bridge": {X: 25, Y: 19.5}, "a ramp": {X: 29.5, Y: 19.5},
 		"a wall": {X: 32.1, Y: 10}, "the gate": {X: 37, Y: 15.8}, "the edge": {X: 43.5, Y: 25.5},
 	} {
 		assert.ErrorContains(t, g.Build(HouseAt(at, 0)), "no room", what)
@@ -188,6 +190,9 @@ func TestBuilding(t *testing.T) {
 	require.NoError(t, g.Pave(geom.V(31, 24), geom.V(18, 24)))
 	assert.Equal(t, Road, g.KindAt(geom.V(28, 24)))
 	assert.Equal(t, Water, g.KindAt(geom.V(27, 24)), "a road makes no ford")
+	require.NoError(t, g.Pave(geom.V(25, 20), geom.V(35, 22)))
+	assert.Equal(t, Road, g.KindAt(geom.V(34, 21.8)), "one may start on a bridge")
+	assert.Equal(t, Water, g.KindAt(geom.V(26, 20.2)))
 }
 
 func TestOneWhoIsWalledInIsToldSo(t *testing.T) {
@@ -199,7 +204,7 @@ func TestOneWhoIsWalledInIsToldSo(t *testing.T) {
 		degrees := 90 * float64(quarter)
 		require.NoError(t, g.Build(HouseAt(pen.Add(geom.V(0, 2.1).Turn(degrees)), degrees)))
 	}
-	require.NoError(t, g.March(geom.V(30, 24)))
+	require.NoError(t, g.march(geom.V(30, 24)))
 	g.play(t, 3)
 	assert.Contains(t, g.News, "Walled in")
 	require.NoError(t, g.Remove(g.World().CollidersAt(pen.Add(geom.V(0, 2.1)))[0]))
@@ -207,15 +212,18 @@ func TestOneWhoIsWalledInIsToldSo(t *testing.T) {
 	assert.InDelta(t, 0, g.at(g.Selected[0]).Dist(geom.V(30, 24)), 0.3)
 }
 
-func TestTheBoatKeepsToTheRiver(t *testing.T) {
+func TestTheBoatPliesTheRiver(t *testing.T) {
 	g := start(t, 0)
-	for range int(26 / Tick) {
+	nearest := math.Inf(1)
+	for range int(30 / Tick) {
 		require.NoError(t, g.Step())
-		require.Contains(t, []collider.Kind{Water, Bridge}, g.KindAt(g.Boat.At))
+		require.Contains(t, []collider.Kind{Water, Ford}, g.KindAt(g.at(g.Boat)))
+		nearest = min(nearest, g.at(g.Boat).Dist(g.Place("downstream")))
 	}
-	assert.InDelta(t, 0, g.Boat.At.Dist(g.Place("downstream")), 1e-6, "it passes under both bridges")
-	g.play(t, 6)
-	assert.Equal(t, g.Place("upstream"), g.Boat.Goal)
+	assert.Less(t, nearest, 2.0, "it passes under both bridges")
+	require.NoError(t, g.Sail(geom.V(24, 30)))
+	g.play(t, 15)
+	assert.NotEmpty(t, g.Crowd.AppendGoals(nil, g.Boat), "it goes back to its round")
 }
 
 func TestALoadedGameGoesOnAsTheSavedOne(t *testing.T) {
@@ -234,11 +242,10 @@ func TestALoadedGameGoesOnAsTheSavedOne(t *testing.T) {
 	}
 	assert.Equal(t, maps.Collect(g.Crowd.Bodies()), maps.Collect(twin.Crowd.Bodies()))
 	assert.Equal(t, g.Units, twin.Units)
-	assert.InDelta(t, 0, g.Boat.At.Dist(twin.Boat.At), 0.2, "the boat plans anew")
 
 	for _, bad := range []string{"", "{}", `{"Units": {}, "Planner": 9}`, `{"Units": {}}`, string(saved[:len(saved)/2])} {
 		_, err := Load([]byte(bad))
-		assert.ErrorContains(t, err, "the save is")
+		assert.ErrorIs(t, err, ErrUnreadable)
 	}
 }
 

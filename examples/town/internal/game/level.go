@@ -13,10 +13,10 @@ var assets embed.FS
 
 // The kinds of ground.
 const (
-	Field  collider.Kind = "field"
-	Road   collider.Kind = "road"
-	Water  collider.Kind = "water"
-	Bridge collider.Kind = "bridge"
+	Field collider.Kind = "field"
+	Road  collider.Kind = "road"
+	Water collider.Kind = "water"
+	Ford  collider.Kind = "ford"
 )
 
 // The kinds of collider.
@@ -28,13 +28,13 @@ const (
 	Fountain collider.Kind = "fountain"
 	Wall     collider.Kind = "wall"
 	Tower    collider.Kind = "tower"
-	Rail     collider.Kind = "rail"
+	Pier     collider.Kind = "pier" // what a deck rests on
 	BlueGate collider.Kind = "blue gate"
 	RedGate  collider.Kind = "red gate"
 )
 
 // What a unit of length costs, where grass costs 1. Speeds are divided by it.
-const roadCost, fieldCost = 0.6, 1.5
+const roadCost, fieldCost, fordCost = 0.6, 1.5, 3
 
 // loadLevel reads the map, in which the class of each object names its kind.
 func loadLevel() (*scenario.Scenario, error) {
@@ -45,10 +45,12 @@ func loadLevel() (*scenario.Scenario, error) {
 			{Selector: ofClass(Field), Kind: Field, Cost: fieldCost},
 			{Selector: ofClass(Road), Kind: Road, Cost: roadCost},
 			{Selector: ofClass(Water), Kind: Water},
-			{Selector: ofClass(Bridge), Kind: Bridge, Cost: roadCost},
+			{Selector: ofClass(Ford), Kind: Ford, Cost: fordCost},
 		},
+		Decks: []scenario.Selector{{Class: []string{"deck"}}},
+		Seams: []scenario.Selector{{Class: []string{"seam"}}},
 	}
-	for _, kind := range []collider.Kind{House, Hall, Tent, Tree, Fountain, Wall, Tower, Rail} {
+	for _, kind := range []collider.Kind{House, Hall, Tent, Tree, Fountain, Wall, Tower, Pier} {
 		options.Solid = append(options.Solid, ofClass(kind))
 	}
 	return scenario.Load(assets, "town.tmx", options)

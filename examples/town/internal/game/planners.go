@@ -1,6 +1,9 @@
 package game
 
 import (
+	"bytes"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/gridless/gridless"
@@ -22,95 +25,102 @@ type Choice struct {
 	build   func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 }
 
-const spacing = 0.5
+const spacing, wades = 0.5, "It knows no bridges, so all wade the ford."
 
-// Planners are the ways to choose from. Nothing else in the game tells them apart.
+// Planners are the ways to choose from.
 var Planners = []Choice{
-	{"Navmesh", "The cheapest path at any angle. Roads are quicker than grass.", "mesh",
-		func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
-			return navmesh.New(world, navmesh.Config{Mover: &mover})
-		}},
-	{"Grid A*", "The cheapest path in eight directions, from node to node.", "grid",
+	{"Navmesh", "Paths at any angle, over bridges and up stairs. Roads are quicker than grass.", "mesh", nil},
+	{"Grid A*", "The cheapest path in eight directions, from node to node. " + wades, "grid",
 		func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
 			return virtualgrid.New(world, virtualgrid.Config{Mover: &mover, Spacing: spacing, ExactEnd: true})
 		}},
-	{"Flow field", "One field for each goal, shared by all who go there.", "field",
+	{"Flow field", "One field for each goal, shared by all who go there. " + wades, "field",
 		func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
 			return flowfield.New(world, flowfield.Config{Mover: &mover, Spacing: spacing})
 		}},
-	{"Obstacle Tracing", "Goes up to what is in the way, and round it. It knows no roads.", "rays",
+	{"Obstacle Tracing", "Goes up to what is in the way, and round it. It knows no roads or bridges.", "rays",
 		func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
 			return obstacletrace.New(world, obstacletrace.Config{Mover: &mover})
 		}},
-	{"Waypoints", "The shortest path from corner to corner. It knows no roads.", "graph",
+	{"Waypoints", "The shortest path from corner to corner. It knows no roads or bridges.", "graph",
 		func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
 			return waypoint.New(world, waypoint.Config{Mover: &mover})
 		}},
 }
 
-// Use moves everyone into a new crowd, with another of the [Planners]. Those who
-// are selected keep their order, and plan it anew.
+// config gives the chosen planner to those who keep off decks, and the navmesh to the rest.
+func (c Choice) config() crowd.Config {
+	if c.build == nil {
+		return crowd.Config{}
+	}
+	return crowd.Config{PlannerFor: func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error) {
+		if slices.Contains(mover.KeepsOff, collider.Decks) {
+			return c.build(world, mover)
+		}
+		return navmesh.New(world, navmesh.Config{Mover: &mover})
+	}}
+}
+
+// climbs reports whether a side has the navmesh, which alone knows of decks. The guard and the boat always do.
+func (g *Game) climbs(side Side) bool {
+	return Planners[g.Planner].build == nil || side == Guard || side == Boat
+}
+
+// mover says what is solid to a side, with the planner that is chosen.
+func (g *Game) mover(side Side) *collider.Mover {
+	mover := *movers[side]
+	if !g.climbs(side) {
+		mover.KeepsOff = append([]collider.Kind{collider.Decks}, mover.KeepsOff...)
+	}
+	return &mover
+}
+
+// Use moves everyone, with their orders, into a crowd that has another of the [Planners].
 func (g *Game) Use(planner int) error {
-	next, err := crowd.New(g.World(), crowd.Config{PlannerFor: Planners[planner].build})
+	next, err := crowd.New(g.World(), Planners[planner].config())
 	if err != nil {
 		return err
 	}
-	units, selected := map[crowd.ID]Unit{}, []crowd.ID{}
-	for old := range g.Crowd.Bodies() {
-		agent, _ := g.Crowd.Agent(old)
-		id, err := next.Add(agent)
-		if err != nil {
-			return err
-		}
-		if units[id] = g.Units[old]; g.IsSelected(old) {
-			selected = append(selected, id)
-		}
+	var saved bytes.Buffer
+	if err := errors.Join(g.Crowd.Save(&saved), next.Restore(&saved)); err != nil {
+		return err
 	}
-	goal, ordered := g.order()
-	g.Planner, g.Crowd, g.Units, g.Selected = planner, next, units, selected
-	if !ordered {
-		return nil
-	} else if goal.Target != (collider.ID{}) {
-		return g.Surround(goal.Target)
+	g.Planner, g.Crowd = planner, next
+	for id := range next.Bodies() {
+		agent, _ := next.Agent(id)
+		agent.Mover = g.mover(g.Units[id].Side)
+		err = errors.Join(err, next.Set(id, agent))
 	}
-	return g.March(goal.To)
-}
-
-// order returns the goal of the first who is selected, if it has one that still stands.
-func (g *Game) order() (crowd.Goal, bool) {
-	if len(g.Selected) == 0 {
-		return crowd.Goal{}, false
-	}
-	goal, ok := g.Crowd.Goal(g.Selected[0])
-	_, stands := g.World().Collider(goal.Target)
-	return goal, ok && (stands || goal.Target == collider.ID{})
+	return err
 }
 
 // A Plan is one query, put to the crowd's planner for the panel to show.
 type Plan struct {
-	Path gridless.Path
-	// Seconds is how long the walk takes: its cost over the walker's speed.
-	Seconds float64
+	Path    gridless.Path
 	Took    time.Duration
 	Insides *gridless.Insides
+	// IsSample is set if nobody who is selected is under way. The trip is then from the market to the keep.
+	IsSample bool
 }
 
 // Plan finds the way of the first who is selected, from where it stands to its goal.
-// With nobody under orders the path has failed, and the insides show no search.
 func (g *Game) Plan(inspect bool) (plan Plan, err error) {
-	walker := crowd.Agent{At: g.Place("market"), Mover: movers[Blue]}
-	query := gridless.Query{From: walker.At, To: walker.At}
-	goal, ordered := g.order()
-	if ordered {
-		walker, _ = g.Crowd.Agent(g.Selected[0])
-		query = gridless.Query{From: walker.At, To: goal.To, Target: goal.Target}
+	side, query := Blue, gridless.Query{From: g.Place("market"), To: g.Place("yard")}
+	plan.IsSample = true
+	if goals := g.Goals(); len(goals) > 0 {
+		body, _ := g.Crowd.Body(g.Selected[0])
+		if goal, own := goals[0], g.Units[g.Selected[0]].Side; body.State != crowd.Arrived && g.checkOrder(goal) == nil {
+			side, plan.IsSample = own, false
+			query = gridless.Query{From: body.At, FromDeck: body.Deck, To: goal.To, ToDeck: goal.Deck, Target: goal.Target}
+		}
 	}
-	planner, err := g.Crowd.Planner(*walker.Mover)
-	if err == nil && ordered {
-		began := time.Now()
-		err = planner.FindPath(&plan.Path, query)
-		plan.Took, plan.Seconds = time.Since(began), plan.Path.Cost/walker.Speed
+	planner, err := g.Crowd.Planner(*g.mover(side))
+	if err != nil {
+		return plan, err
 	}
+	began := time.Now()
+	err = planner.FindPath(&plan.Path, query)
+	plan.Took = time.Since(began)
 	if inspector, ok := planner.(gridless.Inspector); err == nil && ok && inspect {
 		plan.Insides, err = inspector.Inspect(query)
 	}

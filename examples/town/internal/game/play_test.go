@@ -26,9 +26,9 @@ func TestRandomPlay(t *testing.T) {
 				require.NoError(t, err)
 				g.play(t, 0.7) // Time enough to step out from under a new house.
 				for id, body := range g.Crowd.Bodies() {
-					space, err := g.World().SpaceFor(*movers[g.Units[id].Side])
+					space, err := g.World().SpaceFor(*g.mover(g.Units[id].Side))
 					require.NoError(t, err)
-					require.True(t, space.Walkable(body.At), "%v is in a wall: %+v", g.Units[id], body)
+					require.True(t, space.On(body.Deck).Walkable(body.At), "%v is in a wall: %+v", g.Units[id], body)
 				}
 			}
 		})
@@ -45,18 +45,18 @@ func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
 		}
 	}
 	var err error
-	thing, action := things[dice.IntN(len(things))], dice.IntN(13)
+	thing, action := things[dice.IntN(len(things))], dice.IntN(16)
 	t.Logf("tick %d: action %d, with %d selected", g.Ticks, action, len(g.Selected))
 	switch action {
 	case 0:
 		box := geom.BoundsOf(anywhere(), anywhere())
-		if g.Select(box.Contains); len(g.Selected) == 0 {
+		if g.Select(func(b crowd.Body) bool { return box.Contains(b.At) }); len(g.Selected) == 0 {
 			g.Selected = g.side(Blue)
 		}
 	case 1, 2:
-		err = g.March(anywhere())
+		err = g.march(anywhere())
 	case 3:
-		err = g.Surround(thing)
+		err = g.Order(crowd.Goal{Target: thing, Surround: true})
 	case 4:
 		err = g.Reform(crowd.Shape(dice.IntN(3)))
 	case 5, 6:
@@ -69,8 +69,8 @@ func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
 			err = g.Pave(from, to)
 		}
 	case 8:
-		if goal, ok := g.order(); ok && goal.Target != (collider.ID{}) {
-			thing = goal.Target
+		if goals := g.Goals(); len(goals) > 0 && isBuilding(goals[0]) {
+			thing = goals[0].Target
 		}
 		err = g.Remove(thing)
 	case 9:
@@ -84,6 +84,17 @@ func playAtRandom(t *testing.T, g *Game, dice *rand.Rand) *Game {
 		saved, err = g.Save()
 		require.NoError(t, err)
 		g, err = Load(saved)
+	case 13:
+		err = g.Queue(crowd.Goal{To: anywhere()})
+	case 14:
+		body, _ := g.Crowd.Body(g.Selected[0])
+		err = g.Detonate(body.At.Add(geom.V(0.5, 0.2)), body.Deck)
+	case 15:
+		for id, deck := range g.World().Decks() {
+			if g.Planner == 0 && dice.IntN(3) == 0 {
+				require.NoError(t, g.Order(crowd.Goal{To: deck.Floor.Centroid(), Deck: id}))
+			}
+		}
 	}
 	require.NoError(t, err)
 	return g

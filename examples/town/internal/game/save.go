@@ -27,14 +27,25 @@ func (g *Game) Save() ([]byte, error) {
 	return json.Marshal(save{g.State, library.Bytes()})
 }
 
+// ErrUnreadable is all that a player is told of a save that can't be loaded. Load's error also wraps the cause.
+var ErrUnreadable = errors.New("the saved game is damaged, or is of another version of the town; this one goes on")
+
 // Load returns a game whose crowd goes on just as the saved one would have.
 func Load(data []byte) (*Game, error) {
+	g, err := load(data)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	return g, nil
+}
+
+func load(data []byte) (*Game, error) {
 	var saved save
 	if err := json.Unmarshal(data, &saved); err != nil {
-		return nil, fmt.Errorf("the save is damaged: %w", err)
+		return nil, err
 	}
-	if saved.Units == nil || saved.Planner < 0 || saved.Planner >= len(Planners) {
-		return nil, errors.New("the save is not one of this town")
+	if saved.Planner < 0 || saved.Planner >= len(Planners) {
+		return nil, fmt.Errorf("there is no planner %d", saved.Planner)
 	}
 	level, err := loadLevel() // For its places and its view. All that can change is in the save.
 	if err != nil {
@@ -42,7 +53,7 @@ func Load(data []byte) (*Game, error) {
 	}
 	library, err := gzip.NewReader(bytes.NewReader(saved.Library))
 	if err != nil {
-		return nil, fmt.Errorf("the save is damaged: %w", err)
+		return nil, err
 	}
 	world, err := collider.Load(library)
 	if err != nil {
@@ -55,5 +66,10 @@ func Load(data []byte) (*Game, error) {
 	if err := g.Crowd.Restore(library); err != nil {
 		return nil, err
 	}
-	return g, g.Sail(g.Boat.Goal)
+	for id := range g.Crowd.Bodies() {
+		if movers[g.Units[id].Side] == nil {
+			return nil, errors.New("an agent is on no side")
+		}
+	}
+	return g, nil
 }

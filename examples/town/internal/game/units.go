@@ -14,12 +14,16 @@ const (
 	Blue     Side = "blue"
 	Red      Side = "red"
 	Villager Side = "villager"
+	Guard    Side = "guard"
+	Boat     Side = "boat"
 )
 
 // A Unit is what the game knows of an agent of the crowd.
 type Unit struct {
 	Side    Side
 	Captain bool `json:",omitempty"`
+	// Formation is the one that it was last told to take.
+	Formation crowd.Shape `json:",omitempty"`
 	// Look picks a villager's clothes.
 	Look uint8 `json:",omitempty"`
 }
@@ -30,6 +34,8 @@ var movers = map[Side]*collider.Mover{
 	Blue:     {Radius: 0.24, KeepsOff: []collider.Kind{Water}, Passes: []collider.Kind{BlueGate}},
 	Red:      {Radius: 0.24, KeepsOff: []collider.Kind{Water}, Passes: []collider.Kind{RedGate}},
 	Villager: {Radius: 0.17, KeepsOff: []collider.Kind{Water}},
+	Guard:    {Radius: 0.24, KeepsOff: []collider.Kind{Water}},
+	Boat:     {Radius: 0.9, KeepsTo: []collider.Kind{Water, Ford}},
 }
 
 // muster adds a squad, of whom the first is its captain. Villagers make way for it.

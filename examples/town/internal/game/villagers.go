@@ -18,7 +18,7 @@ const (
 
 // Populate adds villagers all over the town, or takes some away, until there are so many agents.
 func (g *Game) Populate(agents int) error {
-	space, err := g.World().SpaceFor(*movers[Villager])
+	space, err := g.World().SpaceFor(*g.mover(Villager))
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (g *Game) Populate(agents int) error {
 	for g.Crowd.Len() < agents {
 		at, _ := space.RandomPoint(g.dice, market, 0)
 		// With SpeedByTerrain they don't just prefer roads: they are quicker on them.
-		id, err := g.Crowd.Add(crowd.Agent{At: at, Mover: movers[Villager], Speed: 0.9 + g.dice.Float64()/2, SpeedByTerrain: true})
+		id, err := g.Crowd.Add(crowd.Agent{At: at, Mover: g.mover(Villager), Speed: 0.9 + g.dice.Float64()/2, SpeedByTerrain: true})
 		if err != nil {
 			return err
 		}
@@ -61,20 +61,19 @@ func (g *Game) listErrands() {
 
 // busyVillagers finds something to do for some of those who are idle.
 func (g *Game) busyVillagers() error {
-	space, err := g.World().SpaceFor(*movers[Villager])
+	space, err := g.World().SpaceFor(*g.mover(Villager))
 	if err != nil {
 		return err
 	}
 	for id, body := range g.Crowd.Bodies() {
-		idle := body.State == crowd.Arrived || body.State == crowd.Unreachable
-		if !idle || g.dice.Float64() > Tick/meanRest || g.Units[id].Side != Villager || g.IsSelected(id) {
+		if !isIdle(body) || g.dice.Float64() > Tick/meanRest || g.Units[id].Side != Villager || g.IsSelected(id) {
 			continue
 		}
 		goal := g.errands[g.dice.IntN(len(g.errands))]
 		// The streets can't carry a whole fair, so then most only stroll about.
 		if g.dice.IntN(g.Crowd.Len()) >= Village {
-			if to, ok := space.RandomPoint(g.dice, body.At, strollRange); ok {
-				goal = crowd.Goal{To: to, Within: 0.5}
+			if to, ok := space.On(body.Deck).RandomPoint(g.dice, body.At, strollRange); ok {
+				goal = crowd.Goal{To: to, Deck: body.Deck, Within: 0.5}
 			}
 		}
 		if err := g.Crowd.Send(goal, id); err != nil {
