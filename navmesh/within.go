@@ -54,21 +54,23 @@ func (p *Planner) WithinOn(deck collider.ID, from geom.Vec, limit float64, rules
 // uniteBeams returns, by sheet, what the sweep has lit for no more than a cost.
 func (u *query) uniteBeams(limit float64) map[int32]*contour.ConvexUnion {
 	var (
-		whole       mesh.Set
-		piece, ring []geom.Vec
+		whole mesh.Set
+		ring  []geom.Vec
 	)
-	unions, beams := map[int32]*contour.ConvexUnion{}, u.wavefront.Beams()
+	unions := map[int32]*contour.ConvexUnion{}
 	unionOf := func(face int32) *contour.ConvexUnion {
 		if unions[u.Sheet(face)] == nil {
 			unions[u.Sheet(face)] = new(contour.ConvexUnion)
 		}
 		return unions[u.Sheet(face)]
 	}
-	for i := range beams {
-		if !whole.Has(beams[i].Face) && u.wavefront.Covers(&beams[i], limit) {
-			whole.Add(beams[i].Face)
+	u.wavefront.Reached(limit, func(face int32) { whole.Add(face) }, func(face int32, piece []geom.Vec) {
+		ring = ring[:0]
+		for _, side := range u.Sides(face) {
+			ring = append(ring, side.From.Vec())
 		}
-	}
+		unionOf(face).AddShared(piece, ring)
+	})
 	// The loops round whole faces have far fewer edges than those.
 	u.TraceRims(nil, &whole, func(edges []int32) {
 		ring = ring[:0]
@@ -77,15 +79,5 @@ func (u *query) uniteBeams(limit float64) map[int32]*contour.ConvexUnion {
 		}
 		unionOf(u.FaceOf(edges[0])).Add(ring)
 	})
-	for i := range beams {
-		if whole.Has(beams[i].Face) {
-			continue
-		}
-		piece, ring = u.wavefront.AppendExtent(piece[:0], &beams[i], limit), ring[:0]
-		for _, side := range u.Sides(beams[i].Face) {
-			ring = append(ring, side.From.Vec())
-		}
-		unionOf(beams[i].Face).AddShared(piece, ring)
-	}
 	return unions
 }

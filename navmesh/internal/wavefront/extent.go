@@ -14,30 +14,17 @@ func (e *Engine) radius(b *Beam, limit float64) float64 {
 	return min((limit-s.cost-s.mismatch)/s.price, s.at.Dist(b.Right.From)+4*lattice.Limit)
 }
 
-// Covers reports whether all of a beam's face is reached by it for no more than a limit.
-func (e *Engine) Covers(b *Beam, limit float64) bool {
-	// The cost is convex over the face, so it is greatest at a vertex.
-	for _, side := range e.Sides(b.Face) {
-		if e.costTo(b, side.From.Vec())+e.sources[b.source].mismatch > limit {
-			return false
-		}
-	}
-	return true
-}
-
-// AppendExtent appends a convex ring round what a beam reaches for no more than a
+// appendExtent appends a convex ring round what a beam reaches for no more than a
 // limit, if its face had no end. It is a hair wider, so that beams side by side overlap.
-func (e *Engine) AppendExtent(ring []geom.Vec, b *Beam, limit float64) []geom.Vec {
+func (e *Engine) appendExtent(ring []geom.Vec, b *Beam, limit float64) []geom.Vec {
 	s, radius := &e.sources[b.source], e.radius(b, limit)
 	if radius <= 0 {
 		return ring
 	}
-	// Chords fall short by at most 0.1%, well within what the tolerance leaves of 1%.
-	a := arc{s.at, radius, float64(0.001 * min(radius, limit/s.price))}
+	a := newArc(s.at, radius, min(radius, limit/s.price))
 	right, left := b.Right.Direction, b.Left.Direction
 	if right == (geom.Vec{}) {
-		right = geom.V(1, 0)
-		return a.appendTo(a.appendTo(ring, right, right.Scale(-1)), right.Scale(-1), right)
+		return a.appendCircle(ring)
 	}
 	const hair = lattice.Skin / 2
 	inner := func(r Ray) geom.Vec {
@@ -52,6 +39,16 @@ func (e *Engine) AppendExtent(ring []geom.Vec, b *Beam, limit float64) []geom.Ve
 type arc struct {
 	centre      geom.Vec
 	radius, sag float64
+}
+
+// newArc returns one whose chords fall short by at most 0.1% of a length.
+func newArc(centre geom.Vec, radius, length float64) arc {
+	return arc{centre, radius, float64(0.001 * min(length, 4*lattice.Limit))}
+}
+
+func (a arc) appendCircle(ring []geom.Vec) []geom.Vec {
+	right, left := geom.V(1, 0), geom.V(-1, 0)
+	return a.appendTo(a.appendTo(ring, right, left), left, right)
 }
 
 func (a arc) point(direction geom.Vec) geom.Vec { return a.centre.Add(direction.Scale(a.radius)) }
