@@ -77,7 +77,7 @@ type stage interface {
 
 func (p *Planner) newQuery(v *version) *query {
 	u := p.queries.Get()
-	u.planner, u.version = p, v
+	u.planner, u.version, u.straightener.Slack = p, v, p.slack
 	return u
 }
 

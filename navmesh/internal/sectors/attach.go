@@ -97,7 +97,9 @@ func (t *terminal) spread(b *builder) {
 	b.open.reset(points)
 	for i, seed := range t.seeds {
 		if seed.cost < t.costs[seed.point] {
-			b.open.seed(seed.point)
+			if seed.sample == none || int(seed.point) >= len(t.table.filled) {
+				b.open.seed(seed.point)
+			}
 			t.costs[seed.point], t.ways[seed.point], t.origins[seed.point] = seed.cost, seeded, int32(i)
 		}
 	}

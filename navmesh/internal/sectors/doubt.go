@@ -44,12 +44,13 @@ type end struct {
 	radius     float64
 }
 
-// legDoubt returns the doubt of a leg of a length, at a price of 1.
-func legDoubt(a, b *end, length float64) float64 {
+// legDoubt returns the doubt of a leg at a price of 1.
+func legDoubt(a, b *end) float64 {
 	aLeeway, bLeeway := a.leeway.X+a.leeway.Y, b.leeway.X+b.leeway.Y
 	if aLeeway+bLeeway+a.radius+b.radius == 0 {
 		return 0
 	}
+	length := max(a.at.Dist(b.at), search.OnLine)
 	way, unseen := b.at.Sub(a.at).Scale(1/length), float64(unseenShare*(aLeeway+bLeeway))
 	aside := math.Abs(way.Cross(a.leeway)) + math.Abs(way.Cross(b.leeway)) + a.radius + b.radius
 	if aside < length*1e-6 {
@@ -69,14 +70,14 @@ func legDoubt(a, b *end, length float64) float64 {
 // doubts works out those of the ways that a search of a graph has found, each part of them once.
 type doubts struct {
 	*table
-	ways []uint8
+	ways []way
 	// from, if set, is the terminal that the search began at. If not, it began at a node.
 	from *terminal
 	// known has, for a point, the doubt of its way if that passes just there, and if it may pass beside; or −1.
 	known [][2]float64
 }
 
-func (d *doubts) begin(t *table, ways []uint8, from *terminal) {
+func (d *doubts) begin(t *table, ways []way, from *terminal) {
 	d.table, d.ways, d.from, d.known = t, ways, from, resized(d.known, len(ways))
 	for i := range d.known {
 		d.known[i] = [2]float64{-1, -1}
@@ -90,7 +91,7 @@ func (d *doubts) of(point int32) float64 { return d.beyond(point, 1) }
 func (d *doubts) priceFrom(point int32) float64 {
 	switch {
 	case d.ways[point] != seeded:
-		return d.prices[d.graph.arcs[d.graph.starts[point]+int32(d.ways[point])].terrain]
+		return d.prices[d.ways[point].terrain()]
 	case d.from != nil:
 		return d.from.sampleAt(point).price
 	}
@@ -101,22 +102,23 @@ func (d *doubts) beyond(point int32, loose int) float64 {
 	if doubt := d.known[point][loose]; doubt >= 0 {
 		return doubt
 	}
-	g, doubt := d.graph, 0.0
+	g, w, doubt := d.graph, d.ways[point], 0.0
 	a := end{at: g.points[point]}
 	if loose == 1 {
 		a = g.endAt(point)
 	}
-	if d.ways[point] != seeded {
-		leg := g.arcs[g.starts[point]+int32(d.ways[point])]
-		next, price := int32(leg.to), d.prices[leg.terrain]
-		// A way passes just by a point at which its price stays the same.
-		b, nextLoose := end{at: g.points[next]}, 0
-		if d.priceFrom(next) != price {
-			b, nextLoose = g.endAt(next), 1
-		}
-		doubt = d.beyond(next, nextLoose) + float64(price*legDoubt(&a, &b, float64(leg.length)))
-	} else if d.from != nil {
+	switch next := w.point(); {
+	case w == seeded && d.from != nil:
 		doubt = d.from.sampleAt(point).doubtTo(&a)
+	case w == seeded:
+	case d.priceFrom(next) != d.prices[w.terrain()]:
+		b := g.endAt(next)
+		doubt = d.beyond(next, 1) + float64(d.prices[w.terrain()]*legDoubt(&a, &b))
+	default:
+		// A way passes just by a point at which its price stays the same.
+		if doubt = d.beyond(next, 0); loose == 1 {
+			doubt += float64(d.prices[w.terrain()] * legDoubt(&a, &end{at: g.points[next]}))
+		}
 	}
 	d.known[point][loose] = doubt
 	return doubt
@@ -124,7 +126,7 @@ func (d *doubts) beyond(point int32, loose int) float64 {
 
 // doubtTo returns that of the leg from a sample.
 func (s *sample) doubtTo(b *end) float64 {
-	return float64(s.price * legDoubt(&end{at: s.at, radius: s.radius}, b, max(s.at.Dist(b.at), search.OnLine)))
+	return float64(s.price * legDoubt(&end{at: s.at, radius: s.radius}, b))
 }
 
 // An entry is the cost of an arc less the typical share of its doubt, as the high 24 bits of a

@@ -1,7 +1,6 @@
 package sectors
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -63,18 +62,27 @@ const (
 	noPoint        = math.MaxUint16
 )
 
-// An arc is one of a pair. back is the other's place among the arcs of the point that this leads to.
+// An arc is one of a pair.
 type arc struct {
-	to            uint16
-	back, terrain uint8
-	length        float32
+	to, terrain uint16
+	length      float32
 }
 
-// seeded stands in place of an arc for a point at which a search began, and caps a point's arcs.
-const seeded = math.MaxUint8
+// A way is the first leg of one back to where a search began: its terrain, over the point that it leads to.
+type way uint16
+
+const (
+	pointBits = 11
+	// mostPoints leaves room for seeded, the way of a point at which the search began.
+	mostPoints     = 1<<pointBits - 1
+	seeded     way = mostPoints
+)
+
+func (w way) point() int32   { return int32(w & mostPoints) }
+func (w way) terrain() int32 { return int32(w >> pointBits) }
 
 // steinersPerSide is the number of Steiner points on a border of terrain that runs across a sector.
-var steinersPerSide = 9.0
+var steinersPerSide = 8.0
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {
@@ -238,6 +246,10 @@ func (b *builder) addSteinerPoints() {
 			low, high := clip(line.A, way, length, s.rect())
 			first, offset := int32(len(g.points)), line.A.Dot(way)
 			add := func(along float64) {
+				// The reflex vertices are yet to come.
+				if len(g.points) >= mostPoints-s.load.own {
+					return
+				}
 				b.seats = append(b.seats, seat{int32(len(g.points)), int32(local)}, seat{int32(len(g.points)), beyond})
 				g.points, g.radii = append(g.points, line.A.Add(way.Scale(along))), append(g.radii, float32(min(spacing, length)/2))
 			}
@@ -300,7 +312,7 @@ func (b *builder) connect(from seat, below int32) {
 		}
 	}
 	for _, f := range b.feet {
-		if len(g.points) == noPoint {
+		if len(g.points) == mostPoints {
 			break
 		}
 		added := int32(len(g.points))
@@ -316,25 +328,14 @@ func (b *builder) connect(from seat, below int32) {
 	}
 }
 
-// pack turns the pairs into arcs. A point with too many keeps the shortest.
+// pack turns the pairs into arcs.
 func (b *builder) pack() {
 	g := b.graph
-	count := func(most int32) (full bool) {
-		b.degrees = append(b.degrees[:0], make([]int32, len(g.points))...)
-		b.pairs = slices.DeleteFunc(b.pairs, func(p pair) bool {
-			if b.degrees[p.a] == most || b.degrees[p.b] == most {
-				return true
-			}
-			b.degrees[p.a]++
-			b.degrees[p.b]++
-			full = full || max(b.degrees[p.a], b.degrees[p.b]) > seeded
-			return false
-		})
-		return full
-	}
-	if count(math.MaxInt32) {
-		slices.SortStableFunc(b.pairs, func(a, b pair) int { return cmp.Compare(a.length, b.length) })
-		count(seeded)
+	b.degrees = resized(b.degrees, len(g.points))
+	clear(b.degrees)
+	for _, p := range b.pairs {
+		b.degrees[p.a]++
+		b.degrees[p.b]++
 	}
 	g.starts, g.arcs = make([]int32, len(g.points)+1), make([]arc, 2*len(b.pairs))
 	for i, degree := range b.degrees {
@@ -344,8 +345,8 @@ func (b *builder) pack() {
 		i, k := b.degrees[p.a], b.degrees[p.b]
 		// No arc is free, so the arcs back from a point never form a loop.
 		length := max(float32(p.length), search.OnLine)
-		g.arcs[g.starts[p.a]+i] = arc{uint16(p.b), uint8(k), uint8(p.terrain), length}
-		g.arcs[g.starts[p.b]+k] = arc{uint16(p.a), uint8(i), uint8(p.terrain), length}
+		g.arcs[g.starts[p.a]+i] = arc{uint16(p.b), uint16(p.terrain), length}
+		g.arcs[g.starts[p.b]+k] = arc{uint16(p.a), uint16(p.terrain), length}
 		b.degrees[p.a], b.degrees[p.b] = i+1, k+1
 	}
 }

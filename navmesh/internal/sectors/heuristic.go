@@ -27,8 +27,8 @@ type activeLandmark struct {
 	number        uint8
 }
 
-// mostActive landmarks guide a search about as well as all, in a third of the time.
-var mostActive = 8
+// mostActive landmarks guide a short trip about as well as all, in a third of the time.
+var mostActive = 5
 
 // weakRate is the share of the landmarks' estimate under which that by distance isn't worth reading a node for.
 const weakRate = 0.9
@@ -129,7 +129,7 @@ func (s *Search) aimLandmarks() {
 			a.middle, a.reach = 0, infinity
 		}
 	}
-	if source := &s.sources.list[0]; b.count > mostActive && len(source.ports) > 0 {
+	if source := &s.sources.list[0]; b.count > mostActive && len(source.ports) > 0 && s.isShort() {
 		b.keepBest(s.ix.potentials.At(s.ix.sectorOf(source.cell).nodes[slices.Index(source.ports, slices.Min(source.ports))]))
 	}
 	b.rate = 0
@@ -139,6 +139,12 @@ func (s *Search) aimLandmarks() {
 			return
 		}
 	}
+}
+
+// isShort reports whether the trip's ends are only a few sectors apart.
+func (s *Search) isShort() bool {
+	source := &s.sources.list[0]
+	return source.samples[0].at.Dist(s.bounds.circle.At) < 8*s.ix.cells.At(source.cell).side()
 }
 
 // by returns what a landmark says of a node. It is NaN if the node's potential and the targets' are both unknown.

@@ -134,9 +134,10 @@ func (ix *Index) Bytes() int {
 
 var builders pool.Of[builder]
 
-// forEach does so many independent tasks: in turn if there is a meter for them to spend on, and else on all cores.
-func forEach(meter *work.Meter, count int, task func(i int, b *builder)) {
-	workers := count
+// forEach does so many independent tasks: in turn if there is a meter for them to spend on, and else on
+// as many cores as can each have perCore of them.
+func forEach(meter *work.Meter, count, perCore int, task func(i int, b *builder)) {
+	workers := count / perCore
 	if meter != nil {
 		workers = 1
 	}

@@ -44,12 +44,20 @@ const slackness = 0.005
 // wornShare is the share of the sectors that edits rebuild before a landmark is measured anew.
 const wornShare = 1.0 / 8
 
-// From so many sectors on, landmarks save trips more than they cost edits: with slack, and without.
-const quickLandmarkLeaves, exactLandmarkLeaves = 12, 400
-
+// hasLandmarks is true from the number of sectors at which they save trips more than they cost edits.
 func (ix *Index) hasLandmarks() bool {
-	return ix.Usable() && (ix.leaves >= exactLandmarkLeaves || ix.isQuick && ix.leaves >= quickLandmarkLeaves)
+	switch {
+	case !ix.Usable():
+		return false
+	case !ix.isQuick:
+		return ix.leaves >= 400
+	case ix.hasTerrain():
+		return ix.leaves >= 12
+	}
+	return ix.leaves >= 64
 }
+
+func (ix *Index) hasTerrain() bool { return len(ix.site.RegionKinds()) > 1 }
 
 // mendLandmarks makes the potentials hold after some sectors were rebuilt, whether or not they held before.
 func (u *update) mendLandmarks(rebuilt []int32, held bool) {
@@ -84,7 +92,7 @@ func (u *update) measureLandmarks(first, count int) {
 // setPotentials floods for so many landmarks from one on, and then writes what they found.
 func (u *update) setPotentials(first, count int, task func(f *flood)) {
 	found := make([][]lowering, count)
-	forEach(u.meter, count, func(i int, b *builder) {
+	forEach(u.meter, count, 1, func(i int, b *builder) {
 		b.flood.begin(u.Index, u.meter, first+i, b)
 		task(&b.flood)
 		found[i] = b.flood.end()

@@ -137,6 +137,9 @@ func (s *Search) seed() {
 }
 
 func (s *Search) tableOf(index int32, sector *sector) *table {
+	if !sector.isUsed.Load() {
+		sector.isUsed.Store(true)
+	}
 	if s.ground.Rules == nil {
 		return s.ix.plainTable(sector, &s.builder)
 	}

@@ -73,8 +73,8 @@ func (l load) over(times int) bool {
 	return l.outline > times*mostOutline || l.linkEnds > times*32 || l.terrains > times*31
 }
 
-// isCrowded keeps a graph's points under 2¹⁶, and its terrains under 2⁸.
-func (s *sector) isCrowded() bool { return s.load.over(8) }
+// isCrowded keeps a graph's points and terrains within what a way can name.
+func (s *sector) isCrowded() bool { return s.load.over(2) || s.load.terrains > 1<<(16-pointBits) }
 
 // find returns a face's place in the list, or none.
 func (s *cut) find(face int32) int32 {

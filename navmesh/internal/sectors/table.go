@@ -22,8 +22,8 @@ type table struct {
 	graph  *graph
 	// prices has one for each terrain of the sector.
 	prices []float64
-	// ways holds, for each row and each point of the graph, the arc that leads back.
-	ways []uint8
+	// ways holds, for each row and each point of the graph, the way back.
+	ways []way
 	// reach, if it is kept, holds the cost from each point to each node, in units of step, over
 	// doubtBits for the root of its share of doubt. It is of no use if some cost overflows.
 	reach     []uint16
@@ -38,7 +38,9 @@ type table struct {
 
 // tables are a sector's: under no rules, and under the prices that were last asked for.
 type tables struct {
-	plain    atomic.Pointer[table]
+	plain atomic.Pointer[table]
+	// isUsed is set once a query has wanted one.
+	isUsed   atomic.Bool
 	mutex    sync.Mutex
 	repriced []*table
 }
@@ -65,7 +67,7 @@ const doubtBits, mostDoubt = 4, 1<<4 - 1
 
 func newTable(s *sector, g *graph, prices []float64) *table {
 	n := len(s.nodes)
-	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, ends: s.load.linkEnds, prices: prices, ways: make([]uint8, n*len(g.points))}
+	return &table{costs: make([]entry, n*n), filled: make([]atomic.Bool, n), graph: g, ends: s.load.linkEnds, prices: prices, ways: make([]way, n*len(g.points))}
 }
 
 // plainTable returns a sector's table under no rules.
@@ -128,7 +130,7 @@ func (t *table) hasReach(b *builder) bool {
 	return t.reach != nil && !t.overflows
 }
 
-func (t *table) waysFrom(port int32) []uint8 {
+func (t *table) waysFrom(port int32) []way {
 	return t.ways[int(port)*len(t.graph.points):][:len(t.graph.points)]
 }
 
@@ -201,8 +203,10 @@ func (d *deque) seed(point int32) {
 
 // spread finds the least costs from the points that are queued, by label correcting
 // with small labels first (Bertsekas, 1993). On so small a graph a heap costs more than it saves.
-func (t *table) spread(d *deque, costs []float64, ways []uint8) {
+func (t *table) spread(d *deque, costs []float64, ways []way) {
 	starts, arcs, prices := t.graph.starts, t.graph.arcs, t.prices
+	// No best way bends at a node.
+	nodes := uint16(len(t.filled))
 	ring, waiting, mask := d.ring, d.waiting, uint32(len(d.ring)-1)
 	for head, tail := d.head, d.tail; head != tail; {
 		from := int(ring[head&mask])
@@ -213,7 +217,7 @@ func (t *table) spread(d *deque, costs []float64, ways []uint8) {
 			if !(cost < costs[a.to]) {
 				continue
 			}
-			if costs[a.to], ways[a.to] = cost, a.back; waiting[a.to] {
+			if costs[a.to], ways[a.to] = cost, way(a.terrain<<pointBits)|way(from); a.to < nodes || waiting[a.to] {
 				continue
 			}
 			if waiting[a.to] = true; head != tail && cost < costs[ring[head&mask]] {
@@ -228,15 +232,14 @@ func (t *table) spread(d *deque, costs []float64, ways []uint8) {
 }
 
 // appendWay appends the steps from a point back to where a search began, and returns that point.
-func (t *table) appendWay(dst []search.Step, ways []uint8, from int32) ([]search.Step, int32) {
-	for g := t.graph; ways[from] != seeded; {
-		a := g.arcs[g.starts[from]+int32(ways[from])]
-		from = int32(a.to)
-		dst = append(dst, search.Step{At: g.points[from], Price: t.prices[a.terrain], Corner: none, Face: none})
+func (t *table) appendWay(dst []search.Step, ways []way, from int32) ([]search.Step, int32) {
+	for w := ways[from]; w != seeded; w = ways[from] {
+		from = w.point()
+		dst = append(dst, search.Step{At: t.graph.points[from], Price: t.prices[w.terrain()], Corner: none, Face: none})
 	}
 	return dst, from
 }
 
 func (t *table) bytes() int {
-	return 128 + 8*len(t.prices) + 4*(len(t.costs)+len(t.filled)) + len(t.ways) + 2*len(t.reach)
+	return 128 + 8*len(t.prices) + 4*(len(t.costs)+len(t.filled)) + 2*(len(t.ways)+len(t.reach))
 }

@@ -25,10 +25,11 @@ type terminal struct {
 	seeds    []seed
 	isSpread bool
 	costs    []float64
-	ways     []uint8
+	ways     []way
 	origins  []int32
 }
 
+// A seed with no sample is a node at which ways begin.
 type seed struct {
 	point, sample int32
 	cost          float64

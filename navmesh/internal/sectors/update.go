@@ -29,6 +29,9 @@ const (
 	looksInWork, arcsInRowWork   = 2, 16
 )
 
+// So many surveys are worth waking a core for.
+const lightTasks = 6
+
 // plant begins an index with no more than a root.
 func plant(meter *work.Meter, site *links.Site, table *links.Table, isQuick bool) *update {
 	ix := &Index{site: site, links: table, leaves: 1, isQuick: isQuick}
@@ -43,19 +46,22 @@ const largeEdit = 32
 
 // Updated returns the index of a later site with the same frame. It builds again only the sectors that the edits touched.
 //
-// With a meter it leaves nothing for queries to fill. Without, someone is waiting: so after
-// a large edit it fills only the tables that the landmarks need, and no answer is the worse.
+// With a meter it leaves nothing for queries to fill. Without, someone is waiting. It then fills only the tables that
+// the landmarks need and, after a small edit, those that queries are likely to. No answer depends on that.
 func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table, changes []links.Change) *Index {
 	next := *ix
 	next.site, next.links = site, table
 	next.cells, next.nodes, next.potentials = ix.cells.Fork(), ix.nodes.Fork(), ix.potentials.Fork()
 	u := &update{Index: &next, meter: meter}
 	var unfilled []int32
+	// On even ground most trips do without the index.
+	isLikely := ix.hasTerrain()
 	for index, d := range assess(ix, site, changes) {
 		if d == 0 || ix.cells.At(int32(index)).children != 0 {
 			continue
 		}
 		index, s := int32(index), ix.sectorOf(int32(index))
+		isLikely = isLikely || s.isUsed.Load()
 		// A sheet with no outline in the sector may have changed there as a whole.
 		if d == reshaped || d == recut && groundAt(site, s.corner) != groundAt(ix.site, s.corner) {
 			u.vacate(index)
@@ -70,7 +76,7 @@ func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table
 	unfilled = slices.DeleteFunc(unfilled, u.dirty.Has)
 	u.sortByPlace(unfilled)
 	switch {
-	case meter != nil || len(unfilled)+len(changed) <= largeEdit:
+	case meter != nil || isLikely && len(unfilled)+len(changed) <= largeEdit:
 		u.fill(append(unfilled, changed...))
 	case u.hasLandmarks():
 		u.fill(changed)
@@ -146,7 +152,7 @@ func (u *update) surveyAll() (lighter []int32) {
 		done = len(u.dirty.List)
 		u.sortByPlace(batch)
 		surveyed := make([]*sector, len(batch))
-		forEach(u.meter, len(batch), func(i int, b *builder) { surveyed[i] = u.survey(b, u.cells.At(batch[i]).plot) })
+		forEach(u.meter, len(batch), lightTasks, func(i int, b *builder) { surveyed[i] = u.survey(b, u.cells.At(batch[i]).plot) })
 		for i, index := range batch {
 			u.cells.Edit(index).sector = surveyed[i]
 		}
@@ -246,7 +252,7 @@ func (u *update) sumUp(index int32) {
 // numberNodes lists the nodes of some leaves. Those that they share with a clean one keep their numbers, and so their potentials.
 func (u *update) numberNodes(leaves []int32) {
 	ports := make([][]port, len(leaves))
-	forEach(u.meter, len(leaves), func(i int, b *builder) {
+	forEach(u.meter, len(leaves), lightTasks, func(i int, b *builder) {
 		s := u.sectorOf(leaves[i])
 		if s.cut.Load() == nil {
 			_, c := b.survey(u.Index, s.plot)
@@ -305,7 +311,7 @@ func (u *update) fill(leaves []int32) {
 	if !u.Usable() {
 		return
 	}
-	forEach(u.meter, len(leaves), func(i int, b *builder) {
+	forEach(u.meter, len(leaves), 1, func(i int, b *builder) {
 		s := u.sectorOf(leaves[i])
 		b.meter = u.meter
 		t := u.plainTable(s, b)

@@ -16,6 +16,9 @@ const none = search.None
 
 // A Straightener keeps its memory from one route to the next.
 type Straightener struct {
+	// Slack is what a path may be dear by. A round that gains a mere 400th of that is the last.
+	Slack float64
+
 	ground         *search.Ground
 	portals, other []portal
 	// points is the walk through the portals, and best the cheapest so far.
@@ -174,11 +177,11 @@ func (s *Straightener) followAll(face int32, walk []search.Step) int {
 
 // straighten puts in best the cheapest walk that it finds between two ends through the portals. It sets out at a price.
 func (s *Straightener) straighten(ends geom.Segment, price float64) {
-	least := math.Inf(1)
+	least, enough := math.Inf(1), max(worthwhile, s.Slack/400)
 	for round, idle := 0, 0; round < maxRounds; round++ {
 		cost := s.pull(ends, price)
 		// A slide may run into a corner that it didn't know of, and lose; the next knows.
-		if cost >= least*(1-worthwhile) {
+		if cost >= least*(1-enough) {
 			idle++
 		}
 		if cost < least {
@@ -191,7 +194,7 @@ func (s *Straightener) straighten(ends geom.Segment, price float64) {
 				s.best = append(s.best, bend{p.Step, p.onBorder || p.Corner == none})
 			}
 		}
-		if slid, rerouted := s.slide() > worthwhile*cost, s.reroute(); idle > 3 || !slid && !rerouted && (round > 0 || !s.hasBorders()) {
+		if slid, rerouted := s.slide() > enough*cost, s.reroute(); idle > 3 || idle > 1 && enough > 10*worthwhile || !slid && !rerouted && (round > 0 || !s.hasBorders()) {
 			break
 		}
 	}
