@@ -29,7 +29,6 @@ func TestTerrainOutOfTheWayAddsNoWorkInASmallTown(t *testing.T) {
 	}
 }
 
-// A destination's search heeds all terrain, however far off.
 func TestNoScatteredRegionIsPassedByAtALoss(t *testing.T) {
 	var exact, slackened worst
 	for seed := range uint64(8 * *soak) {
@@ -48,12 +47,10 @@ func TestNoScatteredRegionIsPassedByAtALoss(t *testing.T) {
 		space := planners[0].Space()
 		for range 4 {
 			q := c.query()
-			fine, err := planners[0].Toward(q)
-			require.NoError(t, err)
 			for range 6 {
 				q.From = w.FreePoint(space)
 				what := func() string { return fmt.Sprintf("seed %d, %v to %v %v, %+v", seed, q.From, q.To, q.Target, q.Rules) }
-				best := toward(t, fine, q.From)
+				best := unpruned(t, planners[0], q)
 				for i, tally := range []*worst{&exact, &slackened} {
 					path := find(t, planners[i], q)
 					require.Equal(t, best.Status, path.Status, what())
@@ -63,7 +60,6 @@ func TestNoScatteredRegionIsPassedByAtALoss(t *testing.T) {
 					}
 				}
 			}
-			fine.Drop()
 		}
 	}
 	t.Logf("No slack: %v. Slack: %v", &exact, &slackened)

@@ -39,22 +39,18 @@ func (p *Planner) SectorAt(at geom.Vec) geom.Rect {
 // Format seals bodies for the fuzzer.
 var Format = format
 
-// Unpruned returns the path of a search that owes nothing to the overlay, if the goal can be reached.
+// Unpruned returns the path of a search that owes nothing to the overlay, nor to the boxes round the regions.
 func (p *Planner) Unpruned(q gridless.Query) (*gridless.Path, error) {
-	u := p.newQuery(p.current.Load())
+	u, path := p.newQuery(p.current.Load()), new(gridless.Path)
 	defer u.Drop()
-	if err := u.begin(&u.blank, q, nil); err != nil || u.stage == nil {
+	if err := u.begin(path, q, nil); err != nil {
 		return nil, err
 	}
-	u.addGoal(0, u.reach.holds)
-	if len(u.Goals.Pieces) == 0 {
-		return nil, nil
+	for u.Meter.Limit = math.MaxInt; u.stage != nil; u.stage = u.stage.advance(u) {
+		if u.stage == &u.probe || u.stage == &u.router {
+			u.stage = u.certifier.beginUnaided(u)
+		}
 	}
-	u.goals.pending.Clear()
-	u.Goals.Sort(u.Mesh)
-	u.stage = u.certifier.beginUnaided(u)
-	u.Resume(math.MaxInt)
-	path := new(gridless.Path)
-	u.Path(path)
+	u.report(path)
 	return path, nil
 }

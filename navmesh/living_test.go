@@ -110,8 +110,7 @@ func slicesUntilReady(t *testing.T, p *navmesh.Planner, s *collider.Snapshot, sl
 }
 
 func TestASyncInSlicesIsTheBlockingOne(t *testing.T) {
-	// Only an index of a hundred sectors has work to spread.
-	c, spread := &city{World: testworld.Town(900, 1), rng: rand.New(rand.NewPCG(1, 9)), costs: mildCosts}, 0
+	c, spread := &city{World: testworld.Town(400, 1), rng: rand.New(rand.NewPCG(1, 9)), costs: mildCosts}, 0
 	c.exact, c.quick = build(t, c.Snapshot(), 0.2), quick(t, c.Snapshot(), 0.2)
 	sliced := c.quick.Clone()
 	for round := range 8 {

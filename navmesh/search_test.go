@@ -95,22 +95,19 @@ func TestDestinationOwesNothingToEarlierStarts(t *testing.T) {
 }
 
 func TestDestinationSharesItsWork(t *testing.T) {
-	w := testworld.Town(1600, 1)
-	building := w.Snapshot().CollidersAt(geom.V(2, 2))[0]
-	for _, p := range []*navmesh.Planner{build(t, w.Snapshot(), 0)} {
-		q, shared, alone := gridless.Query{Target: building}, 0, 0
-		d, err := p.Toward(q)
-		require.NoError(t, err)
-		for i := range 200 {
-			q.From = w.FreePoint(p.Space())
-			// By then the search has grown over most of the town.
-			if path := toward(t, d, q.From); i >= 100 {
-				shared, alone = shared+path.Expanded, alone+find(t, p, q).Expanded
-			}
-		}
-		d.Drop()
-		assert.Less(t, shared, alone)
+	w := testworld.Town(900, 1)
+	building, p := w.Snapshot().CollidersAt(geom.V(2, 2))[0], build(t, w.Snapshot(), 0)
+	q, shared, alone := gridless.Query{Target: building}, 0, 0
+	d, err := p.Toward(q)
+	require.NoError(t, err)
+	defer d.Drop()
+	for range 100 {
+		q.From = w.FreePoint(p.Space())
+		path, single := toward(t, d, q.From), find(t, p, q)
+		require.InDelta(t, total(single), total(path), slackOf(w.Snapshot()))
+		shared, alone = shared+path.Expanded, alone+single.Expanded
 	}
+	assert.Less(t, shared, alone*3/4)
 }
 
 func TestDestinationOnSmallWorlds(t *testing.T) {

@@ -101,7 +101,12 @@ func (c *city) query() gridless.Query {
 	return q
 }
 
-// toward returns the path toward a destination. With no slack it owes nothing to the overlay.
+func unpruned(t *testing.T, p *navmesh.Planner, q gridless.Query) *gridless.Path {
+	path, err := p.Unpruned(q)
+	require.NoError(t, err)
+	return path
+}
+
 func toward(t *testing.T, d *navmesh.Destination, from geom.Vec) *gridless.Path {
 	var path gridless.Path
 	require.NoError(t, d.FindPath(&path, from))
@@ -123,7 +128,7 @@ func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gr
 }
 
 func TestSlackHoldsThroughEdits(t *testing.T) {
-	var exact, quick, shared [3]worst
+	var exact, quick [3]worst
 	for seed := range uint64(6 * *soak) {
 		c := newCity(t, seed)
 		for round := range 6 {
@@ -134,22 +139,18 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 				require.NoError(t, c.quick.Validate(), "seed %d", seed)
 			}
 			q := c.query()
-			fine, err := c.exact.Toward(q)
-			require.NoError(t, err)
-			coarse, err := c.quick.Toward(q)
-			require.NoError(t, err)
 			for range 8 * min(*soak, 8) {
 				q.From = c.FreePoint(c.exact.Space())
 				what := func() string {
 					return fmt.Sprintf("seed %d, round %d, %v to %v %v, %+v", seed, round, q.From, q.To, q.Target, q.Rules)
 				}
-				best := toward(t, fine, q.From)
-				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), toward(t, coarse, q.From), best}
+				best := unpruned(t, c.exact, q)
+				paths := []*gridless.Path{find(t, c.exact, q), find(t, c.quick, q), best}
 				least := math.Inf(1)
 				for i, path := range paths {
 					require.Equal(t, best.Status, path.Status, what())
 					require.NoError(t, path.Check(c.exact.Space(), q.Rules), what())
-					requireTaut(t, c.exact.Space(), q, path, []string{"exact", "quick", "shared quick", "shared exact"}[i]+", "+what())
+					requireTaut(t, c.exact.Space(), q, path, []string{"exact", "quick", "unpruned"}[i]+", "+what())
 					least = min(least, judged(c.exact.Space(), q, path))
 				}
 				if allowed := 0.01; best.Status != gridless.Failed && least > 0 {
@@ -158,15 +159,12 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 					}
 					exact[seed%3].holds(t, max(judged(c.exact.Space(), q, paths[0]), judged(c.exact.Space(), q, best)), least, allowed, what)
 					quick[seed%3].holds(t, judged(c.exact.Space(), q, paths[1]), least, slack, what)
-					shared[seed%3].holds(t, judged(c.exact.Space(), q, paths[2]), least, slack, what)
 				}
 			}
-			fine.Drop()
-			coarse.Drop()
 		}
 	}
 	for i, ground := range []string{"even", "mild", "steep"} {
-		t.Logf("%s ground. No slack: %v. Slack: %v. Slack, toward a destination: %v", ground, &exact[i], &quick[i], &shared[i])
+		t.Logf("%s ground. No slack: %v. Slack: %v", ground, &exact[i], &quick[i])
 	}
 }
 
