@@ -31,20 +31,23 @@ const (
 	pruned
 )
 
-var (
+const (
 	// A trip is short if its route crosses at most shortRoute borders of sectors, or the world has at most smallWorld of them.
 	shortRoute, smallWorld = 4, 12
-	// unprunedWork is the most expansions that it makes unpruned.
+	// The overlay's error is local, and so large against a short trip. It takes a wideSlack to cover it.
+	wideSlack = 0.15
+	// unprunedWork is the most expansions that a short trip makes unpruned.
 	unprunedWork = 3000
 )
 
 func (c *certifier) begin(u *query) stage {
 	c.wanted, c.phase, c.credit = u.wanted(), refuting, 0
-	if u.router.Crossings() <= shortRoute || u.overlay.Len() <= smallWorld {
+	isShort, slack := u.router.Crossings() <= shortRoute || u.overlay.Len() <= smallWorld, u.planner.slack
+	if isShort {
 		c.credit = unprunedWork
 	}
-	u.router.Doubt(u.answer.cost, u.planner.slack)
-	if u.planner.slack == 0 {
+	u.router.Doubt(u.answer.cost, slack)
+	if slack == 0 || isShort && slack < wideSlack {
 		c.beginSearching(u)
 	}
 	return c

@@ -19,7 +19,7 @@ type probe struct {
 	cover regionCover
 }
 
-var (
+const (
 	// A trip of so many sectors is short. It is probed for so many expansions, which take as long as the router would.
 	shortTrip, shortProbe = 3.0, 300
 	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.

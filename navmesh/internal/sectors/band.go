@@ -145,7 +145,7 @@ func (b *Band) addGround(sector *sector, price float64) {
 	c := s.ix.cutOf(sector)
 	for port, id := range sector.nodes {
 		if door := c.doors[port]; s.settled(id) != none && t.table.prices[c.terrainOf(door.local)] == price {
-			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(price*door.leeway().Len()*besideShare)})
+			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(price*door.leeway().Len())})
 		}
 	}
 	for point := int32(len(sector.nodes)); point < g.reflex; point++ {
@@ -153,14 +153,12 @@ func (b *Band) addGround(sector *sector, price float64) {
 		if t.costs[point] == infinity || d.priceFrom(point) == price || !t.table.touches(point, price) {
 			continue
 		}
-		doubt := d.of(point) + float64(price*g.radiusAt(point)*besideShare)
+		doubt := d.of(point) + float64(price*g.radiusAt(point))
 		b.exits = append(b.exits, exit{g.points[point], t.costs[point] - reserved - doubt})
 	}
 	slices.SortStableFunc(b.exits[first:], func(a, b exit) int { return cmp.Compare(a.rest, b.rest) })
 	b.grounds = append(b.grounds, bandGround{price, int32(first), int32(len(b.exits)), int32(first)})
 }
-
-var besideShare = 1.0
 
 // touches reports whether ground of some price has a point.
 func (t *table) touches(point int32, price float64) bool {

@@ -22,21 +22,24 @@ import (
 // Snell's law. So the route costs at most the sum of the second parts more, each at its leg's price.
 // We know the route and not the way, so φ is taken as great as the points' leeway allows.
 //
-// All crossings are never at their worst at once. A route is granted the typicalShare of each
-// arc's doubt, and of the rest d as much as d²/(d+scale), for a scale that goes by the trip: all of a
-// doubt that is large against the trip, and little of many small ones, which average out.
-// What no arc is granted is under that scale, and the trip is allowed reserve times that once.
-// The doubt is derived; these shares are measured, by TestSlackHoldsInEveryKindOfWorld.
-var (
+// All crossings are never at their worst at once. So an arc is granted the typicalShare of its doubt outright.
+// Of the rest, d, it is granted d²/scale, and all if d is over the scale, which goes by the trip. One crossing
+// that is badly off thus counts in full, and many that are a little off count little, as they average out.
+// What an arc is not granted is at most a quarter of the scale. The trip has a reserve for that.
+//
+// The doubt is derived. These shares are measured, by TestSlackHoldsInEveryKindOfWorld.
+const (
 	typicalShare = 0.1
-	// scaleShare is the scale over what the slack allows the trip.
-	scaleShare = 2.5
-	leastScale = 0.015
-	reserve    = 0.04
-	// The true way may pass on the other side of something, and bend nearer to the border than the route.
+	reserve      = 0.04
+	// The best way may pass on the other side of something, and bend nearer to the border than the route.
 	// unseenShare of a portal point's leeway stands for that.
 	unseenShare = 0.2
 )
+
+// scaleFor returns the scale of doubt for a trip of some cost. The more slack, the more crossings must err at once to use it up.
+func scaleFor(cost, slack float64) float64 {
+	return max(float64(cost*max(0.04, slack*min(12*slack, 2.5))), 1e-300)
+}
 
 // An end is one of a leg. The true one may be off by up to a vector either way, and by a radius.
 type end struct {

@@ -82,7 +82,7 @@ func (w way) point() int32   { return int32(w & mostPoints) }
 func (w way) terrain() int32 { return int32(w >> pointBits) }
 
 // steinersPerSide is the number of Steiner points on a border of terrain that runs across a sector.
-var steinersPerSide = 8.0
+const steinersPerSide = 8
 
 // A builder is the scratch memory for surveying a sector and filling its tables.
 type builder struct {

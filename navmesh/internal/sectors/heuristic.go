@@ -28,7 +28,7 @@ type activeLandmark struct {
 }
 
 // mostActive landmarks guide a short trip about as well as all, in a third of the time.
-var mostActive = 5
+const mostActive = 5
 
 // weakRate is the share of the landmarks' estimate under which that by distance isn't worth reading a node for.
 const weakRate = 0.9

@@ -29,7 +29,7 @@ type door struct {
 func (d door) leeway() geom.Vec { return geom.V(float64(d.xWay), float64(d.yWay)) }
 
 // portsPerSide is how many portal points an open border has.
-var portsPerSide = 5.0
+const portsPerSide = 5
 
 // spacing returns the most that two portal points of one stretch of the border are apart.
 func (p plot) spacing() float64 { return p.side() / portsPerSide }
@@ -95,7 +95,7 @@ func gatherStretch(s *cut, chords []chord) int {
 }
 
 // Ground is steep if it costs so many times what the cheapest on its border does, or open ground.
-var steepContrast = 3.5
+const steepContrast = 3.5
 
 // addPortalPoints spaces points evenly along a stretch of the border that runs at some x or y. A way spends as little
 // as it can on steep ground, so it crosses that at an end of the stretch, by a wall or by cheaper ground.

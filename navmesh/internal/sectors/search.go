@@ -62,7 +62,7 @@ type arrival struct {
 }
 
 // greatestWeight is the most, as a share, that is added to the heuristic. More saves little, and makes paths dearer.
-var greatestWeight = 0.06
+const greatestWeight = 0.06
 
 // Begin starts a search from a problem's starts to its goals, for a good route.
 // No bound rests on that, so some of a slack goes into a weight on the heuristic.
@@ -80,7 +80,7 @@ func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 // Doubt starts the search over, and prices each route less what it is granted for its own doubt.
 // The trip costs so much, and may be dear by some slack.
 func (s *Search) Doubt(cost, slack float64) {
-	s.scale, s.pricing, s.weight = max(float64(scaleShare*max(slack, leastScale)*cost), 1e-300), &atLeast, 1
+	s.scale, s.pricing, s.weight = scaleFor(cost, slack), &atLeast, 1
 	s.best = arrival{cost: s.straight, label: none}
 	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
 		for i := range ends {

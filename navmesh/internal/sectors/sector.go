@@ -63,7 +63,7 @@ type patch struct{ face, terrain int32 }
 type load struct{ outline, own, linkEnds, terrains int }
 
 // mostOutline is that of some ten houses. Larger sectors make edits dearer, and smaller ones routes worse.
-var mostOutline = 280
+const mostOutline = 280
 
 // A vertex on a border sees all round, and one on a wall only along its tangents.
 const wallLoad, borderLoad = 2, 3
