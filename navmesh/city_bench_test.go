@@ -23,37 +23,40 @@ func liveHeap() float64 {
 	return float64(stats.HeapAlloc) / megabyte
 }
 
-func cityPlanner(b *testing.B, s *collider.Snapshot, slack float64) *navmesh.Planner {
-	p, err := navmesh.New(s, navmesh.Config{Radius: workload.CityRadius, Slack: slack})
-	require.NoError(b, err)
-	return p
+// BenchmarkGames plays each kind of game as BenchmarkCity does.
+func BenchmarkGames(b *testing.B) {
+	for _, game := range workload.Games {
+		for _, slack := range []float64{0.2, slack, 0} {
+			b.Run(fmt.Sprintf("%v/slack=%g", game, slack), func(b *testing.B) { playCity(b, game.New(b, 1), slack, game.Distance) })
+		}
+	}
 }
 
 // BenchmarkCity makes an edit and five trips at a time. Each trip is timed on its first run.
 func BenchmarkCity(b *testing.B) {
 	for _, houses := range []int{buildings, 10 * buildings} {
 		for growth := range workload.Metro + 1 {
-			for _, slack := range []float64{slack, 0} {
-				b.Run(fmt.Sprintf("%d/%v/slack=%g", houses, growth, slack), func(b *testing.B) { playCity(b, workload.NewCity(b, growth, houses), slack) })
+			for _, slack := range []float64{0.2, 0} {
+				b.Run(fmt.Sprintf("%d/%v/slack=%g", houses, growth, slack), func(b *testing.B) { playCity(b, workload.NewCity(b, growth, houses), slack, 0) })
 			}
 		}
 	}
 }
 
-func playCity(b *testing.B, c *workload.City, slack float64) {
+func playCity(b *testing.B, c *workload.City, slack, distance float64) {
 	var (
 		p                   *navmesh.Planner
 		path                gridless.Path
 		build, edits, trips workload.Tally
 	)
-	build.Time(func() { p = cityPlanner(b, c.Snapshot(), slack) })
+	build.Time(func() { p = withSlack(b, c.Snapshot(), slack) })
 	for b.Loop() {
 		edits.Time(func() {
 			c.Edit()
 			require.NoError(b, p.Sync(c.Snapshot()))
 		})
 		for range 5 {
-			q := c.Trip(p.Space())
+			q := c.TripOf(p.Space(), distance)
 			trips.Time(func() { require.NoError(b, p.FindPath(&path, q)) })
 		}
 	}
@@ -67,7 +70,7 @@ func playCity(b *testing.B, c *workload.City, slack float64) {
 // BenchmarkCityQuestions asks all else of the city with roads, with slack.
 func BenchmarkCityQuestions(b *testing.B) {
 	c := workload.NewCity(b, workload.Roads, buildings)
-	p, path := cityPlanner(b, c.Snapshot(), slack), new(gridless.Path)
+	p, path := withSlack(b, c.Snapshot(), 0.2), new(gridless.Path)
 	var houses []navmesh.Goal
 	for _, id := range c.Houses {
 		houses = append(houses, navmesh.Goal{Target: id})
@@ -112,9 +115,9 @@ func BenchmarkCityQuestions(b *testing.B) {
 // BenchmarkCityDestination sends 200 people from all over the walled city to one point.
 func BenchmarkCityDestination(b *testing.B) {
 	c := workload.NewCity(b, workload.Walled, buildings)
-	for _, slack := range []float64{slack, 0} {
+	for _, slack := range []float64{0} {
 		b.Run(fmt.Sprint("slack=", slack), func(b *testing.B) {
-			p, path := cityPlanner(b, c.Snapshot(), slack), new(gridless.Path)
+			p, path := withSlack(b, c.Snapshot(), slack), new(gridless.Path)
 			var shared, alone workload.Tally
 			for b.Loop() {
 				q := c.Trip(p.Space())
@@ -139,13 +142,13 @@ func BenchmarkCityDestination(b *testing.B) {
 // BenchmarkCityLoad sets loading the world and its planner beside building them, and times the trips that come first.
 func BenchmarkCityLoad(b *testing.B) {
 	for _, growth := range []workload.Growth{workload.Open, workload.Metro} {
-		for _, slack := range []float64{slack, 0} {
+		for _, slack := range []float64{0.2, 0} {
 			b.Run(fmt.Sprintf("%v/slack=%g", growth, slack), func(b *testing.B) {
 				c := workload.NewCity(b, growth, buildings)
 				var builds, loads, trips workload.Tally
 				for b.Loop() {
 					var p *navmesh.Planner
-					builds.Time(func() { p = cityPlanner(b, testworld.Rebuilt(c.Snapshot()), slack) })
+					builds.Time(func() { p = withSlack(b, testworld.Rebuilt(c.Snapshot()), slack) })
 					file := saved(b, p.Space().Snapshot(), p)
 					loads.Time(func() { _, p = load(b, file) })
 					for range 20 {

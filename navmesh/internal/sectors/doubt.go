@@ -36,9 +36,10 @@ const (
 	unseenShare = 0.2
 )
 
-// scaleFor returns the scale of doubt for a trip of some cost. The more slack, the more crossings must err at once to use it up.
-func scaleFor(cost, slack float64) float64 {
-	return max(float64(cost*max(0.04, slack*min(12*slack, 2.5))), 1e-300)
+// scaleFor returns the scale of doubt for a trip of some cost. The more slack and the more crossings
+// it has, the more of those must err at once to use the slack up.
+func scaleFor(cost, slack float64, crossings int) float64 {
+	return max(float64(cost*max(0.04, 2.5*slack)*math.Sqrt(max(1, float64(crossings)/6))), 1e-300)
 }
 
 // An end is one of a leg. The true one may be off by up to a vector either way, and by a radius.

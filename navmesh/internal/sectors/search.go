@@ -65,22 +65,34 @@ type arrival struct {
 const greatestWeight = 0.06
 
 // Begin starts a search from a problem's starts to its goals, for a good route.
-// No bound rests on that, so some of a slack goes into a weight on the heuristic.
+// No bound rests on that, so its heuristic is weighted: the more, the more slack there is.
 func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 	s.reset(ix, p, nil)
-	s.scale, s.pricing, s.weight = 0, &inFull, 1+min(float64(slack*0.75), greatestWeight)
+	s.scale, s.pricing, s.weight = 0, &inFull, 1+min(max(slack, greatestWeight/3), greatestWeight)
 	s.sources.setStarts(ix, p)
 	s.targets.setGoals(ix, p)
 	s.bounds.setGoals(p)
 	s.attachAll()
 	s.aim()
+	// One very cheap region would leave a search that has no landmarks blind.
+	if !ix.hasLandmarks() && !p.HasLinks {
+		s.bounds.rate = max(s.bounds.rate, min(s.sources.list[0].samples[0].price, s.priceAtGoal())/4)
+	}
 	s.seed()
+}
+
+func (s *Search) priceAtGoal() float64 {
+	least := infinity
+	for i := range s.targets.list {
+		least = min(least, s.targets.list[i].samples[0].price)
+	}
+	return least
 }
 
 // Doubt starts the search over, and prices each route less what it is granted for its own doubt.
 // The trip costs so much, and may be dear by some slack.
 func (s *Search) Doubt(cost, slack float64) {
-	s.scale, s.pricing, s.weight = scaleFor(cost, slack), &atLeast, 1
+	s.scale, s.pricing, s.weight = scaleFor(cost, slack, s.Crossings()), &atLeast, 1
 	s.best = arrival{cost: s.straight, label: none}
 	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
 		for i := range ends {
