@@ -37,7 +37,7 @@ const (
 	// The overlay's error is local, and so large against a short trip. It takes a wideSlack to cover it.
 	wideSlack = 0.15
 	// unprunedWork is the most expansions that a short trip makes unpruned.
-	unprunedWork = 3000
+	unprunedWork = 2500
 )
 
 func (c *certifier) begin(u *query) stage {

@@ -2,7 +2,7 @@
 // It is the planner to start with: it needs no tuning, follows edits within a
 // frame, is exact on even ground and within 1% through terrain, and takes links.
 //
-// For long trips in a large world that changes, set [Config.Slack]. For a world
+// For many agents in a world that changes, set [Config.Slack]. For a world
 // that stands still, [Planner.Bake] is both exact and many times quicker.
 package navmesh
 
@@ -26,7 +26,8 @@ type Config struct {
 	// Mover, if set, says what is solid to the agents. Its radius counts, and Radius must be 0 or the same.
 	Mover *collider.Mover
 	// Slack is the share by which a path may cost more than the best, in exchange
-	// for speed: 0.03 suits a game. Paths are as taut, and statuses the same. With 0,
+	// for speed: 0.2 suits a game with many agents, and most paths then cost under 1% more.
+	// Paths are as taut, and statuses the same. With 0,
 	// even ground is exact; terrain may cost 1% more even then.
 	Slack float64
 }

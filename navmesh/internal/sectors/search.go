@@ -74,19 +74,7 @@ func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 	s.bounds.setGoals(p)
 	s.attachAll()
 	s.aim()
-	// One very cheap region would leave a search that has no landmarks blind.
-	if !ix.hasLandmarks() && !p.HasLinks {
-		s.bounds.rate = max(s.bounds.rate, min(s.sources.list[0].samples[0].price, s.priceAtGoal())/4)
-	}
 	s.seed()
-}
-
-func (s *Search) priceAtGoal() float64 {
-	least := infinity
-	for i := range s.targets.list {
-		least = min(least, s.targets.list[i].samples[0].price)
-	}
-	return least
 }
 
 // Doubt starts the search over, and prices each route less what it is granted for its own doubt.
