@@ -21,7 +21,7 @@ type save struct {
 func (g *Game) Save() ([]byte, error) {
 	var library bytes.Buffer
 	zip := gzip.NewWriter(&library)
-	if err := errors.Join(g.World().Save(zip), g.Crowd.Save(zip), zip.Close()); err != nil {
+	if err := errors.Join(g.World().SaveShapes(zip), g.Crowd.Save(zip), zip.Close()); err != nil {
 		return nil, err
 	}
 	return json.Marshal(save{g.State, library.Bytes()})
