@@ -31,12 +31,9 @@ func TestBrowserASquadArrivesSoonerByARoad(t *testing.T) {
 		box := p.boxRound(game.Red)
 		p.Drag(box.A, box.B)
 		p.Click(p.on(37.6, 22))
-		foretold, start, end := p.seconds(), p.saved().Ticks, 0
-		p.runUntil("red to arrive", func(g *game.Game) bool {
-			end = g.Ticks
-			return end > start && haveArrived(g, game.Red)
-		})
-		seconds := float64(end-start) * game.Tick
+		foretold, start := p.seconds(), p.saved().Ticks
+		end := p.runToTick("red to arrive", func(g *game.Game) bool { return g.Ticks > start && haveArrived(g, game.Red) })
+		seconds := float64(end.Ticks-start) * game.Tick
 		t.Logf("paved %v: foretold %.1f s, took %.1f s", paved, foretold, seconds)
 		assert.InEpsilon(t, seconds, foretold, 0.2, "Walk tells the real time")
 		return seconds
@@ -50,20 +47,19 @@ func TestBrowserTheBoatPassesUnderACrowdedBridge(t *testing.T) {
 	p.Click(p.above(span.Center(), 0.8))
 	p.Click(p.on(24.8, 14))
 	p.runUntil("blue to stand on the bridge", func(g *game.Game) bool { return haveArrived(g, game.Blue) })
-	before := bodiesOf(p.saved(), game.Blue)
-	for _, body := range before {
-		require.NotEqual(t, collider.ID{}, body.Deck)
-	}
 	p.Click(p.on(24.5, 24))
-	p.runUntil("the boat to be under them", func(g *game.Game) bool { return bodiesOf(g, game.Boat)[0].At.Y > 20.2 })
-	boat := bodiesOf(p.saved(), game.Boat)[0]
-	assert.Zero(t, boat.Deck)
-	assert.Greater(t, boat.Velocity.Len(), 1.5, "they don't hold it up")
+	g := p.runToTick("the boat to be under them", func(g *game.Game) bool { return bodiesOf(g, game.Boat)[0].At.Y > span.Center().Y })
 	p.shoot("bridge")
-	p.runUntil("the boat to be through", func(g *game.Game) bool { return bodiesOf(g, game.Boat)[0].At.Y > 23 })
-	for i, body := range bodiesOf(p.saved(), game.Blue) {
-		assert.Less(t, body.At.Dist(before[i].At), 0.6, "it shoves nobody aside, though a villager may")
+	boat, over := bodiesOf(g, game.Boat)[0], 0
+	for _, body := range bodiesOf(g, game.Blue) {
+		if assert.NotEqual(t, collider.ID{}, body.Deck); body.At.Dist(boat.At) < boat.Radius {
+			over++
+		}
 	}
+	assert.Zero(t, boat.Deck)
+	assert.GreaterOrEqual(t, over, 2, "some stand right over it")
+	assert.Greater(t, boat.Velocity.Len(), 1.7, "and don't hold it up")
+	p.runUntil("the boat to be through", func(g *game.Game) bool { return bodiesOf(g, game.Boat)[0].At.Y > 23 })
 }
 
 func TestBrowserTheGuardPatrolsTheWallAndTheYard(t *testing.T) {

@@ -121,7 +121,7 @@ func (p player) saved() *game.Game {
 func (p player) runUntil(what string, holds func(*game.Game) bool) {
 	p.press("#pause")
 	p.Await(what, func() bool {
-		browser.Eval[bool](p.Tab, "new Promise(done => setTimeout(done, 150, true))")
+		browser.Eval[bool](p.Tab, "new Promise(done => setTimeout(done, 300, true))")
 		return holds(p.saved())
 	})
 	p.press("#pause")
@@ -166,4 +166,21 @@ func (p player) shiftClick(at geom.Vec) {
 		p.Do("Input.dispatchMouseEvent", browser.Object{"type": event, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1, "modifiers": 8})
 	}
 	p.Settle()
+}
+
+// runToTick is runUntil, and returns the game at the very tick at which that first held. It plays the last ticks again
+// from the browser's save before, which gives the same bits.
+func (p player) runToTick(what string, holds func(*game.Game) bool) *game.Game {
+	before, last := p.saved(), 0
+	p.runUntil(what, func(g *game.Game) bool {
+		if last = g.Ticks; !holds(g) {
+			before = g
+		}
+		return before != g
+	})
+	for !holds(before) {
+		require.NoError(p.t, before.Step())
+	}
+	require.LessOrEqual(p.t, before.Ticks, last)
+	return before
 }

@@ -62,7 +62,6 @@ func (c *client) load() error {
 	}
 	loaded, err := game.Load([]byte(saved.String()))
 	if err != nil {
-		window.Get("console").Call("warn", err.Error())
 		return game.ErrUnreadable
 	}
 	c.Game, c.lag = loaded, 0
