@@ -169,3 +169,42 @@ func BenchmarkRanges(b *testing.B) {
 	w := testworld.Town(buildings, 1)
 	conformance.BenchmarkRanges(b, w, quick(b, w.Snapshot(), townRadius), 8)
 }
+
+// BenchmarkDecks sets a town with 100 bridges and 100 halls of three storeys beside the flat one.
+func BenchmarkDecks(b *testing.B) {
+	for _, slack := range []float64{0.2, 0} {
+		b.Run(fmt.Sprint("slack=", slack), func(b *testing.B) {
+			flat, c := workload.NewCity(b, workload.Open, buildings), workload.NewCity(b, workload.Open, buildings)
+			// The first column of blocks has no street to its west, and the last none to its east.
+			block := func(i int) int { return i/18*20 + 1 + i%18 }
+			for i := range 100 {
+				c.AddBridge(block(3 * i))
+				c.AddHall(block(3*i + 1))
+			}
+			plain, p, path := withSlack(b, flat.Snapshot(), slack), withSlack(b, c.Snapshot(), slack), new(gridless.Path)
+			var flatTrips, trips, houses, bridges workload.Tally
+			for round := 0; b.Loop(); round++ {
+				for range 5 {
+					q := c.Trip(p.Space())
+					flatTrips.Time(func() { require.NoError(b, plain.FindPath(path, q)) })
+					trips.Time(func() { require.NoError(b, p.FindPath(path, q)) })
+				}
+				houses.Time(func() {
+					c.Edit()
+					require.NoError(b, p.Sync(c.Snapshot()))
+				})
+				var bridge collider.ID
+				bridges.Time(func() {
+					bridge = c.AddBridge(block(round%100*3 + 2))
+					require.NoError(b, p.Sync(c.Snapshot()))
+				})
+				require.NoError(b, c.Remove(bridge))
+				require.NoError(b, p.Sync(c.Snapshot()))
+			}
+			flatTrips.Report(b, "flat-trip")
+			trips.Report(b, "trip")
+			houses.Report(b, "house")
+			bridges.Report(b, "bridge")
+		})
+	}
+}

@@ -179,7 +179,7 @@ func (e *Engine) queue(n node, a, b lattice.Point) {
 	var rest, beyond float64
 	if h := &e.Heuristic; len(h.Anchors) == 1 && h.Price == e.Rate {
 		rest, beyond = n.distanceThrough(a, b, h.Anchors[0].At)
-		rest, beyond = max(0, float64(rest*h.Price)+h.Anchors[0].Rest), float64(beyond*h.Price)+h.Anchors[0].Rest
+		rest, beyond = float64(rest*h.Price)+h.Anchors[0].Rest, float64(beyond*h.Price)+h.Anchors[0].Rest
 	} else {
 		interval := n.interval(a, b)
 		distance := interval.Dist(n.Apex.Vec())
@@ -252,7 +252,7 @@ func (e *Engine) enter(face, from int32, cone Cone) {
 func (e *Engine) mayEnter(face int32) bool { return !e.Mixed || e.Price(face) == e.Rate }
 
 // keepPartial remembers a point of an interval, if none was nearer to a goal.
-func (e *Engine) keepPartial(n *node) {
+func (e *Engine) keepPartial(n node) {
 	from, to := e.Ends(n.edge)
 	at := n.interval(to.Sub(n.Apex), from.Sub(n.Apex)).Nearest(e.Heuristic.Toward)
 	if rest := e.Heuristic.At(at); rest < e.Partial.Cost {

@@ -37,17 +37,17 @@ func (e *Engine) expand(n node) bool {
 			e.enter(face, n.root, n.Cone)
 		}
 		if e.KeepsPartial {
-			e.keepPartial(&n)
+			e.keepPartial(n)
 		}
 		// The far sides run from the node's right round to its left.
 		i := after(index, sides)
 		a := sides[i].From.Sub(n.Apex)
 		aOffRight := n.Right.Cross(a)
 		if aOffRight == 0 && sides[i].Flags&mesh.Reflex != 0 {
-			e.turnRight(&n, face, sides, i)
+			e.turnRight(n.root, n.Apex, n.Right, face, sides, i)
 		}
 		if n.Left.Cross(sides[index].From.Sub(n.Apex)) == 0 && sides[index].Flags&mesh.Reflex != 0 {
-			e.turnLeft(&n, face, sides, index)
+			e.turnLeft(n.root, n.Apex, n.Left, face, sides, index)
 		}
 		var (
 			onward           node
@@ -103,29 +103,29 @@ func before(i int, sides []mesh.Edge) int {
 
 // turnRight looks round the corner at which a node's right ray enters a face,
 // through all the faces that fan out from it behind the ray.
-func (e *Engine) turnRight(n *node, face int32, sides []mesh.Edge, i int) {
+func (e *Engine) turnRight(from int32, apex, ray lattice.Point, face int32, sides []mesh.Edge, i int) {
 	at := sides[i].From
-	if behind := n.Right.Cross(sides[after(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
+	if behind := ray.Cross(sides[after(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
 		return
 	}
-	root := e.turnAt(face+int32(i), at, n)
+	root := e.turnAt(face+int32(i), at, from, apex)
 	for first := true; root != none; first = false {
 		if e.Matters(face) {
 			// Only what is behind the ray, or a weighted search could end on a walk that isn't taut.
 			cone := Cone{Apex: at}
 			if first {
-				cone.Left = n.Right
+				cone.Left = ray
 			}
 			e.enter(face, root, cone)
 		}
 		k := after(i, sides)
-		for a, last := sides[k].From.Sub(at), before(i, sides); k != last && (!first || n.Right.Cross(a) < 0); {
+		for a, last := sides[k].From.Sub(at), before(i, sides); k != last && (!first || ray.Cross(a) < 0); {
 			next := after(k, sides)
 			b := sides[next].From.Sub(at)
 			if e.mayCross(&sides[k]) {
 				left := b
-				if first && n.Right.Cross(b) > 0 {
-					left = n.Right
+				if first && ray.Cross(b) > 0 {
+					left = ray
 				}
 				e.queue(node{root, sides[k].Twin, Cone{at, a, left}}, a, b)
 			}
@@ -141,26 +141,26 @@ func (e *Engine) turnRight(n *node, face int32, sides []mesh.Edge, i int) {
 }
 
 // turnLeft is turnRight's mirror image.
-func (e *Engine) turnLeft(n *node, face int32, sides []mesh.Edge, i int) {
+func (e *Engine) turnLeft(from int32, apex, ray lattice.Point, face int32, sides []mesh.Edge, i int) {
 	at, last := sides[i].From, before(i, sides)
-	if behind := n.Left.Cross(sides[last].From.Sub(at)); behind < 0 || behind == 0 && sides[last].Twin == none {
+	if behind := ray.Cross(sides[last].From.Sub(at)); behind < 0 || behind == 0 && sides[last].Twin == none {
 		return
 	}
-	root := e.turnAt(face+int32(i), at, n)
+	root := e.turnAt(face+int32(i), at, from, apex)
 	for first := true; root != none; first = false {
 		if e.Matters(face) {
 			cone := Cone{Apex: at}
 			if first {
-				cone.Right = n.Left
+				cone.Right = ray
 			}
 			e.enter(face, root, cone)
 		}
-		for k, b := before(last, sides), sides[last].From.Sub(at); k != i && (!first || n.Left.Cross(b) > 0); k = before(k, sides) {
+		for k, b := before(last, sides), sides[last].From.Sub(at); k != i && (!first || ray.Cross(b) > 0); k = before(k, sides) {
 			a := sides[k].From.Sub(at)
 			if e.mayCross(&sides[k]) {
 				right := a
-				if first && n.Left.Cross(a) < 0 {
-					right = n.Left
+				if first && ray.Cross(a) < 0 {
+					right = ray
 				}
 				e.queue(node{root, sides[k].Twin, Cone{at, right, b}}, a, b)
 			}
@@ -178,11 +178,11 @@ func (e *Engine) turnLeft(n *node, face int32, sides []mesh.Edge, i int) {
 // turnAt adds a root at the start of an edge, unless its corner has been reached
 // as cheaply. Ties may go: wherever this way would lead, the other does too, or
 // can be pulled tighter.
-func (e *Engine) turnAt(edge int32, at lattice.Point, n *node) int32 {
+func (e *Engine) turnAt(edge int32, at lattice.Point, from int32, apex lattice.Point) int32 {
 	if e.StraightOnly {
 		return none
 	}
-	key, cost := e.keyOf(edge, at), e.roots[n.root].cost+float64(n.Apex.Dist(at)*e.Rate)
+	key, cost := e.keyOf(edge, at), e.roots[from].cost+float64(apex.Dist(at)*e.Rate)
 	place := e.corners.find(key)
 	rival := e.corners.slots[place].root
 	if rival != 0 && e.roots[rival].cost <= cost+float64(sameCost*e.Rate) {
@@ -190,9 +190,9 @@ func (e *Engine) turnAt(edge int32, at lattice.Point, n *node) int32 {
 	}
 	floor := 0.0
 	if e.Lessons != nil {
-		floor = max(e.roots[n.root].floor, cost+e.Lessons.rest(e.Corner(edge)))
+		floor = max(e.roots[from].floor, cost+e.Lessons.rest(e.Corner(edge)))
 	}
-	added := e.addRoot(root{at: at.Vec(), cost: cost, floor: floor, parent: n.root, edge: edge, face: none})
+	added := e.addRoot(root{at: at.Vec(), cost: cost, floor: floor, parent: from, edge: edge, face: none})
 	if rival == 0 {
 		e.corners.add(place, cornerSlot{key, added})
 	} else {

@@ -19,17 +19,19 @@ type Ground struct {
 	Rules            *collider.Rules
 	// Least is what a unit of length costs at least.
 	Least float64
-	// prices saves asking the rules twice about a region.
-	asked  Numbers
+	// prices has that of each region that has been asked about, and 0 for the others.
 	prices []float64
+	asked  []int32
 }
 
 // Set turns to some ground.
 func (g *Ground) Set(space *collider.Space, site *links.Site, table *links.Table, rules *collider.Rules) {
 	g.Uneven = space.Snapshot().HasRegions()
 	g.Mesh, g.Site, g.Links, g.HasLinks, g.Rules = site.Mesh, site, table, table.Len() > 0, rules
-	g.asked.Clear()
-	g.prices, g.Least = g.prices[:0], math.Inf(1)
+	for _, region := range g.asked {
+		g.prices[region] = 0
+	}
+	g.asked, g.Least = g.asked[:0], math.Inf(1)
 	for _, kind := range site.RegionKinds() {
 		g.Least = min(g.Least, access.Price(rules, collider.Kind(kind.Kind), kind.Cost))
 	}
@@ -43,19 +45,20 @@ func (g *Ground) Price(face int32) float64 {
 	if !g.Uneven {
 		return g.Least
 	}
-	return g.priceOf(g.Region(face))
+	region := g.Region(face)
+	if int(region) < len(g.prices) && g.prices[region] != 0 {
+		return g.prices[region]
+	}
+	return g.ask(region)
 }
 
-func (g *Ground) priceOf(region int32) float64 {
-	if g.Rules == nil {
-		return g.Site.Terrain(region).Cost
+func (g *Ground) ask(region int32) float64 {
+	if missing := int(region) + 1 - len(g.prices); missing > 0 {
+		g.prices = append(g.prices, make([]float64, missing)...)
 	}
-	i, known := g.asked.Add(region, int32(len(g.prices)))
-	if !known {
-		terrain := g.Site.Terrain(region)
-		g.prices = append(g.prices, access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost))
-	}
-	return g.prices[i]
+	terrain := g.Site.Terrain(region)
+	g.prices[region], g.asked = access.Price(g.Rules, collider.Kind(terrain.Kind), terrain.Cost), append(g.asked, region)
+	return g.prices[region]
 }
 
 // Allows reports whether a face may be entered.

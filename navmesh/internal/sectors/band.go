@@ -122,6 +122,7 @@ func (b *Band) chart(c *bandCell) {
 			t.seeds = append(t.seeds, seed{int32(port), none, s.costs[id]})
 		}
 	}
+	slices.SortStableFunc(t.seeds, func(a, b seed) int { return cmp.Compare(a.cost, b.cost) })
 	t.spread(&s.builder)
 	s.builder.doubts.begin(t.table, t.ways, nil)
 	c.first, c.isCharted = int32(len(b.grounds)), true

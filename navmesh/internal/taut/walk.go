@@ -79,8 +79,7 @@ const mostFaces = 1 << 12
 // the face that holds its end, or none if it is blocked or may cost more than a limit. It never turns back, so it also fails on a few legs that
 // pass a vertex.
 func (s *Straightener) trace(face int32, leg geom.Segment, limit float64) int32 {
-	g, length := s.ground, leg.Len()
-	ahead, price := leg.B.Sub(leg.A).Scale(1/length), g.Price(face)
+	g, ahead, price := s.ground, leg.B.Sub(leg.A).Scale(1/leg.Len()), s.ground.Price(face)
 	from, entry := leg.A, none
 	// Rounding could lead it round a vertex for ever.
 	for range mostFaces {

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
 // A Beam is the part of a face that one source lights: what lies between two rays.
@@ -100,6 +99,12 @@ func (e *Engine) expand(index int32) {
 	e.cast(Beam{Face: face, source: w.source, Right: Ray{right, right.Sub(origin).Unit()}, Left: Ray{left, left.Sub(origin).Unit()}}, int(w.edge-face))
 }
 
+// An opening is the part of a side that a beam lights.
+type opening struct {
+	side     int
+	from, to float64
+}
+
 // cast lights the vertices, goals and edges of a face, but for the side by which the beam came in.
 func (e *Engine) cast(b Beam, entry int) {
 	if e.Matters(b.Face) {
@@ -108,20 +113,15 @@ func (e *Engine) cast(b Beam, entry int) {
 	if e.KeepsBeams {
 		e.beams = append(e.beams, b)
 	}
-	sides, unlit := e.Sides(b.Face), crack
+	sides, _ := e.rings.Around(b.Face)
+	unlit := crack
 	if s := &e.sources[b.source]; s.aperture.A != s.aperture.B {
 		unlit = gap
 	}
 	last := len(sides) - 1
 	from := sides[last].From.Vec()
 	fromRight, fromLeft := b.Right.Offset(from), b.Left.Offset(from)
-	var (
-		onward [mesh.MaxSides]struct {
-			side     int
-			from, to float64
-		}
-		count int
-	)
+	onward := e.onward[:0]
 	for i := range sides {
 		to := sides[i].From.Vec()
 		toRight, toLeft := b.Right.Offset(to), b.Left.Offset(to)
@@ -131,15 +131,14 @@ func (e *Engine) cast(b Beam, entry int) {
 			e.reachVertex(b.Face+int32(i), to, e.sourceFor(&b, to), true)
 		}
 		if last != entry && e.WorthCrossing(&sides[last]) {
-			o := &onward[count]
-			if o.from, o.to = between(fromRight, toRight, fromLeft, toLeft); o.from < o.to {
-				o.side, count = last, count+1
+			if low, high := between(fromRight, toRight, fromLeft, toLeft); low < high {
+				onward = append(onward, opening{last, low, high})
 			}
 		}
 		last, from, fromRight, fromLeft = i, to, toRight, toLeft
 	}
-	for _, o := range onward[:count] {
-		e.offer(b.source, b.Face+int32(o.side), o.from, o.to)
+	for _, o := range onward {
+		e.offer(b.source, b.Face+int32(o.side), sides[o.side].Twin, o.from, o.to)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/queue"
 	"github.com/gridless/gridless/navmesh/internal/links"
 	"github.com/gridless/gridless/navmesh/internal/search"
@@ -33,6 +34,7 @@ type Engine struct {
 	// KeepsBeams makes it remember all that it lights, for [Engine.Beams].
 	KeepsBeams bool
 
+	rings    mesh.Rings
 	marks    search.Marks
 	sources  []source
 	windows  []window
@@ -44,10 +46,11 @@ type Engine struct {
 	held  int32
 	front float64
 
-	beams []Beam
-	wave  search.Wave
-	spans []span
-	faces []int32
+	beams  []Beam
+	onward [mesh.MaxSides]opening
+	wave   search.Wave
+	spans  []span
+	faces  []int32
 }
 
 // A Guide knows more than the heuristic, but too unevenly to order the queue by.
@@ -84,6 +87,7 @@ const (
 func (e *Engine) Begin(p *search.Problem) {
 	p.Prepare()
 	e.marks.Clear(p.Size())
+	e.rings = p.Rings()
 	e.Problem, e.held, e.front = p, none, 0
 	e.sources, e.windows, e.edges, e.vertices, e.fans, e.beams = e.sources[:0], e.windows[:0], e.edges[:0], e.vertices[:0], e.fans[:0], e.beams[:0]
 	e.open.Clear()
@@ -95,8 +99,9 @@ func (e *Engine) Begin(p *search.Problem) {
 // keptWindows is the most, some 20 MB with all that goes with them, that an idle engine has room for.
 const keptWindows = 1 << 17
 
-// Trim gives back the memory of a search that was vast.
+// Trim lets go of the world, and gives back the memory of a search that was vast.
 func (e *Engine) Trim() {
+	e.rings, e.Guide = mesh.Rings{}, nil
 	if cap(e.windows) > keptWindows {
 		*e = Engine{}
 	}
@@ -135,7 +140,7 @@ func (e *Engine) Run() bool {
 func (e *Engine) isStale(entry int32) bool {
 	switch index := entry / entryKinds; entry % entryKinds {
 	case windowEntry:
-		return e.windows[index].from >= e.windows[index].to || e.isOutrun(&e.windows[index])
+		return e.windows[index].from >= e.windows[index].to || e.isOutrun(&e.windows[index], e.Next(e.windows[index].edge))
 	case vertexEntry:
 		return !e.vertices[index].pending
 	}

@@ -34,15 +34,19 @@ type fan struct {
 
 // nextAround returns the next half-edge to the left that leaves the same vertex, or none.
 func (e *Engine) nextAround(edge, first int32) int32 {
-	if edge = e.Edge(e.Prev(edge)).Twin; edge == first {
+	sides, index := e.rings.Around(edge)
+	if index == 0 {
+		index = len(sides)
+	}
+	if edge = sides[index-1].Twin; edge == first {
 		return none
 	}
 	return edge
 }
 
 func (e *Engine) vertexOf(edge int32) int32 {
-	if index := e.stateOf(edge).vertex; index != none {
-		return index
+	if state := e.marks.Get(edge); state != none && e.edges[state].vertex != none {
+		return e.edges[state].vertex
 	}
 	v, index := vertex{cost: math.Inf(1), first: e.Corner(edge), reflex: e.Edge(edge).Flags&mesh.Reflex != 0}, int32(len(e.vertices))
 	if v.first == none {

@@ -49,19 +49,31 @@ func (e *Engine) stateOf(edge int32) *edgeState {
 	return &e.edges[index]
 }
 
+func (e *Engine) windowsOf(edge int32) int32 {
+	if index := e.marks.Get(edge); index != none {
+		return e.edges[index].windows
+	}
+	return none
+}
+
 // margin is by how much one way must beat another to end it. Near a tangent two
 // profiles differ by less than their rounding; to keep both there leaves no ray
 // unlit. A virtual source may be 2⁴⁰ steps off, where a rounding is 2⁻¹² steps.
 func margin(price, cost float64) float64 { return float64(0.01*price) + float64(1e-12*cost) }
 
-// offer hands the face beyond a side what a source lights of that side.
-func (e *Engine) offer(from, side int32, low, high float64) {
-	edge, s := e.Edge(side).Twin, &e.sources[from]
-	beyond := e.Price(e.FaceOf(edge))
+// offer hands the face beyond a side what a source lights of that side, whose twin is edge.
+func (e *Engine) offer(from, side, edge int32, low, high float64) {
+	s := &e.sources[from]
+	sides, index := e.rings.Around(edge)
+	beyond := e.Price(edge - int32(index))
 	if math.IsInf(beyond, 1) {
 		return
 	}
-	line := e.Segment(edge)
+	next := index + 1
+	if next == len(sides) {
+		next = 0
+	}
+	line := geom.Segment{A: sides[index].From.Vec(), B: sides[next].From.Vec()}
 	along, offset := line.B.Sub(line.A), s.at.Sub(line.A)
 	square := along.Dot(along)
 	length := math.Sqrt(square)
@@ -83,13 +95,13 @@ func (e *Engine) offer(from, side int32, low, high float64) {
 	default:
 		w.depth = search.OnLine / length
 	}
-	if e.isOutrun(&w) || !e.admits(s, geom.Segment{A: pointAt(line, w.from), B: pointAt(line, w.to)}, beyond) {
+	if e.isOutrun(&w, edge+int32(next-index)) || !e.admits(s, geom.Segment{A: pointAt(line, w.from), B: pointAt(line, w.to)}, beyond) {
 		return
 	}
 	first := len(e.spans)
 	e.spans = append(e.spans, w.span)
 	// Ways that have come through from the other side, at this side's price, may be cheaper.
-	for i := e.stateOf(side).windows; i != none && len(e.spans) > first; i = e.windows[i].next {
+	for i := e.windowsOf(side); i != none && len(e.spans) > first; i = e.windows[i].next {
 		rival := e.windows[i]
 		rival.foot, rival.span = 1-rival.foot, span{1 - rival.to, 1 - rival.from}
 		e.subtract(first, &w.profile, &rival, s.price, false)
@@ -112,12 +124,12 @@ func (e *Engine) isOnEdge(p geom.Vec, edge int32) bool {
 
 // isOutrun reports whether all of a window is reached more cheaply by way of an
 // end of its edge (Xin and Wang's filter).
-func (e *Engine) isOutrun(w *window) bool {
+func (e *Engine) isOutrun(w *window, next int32) bool {
 	price := e.sources[w.source].price
 	if cost := e.costOfVertex(w.edge) + float64(w.rate*w.to); cost+margin(price, cost) < w.at(w.to) {
 		return true
 	}
-	cost := e.costOfVertex(e.Next(w.edge)) + float64(w.rate*(1-w.from))
+	cost := e.costOfVertex(next) + float64(w.rate*(1-w.from))
 	return cost+margin(price, cost) < w.at(w.from)
 }
 
