@@ -29,8 +29,8 @@ import (
 //
 // The doubt is derived. These shares are measured, by TestSlackHoldsInEveryKindOfWorld.
 const (
-	typicalShare = 0.1
-	reserve      = 0.04
+	typicalShare = 0.08
+	reserve      = 0.025
 	// The best way may pass on the other side of something, and bend nearer to the border than the route.
 	// unseenShare of a portal point's leeway stands for that.
 	unseenShare = 0.2
