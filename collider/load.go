@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/kinds"
 	"github.com/gridless/gridless/internal/wire"
 )
 
@@ -287,12 +288,7 @@ func (l *loader) grounds() {
 }
 
 func (l *loader) mover() *Mover {
-	m := Mover{Radius: l.Float64()}
-	for _, kinds := range [3]*[]Kind{&m.Passes, &m.KeepsOff, &m.KeepsTo} {
-		for range l.Count(countBytes) {
-			*kinds = append(*kinds, Kind(l.Text()))
-		}
-	}
+	m := Mover(kinds.ReadMover[Kind](l.Reader))
 	l.Fail(m.validate())
 	return new(m.canonical())
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/kinds"
 	"github.com/gridless/gridless/internal/wire"
 )
 
@@ -150,13 +151,7 @@ func (s Shape) save(w *wire.Writer) {
 }
 
 func (g *ground) save(w *wire.Writer) {
-	w.Float64(g.mover.Radius)
-	for _, kinds := range [3][]Kind{g.mover.Passes, g.mover.KeepsOff, g.mover.KeepsTo} {
-		w.Count(len(kinds))
-		for _, kind := range kinds {
-			w.Text(string(kind))
-		}
-	}
+	(*kinds.Mover[Kind])(g.mover).Write(w)
 	for _, m := range g.meshes {
 		if m != nil {
 			m.Save(w)

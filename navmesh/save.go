@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/geometry/site"
+	"github.com/gridless/gridless/internal/kinds"
 	"github.com/gridless/gridless/internal/wire"
 	"github.com/gridless/gridless/navmesh/internal/hubs"
 	"github.com/gridless/gridless/navmesh/internal/links"
@@ -22,13 +23,7 @@ func (p *Planner) Save(dst io.Writer) error {
 	var w wire.Writer
 	v := p.current.Load()
 	w.Float64(p.slack)
-	w.Float64(p.mover.Radius)
-	for _, kinds := range [][]collider.Kind{p.mover.Passes, p.mover.KeepsOff, p.mover.KeepsTo} {
-		w.Count(len(kinds))
-		for _, kind := range kinds {
-			w.Text(string(kind))
-		}
-	}
+	(*kinds.Mover[collider.Kind])(&p.mover).Write(&w)
 	w.Uint64(v.space.Snapshot().Checksum())
 	w.Uint64(v.site.Fingerprint())
 	if v.overlay != nil {
@@ -60,12 +55,7 @@ func Load(src io.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 }
 
 func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
-	config := Config{Slack: r.Float64(), Mover: &collider.Mover{Radius: r.Float64()}}
-	for _, kinds := range []*[]collider.Kind{&config.Mover.Passes, &config.Mover.KeepsOff, &config.Mover.KeepsTo} {
-		for range r.Count(1) {
-			*kinds = append(*kinds, collider.Kind(r.Text()))
-		}
-	}
+	config := Config{Slack: r.Float64(), Mover: new(collider.Mover(kinds.ReadMover[collider.Kind](r)))}
 	p, err := newPlanner(config)
 	if err != nil {
 		r.Fail(err)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gridless/gridless/internal/wire"
 )
 
 // Rules is collider.Rules. A nil *Rules changes nothing.
@@ -61,4 +63,26 @@ func (m *Mover[K]) Bars(kind K) bool { return excluded(kind, m.KeepsOff, m.Keeps
 
 func excluded[K ~string](kind K, barred, only []K) bool {
 	return slices.Contains(barred, kind) || len(only) > 0 && !slices.Contains(only, kind)
+}
+
+// Write appends a mover to a save.
+func (m *Mover[K]) Write(w *wire.Writer) {
+	w.Float64(m.Radius)
+	for _, kinds := range [3][]K{m.Passes, m.KeepsOff, m.KeepsTo} {
+		w.Count(len(kinds))
+		for _, kind := range kinds {
+			w.Text(string(kind))
+		}
+	}
+}
+
+// ReadMover reads what Write wrote. It checks nothing.
+func ReadMover[K ~string](r *wire.Reader) Mover[K] {
+	m := Mover[K]{Radius: r.Float64()}
+	for _, kinds := range [3]*[]K{&m.Passes, &m.KeepsOff, &m.KeepsTo} {
+		for range r.Count(1) {
+			*kinds = append(*kinds, K(r.Text()))
+		}
+	}
+	return m
 }

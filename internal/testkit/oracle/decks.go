@@ -282,12 +282,17 @@ func (b *Building) turns(radius float64) (nodes []Place) {
 	}
 	for sheet := range b.Sheets {
 		for _, p := range points {
-			if at := (Place{p, sheet}); !b.isSolid(at, 0) && b.Walkable(at, radius) {
+			if at := (Place{p, sheet}); !b.isSolid(at, 0) && !b.isOnASeam(p) && b.Walkable(at, radius) {
 				nodes = append(nodes, at)
 			}
 		}
 	}
 	return nodes
+}
+
+// isOnASeam holds for a point that a walk could come to from under a deck, and leave by the front.
+func (b *Building) isOnASeam(p Point) bool {
+	return slices.ContainsFunc(b.Seams, func(s Seam) bool { return edge{s.From, s.To}.foot(p).to(p) < b.Slack })
 }
 
 func pointEdges(points []Point) (edges []edge) {

@@ -4,6 +4,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/access"
+	"github.com/gridless/gridless/internal/disjoint"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
@@ -47,21 +48,10 @@ func (ix *Index) Zones(rules *collider.Rules) *Zones {
 
 func (s *cut) patchAt(port int32) int32 { return s.faces[s.doors[port].local].patch }
 
-// join is the union of a disjoint-set forest in which a parent comes before its children.
 func (z *Zones) join(a, b int32) {
-	if z.zones[a] == none || z.zones[b] == none {
-		return
+	if z.zones[a] != none && z.zones[b] != none {
+		disjoint.Sets(z.zones).Join(a, b)
 	}
-	a, b = z.find(a), z.find(b)
-	z.zones[max(a, b)] = min(a, b)
-}
-
-func (z *Zones) find(i int32) int32 {
-	for z.zones[i] != i {
-		z.zones[i] = z.zones[z.zones[i]]
-		i = z.zones[i]
-	}
-	return i
 }
 
 // Of returns the zone of a face, or None if it is forbidden.

@@ -8,6 +8,7 @@ import (
 	"sort"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/disjoint"
 )
 
 // A Run is the cells From ≤ x < To of row Y.
@@ -47,10 +48,7 @@ func TraceJoiningCorners(runs []Run) []Patch {
 
 func trace(runs []Run, most int, firstSide int32) ([]Patch, bool) {
 	t := tracer{runs: Merged(runs), firstSide: firstSide}
-	t.up, t.down, t.parent = make([]int32, 2*len(t.runs)), make([]int32, 2*len(t.runs)), make([]int32, len(t.runs))
-	for i := range t.parent {
-		t.parent[i] = int32(i)
-	}
+	t.up, t.down, t.joined = make([]int32, 2*len(t.runs)), make([]int32, 2*len(t.runs)), disjoint.New(len(t.runs))
 	var above span
 	for above.end < int32(len(t.runs)) {
 		row := span{above.end, above.end}
@@ -111,8 +109,8 @@ type tracer struct {
 	runs []Run
 	// up and down give the side that the outline goes on to from a side's top and bottom.
 	up, down []int32
-	// parent is a union-find forest of the runs; a patch's root is its first run.
-	parent  []int32
+	// joined has the runs of each patch; a patch's root is its first run.
+	joined  disjoint.Sets
 	corners int
 	// firstSide is 1 or 0: whether the right or the left side goes first where cells meet only at a corner.
 	firstSide int32
@@ -133,7 +131,7 @@ func (t *tracer) joinRows(above, below span) {
 	next := func() (side int32, onward *int32) {
 		takeAbove := b == 2*below.end || a < 2*above.end && (t.x(a) < t.x(b) || t.x(a) == t.x(b) && a&1 == t.firstSide)
 		if a&1 == 1 && b&1 == 1 { // Inside a run of each row.
-			t.unite(a/2, b/2)
+			t.joined.Join(a/2, b/2)
 		}
 		if takeAbove {
 			a++
@@ -152,19 +150,6 @@ func (t *tracer) joinRows(above, below span) {
 	}
 }
 
-func (t *tracer) root(run int32) int32 {
-	for t.parent[run] != run {
-		t.parent[run] = t.parent[t.parent[run]]
-		run = t.parent[run]
-	}
-	return run
-}
-
-func (t *tracer) unite(a, b int32) {
-	a, b = t.root(a), t.root(b)
-	t.parent[max(a, b)] = min(a, b)
-}
-
 func (t *tracer) patches() []Patch {
 	var patches []Patch
 	patchOf, walked := make([]int32, len(t.runs)), make([]bool, len(t.up))
@@ -172,7 +157,7 @@ func (t *tracer) patches() []Patch {
 		if walked[side] {
 			continue
 		}
-		root := t.root(side / 2)
+		root := t.joined.Root(side / 2)
 		if side == 2*root {
 			patchOf[root] = int32(len(patches))
 			patches = append(patches, nil)

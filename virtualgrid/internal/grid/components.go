@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/gridless/gridless/internal/disjoint"
 )
 
 // patches are the pieces of one tile that steps within the tile hold together.
@@ -28,7 +30,7 @@ func (s *sampler) findPatches(t *Tile) (p patches) {
 		p.firstRun[y] = uint16(runs)
 		runs += bits.OnesCount64(p.starts[y])
 	}
-	sets := newSets(runs)
+	sets := disjoint.New(runs)
 	for y := 1; y < tileSide; y++ {
 		for d := NorthWest; d <= NorthEast; d++ {
 			up, above := s.steps.pack(rim, y+rim, d), p.starts[y-1]
@@ -41,11 +43,11 @@ func (s *sampler) findPatches(t *Tile) (p patches) {
 			// A step right beside another, between the same two runs, adds nothing.
 			for up &^= up << 1 &^ p.starts[y] &^ above; up != 0; up &= up - 1 {
 				x := bits.TrailingZeros64(up)
-				sets.join(int32(p.run(x, y)), int32(p.run(x+DX[d], y-1)))
+				sets.Join(int32(p.run(x, y)), int32(p.run(x+DX[d], y-1)))
 			}
 		}
 	}
-	p.count = sets.number()
+	p.count = sets.Number()
 	p.ofRun = make([]uint16, runs)
 	for run, patch := range sets {
 		p.ofRun[run] = uint16(patch)
@@ -97,13 +99,13 @@ func (g *Grid) connect(old *Grid, fresh []int) {
 			c.seams[i] = g.findSeams(i)
 		}
 	}
-	sets := newSets(patches)
+	sets := disjoint.New(patches)
 	for i, seams := range c.seams {
 		for _, s := range seams {
-			sets.join(c.firstPatch[i]+int32(s.from), c.firstPatch[s.tile]+int32(s.to))
+			sets.Join(c.firstPatch[i]+int32(s.from), c.firstPatch[s.tile]+int32(s.to))
 		}
 	}
-	sets.number()
+	sets.Number()
 	c.ofPatch = sets
 }
 
@@ -136,41 +138,4 @@ func (c *components) bytes() int {
 		total += cap(seams) * int(unsafe.Sizeof(seam{}))
 	}
 	return total
-}
-
-// sets is a union-find in which no member's parent is greater than itself.
-type sets []int32
-
-func newSets(members int) sets {
-	s := make(sets, members)
-	for i := range s {
-		s[i] = int32(i)
-	}
-	return s
-}
-
-func (s sets) root(i int32) int32 {
-	for s[i] != i {
-		s[i] = s[s[i]]
-		i = s[i]
-	}
-	return i
-}
-
-func (s sets) join(a, b int32) {
-	a, b = s.root(a), s.root(b)
-	s[max(a, b)] = min(a, b)
-}
-
-// number replaces each member's parent by its set's number, and counts the sets.
-func (s sets) number() (count int) {
-	for i, parent := range s {
-		if int(parent) == i {
-			s[i] = int32(count)
-			count++
-		} else {
-			s[i] = s[parent]
-		}
-	}
-	return count
 }
