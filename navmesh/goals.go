@@ -33,9 +33,8 @@ type goalList struct {
 	// until, if over 0, is the reading of the meter at which the flood for that gives up.
 	until int
 
-	area      resolve.Area
-	spots     []mesh.Spot
-	stretches []mesh.Stretch
+	area  resolve.Area
+	spots []mesh.Spot
 }
 
 const (
@@ -166,7 +165,7 @@ func (g *goalList) resolveNext(u *query) {
 		}
 	}
 	pieces := len(u.Goals.Pieces)
-	if u.addGoal(index, u.reach.holds); len(u.Goals.Pieces) > pieces {
+	if u.addGoal(index); len(u.Goals.Pieces) > pieces {
 		g.found++
 	}
 	// The first batch is part of setting out, unless it has to be made up with more.
@@ -212,35 +211,29 @@ func (g *goalList) sift(u *query) bool {
 	return true
 }
 
-// addGoal adds the places where a walk to a goal may end, in the faces that are wanted.
-func (u *query) addGoal(index int32, wanted func(face int32) bool) {
+// addGoal adds the places where a walk to a goal may end.
+func (u *query) addGoal(index int32) {
 	target := u.goals.given[index].Target
 	if u.asked.Range > 0 {
-		u.addRange(index, wanted)
+		u.addRange(index)
 	} else if resolve.IsBuilding(u.space, target) {
-		u.addBuilding(index, wanted, u.goals.isQuery)
+		u.addBuilding(index, u.goals.isQuery)
 	} else {
-		u.addPoint(index, wanted)
+		u.addPoint(index)
 	}
 }
 
-func (u *query) addPoint(index int32, wanted func(face int32) bool) {
-	u.goals.spots = u.footing(u.goals.spots[:0], u.sheetOf(index), u.Frame.In(u.pointOf(index)))
-	for _, spot := range u.goals.spots {
-		if wanted(spot.Face) {
-			u.Goals.AddPoint(spot, index, true)
-		}
+func (u *query) addPoint(index int32) {
+	first := len(u.Goals.Pieces)
+	u.Goals.Pieces = u.resolver.AppendPoint(u.Goals.Pieces, index, u.sheetOf(index), u.Frame.In(u.pointOf(index)))
+	for _, end := range u.Goals.Pieces[first:] {
+		u.Goals.Anchors = append(u.Goals.Anchors, search.Circle{At: end.A})
 	}
 }
 
-func (u *query) addBuilding(index int32, wanted func(face int32) bool, toCentre bool) {
-	g, first, centre := &u.goals, len(u.Goals.Pieces), u.Frame.In(u.pointOf(index))
-	g.stretches = u.site.Approaches(g.stretches, g.given[index].Target)
-	for _, stretch := range g.stretches {
-		if face := u.FaceOf(stretch.Wall); wanted(face) {
-			u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: stretch.Segment, Face: face, Wall: stretch.Wall, Goal: index, IsStretch: true})
-		}
-	}
+func (u *query) addBuilding(index int32, toCentre bool) {
+	first, centre := len(u.Goals.Pieces), u.Frame.In(u.pointOf(index))
+	u.Goals.Pieces = u.resolver.AppendBuilding(u.Goals.Pieces, index, u.goals.given[index].Target)
 	if u.Goals.Anchor(first, centre); toCentre && len(u.Goals.Pieces) > first {
 		// What is left counts as open ground does or, where that is all there is, as the rules price it.
 		u.Goals.Anchors[len(u.Goals.Anchors)-1].Radius, u.Goals.Centre, u.Goals.CentrePrice = 0, centre, 1
@@ -259,25 +252,16 @@ func (u *query) setArea(index int32) *resolve.Area {
 	return &u.goals.area
 }
 
-func (u *query) addRange(index int32, wanted func(face int32) bool) {
+func (u *query) addRange(index int32) {
 	area, first := u.setArea(index), len(u.Goals.Pieces)
-	addIfInside := func(spot mesh.Spot) {
-		if at := spot.At.Vec(); area.Gap(at) == 0 && wanted(spot.Face) && area.ContainsOn(u.Sheet(spot.Face), at) {
-			u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: geom.Segment{A: at, B: at}, Face: spot.Face, Wall: none, Goal: index})
-		}
-	}
 	for _, start := range u.Starts {
-		addIfInside(start)
+		u.Goals.Pieces = u.resolver.AppendInside(u.Goals.Pieces, index, area, start)
 	}
 	if len(u.Goals.Pieces) == first {
 		for _, link := range u.links.All() {
-			addIfInside(link.Exit)
+			u.Goals.Pieces = u.resolver.AppendInside(u.Goals.Pieces, index, area, link.Exit)
 		}
-		for _, piece := range area.Rim() {
-			if piece.A != piece.B && wanted(piece.Face) {
-				u.Goals.Pieces = append(u.Goals.Pieces, search.Piece{Segment: piece.Segment, Face: piece.Face, Wall: none, Goal: index, IsStretch: true})
-			}
-		}
+		u.Goals.Pieces = u.resolver.AppendRim(u.Goals.Pieces, index, area)
 	}
 	core, _ := area.Bounds()
 	u.Goals.Anchor(first, core.Center())

@@ -57,9 +57,9 @@ func (n *nearestScan) begin(u *query) stage {
 func (n *nearestScan) settleOutOfRange(u *query) bool {
 	for index := range int32(len(u.goals.given)) {
 		if resolve.IsBuilding(u.space, u.goals.given[index].Target) {
-			u.addBuilding(index, u.reach.holds, u.goals.isQuery)
+			u.addBuilding(index, u.goals.isQuery)
 		} else {
-			u.addPoint(index, u.reach.holds)
+			u.addPoint(index)
 		}
 	}
 	if len(u.Goals.Pieces) == 0 {
@@ -97,9 +97,9 @@ func (n *nearestScan) advance(u *query) stage {
 	for _, spot := range n.spots {
 		u.Goals.AddPoint(spot, n.chosen, false)
 	}
-	// A goal that is itself open, and a hair away, is behind a thin wall.
-	if n.least > u.Frame.Arrival() || u.asked.Range > 0 || resolve.IsBuilding(u.space, u.goals.given[n.chosen].Target) ||
-		u.Sheet(n.spots[0].Face) != u.sheetOf(n.chosen) || len(u.footing(u.goals.spots[:0], u.sheetOf(n.chosen), u.Frame.In(u.pointOf(n.chosen)))) > 0 {
+	sheet := u.sheetOf(n.chosen)
+	if u.asked.Range > 0 || resolve.IsBuilding(u.space, u.goals.given[n.chosen].Target) ||
+		u.Sheet(n.spots[0].Face) != sheet || !u.resolver.Arrives(sheet, u.Frame.In(u.pointOf(n.chosen)), n.least) {
 		u.status = gridless.Nearest
 	}
 	return u.search()
@@ -123,7 +123,7 @@ func (n *nearestScan) scanFor(u *query, goal, sheet int32) {
 		return
 	}
 	radius := g.spots[0].At.Vec().Dist(n.at) + lattice.Tolerance
-	g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.holds(spot.Face) })
+	g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.LeadsTo(spot.Face) })
 	if len(g.spots) > 0 && !u.reach.forbidsGround {
 		n.keepSpots(g.spots)
 		return
@@ -135,7 +135,7 @@ func (n *nearestScan) scanFor(u *query, goal, sheet int32) {
 			break
 		}
 		for face := range u.FacesNear(box) {
-			if n.scanned.Add(face) && u.reach.holds(face) {
+			if n.scanned.Add(face) && u.reach.LeadsTo(face) {
 				n.tryRim(u, face)
 			}
 		}
@@ -155,9 +155,9 @@ func (n *nearestScan) tryOverAndUnder(u *query) bool {
 	g.spots = g.spots[:0]
 	n.sheets = u.site.AppendSheetsNear(n.sheets[:0], geom.BoundsOf(u.pointOf(n.goal)))
 	for _, sheet := range n.sheets {
-		g.spots = u.footing(g.spots, sheet, n.at)
+		g.spots = append(g.spots, u.resolver.Footing(sheet, n.at)...)
 	}
-	if g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.holds(spot.Face) }); len(g.spots) > 0 {
+	if g.spots = slices.DeleteFunc(g.spots, func(spot mesh.Spot) bool { return !u.reach.LeadsTo(spot.Face) }); len(g.spots) > 0 {
 		n.keepSpots(g.spots)
 	}
 	return n.found
@@ -183,7 +183,7 @@ func (n *nearestScan) step(u *query) {
 	}
 	n.floodFrom(u, n.flooded.List[n.spread])
 	if n.spread++; n.tried < len(n.scanned.List) {
-		if face := n.scanned.List[n.tried]; u.reach.holds(face) {
+		if face := n.scanned.List[n.tried]; u.reach.LeadsTo(face) {
 			n.tryRim(u, face)
 		}
 		n.tried++
@@ -203,7 +203,7 @@ func (n *nearestScan) openSquare(u *query, s square) {
 	if u.overlay != nil {
 		_, children, isLeaf := u.overlay.Plot(s.cell)
 		if isLeaf {
-			u.overlay.AddFaces(&n.scanned, s.cell, u.reach.holds)
+			u.overlay.AddFaces(&n.scanned, s.cell, u.reach.LeadsTo)
 			return
 		}
 		for child := range sectors.Cell(2) {

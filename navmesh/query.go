@@ -34,7 +34,8 @@ type query struct {
 	// blank is a path that has been begun, and nothing more.
 	blank gridless.Path
 
-	reach reach
+	reach    reach
+	resolver resolve.Resolver
 	// destination, if set, has lessons to share.
 	destination *Destination
 
@@ -89,14 +90,18 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 	}
 	u.Ground.Set(u.space, u.site, u.links, q.Rules)
 	u.reach.begin(u)
+	u.resolver.Site, u.resolver.Start, u.resolver.Rules = u.site, &u.reach, nil
+	if u.reach.forbidsGround {
+		u.resolver.Rules = &u.Ground
+	}
 	u.origins = u.origins[:0]
 	sheet := u.site.SheetOf(q.FromDeck)
 	if ok {
-		u.origins = u.footing(u.origins, sheet, u.Frame.In(from))
+		u.origins = append(u.origins, u.resolver.Footing(sheet, u.Frame.In(from))...)
 	}
 	if ok && len(u.origins) == 0 {
 		if from, sheet, ok = resolve.BankAndSheet(u.space.On(q.FromDeck), q.Rules, from); ok {
-			u.origins = u.footing(u.origins, sheet, u.Frame.In(from))
+			u.origins = append(u.origins, u.resolver.Footing(sheet, u.Frame.In(from))...)
 		}
 	}
 	u.asked, u.from, u.Starts = q, from, u.origins
@@ -110,14 +115,6 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 		u.stage, u.status = nil, gridless.Failed
 	}
 	return u.goals.list(u, Goal{path.Goal, q.Target, q.ToDeck}, many)
-}
-
-// footing appends where a point stands on allowed ground.
-func (u *query) footing(dst []mesh.Spot, sheet int32, p geom.Vec) []mesh.Spot {
-	if !u.reach.forbidsGround {
-		return u.FootingOn(dst, sheet, p)
-	}
-	return resolve.AllowedFooting(dst, u.Mesh, sheet, p, u.Allows)
 }
 
 // start begins a search that its caller will resume and drop.
@@ -164,6 +161,7 @@ func (u *query) Drop() {
 	planner := u.planner
 	u.planner, u.version, u.Watch, u.asked = nil, nil, nil, gridless.Query{}
 	u.engine, u.destination = nil, nil
+	u.resolver.Site = nil
 	u.polyanya.Forget()
 	u.lookup.Index, u.reach.zoning, u.goals.given = nil, nil, nil
 	u.Ground.Forget()

@@ -105,7 +105,8 @@ func (r *reach) addIfForbidden(kind string) {
 	}
 }
 
-func (r *reach) holds(face int32) bool {
+// LeadsTo reports whether the start leads to a face.
+func (r *reach) LeadsTo(face int32) bool {
 	u, z := r.u, r.zoning
 	if r.forbidsGround && !u.Allows(face) {
 		return false

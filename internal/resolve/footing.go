@@ -6,9 +6,9 @@ import (
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
 
-// AllowedFooting appends where p stands on ground that is allowed. A point within the
+// allowedFooting appends where p stands on ground that is allowed. A point within the
 // tolerance of such ground counts as on it, so one at which two forbidden tiles meet stands on both sides.
-func AllowedFooting(dst []mesh.Spot, m *mesh.Mesh, sheet int32, p geom.Vec, allows func(face int32) bool) []mesh.Spot {
+func allowedFooting(dst []mesh.Spot, m *mesh.Mesh, sheet int32, p geom.Vec, allows func(face int32) bool) []mesh.Spot {
 	b := bankSearches.Get()
 	defer bankSearches.Put(b)
 	b.seen.Clear()

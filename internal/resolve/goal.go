@@ -28,6 +28,9 @@ type Goal struct {
 	Area Area
 	// inRange is set if the start is in the area.
 	inRange bool
+
+	resolver Resolver
+	found    []End
 }
 
 // Set resolves a query, given the start and the goal, in world units, that
@@ -35,18 +38,19 @@ type Goal struct {
 func (g *Goal) Set(space *collider.Space, q gridless.Query, start, goal geom.Vec) (ok bool) {
 	s := site.Of[collider.ID](space)
 	start, goal = s.Frame.In(start), s.Frame.In(goal)
+	g.resolver.Site, g.resolver.Start = s, g
+	defer func() { g.resolver.Site = nil }()
 	if g.inRange = g.Area.Set(space, q) && g.Area.Contains(start); g.inRange {
 		return g.toStandIn(s.Mesh, start, start)
 	}
 	if !IsBuilding(space, q.Target) {
 		ok = g.toPoint(s.Mesh, start, goal)
 	} else {
-		g.Stretches = s.Approaches(g.Stretches, q.Target)
-		ok = g.toBuilding(s.Mesh, start, goal)
+		ok = g.toBuilding(s.Mesh, start, goal, q.Target)
 	}
 	if ok && g.Area.Ranged() && !g.Area.Contains(g.Ends[0].At.Vec()) {
 		g.Starts = s.Footing(g.Starts[:0], start)
-		if p, found := g.nearestOnRim(s.Mesh, g.Ends[0].At.Vec()); found {
+		if p, found := g.nearestOnRim(g.Ends[0].At.Vec()); found {
 			return g.toStandIn(s.Mesh, start, p)
 		}
 		g.keepToIsland(s.Mesh)
@@ -70,9 +74,10 @@ func (g *Goal) toStandIn(m *mesh.Mesh, start, p geom.Vec) bool {
 
 // nearestOnRim returns, of the middles of the rim's pieces that can be walked to,
 // the one nearest to p. A middle is clear of the walls at which a piece ends.
-func (g *Goal) nearestOnRim(m *mesh.Mesh, p geom.Vec) (best geom.Vec, found bool) {
-	for _, piece := range g.Area.Rim() {
-		if at := piece.A.Lerp(piece.B, 0.5); g.leadsTo(m, piece.Face) && (!found || at.Dist(p) < best.Dist(p)) {
+func (g *Goal) nearestOnRim(p geom.Vec) (best geom.Vec, found bool) {
+	g.found = g.resolver.AppendRim(g.found[:0], 0, &g.Area)
+	for _, end := range g.found {
+		if at := end.A.Lerp(end.B, 0.5); !found || at.Dist(p) < best.Dist(p) {
 			best, found = at, true
 		}
 	}
@@ -84,28 +89,31 @@ func (g *Goal) toPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
 	if g.Starts, g.Stretches = m.Footing(g.Starts[:0], start), g.Stretches[:0]; len(g.Starts) == 0 {
 		return false
 	}
-	g.Ends = m.Footing(g.Ends[:0], goal)
-	blocked := len(g.Ends) == 0
-	g.Ends = slices.DeleteFunc(g.Ends, func(end mesh.Spot) bool { return !g.leadsTo(m, end.Face) })
+	g.found, g.Ends = g.resolver.AppendPoint(g.found[:0], 0, 0, goal), g.Ends[:0]
+	for i := range g.found {
+		g.Ends = append(g.Ends, g.found[i].Spot())
+	}
 	g.Reaches, g.AsGiven = len(g.Ends) > 0, len(g.Ends) > 0
 	if !g.AsGiven {
 		if g.Ends = m.Nearest(g.Ends, goal, g.Starts); len(g.Ends) == 0 {
 			return false
 		}
 		g.Ends = g.Ends[:1]
-		g.Reaches = blocked && g.Ends[0].At.Vec().Dist(goal) <= m.Frame.Arrival()
+		g.Reaches = g.resolver.Arrives(0, goal, g.Ends[0].At.Vec().Dist(goal))
 	}
 	g.keepToIsland(m)
 	return true
 }
 
-// toBuilding ends the walk at the building whose walls are in Stretches
-// or, if none can be walked to, as near to its centre as can be.
-func (g *Goal) toBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
+// toBuilding ends the walk at a building or, if none of its walls
+// can be walked to, as near to its centre as can be.
+func (g *Goal) toBuilding(m *mesh.Mesh, start, center geom.Vec, building collider.ID) bool {
 	g.Starts = m.Footing(g.Starts[:0], start)
 	best := mesh.Foot{Edge: mesh.None, Dist: math.Inf(1)}
-	for _, stretch := range g.Stretches {
-		if at := stretch.Nearest(center); at.Dist(center) < best.Dist && g.leadsTo(m, m.FaceOf(stretch.Wall)) {
+	g.found, g.Stretches = g.resolver.AppendBuilding(g.found[:0], 0, building), g.Stretches[:0]
+	for _, stretch := range g.found {
+		g.Stretches = append(g.Stretches, mesh.Stretch{Segment: stretch.Segment, Wall: stretch.Wall})
+		if at := stretch.Nearest(center); at.Dist(center) < best.Dist {
 			best = mesh.Foot{Edge: stretch.Wall, At: at, Dist: at.Dist(center)}
 		}
 	}
@@ -119,7 +127,9 @@ func (g *Goal) toBuilding(m *mesh.Mesh, start, center geom.Vec) bool {
 	return true
 }
 
-func (g *Goal) leadsTo(m *mesh.Mesh, face int32) bool {
+// LeadsTo reports whether a face is on an island of the starts.
+func (g *Goal) LeadsTo(face int32) bool {
+	m := g.resolver.Site
 	return slices.ContainsFunc(g.Starts, func(start mesh.Spot) bool { return m.Island(start.Face) == m.Island(face) })
 }
 

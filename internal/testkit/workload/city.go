@@ -116,13 +116,13 @@ func (c *City) addWorks() {
 	}
 	for i := range reaches {
 		if i%15 != 7 {
-			c.works = append(c.works, c.made(c.Add(strip(bank(i), bank(i+1), 3, 1))))
+			c.works = append(c.works, c.made(c.Add(strip(bank(i), bank(i+1), 3, bank(i).Dist(bank(i+1))/10))))
 		}
 	}
 	wall := ring(geom.V(0.5, 0.5).Scale(c.Side), 0.36*c.Side, 96)
 	for i, from := range wall {
 		if i%16 != 3 {
-			c.works = append(c.works, c.made(c.Add(strip(from, wall[(i+1)%len(wall)], 0.8, 0.5))))
+			c.works = append(c.works, c.made(c.Add(strip(from, wall[(i+1)%len(wall)], 0.8, c.Side/850))))
 		}
 	}
 }

@@ -5,29 +5,14 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
-	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/internal/resolve"
 )
-
-// A Piece is a place in one face where a walk may end: a lattice point, or a
-// stretch of a building's wall or of a range's rim.
-type Piece struct {
-	geom.Segment
-	// Wall is the half-edge that a building's stretch lies on, and else None.
-	Face, Wall int32
-	// Goal is the index of the caller's goal.
-	Goal int32
-	// AsGiven is set if the walk ends at that goal's own point, and IsStretch if it may end anywhere along.
-	AsGiven, IsStretch bool
-}
-
-// Spot returns a piece that is a point.
-func (p *Piece) Spot() mesh.Spot { return mesh.Spot{Face: p.Face, At: lattice.Round(p.A)} }
 
 // Goals are the places where a walk may end.
 type Goals struct {
 	// Pieces are in the mesh's order of faces, after Sort.
-	Pieces []Piece
+	Pieces []resolve.End
 	// Anchors has a circle round each goal: no way to it costs less than one to that.
 	Anchors []Circle
 	// If CentrePrice is over 0, what is left from a walk's end to Centre counts too, at that price.
@@ -50,9 +35,8 @@ func (g *Goals) Clear() { *g = Goals{Pieces: g.Pieces[:0], Anchors: g.Anchors[:0
 
 // AddPoint adds a spot at which a goal is reached.
 func (g *Goals) AddPoint(spot mesh.Spot, goal int32, asGiven bool) {
-	at := spot.At.Vec()
-	g.Pieces = append(g.Pieces, Piece{Segment: geom.Segment{A: at, B: at}, Face: spot.Face, Wall: None, Goal: goal, AsGiven: asGiven})
-	g.Anchors = append(g.Anchors, Circle{At: at})
+	g.Pieces = append(g.Pieces, resolve.EndAt(spot, goal, asGiven))
+	g.Anchors = append(g.Anchors, Circle{At: spot.At.Vec()})
 }
 
 // Anchor adds a circle about a point, round the pieces from first on, if there are any.
@@ -84,7 +68,7 @@ func (g *Goals) NearestOn(m *mesh.Mesh, face int32, p geom.Vec) (nearest int32) 
 // Sort makes the goals ready for a search.
 func (g *Goals) Sort(m *mesh.Mesh) {
 	if len(g.Pieces) > 1 {
-		slices.SortStableFunc(g.Pieces, func(a, b Piece) int { return m.Compare(a.Face, b.Face) })
+		slices.SortStableFunc(g.Pieces, func(a, b resolve.End) int { return m.Compare(a.Face, b.Face) })
 	}
 	g.firsts.Clear()
 	for i := range g.Pieces {
@@ -111,7 +95,7 @@ func (g *Goals) In(face int32) (first, end int) {
 
 // HasStretches reports whether some piece is more than a point.
 func (g *Goals) HasStretches() bool {
-	return slices.ContainsFunc(g.Pieces, func(p Piece) bool { return p.IsStretch })
+	return slices.ContainsFunc(g.Pieces, func(p resolve.End) bool { return p.IsStretch })
 }
 
 // Remainder returns what is added to the cost of a walk that ends at a point.
