@@ -151,7 +151,8 @@ func (b *Band) addGround(sector *sector, price float64) {
 	}
 	for point := int32(len(sector.nodes)); point < g.reflex; point++ {
 		// If its way goes on over this ground, the exit that it leads to stands for it.
-		if t.costs[point] == infinity || d.priceFrom(point) == price || !t.table.touches(point, price) {
+		w := t.ways[point]
+		if t.costs[point] == infinity || w != seeded && t.table.prices[w.terrain()] == price || !t.table.touches(point, price) {
 			continue
 		}
 		doubt := d.of(point) + float64(price*g.radiusAt(point))

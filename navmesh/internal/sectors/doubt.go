@@ -91,17 +91,6 @@ func (d *doubts) begin(t *table, ways []way, from *terminal) {
 // of returns the doubt of the way from a point, which it may pass beside.
 func (d *doubts) of(point int32) float64 { return d.beyond(point, 1) }
 
-// priceFrom returns the price at which the way from a point sets out; 0 at the node where the search began.
-func (d *doubts) priceFrom(point int32) float64 {
-	switch {
-	case d.ways[point] != seeded:
-		return d.prices[d.ways[point].terrain()]
-	case d.from != nil:
-		return d.from.sampleAt(point).price
-	}
-	return 0
-}
-
 func (d *doubts) beyond(point int32, loose int) float64 {
 	if doubt := d.known[point][loose]; doubt >= 0 {
 		return doubt
@@ -115,11 +104,11 @@ func (d *doubts) beyond(point int32, loose int) float64 {
 	case w == seeded && d.from != nil:
 		doubt = d.from.sampleAt(point).doubtTo(&a)
 	case w == seeded:
-	case d.priceFrom(next) != d.prices[w.terrain()]:
+	case d.ways[next] == seeded || d.ways[next].terrain() != w.terrain():
 		b := g.endAt(next)
 		doubt = d.beyond(next, 1) + float64(d.prices[w.terrain()]*legDoubt(&a, &b))
 	default:
-		// A way passes just by a point at which its price stays the same.
+		// A way passes just by a point at which it keeps to its terrain. A border between equal prices must be crossed at a point too.
 		if doubt = d.beyond(next, 0); loose == 1 {
 			doubt += float64(d.prices[w.terrain()] * legDoubt(&a, &end{at: g.points[next]}))
 		}
