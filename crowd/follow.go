@@ -110,7 +110,8 @@ func (w *worker) keepUp(a *agent) float64 {
 }
 
 func (a *agent) maySweep() bool {
-	return a.acceleration+a.turnRate == 0 && a.placing < inFile && a.stage == underWay && a.basis == currentBasis && !a.lost && !a.route.Astray
+	return a.acceleration+a.turnRate == 0 && a.placing < inFile && a.stage == underWay && a.basis == currentBasis && !a.lost &&
+		!a.route.Astray && a.route.Next >= a.route.Sound
 }
 
 // sweeps moves an agent right along its route, round any corners, if it has no more to mind than that.

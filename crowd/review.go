@@ -143,7 +143,7 @@ func (c *Crowd) planRetry(a *agent) {
 func (c *Crowd) heedEdits(a *agent) {
 	r, g, under := &a.route, a.group, a.ground()
 	edits := c.journal.Since(r.Version)
-	r.Version = c.version
+	r.Version, r.Sound = c.version, r.Next
 	displaces := func(s ground.Spot) bool { return edits.Touches(under, geom.BoundsOf(s.At)) && !under.Holds(s) }
 	if a.stage == underControl || g.gone || a.basis == noBasis || a.mode == crammed {
 		return

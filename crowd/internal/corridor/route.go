@@ -30,6 +30,8 @@ type Route struct {
 	FromSheet, EndSheet, AnchorSheet int32
 	// Version is that of the world whose edits it has been held against.
 	Version int64
+	// Sound is the stop from which on that was done. One who is pushed back behind it can't count on the legs.
+	Sound int32
 
 	// Goal is the point that it leads toward, and Searched the one that it was planned for.
 	Goal, Searched geom.Vec
@@ -150,7 +152,7 @@ func Along(k *Corridor, next int32) Route {
 
 // GoStraight replaces the way, but not what it knows of its goal.
 func (r *Route) GoStraight(g *ground.Ground, from geom.Vec, to ground.Spot) {
-	r.Corridor, r.Last, r.EndCeiling = nil, -1, g.Ceiling(from, to.At)
+	r.Corridor, r.Last, r.Sound, r.EndCeiling = nil, -1, 0, g.Ceiling(from, to.At)
 	r.From, r.FromSheet, r.End, r.EndSheet = from, g.Sheet(), to.At, to.Sheet
 	r.HeadFor(0)
 }
