@@ -66,7 +66,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	}
 	toGo := a.toGo()
 	stops, reason := w.isThere(a, toGo), a.reason
-	if !stops && (a.stalled > contentBeats || a.stage == arrived || a.pace < heldUpPace || a.restless > 0) {
+	if !stops && (a.stalled > contentBeats || a.stage == arrived || a.pace < heldUpPace || a.restless > 0 || a.isWornOut()) {
 		stops, reason = w.makesDo(a, toGo, preferred)
 	}
 	if !stops {
@@ -75,7 +75,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	if a.acceleration > 0 && a.Velocity.Len() > a.acceleration*w.dt {
 		return true
 	}
-	if reason == 0 {
+	if reason == 0 || a.group.isIdle() {
 		reason = a.verdict(toGo)
 	}
 	if a.reason != reason {
@@ -147,7 +147,7 @@ func (c *Crowd) aim(a *agent) {
 // makesDo reports whether an agent that others keep from where it was going should stop short, and why if it gives up.
 func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reason) {
 	g, near := a.group, a.wouldBeNearEnough(toGo)
-	if a.isWornOut() && a.stalled > contentBeats {
+	if a.isWornOut() && (a.stalled > contentBeats || a.scuffled > 2*scuffleBeats && a.pace < heldUpPace) {
 		if !near && g.goal.Range == 0 {
 			return true, max(a.reason, Blocked)
 		}

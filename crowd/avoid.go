@@ -22,7 +22,7 @@ type limits struct {
 func (l *limits) begin(a *agent) {
 	l.walls, l.passable, l.fastest = 0, geom.Vec{}, a.speed
 	l.presses = a.placing == inRank || a.goalVelocity != geom.Vec{} || a.push.isActive()
-	l.goesAnywhere = a.mode == steered || a.stalled > trespassBeats && a.stage == underWay
+	l.goesAnywhere = a.mode == steered || a.stalled > trespassBeats
 }
 
 // listContacts fills w.planes with what makes overlap impossible: in one tick,

@@ -110,8 +110,7 @@ func (w *worker) keepUp(a *agent) float64 {
 }
 
 func (a *agent) maySweep() bool {
-	return a.acceleration+a.turnRate == 0 && a.placing < inFile && a.stage == underWay && a.basis == currentBasis && !a.lost &&
-		!a.route.Astray && a.route.Next >= a.route.Sound
+	return a.acceleration+a.turnRate == 0 && a.placing < inFile && a.stage == underWay && a.basis == currentBasis && !a.lost && !a.route.Astray
 }
 
 // sweeps moves an agent right along its route, round any corners, if it has no more to mind than that.
@@ -123,7 +122,7 @@ func (w *worker) sweeps(a *agent) bool {
 	}
 	to, next := r.Walk(a.At, r.Next, step)
 	// Each may close half of any gap.
-	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.At) || !r.InSight && !r.Sees(a.ground(), a.At) {
+	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.At) || !r.InSight && !r.Sees(a.ground(), a.At) || !r.IsOpenTo(a.ground(), next) {
 		return false
 	}
 	if w.hasSwept = next != r.Next; w.hasSwept {

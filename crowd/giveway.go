@@ -135,8 +135,8 @@ func (w *worker) retreat(a *agent, d *duty) {
 	// At a bend, two who both back out may lean on each other, whichever way they head.
 	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed
 	opposes := (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay
-	// One with nowhere to go may be pushed into a door that is too narrow for it.
-	plugs := (a.stage == arrived || a.reason != 0) && a.Radius > w.figures[d.priority.owner].Radius && d.priority.rank > oustedRank
+	// One with nowhere to go may be pushed into a door that it can't pass.
+	plugs := (a.stage == arrived || a.reason != 0) && d.priority.rank > oustedRank
 	if (opposes || plugs) && d.priority.rank < steeredRank && !a.queue.IsWaiting() && w.isCornered(a, d.priority) && plugs {
 		a.task = toUnplug
 	}

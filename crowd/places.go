@@ -64,9 +64,8 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 		if a.route.Anchor == a.group.point {
 			lead += a.group.goal.Range
 		}
-		if a.toGo() < lead && !a.route.RidesLater() || slices.ContainsFunc(w.near, func(n neighbour) bool {
-			return n.resting && n.group == a.group.index && n.gap < a.Radius && !n.blocked
-		}) {
+		isSettled := func(n neighbour) bool { return n.resting && n.group == a.group.index && n.gap < a.Radius && !n.blocked }
+		if (a.toGo() < lead || slices.ContainsFunc(w.near, isSettled)) && !a.route.RidesLater() {
 			a.task = toBePlaced
 		}
 	}

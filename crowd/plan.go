@@ -269,6 +269,8 @@ func (c *Crowd) adopt(a *agent, r corridor.Route) {
 	isReview := a.doubted && !a.lost && a.basis == currentBasis
 	// A goal at the foot of a wall is reached by the agent that covers it.
 	cutOff := !r.Reached && (r.Short > max(a.within(), 1.5*a.Radius) || a.group.goal.Range > 0)
+	// One who had no way to its place would only be handed another such.
+	staysPlaceless := a.placing == placeless && a.lost && cutOff == (a.reason == NoWay)
 	c.countPlan(a)
 	a.basis, a.lost, a.doubted, a.reviewed = currentBasis, false, false, isReview
 	switch {
@@ -281,7 +283,9 @@ func (c *Crowd) adopt(a *agent, r corridor.Route) {
 			a.group.march.Reform()
 		}
 		a.route, a.least = r, math.Inf(1)
-		c.resume(a)
+		if c.resume(a); staysPlaceless {
+			a.placing = placeless
+		}
 		if !cutOff {
 			a.setReason(0)
 		} else if r.Version < a.askedIn {

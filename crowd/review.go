@@ -135,6 +135,9 @@ func (c *Crowd) isPostTaken(a *agent) bool {
 
 // planRetry sets when an agent that others have kept from where it was going tries again. It waits twice as long each time.
 func (c *Crowd) planRetry(a *agent) {
+	if a.retryAt != never {
+		return // it has only been pushed about since
+	}
 	a.retryAt = c.now + float64(retrySeconds*float64(int(1)<<min(a.retries, mostDoublings)))
 	a.retries++
 }
@@ -143,7 +146,7 @@ func (c *Crowd) planRetry(a *agent) {
 func (c *Crowd) heedEdits(a *agent) {
 	r, g, under := &a.route, a.group, a.ground()
 	edits := c.journal.Since(r.Version)
-	r.Version, r.Sound = c.version, r.Next
+	r.Version = c.version
 	displaces := func(s ground.Spot) bool { return edits.Touches(under, geom.BoundsOf(s.At)) && !under.Holds(s) }
 	if a.stage == underControl || g.gone || a.basis == noBasis || a.mode == crammed {
 		return

@@ -30,8 +30,6 @@ type Route struct {
 	FromSheet, EndSheet, AnchorSheet int32
 	// Version is that of the world whose edits it has been held against.
 	Version int64
-	// Sound is the stop from which on that was done. One who is pushed back behind it can't count on the legs.
-	Sound int32
 
 	// Goal is the point that it leads toward, and Searched the one that it was planned for.
 	Goal, Searched geom.Vec
@@ -68,6 +66,17 @@ func (r *Route) AnchorSpot() ground.Spot { return ground.Spot{At: r.Anchor, Shee
 // Sees reports whether one may walk straight to the target.
 func (r *Route) Sees(g *ground.Ground, at geom.Vec) bool {
 	return g.MayWalk(at, r.Target, r.Ceiling) && (!g.HasDecks() || g.EndsOn(at, r.Spot(r.Next)))
+}
+
+// IsOpenTo reports whether the legs from the target on to a point can be walked. Edits are held only against
+// those ahead of an agent, and it may have been pushed back since.
+func (r *Route) IsOpenTo(g *ground.Ground, last int32) bool {
+	for i := r.Next; i < last; i++ {
+		if from := r.Spot(i); !g.On(from.Sheet).CanWalk(from.At, r.Point(i+1)) {
+			return false
+		}
+	}
+	return true
 }
 
 // GroundAt returns the ground under a point of the leg that leads to another.
@@ -152,7 +161,7 @@ func Along(k *Corridor, next int32) Route {
 
 // GoStraight replaces the way, but not what it knows of its goal.
 func (r *Route) GoStraight(g *ground.Ground, from geom.Vec, to ground.Spot) {
-	r.Corridor, r.Last, r.Sound, r.EndCeiling = nil, -1, 0, g.Ceiling(from, to.At)
+	r.Corridor, r.Last, r.EndCeiling = nil, -1, g.Ceiling(from, to.At)
 	r.From, r.FromSheet, r.End, r.EndSheet = from, g.Sheet(), to.At, to.Sheet
 	r.HeadFor(0)
 }

@@ -78,7 +78,7 @@ func (s *Archive) Route(r *Route) {
 	s.Floats(&r.Beyond)
 	s.Limits(&r.Ceiling, &r.EndCeiling)
 	s.Bools(&r.Astray, &r.InSight)
-	s.Int32s(&r.Next, &r.Last, &r.Sound, &r.FromSheet, &r.EndSheet, &r.AnchorSheet)
+	s.Int32s(&r.Next, &r.Last, &r.FromSheet, &r.EndSheet, &r.AnchorSheet)
 	s.Corridor(&r.Corridor)
 	s.outcome(&r.Outcome)
 	codec.Counter(s.Codec, &r.Version)
