@@ -84,13 +84,13 @@ type agent struct {
 	class *class
 	traits
 	gait
-	order
-	rightOfWay
-	route   corridor.Route
-	queue   traffic.Ticket
-	push    push
-	transit transit
 	notes
+	rightOfWay
+	route corridor.Route
+	queue traffic.Ticket
+	push  push
+	order
+	transit transit
 }
 
 // gait is how an agent is moving.
@@ -99,6 +99,8 @@ type gait struct {
 	facing         geom.Vec
 	neighbourRange float64 // the widest gap at which it next looks for neighbours
 	thoughtAt      int64   // the last tick in which it did not coast
+	shortBy        float64 // how far short of its route's end it may be done with that
+	skipsReview    bool    // until it is due to think, as nothing was amiss at the last
 	grazing        bool    // a wall was in the way of its last step
 	isNewcomer     bool    // it has appeared where it is, and those who coast have yet to hear
 }
@@ -108,7 +110,6 @@ type notes struct {
 	task    task
 	partner int32 // the slot of the agent that it would trade with
 	hint    ground.Hint
-	shortBy float64 // how far short of its route's end it may be done with that
 	// wish is the velocity with which it presses, and behind its turn in closeUp.
 	wish   geom.Vec
 	behind float64

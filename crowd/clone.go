@@ -50,5 +50,8 @@ func (c *Crowd) derive() {
 	for a := range c.present {
 		c.ask(a)
 		c.figures[a.id.slot].copy(a)
+		if a.push.isActive() {
+			c.untimed = append(c.untimed, a.id)
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 // wake has an agent think from now on.
 func (c *Crowd) wake(a *agent) {
+	a.skipsReview = false
 	if c.alarms[a.id.slot] != 0 {
 		c.alarms[a.id.slot] = 0
 		c.awake = append(c.awake, a.id.slot)
@@ -68,12 +69,9 @@ func (c *Crowd) coastAll(dt float64) {
 
 // coast lets an agent that has just moved go on as it is, for as long as it may.
 func (w *worker) coast(a *agent) {
-	if !a.isSteady() {
-		return
-	}
 	seconds := w.secondsAlone(a)
 	switch {
-	case seconds < w.dt:
+	case seconds < w.dt || !a.isSteady():
 		return
 	case a.mode == resting:
 		seconds = min(seconds, a.retryAt-w.now)
@@ -83,7 +81,7 @@ func (w *worker) coast(a *agent) {
 		return
 	}
 	if seconds >= w.dt {
-		w.alarms[a.id.slot] = w.now + seconds
+		w.alarms[a.id.slot], a.skipsReview = w.now+seconds, false
 	}
 }
 

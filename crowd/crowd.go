@@ -38,7 +38,8 @@ type Config struct {
 	// With a flowfield.Planner, agents that share a goal share one field.
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that a Step of 1/30 s does, in expansions of a
-	// search. Other Steps do as much for each second of the game. With 0 it is 10,000.
+	// search. Other Steps do as much for each second of the game. With 0 it is 8,000, and
+	// 4 more for each of up to 4,000 agents.
 	WorkPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int
@@ -110,6 +111,7 @@ type scratch struct {
 	figures         []figure // by slot
 	awake           []int32
 	marches         []*group // those under way in this tick
+	untimed         []ID     // those who may have a push with no time
 	pressing        []*agent
 	blocked         []exit // the exits of the next tick
 	team            team

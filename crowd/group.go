@@ -26,8 +26,8 @@ type group struct {
 	jostled bool
 	// hasField is set once the work of a flow field has been charged for.
 	hasField bool
+	march    formation.March
 	seating
-	march formation.March
 
 	areas []*area // worked out from the goal and the world
 	ledAt int64   // the last tick for which its march was listed

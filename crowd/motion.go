@@ -74,7 +74,7 @@ func (w *worker) face(a *agent, v geom.Vec) {
 	if way.Dot(a.facing) < 0 {
 		way = a.facing.Perp().Scale(math.Copysign(1, a.facing.Cross(way)))
 	}
-	share := w.dt / facingSeconds * (length / a.speed) * (1 + float64(2*a.pace)) / 3
+	share := min(w.elapsed/w.beats*w.dt, frame) / facingSeconds * (length / a.speed) * (1 + float64(2*a.pace)) / 3
 	a.facing = a.facing.Lerp(way, min(share, 1)).Unit()
 }
 

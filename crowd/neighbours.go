@@ -9,17 +9,18 @@ import (
 // the order in which agents move makes no difference.
 type figure struct {
 	stance
-	Velocity, pushed geom.Vec
-	Radius, speed    float64
-	slot, group      int32
-	quarry           int32 // the slot of the one whom it chases, or -1
+	Velocity, pushed        geom.Vec
+	Radius, speed, topSpeed float64
+	slot, group             int32
+	quarry                  int32 // the slot of the one whom it chases, or -1
 	// resting is set if it stands, fixed if it makes way for nobody, and blocked if it has given up for such a one.
 	resting, fixed, blocked bool
 	placed, steered         bool
 }
 
-// publish readies an agent for the workers.
+// publish shows an agent as it is now to the planners and to its neighbours.
 func (c *Crowd) publish(a *agent) {
+	c.ask(a)
 	c.figures[a.id.slot].copy(a)
 	if a.group.goal.Range > 0 {
 		a.area()
@@ -28,14 +29,19 @@ func (c *Crowd) publish(a *agent) {
 
 func (f *figure) copy(a *agent) {
 	goal := &a.group.goal
-	f.stance, f.Velocity, f.pushed, f.Radius, f.speed = a.stance, a.Velocity, a.push.velocity(), a.Radius, a.speed
+	f.copyMotion(a)
+	f.Radius, f.topSpeed = a.Radius, a.topSpeed
 	f.slot, f.group, f.quarry = a.id.slot, a.group.index, -1
 	f.resting = a.mode == resting || a.topSpeed == 0 || a.mode == steered && a.Velocity == geom.Vec{} && a.command == geom.Vec{}
 	f.fixed = a.mode > walking || a.topSpeed == 0 || a.mode == resting && a.holdsGround
-	f.placed, f.steered, f.blocked = a.placing == placed, a.mode == steered, a.reason == Blocked && a.barred
+	f.steered, f.blocked = a.mode == steered, a.reason == Blocked && a.barred
 	if goal.Chase != (ID{}) && !a.group.gone {
 		f.quarry = goal.Chase.slot
 	}
+}
+
+func (f *figure) copyMotion(a *agent) {
+	f.stance, f.Velocity, f.pushed, f.speed, f.placed = a.stance, a.Velocity, a.push.velocity(), a.speed, a.placing == placed
 }
 
 type neighbour struct {
@@ -54,7 +60,7 @@ func (w *worker) look(a *agent, within float64) {
 		f, offset := &w.figures[e.Slot], e.At.Sub(a.At)
 		dist := offset.Len()
 		w.near = append(w.near, neighbour{f, offset.Scale(1 / dist), dist, dist - e.Radius - a.Radius})
-		w.anyObstacle = w.anyObstacle || f.resting || f.speed < overtakenSpeed*a.speed
+		w.anyObstacle = w.anyObstacle || f.resting || f.topSpeed < overtakenSpeed*a.topSpeed
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
 	a.neighbourRange = within + float64(a.Radius*float64(w.tick-a.thoughtAt))

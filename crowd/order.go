@@ -49,9 +49,12 @@ type order struct {
 	reason  Reason // why it can't get there, if so
 	// barred is set if that is Blocked by some who hold their ground, so that those behind it may give up too.
 	barred    bool
-	announced bool // an event has told how the order turned out
-	keepsUp   bool // with a goal that moves
+	announced bool    // an event has told how the order turned out
+	keepsUp   bool    // with a goal that moves
+	scuffled  float64 // the beats for which it has been in a scrum about a quarry that is only jostled
+	restless  float64 // the beats for which others at rest have kept it from its place
 	planning
+	tracking
 	itinerary itinerary
 
 	// maxSpread is its goal's Spread, which those of one group need not share.
@@ -64,18 +67,15 @@ type order struct {
 	// marchSpeed is what it keeps to while it is out of its slot.
 	marchSpeed float64
 	givenAt    float64
-	tracking
 
 	gaveUpAt int64   // Crowd.openings at that time
 	retryAt  float64 // when it tries again, having been kept from its goal or its post
 	retries  int32
-	scuffled float64 // the beats for which it has been in a scrum about a quarry that is only jostled
-	restless float64 // the beats for which others at rest have kept it from its place
 }
 
 // tracking is what an agent knows of a goal that moves.
 type tracking struct {
-	seen, goalVelocity geom.Vec
+	goalVelocity, seen geom.Vec
 	// shiftedAt is when it last moved, and stillAt when it counts as standing if it has not moved again.
 	shiftedAt, stillAt float64
 }

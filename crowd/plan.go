@@ -160,7 +160,7 @@ func (c *Crowd) serve(a *agent, need pathqueue.Need, dt float64) (err error) {
 	if s.IsActive() {
 		err = cmp.Or(err, c.resumeSearch(s, need, dt))
 	}
-	c.ask(a)
+	c.publish(a)
 	return err
 }
 
@@ -207,7 +207,7 @@ func (c *Crowd) resumeSearch(s *pathqueue.Search, need pathqueue.Need, dt float6
 	case done:
 		c.deliver(a, errand, version, &c.path)
 	}
-	c.ask(a)
+	c.publish(a)
 	return err
 }
 

@@ -47,10 +47,25 @@ func (c *Crowd) Push(by geom.Vec, seconds float64, ids ...ID) error {
 			continue
 		}
 		a.push.left, a.push.seconds = a.push.left.Add(by), max(a.push.seconds, seconds)
+		if a.push.seconds < shortestStep {
+			a.push.seconds, c.untimed = 0, append(c.untimed, id)
+		}
+		a.noteFastest()
 		c.stir(a)
 		c.touch(a)
 	}
 	return nil
+}
+
+// timePushes spreads those that have no time of their own over a Step.
+func (c *Crowd) timePushes(dt float64) {
+	for _, id := range c.untimed {
+		if a := c.find(id); a != nil && a.push.isActive() && a.push.seconds == 0 {
+			a.push.seconds = dt
+			a.noteFastest()
+		}
+	}
+	c.untimed = c.untimed[:0]
 }
 
 // secure ends the move of an agent that set out from a point: it adds any push, and keeps the rule of half the gap.
@@ -64,7 +79,7 @@ func (w *worker) secure(a *agent, from geom.Vec) {
 		return
 	}
 	if p.wasActive {
-		p.own, a.At = a.Velocity, from
+		p.own, a.At, p.seconds = a.Velocity, from, max(p.seconds, w.dt)
 		v := p.own.Add(p.velocity())
 		w.walls, w.passable, w.fastest, w.goesAnywhere = 0, geom.Vec{}, v.Len(), true
 		a.Velocity = w.solve(a, w.listContacts(), v)

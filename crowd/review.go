@@ -40,7 +40,8 @@ func (c *Crowd) review(a *agent, dt float64) {
 	if a.itinerary.goesOn() {
 		a.shortBy += a.passingReach(dt)
 	}
-	c.ask(a)
+	a.skipsReview = a.stage == underWay && a.need() == pathqueue.Nothing && !g.marches() && g.goal.Chase == ID{} && !a.itinerary.goesOn()
+	c.publish(a)
 }
 
 // track works out the velocity of the agent's goal from how it has moved.

@@ -67,7 +67,7 @@ func (w *worker) obstacleInWay(a *agent, along geom.Vec, reach float64) *neighbo
 }
 
 func (a *agent) overtakes(n *neighbour) bool {
-	return n.speed < overtakenSpeed*a.speed && n.heading.Dot(a.heading) > 0.5 && a.placing < inFile && a.goalVelocity == geom.Vec{}
+	return n.topSpeed < overtakenSpeed*a.topSpeed && n.heading.Dot(a.heading) > 0.5 && a.placing < inFile && a.goalVelocity == geom.Vec{}
 }
 
 // passingRoom is the distance at which one means to pass another, as a share of their radii.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/gridless/gridless/crowd/internal/pathqueue"
 )
 
 // A long Step is taken in ticks, in which nobody moves more than half its radius,
@@ -29,29 +31,14 @@ func (c *Crowd) Step(dt float64) (err error) {
 	}
 	c.events = c.events[:copy(c.events, c.events[c.reported:])]
 	if dt = min(dt, longestStep); dt >= shortestStep {
-		c.beginStep(dt)
+		c.timePushes(dt)
 		ticks := c.ticksIn(dt)
-		for range int(ticks) {
-			err = cmp.Or(err, c.advance(dt/ticks))
+		for i := range int(ticks) {
+			err = cmp.Or(err, c.advance(dt/ticks, i == 0))
 		}
 	}
 	c.reported = int32(len(c.events))
 	return err
-}
-
-// beginStep takes away those who have left, and spreads the pushes of one Step over all of it.
-func (c *Crowd) beginStep(dt float64) {
-	for slot, alarm := range c.alarms {
-		if alarm != 0 {
-			continue
-		}
-		if a := &c.agents[slot]; a.hasLeft() {
-			c.vacate(a)
-		} else if a.push.isActive() {
-			a.push.seconds = max(a.push.seconds, dt)
-			a.noteFastest()
-		}
-	}
 }
 
 func (c *Crowd) ticksIn(dt float64) float64 {
@@ -67,27 +54,34 @@ func (c *Crowd) ticksIn(dt float64) float64 {
 	return max(1, min(math.Ceil(dt/max(longest, min(1.5*longest, frame), shortestTick)-tickSlack), mostTicks))
 }
 
-// advance takes the crowd through one tick.
-func (c *Crowd) advance(dt float64) error {
+// advance takes the crowd through one tick, which may be the first of a Step.
+func (c *Crowd) advance(dt float64, first bool) error {
 	c.tick++
 	c.now += dt
-	c.paths.Grant(float64(cmp.Or(c.config.WorkPerStep, usualWork)) * (dt / frame))
+	c.paths.Grant(float64(cmp.Or(c.config.WorkPerStep, usualWork+min(workPerAgent*c.Len(), 2*usualWork))) * (dt / frame))
 	err := c.takeIn(dt)
 
 	c.ringAlarms()
 	c.marches = c.marches[:0]
-	for _, slot := range c.awake {
-		c.review(&c.agents[slot], dt)
+	for i := 0; i < len(c.awake); i++ {
+		switch a := &c.agents[c.awake[i]]; {
+		case a.skipsReview && a.mode == walking && a.need() == pathqueue.Nothing && !c.isDue(a, a.period(dt)):
+			c.figures[a.id.slot].copyMotion(a)
+		case first && a.hasLeft():
+			c.vacate(a)
+		default:
+			c.review(a, dt)
+		}
 	}
 	err = cmp.Or(err, c.plan(dt))
 	for _, g := range c.marches {
 		c.lead(g, dt)
+		for _, slot := range g.march.Members {
+			c.publish(&c.agents[slot])
+		}
 	}
 
 	c.index.Refresh(c.bodies)
-	for _, slot := range c.awake {
-		c.publish(&c.agents[slot])
-	}
 	c.coastAll(dt)
 	c.team.moveAll(c, dt)
 	c.finishTick(dt)
@@ -129,6 +123,7 @@ func (c *Crowd) finishTick(dt float64) {
 
 func (c *Crowd) followUp(a *agent, dt float64) {
 	task := a.task
+	a.skipsReview = a.skipsReview && task == noTask
 	a.task = noTask
 	switch task {
 	case toAnnounce:
@@ -151,7 +146,6 @@ func (c *Crowd) followUp(a *agent, dt float64) {
 		c.traffic.Count(new(a.walker()), &a.queue, c.now)
 	}
 	if c.alarms[a.id.slot] != 0 {
-		c.ask(a)
 		c.publish(a)
 	}
 }

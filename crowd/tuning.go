@@ -19,6 +19,8 @@ const (
 	packedGap = 3
 	// reactionBeats is how long one who is busy with others may keep its velocity.
 	reactionBeats = 0.3
+	// In a throng it may keep it for jammedReactionBeats, while it minds its contacts.
+	jammedReactionBeats = 0.45
 	// longestCoast is the most that one walks without thinking.
 	longestCoast = 32
 	// overtakenSpeed is the share of its own speed below which one goes round another.
@@ -120,10 +122,12 @@ const (
 
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
-	// usualWork is the default of Config.WorkPerStep, and syncWork what Sync does at once toward new meshes.
-	usualWork, syncWork = 10_000, 3000
+	// These make the default of Config.WorkPerStep.
+	usualWork, workPerAgent = 8000, 4
+	// syncWork is what Sync does at once toward new meshes.
+	syncWork = 3000
 	// The work of a look along a line, of a try at joining a corridor, and of pricing a leg of one.
-	rayWork, joinWork, legWork = 3, 24, 4
+	rayWork, joinWork, legWork = 3, 24, 2
 	// wokenAtOnce is how many agents far from an edit look at it in each sixtieth of a second.
 	wokenAtOnce = 256
 	// joinDetour is how far off a corridor one may join it, as a share of the way, beyond the breadth of its group.

@@ -84,6 +84,9 @@ func (t *team) hire(c *Crowd) {
 			end := t.taken.Add(batch)
 			for i := end - batch; i < min(end, count); i++ {
 				a := &c.agents[c.awake[i]]
+				if t.unfinished[i] = false; a.mode == absent {
+					continue
+				}
 				if a.mode <= steered {
 					w.move(a)
 				}
@@ -148,12 +151,14 @@ func (w *worker) stand(a *agent) {
 // walk goes from an agent's route to a preferred velocity, by right of way to an intent, and by avoidance to where it goes.
 func (w *worker) walk(a *agent) {
 	if !a.route.InSight && !a.IsGhost() && w.mayCruise(a) {
-		if !w.isDue(a, 2) {
+		period := a.period(w.dt)
+		if !w.isDue(a, period) {
 			w.look(a, 0)
-			w.step(a, w.solve(a, w.listContacts(), a.Velocity))
+			a.Velocity = w.solve(a, w.listContacts(), a.Velocity)
+			a.At = a.At.Add(a.Velocity.Scale(w.dt))
 			return
 		}
-		w.elapsed = max(w.elapsed, 2*w.beats)
+		w.elapsed = max(w.elapsed, float64(period)*w.beats)
 	}
 	w.look(a, a.neighbourRange)
 	if w.strolls(a) {
@@ -169,13 +174,13 @@ func (w *worker) walk(a *agent) {
 // strolls takes an agent along its route, if it is alone and not near the end. Once it is on that line, it need not look for walls.
 func (w *worker) strolls(a *agent) bool {
 	r := &a.route
-	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 4) || a.toGo() < a.lastStretch() {
+	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 8) || !a.IsGhost() && !w.isUndisturbed(a) {
 		return false
 	}
 	if !a.IsGhost() && w.isDue(a, 8) {
 		w.watchTraffic(a)
 	}
-	if !w.isUndisturbed(a) && !a.IsGhost() {
+	if a.queue.Concerns() || a.toGo() < a.lastStretch() {
 		return false
 	}
 	if !r.InSight {
@@ -207,7 +212,7 @@ func (w *worker) goOn(a *agent, preferred geom.Vec) {
 	}
 }
 
-// mayCruise reports whether an agent may just keep going in every other tick, minding only walls and contacts.
+// mayCruise reports whether an agent may just keep going between thoughts, minding only walls and contacts.
 // It must be far from any turn, and be getting along well, or go but a little way in a tick.
 func (w *worker) mayCruise(a *agent) bool {
 	creeps := w.beats <= shortTickBeats || a.isJammed()
@@ -217,6 +222,14 @@ func (w *worker) mayCruise(a *agent) bool {
 	}
 	near := float64(3 * a.speed * w.dt)
 	return a.At.Dist(a.route.Aim()) > near && a.toGo() > near+a.shortBy
+}
+
+// period returns in every how many ticks an agent that cruises thinks.
+func (a *agent) period(dt float64) int64 {
+	if 4*dt*a.speed <= jammedReactionBeats*a.Radius && a.neighbourRange < packedGap*a.Radius {
+		return 4
+	}
+	return 2
 }
 
 func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.Radius }

@@ -62,7 +62,7 @@ func (g *Ground) listSheets() {
 
 // On returns the same ground on a sheet. One that the mover doesn't have stands for sheet 0.
 func (g *Ground) On(sheet int32) *Ground {
-	if sheet == g.site.On || g.sheets == nil {
+	if g.sheets == nil || sheet == g.site.On {
 		return g
 	}
 	return g.view(sheet)

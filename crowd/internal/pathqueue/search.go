@@ -47,9 +47,9 @@ type run struct {
 
 // Work, in expansions on even ground.
 const (
-	launchWork = 100
+	launchWork = 50
 	// terrainWork is that of a navmesh's expansion among regions.
-	terrainWork = 3
+	terrainWork = 2
 	// fieldWork is that of spreading a flow field, and traceWork that of reading a route off it.
 	fieldWork, traceWork = 3000, 300
 )
