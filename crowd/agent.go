@@ -107,9 +107,10 @@ type gait struct {
 
 // notes pass from one part of a tick to the next, or spare work. No save holds them.
 type notes struct {
-	task    task
-	partner int32 // the slot of the agent that it would trade with
-	hint    ground.Hint
+	task       task
+	partner    int32 // the slot of the agent that it would trade with
+	hasCruised bool  // and so has changed only its velocity since it was published
+	hint       ground.Hint
 	// wish is the velocity with which it presses, and behind its turn in closeUp.
 	wish   geom.Vec
 	behind float64

@@ -159,6 +159,9 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 	if a.stage == arrived && (a.reason > NoWay || near && !g.isIdle() && (a.placing != placed || a.stalled > contentBeats)) {
 		return true, a.reason
 	}
+	if a.stalled > blockedBeats && near || a.stalled > patientBeats && a.reason == NoWay {
+		return true, a.reason
+	}
 	if a.stalled > hopelessBeats || a.stalled > blockedBeats && a.stalled*a.beat(w.dt) > hopelessSeconds {
 		return true, max(a.reason, Blocked)
 	}

@@ -39,7 +39,7 @@ type Config struct {
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that a Step of 1/30 s does, in expansions of a
 	// search. Other Steps do as much for each second of the game. With 0 it is 8,000, and
-	// 4 more for each of up to 4,000 agents.
+	// 2 more for each of up to 8,000 agents.
 	WorkPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int

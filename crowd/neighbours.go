@@ -29,6 +29,7 @@ func (c *Crowd) publish(a *agent) {
 
 func (f *figure) copy(a *agent) {
 	goal := &a.group.goal
+	a.hasCruised = false
 	f.copyMotion(a)
 	f.Radius, f.topSpeed = a.Radius, a.topSpeed
 	f.slot, f.group, f.quarry = a.id.slot, a.group.index, -1
@@ -41,7 +42,9 @@ func (f *figure) copy(a *agent) {
 }
 
 func (f *figure) copyMotion(a *agent) {
-	f.stance, f.Velocity, f.pushed, f.speed, f.placed = a.stance, a.Velocity, a.push.velocity(), a.speed, a.placing == placed
+	if f.Velocity, f.speed = a.Velocity, a.speed; !a.hasCruised {
+		f.stance, f.pushed, f.placed = a.stance, a.push.velocity(), a.placing == placed
+	}
 }
 
 type neighbour struct {
@@ -54,13 +57,12 @@ type neighbour struct {
 func (w *worker) look(a *agent, within float64) {
 	touch := 2 * max(a.Fastest, a.speed) * w.dt
 	within = max(within, touch)
-	w.near, w.anyObstacle, w.lookedAsFar = w.near[:0], false, within
+	w.near, w.lookedAsFar = w.near[:0], within
 	for _, s := range w.lookout.Look(&w.index, a.Body, a.id.slot, within, touch) {
 		e := w.index.Seen(s)
 		f, offset := &w.figures[e.Slot], e.At.Sub(a.At)
 		dist := offset.Len()
 		w.near = append(w.near, neighbour{f, offset.Scale(1 / dist), dist, dist - e.Radius - a.Radius})
-		w.anyObstacle = w.anyObstacle || f.resting || f.topSpeed < overtakenSpeed*a.topSpeed
 	}
 	// In a throng the nearest are close by, and the next look need go no farther.
 	a.neighbourRange = within + float64(a.Radius*float64(w.tick-a.thoughtAt))

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -13,7 +14,7 @@ const mostTurns = 2
 // them one by one, and would brake in the hollow between two; this follows the
 // outline of a whole group. Where walls leave no way round, the agent shoves.
 func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
-	if !w.anyObstacle || v == (geom.Vec{}) {
+	if v == (geom.Vec{}) || !slices.ContainsFunc(w.near, func(n neighbour) bool { return n.resting || a.overtakes(&n) }) {
 		return v
 	}
 	speed := v.Len()

@@ -59,6 +59,7 @@ func (c *Crowd) Sync(world *collider.Snapshot) error {
 	switch {
 	case err != nil:
 	case !local || c.config.PlannerFor != nil || c.isThreatened(frame):
+		c.paths.Owe(syncWork)
 		err = c.takeInAll()
 	default:
 		err = c.makeMeshes(syncWork, c.paths.Owe)

@@ -123,7 +123,7 @@ const (
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
 	// These make the default of Config.WorkPerStep.
-	usualWork, workPerAgent = 8000, 4
+	usualWork, workPerAgent = 8000, 2
 	// syncWork is what Sync does at once toward new meshes.
 	syncWork = 3000
 	// The work of a look along a line, of a try at joining a corridor, and of pricing a leg of one.

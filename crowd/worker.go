@@ -43,7 +43,6 @@ type worker struct {
 	near           []neighbour
 	lookedAsFar    float64
 	hasSwept       bool
-	anyObstacle    bool // among near
 	duties         []duty
 	limits
 
@@ -112,7 +111,7 @@ func (w *worker) move(a *agent) {
 	}
 	w.beats = w.dt / a.beat(w.dt)
 	w.elapsed = float64(w.beats * float64(w.tick-a.thoughtAt))
-	w.hasSwept = false
+	w.hasSwept, a.hasCruised = false, false
 	w.limits.begin(a)
 	a.outlast(w.elapsed)
 	switch {
@@ -154,7 +153,7 @@ func (w *worker) walk(a *agent) {
 		period := a.period(w.dt)
 		if !w.isDue(a, period) {
 			w.look(a, 0)
-			a.Velocity = w.solve(a, w.listContacts(), a.Velocity)
+			a.hasCruised, a.Velocity = !a.push.isActive(), w.solve(a, w.listContacts(), a.Velocity)
 			a.At = a.At.Add(a.Velocity.Scale(w.dt))
 			return
 		}
