@@ -38,7 +38,18 @@ func (r *Route) CutAhead(g *ground.Ground, at geom.Vec, step float64, thronged b
 		if dist > g.Tolerance() && (!g.Leads(at, r.Spot(r.Next+1)) || g.Uneven && !r.mayCut(g, at, after, thronged || dist < step)) {
 			return
 		}
-		r.HeadFor(r.Next + 1)
+		r.skipTo(g, at, r.Next+1)
+	}
+}
+
+// skipTo heads straight for a later point. The agent may still cross what the legs that it leaves out did.
+func (r *Route) skipTo(g *ground.Ground, at geom.Vec, next int32) {
+	ceiling := r.Ceiling
+	for i := r.Next + 1; i < next; i++ {
+		ceiling = max(ceiling, r.CeilingTo(i))
+	}
+	if r.HeadFor(next); ceiling > r.Ceiling {
+		r.Ceiling = max(r.Ceiling, min(ceiling, g.Ceiling(at, r.Target)))
 	}
 }
 
@@ -64,7 +75,7 @@ func (r *Route) mayCut(g *ground.Ground, at, after geom.Vec, thronged bool) bool
 func (r *Route) KeepAbreast(g *ground.Ground, at geom.Vec) {
 	next, _ := r.NearestLeg(r.Next, min(r.Next+lookBack, r.LastOnFoot()), at)
 	if next > r.Next && g.Leads(at, r.Spot(next)) {
-		r.HeadFor(next)
+		r.skipTo(g, at, next)
 	}
 }
 

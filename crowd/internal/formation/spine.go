@@ -134,7 +134,11 @@ func (m *March) Lay(leader Leader, middle geom.Vec, now float64) {
 	m.extend(onRoute)
 	for i := next; i <= last; i++ {
 		i = m.passRoads(g, r, i, last)
-		m.extend(r.Spot(i))
+		if to := r.Spot(i); i < last {
+			m.extend(m.merge(g, to, r.Spot(i+1)))
+		} else {
+			m.extend(to)
+		}
 	}
 	if m.IsWheeling() {
 		m.roundBend(g)
@@ -213,6 +217,36 @@ func (m *March) passRoads(g *ground.Ground, r *corridor.Route, next, last int32)
 	}
 	return best
 }
+
+// merge moves a corner at which the line joins or leaves a road along that road, and well onto it.
+// A sharp turn costs a lone walker nothing, but a formation more than the road gives.
+func (m *March) merge(g *ground.Ground, corner, next ground.Spot) ground.Spot {
+	from := m.line[len(m.line)-1]
+	if g = g.On(from.sheet); g.Least >= g.Usual || corner.Sheet != from.sheet {
+		return corner
+	}
+	road, grass := from.at.Sub(corner.At), next.At.Sub(corner.At)
+	isPaved := func(leg geom.Vec) bool { return g.Price(corner.At.Add(leg.Scale(0.5))) < g.Usual }
+	if isPaved(grass) {
+		road, grass = grass, road
+	}
+	if !isPaved(road) || isPaved(grass) || road.Unit().Dot(grass.Unit()) < -gentleTurn {
+		return corner
+	}
+	way := road.Unit()
+	moved := ground.Spot{At: corner.At.Add(way.Scale(min(1.5*grass.Len(), road.Len()/4))), Sheet: corner.Sheet}
+	if r, fits := m.roadAt(g, moved.At, way); fits {
+		half := min(m.Size.Y, (r.high-r.low)/2)
+		moved.At = moved.At.Add(way.Perp().Scale(max(r.low+half, min(0, r.high-half))))
+	}
+	if !g.MayLead(from.at, moved, 0) || !g.MayLead(moved.At, next, 0) {
+		return corner
+	}
+	return moved
+}
+
+// gentleTurn is the cosine of a turn that hardly slows a formation.
+const gentleTurn = 0.95
 
 // cut ends the line at an arc, if it is longer.
 func (s *spine) cut(g *ground.Ground, arc float64) {
