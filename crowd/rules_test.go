@@ -75,13 +75,13 @@ var reasons = map[string]func(build builder) error{
 			s.add(1, walker(13+0.6*float64(i), 8.4))
 		}
 		s.send(1, walker(9, 8.4), leaveAt(23, 12.4))
-		return s.finish(30)
+		return s.finish(15)
 	},
 	"cornered": func(build builder) error {
 		s := build(geom.R(20, -1, 31, 9.6), geom.R(20, 10.4, 31, 21))
 		s.send(1, walker(28, 10), stayAt(12, 10))
 		s.send(1, walker(22, 10), stayAt(29.7, 10))
-		return s.finish(40)
+		return s.finish(22)
 	},
 	"bypass": func(build builder) error {
 		s := build(geom.R(14.5, -1, 15.5, 9.6), geom.R(14.5, 10.4, 15.5, 13), geom.R(14.5, 14, 15.5, 21))

@@ -3,6 +3,7 @@ package crowd_test
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"os"
 	"sync"
 	"testing"
@@ -136,11 +137,17 @@ func TestARollbackByRestoreForgetsWhatCameAfter(t *testing.T) {
 
 var newFixture = flag.Bool("new-fixture", false, "write the save of the present version; never for one that has been released")
 
-func TestASaveOfVersion1Opens(t *testing.T) {
-	const name = "testdata/version1.save"
+func TestSavesOfEveryVersionOpen(t *testing.T) {
+	name := func(version int) string { return fmt.Sprintf("testdata/version%d.save", version) }
 	if *newFixture {
-		require.NoError(t, os.WriteFile(name, saveGame(t, busyStage(t).Crowd), 0o644))
+		require.NoError(t, os.WriteFile(name(int(crowdFormat.Version)), saveGame(t, busyStage(t).Crowd), 0o644))
 	}
+	for version := 1; version <= int(crowdFormat.Version); version++ {
+		t.Run(name(version), func(t *testing.T) { playsOn(t, name(version)) })
+	}
+}
+
+func playsOn(t *testing.T, name string) {
 	file, err := os.ReadFile(name)
 	require.NoError(t, err)
 	_, c := loadGame(t, file)
