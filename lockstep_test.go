@@ -3,6 +3,7 @@ package gridless_test
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash"
 	"math"
@@ -32,6 +33,9 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 	}
 	r.march(t, testworld.Town(36, 1))
 	r.campaign(t)
+	for seed := range uint64(3) {
+		r.climb(t, testworld.NewBuilding(seed))
+	}
 	r.openFixtures(t)
 	assert.Equal(t, pinnedHash, fmt.Sprintf("%x", r.Sum(nil)[:16]))
 }
@@ -140,5 +144,31 @@ func (r record) march(t *testing.T, w *testworld.World) {
 		for _, body := range s.Bodies() {
 			r.points(body.At)
 		}
+	}
+}
+
+// climb has paths, slides and a patrol cross the seams of a building that changes.
+func (r record) climb(t *testing.T, b *testworld.Building) {
+	nav, err := navmesh.New(b.Snapshot(), navmesh.Config{Radius: 0.3, Slack: 0.2})
+	require.NoError(t, err)
+	guards, err := crowd.New(b.Snapshot(), crowd.Config{})
+	require.NoError(t, err)
+	ids, err := guards.AddGroup(crowd.Agent{At: geom.V(12, 3), Radius: 0.3, Speed: 4}, 6)
+	require.NoError(t, err)
+	for range 6 {
+		b.Edit()
+		require.NoError(t, errors.Join(nav.Sync(b.Snapshot()), guards.Sync(b.Snapshot())))
+		var q gridless.Query
+		q.From, q.FromDeck = b.Place()
+		q.To, q.ToDeck = b.Place()
+		path := find(t, nav, q)
+		r.path(path)
+		path.Advance(q.From, path.Length/2)
+		_, height := path.Where()
+		slid, _ := nav.Space().On(q.FromDeck).Move(q.From, q.To.Sub(q.From))
+		r.numbers(height, slid.X, slid.Y)
+		require.NoError(t, guards.Patrol([]crowd.Goal{{To: q.To, Deck: q.ToDeck}, {To: q.From, Deck: q.FromDeck}}, ids...))
+		r.drill(t, guards, 40)
+		r.numbers(float64(guards.Checksum() >> 11))
 	}
 }

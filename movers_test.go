@@ -86,3 +86,19 @@ func TestARadiusBesideAMoverMustAgree(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOtherPlannersKeepToTheGround(t *testing.T) {
+	w, _ := testworld.Yard(collider.Box(geom.R(5, -1, 7, 13)))
+	bridge, err := w.AddDeck(collider.Deck{Name: "footbridge", Floor: collider.Box(geom.R(4, 5, 8, 7)),
+		Seams: []collider.Seam{{From: geom.V(4, 5), To: geom.V(4, 7)}, {From: geom.V(8, 5), To: geom.V(8, 7)}}})
+	require.NoError(t, err)
+	nav, all := planners(t, w.Snapshot(), collider.Mover{Radius: 0.2})
+	across := gridless.Query{From: geom.V(1, 6), To: geom.V(11, 6)}
+	assert.Equal(t, gridless.Reached, find(t, nav, across).Status)
+	for _, p := range all[1:] {
+		path := find(t, p, across)
+		assert.Equal(t, gridless.Nearest, path.Status, "%T", p)
+		assert.NoError(t, path.Check(nav.Space(), nil), "%T", p)
+		assert.ErrorContains(t, p.FindPath(path, gridless.Query{From: across.From, To: geom.V(6, 6), ToDeck: bridge}), `the deck "footbridge"`, "%T", p)
+	}
+}

@@ -87,7 +87,7 @@ func (d *drawing) parts() []geom.Rect {
 }
 
 func (d *drawing) add(curve []contour.Vertex, number int32, thin bool) {
-	d.meter.Spend(1 + len(curve)/4)
+	d.meter.Spend(4 + len(curve))
 	// The floor's cracks are found among whole edges.
 	if d.window != nil && d.stage != floorStage {
 		curve = contour.Shortcut(curve, d.view)

@@ -45,6 +45,26 @@ func (m *Meter) Tick(turn int) {
 	}
 }
 
+// An Allowance is a fixed amount of work, for a step whose true amount differs between peers.
+// The step may pause as it draws on it, and all count the same once it is closed.
+type Allowance struct {
+	meter *Meter
+	left  int
+}
+
+// Allow returns an allowance of so many units.
+func (m *Meter) Allow(units int) Allowance { return Allowance{m, units} }
+
+// Spend counts work, as far as any of the allowance is left.
+func (a *Allowance) Spend(units int) {
+	units = min(units, a.left)
+	a.left -= units
+	a.meter.Spend(units)
+}
+
+// Close counts the rest.
+func (a *Allowance) Close() { a.Spend(a.left) }
+
 // dropped unwinds a job that will not be resumed.
 type dropped struct{}
 
@@ -109,19 +129,18 @@ func (j *Job) Drop() {
 
 // SortFunc sorts as [slices.SortFunc] does. It counts a unit for each element, whatever their order.
 func SortFunc[T any](m *Meter, list []T, compare func(a, b T) int) {
-	left, comparisons, each := len(list), 0, bits.Len(uint(len(list)))+2
-	if m == nil || m.spent+int64(left) <= m.granted {
+	allowance, comparisons, each := m.Allow(len(list)), 0, bits.Len(uint(len(list)))+2
+	if m == nil || m.spent+int64(len(list)) <= m.granted {
 		slices.SortFunc(list, compare)
 	} else {
 		slices.SortFunc(list, func(a, b T) int {
-			if comparisons++; comparisons%each == 0 && left > 0 {
-				left--
-				m.spend(1)
+			if comparisons++; comparisons%each == 0 {
+				allowance.Spend(1)
 			}
 			return compare(a, b)
 		})
 	}
-	m.Spend(left)
+	allowance.Close()
 }
 
 // Sort is SortFunc for numbers, and quicker where it need not pause.

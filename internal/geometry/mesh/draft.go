@@ -217,7 +217,7 @@ func (d *draft) faceOf(e int32) *triangle {
 func (d *draft) faces() (firsts []int32) {
 	firsts = make([]int32, 0, len(d.triangles))
 	for e := range d.edges {
-		d.meter.Tick(2*e + 1)
+		d.meter.Tick(8*e + 7)
 		if edge := &d.edges[e]; edge.next != None && edge.from.Less(d.edges[edge.next].from) && edge.from.Less(d.before(int32(e))) {
 			firsts = append(firsts, int32(e))
 		}

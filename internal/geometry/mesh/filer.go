@@ -61,7 +61,7 @@ func (f *filer) begin(m *Mesh, meter *work.Meter) {
 }
 
 func (f *filer) add(face int32, isGone bool) {
-	f.meter.Spend(1)
+	f.meter.Spend(2)
 	m := f.mesh
 	sides := m.Sides(face)
 	o := outline{face: face, first: int32(len(f.corners)), bounds: boundsOf(sides), sides: uint8(len(sides)), sign: 1}
@@ -141,7 +141,7 @@ func (f *filer) deal(batches *[4]batch, at square, outlines []int32) {
 	}
 	box := at.box()
 	for turn, i := range outlines {
-		f.meter.Tick(4*turn + 3)
+		f.meter.Tick(8*turn + 7)
 		o := &f.outlines[i]
 		first, last := at.quarterOf(o.bounds.Min), at.quarterOf(o.bounds.Max)
 		if first == last && box.Contains(o.bounds.Min) && box.Contains(o.bounds.Max) {

@@ -70,7 +70,7 @@ func (c *cavity) isVast(changed []lattice.Box) bool {
 	}
 	c.faces.Clear()
 	for _, box := range changed {
-		c.meter.Spend(4)
+		c.meter.Spend(10)
 		for face := range c.mesh.FacesNear(box) {
 			if c.mesh.Touches(face, box) && c.faces.Add(face) && len(c.faces.List) > c.most {
 				return true
@@ -279,7 +279,7 @@ func (c *cavity) rim(outline Outline) (Outline, error) {
 	stale := bvh.New(bounds)
 	for _, line := range outline.Lines {
 		a, b := outline.Vertices[line.A], outline.Vertices[line.B]
-		c.meter.Spend(1)
+		c.meter.Spend(2)
 		near := lattice.BoxOf(a, b).Rect().Intersects
 		touches := !c.changed.Search(near, func(i int) bool { return !boxOf(c.changed.Leaves[i]).Meets(a, b) })
 		if touches && !(c.window.Intersects(geom.BoundsOf(a.Vec())) && c.window.Intersects(geom.BoundsOf(b.Vec()))) {

@@ -1,6 +1,9 @@
 package overlay
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/work"
 )
@@ -33,6 +36,9 @@ const (
 	maxStalls = 3
 )
 
+// stacks is a [sync.Pool], which lets go of a whole world's stack in time.
+var stacks = sync.Pool{New: func() any { return new([]segment) }}
+
 func forEachLeaf(meter *work.Meter, segments []segment, reach int32, visit func(lattice.Box, []segment) bool) {
 	if len(segments) == 0 {
 		return
@@ -41,8 +47,11 @@ func forEachLeaf(meter *work.Meter, segments []segment, reach int32, visit func(
 	for i := range segments {
 		cell = cell.Union(segments[i].box())
 	}
-	s := splitter{meter: meter, reach: reach, visit: visit, stack: append(make([]segment, 0, 9*len(segments)/4+4*leafSegments), segments...)}
+	stack := stacks.Get().(*[]segment)
+	s := splitter{meter: meter, reach: reach, visit: visit, stack: append(slices.Grow((*stack)[:0], 9*len(segments)/4+4*leafSegments), segments...)}
 	s.split(cell, 0, len(segments), 0)
+	*stack = s.stack
+	stacks.Put(stack)
 }
 
 // split handles the segments from stack[first] on, of which points start in the cell.
@@ -60,10 +69,11 @@ func (s *splitter) split(cell lattice.Box, first, points, stalls int) bool {
 		halves[0].Max.Y = cell.Min.Y + size.Y/2
 		halves[1].Min.Y = halves[0].Max.Y + 1
 	}
+	s.meter.Spend(1)
 	for _, half := range halves {
 		near, inside := half.Grow(s.reach), 0
 		for i, seg := range s.stack[first:last] {
-			s.meter.Tick(i)
+			s.meter.Tick(4*i + 3)
 			if half.Contains(seg.a) {
 				inside++
 			} else if !near.Meets(seg.a, seg.b) {

@@ -6,6 +6,7 @@ import (
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 	"github.com/gridless/gridless/internal/wire"
+	"github.com/gridless/gridless/internal/work"
 	"github.com/gridless/gridless/navmesh/internal/links"
 )
 
@@ -37,8 +38,10 @@ type differing struct {
 const manyFaces = 512
 
 // assess returns the damage that each cell has taken. That of one with children is their least.
-func assess(ix *Index, site *links.Site, changes []links.Change) []damage {
+func assess(meter *work.Meter, ix *Index, site *links.Site, changes []links.Change) []damage {
 	a := assessor{ix, make([]damage, ix.cellPool.end)}
+	// How many faces were only renumbered differs between peers. This takes a third of the mesh's work, which doesn't.
+	allowance := meter.Allow(int(meter.Spent() / 3))
 	var list []differing
 	faces, outline := census{}, census{}
 	for m, face := range site.Differences(ix.site.Mesh) {
@@ -48,6 +51,7 @@ func assess(ix *Index, site *links.Site, changes []links.Change) []damage {
 		}
 		d.hash = d.digest(func(_, _ lattice.Point, hash wire.Hash) { outline[hash] += count })
 		faces[d.hash] += count
+		allowance.Spend(3)
 		list = append(list, d)
 	}
 	recutFaces := 0
@@ -57,6 +61,7 @@ func assess(ix *Index, site *links.Site, changes []links.Change) []damage {
 		}
 	}
 	for _, d := range list {
+		allowance.Spend(3)
 		if faces[d.hash] == 0 {
 			a.markFace(d.site.Mesh, d.face, renumbered, len(list) > manyFaces)
 			continue
@@ -82,6 +87,7 @@ func assess(ix *Index, site *links.Site, changes []links.Change) []damage {
 		}
 		a.mark(0, lattice.BoxOf(c.At, c.At), d, nil)
 	}
+	allowance.Close()
 	return a.damages
 }
 

@@ -56,7 +56,7 @@ func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table
 	var unfilled []int32
 	// On even ground most trips do without the index.
 	isLikely := ix.hasTerrain()
-	for index, d := range assess(ix, site, changes) {
+	for index, d := range assess(meter, ix, site, changes) {
 		if d == 0 || ix.cells.At(int32(index)).children != 0 {
 			continue
 		}
