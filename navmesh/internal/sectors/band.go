@@ -212,7 +212,7 @@ func (b *Band) admitsOn(g *bandGround, w *search.Wave, cost float64) bool {
 		return true
 	}
 	left, perPrice := cost-w.Least(), 1/g.price
-	middle, half := w.A.Lerp(w.B, 0.5), w.Len()/2
+	middle, half := w.A.Lerp(w.B, 0.5), float64(w.Len()/2)
 	for i := g.first; i < g.end && b.exits[i].rest < left; i++ {
 		e := &b.exits[i]
 		reach, way := float64((left-e.rest)*perPrice)+half, e.at.Sub(middle)

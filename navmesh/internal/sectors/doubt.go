@@ -149,7 +149,7 @@ type pricing [256]float64
 
 func newPricing(doubts float64) (p pricing) {
 	for i := range p {
-		p[i] = 1 + float64(doubts*float64(i))/256
+		p[i] = 1 + float64(doubts*float64(i)/256)
 	}
 	return p
 }

@@ -278,7 +278,7 @@ func (b *builder) addSteinerPoints() {
 	}
 }
 
-func (w *sweep) steinerSpacing() float64 { return w.sector.side() / steinersPerSide }
+func (w *sweep) steinerSpacing() float64 { return float64(w.sector.side() / steinersPerSide) }
 
 // clip returns between which distances a ray of some length is in a rectangle.
 func clip(from, way geom.Vec, length float64, r geom.Rect) (low, high float64) {

@@ -124,7 +124,7 @@ func (s *Search) aimLandmarks() {
 	}
 	for i := range active {
 		a := &active[i]
-		a.middle, a.reach = (high[i]+low[i])/2, (high[i]-low[i])/2+float64(2*heightRounding*low[i])
+		a.middle, a.reach = (high[i]+low[i])/2, float64((high[i]-low[i])/2)+float64(2*heightRounding*low[i])
 		if !(math.Abs(a.middle) < infinity) {
 			a.middle, a.reach = 0, infinity
 		}
