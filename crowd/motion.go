@@ -114,5 +114,5 @@ func (a *agent) turnTo(way geom.Vec, dt float64) {
 // brakingSpeed returns the speed from which one can stop, in whole ticks, within a length.
 func brakingSpeed(length, acceleration, dt float64) float64 {
 	half := float64(acceleration * dt / 2)
-	return math.Sqrt(float64(2*acceleration*length)+float64(half*half)) - half
+	return math.Sqrt(float64(2*float64(acceleration*length))+float64(half*half)) - half
 }

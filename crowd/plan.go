@@ -257,7 +257,7 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 		c.shared.Use(k)
 		c.adopt(a, r)
 		a.group.march.Rerouted = true
-		if version != c.version && out.Reached && k.Stops[0].Cost > 1.01*path.Cost+a.Radius {
+		if version != c.version && out.Reached && k.Stops[0].Cost > float64(1.01*path.Cost)+a.Radius {
 			a.doubt(c.version) // its ground has got dearer since
 		}
 	}
