@@ -16,7 +16,6 @@ import (
 // as the cost from a node at the world's rim. An edit lowers it only as far as keeps
 // that true, and it is measured anew once enough has changed.
 type landmarks struct {
-	wanted     bool
 	potentials paged.Array[potential]
 	// worn counts the sectors rebuilt since a landmark was measured; oldest is the next to be.
 	worn, oldest int32
