@@ -29,7 +29,7 @@ var rows = map[string]int{
 	"compare": 10, "examples": 10,
 	// Only tests may import these.
 	"internal/testkit/oracle": 11, "internal/testkit/testworld": 12, "internal/testkit/conformance": 13, "internal/testkit/workload": 13,
-	"internal/testkit/browser": 11,
+	"internal/testkit/browser": 11, "navmesh/internal/search/searchtest": 13,
 }
 
 func unitOf(folder string) string {
