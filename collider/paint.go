@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
@@ -86,4 +87,31 @@ func (d *drawing) addErasers(colliders []*item) {
 			return true
 		})
 	}
+}
+
+// addSeamErasers takes from each region that ends at a seam, from behind, the skin that peeks out in front of it: water
+// under a bridge must not bar the way onto that. A like region that begins there winds backward, and so keeps its own.
+func (d *drawing) addSeamErasers(j joint, side int) {
+	const rounding = 2
+	ahead := j.B.Sub(j.A).Unit()
+	d.trees[regionRole].search(d.frame.RectOut(geom.BoundsOf(j.A, j.B).Grow(blur)), func(it *item) bool {
+		if it.sheet != j.sheets[side] || d.mover.bars(it.kind()) {
+			return true
+		}
+		for _, stroke := range it.figure.Strokes {
+			for i, v := range stroke.Ring {
+				s, along := stretchAlong(j.Segment, geom.Segment{A: v.At, B: stroke.Ring[(i+1)%len(stroke.Ring)].At}, rounding)
+				if !along || stroke.Pen > 0 {
+					continue
+				}
+				piece := joint{Segment: geom.Segment{A: j.A.Add(ahead.Scale(min(s.from, s.to))), B: j.A.Add(ahead.Scale(max(s.from, s.to)))}}
+				d.curve = piece.rect(d.curve[:0], -toward[side]*rounding, toward[side]*(skinAt(maxDepth)+2*rounding), 0)
+				if isBehind := s.from < s.to == (toward[side] < 0); !isBehind {
+					slices.Reverse(d.curve)
+				}
+				d.add(contour.Clip(d.curve, d.frame.Guard, &d.spare), d.number(layerOf(it).eraser()), false)
+			}
+		}
+		return true
+	})
 }

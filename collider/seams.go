@@ -136,6 +136,7 @@ func (d *drawing) addJoints() error {
 			d.addRect(j, 0, -toward[side]*(d.margin+lattice.Skin), 0, wall)
 			d.addLine(wall, j.A)
 			d.addLine(wall, j.B)
+			d.addSeamErasers(j, side)
 		}
 		strokes, err := d.apron(j, gap)
 		if err != nil {

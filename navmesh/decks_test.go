@@ -115,6 +115,7 @@ func tourBuilding(t *testing.T, seed uint64) (crossings int) {
 		require.NoError(t, toward.FindPathOn(&shared, fromDeck, from))
 		require.InDelta(t, path.Cost, shared.Cost, o.slack*path.Cost)
 		o.requireRanges(path, q)
+		o.requireLimits(path, q)
 	}
 	var path gridless.Path
 	q := gridless.Query{From: from, FromDeck: fromDeck}
@@ -188,6 +189,20 @@ func (o tour) requireRanges(whole *gridless.Path, q gridless.Query) {
 			}
 			cost += on.Cost(a, b, nil)
 		}
+	}
+}
+
+// requireLimits tries a trip on a budget, and with the mud forbidden.
+func (o tour) requireLimits(whole *gridless.Path, q gridless.Query) {
+	q.Budget = 1 + whole.Expanded/2
+	o.find(q)
+	q.Budget, q.Rules = 0, &collider.Rules{Forbid: []collider.Kind{testworld.Mud}}
+	var dry gridless.Path
+	require.NoError(o.t, o.nav.FindPath(&dry, q))
+	require.NoError(o.t, dry.Check(o.nav.Space(), q.Rules), "%s: %+v: %+v", o.Name, q, dry)
+	if whole.Check(o.nav.Space(), q.Rules) == nil {
+		require.Equal(o.t, gridless.Reached, dry.Status, "%s: %+v", o.Name, q)
+		require.LessOrEqual(o.t, dry.Cost, whole.Length*(1+o.slack)+8*o.slow.Slack, "%s: %+v", o.Name, q)
 	}
 }
 
