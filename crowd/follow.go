@@ -125,6 +125,10 @@ func (w *worker) sweeps(a *agent) bool {
 	if len(w.near) > 0 && w.near[0].gap < 2*to.Dist(a.At) || !r.InSight && !r.Sees(a.ground(), a.At) || !r.IsOpenTo(a.ground(), next) {
 		return false
 	}
+	// A game draws the step as a straight line, which must clip no corner of dear ground.
+	if next != r.Next && a.ground().Ceiling(a.At, to) > max(a.ground().Dear, r.Ceiling, r.CeilingTo(next)) {
+		return false
+	}
 	if w.hasSwept = next != r.Next; w.hasSwept {
 		a.Sheet = r.GroundAt(a.ground(), next, to).Sheet()
 		r.HeadFor(next)
