@@ -173,7 +173,7 @@ func (w *worker) walk(a *agent) {
 // strolls takes an agent along its route, if it is alone and not near the end. Once it is on that line, it need not look for walls.
 func (w *worker) strolls(a *agent) bool {
 	r := &a.route
-	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 8) || !a.IsGhost() && !w.isUndisturbed(a) {
+	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 4) || !a.IsGhost() && !w.isUndisturbed(a) {
 		return false
 	}
 	if !a.IsGhost() && w.isDue(a, 8) {
