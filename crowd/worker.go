@@ -172,8 +172,11 @@ func (w *worker) walk(a *agent) {
 
 // strolls takes an agent along its route, if it is alone and not near the end. Once it is on that line, it need not look for walls.
 func (w *worker) strolls(a *agent) bool {
-	r := &a.route
-	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, 4) || !a.IsGhost() && !w.isUndisturbed(a) {
+	r, period := &a.route, int64(8)
+	if a.ground().Uneven {
+		period = 4 // there a drift costs more
+	}
+	if !a.maySweep() || w.presses || !r.InSight && !a.IsGhost() && !w.isDue(a, period) || !a.IsGhost() && !w.isUndisturbed(a) {
 		return false
 	}
 	if !a.IsGhost() && w.isDue(a, 8) {
