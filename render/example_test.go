@@ -67,3 +67,26 @@ func ExampleWriteGIF() {
 	fmt.Println(file.String()[:6])
 	// Output: GIF89a
 }
+
+// One body on a bridge, and another under it.
+func ExampleDraw_decks() {
+	world := collider.NewWorld(geom.R(0, 0, 10, 6))
+	bridge, err := world.AddDeck(collider.Deck{Floor: collider.Box(geom.R(2, 2, 8, 4)), Height: collider.Height{AtFrom: 1, AtTo: 1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	space, err := world.Snapshot().Space(0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	img, err := render.Draw(render.Page{Panels: []render.Panel{{
+		Space:  space,
+		Trips:  []render.Trip{{From: geom.V(3, 3), FromDeck: bridge, To: geom.V(7, 3), ToDeck: bridge}},
+		Bodies: []render.Body{{At: geom.V(5, 3), Deck: bridge, Radius: 0.4, Style: 1}, {At: geom.V(5, 3), Radius: 0.4, Style: 2}},
+	}}}, render.Config{Width: 480, Height: 360, Iso: &geom.Iso{}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(img.Bounds().Size())
+	// Output: (480,360)
+}
