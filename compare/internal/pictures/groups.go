@@ -122,6 +122,9 @@ func (a artist) kindLabels() (labels []picture.Label) {
 
 func bodyAt(track simulate.Track, tick int, g scenario.Group, style picture.Style) picture.Body {
 	body := picture.Body{At: track.Points[tick], Radius: g.Radius, Style: style}
+	if tick < len(track.Decks) {
+		body.Deck = track.Decks[tick]
+	}
 	if tick < len(track.Facings) {
 		body.Facing = track.Facings[tick]
 	}

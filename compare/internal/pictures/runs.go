@@ -64,7 +64,7 @@ func (a artist) tracks() (picture.Page, error) {
 		panel.Marks = a.marksFor(sim.Label(), aboutRuns)
 		for _, track := range sim.Tracks {
 			style := agentStyle(sim, index, track)
-			panel.Tracks = append(panel.Tracks, picture.Track{Points: track.Points, Style: style})
+			panel.Tracks = append(panel.Tracks, picture.Track{Points: track.Points, Decks: track.Decks, Style: style})
 			if group := sim.Groups[track.Group]; len(track.Points) > 0 && (!group.Leave || track.Arrival < 0) {
 				panel.Bodies = append(panel.Bodies, bodyAt(track, len(track.Points)-1, group, style))
 			}
@@ -258,7 +258,12 @@ func (a artist) moment(sim measure.Simulation, index int, space *collider.Space,
 			continue
 		}
 		last, style := min(at, len(track.Points)-1), agentStyle(sim, index, track)
-		panel.Tracks = append(panel.Tracks, picture.Track{Points: track.Points[min(max(at-int(trail/sim.Tick), 0), last) : last+1], Style: style})
+		first := min(max(at-int(trail/sim.Tick), 0), last)
+		recent := picture.Track{Points: track.Points[first : last+1], Style: style}
+		if last < len(track.Decks) {
+			recent.Decks = track.Decks[first : last+1]
+		}
+		panel.Tracks = append(panel.Tracks, recent)
 		panel.Bodies = append(panel.Bodies, bodyAt(track, last, g, style))
 	}
 	panel.Caption = fmt.Sprintf("%d of %d arrived", arrived, sim.Agents)
