@@ -51,6 +51,7 @@ type Options struct {
 	// Radius is the agent's, for which the ends of Links are put on walkable ground. Groups keep their own.
 	Radius *float64
 
+	//lint:ignore U1000 package design reads it through its promoted method
 	carrier
 }
 
