@@ -37,9 +37,14 @@ const (
 )
 
 // scaleFor returns the scale of doubt for a trip of some cost. The more slack and the more crossings
-// it has, the more of those must err at once to use the slack up.
-func scaleFor(cost, slack float64, crossings int) float64 {
-	return max(float64(cost*max(0.04, 2.5*slack)*math.Sqrt(max(1, float64(crossings)/6))), 1e-300)
+// it has, the more of those must err at once to use the slack up. Without terrain, all doubt is
+// at portal points: there is less of it, and it comes true more often.
+func scaleFor(cost, slack float64, crossings int, isUneven bool) float64 {
+	share := slack
+	if isUneven {
+		share = float64(max(0.04, 2.5*slack) * math.Sqrt(max(1, float64(crossings)/6)))
+	}
+	return max(float64(cost*share), 1e-300)
 }
 
 // An end is one of a leg. The true one may be off by up to a vector either way, and by a radius.

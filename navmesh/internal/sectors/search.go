@@ -80,7 +80,7 @@ func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 // Doubt starts the search over, and prices each route less what it is granted for its own doubt.
 // The trip costs so much, and may be dear by some slack.
 func (s *Search) Doubt(cost, slack float64) {
-	s.scale, s.pricing, s.weight = scaleFor(cost, slack, s.Crossings()), &atLeast, 1
+	s.scale, s.pricing, s.weight = scaleFor(cost, slack, s.Crossings(), s.ground.Uneven), &atLeast, 1
 	s.best = arrival{cost: s.straight, label: none}
 	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {
 		for i := range ends {
