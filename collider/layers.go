@@ -64,7 +64,7 @@ func (d *drawing) covers(windings []overlay.Winding, l layer) bool { return d.co
 
 // isSolid judges by a sheet's own solids. Free ground lies within one backward ring for each stage that bounds the sheet.
 func (d *drawing) isSolid(sheet int32, windings []overlay.Winding) bool {
-	solid := d.count(windings, layer{sheet: sheet})
+	solid := d.count(windings, layer{role: solidLayer, sheet: sheet})
 	if sheet != 0 || d.hasFloor() {
 		solid++
 	}
@@ -99,7 +99,7 @@ func (d *drawing) label(sheet int32, windings []overlay.Winding) int32 {
 	switch {
 	case d.stage == floorStage && d.covers(windings, layer{role: floorLayer, sheet: sheet}):
 		return 0
-	case d.stage == bankStage && d.count(windings, layer{sheet: sheet}) < 0 && !d.mover.bars(Kind(d.terrains.At(d.topLabel(sheet, windings)).Kind)):
+	case d.stage == bankStage && d.count(windings, layer{role: solidLayer, sheet: sheet}) < 0 && !d.mover.bars(Kind(d.terrains.At(d.topLabel(sheet, windings)).Kind)):
 		return 0
 	case d.stage == freeStage && d.isFree(sheet, windings):
 		return d.topLabel(sheet, windings)

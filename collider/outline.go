@@ -176,7 +176,7 @@ func (d *drawing) addSolids() []*item {
 		for end < len(items) && items[end].sheet == items[first].sheet {
 			end++
 		}
-		d.addColliders(items[first:end], d.number(layer{sheet: items[first].sheet}))
+		d.addColliders(items[first:end], d.number(layer{role: solidLayer, sheet: items[first].sheet}))
 	}
 	return items
 }
