@@ -36,6 +36,18 @@ func (s source) AppendSheetsNear(dst []int32, box geom.Rect) []int32 {
 	return dst
 }
 
+func (s source) NearsASeam(line geom.Segment) bool {
+	g := s.space.ground
+	reach := seamSlack(g.frame) + blur
+	return !g.trees[deckRole].search(g.frame.RectOut(geom.BoundsOf(line.A, line.B).Grow(2*reach)), func(it *item) bool {
+		return !slices.ContainsFunc(it.deck.seams, func(seam geom.Segment) bool {
+			j, along := joint{Segment: seam}, joint{Segment: line}
+			isBeside := func(a, b float64) bool { return min(a, b) > reach || max(a, b) < -reach }
+			return !isBeside(j.across(line.A), j.across(line.B)) && !isBeside(along.across(seam.A), along.across(seam.B))
+		})
+	})
+}
+
 func (s source) Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch {
 	return s.space.approaches(dst, collider)
 }

@@ -16,7 +16,7 @@ type writer struct {
 	run    int
 	sheet  int32
 	onSeam bool
-	// face holds the last step, in a world with decks.
+	// face holds the last step, or is none if its leg was near no seam.
 	face  int32
 	seams []mesh.Crossing
 }
@@ -32,7 +32,7 @@ func (u *query) writeRoute(path *gridless.Path, route []search.Step, end geom.Ve
 	for i := 1; i < len(route); i++ {
 		step := &route[i]
 		if step.Link == nil && u.HasDecks() {
-			w.crossSeams(u, path, geom.Segment{A: route[i-1].At, B: step.At}, step.Price)
+			w.crossSeams(u, path, &route[i-1], step)
 		}
 		switch {
 		case step.Link != nil:
@@ -81,9 +81,22 @@ func (u *query) standsFor(p geom.Vec, c *mesh.Crossing) bool {
 	return at.Dist(c.At) <= 2*lattice.Tolerance && math.Abs(seam.B.Sub(seam.A).Unit().Cross(at.Sub(c.At))) <= 1
 }
 
-func (w *writer) crossSeams(u *query, path *gridless.Path, leg geom.Segment, price float64) {
-	if w.onSeam = false; w.face == none {
+func (w *writer) crossSeams(u *query, path *gridless.Path, from, to *search.Step) {
+	leg, price := geom.Segment{A: from.At, B: to.At}, to.Price
+	if w.onSeam = false; !u.site.NearsASeam(leg) {
+		w.face = none
 		return
+	}
+	if w.face == none && from.Corner != none {
+		w.face = u.FaceOf(from.Corner)
+	}
+	if w.face == none {
+		var room [4]mesh.Spot
+		spots := u.FootingOn(room[:0], w.sheet, leg.A)
+		if len(spots) == 0 {
+			return
+		}
+		w.face = spots[0].Face
 	}
 	w.seams, w.face = u.FollowSeams(w.seams[:0], w.face, leg, func(face int32) bool { return !u.Uneven || u.Price(face) == price })
 	for _, seam := range w.seams {

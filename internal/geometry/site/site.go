@@ -47,6 +47,8 @@ type Source[ID comparable] interface {
 	AppendSheetsNear(dst []int32, box geom.Rect) []int32
 	// AppendJoints appends the seams of all decks.
 	AppendJoints(dst []Joint) []Joint
+	// NearsASeam is false if a line on the lattice keeps well clear of every seam, on whatever sheet.
+	NearsASeam(line geom.Segment) bool
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
 	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.
