@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/examples/town/internal/game"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/testkit/browser"
 )
 
 func haveArrived(g *game.Game, side game.Side) bool {
@@ -49,7 +50,8 @@ func TestBrowserTheBoatPassesUnderACrowdedBridge(t *testing.T) {
 	p.runUntil("blue to stand on the bridge", func(g *game.Game) bool { return haveArrived(g, game.Blue) })
 	p.Click(p.on(24.5, 24))
 	g := p.runToTick("the boat to be under them", func(g *game.Game) bool { return bodiesOf(g, game.Boat)[0].At.Y > span.Center().Y })
-	p.shoot("bridge")
+	browser.Eval[string](p.Tab, `document.querySelector("#message").textContent = ""`)
+	p.shoot("bridge") // The manual's picture.
 	boat, over := bodiesOf(g, game.Boat)[0], 0
 	for _, body := range bodiesOf(g, game.Blue) {
 		if assert.NotEqual(t, collider.ID{}, body.Deck); body.At.Dist(boat.At) < boat.Radius {
