@@ -42,7 +42,7 @@ const (
 func scaleFor(cost, slack float64, crossings int, isUneven bool) float64 {
 	share := slack
 	if isUneven {
-		share = float64(max(0.04, 2.5*slack) * math.Sqrt(max(1, float64(crossings)/6)))
+		share = float64(max(0.04, min(2.5, 25*slack)*slack) * math.Sqrt(max(1, float64(crossings)/6)))
 	}
 	return max(float64(cost*share), 1e-300)
 }
