@@ -49,7 +49,7 @@ func (g *ground) joints(near []geom.Rect, reach float64) (joints []joint) {
 	}
 	var decks []*item
 	for _, r := range near {
-		g.trees[deckRole].search(g.frame.RectOut(r.Grow(1.5*reach+seamSlack(g.frame))), func(it *item) bool {
+		g.trees[deckRole].search(g.frame.RectOut(r.Grow(float64(1.5*reach)+seamSlack(g.frame))), func(it *item) bool {
 			decks = append(decks, it)
 			return true
 		})
