@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"testing"
@@ -157,7 +158,15 @@ func TestBrowserEachPlannerShowsItsWork(t *testing.T) {
 	seen := map[string]bool{}
 	p.press("#insides")
 	for _, choice := range game.Planners {
-		assert.InDelta(t, 22, p.seconds(), 13, choice.Name)
+		assert.Empty(t, p.text("#message"), choice.Name)
+		foretold, g := p.seconds(), p.saved()
+		// The forecast is for a walk that nobody gets in the way of, as the boat would at the ford.
+		require.NoError(t, errors.Join(g.Populate(0), g.Crowd.Remove(g.Boat)))
+		start := g.Ticks
+		for g.Ticks == start || !haveArrived(g, game.Blue) && g.Ticks < start+3000 {
+			require.NoError(t, g.Step())
+		}
+		assert.InEpsilon(t, float64(g.Ticks-start)*game.Tick, foretold, 0.2, "%s: Walk tells the real time", choice.Name)
 		assert.Equal(t, choice.About, p.text("#about"))
 		seen[p.picture("#ground")] = true
 		if choice.Insides == "rays" {
@@ -166,7 +175,6 @@ func TestBrowserEachPlannerShowsItsWork(t *testing.T) {
 		p.shoot(choice.Insides)
 		browser.Eval[struct{}](p.Tab, "document.querySelector('#planner').focus()")
 		p.Press("ArrowDown", 40)
-		assert.Empty(t, p.text("#message"), choice.Name)
 	}
 	assert.Len(t, seen, len(game.Planners))
 
