@@ -38,7 +38,7 @@ func checkDecks(space *collider.Space, q Query) error {
 		if end.deck == (collider.ID{}) {
 			continue
 		}
-		if site.Of(space).SheetOf(end.deck) < 0 {
+		if site.ItemsOf(space).SheetOf(end.deck) < 0 {
 			return fmt.Errorf("gridless: %w: the query's %s, %v, is no deck of the planner's snapshot; if it is new, call Sync", collider.ErrStale, end.field, end.deck)
 		}
 		if slices.Contains(space.Mover().KeepsOff, collider.Decks) {
@@ -63,9 +63,9 @@ func (p *Path) listHeights(world *collider.Snapshot) {
 // keepsToSheet reports whether a leg can be walked on its one sheet, and ends on the next.
 func keepsToSheet(space *collider.Space, a, b geom.Vec, deck, next collider.ID) bool {
 	var room [4]mesh.Spot
-	m := site.Of(space)
+	m, items := site.Of(space), site.ItemsOf(space)
 	line := geom.Segment{A: m.Frame.In(a), B: m.Frame.In(b)}
-	return m.KeepsToSheet(m.FootingOn(room[:0], m.SheetOf(deck), line.A), line, m.SheetOf(next))
+	return m.KeepsToSheet(m.FootingOn(room[:0], items.SheetOf(deck), line.A), line, items.SheetOf(next))
 }
 
 // isOn reports whether one of the points is on a deck. On a seam, it is on both.

@@ -20,7 +20,7 @@ import (
 	"github.com/gridless/gridless/internal/testkit/testworld"
 )
 
-func siteOf(space *collider.Space) *site.Site[collider.ID] { return site.Of[collider.ID](space) }
+func siteOf(space *collider.Space) *site.Site { return site.Of(space) }
 
 // cornersOf returns where the outline turns. Unlike its walls, that does not depend on how the mesh is cut.
 func cornersOf(space *collider.Space) map[lattice.Point]int {
@@ -68,7 +68,7 @@ func TestEditsAreLocalAndGiveAFreshBuildsOutline(t *testing.T) {
 					changed := slices.ContainsFunc(changes, func(area geom.Rect) bool { return area.Contains(p) })
 					require.True(t, changed || was.CostAt(p, nil) == got.CostAt(p, nil), "%s at %v", w.Name, p)
 				}
-				requireDifferencesListed(t, siteOf(got), siteOf(was))
+				requireDifferencesListed(t, got, was)
 			}
 		}
 	}
@@ -81,7 +81,8 @@ func TestEditsAreLocalAndGiveAFreshBuildsOutline(t *testing.T) {
 }
 
 // requireDifferencesListed holds what a site says has changed against a look at everything.
-func requireDifferencesListed(t *testing.T, now, before *site.Site[collider.ID]) {
+func requireDifferencesListed(t *testing.T, later, earlier *collider.Space) {
+	now, before := siteOf(later), siteOf(earlier)
 	type version struct {
 		*mesh.Mesh
 		face int32
@@ -93,9 +94,9 @@ func requireDifferencesListed(t *testing.T, now, before *site.Site[collider.ID])
 	for m, face := range now.Differences(before.Mesh) {
 		faces[version{m, face}] = true
 	}
-	links, differing := slices.Collect(now.ChangedLinks(before)), 0
-	for _, pair := range [][2]*site.Site[collider.ID]{{now, before}, {before, now}} {
-		one, other := pair[0], pair[1]
+	links, differing := slices.Collect(site.ItemsOf(later).ChangedLinks(before)), 0
+	for _, pair := range [][2]*collider.Space{{later, earlier}, {earlier, later}} {
+		one, other := siteOf(pair[0]), siteOf(pair[1])
 		for face := range one.Faces() {
 			region := one.Region(face)
 			same := other.IsFace(face) && region == other.Region(face) &&
@@ -107,8 +108,8 @@ func requireDifferencesListed(t *testing.T, now, before *site.Site[collider.ID])
 				require.Equal(t, repriced[region], repriced[region].Union(one.Bounds(face)))
 			}
 		}
-		theirs := slices.Collect(other.ChangedLinks(nil))
-		for id := range one.ChangedLinks(nil) {
+		theirs := slices.Collect(site.ItemsOf(pair[1]).ChangedLinks(nil))
+		for id := range site.ItemsOf(pair[0]).ChangedLinks(nil) {
 			if !slices.Contains(theirs, id) {
 				require.Contains(t, links, id)
 				differing++

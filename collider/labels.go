@@ -31,7 +31,7 @@ func (w *World) labeller() *labeller {
 		return w.labels
 	}
 	w.labels = &labeller{of: map[labelKey]int32{}}
-	end := int32(w.terrains.Len())
+	end := int32(w.terrains.Book.Len())
 	for label := int32(1); label < end; label++ {
 		if use := w.labelUses.Get(label); use.count > 0 {
 			w.labels.of[labelKey{*w.terrains.At(label), use.sheet}] = label

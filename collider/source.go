@@ -11,10 +11,10 @@ import (
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
-// A source is a space as its [site.Source], whose methods users are not to see.
+// A source is a space as its [site.Source] and [site.Items], whose methods users are not to see.
 type source struct{ space *Space }
 
-func contentsOf(s *site.Site[ID]) *contents {
+func contentsOf(s *site.Site) *contents {
 	if s == nil {
 		return &contents{}
 	}
@@ -81,7 +81,7 @@ func (s source) AppendLink(dst []site.Link[ID], id ID) []site.Link[ID] {
 	return dst
 }
 
-func (s source) ChangedLinks(since *site.Site[ID]) iter.Seq[ID] {
+func (s source) ChangedLinks(since *site.Site) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		for now, before := range s.space.ground.differences(contentsOf(since), linkRole) {
 			kept := now != nil && before != nil && now.id == before.id
@@ -95,7 +95,21 @@ func (s source) ChangedLinks(since *site.Site[ID]) iter.Seq[ID] {
 	}
 }
 
-func (s source) Repriced(since *site.Site[ID]) iter.Seq2[int32, lattice.Box] {
+func (s source) LinkEnds() iter.Seq2[int32, int32] {
+	return func(yield func(int32, int32) bool) {
+		var links []site.Link[ID]
+		for id := range s.ChangedLinks(nil) {
+			links = s.AppendLink(links[:0], id)
+			for _, link := range links {
+				if !yield(link.Entry.Face, link.Exit.Face) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s source) Repriced(since *site.Site) iter.Seq2[int32, lattice.Box] {
 	return func(yield func(int32, lattice.Box) bool) {
 		g, earlier := s.space.ground, contentsOf(since)
 		for now := range g.differences(earlier, regionRole) {

@@ -22,7 +22,7 @@ var ErrBlocked = site.ErrBlocked
 // given may lie in it, up to the [Space.Tolerance].
 type Space struct {
 	holder
-	site     *site.Site[ID]
+	site     *site.Site
 	snapshot *Snapshot
 	ground   *ground
 	frame    *lattice.Frame
@@ -35,10 +35,10 @@ type Space struct {
 func newSpace(snapshot *Snapshot, g *ground) *Space {
 	s := &Space{snapshot: snapshot, ground: g, frame: g.frame}
 	s.cheapest = leastOfKinds([]site.Terrain{openGround}, g.trees[regionRole].kinds())
-	s.site = &site.Site[ID]{Mesh: g.meshes[freeStage], Source: source{s}, Labels: g.terrains, Reach: &site.Reach{}}
+	s.site = &site.Site{Mesh: g.meshes[freeStage], Source: source{s}, Labels: g.terrains, Reach: &site.Reach{}}
 	s.views = make([]atomic.Pointer[Space], g.tables[deckRole].end+1)
 	s.views[0].Store(s)
-	s.holder = site.Hold(s.site)
+	s.holder = site.Hold[ID](s.site, source{s})
 	return s
 }
 
@@ -59,7 +59,7 @@ func (s *Space) On(deck ID) *Space {
 func (s *Space) view(sheet int32) *Space {
 	view, own := *s, *s.site
 	own.On = sheet
-	view.site, view.holder = &own, site.Hold(&own)
+	view.site, view.holder = &own, site.Hold[ID](&own, s.site.Source.(source))
 	return &view
 }
 

@@ -118,7 +118,7 @@ func (u *query) deckOf(index int32) collider.ID {
 	return u.space.Snapshot().DeckOf(goal.Target)
 }
 
-func (u *query) sheetOf(index int32) int32 { return u.site.SheetOf(u.deckOf(index)) }
+func (u *query) sheetOf(index int32) int32 { return u.items.SheetOf(u.deckOf(index)) }
 
 // advance fills a batch, and starts a search for it.
 func (g *goalList) advance(u *query) stage {
@@ -233,7 +233,7 @@ func (u *query) addPoint(index int32) {
 
 func (u *query) addBuilding(index int32, toCentre bool) {
 	first, centre := len(u.Goals.Pieces), u.Frame.In(u.pointOf(index))
-	u.Goals.Pieces = u.resolver.AppendBuilding(u.Goals.Pieces, index, u.goals.given[index].Target)
+	u.Goals.Pieces = u.resolver.AppendBuilding(u.Goals.Pieces, u.space, index, u.goals.given[index].Target)
 	if u.Goals.Anchor(first, centre); toCentre && len(u.Goals.Pieces) > first {
 		// What is left counts as open ground does or, where that is all there is, as the rules price it.
 		u.Goals.Anchors[len(u.Goals.Anchors)-1].Radius, u.Goals.Centre, u.Goals.CentrePrice = 0, centre, 1

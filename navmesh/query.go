@@ -95,7 +95,7 @@ func (u *query) begin(path *gridless.Path, q gridless.Query, many []Goal) error 
 		u.resolver.Rules = &u.Ground
 	}
 	u.origins = u.origins[:0]
-	sheet := u.site.SheetOf(q.FromDeck)
+	sheet := u.items.SheetOf(q.FromDeck)
 	if ok {
 		u.origins = append(u.origins, u.resolver.Footing(sheet, u.Frame.In(from))...)
 	}

@@ -77,7 +77,7 @@ func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &version{space: space, site: site.Of[collider.ID](space), links: links.New(space), zonings: new(zonings)}
+	v := &version{space: space, site: site.Of(space), items: site.ItemsOf(space), links: links.New(space), zonings: new(zonings)}
 	if v.site.Fingerprint() != fingerprint {
 		return nil, errors.New("the planner was saved for another world: this one has the same shapes, but another mesh")
 	}

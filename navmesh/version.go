@@ -14,6 +14,7 @@ import (
 type version struct {
 	space *collider.Space
 	site  *links.Site
+	items site.Items[collider.ID]
 	links *links.Table
 	// overlay is nil unless there is slack or terrain. Even ground is exact and quick without.
 	overlay *sectors.Index
@@ -41,7 +42,7 @@ func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *ve
 	if err != nil {
 		return nil, err
 	}
-	v := &version{space: space, site: site.Of(space), zonings: new(zonings)}
+	v := &version{space: space, site: site.Of(space), items: site.ItemsOf(space), zonings: new(zonings)}
 	var (
 		overlay *sectors.Index
 		changes []links.Change

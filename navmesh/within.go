@@ -45,7 +45,7 @@ func (p *Planner) WithinOn(deck collider.ID, from geom.Vec, limit float64, rules
 			return nil, fmt.Errorf("navmesh: %w", err)
 		}
 		if len(polygons) > 0 {
-			all[u.site.DeckOf(sheet)] = polygons
+			all[u.items.DeckOf(sheet)] = polygons
 		}
 	}
 	return all, nil

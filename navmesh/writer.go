@@ -121,6 +121,6 @@ func (w *writer) beginRun(u *query, path *gridless.Path, sheet int32) {
 // listDecks puts the points up to some count on the run's sheet.
 func (w *writer) listDecks(u *query, path *gridless.Path, count int) {
 	for u.space.Snapshot().HasDecks() && len(path.Decks) < count {
-		path.Decks = append(path.Decks, u.site.DeckOf(w.sheet))
+		path.Decks = append(path.Decks, u.items.DeckOf(w.sheet))
 	}
 }

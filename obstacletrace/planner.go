@@ -71,7 +71,7 @@ func (p *Planner) Space() *collider.Space { return p.space.Load() }
 
 // Bytes returns the memory that the outlines and their index take. The planner
 // has nothing else, and shares those with all others of its mover.
-func (p *Planner) Bytes() int { return site.Of[collider.ID](p.Space()).Bytes() }
+func (p *Planner) Bytes() int { return site.Of(p.Space()).Bytes() }
 
 // FindPath replaces the path with the traced one. An expansion, for
 // Query.Budget, is one ray cast or one side of an obstacle followed. Rules that
@@ -101,7 +101,7 @@ func (p *Planner) find(path *gridless.Path, q gridless.Query, insides *gridless.
 	}
 	if ok {
 		t := p.tracers.Get()
-		t.Site, t.insides = site.Of[collider.ID](space), insides
+		t.Site, t.insides = site.Of(space), insides
 		status := t.answer(space, path, q, start)
 		path.Points, status = t.goal.Area.Finish(access.Tidy(space, path.Points), status)
 		t.Site, t.insides = nil, nil

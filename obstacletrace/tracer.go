@@ -15,7 +15,7 @@ import (
 // A tracer is one query's state, and keeps its memory for the next. It measures
 // in lattice units.
 type tracer struct {
-	*site.Site[collider.ID]
+	*site.Site
 	// insides, if set, records the rays.
 	insides *gridless.Insides
 

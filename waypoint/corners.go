@@ -28,7 +28,7 @@ func (c *corner) isTangent(direction lattice.Point) bool {
 // cornerNetwork joins the corners that see each other along a line tangent to both.
 // It takes over what still holds of an older network, which may be nil.
 func cornerNetwork(space *collider.Space, old *network) *network {
-	n := &network{space: space, Site: site.Of[collider.ID](space), leastPrice: 1}
+	n := &network{space: space, Site: site.Of(space), leastPrice: 1}
 	n.findCorners()
 	kept := n.inherit(old)
 	var tangents tangentFinder

@@ -13,7 +13,7 @@ import (
 // A network is the planner's view of one snapshot. It never changes.
 type network struct {
 	space *collider.Space
-	*site.Site[collider.ID]
+	*site.Site
 	vertices []vertex
 	// leastPrice is what a unit of length costs at least.
 	leastPrice float64
@@ -43,7 +43,7 @@ func (p *vertex) leadsTo(other NodeID) bool {
 
 // authoredNetwork copies what the space lets an agent use of a graph.
 func authoredNetwork(space *collider.Space, g *Graph) *network {
-	n := &network{space: space, Site: site.Of[collider.ID](space), leastPrice: min(g.leastPrice, 1), authored: true}
+	n := &network{space: space, Site: site.Of(space), leastPrice: min(g.leastPrice, 1), authored: true}
 	var footing []mesh.Spot
 	for i := range g.nodes {
 		e := &g.nodes[i]

@@ -119,7 +119,7 @@ var stretches pool.Of[[]mesh.Stretch]
 func AppendApproaches(dst []geom.Segment, space *collider.Space, target collider.ID) []geom.Segment {
 	s, list := site.Of(space), stretches.Get()
 	defer stretches.Put(list)
-	*list = s.Approaches(*list, target)
+	*list = site.ItemsOf(space).Approaches(*list, target)
 	for _, stretch := range *list {
 		dst = append(dst, geom.Segment{A: s.Frame.Out(stretch.A), B: s.Frame.Out(stretch.B)})
 	}

@@ -26,7 +26,7 @@ func (f *Flat[T]) EditPage(i int32) *[PageSize]T {
 	for len(f.table) <= int(i>>shift) {
 		f.table = append(f.table, nil)
 	}
-	page := f.Array.EditPage(i)
+	page := EditPage(&f.Array, i)
 	f.table[i>>shift] = page
 	return page
 }

@@ -1,4 +1,8 @@
 // Package paged is an array whose copies share the pages that neither changed.
+//
+// The methods of a generic type are compiled again in every package that can see
+// an instance, which here is nearly all. So an Array has only the few that must be
+// quick, and the rest is done by its untyped [Book].
 package paged
 
 import (
@@ -10,125 +14,52 @@ import (
 // PageSize is the number of elements in a page.
 const PageSize = 1 << shift
 
-const (
-	shift = 8
-	// A directory lists 128 pages. So a fork of ten million elements copies 300
-	// pointers, and its first write to a directory 128 more.
-	directoryShift = 7
-	directorySize  = 1 << directoryShift
-)
+const shift = 8
 
 // An Array grows as it is written to. The zero Array is empty.
-type Array[T any] struct {
-	directories []*directory[T]
-	// pages bounds the numbers of the pages written to.
-	pages int32
-	// owner marks the directories that no other array shares.
-	owner *byte
-}
-
-type directory[T any] struct {
-	pages [directorySize]*[PageSize]T
-	// owned tells which pages the owner does not share.
-	owned [directorySize]bool
-	owner *byte
-}
+type Array[T any] struct{ Book Book }
 
 // Fork returns a copy to write to. The original must not be written to again.
-func (a *Array[T]) Fork() Array[T] {
-	return Array[T]{directories: slices.Clone(a.directories), pages: a.pages}
-}
-
-// Len returns a bound on the indices written so far.
-func (a *Array[T]) Len() int { return int(a.pages) << shift }
+func (a *Array[T]) Fork() Array[T] { return Array[T]{a.Book.fork()} }
 
 // At points to an element, for reading only. Its page must have been written to.
 func (a *Array[T]) At(i int32) *T {
-	return &a.directories[i>>(shift+directoryShift)].pages[i>>shift&(directorySize-1)][i&(PageSize-1)]
-}
-
-// Page returns the page that holds element i, for reading only.
-func (a *Array[T]) Page(i int32) *[PageSize]T {
-	return a.directories[i>>(shift+directoryShift)].pages[i>>shift&(directorySize-1)]
-}
-
-func (a *Array[T]) directory(page int32) *directory[T] {
-	if d := uint(page >> directoryShift); d < uint(len(a.directories)) {
-		return a.directories[d]
-	}
-	return nil
-}
-
-func (d *directory[T]) page(page int32) *[PageSize]T {
-	if d == nil {
-		return nil
-	}
-	return d.pages[page&(directorySize-1)]
+	page := a.Book.directories[i>>(shift+directoryShift)].pages[i>>shift&(directorySize-1)]
+	return &(*[PageSize]T)(page)[i&(PageSize-1)]
 }
 
 // Get returns an element, or the zero value where none was written.
 func (a *Array[T]) Get(i int32) (element T) {
-	if page := a.directory(i >> shift).page(i >> shift); page != nil {
-		element = page[i&(PageSize-1)]
+	if page := a.Book.directory(i >> shift).page(i >> shift); page != nil {
+		element = (*[PageSize]T)(page)[i&(PageSize-1)]
 	}
 	return element
 }
 
 // Edit points to an element for writing.
-func (a *Array[T]) Edit(i int32) *T { return &a.EditPage(i)[i&(PageSize-1)] }
+func (a *Array[T]) Edit(i int32) *T { return &EditPage(a, i)[i&(PageSize-1)] }
 
 // EditPage returns the page that holds element i, for writing.
-func (a *Array[T]) EditPage(i int32) *[PageSize]T {
-	page := i >> shift
-	if d := a.directory(page); d != nil && d.owner == a.owner && d.owned[page&(directorySize-1)] {
-		return d.pages[page&(directorySize-1)]
+func EditPage[T any](a *Array[T], i int32) *[PageSize]T {
+	b, number := &a.Book, i>>shift
+	d := b.directory(number)
+	page := (*[PageSize]T)(d.page(number))
+	switch {
+	case page == nil:
+		page = new([PageSize]T)
+	case d.owner == b.owner && d.owned[number&(directorySize-1)]:
+		return page
+	default:
+		page = (*[PageSize]T)(append([]T(nil), page[:]...)) // Unlike new, this clears nothing first.
 	}
-	return a.own(page)
-}
-
-func (a *Array[T]) own(page int32) *[PageSize]T {
-	if a.owner == nil {
-		a.owner = new(byte)
-	}
-	for len(a.directories) <= int(page>>directoryShift) {
-		a.directories = append(a.directories, nil)
-	}
-	d := a.directory(page)
-	if d == nil || d.owner != a.owner {
-		shared := d
-		if d = (&directory[T]{owner: a.owner}); shared != nil {
-			d.pages = shared.pages
-		}
-		a.directories[page>>directoryShift] = d
-	}
-	var fresh *[PageSize]T
-	if old := d.page(page); old != nil {
-		fresh = (*[PageSize]T)(slices.Clone(old[:])) // Unlike new, this clears nothing first.
-	} else {
-		fresh = new([PageSize]T)
-	}
-	d.pages[page&(directorySize-1)], d.owned[page&(directorySize-1)] = fresh, true
-	a.pages = max(a.pages, page+1)
-	return fresh
-}
-
-// Unshared yields, in order, the first index of each page that a and b don't share.
-func (a *Array[T]) Unshared(b *Array[T]) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		for page := int32(0); page < max(a.pages, b.pages); page++ {
-			if one, other := a.directory(page), b.directory(page); one == other {
-				page |= directorySize - 1
-			} else if one.page(page) != other.page(page) && !yield(page<<shift) {
-				return
-			}
-		}
-	}
+	b.own(number, unsafe.Pointer(page), unsafe.Sizeof(*page))
+	return page
 }
 
 // Differences yields the unequal elements of a and b, in order, skipping shared pages.
 func Differences[T comparable](a, b *Array[T]) iter.Seq2[T, T] {
 	return func(yield func(T, T) bool) {
-		for first := range a.Unshared(b) {
+		for first := range a.Book.Unshared(&b.Book) {
 			for i := first; i < first+PageSize; i++ {
 				if x, y := a.Get(i), b.Get(i); x != y && !yield(x, y) {
 					return
@@ -138,11 +69,89 @@ func Differences[T comparable](a, b *Array[T]) iter.Seq2[T, T] {
 	}
 }
 
+const (
+	// A directory lists 128 pages. So a fork of ten million elements copies 300
+	// pointers, and its first write to a directory 128 more.
+	directoryShift = 7
+	directorySize  = 1 << directoryShift
+)
+
+// A Book holds the pages of an Array, whatever is in them.
+type Book struct {
+	directories []*directory
+	// pages bounds the numbers of the pages written to.
+	pages, pageBytes int32
+	// owner marks the directories that no other book shares.
+	owner *byte
+}
+
+type directory struct {
+	pages [directorySize]unsafe.Pointer
+	// owned tells which pages the owner does not share.
+	owned [directorySize]bool
+	owner *byte
+}
+
+func (b *Book) fork() Book {
+	return Book{directories: slices.Clone(b.directories), pages: b.pages, pageBytes: b.pageBytes}
+}
+
+// Len returns a bound on the indices written so far.
+func (b *Book) Len() int { return int(b.pages) << shift }
+
+func (b *Book) directory(page int32) *directory {
+	if d := uint(page >> directoryShift); d < uint(len(b.directories)) {
+		return b.directories[d]
+	}
+	return nil
+}
+
+func (d *directory) page(page int32) unsafe.Pointer {
+	if d == nil {
+		return nil
+	}
+	return d.pages[page&(directorySize-1)]
+}
+
+// own files a page that no other book has.
+func (b *Book) own(number int32, page unsafe.Pointer, bytes uintptr) {
+	if b.owner == nil {
+		b.owner = new(byte)
+	}
+	for len(b.directories) <= int(number>>directoryShift) {
+		b.directories = append(b.directories, nil)
+	}
+	d := b.directory(number)
+	if d == nil || d.owner != b.owner {
+		shared := d
+		d = &directory{owner: b.owner}
+		if shared != nil {
+			d.pages = shared.pages
+		}
+		b.directories[number>>directoryShift] = d
+	}
+	d.pages[number&(directorySize-1)], d.owned[number&(directorySize-1)] = page, true
+	b.pages, b.pageBytes = max(b.pages, number+1), int32(bytes)
+}
+
+// Unshared yields, in order, the first index of each page that two books don't share.
+func (b *Book) Unshared(with *Book) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for page := int32(0); page < max(b.pages, with.pages); page++ {
+			if one, other := b.directory(page), with.directory(page); one == other {
+				page |= directorySize - 1
+			} else if one.page(page) != other.page(page) && !yield(page<<shift) {
+				return
+			}
+		}
+	}
+}
+
 // Bytes returns the memory that the pages take.
-func (a *Array[T]) Bytes() (total int) {
-	for number := range a.pages {
-		if page := a.directory(number).page(number); page != nil {
-			total += int(unsafe.Sizeof(*page))
+func (b *Book) Bytes() (total int) {
+	for number := range b.pages {
+		if b.directory(number).page(number) != nil {
+			total += int(b.pageBytes)
 		}
 	}
 	return total

@@ -15,7 +15,7 @@ func TestAForkSharesWhatItLeavesAlone(t *testing.T) {
 	*second.Edit(1), *second.Edit(5 * PageSize) = 11, 30
 
 	assert.Equal(t, []int{10, 0, 0}, []int{first.Get(1), first.Get(PageSize), first.Get(5 * PageSize)})
-	assert.Same(t, first.Page(3*PageSize), second.Page(3*PageSize))
+	assert.Same(t, first.At(3*PageSize), second.At(3*PageSize))
 	assert.Equal(t, map[int]int{11: 10, 30: 0}, maps.Collect(Differences(&second, &first)))
 }
 

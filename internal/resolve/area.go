@@ -74,13 +74,13 @@ func (a *Area) Set(space *collider.Space, q gridless.Query) bool {
 	if a.Release(); q.Range == 0 {
 		return false
 	}
-	walker := site.Of[collider.ID](space)
+	walker, items := site.Of(space), site.ItemsOf(space)
 	a.walker, a.outlined, a.split = walker.Mesh, false, false
 	a.point, a.from = walker.Frame.In(q.To), walker.Frame.In(q.From)
 	a.reach, a.core = max(q.Range/walker.Frame.Step, leastReach), geom.BoundsOf(a.point)
-	if a.sheet = walker.SheetOf(q.ToDeck); q.Target != (collider.ID{}) {
-		a.sheet = walker.SheetOf(space.Snapshot().DeckOf(q.Target))
-		a.setBuilding(walker.Strokes(q.Target))
+	if a.sheet = items.SheetOf(q.ToDeck); q.Target != (collider.ID{}) {
+		a.sheet = items.SheetOf(space.Snapshot().DeckOf(q.Target))
+		a.setBuilding(items.Strokes(q.Target))
 		// Strokes are cut off near the bounds. No line leads beyond those, but a range does.
 		inner := walker.Frame.Guard.Grow(-lattice.Skin)
 		if q.Sight == nil && !(a.reach > 0 && inner.Contains(a.core.Min) && inner.Contains(a.core.Max)) {
@@ -93,7 +93,7 @@ func (a *Area) Set(space *collider.Space, q gridless.Query) bool {
 	}
 	if q.Sight != nil {
 		sight, _ := space.Snapshot().SpaceFor(*q.Sight) // Begin has checked it.
-		a.sight, a.missile = site.Of[collider.ID](sight).Mesh, q.Sight.Radius/walker.Frame.Step
+		a.sight, a.missile = site.Of(sight).Mesh, q.Sight.Radius/walker.Frame.Step
 		a.passesWalls = sight != space && mayPass(space.Mover(), *q.Sight)
 		a.findImpacts()
 	}

@@ -77,7 +77,7 @@ func overTrials(t *testing.T, try func(trial)) {
 func TestEveryPointOfTheRimIsInRangeAndInSight(t *testing.T) {
 	pieces := 0
 	overTrials(t, func(c trial) {
-		m := site.Of[collider.ID](c.walker)
+		m := site.Of(c.walker)
 		for _, piece := range slices.Clone(c.area.Rim()) {
 			pieces++
 			for _, at := range []geom.Vec{piece.A, piece.A.Lerp(piece.B, 0.37), piece.B} {

@@ -33,7 +33,7 @@ func Bank(space *collider.Space, rules *collider.Rules, start geom.Vec) (geom.Ve
 
 // BankAndSheet is Bank where forbidden ground may reach across a seam.
 func BankAndSheet(space *collider.Space, rules *collider.Rules, start geom.Vec) (_ geom.Vec, sheet int32, ok bool) {
-	m := site.Of[collider.ID](space)
+	m := site.Of(space)
 	if !access.Forbids(rules) {
 		return start, m.On, true
 	}

@@ -37,7 +37,7 @@ type Rules interface{ Allows(face int32) bool }
 
 // A Resolver turns goals into ends, for every planner. It keeps its memory for the next.
 type Resolver struct {
-	Site  *site.Site[collider.ID]
+	Site  *site.Site
 	Start Start
 	// Rules, if set, forbid some ground.
 	Rules Rules
@@ -67,8 +67,8 @@ func (r *Resolver) AppendPoint(dst []End, goal, sheet int32, p geom.Vec) []End {
 }
 
 // AppendBuilding appends the stretches of wall along which a building is touched.
-func (r *Resolver) AppendBuilding(dst []End, goal int32, building collider.ID) []End {
-	r.stretches = r.Site.Approaches(r.stretches, building)
+func (r *Resolver) AppendBuilding(dst []End, space *collider.Space, goal int32, building collider.ID) []End {
+	r.stretches = site.ItemsOf(space).Approaches(r.stretches, building)
 	for _, s := range r.stretches {
 		if face := r.Site.FaceOf(s.Wall); r.Start.LeadsTo(face) {
 			dst = append(dst, End{Segment: s.Segment, Face: face, Wall: s.Wall, Goal: goal, IsStretch: true})

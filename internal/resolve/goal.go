@@ -36,7 +36,7 @@ type Goal struct {
 // Set resolves a query, given the start and the goal, in world units, that
 // [gridless.Path.Begin] found. It is false if the start is blocked.
 func (g *Goal) Set(space *collider.Space, q gridless.Query, start, goal geom.Vec) (ok bool) {
-	s := site.Of[collider.ID](space)
+	s := site.Of(space)
 	start, goal = s.Frame.In(start), s.Frame.In(goal)
 	g.resolver.Site, g.resolver.Start = s, g
 	defer func() { g.resolver.Site = nil }()
@@ -46,7 +46,7 @@ func (g *Goal) Set(space *collider.Space, q gridless.Query, start, goal geom.Vec
 	if !IsBuilding(space, q.Target) {
 		ok = g.toPoint(s.Mesh, start, goal)
 	} else {
-		ok = g.toBuilding(s.Mesh, start, goal, q.Target)
+		ok = g.toBuilding(space, start, goal, q.Target)
 	}
 	if ok && g.Area.Ranged() && !g.Area.Contains(g.Ends[0].At.Vec()) {
 		g.Starts = s.Footing(g.Starts[:0], start)
@@ -107,10 +107,11 @@ func (g *Goal) toPoint(m *mesh.Mesh, start, goal geom.Vec) bool {
 
 // toBuilding ends the walk at a building or, if none of its walls
 // can be walked to, as near to its centre as can be.
-func (g *Goal) toBuilding(m *mesh.Mesh, start, center geom.Vec, building collider.ID) bool {
+func (g *Goal) toBuilding(space *collider.Space, start, center geom.Vec, building collider.ID) bool {
+	m := g.resolver.Site.Mesh
 	g.Starts = m.Footing(g.Starts[:0], start)
 	best := mesh.Foot{Edge: mesh.None, Dist: math.Inf(1)}
-	g.found, g.Stretches = g.resolver.AppendBuilding(g.found[:0], 0, building), g.Stretches[:0]
+	g.found, g.Stretches = g.resolver.AppendBuilding(g.found[:0], space, 0, building), g.Stretches[:0]
 	for _, stretch := range g.found {
 		g.Stretches = append(g.Stretches, mesh.Stretch{Segment: stretch.Segment, Wall: stretch.Wall})
 		if at := stretch.Nearest(center); at.Dist(center) < best.Dist {

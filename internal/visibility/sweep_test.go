@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
@@ -69,7 +68,7 @@ func TestBeamsAgainstEveryWall(t *testing.T) {
 		w := testworld.Small(seed)
 		space, err := w.Snapshot().Space(0)
 		require.NoError(t, err)
-		m := site.Of[collider.ID](space).Mesh
+		m := site.Of(space).Mesh
 		fresh := func() *record { return &record{Mesh: m, corners: map[lattice.Point]bool{}} }
 		for range 12 {
 			from := m.Footing(nil, m.Frame.In(w.FreePoint(space)))[0]

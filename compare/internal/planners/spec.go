@@ -54,7 +54,7 @@ func (s Spec) Bytes(planner Planner) int {
 	if s.countsSpace {
 		return planner.Bytes()
 	}
-	return planner.Bytes() + site.Of[collider.ID](planner.Space()).Bytes()
+	return planner.Bytes() + site.Of(planner.Space()).Bytes()
 }
 
 // SafeWidth is that of a passage that holds a line of a grid's nodes, whatever its slant.

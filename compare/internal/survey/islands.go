@@ -34,7 +34,7 @@ type islands struct {
 }
 
 func islandsOf(space *collider.Space) islands {
-	m := site.Of[collider.ID](space).Mesh
+	m := site.Of(space).Mesh
 	found := islands{mesh: m, index: map[int32]int{}}
 	var all mesh.Set
 	point := func(edge int32) geom.Vec { return m.Frame.Out(m.Segment(edge).A) }

@@ -25,7 +25,8 @@ type Ground struct {
 	Cheapest float64
 
 	space   *collider.Space
-	site    *site.Site[collider.ID]
+	site    *site.Site
+	items   site.Items[collider.ID]
 	forbids bool
 	sheets  []sheet // by number; nil if the mover has no decks
 }
@@ -36,7 +37,7 @@ const dearRatio = 1.5
 
 // New prices a space.
 func New(space *collider.Space, rules *collider.Rules) *Ground {
-	g := &Ground{space: space, Rules: rules, Least: access.LeastCost(space, rules), site: site.Of(space)}
+	g := &Ground{space: space, Rules: rules, Least: access.LeastCost(space, rules), site: site.Of(space), items: site.ItemsOf(space)}
 	usual := access.Price(rules, collider.Ground, 1)
 	g.Uneven = usual != 1 || space.Snapshot().HasRegions()
 	if math.IsInf(usual, 1) {

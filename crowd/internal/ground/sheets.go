@@ -25,14 +25,14 @@ func (g *Ground) Sheet() int32 { return g.site.On }
 func (g *Ground) HasDecks() bool { return g.sheets != nil }
 
 // SheetOf returns the number of a deck's sheet, which is under 0 if the deck has gone.
-func (g *Ground) SheetOf(deck collider.ID) int32 { return g.site.SheetOf(deck) }
+func (g *Ground) SheetOf(deck collider.ID) int32 { return g.items.SheetOf(deck) }
 
 // DeckOf is the inverse of SheetOf. It is zero for a sheet that has gone.
 func (g *Ground) DeckOf(sheet int32) collider.ID {
 	if !g.Has(sheet) {
 		return collider.ID{}
 	}
-	return g.site.DeckOf(sheet)
+	return g.items.DeckOf(sheet)
 }
 
 // Has reports whether the mover has a sheet.
@@ -75,7 +75,7 @@ func (g *Ground) view(sheet int32) *Ground {
 	known := &g.sheets[sheet].view
 	if known.Load() == nil {
 		view := *g
-		view.space = g.space.On(g.site.DeckOf(sheet))
+		view.space = g.space.On(g.items.DeckOf(sheet))
 		view.site = site.Of(view.space)
 		known.CompareAndSwap(nil, &view)
 	}

@@ -134,7 +134,7 @@ func (q *Queue) Knows(p *Planner, from collider.ID, to corridor.Destination) boo
 	if q.Make != nil {
 		return true
 	}
-	known := site.Of(p.mesh().Space())
+	known := site.ItemsOf(p.mesh().Space())
 	_, stands := p.world.Collider(to.Target)
 	return (stands || to.Target == collider.ID{}) && known.SheetOf(from) >= 0 && known.SheetOf(to.Deck) >= 0
 }

@@ -113,7 +113,7 @@ func (m *Mesh) installLine(e int32, line *Line) {
 
 // editFace returns the run of a face, for writing.
 func (m *Mesh) editFace(face int32, sides uint8) ([]Edge, []detail) {
-	return m.edges.EditPage(face)[face%paged.PageSize:][:sides], m.details.EditPage(face)[face%paged.PageSize:][:sides]
+	return m.edges.EditPage(face)[face%paged.PageSize:][:sides], paged.EditPage(&m.details, face)[face%paged.PageSize:][:sides]
 }
 
 // nameCorner sets the corner, and whether it is Reflex, in all the half-edges

@@ -15,7 +15,7 @@ import (
 func (m *Mesh) Differences(earlier *Mesh) iter.Seq2[*Mesh, int32] {
 	return func(yield func(*Mesh, int32) bool) {
 		// A face never changes its region but by being installed anew, which writes its edges.
-		for first := range m.edges.Unshared(&earlier.edges.Array) {
+		for first := range m.edges.Book.Unshared(&earlier.edges.Book) {
 			for _, pair := range [2][2]*Mesh{{earlier, m}, {m, earlier}} {
 				one, other := pair[0], pair[1]
 				for face := first; face < min(first+paged.PageSize, one.end); face += max(1, int32(one.Edge(face).Sides)) {

@@ -105,7 +105,7 @@ func (m *Mesh) FaceCount() int { return int(m.faces) }
 
 // Bytes returns the memory that the mesh takes.
 func (m *Mesh) Bytes() int {
-	return m.edges.Bytes() + m.details.Bytes() + m.given.Bytes() + m.districts.Bytes() + m.index.bytes()
+	return m.edges.Book.Bytes() + m.details.Book.Bytes() + m.given.Book.Bytes() + m.districts.Book.Bytes() + m.index.bytes()
 }
 
 // Edge returns a half-edge, for reading only.

@@ -145,7 +145,7 @@ func (m *Mesh) readFaces(r *wire.Reader, exists func(label, sheet int32) bool) (
 			return nil, fmt.Errorf("a face can't have %d sides", count)
 		}
 		face := m.allocate(int32(count))
-		page, details, at := m.edges.EditPage(face), m.details.EditPage(face), face%paged.PageSize
+		page, details, at := m.edges.EditPage(face), paged.EditPage(&m.details, face), face%paged.PageSize
 		region, sheet := regions[len(faces)], int32(0)
 		if sheets != nil {
 			sheet = sheets[len(faces)]

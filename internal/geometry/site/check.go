@@ -12,7 +12,7 @@ import (
 var ErrBlocked = errors.New("blocked")
 
 // Check returns nil if a walk, in world units, can be made.
-func (s *Site[ID]) Check(start geom.Vec, rest []geom.Vec) error {
+func (s *Site) Check(start geom.Vec, rest []geom.Vec) error {
 	var rooms [2][4]mesh.Spot
 	var at []mesh.Spot
 	if start.IsFinite() {

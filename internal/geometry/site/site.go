@@ -13,10 +13,11 @@ import (
 	"github.com/gridless/gridless/internal/paged"
 )
 
-// A Site is a mesh with its terrain and links. ID is the world's handle type.
-type Site[ID comparable] struct {
+// A Site is a mesh with its terrain and links. It is not generic, or every package that
+// sees one would compile all the mesh's methods again: what takes an ID is in [Items].
+type Site struct {
 	*mesh.Mesh
-	Source[ID]
+	Source
 	// Labels holds the terrain of each label, and of open ground at 0. Regions of one terrain share a label.
 	Labels paged.Array[Terrain]
 
@@ -39,16 +40,31 @@ type Joint struct {
 }
 
 // A Source is the version of a world that a site was made from.
-type Source[ID comparable] interface {
-	// SheetOf returns the number of a deck's sheet: 0 for the zero ID, and under 0 if there is no such deck. DeckOf is its inverse.
-	SheetOf(deck ID) int32
-	DeckOf(sheet int32) ID
+type Source interface {
 	// AppendSheetsNear appends the ground's sheet, and those of the decks whose bounds meet a box in world units.
 	AppendSheetsNear(dst []int32, box geom.Rect) []int32
 	// AppendJoints appends the seams of all decks.
 	AppendJoints(dst []Joint) []Joint
 	// NearsASeam is false if a line on the lattice keeps well clear of every seam, on whatever sheet.
 	NearsASeam(line geom.Segment) bool
+	// LinkEnds yields the two faces of each direction of each link.
+	LinkEnds() iter.Seq2[int32, int32]
+	// Repriced yields each label that both versions use, with different terrain, and boxes
+	// that between them hold its faces in this one. Those need not differ in the mesh.
+	Repriced(since *Site) iter.Seq2[int32, lattice.Box]
+	// RegionKinds lists each kind of region, and open ground, with its least cost.
+	// LinkKinds does so for links. Both are sorted, shared, and cheap to ask for.
+	RegionKinds() []Terrain
+	LinkKinds() []Terrain
+	// AppendRegionCover appends a few boxes, in world units, that hold the shapes of all regions.
+	AppendRegionCover(dst []geom.Rect) []geom.Rect
+}
+
+// Items is what is asked of a site's world by ID, the world's handle type.
+type Items[ID comparable] interface {
+	// SheetOf returns the number of a deck's sheet: 0 for the zero ID, and under 0 if there is no such deck. DeckOf is its inverse.
+	SheetOf(deck ID) int32
+	DeckOf(sheet int32) ID
 	// Approaches replaces dst with the stretches of wall that touch a collider.
 	Approaches(dst []mesh.Stretch, collider ID) []mesh.Stretch
 	// Strokes returns, for reading only, those of a collider, whether or not the mover passes it.
@@ -59,16 +75,7 @@ type Source[ID comparable] interface {
 	// ChangedLinks yields once each link that was added, removed or changed since
 	// another version, or every link if that is nil. The order is the same on every
 	// peer. Between versions of one world the time goes by the edits.
-	ChangedLinks(since *Site[ID]) iter.Seq[ID]
-	// Repriced yields each label that both versions use, with different terrain, and boxes
-	// that between them hold its faces in this one. Those need not differ in the mesh.
-	Repriced(since *Site[ID]) iter.Seq2[int32, lattice.Box]
-	// RegionKinds lists each kind of region, and open ground, with its least cost.
-	// LinkKinds does so for links. Both are sorted, shared, and cheap to ask for.
-	RegionKinds() []Terrain
-	LinkKinds() []Terrain
-	// AppendRegionCover appends a few boxes, in world units, that hold the shapes of all regions.
-	AppendRegionCover(dst []geom.Rect) []geom.Rect
+	ChangedLinks(since *Site) iter.Seq[ID]
 }
 
 // Terrain is the kind of a region and the cost of a unit of length in it.
@@ -78,7 +85,7 @@ type Terrain struct {
 }
 
 // Terrain returns, for reading only, the terrain of the faces with some label.
-func (s *Site[ID]) Terrain(region int32) *Terrain { return s.Labels.At(region) }
+func (s *Site) Terrain(region int32) *Terrain { return s.Labels.At(region) }
 
 // A Link leads one way. From, To and Price are in world units.
 type Link[ID comparable] struct {
@@ -89,32 +96,36 @@ type Link[ID comparable] struct {
 	Price       float64
 }
 
-// A Holder, embedded in a public type, lets Of and nothing else reach its Site.
-type Holder[ID comparable] struct{ site *Site[ID] }
+// A Holder, embedded in a public type, lets Of, ItemsOf and nothing else reach inside it.
+type Holder[ID comparable] struct {
+	site  *Site
+	items Items[ID]
+}
 
-// Hold wraps a site.
-func Hold[ID comparable](s *Site[ID]) Holder[ID] { return Holder[ID]{s} }
+// Hold wraps a site and its items.
+func Hold[ID comparable](s *Site, items Items[ID]) Holder[ID] { return Holder[ID]{s, items} }
 
-func (h Holder[ID]) held() *Site[ID] { return h.site }
+func (h Holder[ID]) held() Holder[ID] { return h }
 
 // Of returns the site of whatever embeds a Holder.
-func Of[ID comparable](holder interface{ held() *Site[ID] }) *Site[ID] { return holder.held() }
+func Of[ID comparable](holder interface{ held() Holder[ID] }) *Site { return holder.held().site }
+
+// ItemsOf returns the items of whatever embeds a Holder.
+func ItemsOf[ID comparable](holder interface{ held() Holder[ID] }) Items[ID] {
+	return holder.held().items
+}
 
 // Reaches reports whether links lead from one island to another. The first call
 // that needs them looks at every link.
-func (s *Site[ID]) Reaches(from, to int32) bool {
+func (s *Site) Reaches(from, to int32) bool {
 	if from == to {
 		return true
 	}
 	s.linked.Do(func() {
 		var arcs []arc
-		var links []Link[ID]
-		for id := range s.ChangedLinks(nil) {
-			links = s.AppendLink(links[:0], id)
-			for _, link := range links {
-				if a := (arc{s.Island(link.Entry.Face), s.Island(link.Exit.Face)}); a.from != a.to {
-					arcs = append(arcs, a)
-				}
+		for entry, exit := range s.LinkEnds() {
+			if a := (arc{s.Island(entry), s.Island(exit)}); a.from != a.to {
+				arcs = append(arcs, a)
 			}
 		}
 		s.reach = newReachability(arcs)

@@ -24,7 +24,7 @@ import (
 func spaceOf(t testing.TB, w *testworld.World) (*collider.Space, *mesh.Mesh) {
 	space, err := w.Snapshot().Space(0)
 	require.NoError(t, err)
-	return space, site.Of[collider.ID](space).Mesh
+	return space, site.Of(space).Mesh
 }
 
 func bake(t testing.TB, m *mesh.Mesh, workers, maxBytes int) *Index {

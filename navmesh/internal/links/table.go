@@ -18,7 +18,7 @@ import (
 
 type (
 	// A Site is a mesh with its terrain.
-	Site = site.Site[collider.ID]
+	Site = site.Site
 	// A Link is one direction of a link, between two spots of free ground.
 	Link = site.Link[collider.ID]
 )
@@ -69,16 +69,16 @@ type looseLink struct {
 
 // New lists the links of a space.
 func New(space *collider.Space) *Table {
-	t := &Table{space: space, site: site.Of[collider.ID](space)}
-	t.relist(&Table{}, slices.Collect(t.site.ChangedLinks(nil)))
+	t := &Table{space: space, site: site.Of(space)}
+	t.relist(&Table{}, slices.Collect(site.ItemsOf(space).ChangedLinks(nil)))
 	t.kinds, t.all = new(lazy[[]Kind]), new(lazy[[]*Link])
 	return t
 }
 
 // Updated returns the table of a later space with the same frame, and how its links differ.
 func (t *Table) Updated(space *collider.Space) (*Table, []Change) {
-	next := &Table{space: space, site: site.Of[collider.ID](space), faces: t.faces.Fork(), count: t.count, kinds: t.kinds, all: t.all}
-	ids := slices.Collect(next.site.ChangedLinks(t.site))
+	next := &Table{space: space, site: site.Of(space), faces: t.faces.Fork(), count: t.count, kinds: t.kinds, all: t.all}
+	ids := slices.Collect(site.ItemsOf(space).ChangedLinks(t.site))
 	if len(ids) > 0 {
 		next.kinds = new(lazy[[]Kind])
 	}
@@ -178,7 +178,7 @@ func (t *Table) resolve(id collider.ID) (directions []Link, loose bool) {
 	if t.site == nil {
 		return nil, false
 	}
-	directions = t.site.AppendLink(nil, id)
+	directions = site.ItemsOf(t.space).AppendLink(nil, id)
 	settle := func(spot *mesh.Spot, at geom.Vec) {
 		if t.site.OnEdge(*spot) || spot.At != lattice.Round(t.site.Frame.In(at)) {
 			spot.Face, loose = slices.MinFunc(t.site.AppendFacesAt(nil, *spot), t.site.Compare), true
@@ -220,5 +220,5 @@ func (t *Table) listAll() (all []*Link) {
 
 // Bytes returns about the memory that the table takes.
 func (t *Table) Bytes() int {
-	return t.faces.Bytes() + t.count*int(unsafe.Sizeof(Link{})+unsafe.Sizeof(Ends{}))
+	return t.faces.Book.Bytes() + t.count*int(unsafe.Sizeof(Link{})+unsafe.Sizeof(Ends{}))
 }

@@ -125,7 +125,7 @@ func (ix *Index) nodeAt(end mesh.Spot) int32 {
 
 // Bytes returns the memory that the index now takes.
 func (ix *Index) Bytes() int {
-	total := ix.cells.Bytes() + ix.nodes.Bytes() + ix.potentials.Bytes()
+	total := ix.cells.Book.Bytes() + ix.nodes.Book.Bytes() + ix.potentials.Book.Bytes()
 	for _, s := range ix.sectors {
 		total += s.bytes()
 	}

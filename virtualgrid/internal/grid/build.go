@@ -133,7 +133,7 @@ type redo struct {
 // on how the mesh is cut there, and an edit can cut it anew far along a wall or a border.
 func (g *Grid) keepTiles(old *Grid, changed map[int]Box) {
 	areas, ok := g.Space.Changes(old.Space)
-	now, was := site.Of[collider.ID](g.Space), site.Of[collider.ID](old.Space)
+	now, was := site.Of(g.Space), site.Of(old.Space)
 	if !ok {
 		return
 	}

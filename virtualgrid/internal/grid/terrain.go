@@ -64,7 +64,7 @@ func (g *Grid) newKindProbes() *kindProbes {
 	r.probe.Costs, r.reverse.Costs = map[collider.Kind]float64{}, map[collider.Kind]float64{}
 	// The order is the world's own, so a node on a border gets one kind whichever tiles are made.
 	r.learn(collider.Ground)
-	for _, terrain := range site.Of[collider.ID](g.Space).RegionKinds() {
+	for _, terrain := range site.Of(g.Space).RegionKinds() {
 		r.learn(collider.Kind(terrain.Kind))
 	}
 	return r
@@ -80,7 +80,7 @@ func (r *kindProbes) learn(kind collider.Kind) {
 // findBorders lists the borders near some nodes, and then the walls of regions, behind
 // which the ground may change too. It is false if all that ground is open.
 func (s *sampler) findBorders(nodes Box) (count int, inRegion bool) {
-	m := site.Of[collider.ID](s.Space)
+	m := site.Of(s.Space)
 	near := lattice.Around(m.Frame.RectIn(s.rect(nodes).Grow(float64(3*s.Spacing) + s.epsilon())))
 	s.faces.Clear()
 	s.borders, s.walls = s.borders[:0], s.walls[:0]
