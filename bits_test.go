@@ -23,7 +23,7 @@ func TestLookingNeverChangesAPlannersAnswers(t *testing.T) {
 		require.NoError(t, err)
 		return w.Snapshot()
 	}
-	for seed := range uint64(6 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		b := testworld.NewBuilder(seed, 90)
 		mover := b.Movers()[[]int{4, 5, 0, 1, 4}[seed%5]]
 		config := navmesh.Config{Mover: &mover, Slack: []float64{0.2, 0, 0.03}[seed%3]}

@@ -21,7 +21,7 @@ import (
 
 func TestEveryPlannerObeysItsMover(t *testing.T) {
 	trips, short := 0, 0
-	for seed := range uint64(6 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		w := testworld.Small(seed)
 		w.AddRegions(4)
 		mover := w.Movers()[seed%4]

@@ -17,7 +17,7 @@ var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 // A host's planners have followed every edit. One who joins late loads the world
 // and builds new ones, and both then make the same edits.
 func TestALateJoinersPlannersAnswerAsTheHosts(t *testing.T) {
-	for seed := range uint64(7 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		host, joiner := testworld.Small(seed), testworld.Small(seed)
 		mover := host.Movers()[[]int{5, 0, 4, 1}[seed%4]]
 		hosts := unsavedPlanners(t, host.Snapshot(), mover)

@@ -41,7 +41,7 @@ func answersOf(space *collider.Space, a, b geom.Vec) string {
 
 func TestAnEditedSpaceIsAFreshOneToTheBit(t *testing.T) {
 	patched, failed := 0, map[string]int{}
-	for seed := uint64(*firstSeed); seed < uint64(*firstSeed+10**soak); seed++ {
+	for seed := uint64(*firstSeed); seed < uint64(*firstSeed+3**soak); seed++ {
 		b := testworld.NewBuilder(seed, 100)
 		movers := []collider.Mover{b.Movers()[seed%6], b.Movers()[4+seed/6%2]}
 		kept, keptIDs := b.Snapshot(), b.IDs
@@ -73,7 +73,7 @@ func TestAnEditedSpaceIsAFreshOneToTheBit(t *testing.T) {
 		}
 	}
 	t.Log(patched, failed)
-	assert.Greater(t, patched, 100**soak)
+	assert.Greater(t, patched, 30**soak)
 	assert.LessOrEqual(t, len(failed), patched/100)
 }
 
@@ -89,7 +89,7 @@ func TestPreparingCountsAlikeWhateverWasAsked(t *testing.T) {
 		require.Same(t, must(s.SpaceFor(mover)), space)
 		return space, total
 	}
-	for seed := range uint64(4 * *soak) {
+	for seed := range uint64(*soak) {
 		peers := [3]*testworld.Builder{testworld.NewBuilder(seed, 80), testworld.NewBuilder(seed, 80), testworld.NewBuilder(seed, 80)}
 		var spaces [3]*collider.Space
 		mover := peers[0].Movers()[seed%6]

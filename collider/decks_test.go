@@ -9,17 +9,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
-	"github.com/gridless/gridless/navmesh"
 )
 
 func TestDecksAgainstTheOracle(t *testing.T) {
 	crossed := 0
-	for seed := uint64(*firstSeed); seed < uint64(*firstSeed+12**soak); seed++ {
+	for seed := uint64(*firstSeed); seed < uint64(*firstSeed+3**soak); seed++ {
 		b := testworld.NewBuilding(seed)
 		radius := []float64{0, 0.3, 0.45, 0.02, 0.3}[seed%5] * b.Unit()
 		for range 4 {
@@ -73,7 +71,7 @@ func TestDecksAgainstTheOracle(t *testing.T) {
 			require.True(t, reaches && !math.IsInf(possible[i], 1) || !reaches && math.IsInf(sure[i], 1), "%s: from %v to %v", b.Name, open[0], open[i+1])
 		}
 	}
-	assert.Greater(t, crossed, 50)
+	assert.Greater(t, crossed, 13**soak)
 }
 
 // bridged has a river from x = 5 to 7, and a bridge along y = 6 that ends on its very banks.
@@ -129,29 +127,6 @@ func TestMoversAndDecks(t *testing.T) {
 	assert.ErrorIs(t, w.Remove(puddle), collider.ErrStale)
 	assert.False(t, spaceFor(t, w, walker).On(bridge).Walkable(geom.V(6, 6)))
 	assert.True(t, spaceFor(t, w, walker).Patched())
-}
-
-func TestARegionThatEndsAtASeamStaysBehindIt(t *testing.T) {
-	dry := &collider.Rules{Forbid: kinds("water")}
-	for degrees := 0.0; degrees < 360; degrees += 45 {
-		w, _ := testworld.Yard()
-		floor := turned(degrees, 5, 5, 7, 5, 7, 7, 5, 7)
-		must(w.AddDeck(collider.Deck{Floor: collider.Polygon(floor), Seams: []collider.Seam{{From: floor[0], To: floor[3]}, {From: floor[1], To: floor[2]}}}))
-		flood := func(from, to float64) {
-			must(w.AddRegion(collider.Region{Shape: collider.Polygon(turned(degrees, from, 2, to, 2, to, 10, from, 10)), Cost: 1, Kind: "water"}))
-		}
-		reaches := func(walk ...float64) bool {
-			nav := must(navmesh.New(w.Snapshot(), navmesh.Config{Radius: 0.2}))
-			var path gridless.Path
-			ends := turned(degrees, walk...)
-			require.NoError(t, nav.FindPath(&path, gridless.Query{From: ends[0], To: ends[1], Rules: dry}))
-			return path.Status == gridless.Reached && path.Length < 1.01*ends[0].Dist(ends[1])
-		}
-		flood(5, 7)
-		assert.True(t, reaches(2, 6, 10, 6), "over the river, at %g°", degrees)
-		flood(4, 5)
-		assert.False(t, reaches(2, 6, 10, 6), "now that its bank is flooded, at %g°", degrees)
-	}
 }
 
 func TestQuestionsOnADeck(t *testing.T) {

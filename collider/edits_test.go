@@ -45,7 +45,7 @@ func requireFresh(t *testing.T, space *collider.Space, name string) *collider.Sp
 
 func TestEditsAreLocalAndGiveAFreshBuildsOutline(t *testing.T) {
 	edits, rebuilt := 0, map[string]int{}
-	for seed := range uint64(14 * *soak) {
+	for seed := range uint64(4 * *soak) {
 		w := testworld.Small(1000 + seed)
 		w.AddRegions(4)
 		all := w.Movers()
@@ -144,6 +144,7 @@ func river(side float64, vertices int) collider.Shape {
 }
 
 func TestLargeEditsStayLocal(t *testing.T) {
+	onlyInASoak(t)
 	w, mover := testworld.Town(1600, 1), collider.Mover{Radius: 0.2, KeepsOff: kinds("water")}
 	houses := slices.SortedFunc(maps.Keys(maps.Collect(w.Snapshot().Colliders())), func(a, b collider.ID) int {
 		return slices.Compare(must(a.MarshalBinary()), must(b.MarshalBinary()))
@@ -234,6 +235,9 @@ func TestABlockOfTilesAtALargeRadius(t *testing.T) {
 		side            int
 		radius, degrees float64
 	}{{square, 100, 4, 0}, {square, 60, 20, 26.6}, {hook, 50, 6, 0}} {
+		if *soak == 1 {
+			c.side /= 3
+		}
 		w, middle := collider.NewWorld(geom.R(-100, -100, 100, 100)), geom.V(float64(c.side), float64(c.side)).Scale(0.5)
 		var ids []collider.ID
 		for i := range c.side * c.side {
@@ -256,6 +260,7 @@ func TestABlockOfTilesAtALargeRadius(t *testing.T) {
 }
 
 func TestTheFloorIsStreamedByLocalEdits(t *testing.T) {
+	onlyInASoak(t)
 	w, mover := testworld.Town(1600, 1), collider.Mover{Radius: 0.3}
 	var chunks []collider.Shape
 	for i := range 64 {

@@ -24,6 +24,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func onlyInASoak(t *testing.T) {
+	if *soak == 1 {
+		t.Skip("it is large: run it with -soak 2 or more")
+	}
+}
+
 // A trial is a space beside its oracles. What is walkable in wide must be so in
 // the space, and what is walkable in the space must be so in tight.
 type trial struct {

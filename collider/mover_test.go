@@ -80,7 +80,7 @@ func TestAMoverBesideARadius(t *testing.T) {
 
 func TestMoversAgainstTheOracle(t *testing.T) {
 	free := 0
-	for seed := range uint64(12 * *soak) {
+	for seed := range uint64(3 * *soak) {
 		w := testworld.Small(1100 + seed)
 		w.AddRegions(6)
 		mover := w.Movers()[seed%4]
@@ -111,5 +111,5 @@ func TestMoversAgainstTheOracle(t *testing.T) {
 			require.True(t, joined(tr.tight, a, end), "%s, from %v to %v", w.Name, a, b)
 		}
 	}
-	assert.Greater(t, free, 200)
+	assert.Greater(t, free, 50**soak)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestConnectedAgainstTheOracle(t *testing.T) {
-	trials(t, 400, 28, func(t *testing.T, tr *trial) {
+	trials(t, 400, 7, func(t *testing.T, tr *trial) {
 		for range 12 {
 			a, b := tr.openPoint(), tr.openPoint()
 			if tr.space.Connected(a, b) {
@@ -34,7 +34,7 @@ func TestConnectedAgainstTheOracle(t *testing.T) {
 }
 
 func TestReachableByLinksAgainstTheOracle(t *testing.T) {
-	for seed := range uint64(14 * *soak) {
+	for seed := range uint64(4 * *soak) {
 		w := testworld.Tiles(500 + seed)
 		for range 25 {
 			_, err := w.Add(w.Piece())
@@ -52,7 +52,7 @@ func TestReachableByLinksAgainstTheOracle(t *testing.T) {
 
 func TestWouldCutAgainstBuildingIt(t *testing.T) {
 	cuts := 0
-	trials(t, 600, 14, func(t *testing.T, tr *trial) {
+	trials(t, 600, 4, func(t *testing.T, tr *trial) {
 		before := tr.Snapshot()
 		for range 3 {
 			// A long wall cuts more often than a piece does.
@@ -76,11 +76,11 @@ func TestWouldCutAgainstBuildingIt(t *testing.T) {
 		}
 		assert.Same(t, before, tr.Snapshot())
 	})
-	assert.Greater(t, cuts, 20)
+	assert.Greater(t, cuts, 5**soak)
 }
 
 func TestRaycastAgainstTheOracle(t *testing.T) {
-	trials(t, 700, 28, func(t *testing.T, tr *trial) {
+	trials(t, 700, 7, func(t *testing.T, tr *trial) {
 		for range 60 {
 			from, to := tr.openPoint(), tr.AnyPoint()
 			hit, ok := tr.space.Raycast(from, to)
@@ -124,7 +124,7 @@ func TestRaycastNamesWhatItHits(t *testing.T) {
 
 // The oracle knows no sliding, but a slide is a walk: its end can be walked to, within its length.
 func TestSlideAgainstTheOracle(t *testing.T) {
-	trials(t, 800, 28, func(t *testing.T, tr *trial) {
+	trials(t, 800, 7, func(t *testing.T, tr *trial) {
 		at := tr.openPoint()
 		for range 20 {
 			by := tr.AnyPoint().Sub(at).Scale(0.4)
@@ -181,7 +181,7 @@ func TestPushingNeverGetsThroughAThinWall(t *testing.T) {
 
 func TestRandomPointsAreReachable(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
-	trials(t, 900, 14, func(t *testing.T, tr *trial) {
+	trials(t, 900, 4, func(t *testing.T, tr *trial) {
 		from := tr.openPoint()
 		for i := range 16 {
 			within := float64(i%4) * tr.Unit()

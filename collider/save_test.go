@@ -51,7 +51,7 @@ func play(t testing.TB, w *testworld.World, from, to int) {
 
 // A save holds all that an answer depends on, so worlds that save alike answer alike.
 func TestALateJoinerAndARollbackKeepInStep(t *testing.T) {
-	for seed := range uint64(7 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		host, guest := testworld.Small(1200+seed), testworld.Small(1200+seed)
 		play(t, host, 0, 11)
 		play(t, guest, 0, 11)

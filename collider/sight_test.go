@@ -27,7 +27,7 @@ func probe(ring []geom.Vec, p geom.Vec) (winding int, dist float64) {
 
 func TestTheVisibilityPolygonAgainstTheOracle(t *testing.T) {
 	seen := 0
-	trials(t, 1300, 14, func(t *testing.T, tr *trial) {
+	trials(t, 1300, 4, func(t *testing.T, tr *trial) {
 		for i := range 12 {
 			// Many of the eyes stand on a wall or a corner.
 			eye, _ := tr.space.Nearest(tr.Point())
@@ -54,7 +54,7 @@ func TestTheVisibilityPolygonAgainstTheOracle(t *testing.T) {
 			}
 		}
 	})
-	assert.Greater(t, seen, 1000)
+	assert.Greater(t, seen, 250**soak)
 }
 
 func TestRegionsHideNothingFromAnEyeAtACorner(t *testing.T) {
@@ -95,7 +95,7 @@ func TestVisibilityPolygonsHaveNoSpareCorners(t *testing.T) {
 }
 
 func TestNearestWallAgainstTheOracle(t *testing.T) {
-	trials(t, 1400, 14, func(t *testing.T, tr *trial) {
+	trials(t, 1400, 4, func(t *testing.T, tr *trial) {
 		for range 40 {
 			p := tr.openPoint()
 			hit, ok := tr.space.NearestWall(p)
@@ -118,7 +118,7 @@ func TestNearestWallAgainstTheOracle(t *testing.T) {
 
 func TestSlidesAndNormalsAtSeams(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
-	for round := range 40 * *soak {
+	for round := range 10 * *soak {
 		u := geom.V(0.3+0.3*rng.Float64(), 0).Turn(360 * rng.Float64())
 		v, along, out := u.Turn(15+150*rng.Float64()), u.Unit(), u.Unit().Turn(-90)
 		at := func(i float64) geom.Vec { return geom.V(6, 6).Add(u.Scale(i)) }

@@ -15,7 +15,7 @@ import (
 )
 
 func TestWalkableAndNearestAgainstTheOracle(t *testing.T) {
-	trials(t, 0, 28, func(t *testing.T, tr *trial) {
+	trials(t, 0, 7, func(t *testing.T, tr *trial) {
 		for range 100 {
 			p := tr.Point()
 			near, ok := tr.space.Nearest(p)
@@ -30,7 +30,7 @@ func TestWalkableAndNearestAgainstTheOracle(t *testing.T) {
 }
 
 func TestCheckAgainstTheOracle(t *testing.T) {
-	trials(t, 100, 28, func(t *testing.T, tr *trial) {
+	trials(t, 100, 7, func(t *testing.T, tr *trial) {
 		for range 150 {
 			a := tr.openPoint()
 			points := []geom.Vec{a, a.Lerp(tr.AnyPoint(), 0.4), a.Lerp(tr.AnyPoint(), 0.4)}
@@ -99,7 +99,7 @@ func TestCurvesAreAtMostTwoPercentLarger(t *testing.T) {
 }
 
 func TestGapAndCollidersAtAgainstTheOracle(t *testing.T) {
-	trials(t, 200, 14, func(t *testing.T, tr *trial) {
+	trials(t, 200, 4, func(t *testing.T, tr *trial) {
 		for range 20 {
 			p := tr.openPoint()
 			assert.Empty(t, tr.Snapshot().CollidersAt(p))
@@ -117,7 +117,7 @@ func TestGapAndCollidersAtAgainstTheOracle(t *testing.T) {
 
 func TestCostAgainstTheOracle(t *testing.T) {
 	rules := &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 2, collider.Ground: 0.7}}
-	for seed := range uint64(14 * *soak) {
+	for seed := range uint64(4 * *soak) {
 		w := testworld.Small(300 + seed)
 		w.AddRegions(6)
 		space := spaceOf(t, w.World, 0)

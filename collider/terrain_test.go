@@ -151,7 +151,8 @@ func TestKindsAndTheirLeastCostsFollowEdits(t *testing.T) {
 }
 
 func TestAColliderHidesAnyNumberOfRegions(t *testing.T) {
-	for degrees := 0.0; degrees < 90; degrees += 11 {
+	for step := range min(3**soak-1, 9) {
+		degrees := 11 * float64(step)
 		w, _ := testworld.Yard()
 		house := must(w.Add(collider.Polygon(turned(degrees, 4, 4, 8, 4, 8, 8, 4, 8))))
 		for i := range 20 {

@@ -24,7 +24,7 @@ const (
 )
 
 func TestFindings(t *testing.T) {
-	for _, c := range []struct {
+	for row, c := range []struct {
 		kind           report.FindingKind
 		planners, text string
 		at             report.Point
@@ -56,12 +56,20 @@ func TestFindings(t *testing.T) {
 			file, out := saved(t, level(c.text)), t.TempDir()
 			assert.Contains(t, quick(t, file, "--planners", c.planners).stdout, c.says)
 
-			s := command(t, file, "--planners", c.planners, "--format", "json", "--out", out, "--size", "500").report(t).Scenarios[0]
+			// Pictures take most of the time, so only a soak draws every row.
+			args := []string{file, "--planners", c.planners, "--format", "json", "--out", out, "--size", "500"}
+			isDrawn := *soak > 1 || row%5 == 0
+			if !isDrawn {
+				args = append(args, "--no-images")
+			}
+			s := command(t, args...).report(t).Scenarios[0]
 			i := slices.IndexFunc(s.Findings, func(f report.Finding) bool { return f.Kind == c.kind })
 			require.GreaterOrEqual(t, i, 0, "%+v", s.Findings)
 			assert.InDeltaSlice(t, c.at[:], s.Findings[i].At[:], 0.01)
-			assert.Positive(t, pixelsOf(pictureAt(t, out, s.Pictures[0].File), markColor))
-			assert.Contains(t, read(t, out, "index.html"), `class="tag"`)
+			if isDrawn {
+				assert.Positive(t, pixelsOf(pictureAt(t, out, s.Pictures[0].File), markColor))
+				assert.Contains(t, read(t, out, "index.html"), `class="tag"`)
+			}
 		})
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"image"
 	_ "image/png"
 	"os"
@@ -13,6 +14,14 @@ import (
 
 	"github.com/gridless/gridless/compare/internal/report"
 )
+
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
+
+func onlyInASoak(t *testing.T) {
+	if *soak == 1 {
+		t.Skip("it is long: run it with -soak 2 or more")
+	}
+}
 
 // millYard has one building between the ends of its first trip.
 const millYard = `{"name": "Mill yard", "bounds": [0, 0, 10, 6],

@@ -344,7 +344,7 @@ func TestAGroupWithAKey(t *testing.T) {
 // On a tile map, a body under one tile wide goes just where a flood of the cells does.
 func TestReachAgainstAFloodOfCells(t *testing.T) {
 	const side = 11
-	for seed := range uint64(12) {
+	for seed := range uint64(3 * *soak) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		cells := []byte(strings.Repeat(strings.Repeat("#", side)+" ", side))
 		var free []int

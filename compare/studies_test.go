@@ -51,6 +51,7 @@ func TestStudy1(t *testing.T) {
 
 // The orderings are no accident of where the grids' nodes fall.
 func TestStudy1WithTheGridsShifted(t *testing.T) {
+	onlyInASoak(t)
 	names, err := fs.Glob(testdata.Studies, "study1-*.json")
 	require.NoError(t, err)
 	for i, name := range names {
@@ -119,6 +120,7 @@ func TestStudy3(t *testing.T) {
 }
 
 func TestStudy4(t *testing.T) {
+	onlyInASoak(t)
 	scenarios := reportOf(t, "--study", "4").Scenarios
 	require.Len(t, scenarios, 3)
 	for i, s := range scenarios {

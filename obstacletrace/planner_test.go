@@ -17,14 +17,14 @@ import (
 	"github.com/gridless/gridless/obstacletrace"
 )
 
-var worlds = flag.Int("worlds", 42, "how many worlds each property is tried on")
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 func build(s *collider.Snapshot, radius float64) (*obstacletrace.Planner, error) {
 	return obstacletrace.New(s, obstacletrace.Config{Radius: radius})
 }
 
 func TestConformance(t *testing.T) {
-	conformance.Run(t, build, conformance.Traits{Worlds: *worlds})
+	conformance.Run(t, build, conformance.Traits{Worlds: 11 * *soak})
 }
 
 func box(x0, y0, x1, y1 float64) collider.Shape { return collider.Box(geom.R(x0, y0, x1, y1)) }
@@ -105,7 +105,7 @@ func TestABuildingWhoseCentreIsNotInIt(t *testing.T) {
 
 // These worlds are too large for the oracle, and have the traps that it is easy to circle in.
 func TestItArrivesInMazesAndCaves(t *testing.T) {
-	for seed := range uint64(*worlds / 4) {
+	for seed := range uint64(3 * *soak) {
 		for _, w := range []*testworld.World{testworld.Maze(15, seed), testworld.Cave(60, seed), testworld.Town(100, seed)} {
 			p, err := build(w.Snapshot(), float64(seed%2)*0.3)
 			require.NoError(t, err)

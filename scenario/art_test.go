@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"encoding/base64"
@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 var inks = map[byte]color.RGBA{
@@ -35,15 +36,15 @@ func inked(t testing.TB, text string) string {
 // tilesPNG has two tiles of 2 × 2 pixels, within a margin and a spacing of 1.
 func tilesPNG(t testing.TB) string { return inked(t, "KKKKKK KRGKWW KBMKWW") }
 
-func artOf(t testing.TB, folder files, text string) *Art {
+func artOf(t testing.TB, folder files, text string) *scenario.Art {
 	t.Helper()
-	art, err := folder.with("tiles.png", tilesPNG(t)).with("m", text).mustLoad(t, "m", Options{}).Editor.Art()
+	art, err := folder.with("tiles.png", tilesPNG(t)).with("m", text).mustLoad(t, "m", scenario.Options{}).Editor.Art()
 	require.NoError(t, err)
 	return art
 }
 
 // letters draws all the art at its own size, as inked takes it.
-func letters(t *testing.T, art *Art) string {
+func letters(t *testing.T, art *scenario.Art) string {
 	picture, err := art.Draw(art.Bounds, int(art.Bounds.Size().X), int(art.Bounds.Size().Y))
 	require.NoError(t, err)
 	var text []byte
@@ -129,7 +130,7 @@ func TestArtLinesUpWithColliders(t *testing.T) {
 			<tile id="0"><objectgroup><object x="2" y="4" width="8" height="14"/></objectgroup></tile></tileset>
 			<group offsetx="5" offsety="7">` + tileLayer("l", gids...) + objectLayer(`<object gid="2147483649" x="30" y="40" width="24" height="40" rotation="25"/>`) + `</group></map>`}
 		for _, text := range []string{folder["m.tmx"], `{"type": "world", "maps": [{"fileName": "m.tmx", "x": -90, "y": 10}, {"fileName": "m.tmx", "x": 40}]}`} {
-			art, s := artOf(t, folder, text), folder.mustLoad(t, "m", Options{})
+			art, s := artOf(t, folder, text), folder.mustLoad(t, "m", scenario.Options{})
 			s.Floor, s.Bounds = nil, s.Bounds.Grow(20)
 			picture, err := art.Draw(art.Bounds, 150, 100)
 			require.NoError(t, err)
@@ -173,7 +174,7 @@ func TestImagesThatCantBeHadAreNotes(t *testing.T) {
 	assert.Contains(t, art.Notes[2], "at 65535 × 65535 it passes the limit")
 	assert.Equal(t, geom.R(0, 0, 6, 3), art.Bounds)
 	assert.Contains(t, art.Files, "gone.png")
-	assert.Equal(t, []string{"m"}, folder.mustLoad(t, "m", Options{}).Files, "loading reads no image")
+	assert.Equal(t, []string{"m"}, folder.mustLoad(t, "m", scenario.Options{}).Files, "loading reads no image")
 
 	_, err := art.Draw(art.Bounds, 10_000, 10_000)
 	assert.ErrorContains(t, err, "can't draw 10000 × 10000 pixels")

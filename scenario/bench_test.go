@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"errors"
@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 var mapsFolder = flag.String("maps", "", "a folder of scenarios and levels to load, in place of generated ones")
@@ -59,7 +60,7 @@ func generatedLevels(b *testing.B) fs.FS {
 		"tags.tmx":   town("", tags.String()),
 		"random.map": randomMap(rng, 512, 512, 0.1),
 	}
-	levels["plain.json"] = written(b, levels.mustLoad(b, "csv.tmx", Options{}))
+	levels["plain.json"] = written(b, levels.mustLoad(b, "csv.tmx", scenario.Options{}))
 	return levels.fs()
 }
 
@@ -72,13 +73,13 @@ func BenchmarkLoad(b *testing.B) {
 		if err != nil || !design.HasExtension(name) {
 			return err
 		}
-		if _, err := Load(fsys, name, Options{}); errors.Is(err, ErrNotScenario) {
+		if _, err := scenario.Load(fsys, name, scenario.Options{}); errors.Is(err, scenario.ErrNotScenario) {
 			return nil
 		}
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := Load(fsys, name, Options{})
+				_, err := scenario.Load(fsys, name, scenario.Options{})
 				require.NoError(b, err)
 			}
 		})
@@ -102,11 +103,11 @@ func BenchmarkMask(b *testing.B) {
 		draw.DrawMask(picture, blot.Rect.Add(image.Pt(rng.IntN(side), rng.IntN(side))), image.NewUniform(maskPalette[1+i%3]), image.Point{}, blot, blot.Rect.Min, draw.Over)
 	}
 	fsys := files{"m.png": encodePNG(b, picture)}.fs()
-	for name, options := range map[string]Options{"guessed": {}, "colours": maskOptions(b)} {
+	for name, options := range map[string]scenario.Options{"guessed": {}, "colours": maskOptions(b)} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := Load(fsys, "m.png", options)
+				_, err := scenario.Load(fsys, "m.png", options)
 				require.NoError(b, err)
 			}
 		})

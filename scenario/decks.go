@@ -6,13 +6,9 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
-)
-
-var (
-	deckKeys = []string{"name", "floor", "height", "colliders", "regions", "seams"}
-	seamKeys = []string{"from", "to", "onto"}
 )
 
 // readDecks reads all the decks before their seams, which may lead onto a later one.
@@ -20,7 +16,7 @@ func (l *loader) readDecks(list tree.Value) {
 	first := len(l.Decks)
 	var all []tree.Object
 	for v := range objects(list) {
-		o := v.Strict(deckKeys...)
+		o := v.Strict(keys.Deck...)
 		deck := Deck{Name: o.Get("name").Text()}
 		if deck.Name == "" {
 			o.Get("name").Want("a name")
@@ -28,7 +24,7 @@ func (l *loader) readDecks(list tree.Value) {
 			o.Get("name").Fail("two decks are named %s; rename one", source.Quote(deck.Name))
 		}
 		for v := range objects(o.Get("floor")) {
-			deck.Floor = append(deck.Floor, readShape(v.Strict(floorKeys...)))
+			deck.Floor = append(deck.Floor, readShape(v.Strict(keys.Floor...)))
 		}
 		if len(deck.Floor) == 0 {
 			o.Get("floor").Want("a list of shapes")
@@ -47,7 +43,7 @@ func (l *loader) readDecks(list tree.Value) {
 	for i, o := range all {
 		deck := &l.Decks[first+i]
 		for v := range objects(o.Get("seams")) {
-			given := v.Strict(seamKeys...)
+			given := v.Strict(keys.Seam...)
 			seam := Seam{given.Get("from").Point(), given.Get("to").Point(), l.deckNamed(given.Get("onto"))}
 			if _, ok := deck.outward(seam); !ok && !l.job.Failed() {
 				v.Fail("the seam from %v to %v is no piece of the outline of %s", seam.From, seam.To, source.Quote(deck.Name))

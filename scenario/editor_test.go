@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestMoversAndGroups(t *testing.T) {
@@ -19,18 +20,18 @@ func TestMoversAndGroups(t *testing.T) {
 	gate, water := []collider.Kind{"Blue Gate"}, []collider.Kind{"water"}
 	assert.True(t, s.ExpectReachable)
 	assert.Equal(t, collider.Mover{Radius: 0.2, Passes: gate, KeepsOff: water}, s.Mover())
-	assert.Equal(t, []Group{
+	assert.Equal(t, []scenario.Group{
 		{
 			Count: 4, From: v(1, 5), To: v(10, 6), Target: "keep", Speed: 1, Radius: 0.2, Priority: 2,
-			Mover: new(s.Mover()), Formation: &Formation{Shape: "box", Spacing: 0.5, Facing: v(0, 1)},
+			Mover: new(s.Mover()), Formation: &scenario.Formation{Shape: "box", Spacing: 0.5, Facing: v(0, 1)},
 		},
 		{
 			Count: 2, From: v(1, 7), To: v(7, 7), Speed: 1, Radius: 0.3,
-			Mover: &collider.Mover{Radius: 0.3, KeepsTo: water}, Formation: &Formation{Slots: points(0, 0, -1, 0), Facing: v(1, 1)},
+			Mover: &collider.Mover{Radius: 0.3, KeepsTo: water}, Formation: &scenario.Formation{Slots: points(0, 0, -1, 0), Facing: v(1, 1)},
 		},
-		{Count: 1, From: v(1, 5), To: v(8, 5), Speed: 1, Radius: 0.2, Formation: &Formation{Shape: "line"}},
+		{Count: 1, From: v(1, 5), To: v(8, 5), Speed: 1, Radius: 0.2, Formation: &scenario.Formation{Shape: "line"}},
 	}, s.Groups)
-	assert.Equal(t, []Link{{Name: "", Link: collider.Link{From: v(1.5, 1.5), To: v(6.5, 1.5), Cost: 2, Kind: "magic"}}}, s.Links)
+	assert.Equal(t, []scenario.Link{{Name: "", Link: collider.Link{From: v(1.5, 1.5), To: v(6.5, 1.5), Cost: 2, Kind: "magic"}}}, s.Links)
 
 	world, err := s.World()
 	require.NoError(t, err)
@@ -39,11 +40,11 @@ func TestMoversAndGroups(t *testing.T) {
 	assert.True(t, space.Walkable(v(4.5, 3)), "in the gate")
 	assert.False(t, space.Walkable(v(4.5, 1)), "in the wall")
 	assert.False(t, space.Walkable(v(4, 5.9)), "by the water")
-	assertWarns(t, mustParse(t, `{"passes": "gaet"}`, Options{}), `"passes" names the "kind" "gaet", which no collider has`)
+	assertWarns(t, mustParse(t, `{"passes": "gaet"}`, scenario.Options{}), `"passes" names the "kind" "gaet", which no collider has`)
 }
 
 func TestObjectsKeepTheirIdentity(t *testing.T) {
-	s := samples(t).mustLoad(t, "warps.tmx", Options{})
+	s := samples(t).mustLoad(t, "warps.tmx", scenario.Options{})
 	var got []string
 	for _, c := range s.Colliders {
 		got = append(got, fmt.Sprint(c.Object, " ", c.Role))
@@ -85,12 +86,12 @@ func TestLinksBetweenObjects(t *testing.T) {
 		{",to=channel", warp(1, 1, "", to("channel", "int", "2")) + warp(2, 2, "", to("channel", "int", "2")), "1>2"},
 		{",both_ways=true", warp(1, 1, "", to("to", "int", "2")) + warp(2, 2, "", ""), "1=2"},
 	} {
-		links, err := ParseLinkSelectors("class=warp" + c.selector)
+		links, err := scenario.ParseLinkSelectors("class=warp" + c.selector)
 		require.NoError(t, err)
-		again, err := ParseLinkSelectors(links[0].String())
+		again, err := scenario.ParseLinkSelectors(links[0].String())
 		require.NoError(t, err)
 		assert.Equal(t, links, again)
-		s, got := mustParse(t, tmx(objectLayer(c.objects)), Options{Solid: []Selector{}, Links: links}), ""
+		s, got := mustParse(t, tmx(objectLayer(c.objects)), scenario.Options{Solid: []scenario.Selector{}, Links: links}), ""
 		for _, link := range s.Links {
 			assert.True(t, link.Free)
 			got += fmt.Sprintf(" %g%s%g", link.From.X, map[bool]string{true: ">", false: "="}[link.OneWay], link.To.X)
@@ -110,8 +111,8 @@ func TestLinksToPositions(t *testing.T) {
 		}
 		return `<object name="To first floor" class="warp" x="5" y="5"><properties>` + text + `</properties></object>`
 	}
-	options := Options{Solid: []Selector{}, Links: []LinkSelector{{Selector: Selector{Class: []string{"warp"}}}}}
-	ends := func(s *Scenario) (to []geom.Vec) {
+	options := scenario.Options{Solid: []scenario.Selector{}, Links: []scenario.LinkSelector{{Selector: scenario.Selector{Class: []string{"warp"}}}}}
+	ends := func(s *scenario.Scenario) (to []geom.Vec) {
 		assert.Empty(t, s.Warnings)
 		for _, link := range s.Links {
 			assert.True(t, link.OneWay)
@@ -119,14 +120,14 @@ func TestLinksToPositions(t *testing.T) {
 		}
 		return to
 	}
-	inn := func(objects string) *Scenario {
+	inn := func(objects string) *scenario.Scenario {
 		return files{"inn.tmx": tmx(objectLayer(objects))}.mustLoad(t, "inn.tmx", options)
 	}
 	out := warp("dest_map", "town", "dest_x", "90", "dest_y", "1")
 	s := inn(warp("dest_map", `maps\Inn.tmx`, "dest_x", "2", "dest_y", "1") + out + out)
 	assert.Equal(t, []geom.Vec{{X: 2.5, Y: 1.5}}, ends(s), "two doors to one other map are no pair")
 	assert.Contains(t, s.Notes, "links: 1 link, by class=warp; the positions to which they lead were taken as cells; left out 2 ways to other maps")
-	assert.Equal(t, Destination, s.Places[0].Role, "a warp is no floor")
+	assert.Equal(t, scenario.Destination, s.Places[0].Role, "a warp is no floor")
 	assert.Equal(t, []geom.Vec{{X: 0.2, Y: 0.1}, {X: 3, Y: 2}}, ends(inn(warp("targetX", "2", "targetY", "1")+warp("x", "30", "y", "20"))))
 
 	// Whatever the orientation, and in another map of a world, a warp lands where the editor has that cell or pixel.
@@ -148,18 +149,18 @@ func TestALinksEndsGetAFooting(t *testing.T) {
 	// The wall spans x from 2 to 3.
 	for x, want := range map[int]float64{10: 1, 19: 1.7, 22: 1.7, 28: 3.3, 25: 2.5} {
 		warps := fmt.Sprintf(`<object class="warp" name="a" x="%d" y="15"/><object class="warp" name="a" x="5" y="15"/>`, x)
-		s := mustParse(t, tmx(walls+objectLayer(warps)), Options{Radius: new(0.3), Links: []LinkSelector{{Selector: Selector{Class: []string{"warp"}}}}})
+		s := mustParse(t, tmx(walls+objectLayer(warps)), scenario.Options{Radius: new(0.3), Links: []scenario.LinkSelector{{Selector: scenario.Selector{Class: []string{"warp"}}}}})
 		assert.Equal(t, 0.3, s.Radius)
 		assert.InDelta(t, want, s.Links[0].From.X, 1e-4, x)
 	}
-	_, err := parse(`{}`, Options{Radius: new(-1.0)})
+	_, err := parse(`{}`, scenario.Options{Radius: new(-1.0)})
 	assert.ErrorContains(t, err, "the radius can't be -1")
 }
 
 func TestTheNotesOfManyMapsAreSummed(t *testing.T) {
 	world := `{"type": "world", "maps": [` + numbered(`{"fileName": "%[1]d.tmx", "x": %[1]de2, "y": 0},`, 3) + `]}`
 	walls := tmx(tileset("") + tileLayer("Collision", 1, 1))
-	s := files{"w.world": world, "0.tmx": walls, "1.tmx": walls, "2.tmx": walls}.mustLoad(t, "w.world", Options{})
+	s := files{"w.world": world, "0.tmx": walls, "1.tmx": walls, "2.tmx": walls}.mustLoad(t, "w.world", scenario.Options{})
 	assert.Equal(t, []string{`3 maps: "0", "1", "2"`, `solid (guessed): 6 cells of layer "*/Collision", by the name "Collision"`}, s.Notes)
 }
 
@@ -171,7 +172,7 @@ func TestLocate(t *testing.T) {
 		"keep.ldtk":      `pixel (40, 24), cell (2, 1) of "Hall"`,
 		"square.geojson": "longitude 10.000045, latitude 60.001187",
 	} {
-		assert.Equal(t, want, samples(t).mustLoad(t, name, Options{}).Editor.Locate(geom.V(2.5, 1.5)).String())
+		assert.Equal(t, want, samples(t).mustLoad(t, name, scenario.Options{}).Editor.Locate(geom.V(2.5, 1.5)).String())
 	}
 }
 
@@ -193,23 +194,23 @@ func TestLocateFindsShiftedCells(t *testing.T) {
 
 func TestPaintedTellsTheVoid(t *testing.T) {
 	walls := tileset("") + tileLayer("Collision", 1)
-	s := mustParse(t, tmx(walls+tileLayer("Ground", 0, 1)), Options{})
+	s := mustParse(t, tmx(walls+tileLayer("Ground", 0, 1)), scenario.Options{})
 	assert.True(t, design.Of(s).Paint.Painted(geom.V(1.5, 0.5)))
 	assert.False(t, design.Of(s).Paint.Painted(geom.V(2.5, 0.5)))
-	assert.True(t, design.Of(mustParse(t, tmx(walls), Options{})).Paint.Painted(geom.V(2.5, 0.5)), "no ground is painted at all")
+	assert.True(t, design.Of(mustParse(t, tmx(walls), scenario.Options{})).Paint.Painted(geom.V(2.5, 0.5)), "no ground is painted at all")
 }
 
 func TestAFailedLoadListsWhatItTried(t *testing.T) {
-	_, err := files{"s.json": `{"level": "town.tmx"}`, "town.tmx": samples(t)["town.tmx"]}.load("s.json", Options{})
-	failure, ok := errors.AsType[*LoadError](err)
+	_, err := files{"s.json": `{"level": "town.tmx"}`, "town.tmx": samples(t)["town.tmx"]}.load("s.json", scenario.Options{})
+	failure, ok := errors.AsType[*scenario.LoadError](err)
 	require.True(t, ok)
 	assert.Equal(t, []string{"s.json", "town.tmx", "town.tsx"}, failure.Files)
 }
 
 func TestOnlyTheSurestSpawnsCount(t *testing.T) {
 	spawns := func(layers string) (labels []string) {
-		for _, place := range mustParse(t, tmx(layers), Options{}).Places {
-			if place.Role == Spawn {
+		for _, place := range mustParse(t, tmx(layers), scenario.Options{}).Places {
+			if place.Role == scenario.Spawn {
 				labels = append(labels, label(place))
 			}
 		}

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"maps"
@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/scenario"
 )
 
 // fuzzFile puts any text in the place of one sample, and loads another or the same.
@@ -19,7 +21,7 @@ func fuzzFile(f *testing.F, replaced, loaded string, seeds ...string) {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, takeAll bool) {
-		var options Options
+		var options scenario.Options
 		if takeAll {
 			options = allSolid
 		}
@@ -33,7 +35,7 @@ func fuzzFile(f *testing.F, replaced, loaded string, seeds ...string) {
 	})
 }
 
-func requireDrawable(t *testing.T, s *Scenario) {
+func requireDrawable(t *testing.T, s *scenario.Scenario) {
 	if s.Editor == nil {
 		return
 	}
@@ -55,7 +57,7 @@ func requirePrintable(t *testing.T, messages ...string) {
 }
 
 // requireUsable checks all that is promised of a scenario that has loaded.
-func requireUsable(t *testing.T, s *Scenario) {
+func requireUsable(t *testing.T, s *scenario.Scenario) {
 	requirePrintable(t, s.Notes...)
 	requirePrintable(t, s.Warnings...)
 	world, err := s.World()
@@ -68,7 +70,7 @@ func requireUsable(t *testing.T, s *Scenario) {
 		require.NoError(t, world.Apply(event))
 	}
 	text := written(t, s)
-	back, err := parse(text, Options{})
+	back, err := parse(text, scenario.Options{})
 	if err != nil { // A margin or a projection may have taken a number just past its limit.
 		require.ErrorContains(t, err, "limit of ±1e15")
 		return
@@ -135,10 +137,10 @@ func FuzzGeoJSON(f *testing.F) {
 func FuzzSelector(f *testing.F) {
 	f.Add(`layer=Town/*,class=a\,b|c,tile=1-4,except,property=hard=false,shapes=true`)
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, err := ParseSelectors(text)
+		parsed, err := scenario.ParseSelectors(text)
 		if err != nil {
 			requirePrintable(t, err.Error())
-		} else if s, err := parse(market, Options{Solid: parsed}); err == nil {
+		} else if s, err := parse(market, scenario.Options{Solid: parsed}); err == nil {
 			requireUsable(t, s)
 			for _, selector := range parsed {
 				require.Equal(t, s.Colliders, mustParse(t, market, solid(t, selector.String())).Colliders)

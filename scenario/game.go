@@ -11,14 +11,12 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/ldtk"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
-
-// gameKeys are those of a scenario that hold for every map of a game.
-var gameKeys = []string{"$schema", "version", "name", "description", "radius", "level", "passes", "keepsOff", "keepsTo", "expect", "accept"}
 
 // A game is the load of a file that has "maps". Each map has a loader and a job of its own.
 type game struct {
@@ -56,13 +54,13 @@ func isGame(root tree.Value) bool {
 // loadGame returns the map in which the game starts.
 func (l *loader) loadGame(root tree.Value) (*Scenario, error) {
 	checkVersion(root.Object().Get("version"))
-	o := root.Strict(scenarioKeys...)
+	o := root.Strict(keys.Scenario...)
 	for _, member := range o.Members {
-		if member.Given() && !slices.Contains(gameKeys, member.Key) {
+		if member.Given() && !slices.Contains(keys.Game, member.Key) {
 			member.Fail(`%q belongs to one map, and this file has "maps"; put it in a scenario that has that map as its "file"`, member.Key)
 		}
 	}
-	given := o.Get("level").Strict(levelKeys...)
+	given := o.Get("level").Strict(keys.Level...)
 	given.OneOf(`"level"`, "file", "maps")
 	l.readSelectors(given)
 	l.readVerdict(o)
@@ -232,14 +230,12 @@ func (g *game) tellNamesakesApart() {
 	}
 }
 
-var startKeys = []string{"map", "entry"}
-
 // startAt puts the map in which the game starts first.
 func (g *game) startAt(v tree.Value) {
 	if !v.Given() || g.partial {
 		return
 	}
-	o := longForm(v, "map").Strict(startKeys...)
+	o := longForm(v, "map").Strict(keys.Start...)
 	name := o.Get("map").Text()
 	var names []string
 	for i, m := range g.maps {

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 func object(attributes string, properties ...string) string {
@@ -35,7 +36,7 @@ func TestWarpsFindTheirMapAndEntry(t *testing.T) {
 		object(`class="Portal" name="DEEP_CAVE"`):                                 {X: 2.5, Y: 0.5},
 	} {
 		town := tmx(objectLayer(warp + object(`name="well" x="9" y="9"`)))
-		s := files{"g.json": bareGame, "maps/town.tmx": town, "maps/deep_cave.tmx": cave, "maps/items.json": "[1]"}.mustLoad(t, "g.json", Options{})
+		s := files{"g.json": bareGame, "maps/town.tmx": town, "maps/deep_cave.tmx": cave, "maps/items.json": "[1]"}.mustLoad(t, "g.json", scenario.Options{})
 		require.Len(t, s.Maps, 2)
 		require.Len(t, design.Of(s).Warps, 1, warp)
 		found := design.Of(s).Warps[0]
@@ -45,7 +46,7 @@ func TestWarpsFindTheirMapAndEntry(t *testing.T) {
 }
 
 func TestTwoExitsAreNoTeleport(t *testing.T) {
-	options := Options{Solid: []Selector{}, Links: []LinkSelector{{Selector: Selector{Class: []string{"Warp"}}}}}
+	options := scenario.Options{Solid: []scenario.Selector{}, Links: []scenario.LinkSelector{{Selector: scenario.Selector{Class: []string{"Warp"}}}}}
 	for _, objects := range []string{
 		object(`class="Warp"`, "map", "a.tmx") + object(`class="Warp" x="20"`, "map", "b.tmx"),
 		object(`class="Warp" name="Exit"`) + object(`class="Warp" name="Exit" x="20"`),
@@ -63,12 +64,12 @@ func TestWhichMapsAGameHas(t *testing.T) {
 		`["maps/t*.tmx", "maps/town.tmx"]`: {"test1", "town"},
 	} {
 		var names []string
-		for _, m := range folder.with("g.json", `{"level": {"maps": `+maps+`}}`).mustLoad(t, "g.json", Options{}).Maps {
+		for _, m := range folder.with("g.json", `{"level": {"maps": `+maps+`}}`).mustLoad(t, "g.json", scenario.Options{}).Maps {
 			names = append(names, m.Name)
 		}
 		assert.Equal(t, want, names, maps)
 	}
-	assert.Equal(t, "town", folder.with("g.json", bareGame).mustLoad(t, "g.json", Options{Level: "Town"}).Name)
+	assert.Equal(t, "town", folder.with("g.json", bareGame).mustLoad(t, "g.json", scenario.Options{Level: "Town"}).Name)
 	for text, says := range map[string]string{
 		`{"level": {"maps": "mops/*"}}`:                        `no map is at "mops/*"`,
 		`{"level": {"maps": "maps", "start": "twon"}}`:         `did you mean "town"?`,
@@ -76,7 +77,7 @@ func TestWhichMapsAGameHas(t *testing.T) {
 		`{"level": {"maps": "maps"}, "trips": []}`:             `"trips" belongs to one map`,
 		`{"level": {"maps": "maps"}, "accept": {"name": "x"}}`: `"why" needs the reason`,
 	} {
-		_, err := folder.with("g.json", text).load("g.json", Options{})
+		_, err := folder.with("g.json", text).load("g.json", scenario.Options{})
 		assert.ErrorContains(t, err, says)
 	}
 }
@@ -92,7 +93,7 @@ func TestWhatHasAHitboxOrOnlyBlocksLightIsNotSolid(t *testing.T) {
 		`>` + property("blockingLight"): 0, `>` + property("blockingWalkAndSight"): 1, `>` + property("collide_up"): 0,
 	} {
 		text := tmx(tileset(`<tile id="0" `+tile+`</tile>`) + objectLayer(`<object gid="1" x="10" y="10"/>`))
-		assert.Len(t, mustParse(t, text, Options{}).Colliders, solids, tile)
+		assert.Len(t, mustParse(t, text, scenario.Options{}).Colliders, solids, tile)
 	}
 }
 
@@ -101,23 +102,23 @@ func TestABridgeOpensWhatIsUnderIt(t *testing.T) {
 	river := func(layer string) string {
 		return `<objectgroup name="` + layer + `">` + object(`name="river" x="10" y="0" width="10" height="30"`, "collides", "true") + `</objectgroup>`
 	}
-	crosses := func(text string, options Options) bool {
+	crosses := func(text string, options scenario.Options) bool {
 		return spaceOf(t, mustParse(t, tmx(text), options)).Clear(geom.V(0.5, 1.5), geom.V(2.5, 1.5))
 	}
-	assert.True(t, crosses(river("Water")+bridge, Options{}))
-	assert.False(t, crosses(bridge+river("Water"), Options{}), "it is drawn under the water")
-	assert.False(t, crosses(river("Collision")+bridge, Options{}), "the game would not know of it")
-	assert.True(t, crosses(river("Collision")+bridge, Options{Walkable: []Selector{{Layer: []string{"Bridges"}}}}))
-	assert.Equal(t, geom.R(1, 0, 2, 3), mustParse(t, tmx(river("Water")+bridge), Options{}).Colliders[0].Shape.Bounds())
+	assert.True(t, crosses(river("Water")+bridge, scenario.Options{}))
+	assert.False(t, crosses(bridge+river("Water"), scenario.Options{}), "it is drawn under the water")
+	assert.False(t, crosses(river("Collision")+bridge, scenario.Options{}), "the game would not know of it")
+	assert.True(t, crosses(river("Collision")+bridge, scenario.Options{Walkable: []scenario.Selector{{Layer: []string{"Bridges"}}}}))
+	assert.Equal(t, geom.R(1, 0, 2, 3), mustParse(t, tmx(river("Water")+bridge), scenario.Options{}).Colliders[0].Shape.Bounds())
 }
 
 func TestDecksFromObjects(t *testing.T) {
 	level := tmx(objectLayer(object(`name="span" class="Deck" x="10" y="10" width="20" height="10"`, "height", "3") +
 		`<object class="Seam" x="10.4" y="9.7"><polyline points="0,0 -0.3,10"/></object>` +
 		object(`name="toll" class="Wall" x="20" y="10" width="2" height="2"`, "deck", "span")))
-	options := Options{Decks: []Selector{{Class: []string{"Deck"}}}, Seams: []Selector{{Class: []string{"Seam"}}}}
+	options := scenario.Options{Decks: []scenario.Selector{{Class: []string{"Deck"}}}, Seams: []scenario.Selector{{Class: []string{"Seam"}}}}
 	s := mustParse(t, level, options)
-	assert.Equal(t, []Deck{{Name: "span", Floor: []collider.Shape{box(1, 1, 3, 2)}, Height: collider.Flat(3), Seams: []Seam{{From: geom.V(1, 1), To: geom.V(1, 2)}}}}, s.Decks)
+	assert.Equal(t, []scenario.Deck{{Name: "span", Floor: []collider.Shape{box(1, 1, 3, 2)}, Height: collider.Flat(3), Seams: []scenario.Seam{{From: geom.V(1, 1), To: geom.V(1, 2)}}}}, s.Decks)
 	assert.Equal(t, "span", s.Colliders[0].Deck)
 
 	ramp := objectLayer(`<object name="ramp" class="Deck" x="0" y="10" width="10" height="10"/><object class="Seam" x="0" y="10"><polyline points="0,0 0,10"/></object>`)
@@ -136,10 +137,10 @@ func TestSpawnsThatArePainted(t *testing.T) {
 		{`type="PlayerSpawn">`, "Markers", 1}, {`>`, "Player start", 1}, {`><properties><property name="spawn" value="true"/></properties>`, "Markers", 1},
 		{`type="BossSpawn">`, "Markers", 0}, {`>`, "Enemy spawns", 0}, {`>`, "PlayerLevel", 0},
 	} {
-		s := mustParse(t, tmx(tileset(`<tile id="0" `+c.tile+`</tile>`)+tileLayer(c.layer, 0, 1)), Options{})
+		s := mustParse(t, tmx(tileset(`<tile id="0" `+c.tile+`</tile>`)+tileLayer(c.layer, 0, 1)), scenario.Options{})
 		require.Len(t, s.Places, c.spawns, c)
 		for _, place := range s.Places {
-			assert.Equal(t, Spawn, place.Role)
+			assert.Equal(t, scenario.Spawn, place.Role)
 			assert.Equal(t, geom.V(1.5, 0.5), place.At)
 		}
 	}
@@ -148,6 +149,6 @@ func TestSpawnsThatArePainted(t *testing.T) {
 func TestATileMarkedWalkableOpensTerrainAndNoWall(t *testing.T) {
 	set := tileset(`<tile id="0"><properties><property name="walkable" value="false"/></properties></tile><tile id="1"><properties><property name="walkable" value="true"/></properties></tile>`)
 	for layer, solids := range map[string]int{"Ground": 0, "Houses": 1} {
-		assert.Len(t, mustParse(t, tmx(set+tileLayer(layer, 1)+tileLayer("Details", 2)), Options{}).Colliders, solids, layer)
+		assert.Len(t, mustParse(t, tmx(set+tileLayer(layer, 1)+tileLayer("Details", 2)), scenario.Options{}).Colliders, solids, layer)
 	}
 }

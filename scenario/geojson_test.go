@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"strings"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 func lineString(coordinates string) string {
@@ -22,28 +23,28 @@ func TestDegreesBecomeMetresWithNorthUp(t *testing.T) {
 		"[[-70, -45], [-70.001, -45.001]]":       geom.V(-78.847, 111.132),
 		"[[179.9995, 0], [-179.9995, 0.001, 7]]": geom.V(111.320, -110.574),
 	} {
-		ends := onlyPart(t, mustParse(t, lineString(coordinates), Options{})).Points
+		ends := onlyPart(t, mustParse(t, lineString(coordinates), scenario.Options{})).Points
 		assert.InDelta(t, 0, ends[1].Sub(ends[0]).Dist(want), 0.005, coordinates)
 	}
-	s := samples(t).mustLoad(t, "square.geojson", Options{})
+	s := samples(t).mustLoad(t, "square.geojson", scenario.Options{})
 	assertPoints(t, points(10.002, 60.0005), []geom.Vec{s.View.ToScreen(s.Places[0].At)})
 	assert.True(t, spaceOf(t, s).Walkable(s.View.ToGround(geom.V(10.0005, 60.0005))), "the courtyard")
 	assert.False(t, spaceOf(t, s).Walkable(s.View.ToGround(geom.V(10.0002, 60.0005))))
 }
 
 func TestPositionsThatAreNotDegrees(t *testing.T) {
-	s := mustParse(t, lineString("[[0, 0], [640, 480]]"), Options{})
+	s := mustParse(t, lineString("[[0, 0], [640, 480]]"), scenario.Options{})
 	assert.Equal(t, points(0, 0, 640, 480), onlyPart(t, s).Points)
 	assert.Empty(t, s.Warnings)
-	_, err := parse(lineString("[[0, 0], [640, 480]]"), Options{Coordinates: LonLat})
+	_, err := parse(lineString("[[0, 0], [640, 480]]"), scenario.Options{Coordinates: scenario.LonLat})
 	assert.ErrorContains(t, err, "not longitude and latitude")
 
-	s = mustParse(t, lineString("[[0, 0], [20, 12]]"), Options{})
+	s = mustParse(t, lineString("[[0, 0], [20, 12]]"), scenario.Options{})
 	assert.Equal(t, points(0, 0, 20, 12), onlyPart(t, s).Points)
 	assertWarns(t, s, `set coordinates to "lonlat"`)
-	assertWarns(t, mustParse(t, lineString("[[0, 0], [20.12345, 12]]"), Options{}), `set coordinates to "plane"`)
+	assertWarns(t, mustParse(t, lineString("[[0, 0], [20.12345, 12]]"), scenario.Options{}), `set coordinates to "plane"`)
 
-	s = mustParse(t, lineString(`[[500000, 5400000], [500030, 5400040]], "crs": {"properties": {"name": "EPSG:25832"}}`), Options{})
+	s = mustParse(t, lineString(`[[500000, 5400000], [500030, 5400040]], "crs": {"properties": {"name": "EPSG:25832"}}`), scenario.Options{})
 	assert.Equal(t, points(0, 40, 30, 0), onlyPart(t, s).Points)
 }
 
@@ -57,8 +58,8 @@ func TestEveryKindOfGeometry(t *testing.T) {
 		`"Feature", "properties": null, "geometry": ` + lineString(line):                                                      wall,
 		`"GeometryCollection", "geometries": [{"type": "MultiPoint", "coordinates": ` + line + `}, ` + lineString(line) + `]`: wall,
 	} {
-		s := mustParse(t, `{"type": `+geometry+`}`, Options{Coordinates: Plane})
-		assert.Equal(t, []Collider{{Shape: want}}, s.Colliders, geometry)
+		s := mustParse(t, `{"type": `+geometry+`}`, scenario.Options{Coordinates: scenario.Plane})
+		assert.Equal(t, []scenario.Collider{{Shape: want}}, s.Colliders, geometry)
 	}
 }
 
@@ -69,13 +70,13 @@ func TestFeaturesAreSelectedByTheirProperties(t *testing.T) {
 	} {
 		assert.Equal(t, want, colliderNames(samples(t).mustLoad(t, "square.geojson", solid(t, text))), text)
 	}
-	s := samples(t).with("s.json", `{"level": "square.geojson", "trips": [{"from": "fountain", "to": "#7"}]}`).mustLoad(t, "s.json", Options{})
+	s := samples(t).with("s.json", `{"level": "square.geojson", "trips": [{"from": "fountain", "to": "#7"}]}`).mustLoad(t, "s.json", scenario.Options{})
 	assert.Equal(t, []string{"Rådhus", ""}, colliderNames(s), "the footway is not solid")
 	assert.Equal(t, "Rådhus", s.Trips[0].Target)
 }
 
 func TestLongNameOfAFeatureIsCutBetweenCharacters(t *testing.T) {
-	s := samples(t).edited(t, "square.geojson", "Rådhus", strings.Repeat("塔", 400)).mustLoad(t, "square.geojson", Options{})
+	s := samples(t).edited(t, "square.geojson", "Rådhus", strings.Repeat("塔", 400)).mustLoad(t, "square.geojson", scenario.Options{})
 	assert.Equal(t, strings.Repeat("塔", 333), s.Colliders[0].Name)
 }
 
@@ -89,10 +90,10 @@ func TestGeoJSONFaults(t *testing.T) {
 		`{"type": "FeatureCollection", "features": [null]}`:     "holds no geometry",
 		`{"type": "Feature", "geometry": {"type": "Polygone"}}`: `did you mean "Polygon"?`,
 	} {
-		_, err := parse(text, Options{})
+		_, err := parse(text, scenario.Options{})
 		assert.ErrorContains(t, err, want, text)
 	}
-	s, err := samples(t).edited(t, "square.geojson", `"features": [`, `"features": [{"type": "Feature", "geometry": null},`).load("square.geojson", Options{})
+	s, err := samples(t).edited(t, "square.geojson", `"features": [`, `"features": [{"type": "Feature", "geometry": null},`).load("square.geojson", scenario.Options{})
 	require.NoError(t, err)
 	assertWarns(t, s, "no geometry")
 }
@@ -123,7 +124,7 @@ func TestOpenStreetMapTags(t *testing.T) {
 		},
 	} {
 		for _, tags := range all {
-			s := mustParse(t, collection(house, feature(tags, park), feature(`"name": "far"`, `{"type": "Point", "coordinates": [9.999, 50.002]}`)), Options{})
+			s := mustParse(t, collection(house, feature(tags, park), feature(`"name": "far"`, `{"type": "Point", "coordinates": [9.999, 50.002]}`)), scenario.Options{})
 			space, inside, got := spaceOf(t, s), s.View.ToGround(geom.V(10.0005, 50.0005)), "open"
 			if !space.Walkable(inside) {
 				got = "filled"
@@ -136,11 +137,11 @@ func TestOpenStreetMapTags(t *testing.T) {
 }
 
 func TestAFencedParkIsGroundWithAGate(t *testing.T) {
-	regions, err := ParseRegionSelectors("property=leisure=park,cost=2")
+	regions, err := scenario.ParseRegionSelectors("property=leisure=park,cost=2")
 	require.NoError(t, err)
 	for gate, opens := range map[string]bool{`"barrier": "gate"`: true, `"barrier": "gate", "locked": "yes"`: false, `"barrier": "gate", "width": "0.5"`: false} {
 		text := collection(feature(`"leisure": "park", "barrier": "fence"`, park), feature(gate, `{"type": "Point", "coordinates": [10.0005, 50]}`))
-		for _, options := range []Options{{Regions: regions}, {Regions: regions, Solid: selectors(t, "property=barrier")}} {
+		for _, options := range []scenario.Options{{Regions: regions}, {Regions: regions, Solid: selectors(t, "property=barrier")}} {
 			s := mustParse(t, text, options)
 			world, err := s.World()
 			require.NoError(t, err)
@@ -170,31 +171,31 @@ func TestCoordinateSystemsGiveTrueMetres(t *testing.T) {
 		lineString("[[10.0001, 60], [370.0011, 60.001]]"):            at60,
 		lineString("[[-179.9995, 60], [179.9995, 60.001]]"):          geom.V(-55.8, -111.412),
 	} {
-		ends := onlyPart(t, mustParse(t, text, Options{})).Points
+		ends := onlyPart(t, mustParse(t, text, scenario.Options{})).Points
 		assert.InDelta(t, 0, ends[1].Sub(ends[0]).Dist(want), 0.005, text)
 		assert.InDelta(t, 0, min(ends[0].X, ends[1].X), 1e-6, text)
 	}
-	assert.Equal(t, "longitude 10.000000, latitude 60.001000", mustParse(t, in("EPSG:3857", mercator), Options{}).Editor.Locate(geom.Vec{}).String())
-	assert.InDelta(t, 111270, onlyPart(t, mustParse(t, in("EPSG:4269", "[[0, 0], [1, 0]]"), Options{})).Points[1].X, 100)
+	assert.Equal(t, "longitude 10.000000, latitude 60.001000", mustParse(t, in("EPSG:3857", mercator), scenario.Options{}).Editor.Locate(geom.Vec{}).String())
+	assert.InDelta(t, 111270, onlyPart(t, mustParse(t, in("EPSG:4269", "[[0, 0], [1, 0]]"), scenario.Options{})).Points[1].X, 100)
 	for _, system := range []string{"EPSG:3395", "EPSG:4087", "ESRI:54009"} {
-		_, err := parse(in(system, mercator), Options{})
+		_, err := parse(in(system, mercator), scenario.Options{})
 		assert.ErrorContains(t, err, `positions in "`+system+`" can't be turned into metres`)
 	}
-	assertWarns(t, mustParse(t, in("Site grid", mercator), Options{}), `"Site grid" is not known`)
+	assertWarns(t, mustParse(t, in("Site grid", mercator), scenario.Options{}), `"Site grid" is not known`)
 }
 
 func TestEmptyGeometriesAreLeftOut(t *testing.T) {
 	for _, empty := range []string{`"Polygon", "coordinates": [[]]`, `"MultiPolygon", "coordinates": [[[]], []]`, `"Point", "coordinates": []`, `"LineString", "coordinates": null`} {
-		s := mustParse(t, collection(feature("", park), "\n"+feature("", `{"type": `+empty+`}`)), Options{})
+		s := mustParse(t, collection(feature("", park), "\n"+feature("", `{"type": `+empty+`}`)), scenario.Options{})
 		assert.Len(t, s.Colliders, 1)
 		assertWarns(t, s, "with no geometry, the first at test:2:1")
 	}
-	s := mustParse(t, strings.Replace(park, "]]]", "]], []]", 1), Options{})
+	s := mustParse(t, strings.Replace(park, "]]]", "]], []]", 1), scenario.Options{})
 	assert.Empty(t, onlyPart(t, s).Holes)
 	assertWarns(t, s, "with no geometry")
 }
 
 func TestANamedLayerWithoutTagsIsSolidBesideBuildings(t *testing.T) {
-	s := mustParse(t, collection(feature(`"building": "yes", "layer": "town"`, park), feature(`"layer": "rocks", "name": "crag"`, park)), Options{})
+	s := mustParse(t, collection(feature(`"building": "yes", "layer": "town"`, park), feature(`"layer": "rocks", "name": "crag"`, park)), scenario.Options{})
 	assert.Equal(t, []string{"", "crag"}, colliderNames(s))
 }

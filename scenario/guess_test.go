@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestGuessByLayerName(t *testing.T) {
@@ -16,7 +17,7 @@ func TestGuessByLayerName(t *testing.T) {
 		0: {"Ground", "Wallpaper", "wall shadows", "Wall Tops", "NoCollision", "non-solid", "Walkable", "Consolidated", "Objects"},
 	} {
 		for _, name := range names {
-			assert.Len(t, mustParse(t, tmx(tileset("")+tileLayer(name, 1)), Options{}).Colliders, want, name)
+			assert.Len(t, mustParse(t, tmx(tileset("")+tileLayer(name, 1)), scenario.Options{}).Colliders, want, name)
 		}
 	}
 }
@@ -34,7 +35,7 @@ func TestGuessByProperty(t *testing.T) {
 				`<group>` + mark + objectLayer(cellObject(0, 0, "", "")) + `</group>`,
 				tileset(`<tile id="0">`+mark+`</tile>`) + tileLayer("l", 1),
 			} {
-				assert.Len(t, mustParse(t, tmx(body), Options{}).Colliders, want, body)
+				assert.Len(t, mustParse(t, tmx(body), scenario.Options{}).Colliders, want, body)
 			}
 		}
 	}
@@ -48,19 +49,19 @@ func TestMostParticularClueDecides(t *testing.T) {
 		"Collision": "##.#",
 		"Walls":     ".#.#", // Art, since some of its tiles are marked.
 	} {
-		assert.Equal(t, want+" .... ....", sketch(t, mustParse(t, tmx(set+tileLayer(layer, 1, 2, 3, 4)), Options{})), layer)
+		assert.Equal(t, want+" .... ....", sketch(t, mustParse(t, tmx(set+tileLayer(layer, 1, 2, 3, 4)), scenario.Options{})), layer)
 	}
 }
 
 func TestGuessKeepsWhatIsMarkedSolidOnTheFloor(t *testing.T) {
-	onFloor := samples(t).mustLoad(t, "town.tmx", Options{Floor: selectors(t, "Ground")})
+	onFloor := samples(t).mustLoad(t, "town.tmx", scenario.Options{Floor: selectors(t, "Ground")})
 	assert.False(t, spaceOf(t, onFloor).Walkable(geom.V(7, 2)))
-	asRegion := samples(t).mustLoad(t, "town.tmx", Options{Regions: []RegionSelector{{Selector: selectors(t, "class=pond")[0], Cost: 4}}})
+	asRegion := samples(t).mustLoad(t, "town.tmx", scenario.Options{Regions: []scenario.RegionSelector{{Selector: selectors(t, "class=pond")[0], Cost: 4}}})
 	assert.Equal(t, 4.0, spaceOf(t, asRegion).CostAt(geom.V(7, 2), nil))
 }
 
 func TestGuessSaysWhatItTook(t *testing.T) {
-	s := samples(t).mustLoad(t, "town.tmx", Options{})
+	s := samples(t).mustLoad(t, "town.tmx", scenario.Options{})
 	assert.Equal(t, []string{
 		`not solid (guessed): 1 object of layer "Logic/Colliders", by the class "ROAD"`,
 		`solid (guessed): 4 cells of layer "Ground", by the property "collides"`,
@@ -73,13 +74,13 @@ func TestGuessSaysWhatItTook(t *testing.T) {
 
 func TestGuessNamesWhatHasNoAreaInASolidLayer(t *testing.T) {
 	s := mustParse(t, tmx(`<objectgroup name="Collision"><object width="9" height="9"/><object><ellipse/></object>
-		<object name="spawn"><point/></object></objectgroup>`), Options{})
+		<object name="spawn"><point/></object></objectgroup>`), scenario.Options{})
 	assert.Len(t, s.Colliders, 1)
 	assertWarns(t, s, `left out 1 object of layer "Collision" with no area`)
 }
 
 func TestGuessThatFindsNothingListsWhatThereIs(t *testing.T) {
-	s := mustParse(t, tmx(objectLayer(cellObject(0, 0, `class="Haus"`, ""))), Options{})
+	s := mustParse(t, tmx(objectLayer(cellObject(0, 0, `class="Haus"`, ""))), scenario.Options{})
 	assert.Empty(t, s.Colliders)
 	assertWarns(t, s, `nothing in the level looks solid; pick the obstacles with a "solid" selector; the level has the layers: "o"; classes: "Haus"`)
 }
@@ -89,7 +90,7 @@ func TestNotesAndWarningsAreFew(t *testing.T) {
 	for i := range 100 {
 		layers += fmt.Sprintf(`<objectgroup name="walls %d"><object width="1"/><object/></objectgroup>`, i)
 	}
-	s := mustParse(t, tmx(layers), Options{})
+	s := mustParse(t, tmx(layers), scenario.Options{})
 	assert.Len(t, s.Colliders, 100)
 	assert.Equal(t, []string{"solid (guessed): and 60 more like these"}, s.Notes[40:])
 	assert.Equal(t, []string{"there are more warnings, which are not shown"}, s.Warnings[50:])
@@ -106,7 +107,7 @@ func TestExplicitCollidersOutrankAName(t *testing.T) {
 		{objectLayer(strings.Replace(marked, `y="0"`, `y="10"`, 1)), "#### #...", ""},
 		{`<objectgroup name="Collision"/>`, "#### ....", ""},
 	} {
-		s := mustParse(t, tmx(tileset("")+tileLayer("Walls", 1, 1, 1, 1)+c.others), Options{})
+		s := mustParse(t, tmx(tileset("")+tileLayer("Walls", 1, 1, 1, 1)+c.others), scenario.Options{})
 		assert.Equal(t, c.want+" ....", sketch(t, s), c.others)
 		if assertWarns(t, s, c.warning); c.warning == "" {
 			assert.Empty(t, s.Warnings)
@@ -129,12 +130,12 @@ func TestEventsAreNotSolidForTheirNames(t *testing.T) {
 		objectLayer(cellObject(0, 0, "", property("bodyType", "static")+property("sensor", "true"))):      0,
 	} {
 		body = strings.ReplaceAll(body, "</properties><properties>", "")
-		assert.Len(t, mustParse(t, tmx(body), Options{}).Colliders, want, body)
+		assert.Len(t, mustParse(t, tmx(body), scenario.Options{}).Colliders, want, body)
 	}
 }
 
 func TestNotesAndWarningsNameWhatTheyCount(t *testing.T) {
-	s := samples(t).edited(t, keep, "Terrain", "Collisions").mustLoad(t, keep, Options{})
+	s := samples(t).edited(t, keep, "Terrain", "Collisions").mustLoad(t, keep, scenario.Options{})
 	assert.Contains(t, s.Notes, `solid (guessed): 1 cell of layer "Hall/Collisions", by the name "Collisions", with the values "marsh"`)
 	s = mustParse(t, tmx(objectLayer(`<object id="4" name="far" x="400" width="9" height="9"/><object id="5"><point/></object>`)), allSolid)
 	assertWarns(t, s, `1 collider: "far #4"`)

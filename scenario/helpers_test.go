@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"bytes"
@@ -16,9 +16,16 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 var soak = flag.Int("soak", 1, "give the property tests so many times more rounds")
+
+func onlyInASoak(t *testing.T) {
+	if *soak == 1 {
+		t.Skip("it is large: run it with -soak 2 or more")
+	}
+}
 
 // files is a folder, as the text of each path.
 type files map[string]string
@@ -31,11 +38,11 @@ func (f files) fs() fstest.MapFS {
 	return fsys
 }
 
-func (f files) load(name string, options Options) (*Scenario, error) {
-	return Load(f.fs(), name, options)
+func (f files) load(name string, options scenario.Options) (*scenario.Scenario, error) {
+	return scenario.Load(f.fs(), name, options)
 }
 
-func (f files) mustLoad(t testing.TB, name string, options Options) *Scenario {
+func (f files) mustLoad(t testing.TB, name string, options scenario.Options) *scenario.Scenario {
 	t.Helper()
 	s, err := f.load(name, options)
 	require.NoError(t, err)
@@ -75,29 +82,29 @@ func samples(t testing.TB) files {
 var sampleNames = []string{"river.json", "town.tmx", "town.tmj", "keep.ldtk", "square.geojson", "yard.map", "yard.map.scen"}
 
 // parse loads a lone file, whose name says nothing of its format.
-func parse(text string, options Options) (*Scenario, error) {
+func parse(text string, options scenario.Options) (*scenario.Scenario, error) {
 	return files{"test": text}.load("test", options)
 }
 
-func mustParse(t testing.TB, text string, options Options) *Scenario {
+func mustParse(t testing.TB, text string, options scenario.Options) *scenario.Scenario {
 	t.Helper()
 	return files{"test": text}.mustLoad(t, "test", options)
 }
 
-func selectors(t testing.TB, texts ...string) []Selector {
+func selectors(t testing.TB, texts ...string) []scenario.Selector {
 	t.Helper()
-	parsed, err := ParseSelectors(texts...)
+	parsed, err := scenario.ParseSelectors(texts...)
 	require.NoError(t, err)
 	return parsed
 }
 
-func solid(t testing.TB, texts ...string) Options {
+func solid(t testing.TB, texts ...string) scenario.Options {
 	t.Helper()
-	return Options{Solid: selectors(t, texts...)}
+	return scenario.Options{Solid: selectors(t, texts...)}
 }
 
 // allSolid picks everything.
-var allSolid = Options{Solid: []Selector{{}}}
+var allSolid = scenario.Options{Solid: []scenario.Selector{{}}}
 
 // tmx returns an orthogonal map of 4 × 3 tiles of 10 pixels.
 func tmx(body string) string {
@@ -121,14 +128,14 @@ func tileset(tiles string) string {
 	return `<tileset firstgid="1" name="set" tilewidth="10" tileheight="10" tilecount="9">` + tiles + `</tileset>`
 }
 
-func written(t testing.TB, s *Scenario) string {
+func written(t testing.TB, s *scenario.Scenario) string {
 	t.Helper()
 	var out bytes.Buffer
 	require.NoError(t, s.WriteJSON(&out))
 	return out.String()
 }
 
-func spaceOf(t testing.TB, s *Scenario) *collider.Space {
+func spaceOf(t testing.TB, s *scenario.Scenario) *collider.Space {
 	t.Helper()
 	world, err := s.World()
 	require.NoError(t, err)
@@ -138,7 +145,7 @@ func spaceOf(t testing.TB, s *Scenario) *collider.Space {
 }
 
 // sketch draws the middle of each unit square as # or a dot, with a space between rows.
-func sketch(t testing.TB, s *Scenario) string {
+func sketch(t testing.TB, s *scenario.Scenario) string {
 	t.Helper()
 	space := spaceOf(t, s)
 	var rows []string
@@ -152,7 +159,7 @@ func sketch(t testing.TB, s *Scenario) string {
 	return strings.Join(rows, " ")
 }
 
-func colliderNames(s *Scenario) (names []string) {
+func colliderNames(s *scenario.Scenario) (names []string) {
 	for _, c := range s.Colliders {
 		names = append(names, c.Name)
 	}
@@ -160,7 +167,7 @@ func colliderNames(s *Scenario) (names []string) {
 }
 
 // onlyPart returns the one part of the one collider.
-func onlyPart(t testing.TB, s *Scenario) collider.Part {
+func onlyPart(t testing.TB, s *scenario.Scenario) collider.Part {
 	t.Helper()
 	require.Len(t, s.Colliders, 1)
 	parts := s.Colliders[0].Shape.Parts()
@@ -189,9 +196,11 @@ func assertRect(t testing.TB, want, got geom.Rect) {
 	assertPoints(t, []geom.Vec{want.Min, want.Max}, []geom.Vec{got.Min, got.Max})
 }
 
-func assertWarns(t testing.TB, s *Scenario, text string) {
+func assertWarns(t testing.TB, s *scenario.Scenario, text string) {
 	t.Helper()
 	assert.Contains(t, strings.Join(s.Warnings, "\n"), text)
 }
 
-func label(p Place) string { return cmp.Or(p.Name, p.Object.Class, p.Object.Layer, string(p.Role)) }
+func label(p scenario.Place) string {
+	return cmp.Or(p.Name, p.Object.Class, p.Object.Layer, string(p.Role))
+}

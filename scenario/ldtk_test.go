@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -9,18 +9,19 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 const keep = "keep.ldtk"
 
 func TestLDtkLevelsJoinIntoOneWorld(t *testing.T) {
-	s := samples(t).mustLoad(t, keep, Options{})
+	s := samples(t).mustLoad(t, keep, scenario.Options{})
 	assert.Equal(t, ".#..### .#..... .....#. ####...", sketch(t, s))
 	assert.True(t, spaceOf(t, s).Connected(geom.V(0.5, 0.5), geom.V(6.5, 3.5)))
 	assert.Equal(t, box(3, 0, 4, 0.5), s.Colliders[0].Shape)
 	assert.Equal(t, "trésor", s.Colliders[0].Name)
-	assert.Equal(t, []Place{{
-		Name: "Hero", At: geom.V(0.5, 2.5), Area: geom.R(0, 2, 1, 3), Role: Spawn, Object: Object{ID: "a1", Name: "Hero", Class: "Hero", Layer: "Hall/Things"},
+	assert.Equal(t, []scenario.Place{{
+		Name: "Hero", At: geom.V(0.5, 2.5), Area: geom.R(0, 2, 1, 3), Role: scenario.Spawn, Object: scenario.Object{ID: "a1", Name: "Hero", Class: "Hero", Layer: "Hall/Things"},
 	}}, s.Places)
 	assert.Equal(t, geom.V(64, 16), s.View.ToScreen(geom.V(4, 1)))
 	assert.Empty(t, s.Warnings)
@@ -48,21 +49,21 @@ func TestLDtkEntitiesAndTiles(t *testing.T) {
 	} {
 		assert.Equal(t, want, geom.BoundsOf(onlyPart(t, samples(t).mustLoad(t, keep, solid(t, text))).Points...), text)
 	}
-	s := samples(t).with("s.json", `{"level": "keep.ldtk", "trips": [{"from": "hero", "to": "#a2"}]}`).mustLoad(t, "s.json", Options{})
-	assert.Equal(t, []Trip{{From: geom.V(0.5, 2.5), To: geom.V(3.5, 0.25), Target: "trésor"}}, s.Trips)
+	s := samples(t).with("s.json", `{"level": "keep.ldtk", "trips": [{"from": "hero", "to": "#a2"}]}`).mustLoad(t, "s.json", scenario.Options{})
+	assert.Equal(t, []scenario.Trip{{From: geom.V(0.5, 2.5), To: geom.V(3.5, 0.25), Target: "trésor"}}, s.Trips)
 }
 
 func TestLDtkLevelByName(t *testing.T) {
-	s := samples(t).mustLoad(t, keep, Options{Level: "y*"})
+	s := samples(t).mustLoad(t, keep, scenario.Options{Level: "y*"})
 	assert.Equal(t, geom.R(0, 0, 3, 3), s.Bounds)
 	assert.Equal(t, "... .#. ...", sketch(t, s))
-	_, err := samples(t).load(keep, Options{Level: "Yrad"})
+	_, err := samples(t).load(keep, scenario.Options{Level: "Yrad"})
 	assert.ErrorContains(t, err, `did you mean "Yard"?`)
 }
 
 func TestLDtkLinearLevelsLieApart(t *testing.T) {
 	for layout, yard := range map[string]collider.Shape{"LinearHorizontal": box(5, 0, 8, 3), "LinearVertical": box(0, 4, 3, 7)} {
-		s := samples(t).edited(t, keep, "Free", layout).mustLoad(t, keep, Options{})
+		s := samples(t).edited(t, keep, "Free", layout).mustLoad(t, keep, scenario.Options{})
 		assert.Equal(t, []collider.Shape{box(0, 0, 4, 3), yard}, s.Floor)
 	}
 }
@@ -73,27 +74,27 @@ func TestLDtkLevelsOnOtherPlanesAreNamed(t *testing.T) {
 		edited(t, keep, `"levels": [`, `"levels": [], "worlds": [{"identifier": "Upper", "levels": [`).
 		edited(t, keep, `{"identifier": "Yard"`, `]}, {"identifier": "Lower", "levels": [{"identifier": "Yard"`).
 		edited(t, keep, "\n  ]\n}", "]}]}")
-	s := worlds.mustLoad(t, keep, Options{})
+	s := worlds.mustLoad(t, keep, scenario.Options{})
 	assert.Equal(t, geom.R(0, 0, 4, 3), s.Bounds)
 	assertWarns(t, s, `can be picked by name: "Yard"`)
 
-	s = deep.mustLoad(t, keep, Options{})
+	s = deep.mustLoad(t, keep, scenario.Options{})
 	assert.Equal(t, []collider.Shape{box(0, 0, 4, 3)}, s.Floor)
-	assert.Equal(t, []Deck{{Name: "depth 1", Floor: []collider.Shape{box(4, 1, 7, 4)}, Height: collider.Flat(2)}}, s.Decks)
+	assert.Equal(t, []scenario.Deck{{Name: "depth 1", Floor: []collider.Shape{box(4, 1, 7, 4)}, Height: collider.Flat(2)}}, s.Decks)
 	assert.Equal(t, "Yard", s.Sheet("depth 1").Editor.Locate(geom.V(1, 1)).Level)
-	assert.Equal(t, geom.R(0, 0, 3, 3), worlds.mustLoad(t, keep, Options{Level: "Lower"}).Bounds)
+	assert.Equal(t, geom.R(0, 0, 3, 3), worlds.mustLoad(t, keep, scenario.Options{Level: "Lower"}).Bounds)
 }
 
 func TestLDtkExternalLevels(t *testing.T) {
 	folder := samples(t)
-	want := written(t, folder.mustLoad(t, keep, Options{}))
+	want := written(t, folder.mustLoad(t, keep, scenario.Options{}))
 	project, yard, _ := strings.Cut(folder[keep], `{"identifier": "Yard"`)
 	folder[keep] = project + `{"identifier": "Yard", "worldX": 64, "worldY": 16, "pxWid": 48, "pxHei": 48,
 		"externalRelPath": "keep/Yard.ldtkl", "layerInstances": null}]}`
-	_, err := folder.load(keep, Options{})
+	_, err := folder.load(keep, scenario.Options{})
 	assert.ErrorContains(t, err, `can't read "keep/Yard.ldtkl"`)
 
-	s := folder.with("keep/Yard.ldtkl", `{"identifier": "Yard"`+strings.TrimSuffix(yard, "]\n}\n")).mustLoad(t, keep, Options{})
+	s := folder.with("keep/Yard.ldtkl", `{"identifier": "Yard"`+strings.TrimSuffix(yard, "]\n}\n")).mustLoad(t, keep, scenario.Options{})
 	assert.Equal(t, want, written(t, s))
 	assert.Equal(t, []string{keep, "keep/Yard.ldtkl"}, s.Files)
 }
@@ -105,11 +106,11 @@ func TestLDtkFaults(t *testing.T) {
 		"has no levels":                       {`"levels"`, `"rooms"`},
 		`has no "layerInstances"`:             {"layerInstances", "layers"},
 	} {
-		_, err := samples(t).edited(t, keep, edit[0], edit[1]).load(keep, Options{})
+		_, err := samples(t).edited(t, keep, edit[0], edit[1]).load(keep, scenario.Options{})
 		assert.ErrorContains(t, err, want)
 	}
-	assertWarns(t, samples(t).edited(t, keep, `"Tiles"`, `"Lights"`).mustLoad(t, keep, Options{}), `"Lights", which is not supported`)
-	assertWarns(t, samples(t).edited(t, keep, `"uid": 1, "gridSize"`, `"uid": 1, "parallaxFactorX": 0.5, "gridSize"`).mustLoad(t, keep, Options{}), "parallax")
+	assertWarns(t, samples(t).edited(t, keep, `"Tiles"`, `"Lights"`).mustLoad(t, keep, scenario.Options{}), `"Lights", which is not supported`)
+	assertWarns(t, samples(t).edited(t, keep, `"uid": 1, "gridSize"`, `"uid": 1, "parallaxFactorX": 0.5, "gridSize"`).mustLoad(t, keep, scenario.Options{}), "parallax")
 }
 
 // ldtkRoom returns a project of one level of 4 × 3 cells of 16 pixels, with one layer.
@@ -126,7 +127,7 @@ func TestLDtkAutoTilesArePickedOnlyAsTiles(t *testing.T) {
 	for selector, want := range map[string]string{"Collisions": "#...", "class=Rock": ".#..", "tileset=Props": ".##."} {
 		assert.Equal(t, want+" .... ....", sketch(t, mustParse(t, text, solid(t, selector))), selector)
 	}
-	assert.Equal(t, "#... .... ....", sketch(t, mustParse(t, text, Options{})))
+	assert.Equal(t, "#... .... ....", sketch(t, mustParse(t, text, scenario.Options{})))
 }
 
 func TestLDtkTilesCoverWhatTheyShow(t *testing.T) {
@@ -155,6 +156,6 @@ func TestLDtkArraysAndReferences(t *testing.T) {
 	for _, selector := range []string{"property=tags", "property=tags=red"} {
 		assert.Equal(t, []string{"a"}, colliderNames(mustParse(t, text, solid(t, selector))))
 	}
-	s := mustParse(t, text, Options{Links: []LinkSelector{{}}})
-	assert.Equal(t, []Link{{Name: "a", Link: collider.Link{From: geom.V(0.5, 0.5), To: geom.V(2.5, 0.5), Free: true, OneWay: true}}}, s.Links)
+	s := mustParse(t, text, scenario.Options{Links: []scenario.LinkSelector{{}}})
+	assert.Equal(t, []scenario.Link{{Name: "a", Link: collider.Link{From: geom.V(0.5, 0.5), To: geom.V(2.5, 0.5), Free: true, OneWay: true}}}, s.Links)
 }

@@ -3,11 +3,11 @@ package scenario
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/level"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
@@ -33,11 +33,9 @@ type LinkSelector struct {
 	BothWays bool
 }
 
-var linkSelectorKeys = slices.Concat(selectorKeys, []string{"to", "map", "entry", "cost", "kind", "bothWays"})
-
 func readLinkSelectors(list tree.Value) []LinkSelector {
 	return readEach(list, func(v tree.Value) LinkSelector {
-		o := v.Strict(linkSelectorKeys...)
+		o := v.Strict(keys.LinkSelector...)
 		return LinkSelector{readSelector(o), o.Get("to").Text(), o.Get("map").Text(), o.Get("entry").Text(), o.Get("cost").NonNegative(), o.Get("bothWays").Bool()}
 	})
 }

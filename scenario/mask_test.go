@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"encoding/binary"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 func encodePNG(t testing.TB, picture image.Image) string {
@@ -29,10 +30,10 @@ func encodePNG(t testing.TB, picture image.Image) string {
 // maskPalette is ground, wall, gate and water.
 var maskPalette = color.Palette{color.White, color.Black, color.RGBA{200, 30, 30, 255}, color.RGBA{48, 80, 200, 255}}
 
-func maskOptions(t testing.TB) Options {
-	regions, err := ParseRegionSelectors("color=#3050C8,kind=water")
+func maskOptions(t testing.TB) scenario.Options {
+	regions, err := scenario.ParseRegionSelectors("color=#3050C8,kind=water")
 	require.NoError(t, err)
-	return Options{Solid: selectors(t, "color=#000", "color=#c81e1e,kind=gate"), Regions: regions}
+	return scenario.Options{Solid: selectors(t, "color=#000", "color=#c81e1e,kind=gate"), Regions: regions}
 }
 
 func painted(width, height int, index func(x, y int) uint8) *image.Paletted {
@@ -55,7 +56,7 @@ func wallIf(solid bool) uint8 {
 func checkMask(t *testing.T, pixels []byte, width int) {
 	picture := painted(width, len(pixels)/width, func(x, y int) uint8 { return pixels[y*width+x] % 4 })
 	options := maskOptions(t)
-	options.Solid = append(options.Solid, Selector{Color: []string{"#000000", "#c81e1e"}})
+	options.Solid = append(options.Solid, scenario.Selector{Color: []string{"#000000", "#c81e1e"}})
 	s, err := parse(encodePNG(t, picture), options)
 	if err != nil {
 		require.ErrorContains(t, err, "nothing matches the solid selector")
@@ -110,7 +111,7 @@ func checkMask(t *testing.T, pixels []byte, width int) {
 
 func TestMasksKeepTheirShapeAndEveryWay(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 15))
-	for round := range 150 * *soak {
+	for round := range 40 * *soak {
 		const side = 20
 		pixels, colors := make([]byte, side*side), 1+round%3
 		for range 2 + rng.IntN(8) {
@@ -134,7 +135,7 @@ func TestAPaintedBankIsASlope(t *testing.T) {
 	for degrees := 3.0; degrees < 90; degrees += 4.2 {
 		along := geom.V(1, 0).Turn(degrees)
 		depth := func(p geom.Vec) float64 { return along.Cross(p.Sub(geom.V(100, 100))) }
-		s := mustParse(t, encodePNG(t, painted(200, 200, func(x, y int) uint8 { return wallIf(depth(geom.V(float64(x)+0.5, float64(y)+0.5)) > 0) })), Options{})
+		s := mustParse(t, encodePNG(t, painted(200, 200, func(x, y int) uint8 { return wallIf(depth(geom.V(float64(x)+0.5, float64(y)+0.5)) > 0) })), scenario.Options{})
 		ring := onlyPart(t, s).Points
 		assert.LessOrEqual(t, len(ring), 12, "%g°", degrees)
 		for _, p := range ring {
@@ -147,7 +148,7 @@ func TestAPaintedBankIsASlope(t *testing.T) {
 
 func TestPaintedBoxesAndLinesKeepTheirCorners(t *testing.T) {
 	for _, want := range []image.Rectangle{image.Rect(2, 3, 9, 8), image.Rect(0, 0, 4, 12), image.Rect(5, 0, 6, 12), image.Rect(4, 4, 5, 5)} {
-		s := mustParse(t, encodePNG(t, painted(12, 12, func(x, y int) uint8 { return wallIf(image.Pt(x, y).In(want)) })), Options{})
+		s := mustParse(t, encodePNG(t, painted(12, 12, func(x, y int) uint8 { return wallIf(image.Pt(x, y).In(want)) })), scenario.Options{})
 		corners := geom.R(float64(want.Min.X), float64(want.Min.Y), float64(want.Max.X), float64(want.Max.Y)).Corners()
 		assert.ElementsMatch(t, corners, onlyPart(t, s).Points)
 	}
@@ -155,19 +156,19 @@ func TestPaintedBoxesAndLinesKeepTheirCorners(t *testing.T) {
 
 func TestEveryKindOfPNGIsTheSameMask(t *testing.T) {
 	clean := painted(9, 3, func(x, y int) uint8 { return wallIf(x > 3 && y > 0) })
-	want := written(t, mustParse(t, encodePNG(t, clean), Options{}))
+	want := written(t, mustParse(t, encodePNG(t, clean), scenario.Options{}))
 	for _, picture := range []draw.Image{image.NewGray(clean.Rect), image.NewGray16(clean.Rect), image.NewRGBA(clean.Rect), image.NewNRGBA64(clean.Rect)} {
 		draw.Draw(picture, clean.Rect, clean, image.Point{}, draw.Src)
-		assert.Equal(t, want, written(t, mustParse(t, encodePNG(t, picture), Options{})), "%T", picture)
+		assert.Equal(t, want, written(t, mustParse(t, encodePNG(t, picture), scenario.Options{})), "%T", picture)
 	}
 	clean.Palette = color.Palette{color.NRGBA{A: 100}, color.NRGBA{120, 120, 120, 200}}
-	assert.Equal(t, want, written(t, mustParse(t, encodePNG(t, clean), Options{})), "on a clear ground")
+	assert.Equal(t, want, written(t, mustParse(t, encodePNG(t, clean), scenario.Options{})), "on a clear ground")
 }
 
 func TestASmoothedPondIsNotWalledIn(t *testing.T) {
 	picture := painted(12, 1, func(x, _ int) uint8 { return []uint8{0, 0, 0, 4, 3, 3, 3, 3, 1, 0, 0, 0}[x] })
 	picture.Palette = append(maskPalette[:4:4], color.RGBA{89, 115, 211, 255})
-	s := mustParse(t, encodePNG(t, picture), Options{Regions: maskOptions(t).Regions})
+	s := mustParse(t, encodePNG(t, picture), scenario.Options{Regions: maskOptions(t).Regions})
 	assert.Equal(t, "........#...", sketch(t, s))
 	assert.Equal(t, geom.R(3, 0, 8, 1), s.Regions[0].Shape.Bounds())
 }
@@ -183,13 +184,13 @@ func TestMaskFaults(t *testing.T) {
 		strings.ReplaceAll(isle, "\r\n", "\n"): "damaged",
 		"\xff\xd8\xff\xe0\x00\x10JFIF":         "save a painted mask as PNG",
 	} {
-		_, err := parse(text, Options{})
+		_, err := parse(text, scenario.Options{})
 		assert.ErrorContains(t, err, want)
 	}
 	_, err := parse(isle, solid(t, "color=#00ff00"))
 	assert.ErrorContains(t, err, `commonest colours are: "#ffffff", "#3050c8", "#c8a050", "#000000"`)
-	_, err = ParseSelectors("color=blue")
+	_, err = scenario.ParseSelectors("color=blue")
 	assert.ErrorContains(t, err, `"color" needs "dark"`)
-	_, err = samples(t).with("m.tmx", tmx(`<tileset source="isle.png"/>`)).load("m.tmx", Options{})
+	_, err = samples(t).with("m.tmx", tmx(`<tileset source="isle.png"/>`)).load("m.tmx", scenario.Options{})
 	assert.ErrorContains(t, err, "isle.png: this is an image")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
@@ -34,11 +35,6 @@ type Effect struct {
 	Rooted      bool
 }
 
-var (
-	orderKeys  = []string{"via", "patrol", "chase", "range", "surround", "facing", "layer", "ignores", "effects"}
-	effectKeys = []string{"at", "seconds", "push", "rooted"}
-)
-
 const layers = 16
 
 // readGoal reads where a group goes, and how.
@@ -47,7 +43,7 @@ func (l *loader) readGoal(group tree.Object, g *Group, points *nameBook) {
 		g.To, g.Target = points.goal(group.Get("to"))
 		return
 	}
-	o := group.Get("orders").Strict(orderKeys...)
+	o := group.Get("orders").Strict(keys.Order...)
 	if !o.Has("chase") {
 		g.To, g.Target = points.goal(group.Get("to"))
 	}
@@ -124,7 +120,7 @@ func readIgnores(v tree.Value) (set uint16) {
 }
 
 func readEffect(v tree.Value, appears float64) Effect {
-	o := v.Strict(effectKeys...)
+	o := v.Strict(keys.Effect...)
 	e := Effect{At: o.Get("at").NonNegative(), Seconds: o.Get("seconds").NonNegative(), Rooted: o.Get("rooted").Bool()}
 	if o.Has("push") {
 		e.Push = o.Get("push").Point()

@@ -9,39 +9,18 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
 const formatVersion = 1
 
-// The keys of each object of the format. A test holds the JSON Schema to them.
-var (
-	scenarioKeys = []string{
-		"$schema", "version", "name", "description", "bounds", "view", "tile", "origin", "radius", "level",
-		"floor", "colliders", "regions", "links", "places", "waypoints", "trips", "groups", "events", "duration",
-		"passes", "keepsOff", "keepsTo", "expect", "decks", "accept",
-	}
-	levelKeys = []string{
-		"file", "solid", "floor", "regions", "links", "level", "coordinates",
-		"maps", "start", "doors", "walkable", "spawns", "storeys", "stairs", "decks", "seams", "ignore",
-	}
-	formKeys        = []string{"polygon", "box", "circle", "wall", "parts"}
-	shapeKeys       = slices.Concat(formKeys, []string{"holes", "angle", "width"})
-	floorKeys       = slices.Concat([]string{"name"}, shapeKeys)
-	colliderKeys    = slices.Concat(floorKeys, []string{"kind", "role"})
-	regionKeys      = slices.Concat(floorKeys, []string{"cost", "kind"})
-	linkKeys        = []string{"name", "from", "to", "cost", "seconds", "oneWay", "kind", "fromDeck", "toDeck"}
-	placeKeys       = []string{"name", "at", "area", "role", "shape", "deck"}
-	levelExpectKeys = []string{"reachable", "failOn"}
-	acceptKeys      = []string{"kind", "map", "name", "at", "why"}
-)
-
 // readScenario reads the project's own format. What has a name is read before
 // what may refer to it.
 func (l *loader) readScenario(root tree.Value) {
 	checkVersion(root.Object().Get("version"))
-	o := root.Strict(scenarioKeys...)
+	o := root.Strict(keys.Scenario...)
 	o.Get("$schema").Text()
 	if name := o.Get("name").Text(); name != "" {
 		l.Name = name
@@ -97,11 +76,11 @@ func (l *loader) setMover(mover collider.Mover) {
 func (l *loader) readVerdict(o tree.Object) {
 	known := design.Of(l)
 	if o.Has("expect") {
-		expect := o.Get("expect").Strict(levelExpectKeys...)
+		expect := o.Get("expect").Strict(keys.LevelExpect...)
 		l.ExpectReachable, known.FailOn = expect.Get("reachable").Bool(), expect.Get("failOn").Texts()
 	}
 	for v := range objects(o.Get("accept")) {
-		given := v.Strict(acceptKeys...)
+		given := v.Strict(keys.Accept...)
 		a := design.Acceptance{Kinds: given.Get("kind").Texts(), Maps: given.Get("map").Texts(), Names: given.Get("name").Texts(), Why: given.Get("why").LongText()}
 		if given.Has("at") {
 			a.At = new(given.Get("at").Point())
@@ -173,7 +152,7 @@ func (l *loader) readSelectors(o tree.Object) {
 }
 
 func (l *loader) readLevelReference(v tree.Value) {
-	o := longForm(v, "file").Strict(levelKeys...)
+	o := longForm(v, "file").Strict(keys.Level...)
 	l.readSelectors(o)
 	if o.Has("start") {
 		o.Get("start").Fail(`"start" goes only with "maps"`)
@@ -207,7 +186,7 @@ func (l *loader) readView(o tree.Object) {
 
 func (l *loader) readGround(o tree.Object) {
 	for v := range objects(o.Get("floor")) {
-		l.Floor = append(l.Floor, readShape(v.Strict(floorKeys...)))
+		l.Floor = append(l.Floor, readShape(v.Strict(keys.Floor...)))
 	}
 	for v := range objects(o.Get("colliders")) {
 		l.Colliders = append(l.Colliders, readCollider(v))
@@ -217,7 +196,7 @@ func (l *loader) readGround(o tree.Object) {
 	}
 	l.readDecks(o.Get("decks"))
 	for v := range objects(o.Get("places")) {
-		l.Places = append(l.Places, l.readPlace(v.Strict(placeKeys...)))
+		l.Places = append(l.Places, l.readPlace(v.Strict(keys.Place...)))
 	}
 }
 
@@ -230,7 +209,7 @@ func (l *loader) readPlace(o tree.Object) Place {
 		Role: Role(o.Get("role").Choice(string(Destination), string(Spawn), string(Scenery))),
 	}
 	if o.Has("shape") {
-		place.Shape = new(readShape(o.Get("shape").Strict(shapeKeys...)))
+		place.Shape = new(readShape(o.Get("shape").Strict(keys.Shape...)))
 		place.Area = place.Shape.Bounds()
 	}
 	if o.Has("area") {
@@ -240,7 +219,7 @@ func (l *loader) readPlace(o tree.Object) Place {
 }
 
 func readCollider(v tree.Value) Collider {
-	o := v.Strict(colliderKeys...)
+	o := v.Strict(keys.Collider...)
 	return Collider{
 		Name: o.Get("name").Text(), Shape: readShape(o), Kind: collider.Kind(o.Get("kind").Text()),
 		Role: Role(o.Get("role").Choice(string(Destination))),
@@ -248,14 +227,14 @@ func readCollider(v tree.Value) Collider {
 }
 
 func readRegion(v tree.Value) Region {
-	o := v.Strict(regionKeys...)
+	o := v.Strict(keys.Region...)
 	return Region{o.Get("name").Text(), collider.Region{
 		Shape: readShape(o), Cost: o.Get("cost").PositiveOr(1), Kind: collider.Kind(o.Get("kind").Text()),
 	}, ""}
 }
 
 func readLink(v tree.Value, points *nameBook) Link {
-	o := v.Strict(linkKeys...)
+	o := v.Strict(keys.Link...)
 	cost := o.Get("cost").NonNegative()
 	from, to := points.decks(o)
 	return Link{o.Get("name").Text(), collider.Link{
@@ -274,7 +253,7 @@ func readRect(v tree.Value) geom.Rect {
 }
 
 func readShape(o tree.Object) collider.Shape {
-	form := o.OneOf("a shape", formKeys...)
+	form := o.OneOf("a shape", keys.Form...)
 	for _, pair := range [][2]string{{"holes", "polygon"}, {"angle", "box"}, {"width", "wall"}} {
 		if extra := o.Get(pair[0]); form.Key != pair[1] && !isNeutral(extra) {
 			extra.Fail("%q goes only with %q, not with %q", pair[0], pair[1], form.Key)
@@ -300,7 +279,7 @@ func readShape(o tree.Object) collider.Shape {
 	case "parts":
 		var parts []collider.Shape
 		for part := range objects(form) {
-			parts = append(parts, readShape(part.Strict(shapeKeys...)))
+			parts = append(parts, readShape(part.Strict(keys.Shape...)))
 		}
 		shape = collider.Union(parts...)
 	}

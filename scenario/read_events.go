@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/tree"
-)
-
-var (
-	editKeys  = []string{"add", "addRegion", "addLink", "remove", "move"}
-	eventKeys = slices.Concat([]string{"at", "by"}, editKeys)
 )
 
 // readEvents adds the events in order of time, and returns where the edit of each stands.
@@ -20,8 +16,8 @@ func (l *loader) readEvents(list tree.Value, points *nameBook) (edits []tree.Val
 	}
 	var events []placed
 	for v := range objects(list) {
-		o := v.Strict(eventKeys...)
-		edit := o.OneOf("an event", editKeys...)
+		o := v.Strict(keys.Event...)
+		edit := o.OneOf("an event", keys.Edit...)
 		events = append(events, placed{readEvent(o, edit, points), edit})
 	}
 	slices.SortStableFunc(events, func(a, b placed) int { return cmp.Compare(a.At, b.At) })

@@ -1,22 +1,17 @@
 package scenario
 
 import (
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
-var (
-	graphKeys = []string{"nodes", "edges"}
-	nodeKeys  = []string{"name", "at", "shape", "cost", "boundary", "disabled", "estimate"}
-	edgeKeys  = []string{"from", "to", "cost", "oneWay"}
-)
-
 // readGraph reads a waypoint graph, and lets trips use its nodes' names.
 func readGraph(v tree.Value, points *nameBook) *Graph {
-	o, graph := v.Strict(graphKeys...), &Graph{}
+	o, graph := v.Strict(keys.Graph...), &Graph{}
 	var names index[int]
 	for v := range objects(o.Get("nodes")) {
-		node := readNode(v.Strict(nodeKeys...), points)
+		node := readNode(v.Strict(keys.Node...), points)
 		if len(names.exact[node.Name]) > 0 {
 			v.Fail("two waypoints are named %q; rename one", node.Name)
 		}
@@ -45,7 +40,7 @@ func readGraph(v tree.Value, points *nameBook) *Graph {
 		return v.Int()
 	}
 	for v := range objects(o.Get("edges")) {
-		edge := v.Strict(edgeKeys...)
+		edge := v.Strict(keys.Edge...)
 		graph.Edges = append(graph.Edges, Edge{
 			From: end(edge.Get("from")), To: end(edge.Get("to")),
 			Cost: edge.Get("cost").PositiveOr(0), OneWay: edge.Get("oneWay").Bool(),
@@ -60,7 +55,7 @@ func readNode(o tree.Object, points *nameBook) Node {
 		Boundary: o.Get("boundary").Points(), Disabled: o.Get("disabled").Bool(), Estimate: optionalNumber(o.Get("estimate")),
 	}
 	if o.Has("shape") {
-		node.Shape = new(readShape(o.Get("shape").Strict(shapeKeys...)))
+		node.Shape = new(readShape(o.Get("shape").Strict(keys.Shape...)))
 	}
 	return node
 }

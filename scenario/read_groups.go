@@ -2,17 +2,11 @@ package scenario
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
-)
-
-var (
-	moverKeys     = []string{"passes", "keepsOff", "keepsTo"}
-	groupKeys     = slices.Concat([]string{"name", "count", "from", "to", "fromDeck", "toDeck", "speed", "radius", "at", "leave", "formation", "priority", "orders"}, moverKeys)
-	formationKeys = []string{"shape", "slots", "spacing", "facing"}
 )
 
 // readMover replaces those of a mover's lists that an object gives.
@@ -37,7 +31,7 @@ func readMover(o tree.Object, mover collider.Mover, solid, ground kindBook) coll
 }
 
 func (l *loader) readGroup(v tree.Value, points *nameBook, solid, ground kindBook) Group {
-	o := v.Strict(groupKeys...)
+	o := v.Strict(keys.Group...)
 	group := Group{
 		Name: o.Get("name").Text(), Count: o.Get("count").IntOr(1), From: points.point(o.Get("from")),
 		Speed: o.Get("speed").PositiveOr(1), Radius: o.Get("radius").PositiveOr(l.Radius),
@@ -59,7 +53,7 @@ func (l *loader) readGroup(v tree.Value, points *nameBook, solid, ground kindBoo
 }
 
 func readFormation(v tree.Value, count int) *Formation {
-	o := longForm(v, "shape").Strict(formationKeys...)
+	o := longForm(v, "shape").Strict(keys.Formation...)
 	o.OneOf("a formation", "shape", "slots")
 	formation := &Formation{
 		Shape: o.Get("shape").Choice("line", "box", "column"), Slots: o.Get("slots").Points(), Spacing: o.Get("spacing").PositiveOr(0),

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"io/fs"
@@ -13,6 +13,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestDefaultBounds(t *testing.T) {
@@ -24,12 +25,12 @@ func TestDefaultBounds(t *testing.T) {
 		`{"groups": [{"count": 4, "radius": 0.5, "from": [3, 3], "to": [7, 3]}]}`:                          geom.R(-1, -1, 11, 7),
 		`{"waypoints": {"nodes": [{"at": [0, 0]}]}, "events": [{"add": {"box": [9, 9, 10, 10]}}]}`:         geom.R(-1, -1, 11, 11),
 	} {
-		assert.Equal(t, want, mustParse(t, text, Options{}).Bounds, text)
+		assert.Equal(t, want, mustParse(t, text, scenario.Options{}).Bounds, text)
 	}
 }
 
 func TestGroupWithNoRadiusGetsOneFromTheBounds(t *testing.T) {
-	s := mustParse(t, `{"bounds": [0, 0, 30, 40], "groups": [{"from": [1, 1], "to": [2, 2]}]}`, Options{})
+	s := mustParse(t, `{"bounds": [0, 0, 30, 40], "groups": [{"from": [1, 1], "to": [2, 2]}]}`, scenario.Options{})
 	assert.Equal(t, 0.25, s.Groups[0].Radius)
 }
 
@@ -86,7 +87,7 @@ func TestFaultsNameThePlaceAndTheCure(t *testing.T) {
 		`{"level": "gone.tmx"}`: `test:1:11: can't read "gone.tmx"`,
 		`{"level": "test"}`:     `"test" is not a level, but a scenario`,
 	} {
-		_, err := parse(text, Options{})
+		_, err := parse(text, scenario.Options{})
 		assert.ErrorContains(t, err, want, text)
 	}
 }
@@ -101,7 +102,7 @@ func TestDoubtsAreWarnings(t *testing.T) {
 		`{"level": {"file": "yard.map", "solid": "Walls"}}`:                      "no layers to pick from",
 		`{"level": {"file": "town.tmx", "solid": ["class=WALL", "class=LAVA"]}}`: "nothing matches the solid selector class=LAVA",
 	} {
-		assertWarns(t, samples(t).with("s.json", text).mustLoad(t, "s.json", Options{}), want)
+		assertWarns(t, samples(t).with("s.json", text).mustLoad(t, "s.json", scenario.Options{}), want)
 	}
 }
 
@@ -110,18 +111,18 @@ func TestNamesMatchAsWrittenAndThenLoosely(t *testing.T) {
 		"colliders": [{"name": "Inn", "box": [0, 0, 2, 2]}, {"name": "inn", "box": [4, 0, 6, 2]}, {"name": "Старая мельница", "box": [8, 0, 10, 2]}],
 		"regions": [{"name": "Café", "box": [0, 4, 1, 5], "kind": "Road"}],
 		"trips": [{"from": "Inn", "to": "inn", "only": "ROAD"}, {"from": [0, 0], "to": "старая\u00a0МЕЛЬНИЦА "}],
-		"events": [{"remove": "cafe\u0301"}]}`, Options{})
-	assert.Equal(t, Trip{From: geom.V(1, 1), To: geom.V(5, 1), Target: "inn", Rules: &collider.Rules{Only: []collider.Kind{"Road"}}}, s.Trips[0])
+		"events": [{"remove": "cafe\u0301"}]}`, scenario.Options{})
+	assert.Equal(t, scenario.Trip{From: geom.V(1, 1), To: geom.V(5, 1), Target: "inn", Rules: &collider.Rules{Only: []collider.Kind{"Road"}}}, s.Trips[0])
 	assert.Equal(t, "Старая мельница", s.Trips[1].Target)
 	assert.Equal(t, "Café", s.Events[0].Remove)
 }
 
 func TestObjectsOfOneNameAreToldApartByID(t *testing.T) {
-	load := func(members string) (*Scenario, error) {
+	load := func(members string) (*scenario.Scenario, error) {
 		return files{
 			"m.tmx":  tmx(objectLayer(`<object id="4" name="door" width="10" height="10"/><object id="9" name="door" x="20" width="10" height="10"/>`)),
 			"s.json": `{"level": {"file": "m.tmx", "solid": "o"}, ` + members + `}`,
-		}.load("s.json", Options{})
+		}.load("s.json", scenario.Options{})
 	}
 	_, err := load(`"trips": [{"from": [1, 2], "to": "door"}]`)
 	assert.ErrorContains(t, err, `give one by its id: "#4", "#9"`)
@@ -129,8 +130,8 @@ func TestObjectsOfOneNameAreToldApartByID(t *testing.T) {
 	s, err := load(`"trips": [{"from": [1, 2], "to": "#9"}], "events": [{"remove": "#4"}]`)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"#4", "#9"}, colliderNames(s))
-	assert.Equal(t, Trip{From: geom.V(1, 2), To: geom.V(2.5, 0.5), Target: "#9"}, s.Trips[0])
-	assert.Equal(t, content(s), content(mustParse(t, written(t, s), Options{})))
+	assert.Equal(t, scenario.Trip{From: geom.V(1, 2), To: geom.V(2.5, 0.5), Target: "#9"}, s.Trips[0])
+	assert.Equal(t, content(s), content(mustParse(t, written(t, s), scenario.Options{})))
 
 	_, err = load(`"trips": [{"from": [1, 2], "to": "#9"}], "events": [{"remove": "#4"}, {"remove": "door"}]`)
 	assert.ErrorContains(t, err, `nothing named "door"`, "it would fail during the run")
@@ -142,13 +143,13 @@ func TestOptionsReplaceTheFilesSelectors(t *testing.T) {
 	assert.Equal(t, []string{"well"}, colliderNames(s))
 	assert.Len(t, s.Regions, 1)
 
-	s = folder.mustLoad(t, "s.json", Options{Solid: []Selector{}, Regions: []RegionSelector{}})
+	s = folder.mustLoad(t, "s.json", scenario.Options{Solid: []scenario.Selector{}, Regions: []scenario.RegionSelector{}})
 	assert.Empty(t, s.Colliders)
 	assert.Empty(t, s.Regions)
 
-	_, err := folder.load("s.json", Options{Coordinates: "polar"})
+	_, err := folder.load("s.json", scenario.Options{Coordinates: "polar"})
 	assert.ErrorContains(t, err, `can't be "polar"`)
-	_, err = folder.load("s.json", Options{Regions: []RegionSelector{{Cost: -1}}})
+	_, err = folder.load("s.json", scenario.Options{Regions: []scenario.RegionSelector{{Cost: -1}}})
 	assert.ErrorContains(t, err, "has the cost -1")
 }
 
@@ -157,28 +158,28 @@ func TestOtherFilesInAFolderOfLevels(t *testing.T) {
 		`<tileset/>`, `{"type": "template"}`, `{"identifier": "a", "layerInstances": []}`,
 		`{"version": 1, "scenarios": []}`, `{"$schema": "x", "properties": {}}`,
 	} {
-		_, err := parse(text, Options{})
-		assert.ErrorIs(t, err, ErrNotScenario, text)
+		_, err := parse(text, scenario.Options{})
+		assert.ErrorIs(t, err, scenario.ErrNotScenario, text)
 	}
 	assert.True(t, design.HasExtension("a/Town.TMX"))
 	assert.False(t, design.HasExtension("town.tsx"))
 }
 
 func TestFormatIsToldFromTheContent(t *testing.T) {
-	formats := []Format{JSON, Tiled, Tiled, LDtk, GeoJSON, MovingAI, MovingAI}
+	formats := []scenario.Format{scenario.JSON, scenario.Tiled, scenario.Tiled, scenario.LDtk, scenario.GeoJSON, scenario.MovingAI, scenario.MovingAI}
 	for i, name := range sampleNames {
 		folder := samples(t)
-		assert.Equal(t, formats[i], folder.with("x.txt", folder[name]).mustLoad(t, "x.txt", Options{}).Format, name)
+		assert.Equal(t, formats[i], folder.with("x.txt", folder[name]).mustLoad(t, "x.txt", scenario.Options{}).Format, name)
 	}
 }
 
 func TestMissingFiles(t *testing.T) {
 	folder := t.TempDir()
-	_, err := LoadFile(filepath.Join(folder, "gone.json"), Options{})
+	_, err := scenario.LoadFile(filepath.Join(folder, "gone.json"), scenario.Options{})
 	assert.ErrorIs(t, err, fs.ErrNotExist)
-	_, err = LoadFile(folder, Options{})
+	_, err = scenario.LoadFile(folder, scenario.Options{})
 	assert.ErrorContains(t, err, "it is a folder")
-	_, err = Load(nil, "a.json", Options{})
+	_, err = scenario.Load(nil, "a.json", scenario.Options{})
 	assert.ErrorContains(t, err, "is nil")
 }
 
@@ -188,21 +189,21 @@ func TestARootConfinesReferences(t *testing.T) {
 	require.NoError(t, os.Mkdir(inner, 0o755))
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "m.tmx"), []byte(tmx("")), 0o644))
 	require.NoError(t, os.WriteFile(filepath.Join(inner, "s.json"), []byte(`{"level": "../m.tmx"}`), 0o644))
-	_, err := LoadFile(filepath.Join(inner, "s.json"), Options{})
+	_, err := scenario.LoadFile(filepath.Join(inner, "s.json"), scenario.Options{})
 	assert.NoError(t, err)
 
 	root, err := os.OpenRoot(inner)
 	require.NoError(t, err)
 	defer root.Close()
-	_, err = Load(root.FS(), "s.json", Options{})
+	_, err = scenario.Load(root.FS(), "s.json", scenario.Options{})
 	assert.ErrorContains(t, err, "outside the file system that was given")
 }
 
 func TestMessagesCannotSteerATerminal(t *testing.T) {
 	const name = `a\u001b[2J\n\u202e`
 	layer := tmj(`"layers": [{"type": "objectgroup", "name": "walls ` + name + `", "objects": [{"width": 5}, {}]}]`)
-	s := mustParse(t, layer, Options{})
-	_, err := files{"\x1b.json": `{"` + name + `": 1}`}.load("\x1b.json", Options{})
+	s := mustParse(t, layer, scenario.Options{})
+	_, err := files{"\x1b.json": `{"` + name + `": 1}`}.load("\x1b.json", scenario.Options{})
 	require.Error(t, err)
 	for _, message := range []string{s.Notes[0], s.Warnings[0], err.Error()} {
 		assert.Contains(t, message, `a\x1b[2J\n\u202e`)

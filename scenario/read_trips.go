@@ -4,17 +4,13 @@ import (
 	"cmp"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
 
-var (
-	tripKeys   = []string{"name", "from", "to", "costs", "forbid", "only", "expect", "gridLength", "fromDeck", "toDeck"}
-	expectKeys = []string{"status", "maxTravel", "maxCost", "maxExcess", "planners"}
-)
-
 func readTrip(v tree.Value, points *nameBook, kinds kindBook) Trip {
-	o := v.Strict(tripKeys...)
+	o := v.Strict(keys.Trip...)
 	trip := Trip{
 		Name: o.Get("name").Text(), From: points.point(o.Get("from")),
 		Rules: readRules(o, kinds), GridLength: o.Get("gridLength").NonNegative(),
@@ -22,7 +18,7 @@ func readTrip(v tree.Value, points *nameBook, kinds kindBook) Trip {
 	trip.To, trip.Target = points.goal(o.Get("to"))
 	trip.FromDeck, trip.ToDeck = points.decks(o)
 	if o.Has("expect") {
-		expect := o.Get("expect").Strict(expectKeys...)
+		expect := o.Get("expect").Strict(keys.Expect...)
 		trip.Expect = Expectation{
 			Status:    expect.Get("status").Choice("reached", "nearest", "failed"),
 			MaxTravel: optionalNumber(expect.Get("maxTravel")),

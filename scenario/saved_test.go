@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"regexp"
@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gridless/gridless/scenario"
 )
 
 // A habit is a way in which an editor, a system or a person saves a file.
@@ -36,13 +38,13 @@ func encodedAs(t *testing.T, e encoding.Encoding) habit {
 }
 
 func assertHabitsChangeNothing(t *testing.T, name string, habits map[string]habit) {
-	want := written(t, samples(t).mustLoad(t, name, Options{}))
+	want := written(t, samples(t).mustLoad(t, name, scenario.Options{}))
 	for what, save := range habits {
 		t.Run(name+"/"+what, func(t *testing.T) {
 			folder := samples(t)
 			saved := save(folder[name])
 			require.NotEqual(t, folder[name], saved)
-			s := folder.with(name, saved).mustLoad(t, name, Options{})
+			s := folder.with(name, saved).mustLoad(t, name, scenario.Options{})
 			assert.Equal(t, want, written(t, s))
 			assert.Empty(t, s.Warnings)
 		})
@@ -135,7 +137,7 @@ func TestTextThatIsNotUTF8IsRefusedWithItsPlace(t *testing.T) {
 		encodedAs(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM))(text): "s.json:1:2",
 		encodedAs(t, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM))(text):          "s.json:1:1",
 	} {
-		_, err := files{"s.json": saved}.load("s.json", Options{})
+		_, err := files{"s.json": saved}.load("s.json", scenario.Options{})
 		assert.ErrorContains(t, err, place+": this is not UTF-8 text; save the file as UTF-8")
 	}
 }
@@ -176,12 +178,12 @@ func TestSyntaxErrorsNameTheirCause(t *testing.T) {
 		`{"radius": .5}`:            "write it like 0.5",
 		`{"radius": -Infinity}`:     "not a finite number",
 	} {
-		_, err := parse(text, Options{})
+		_, err := parse(text, scenario.Options{})
 		assert.ErrorContains(t, err, want, text)
 	}
 }
 
 func TestBackslashThatMakesAnEscapeInAPathIsExplained(t *testing.T) {
-	_, err := parse(`{"level": "maps\town.tmx"}`, Options{})
+	_, err := parse(`{"level": "maps\town.tmx"}`, scenario.Options{})
 	assert.ErrorContains(t, err, "write / between folders")
 }

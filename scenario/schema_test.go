@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"encoding/json"
@@ -8,23 +8,27 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/scenario"
+	"github.com/gridless/gridless/scenario/internal/keys"
 )
 
 const schemaFile = "scenario.schema.json"
 
 // keysOf gives the reader's keys for each definition of the schema; "" is the whole file.
 var keysOf = map[string][]string{
-	"": scenarioKeys, "level": levelKeys, "selector": selectorKeys, "regionSelector": regionSelectorKeys,
-	"shape": shapeKeys, "collider": colliderKeys, "region": regionKeys, "link": linkKeys, "place": placeKeys,
-	"trip": tripKeys, "expectation": expectKeys, "group": groupKeys, "event": eventKeys,
-	"graph": graphKeys, "node": nodeKeys, "edge": edgeKeys, "floor": floorKeys, "formation": formationKeys,
-	"orders": orderKeys, "effect": effectKeys,
-	"solidSelector": solidSelectorKeys, "linkSelector": linkSelectorKeys, "levelExpectation": levelExpectKeys,
-	"deck": deckKeys, "seam": seamKeys, "start": startKeys, "acceptance": acceptKeys,
+	"": keys.Scenario, "level": keys.Level, "selector": keys.Selector, "regionSelector": keys.RegionSelector,
+	"shape": keys.Shape, "collider": keys.Collider, "region": keys.Region, "link": keys.Link, "place": keys.Place,
+	"trip": keys.Trip, "expectation": keys.Expect, "group": keys.Group, "event": keys.Event,
+	"graph": keys.Graph, "node": keys.Node, "edge": keys.Edge, "floor": keys.Floor, "formation": keys.Formation,
+	"orders": keys.Order, "effect": keys.Effect,
+	"solidSelector": keys.SolidSelector, "linkSelector": keys.LinkSelector, "levelExpectation": keys.LevelExpect,
+	"deck": keys.Deck, "seam": keys.Seam, "start": keys.Start, "acceptance": keys.Accept,
 }
 
 func TestSchemaHasTheReadersKeys(t *testing.T) {
@@ -70,8 +74,8 @@ func TestEveryKeyIsInTheSamplesAndTheManual(t *testing.T) {
 		all += version1Text(t, name)
 	}
 	pages := manual(t)
-	for _, keys := range keysOf {
-		for _, key := range keys {
+	for _, list := range keysOf {
+		for _, key := range list {
 			assert.True(t, strings.Contains(all, `"`+key+`":`), "no sample has %q", key)
 			assert.True(t, strings.Contains(pages, "`"+key+"`"), "the manual lacks %q", key)
 		}
@@ -115,7 +119,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		"nothing matches", "which the level lacks", `a region needs a "cost"`, "has no area", `"color" needs "dark"`, "give each a slot", "which [0, 0] is not",
 		"no piece of the outline", "two different points", "no map is at", "has no entry", "needs a \"kind\", a", "names no map", "its own deck", "is no line", "outline of no deck",
 	}
-	folder, refused := samples(t), 0
+	folder, tried, refused := samples(t).fs(), 0, 0
 	for _, name := range version1Names {
 		var document, rewritten any
 		require.NoError(t, json.Unmarshal([]byte(version1Text(t, name)), &document))
@@ -124,16 +128,25 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		require.NoError(t, schema.Validate(rewritten), name)
 
 		mutants(document, []any{"word", -1.0, 0.0, 2.5, true, []any{}, map[string]any{}}, func(v any) { document = v }, func() {
+			// Only a soak tries every mutant.
+			if tried++; *soak == 1 && tried%10 != 0 {
+				return
+			}
 			text, err := json.Marshal(document)
 			require.NoError(t, err)
-			_, err = folder.with("s.json", string(text)).load("s.json", Options{})
+			folder["s.json"] = &fstest.MapFile{Data: text}
+			_, err = scenario.Load(folder, "s.json", scenario.Options{})
 			if err != nil && !slices.ContainsFunc(beyondASchema, func(part string) bool { return strings.Contains(err.Error(), part) }) {
 				refused++
 				assert.Error(t, schema.Validate(document), "only the reader refuses: %v", err)
 			}
 		})
 	}
-	assert.Greater(t, refused, 1000)
+	least := 1000
+	if *soak == 1 {
+		least /= 10
+	}
+	assert.Greater(t, refused, least)
 }
 
 func TestScenariosInTheManualLoad(t *testing.T) {
@@ -148,6 +161,6 @@ func TestScenariosInTheManualLoad(t *testing.T) {
 		if strings.Contains(block[1], `"maps"`) {
 			continue // Its maps are made up.
 		}
-		assert.Empty(t, samples(t).with("s.json", block[1]).mustLoad(t, "s.json", Options{}).Warnings)
+		assert.Empty(t, samples(t).with("s.json", block[1]).mustLoad(t, "s.json", scenario.Options{}).Warnings)
 	}
 }

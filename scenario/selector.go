@@ -3,11 +3,11 @@ package scenario
 import (
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridless/gridless/collider"
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/mask"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
@@ -60,26 +60,20 @@ type RegionSelector struct {
 	Kind collider.Kind
 }
 
-var (
-	selectorKeys       = []string{"layer", "class", "name", "property", "tileset", "tile", "value", "color", "shapes", "except"}
-	solidSelectorKeys  = slices.Concat(selectorKeys, []string{"kind"})
-	regionSelectorKeys = slices.Concat(selectorKeys, []string{"cost", "kind"})
-)
-
 const colorForms = `"dark", "light", "transparent", or one such as "#3050c8" or "#3050c8~40"`
 
 // readSelectors returns nil only if the value is absent.
 func readSelectors(list tree.Value) []Selector {
-	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(selectorKeys...)) })
+	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(keys.Selector...)) })
 }
 
 func readSolidSelectors(list tree.Value) []Selector {
-	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(solidSelectorKeys...)) })
+	return readEach(list, func(v tree.Value) Selector { return readSelector(v.Strict(keys.SolidSelector...)) })
 }
 
 func readRegionSelectors(list tree.Value) []RegionSelector {
 	return readEach(list, func(v tree.Value) RegionSelector {
-		o := v.Strict(regionSelectorKeys...)
+		o := v.Strict(keys.RegionSelector...)
 		if !o.Has("cost") && !o.Has("kind") {
 			o.Fail(`a region needs a "cost" or a "kind"`)
 		}

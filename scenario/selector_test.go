@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/scenario"
 )
 
 // cellObject returns an object that fills one cell of a tmx.
@@ -63,9 +65,9 @@ func TestSelectorsPick(t *testing.T) {
 }
 
 func TestFloorsAndRegionsFromALevel(t *testing.T) {
-	regions, err := ParseRegionSelectors("Things,cost=2", "class=ROAD,cost=0.5,kind=road")
+	regions, err := scenario.ParseRegionSelectors("Things,cost=2", "class=ROAD,cost=0.5,kind=road")
 	require.NoError(t, err)
-	s := mustParse(t, market, Options{Floor: selectors(t, "Town"), Regions: regions})
+	s := mustParse(t, market, scenario.Options{Floor: selectors(t, "Town"), Regions: regions})
 	assert.Equal(t, "#### .... ..##", sketch(t, s), "what is floor or a region is not guessed solid")
 	var costs []float64
 	for _, p := range points(0.5, 1.5, 2.5, 1.5, 0.5, 2.5) {
@@ -82,31 +84,31 @@ func TestSelectorThatMatchesNothingListsWhatThereIs(t *testing.T) {
 	assert.EqualError(t, err, "scenario: test: nothing matches the solid selector class=lava; "+inventory)
 	_, err = parse(market, solid(t, "Ground", "Thigns"))
 	assert.ErrorContains(t, err, `which the level lacks (did you mean "Things"?)`)
-	_, err = parse(tmx(objectLayer(`<object><point/></object>`)), Options{Floor: selectors(t, "o")})
+	_, err = parse(tmx(objectLayer(`<object><point/></object>`)), scenario.Options{Floor: selectors(t, "o")})
 	assert.ErrorContains(t, err, "floor has no area")
 }
 
 func TestSelectorText(t *testing.T) {
-	for text, want := range map[string]Selector{
+	for text, want := range map[string]scenario.Selector{
 		"Walls":                    {Layer: []string{"Walls"}},
 		" Layer = a , CLASS=b|c,d": {Layer: []string{"a"}, Class: []string{"b", "c", "d"}},
 		`a\,b\=c\|d\\`:             {Layer: []string{`a,b=c|d\`}},
 		"property=a=b|c=d":         {Property: []string{"a=b", "c=d"}},
 		"name=except|except":       {Name: []string{"except", "except"}},
 		"layer=none":               {Layer: []string{"none"}},
-		"tile=4,6-9,16-,shapes=1":  {Tile: []TileRange{{4, 4}, {6, 9}, {16, math.MaxInt}}, Shapes: true},
-		"value=1,except,tileset=t": {Value: []string{"1"}, Except: []Selector{{Tileset: []string{"t"}}}},
+		"tile=4,6-9,16-,shapes=1":  {Tile: []scenario.TileRange{{4, 4}, {6, 9}, {16, math.MaxInt}}, Shapes: true},
+		"value=1,except,tileset=t": {Value: []string{"1"}, Except: []scenario.Selector{{Tileset: []string{"t"}}}},
 	} {
-		assert.Equal(t, []Selector{want}, selectors(t, text), text)
-		assert.Equal(t, []Selector{want}, selectors(t, want.String()), text)
+		assert.Equal(t, []scenario.Selector{want}, selectors(t, text), text)
+		assert.Equal(t, []scenario.Selector{want}, selectors(t, want.String()), text)
 	}
 	assert.Nil(t, selectors(t))
-	assert.Equal(t, []Selector{}, selectors(t, "none"))
+	assert.Equal(t, []scenario.Selector{}, selectors(t, "none"))
 
-	road := RegionSelector{Selector{Class: []string{"a"}, Except: []Selector{{Shapes: true}}}, 0.5, "wet, stony"}
-	parsed, err := ParseRegionSelectors(road.String())
+	road := scenario.RegionSelector{scenario.Selector{Class: []string{"a"}, Except: []scenario.Selector{{Shapes: true}}}, 0.5, "wet, stony"}
+	parsed, err := scenario.ParseRegionSelectors(road.String())
 	require.NoError(t, err)
-	assert.Equal(t, []RegionSelector{road}, parsed)
+	assert.Equal(t, []scenario.RegionSelector{road}, parsed)
 }
 
 func TestBadSelectorText(t *testing.T) {
@@ -118,9 +120,9 @@ func TestBadSelectorText(t *testing.T) {
 		"Walls,cost=2":    `unknown key "cost"`,
 		"class=a,class=b": "given twice",
 	} {
-		_, err := ParseSelectors(text)
+		_, err := scenario.ParseSelectors(text)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := ParseRegionSelectors("Mud")
+	_, err := scenario.ParseRegionSelectors("Mud")
 	assert.ErrorContains(t, err, `needs a "cost" or a "kind"`)
 }

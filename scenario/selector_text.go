@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridless/gridless/scenario/internal/keys"
 	"github.com/gridless/gridless/scenario/internal/source"
 	"github.com/gridless/gridless/scenario/internal/tree"
 )
@@ -37,7 +38,7 @@ func (s Selector) terms() []string {
 			for j, name := range names {
 				escaped[j] = escaper.Replace(name)
 			}
-			terms = append(terms, selectorKeys[i]+"="+strings.Join(escaped, "|"))
+			terms = append(terms, keys.Selector[i]+"="+strings.Join(escaped, "|"))
 		}
 	}
 	if s.Shapes {

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestTheTagsOfARelationAreNotItsMembers(t *testing.T) {
@@ -20,7 +21,7 @@ func TestTheTagsOfARelationAreNotItsMembers(t *testing.T) {
 		`{"tags": {"leisure": "garden"}, "relations": [{"reltags": {"building": "yes"}}]}`:              0,
 		`{"tags": {"building": "yes"}, "relations": [{"reltags": {"type": "site", "building": "no"}}]}`: 1,
 	} {
-		assert.Len(t, mustParse(t, fmt.Sprintf(garden, properties), Options{}).Colliders, solids, properties)
+		assert.Len(t, mustParse(t, fmt.Sprintf(garden, properties), scenario.Options{}).Colliders, solids, properties)
 	}
 }
 
@@ -32,10 +33,10 @@ func TestASystemOnAGeometryOrWithAHeight(t *testing.T) {
 		"EPSG:3857", "EPSG:3857+5703", "urn:ogc:def:crs,crs:EPSG::3857,crs:EPSG::5703",
 		"http://www.opengis.net/def/crs-compound?1=http://www.opengis.net/def/crs/EPSG/0/3857&2=http://www.opengis.net/def/crs/EPSG/0/5703",
 	} {
-		s := mustParse(t, fmt.Sprintf(points, system, system), Options{})
+		s := mustParse(t, fmt.Sprintf(points, system, system), scenario.Options{})
 		assert.InDelta(t, 55.8, s.Places[0].At.Dist(s.Places[1].At), 0.3, system)
 	}
-	_, err := files{"m.json": fmt.Sprintf(points, "EPSG:3857", "EPSG:32633")}.load("m.json", Options{})
+	_, err := files{"m.json": fmt.Sprintf(points, "EPSG:3857", "EPSG:32633")}.load("m.json", scenario.Options{})
 	assert.ErrorContains(t, err, "export all in one")
 }
 
@@ -49,30 +50,31 @@ func TestAPropertyOfZeroIsOff(t *testing.T) {
 
 func TestLDtkCellsEndWithTheirLevel(t *testing.T) {
 	s := mustParse(t, `{"jsonVersion": "1.5.3", "defaultGridSize": 16, "defs": {}, "levels": [{"identifier": "A", "pxWid": 40, "pxHei": 8, "layerInstances": [
-		{"__identifier": "Collisions", "__type": "IntGrid", "__cWid": 3, "__cHei": 1, "__gridSize": 16, "intGridCsv": [0, 0, 1]}]}]}`, Options{})
+		{"__identifier": "Collisions", "__type": "IntGrid", "__cWid": 3, "__cHei": 1, "__gridSize": 16, "intGridCsv": [0, 0, 1]}]}]}`, scenario.Options{})
 	assert.Equal(t, geom.R(2, 0, 2.5, 0.5), s.Colliders[0].Shape.Bounds())
 
-	_, err := files{"data.json": `{"identifier": "A", "neighbourLevels": [], "layers": []}`}.load("data.json", Options{})
-	assert.ErrorIs(t, err, ErrNotScenario)
+	_, err := files{"data.json": `{"identifier": "A", "neighbourLevels": [], "layers": []}`}.load("data.json", scenario.Options{})
+	assert.ErrorIs(t, err, scenario.ErrNotScenario)
 }
 
 func TestAPatternPassesOverSidecars(t *testing.T) {
 	s := files{
 		"w/a.world":   `{"type": "world", "patterns": [{"regexp": "r_(\\d+)_(\\d+)\\.tmx"}]}`,
 		"w/r_0_0.tmx": tmx(""), "w/r_0_0.tmx.meta": "guid: 1", "w/r_0_0.tmx~": "<", "w/._r_0_0.tmx": "\x00\x05",
-	}.mustLoad(t, "w/a.world", Options{})
+	}.mustLoad(t, "w/a.world", scenario.Options{})
 	assert.Equal(t, []string{"w/a.world", "w/r_0_0.tmx"}, s.Files)
 	assert.Contains(t, design.Of(s).Watched, "w", "a new map is noticed")
 }
 
 func TestABenchmarksMapInASubfolder(t *testing.T) {
 	for _, name := range []string{"maps/dao/open.map", "dao/open.map", "open.map"} {
-		s := files{"open.scen": "version 1\n0\tmaps/dao/open.map\t2\t1\t0\t0\t1\t0\t1\n", name: "type octile\nheight 1\nwidth 2\nmap\n..\n"}.mustLoad(t, "open.scen", Options{})
+		s := files{"open.scen": "version 1\n0\tmaps/dao/open.map\t2\t1\t0\t0\t1\t0\t1\n", name: "type octile\nheight 1\nwidth 2\nmap\n..\n"}.mustLoad(t, "open.scen", scenario.Options{})
 		require.Equal(t, name, s.Files[1])
 	}
 }
 
 func TestElementsThatAreLeftOutCountToo(t *testing.T) {
-	_, err := files{"m.tmx": tmx("<editorsettings>" + strings.Repeat("<a/>", 2_000_001) + "</editorsettings>")}.load("m.tmx", Options{})
+	onlyInASoak(t)
+	_, err := files{"m.tmx": tmx("<editorsettings>" + strings.Repeat("<a/>", 2_000_001) + "</editorsettings>")}.load("m.tmx", scenario.Options{})
 	assert.ErrorContains(t, err, "limit of 2000000 XML elements")
 }

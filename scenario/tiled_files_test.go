@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 // packed returns cells as Tiled's base64, after a compression or none.
@@ -83,13 +84,13 @@ func TestEveryEncodingOfCells(t *testing.T) {
 }
 
 func TestXMLAndJSONGiveTheSameTown(t *testing.T) {
-	fromXML, fromJSON := samples(t).mustLoad(t, "town.tmx", Options{}), samples(t).mustLoad(t, "town.tmj", Options{})
+	fromXML, fromJSON := samples(t).mustLoad(t, "town.tmx", scenario.Options{}), samples(t).mustLoad(t, "town.tmj", scenario.Options{})
 	assert.Equal(t, written(t, fromXML), written(t, fromJSON))
 	assert.Equal(t, fromXML.Notes, fromJSON.Notes)
 	assert.Equal(t, "........ ...##.## ...##.## ........ .#...... ..#.....", sketch(t, fromXML))
-	assert.Equal(t, Collider{Name: "well", Shape: collider.Circle(geom.V(1.5, 1), 0.5), Object: Object{"3", "well", "WATER", "Logic/Colliders"}}, fromXML.Colliders[5])
+	assert.Equal(t, scenario.Collider{Name: "well", Shape: collider.Circle(geom.V(1.5, 1), 0.5), Object: scenario.Object{"3", "well", "WATER", "Logic/Colliders"}}, fromXML.Colliders[5])
 	assert.Equal(t, []string{"town.tmx", "town.tsx"}, fromXML.Files)
-	assert.Equal(t, Tiled, fromJSON.Format)
+	assert.Equal(t, scenario.Tiled, fromJSON.Format)
 }
 
 func TestInfiniteMapSpansItsTiles(t *testing.T) {
@@ -139,7 +140,7 @@ func TestExternalTilesetsAndTemplates(t *testing.T) {
 func TestJSONOfOldVersions(t *testing.T) {
 	s := mustParse(t, `{"version": 1, "width": 2, "height": 1, "tilewidth": 10, "tileheight": 10,
 		"tilesets": [{"firstgid": 1, "tilewidth": 10, "tileheight": 10, "tileproperties": {"1": {"collides": "true"}}, "tiles": {"0": {"type": "grass"}}}],
-		"layers": [{"type": "tilelayer", "width": 2, "height": 1, "data": [1, 2]}]}`, Options{})
+		"layers": [{"type": "tilelayer", "width": 2, "height": 1, "data": [1, 2]}]}`, scenario.Options{})
 	assert.Equal(t, ".#", sketch(t, s))
 }
 
@@ -205,7 +206,7 @@ func TestFilesThatReferToEachOtherEndInAnError(t *testing.T) {
 			"s.tsx": `<tileset tilewidth="1" tileheight="1"><tile id="0"><objectgroup><object template="a.tx"/></objectgroup></tile></tileset>`,
 		},
 	} {
-		_, err := folder.with("m.tmx", tmx(objectLayer(`<object template="a.tx"/>`))).load("m.tmx", Options{})
+		_, err := folder.with("m.tmx", tmx(objectLayer(`<object template="a.tx"/>`))).load("m.tmx", scenario.Options{})
 		assert.ErrorContains(t, err, "refers back to itself", name)
 	}
 }

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -12,13 +12,14 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 	"github.com/gridless/gridless/scenario/internal/level"
 )
 
 // The pixels in these two tests follow Tiled's own renderer, libtiled.
 
 func drawnByTiled(t *testing.T, name string) (screen []geom.Vec) {
-	s, err := LoadFile("testdata/geometry/"+name+".tmx", allSolid)
+	s, err := scenario.LoadFile("testdata/geometry/"+name+".tmx", allSolid)
 	require.NoError(t, err)
 	assert.Empty(t, s.Warnings)
 	return level.Mapped(onlyPart(t, s).Points, s.View.ToScreen)
@@ -64,7 +65,7 @@ func TestIsometricObjectsOnTheGround(t *testing.T) {
 		"1b-rect-rot90": {Points: points(2, 1, 3.5, 3.5, 2.25, 2.75, 0.75, 0.25)},
 		"1d-ellipse":    {Form: collider.CircleForm, Points: points(3, 2), Radius: 1},
 	} {
-		s, err := LoadFile("testdata/geometry/"+name+".tmx", allSolid)
+		s, err := scenario.LoadFile("testdata/geometry/"+name+".tmx", allSolid)
 		require.NoError(t, err)
 		assert.Equal(t, want, onlyPart(t, s), name)
 		assert.Equal(t, geom.R(0, 0, 6, 4), s.Bounds)
@@ -177,7 +178,7 @@ func TestHexagonsOfOddSizesDoNotDrift(t *testing.T) {
 
 func TestShapesThatFillTheirCellsMerge(t *testing.T) {
 	s := mustParse(t, tmx(tileset(`<tile id="0"><objectgroup><object width="10" height="10"/></objectgroup></tile>`)+
-		tileLayer("l", 1, 1, 1|1<<31, 0, 1, 1, 1)), Options{})
+		tileLayer("l", 1, 1, 1|1<<31, 0, 1, 1, 1)), scenario.Options{})
 	assert.ElementsMatch(t, points(0, 0, 3, 0, 3, 2, 0, 2), onlyPart(t, s).Points)
 }
 
@@ -245,8 +246,8 @@ func TestOutlinesCoverJustTheirCells(t *testing.T) {
 }
 
 func TestZigzagEdgeOfAStaggeredMapIsItsFloor(t *testing.T) {
-	s := mustParse(t, `<map orientation="staggered" staggeraxis="y" staggerindex="odd" width="2" height="2" tilewidth="65" tileheight="33"/>`, Options{})
-	assert.Equal(t, View{true, geom.V(64, 32), geom.V(32, 0)}, s.View, "odd sizes are rounded down")
+	s := mustParse(t, `<map orientation="staggered" staggeraxis="y" staggerindex="odd" width="2" height="2" tilewidth="65" tileheight="33"/>`, scenario.Options{})
+	assert.Equal(t, scenario.View{true, geom.V(64, 32), geom.V(32, 0)}, s.View, "odd sizes are rounded down")
 	assert.Equal(t, geom.R(0, -1, 3, 1), s.Bounds)
 	assert.Equal(t, "#.. ..#", sketch(t, s))
 }

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"fmt"
@@ -11,11 +11,12 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/design"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestPolygonsAreFilledEvenOdd(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 15))
-	for round := range 150 * *soak {
+	for round := range 40 * *soak {
 		ring, text := make([]geom.Vec, 5+rng.IntN(8)), ""
 		for i := range ring {
 			if ring[i] = geom.V(40*rng.Float64(), 30*rng.Float64()); round%2 == 0 { // Rich in shared corners and sides.
@@ -101,7 +102,7 @@ func TestAnObliqueMapIsSquareOnTheGround(t *testing.T) {
 		`<objectgroup offsetx="10" offsety="20">`+cellObject(0, 0, "", "")+`</objectgroup>`), allSolid)
 	assert.Equal(t, ".#.. ..#. #...", sketch(t, s))
 	assert.Equal(t, "pixel (25, 15), cell (2, 1)", s.Editor.Locate(geom.V(2.5, 1.5)).String())
-	_, err := parse(oblique(`skewx="10" skewy="10"`, ""), Options{})
+	_, err := parse(oblique(`skewx="10" skewy="10"`, ""), scenario.Options{})
 	assert.ErrorContains(t, err, "flattens the map")
 }
 
@@ -133,7 +134,7 @@ func TestWorlds(t *testing.T) {
 		`"patterns": [{"regexp": "x(.)"}]`:   "needs two groups",
 		`"patterns": [{"regexp": "(?=x)"}]`:  "can't use this pattern",
 	} {
-		_, err := folder.with("c.world", `{"type": "world", `+text+`}`).load("c.world", Options{})
+		_, err := folder.with("c.world", `{"type": "world", `+text+`}`).load("c.world", scenario.Options{})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -152,9 +153,9 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		"objecttypes.xml":    {`<objecttypes/>`, "custom types"},
 		"a.tiled-session":    {`{}`, "session of Tiled"},
 	} {
-		_, err := files{name: c[0]}.load(name, Options{})
-		assert.ErrorIs(t, err, ErrNotScenario, name)
+		_, err := files{name: c[0]}.load(name, scenario.Options{})
+		assert.ErrorIs(t, err, scenario.ErrNotScenario, name)
 		assert.ErrorContains(t, err, c[1], name)
 	}
-	assert.True(t, design.Of(mustParse(t, tmx(tileLayer("input_set")+tileLayer("output_Walls")), Options{})).AutomapRules)
+	assert.True(t, design.Of(mustParse(t, tmx(tileLayer("input_set")+tileLayer("output_Walls")), scenario.Options{})).AutomapRules)
 }

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"encoding/json"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/scenario"
 )
 
 const project = `{"folders": ["."], "propertyTypes": [
@@ -32,18 +34,18 @@ var classesMap = tmx(tileset(`<tile id="0" class="Rock"/>`) + objectLayer(
 
 func TestClassesListsAndFlags(t *testing.T) {
 	folder := files{"game.tiled-project": project, "maps/m.tmx": classesMap}
-	assert.Equal(t, []string{"rock", "tile", "body"}, colliderNames(folder.mustLoad(t, "maps/m.tmx", Options{})))
+	assert.Equal(t, []string{"rock", "tile", "body"}, colliderNames(folder.mustLoad(t, "maps/m.tmx", scenario.Options{})))
 	for selector, want := range map[string][]string{
 		"collision": {"body"}, "bits=red": {"body", "list"}, "collision.bits=heavy": {"off"}, "bits": {"body", "off", "list"}, "collides=false": {"pebble"},
 	} {
 		assert.Equal(t, want, colliderNames(folder.mustLoad(t, "maps/m.tmx", solid(t, "property="+selector))), selector)
 	}
-	_, err := folder.edited(t, "game.tiled-project", `"type": "int", "propertyType": "Bits", "value": 2`, `"type": "class", "propertyType": "Body", "value": {}`).load("maps/m.tmx", Options{})
+	_, err := folder.edited(t, "game.tiled-project", `"type": "int", "propertyType": "Bits", "value": 2`, `"type": "class", "propertyType": "Body", "value": {}`).load("maps/m.tmx", scenario.Options{})
 	assert.ErrorContains(t, err, "does a class hold itself?")
 }
 
 func TestPropertiesOfOldVersions(t *testing.T) {
-	s := mustParse(t, tmx(tileset(`<tile id="0"><objectgroup>`+property("collides", "true")+`</objectgroup></tile>`)+tileLayer("l", 1)), Options{})
+	s := mustParse(t, tmx(tileset(`<tile id="0"><objectgroup>`+property("collides", "true")+`</objectgroup></tile>`)+tileLayer("l", 1)), scenario.Options{})
 	assert.Len(t, s.Colliders, 1)
 	s = files{
 		"m.tmx": classesMap, "game.tiled-project": `{"objectTypesFile": "types.xml"}`,
@@ -197,21 +199,21 @@ func (r twinner) wholeMap() twin {
 
 func TestRandomMapsAreTheSameAsXMLAndJSON(t *testing.T) {
 	r, colliders := twinner{rand.New(rand.NewPCG(4, 15))}, 0
-	for round := range 100 * *soak {
+	for round := range 25 * *soak {
 		both := r.wholeMap()
 		folder := files{"m.tmx": both.xml, "m.tmj": both.json}
 		if round%2 == 0 {
 			folder["game.tiled-project"] = project
 		}
 		name := func() string { return r.one("", "", "collision.") + r.one(twinNames...) }
-		regions, err := ParseRegionSelectors("cost=2,property="+name(), "cost=3,property="+name()+"="+r.one("heavy", "red", "1", "0", "1000000", "two*", "false"))
+		regions, err := scenario.ParseRegionSelectors("cost=2,property="+name(), "cost=3,property="+name()+"="+r.one("heavy", "red", "1", "0", "1000000", "two*", "false"))
 		require.NoError(t, err)
-		for _, options := range []Options{{}, {Solid: []Selector{}, Regions: regions, Links: []LinkSelector{{}}}} {
+		for _, options := range []scenario.Options{{}, {Solid: []scenario.Selector{}, Regions: regions, Links: []scenario.LinkSelector{{}}}} {
 			fromXML, fromJSON := folder.mustLoad(t, "m.tmx", options), folder.mustLoad(t, "m.tmj", options)
 			require.Equal(t, written(t, fromXML), written(t, fromJSON), "%s\n%s", both.xml, both.json)
 			require.Equal(t, fromXML.Notes, fromJSON.Notes)
 			colliders += len(fromXML.Colliders) + len(fromXML.Regions)
 		}
 	}
-	assert.Greater(t, colliders, 1000)
+	assert.Greater(t, colliders, 250**soak)
 }

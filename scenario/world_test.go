@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"math"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario"
 )
 
 func TestEventsEditTheWorld(t *testing.T) {
@@ -32,20 +33,20 @@ func TestEventsEditTheWorld(t *testing.T) {
 	link, _ := world.Snapshot().Link(plank)
 	assert.Equal(t, 4.0, link.Price())
 
-	assert.EqualError(t, world.Apply(Event{At: 10, Remove: "tower"}), `scenario: the event at 10 s: nothing is named "tower"`)
-	assert.ErrorContains(t, world.Apply(Event{}), "no edit")
-	_, err = world.Query(Trip{Target: "tower"})
+	assert.EqualError(t, world.Apply(scenario.Event{At: 10, Remove: "tower"}), `scenario: the event at 10 s: nothing is named "tower"`)
+	assert.ErrorContains(t, world.Apply(scenario.Event{}), "no edit")
+	_, err = world.Query(scenario.Trip{Target: "tower"})
 	assert.ErrorContains(t, err, `no collider is named "tower"`)
 }
 
 func TestWorldNamesWhatIsWrongWithAScenarioMadeInCode(t *testing.T) {
 	bounds := geom.R(0, 0, 9, 9)
-	for want, s := range map[string]Scenario{
+	for want, s := range map[string]scenario.Scenario{
 		"bounds":          {},
 		"the floor":       {Bounds: bounds, Floor: make([]collider.Shape, 1)},
-		`collider "mill"`: {Bounds: bounds, Colliders: []Collider{{Name: "mill"}}},
-		"region 0":        {Bounds: bounds, Regions: make([]Region, 1)},
-		"link 0":          {Bounds: bounds, Links: []Link{{Link: collider.Link{Cost: math.NaN()}}}},
+		`collider "mill"`: {Bounds: bounds, Colliders: []scenario.Collider{{Name: "mill"}}},
+		"region 0":        {Bounds: bounds, Regions: make([]scenario.Region, 1)},
+		"link 0":          {Bounds: bounds, Links: []scenario.Link{{Link: collider.Link{Cost: math.NaN()}}}},
 	} {
 		_, err := s.World()
 		assert.ErrorContains(t, err, want)
@@ -61,14 +62,14 @@ func TestWhatNoWorldCanHoldIsRefusedOnLoading(t *testing.T) {
 		`at 1 s, the shape covers`:        `"events": [{"at": 1, "add": {"box": [5, 5, 1e9, 6]}}]`,
 		`at 2 s, the shape "cart" covers`: cart + `"events": [{"at": 1, "move": "cart", "by": [1, 0]}, {"at": 2, "move": "cart", "by": [1e9, 0]}]`,
 	} {
-		_, err := parse(`{"bounds": [0, 0, 9, 9], `+keys+`}`, Options{})
+		_, err := parse(`{"bounds": [0, 0, 9, 9], `+keys+`}`, scenario.Options{})
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestViewConvertsBothWays(t *testing.T) {
 	ground := geom.V(3, 1)
-	for view, screen := range map[View]geom.Vec{
+	for view, screen := range map[scenario.View]geom.Vec{
 		{}:                ground,
 		{Isometric: true}: geom.V(2, 2),
 		{Tile: geom.V(16, 8), Origin: geom.V(5, 5)}:                       geom.V(53, 13),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/scenario/internal/keys"
 )
 
 // WriteJSON writes s as a scenario file that refers to no other, and reads back
@@ -29,7 +30,7 @@ func (s *Scenario) WriteJSON(w io.Writer) error {
 	optional(&out, "radius", s.Radius)
 	for i, kinds := range [][]collider.Kind{s.Passes, s.KeepsOff, s.KeepsTo} {
 		if len(kinds) > 0 {
-			out.value(moverKeys[i], kinds)
+			out.value(keys.Mover[i], kinds)
 		}
 	}
 	if s.ExpectReachable {

@@ -1,4 +1,4 @@
-package scenario
+package scenario_test
 
 import (
 	"bytes"
@@ -11,25 +11,28 @@ import (
 
 	"github.com/gridless/gridless"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/design"
 	"github.com/gridless/gridless/navmesh"
+	"github.com/gridless/gridless/scenario"
 )
 
 // content returns a scenario without what only tells of its loading.
-func content(s *Scenario) Scenario {
+func content(s *scenario.Scenario) scenario.Scenario {
 	c := *s
-	c.Format, c.Files, c.carrier, c.Notes, c.Warnings = "", nil, carrier{}, nil, nil
+	c.Format, c.Files, c.Notes, c.Warnings = "", nil, nil, nil
+	*design.Of(&c) = design.Level{}
 	c.Maps = nil
 	c.Editor, c.Colliders, c.Places = nil, slices.Clone(c.Colliders), slices.Clone(c.Places)
 	for i := range c.Colliders {
-		c.Colliders[i].Object = Object{}
+		c.Colliders[i].Object = scenario.Object{}
 	}
 	for i := range c.Places {
-		c.Places[i].Object = Object{}
+		c.Places[i].Object = scenario.Object{}
 	}
 	return c
 }
 
-func answers(t *testing.T, s *Scenario) (paths [][]geom.Vec) {
+func answers(t *testing.T, s *scenario.Scenario) (paths [][]geom.Vec) {
 	world, err := s.World()
 	require.NoError(t, err)
 	planner, err := navmesh.New(world.Snapshot(), navmesh.Config{Radius: s.Radius})
@@ -46,23 +49,23 @@ func answers(t *testing.T, s *Scenario) (paths [][]geom.Vec) {
 }
 
 func TestWrittenScenariosReadBackTheSame(t *testing.T) {
-	var all []*Scenario
+	var all []*scenario.Scenario
 	for _, name := range sampleNames {
-		all = append(all, samples(t).mustLoad(t, name, Options{}))
+		all = append(all, samples(t).mustLoad(t, name, scenario.Options{}))
 	}
 	for _, name := range version1Names {
 		all = append(all, version1(t, name))
 	}
 	for _, s := range all {
-		s.Trips = append(s.Trips, Trip{From: s.Bounds.Min, To: s.Bounds.Max})
-		back := mustParse(t, written(t, s), Options{})
+		s.Trips = append(s.Trips, scenario.Trip{From: s.Bounds.Min, To: s.Bounds.Max})
+		back := mustParse(t, written(t, s), scenario.Options{})
 		assert.Equal(t, content(s), content(back), s.Files[0])
 		assert.Equal(t, answers(t, s), answers(t, back), s.Files[0])
 	}
 }
 
 func TestWrittenFileHasOneThingToALine(t *testing.T) {
-	s := mustParse(t, `{"name": "<A & B>", "bounds": [0, 0, 9, 9], "colliders": [{"box": [1, 1, 2, 2]}, {"circle": [5, 5, 0.1]}]}`, Options{})
+	s := mustParse(t, `{"name": "<A & B>", "bounds": [0, 0, 9, 9], "colliders": [{"box": [1, 1, 2, 2]}, {"circle": [5, 5, 0.1]}]}`, scenario.Options{})
 	assert.Equal(t, `{
   "version": 1,
   "name": "<A & B>",
@@ -77,7 +80,7 @@ func TestWrittenFileHasOneThingToALine(t *testing.T) {
 
 func TestNothingIsWrittenOnAnError(t *testing.T) {
 	var out bytes.Buffer
-	s := Scenario{Name: "bad", Trips: []Trip{{To: geom.V(math.NaN(), 0)}}}
+	s := scenario.Scenario{Name: "bad", Trips: []scenario.Trip{{To: geom.V(math.NaN(), 0)}}}
 	assert.ErrorContains(t, s.WriteJSON(&out), `writing "bad"`)
 	assert.Zero(t, out.Len())
 }

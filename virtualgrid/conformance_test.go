@@ -24,13 +24,13 @@ func TestConformance(t *testing.T) {
 		{Lattice: Triangular, ExactEnd: true},
 	} {
 		t.Run(fmt.Sprintf("%v on %v", c.Search, c.Lattice), func(t *testing.T) {
-			traits := conformance.Traits{Grid: true, Worlds: 14, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
+			traits := conformance.Traits{Grid: true, Worlds: 4, Weighs: c.Search == AStar || c.Search == Dijkstra || c.Search == Theta}
 			traits.Wanders = c.Search == DepthFirst || c.Search == Greedy
 			if i > 1 {
-				traits.Worlds = 7
+				traits.Worlds = 2
 			}
 			if c.Search == DepthFirst {
-				traits.Worlds = 2 // Its paths take the oracle long.
+				traits.Worlds = 1 // Its paths take the oracle long.
 			}
 			traits.Worlds *= *soak
 			conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {

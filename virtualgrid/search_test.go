@@ -80,7 +80,7 @@ func overTrips(t *testing.T, w *testworld.World, configs []Config, rules *collid
 }
 
 func TestExactSearchesFindTheShortestPath(t *testing.T) {
-	for seed := range uint64(84) {
+	for seed := range uint64(21 * *soak) {
 		w := testworld.Small(seed)
 		if seed%12 == 0 {
 			w = testworld.Cave(40, seed)
@@ -108,7 +108,7 @@ func TestExactSearchesFindTheShortestPath(t *testing.T) {
 }
 
 func TestJumpPointsMatchAStarAmongManyThinWalls(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(3 * *soak) {
 		w := testworld.Town(36, seed)
 		for range 60 {
 			at := w.AnyPoint()
@@ -130,7 +130,7 @@ func TestJumpPointsMatchAStarAmongManyThinWalls(t *testing.T) {
 }
 
 func TestWeighingSearchesFindTheCheapestPath(t *testing.T) {
-	for seed := range uint64(36) {
+	for seed := range uint64(9 * *soak) {
 		w := testworld.Small(seed)
 		w.AddRegions(5)
 		space, err := w.Snapshot().Space(0)

@@ -16,7 +16,7 @@ import (
 	"github.com/gridless/gridless/waypoint"
 )
 
-var worlds = flag.Int("worlds", 21, "how many worlds each property is tried on")
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 var searches = []waypoint.Search{waypoint.AStar, waypoint.Dijkstra, waypoint.BreadthFirst, waypoint.DepthFirst, waypoint.Greedy}
 
@@ -28,9 +28,9 @@ func builder(search waypoint.Search) func(*collider.Snapshot, float64) (*waypoin
 
 func TestConformance(t *testing.T) {
 	for _, search := range searches {
-		traits := conformance.Traits{Worlds: *worlds / 7, Wanders: search == waypoint.DepthFirst || search == waypoint.Greedy}
+		traits := conformance.Traits{Worlds: *soak, Wanders: search == waypoint.DepthFirst || search == waypoint.Greedy}
 		if search == waypoint.AStar {
-			traits.Worlds = *worlds
+			traits.Worlds = 7 * *soak
 		}
 		t.Run(search.String(), func(t *testing.T) { conformance.Run(t, builder(search), traits) })
 	}
@@ -44,7 +44,7 @@ func find(t *testing.T, p *waypoint.Planner, q gridless.Query) *gridless.Path {
 }
 
 func TestCornersGiveShortestPathsToPoints(t *testing.T) {
-	for seed := range uint64(*worlds) {
+	for seed := range uint64(7 * *soak) {
 		w := testworld.Small(seed)
 		p, err := builder(searches[seed%2])(w.Snapshot(), 0)
 		require.NoError(t, err)
@@ -61,7 +61,7 @@ func TestSyncGivesTheGraphOfAFreshBuild(t *testing.T) {
 	for _, w := range []*testworld.World{testworld.Cave(40, 1), testworld.Town(100, 1), testworld.Maze(10, 1)} {
 		p, err := waypoint.New(w.Snapshot(), waypoint.Config{})
 		require.NoError(t, err)
-		for edit := range *worlds {
+		for edit := range 7 * *soak {
 			w.Change()
 			require.NoError(t, p.Sync(w.Snapshot()))
 			fresh, err := waypoint.New(w.Snapshot(), waypoint.Config{})
@@ -164,7 +164,7 @@ func TestWithNoNodeInSightThereIsNoPath(t *testing.T) {
 }
 
 func TestPathsOverAnyGraphAreWalkable(t *testing.T) {
-	for seed := range uint64(*worlds) {
+	for seed := range uint64(7 * *soak) {
 		w, g := testworld.Small(seed), new(waypoint.Graph)
 		for id := range waypoint.NodeID(40) {
 			_, err := g.Add(waypoint.Node{At: w.Point()})

@@ -1,4 +1,4 @@
-package queue
+package queue_test
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/gridless/gridless/internal/queue"
 )
 
 func TestAgainstSorting(t *testing.T) {
@@ -15,11 +17,11 @@ func TestAgainstSorting(t *testing.T) {
 		value int32
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
-	var q Queue
+	var q queue.Queue
 	var sorted []entry
 	for range 5000 {
 		if len(sorted) == 0 || rng.IntN(100) < 52 {
-			e := entry{float64(rng.IntN(40)) / 4, rng.Int32N(Limit)}
+			e := entry{float64(rng.IntN(40)) / 4, rng.Int32N(queue.Limit)}
 			q.Push(e.key, e.value)
 			sorted = append(sorted, e)
 			slices.SortFunc(sorted, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.value, b.value)) })

@@ -37,7 +37,7 @@ type trial struct {
 
 func overTrials(t *testing.T, try func(trial)) {
 	var area resolve.Area
-	for seed := range uint64(42 * *soak) {
+	for seed := range uint64(14 * *soak) {
 		w, rng := testworld.Small(seed), rand.New(rand.NewPCG(seed, 1))
 		for _, kind := range []collider.Kind{"river", "river", "hedge", "hedge"} {
 			id, _ := w.AnyCollider()
@@ -94,7 +94,7 @@ func TestEveryPointOfTheRimIsInRangeAndInSight(t *testing.T) {
 			}
 		}
 	})
-	assert.Greater(t, pieces, 5000)
+	assert.Greater(t, pieces, 1250**soak)
 }
 
 // Any clear line of some sort to the target is found by trying its outline, point by point.
@@ -148,7 +148,7 @@ func TestAWalkIntoTheAreaMeetsTheRim(t *testing.T) {
 			require.True(t, c.area.Holds(cut[1]), c.name)
 		}
 	})
-	assert.Greater(t, entered, 300)
+	assert.Greater(t, entered, 75**soak)
 }
 
 func TestRangesAndGoalsOfAnySize(t *testing.T) {

@@ -23,7 +23,7 @@ var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 func TestConformance(t *testing.T) {
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*Planner, error) {
 		return New(s, Config{Spacing: conformance.Spacing(s), Radius: radius})
-	}, conformance.Traits{Grid: true, Weighs: true, Worlds: 14 * *soak})
+	}, conformance.Traits{Grid: true, Weighs: true, Worlds: 4 * *soak})
 }
 
 func field(t testing.TB, s *collider.Snapshot, c Config, goals Goals) *Field {
@@ -124,7 +124,7 @@ func TestEveryTimeIsTheBestOfItsNeighbours(t *testing.T) {
 }
 
 func TestRepairEqualsAFreshField(t *testing.T) {
-	for seed := range uint64(18 * *soak) {
+	for seed := range uint64(5 * *soak) {
 		w := testworld.Small(seed)
 		c := Config{Spacing: 0.17 * w.Unit(), Radius: float64(seed%2) * 0.1 * w.Unit()}
 		if seed%2 == 0 {

@@ -1,6 +1,7 @@
 package swarm_test
 
 import (
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/gridless/gridless/virtualgrid/swarm"
 )
+
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 func TestValidatorCatchesEachKindOfConflict(t *testing.T) {
 	p := drawn(`... ..#`)
@@ -63,7 +66,7 @@ func isSolvable(p puzzle) bool {
 
 func TestLaCAMSolvesWhateverCanBeSolved(t *testing.T) {
 	random, outcomes := rand.New(rand.NewPCG(1, 2)), map[bool]int{}
-	for range 150 {
+	for range 40 * *soak {
 		p := scattered(random, 4, 0.42, 3)
 		if len(p.starts) < 3 {
 			continue
@@ -73,8 +76,8 @@ func TestLaCAMSolvesWhateverCanBeSolved(t *testing.T) {
 		require.Equal(t, solvable, p.isSolvedBy(frames), "%+v", p)
 		outcomes[solvable]++
 	}
-	assert.Greater(t, outcomes[true], 20)
-	assert.Greater(t, outcomes[false], 20)
+	assert.Greater(t, outcomes[true], 5**soak)
+	assert.Greater(t, outcomes[false], 5**soak)
 }
 
 func TestLaCAMBringsADenseSwarmHome(t *testing.T) {

@@ -172,9 +172,12 @@ func (o *Outcome) repeatQuickBuilds(ctx context.Context, count int) error {
 		slices.Sort(e.builds)
 		o.Report.Planners[i].BuildMicros = quantile(e.builds, 0.5)
 	}
+	if count == 1 {
+		return nil
+	}
 	runtime.GC()
 	for _, e := range o.Entrants {
-		if e.Planner != nil && count > 1 {
+		if e.Planner != nil {
 			e.warmUp()
 		}
 	}

@@ -1,4 +1,4 @@
-package bvh
+package bvh_test
 
 import (
 	"math/rand/v2"
@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/internal/geometry/bvh"
 )
 
 func TestSearchesAgainstEveryLeaf(t *testing.T) {
@@ -17,7 +18,7 @@ func TestSearchesAgainstEveryLeaf(t *testing.T) {
 		for i := range leaves {
 			leaves[i] = anyRect()
 		}
-		tree := Sorted(leaves)
+		tree := bvh.Sorted(leaves)
 		for range 30 {
 			r, next := anyRect(), 0
 			var want, found, parted []int

@@ -1,4 +1,4 @@
-package cdt
+package cdt_test
 
 import (
 	"math/rand/v2"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gridless/gridless/internal/geometry/cdt"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 )
 
@@ -18,7 +19,7 @@ func TestConstrainedDelaunay(t *testing.T) {
 		for _, cell := range rng.Perm(81)[:3+rng.IntN(50)] {
 			points = append(points, lattice.Point{X: int32(cell % 9), Y: int32(cell / 9)})
 		}
-		mesh := New(nil, points)
+		mesh := cdt.New(nil, points)
 		var constraints [][2]lattice.Point
 		for range 12 {
 			u, v := rng.IntN(len(points)), rng.IntN(len(points))
@@ -36,13 +37,13 @@ func TestConstrainedDelaunay(t *testing.T) {
 		from := func(e int32) lattice.Point { return mesh.Points[mesh.Origin[e]] }
 		var marked [][2]lattice.Point
 		for e := range int32(len(mesh.Origin)) {
-			a, b, c := from(e), from(Next(e)), from(Prev(e))
+			a, b, c := from(e), from(cdt.Next(e)), from(cdt.Prev(e))
 			require.Positive(t, lattice.Orient(a, b, c))
-			if twin := mesh.Twin[e]; mesh.Mark[e] != None {
+			if twin := mesh.Twin[e]; mesh.Mark[e] != cdt.None {
 				marked = append(marked, [2]lattice.Point{a, b})
-			} else if twin != None {
+			} else if twin != cdt.None {
 				require.True(t, mesh.Twin[twin] == e && from(twin) == b)
-				require.False(t, lattice.InCircle(a, b, c, from(Prev(twin))), "%v with %v", points, constraints)
+				require.False(t, lattice.InCircle(a, b, c, from(cdt.Prev(twin))), "%v with %v", points, constraints)
 			}
 		}
 		require.Subset(t, marked, constraints)

@@ -1,4 +1,4 @@
-package contour
+package contour_test
 
 import (
 	"math"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/bvh"
+	"github.com/gridless/gridless/internal/geometry/contour"
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/overlay"
 )
@@ -26,24 +27,24 @@ func star(rng *rand.Rand, corners int, near, far float64) (ring []geom.Vec) {
 	return ring
 }
 
-func figureOf(t *testing.T, outer []geom.Vec, holes ...[]geom.Vec) Figure {
-	area := Area{Frame: &frame}
+func figureOf(t *testing.T, outer []geom.Vec, holes ...[]geom.Vec) contour.Figure {
+	area := contour.Area{Frame: &frame}
 	area.AddPolygon(outer, holes)
 	strokes, err := area.Inside()
 	require.NoError(t, err)
-	f := NewFigure(strokes)
+	f := contour.NewFigure(strokes)
 	require.NoError(t, f.Validate())
 	return f
 }
 
-func curves(f Figure, window *bvh.Tree, radius float64) (all [][]Vertex) {
-	f.Near(window, Reach(radius, lattice.Skin), new([]Vertex), func(_ int, s Stroke) { all = append(all, s.Grow(nil, radius, lattice.Skin)) })
+func curves(f contour.Figure, window *bvh.Tree, radius float64) (all [][]contour.Vertex) {
+	f.Near(window, contour.Reach(radius, lattice.Skin), new([]contour.Vertex), func(_ int, s contour.Stroke) { all = append(all, s.Grow(nil, radius, lattice.Skin)) })
 	return all
 }
 
-func windingOf(curves [][]Vertex, p geom.Vec) (total int) {
+func windingOf(curves [][]contour.Vertex, p geom.Vec) (total int) {
 	for _, curve := range curves {
-		total += Winding(curve, p)
+		total += contour.Winding(curve, p)
 	}
 	return total
 }
@@ -63,7 +64,7 @@ func TestGrownCurvesAgainstDistances(t *testing.T) {
 	for round := range 90 {
 		ring, radius := star(rng, 3+rng.IntN(12), 2.5, 7), []float64{0, 0.1, 0.7, 3}[round%4]
 		var hole []geom.Vec
-		var f Figure
+		var f contour.Figure
 		switch round % 3 {
 		case 0:
 			rng.Shuffle(len(ring), func(i, j int) { ring[i], ring[j] = ring[j], ring[i] })
@@ -72,7 +73,7 @@ func TestGrownCurvesAgainstDistances(t *testing.T) {
 			hole = star(rng, 5, 0.5, 1.2)
 			f = figureOf(t, ring, hole)
 		default:
-			f = NewFigure([]Stroke{Line(&frame, append(ring, ring[0]), 0)})
+			f = contour.NewFigure([]contour.Stroke{contour.Line(&frame, append(ring, ring[0]), 0)})
 		}
 		grown := curves(f, nil, radius/frame.Step)
 		for i := range 300 {
@@ -82,7 +83,7 @@ func TestGrownCurvesAgainstDistances(t *testing.T) {
 			within, dist = within && !inHole && round%3 < 2, min(dist, toHole)
 			winding := windingOf(grown, frame.In(p))
 			require.GreaterOrEqual(t, winding, 0)
-			if covered := within || dist <= radius; covered || dist > radius*Oversize+1e-6 {
+			if covered := within || dist <= radius; covered || dist > radius*contour.Oversize+1e-6 {
 				require.Equal(t, covered, winding > 0, "round %d at %v", round, p)
 			}
 		}
@@ -92,12 +93,12 @@ func TestGrownCurvesAgainstDistances(t *testing.T) {
 func TestWhatIsNearAWindowIsAsInTheWholeCurve(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	ring := star(rng, 1500, 6, 6.1)
-	for _, f := range []Figure{figureOf(t, ring, star(rng, 300, 3, 3.1)), NewFigure([]Stroke{Line(&frame, ring, 0.05)})} {
+	for _, f := range []contour.Figure{figureOf(t, ring, star(rng, 300, 3, 3.1)), contour.NewFigure([]contour.Stroke{contour.Line(&frame, ring, 0.05)})} {
 		radius := 0.04 / frame.Step
 		whole := curves(f, nil, radius)
 		for range 40 {
 			view := frame.RectIn(geom.BoundsOf(ring[rng.IntN(len(ring))].Scale(0.5 + 0.5*float64(rng.IntN(2)))).Grow(0.2))
-			touching := func(curves [][]Vertex) (edges []geom.Segment) {
+			touching := func(curves [][]contour.Vertex) (edges []geom.Segment) {
 				for _, curve := range curves {
 					for i, v := range curve {
 						if next := curve[(i+1)%len(curve)].At; lattice.Around(view.Grow(-2)).Meets(lattice.Round(v.At), lattice.Round(next)) {
@@ -110,7 +111,7 @@ func TestWhatIsNearAWindowIsAsInTheWholeCurve(t *testing.T) {
 			part := curves(f, &bvh.Tree{Leaves: []geom.Rect{view}}, radius)
 			require.Less(t, len(slices.Concat(part...)), len(slices.Concat(whole...))/4)
 			for i := range part {
-				part[i] = Shortcut(part[i], view)
+				part[i] = contour.Shortcut(part[i], view)
 			}
 			require.True(t, slices.Equal(touching(whole), touching(part)))
 			require.Equal(t, windingOf(whole, view.Center()), windingOf(part, view.Center()))
@@ -121,16 +122,16 @@ func TestWhatIsNearAWindowIsAsInTheWholeCurve(t *testing.T) {
 func TestClipKeepsWindings(t *testing.T) {
 	rng, box := rand.New(rand.NewPCG(3, 3)), geom.R(-4, -3, 5, 2)
 	for range 100 {
-		var curve []Vertex
+		var curve []contour.Vertex
 		for range 8 {
-			curve = append(curve, Vertex{At: anyPoint(rng)})
+			curve = append(curve, contour.Vertex{At: anyPoint(rng)})
 		}
-		clipped := Clip(slices.Clone(curve), box, new([]Vertex))
+		clipped := contour.Clip(slices.Clone(curve), box, new([]contour.Vertex))
 		for range 30 {
 			if p := anyPoint(rng); box.Contains(p) {
-				require.Equal(t, Winding(curve, p), Winding(clipped, p))
+				require.Equal(t, contour.Winding(curve, p), contour.Winding(clipped, p))
 			} else {
-				require.Zero(t, Winding(clipped, p))
+				require.Zero(t, contour.Winding(clipped, p))
 			}
 		}
 	}
@@ -139,7 +140,7 @@ func TestClipKeepsWindings(t *testing.T) {
 func TestBuriedStrokesAddNothing(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	for round := range 6 {
-		var strokes []*Stroke
+		var strokes []*contour.Stroke
 		for i := range 14 * 14 {
 			ring := [][]geom.Vec{{{}, {X: 1}, {X: 1, Y: 1}, {Y: 1}}, star(rng, 6, 0.1, 0.5)}[round%2]
 			for k, p := range ring {
@@ -150,9 +151,9 @@ func TestBuriedStrokesAddNothing(t *testing.T) {
 			}
 		}
 		radius := (0.6 + 0.1*float64(round)) / frame.Step
-		buried := Buried(nil, strokes, radius, lattice.Skin)
+		buried := contour.Buried(nil, strokes, radius, lattice.Skin)
 		outline := func(skip []bool) map[[2]lattice.Point]bool {
-			var sheet Curves
+			var sheet contour.Curves
 			for i, s := range strokes {
 				if skip == nil || !skip[i] {
 					sheet.Add(s.Grow(nil, radius, lattice.Skin), 0)
@@ -181,9 +182,9 @@ func TestOnlyConvexRingsSkipTheOverlay(t *testing.T) {
 		for _, i := range c.order {
 			ring = append(ring, pentagon[i])
 		}
-		stroke, convex := Convex(&frame, ring)
+		stroke, convex := contour.Convex(&frame, ring)
 		if assert.Equal(t, c.convex, convex, "%v", c.order); convex {
-			f := Figure{Strokes: []Stroke{stroke}}
+			f := contour.Figure{Strokes: []contour.Stroke{stroke}}
 			assert.NoError(t, f.Validate())
 			slices.Reverse(stroke.Ring)
 			assert.ErrorContains(t, f.Validate(), "runs to the right")

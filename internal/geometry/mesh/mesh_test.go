@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -15,6 +16,8 @@ import (
 	"github.com/gridless/gridless/internal/geometry/overlay"
 	"github.com/gridless/gridless/internal/wire"
 )
+
+var soak = flag.Int("soak", 1, "multiplies the number of worlds")
 
 const (
 	side = 32
@@ -122,7 +125,7 @@ func reloaded(t *testing.T, m *Mesh) (*Mesh, error) {
 
 func TestPatchesAgainstABoard(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 3 {
+	for range *soak {
 		b := newBoard(rng)
 		first, original := *b, b.build(t)
 		m := original

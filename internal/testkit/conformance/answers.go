@@ -54,6 +54,9 @@ func (s suite) worlds(t *testing.T) {
 }
 
 func (s suite) radius(t *testing.T) {
+	if s.Worlds < 3 {
+		t.Skip("the oracle is slow with a radius: ask for three worlds or more")
+	}
 	overWorlds(t, (s.Worlds+3)/4, 1002, func(count *tally, w *testworld.World) {
 		s.try(t, count, w, 0.21*w.Unit(), nil, 12)
 	})

@@ -118,7 +118,7 @@ func (s suite) allocations(t *testing.T) {
 		"building in sight": {From: geom.V(1, 6), Target: ids[0], Range: 9, Sight: &collider.Mover{Passes: []collider.Kind{river}}},
 	} {
 		path := find(t, p, q)
-		assert.Zero(t, testing.AllocsPerRun(20, func() { _ = p.FindPath(path, q) }), name)
+		assert.Zero(t, testing.AllocsPerRun(min(20, 5*s.Worlds), func() { _ = p.FindPath(path, q) }), name)
 	}
 }
 

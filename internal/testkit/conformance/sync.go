@@ -94,7 +94,7 @@ func (s suite) queriesDuringSync(t *testing.T) {
 			}
 		})
 	}
-	for i := range 24 {
+	for i := range min(24, 6*s.Worlds) {
 		require.NoError(t, w.Replace(ids[0], shapes[i%len(shapes)]))
 		require.NoError(t, p.Sync(w.Snapshot()))
 		assert.InDelta(t, answers[i%len(shapes)].Length, find(t, p, q).Length, 1e-4)

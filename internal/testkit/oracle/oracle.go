@@ -73,6 +73,7 @@ type Oracle struct {
 	solids [][]solid
 	// walls is the outline of the free ground, cut wherever two pieces meet.
 	walls   []edge
+	runs    []solid
 	corners []Point
 	borders []edge
 

@@ -34,17 +34,36 @@ func newSolid(area Polygon, outline []edge) solid {
 	return solid{area, outline, box}
 }
 
+// isNear is false only if p is more than margin from the box.
+func (s *solid) isNear(p Point, margin float64) bool {
+	return p.X >= s.box.a.X-margin && p.X <= s.box.b.X+margin && p.Y >= s.box.a.Y-margin && p.Y <= s.box.b.Y+margin
+}
+
+// runsOf bundles edges in a row, which lie near each other, so that one box rules out many.
+func runsOf(edges []edge) (runs []solid) {
+	for run := range slices.Chunk(edges, 12) {
+		runs = append(runs, newSolid(Polygon{}, run))
+	}
+	return runs
+}
+
 // pieces cuts the edges where they meet the others, and keeps those whose two
 // sides pass a test.
 func (o *Oracle) pieces(edges, others []edge, keep func(left, right Point) bool) []edge {
 	var kept, near []edge
+	runs := runsOf(others)
 	// Edges in a row lie near each other, so they share one look at all the others.
-	for group := range slices.Chunk(edges, 24) {
+	for group := range slices.Chunk(edges, 8) {
 		box := newSolid(Polygon{}, group).box
 		near = near[:0]
-		for _, f := range others {
-			if !box.farFrom(f, o.keepOff) {
-				near = append(near, f)
+		for i := range runs {
+			if box.farFrom(runs[i].box, o.keepOff) {
+				continue
+			}
+			for _, f := range runs[i].outline {
+				if !box.farFrom(f, o.keepOff) {
+					near = append(near, f)
+				}
 			}
 		}
 		for _, e := range group {
@@ -155,7 +174,7 @@ func (o *Oracle) ends(edges []edge) []Point {
 	var ends []Point
 	for _, e := range edges {
 		for _, p := range []Point{e.a, e.b} {
-			if !slices.ContainsFunc(ends, func(q Point) bool { return p.to(q) <= o.keepOff }) {
+			if !slices.ContainsFunc(ends, func(q Point) bool { return math.Abs(p.X-q.X) <= o.keepOff && p.to(q) <= o.keepOff }) {
 				ends = append(ends, p)
 			}
 		}
@@ -169,6 +188,7 @@ func (o *Oracle) traceWalls() {
 		edges = append(edges, s.outline...)
 	}
 	o.walls = o.pieces(edges, edges, func(left, right Point) bool { return o.free(left) || o.free(right) })
+	o.runs = runsOf(o.walls)
 	for _, end := range o.ends(o.walls) {
 		o.corners = append(o.corners, o.wedgePoints(end, math.Pi+1e-9)...)
 	}
@@ -178,7 +198,7 @@ func (o *Oracle) traceWalls() {
 func (o *Oracle) free(p Point) bool {
 	for _, solids := range o.solids {
 		for i := range solids {
-			if s := &solids[i]; s.box.mayTouch(p, o.keepOff) && (s.area.holds(p) || touches(s.outline, p, o.keepOff)) {
+			if s := &solids[i]; s.isNear(p, o.keepOff) && (s.area.holds(p) || touches(s.outline, p, o.keepOff)) {
 				return false
 			}
 		}
@@ -188,9 +208,14 @@ func (o *Oracle) free(p Point) bool {
 
 // wallsAt returns the walls within a margin of p.
 func (o *Oracle) wallsAt(p Point, margin float64) (near []edge) {
-	for _, w := range o.walls {
-		if w.mayTouch(p, margin) && w.to(p) <= margin {
-			near = append(near, w)
+	for i := range o.runs {
+		if !o.runs[i].isNear(p, margin) {
+			continue
+		}
+		for _, w := range o.runs[i].outline {
+			if w.mayTouch(p, margin) && w.to(p) <= margin {
+				near = append(near, w)
+			}
 		}
 	}
 	return near
@@ -231,12 +256,18 @@ func (o *Oracle) wedgePoints(end Point, wider float64) []Point {
 func (o *Oracle) clear(a, b Point) bool {
 	walk := edge{a, b}
 	margin := o.keepOff * walk.length()
-	for _, w := range o.walls {
-		if s, t := walk.side(w.a), walk.side(w.b); s > margin && t > margin || s < -margin && t < -margin {
+	low, high := Point{min(a.X, b.X) - o.keepOff, min(a.Y, b.Y) - o.keepOff}, Point{max(a.X, b.X) + o.keepOff, max(a.Y, b.Y) + o.keepOff}
+	for i := range o.runs {
+		if box := &o.runs[i].box; box.b.X < low.X || box.a.X > high.X || box.b.Y < low.Y || box.a.Y > high.Y {
 			continue
 		}
-		if !walk.farFrom(w, o.keepOff) && walk.toEdge(w) <= o.keepOff {
-			return false
+		for _, w := range o.runs[i].outline {
+			if s, t := walk.side(w.a), walk.side(w.b); s > margin && t > margin || s < -margin && t < -margin {
+				continue
+			}
+			if !walk.farFrom(w, o.keepOff) && walk.toEdge(w) <= o.keepOff {
+				return false
+			}
 		}
 	}
 	return true

@@ -40,7 +40,10 @@ func (o *Oracle) NearestReachable(from, p Point) (Point, bool) {
 }
 
 func (o *Oracle) nearest(p Point, accept func(Point) bool) (Point, bool) {
-	candidates := []Point{p}
+	if accept(p) {
+		return p, true
+	}
+	candidates := make([]Point, 0, len(o.walls))
 	for _, w := range o.walls {
 		candidates = append(candidates, w.foot(p))
 	}

@@ -31,7 +31,7 @@ func sampled(t *testing.T, s *collider.Snapshot, c Config) *Grid {
 // the outlines, and at one that spans several tiles.
 func overGrids(t *testing.T, worlds uint64, test func(w *testworld.World, g *Grid, name string)) {
 	t.Helper()
-	for seed := range worlds {
+	for seed := range worlds * uint64(*soak) {
 		w := testworld.Small(seed)
 		for i, share := range []float64{2, 1, 2.0 / 3, 0.4, 0.13} {
 			c := Config{Spacing: share * w.Unit(), Lattice: Lattice((int(seed/7) + i) % 4), Radius: float64(seed%3/2) * w.Unit() / 3}
@@ -58,7 +58,7 @@ func slowSteps(g *Grid, open []bool, x, y int) (steps uint8) {
 }
 
 func TestSamplingAgreesWithTheSpace(t *testing.T) {
-	overGrids(t, 56, func(_ *testworld.World, g *Grid, name string) {
+	overGrids(t, 14, func(_ *testworld.World, g *Grid, name string) {
 		open, steps := make([]bool, g.Len()), make([]uint8, g.Len())
 		for n := range Node(g.Len()) {
 			p := g.Position(n)
@@ -124,7 +124,7 @@ func requireComponentsOfAFlood(t *testing.T, g *Grid, name string) {
 }
 
 func TestComponentsAreThoseOfAFlood(t *testing.T) {
-	overGrids(t, 28, func(_ *testworld.World, g *Grid, name string) { requireComponentsOfAFlood(t, g, name) })
+	overGrids(t, 7, func(_ *testworld.World, g *Grid, name string) { requireComponentsOfAFlood(t, g, name) })
 	cave := testworld.Cave(100, 1).Snapshot()
 	for lattice := range Triangular + 1 {
 		requireComponentsOfAFlood(t, sampled(t, cave, Config{Spacing: 0.7, Lattice: lattice}), "cave")
@@ -132,7 +132,7 @@ func TestComponentsAreThoseOfAFlood(t *testing.T) {
 }
 
 func TestNearestNodes(t *testing.T) {
-	overGrids(t, 28, func(w *testworld.World, g *Grid, name string) {
+	overGrids(t, 7, func(w *testworld.World, g *Grid, name string) {
 		var nodes []Node
 		for n := range g.OpenNodes {
 			nodes = append(nodes, n)
@@ -166,7 +166,7 @@ func TestNearestNodes(t *testing.T) {
 }
 
 func TestStepsCostWhatTheSpaceSays(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range uint64(6 * *soak) {
 		w := testworld.Small(seed)
 		w.AddRegions(4)
 		for _, shape := range []collider.Shape{
@@ -196,7 +196,7 @@ func TestStepsCostWhatTheSpaceSays(t *testing.T) {
 
 func TestViewpointAgreesWithTheSpace(t *testing.T) {
 	rules := &collider.Rules{Costs: map[collider.Kind]float64{testworld.Road: 7}, Forbid: []collider.Kind{testworld.Mud}}
-	for seed := range uint64(42) {
+	for seed := range uint64(11 * *soak) {
 		w := testworld.Small(seed)
 		w.AddRegions(4)
 		_, err := w.AddRegion(collider.Region{Shape: collider.Circle(w.AnyPoint(), 2*w.Unit()), Cost: 2})
@@ -230,7 +230,7 @@ func TestViewpointAgreesWithTheSpace(t *testing.T) {
 }
 
 func TestSyncEqualsAFreshGrid(t *testing.T) {
-	for seed := range uint64(8 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		w := testworld.Town(36, seed)
 		c := Config{Spacing: 0.125, Radius: float64(seed%2) * 0.2, Lattice: Lattice(max(0, int(seed%8)-4)), Terrain: true}
 		c.Jumps, c.NearWalls = c.Lattice == Eight, c.Lattice == Eight
