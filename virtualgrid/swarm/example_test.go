@@ -15,7 +15,7 @@ func Example() {
 	if err := world.SetFloor(collider.Box(geom.R(0, 0, 7, 1)), collider.Box(geom.R(4, 1, 5, 2))); err != nil {
 		log.Fatal(err)
 	}
-	robots, err := swarm.New(world.Snapshot(), swarm.Config{Spacing: 1})
+	robots, err := swarm.New(world.Snapshot(), swarm.Config{Spacing: 1, Method: swarm.LaCAM, Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -28,6 +28,8 @@ func Example() {
 		if err := robots.Send(swarm.Goal{To: ends[1-i]}, id); err != nil {
 			log.Fatal(err)
 		}
+		alone, _ := robots.StepsToGo(id)
+		fmt.Println(id, "would need", alone, "steps alone")
 	}
 	for busy := true; busy; {
 		if busy, err = robots.Step(); err != nil {
@@ -38,6 +40,8 @@ func Example() {
 		fmt.Println(id, body.State, body.At)
 	}
 	// Output:
+	// 1 would need 6 steps alone
+	// 2 would need 6 steps alone
 	// 1 arrived (6.5, 0.5)
 	// 2 arrived (0.5, 0.5)
 }
