@@ -52,8 +52,8 @@ func (t *tracer) resumeFollowing(start geom.Vec, ray hitPoint) (hitPoint, bool) 
 		return ray, true
 	}
 	nearest, least := on, math.Inf(1)
-	for wall, first := on.wall, true; first || wall != on.wall; wall, first = t.WallAfter(wall), false {
-		if foot := t.FootOn(wall, t.goalPoint); foot.Dist < least {
+	for wall, first := on.wall, true; first || wall != on.wall; wall, first = t.site.WallAfter(wall), false {
+		if foot := t.site.FootOn(wall, t.goalPoint); foot.Dist < least {
 			nearest, least = hitPoint{at: foot.At, wall: wall}, foot.Dist
 		}
 		if !t.spend() {
@@ -69,8 +69,8 @@ func (t *tracer) resumeFollowing(start geom.Vec, ray hitPoint) (hitPoint, bool) 
 // wallUnder returns the nearest wall that the start touches, or None.
 func (t *tracer) wallUnder(start geom.Vec) int32 {
 	best, from := mesh.Foot{Edge: mesh.None, Dist: lattice.Tolerance}, t.goal.Starts[0]
-	t.WallsIn(lattice.Around(geom.BoundsOf(start).Grow(lattice.Tolerance)), func(wall int32) {
-		if foot := t.FootOn(wall, from.At.Vec()); foot.Dist < best.Dist && t.Island(t.FaceOf(wall)) == t.Island(from.Face) {
+	t.site.WallsIn(lattice.Around(geom.BoundsOf(start).Grow(lattice.Tolerance)), func(wall int32) {
+		if foot := t.site.FootOn(wall, from.At.Vec()); foot.Dist < best.Dist && t.site.Island(t.site.FaceOf(wall)) == t.site.Island(from.Face) {
 			best = foot
 		}
 	})
@@ -107,7 +107,7 @@ func (t *tracer) followFrom(from, hit hitPoint) (hitPoint, bool) {
 
 // lay puts a follower on a wall.
 func (t *tracer) lay(h *follower, wall int32, at geom.Vec) {
-	whole := t.Segment(wall)
+	whole := t.site.Segment(wall)
 	if h.wall, h.side = wall, (geom.Segment{A: at, B: whole.B}); h.backward {
 		h.side.B = whole.A
 	}
@@ -116,9 +116,9 @@ func (t *tracer) lay(h *follower, wall int32, at geom.Vec) {
 
 func (t *tracer) wallBeyond(h *follower) int32 {
 	if h.backward {
-		return t.WallBefore(h.wall)
+		return t.site.WallBefore(h.wall)
 	}
-	return t.WallAfter(h.wall)
+	return t.site.WallAfter(h.wall)
 }
 
 // leave looks along a follower's side for the building, or a place to leave from.
@@ -127,7 +127,7 @@ func (t *tracer) leave(h *follower, hit hitPoint) (hitPoint, bool) {
 		return hitPoint{at: at, arrived: true}, true
 	}
 	if at, ok := t.mLineExit(h, hit); ok {
-		spot := t.Settle(mesh.Foot{Edge: h.wall, At: at})
+		spot := t.site.Settle(mesh.Foot{Edge: h.wall, At: at})
 		if next, ok := t.tryLeave(h, spot, hit.at.Dist(t.goalPoint)-1); ok {
 			return next, true
 		}
@@ -136,7 +136,7 @@ func (t *tracer) leave(h *follower, hit hitPoint) (hitPoint, bool) {
 	if !t.opensOnGoal(h) {
 		return hitPoint{}, false
 	}
-	return t.tryLeave(h, mesh.Spot{Face: t.FaceOf(h.wall), At: lattice.Round(h.side.B)}, h.nearest-margin)
+	return t.tryLeave(h, mesh.Spot{Face: t.site.FaceOf(h.wall), At: lattice.Round(h.side.B)}, h.nearest-margin)
 }
 
 // tryLeave casts a ray, and takes it if it arrives or ends within a distance of the goal.
@@ -157,7 +157,7 @@ func (t *tracer) firstTouch(h *follower) (at geom.Vec, ok bool) {
 		}
 	}
 	if ok {
-		at = t.Settle(mesh.Foot{Edge: h.wall, At: at}).At.Vec()
+		at = t.site.Settle(mesh.Foot{Edge: h.wall, At: at}).At.Vec()
 	}
 	return at, ok
 }
@@ -165,7 +165,7 @@ func (t *tracer) firstTouch(h *follower) (at geom.Vec, ok bool) {
 // mLineExit returns where the line from the hit to the goal comes out through a
 // follower's wall, if it does. In a resumed round that is the outline's nearest point.
 func (t *tracer) mLineExit(h *follower, hit hitPoint) (geom.Vec, bool) {
-	wall, line := t.Segment(h.wall), t.goalPoint.Sub(hit.at)
+	wall, line := t.site.Segment(h.wall), t.goalPoint.Sub(hit.at)
 	if at := wall.Nearest(t.goalPoint); at.Dist(t.goalPoint) <= lattice.Tolerance {
 		return at, true
 	}
@@ -187,10 +187,10 @@ func (t *tracer) opensOnGoal(h *follower) bool {
 	if h.backward {
 		before, after = after, before
 	}
-	return t.Edge(after).Flags&mesh.Reflex != 0 && (t.facesGoal(before) || t.facesGoal(after))
+	return t.site.Edge(after).Flags&mesh.Reflex != 0 && (t.facesGoal(before) || t.facesGoal(after))
 }
 
 func (t *tracer) facesGoal(wall int32) bool {
-	s := t.Segment(wall)
+	s := t.site.Segment(wall)
 	return s.B.Sub(s.A).Cross(t.goalPoint.Sub(s.A)) >= -margin*s.Len()
 }

@@ -101,10 +101,10 @@ func (p *Planner) find(path *gridless.Path, q gridless.Query, insides *gridless.
 	}
 	if ok {
 		t := p.tracers.Get()
-		t.Site, t.insides = site.Of(space), insides
+		t.site, t.insides = site.Of(space), insides
 		status := t.answer(space, path, q, start)
 		path.Points, status = t.goal.Area.Finish(access.Tidy(space, path.Points), status)
-		t.Site, t.insides = nil, nil
+		t.site, t.insides = nil, nil
 		t.goal.Area.Release()
 		p.tracers.Put(t)
 		path.Finish(space, q, status)

@@ -15,7 +15,7 @@ import (
 // A tracer is one query's state, and keeps its memory for the next. It measures
 // in lattice units.
 type tracer struct {
-	*site.Site
+	site *site.Site
 	// insides, if set, records the rays.
 	insides *gridless.Insides
 
@@ -44,15 +44,15 @@ func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Q
 	if !t.goal.Set(space, q, start, path.Goal) {
 		return gridless.Failed
 	}
-	t.setGoalPoint(t.Frame.In(path.Goal))
+	t.setGoalPoint(t.site.Frame.In(path.Goal))
 	if t.expanded, t.budget = 0, q.Budget; t.budget == 0 {
 		t.budget = math.MaxInt
 	}
 	t.walked = t.walked[:0]
-	arrived := t.goal.StartsThere() || t.trace(t.Frame.In(start), start == q.From)
+	arrived := t.goal.StartsThere() || t.trace(t.site.Frame.In(start), start == q.From)
 	path.Expanded, path.Points = min(t.expanded, t.budget), append(path.Points, start)
 	for _, p := range t.walked {
-		path.Points = append(path.Points, t.Frame.Out(p))
+		path.Points = append(path.Points, t.site.Frame.Out(p))
 	}
 	if arrived && t.goal.AsGiven {
 		path.Points[len(path.Points)-1] = path.Goal
@@ -72,7 +72,7 @@ func (t *tracer) answer(space *collider.Space, path *gridless.Path, q gridless.Q
 // setGoalPoint picks the goal, a building's centre, or else the nearest point that will do.
 func (t *tracer) setGoalPoint(goal geom.Vec) {
 	// A centre on open ground, as that of a U, would draw the walk past the walls.
-	solidCenter := len(t.goal.Stretches) > 0 && t.Locate(lattice.Round(goal)) == mesh.None
+	solidCenter := len(t.goal.Stretches) > 0 && t.site.Locate(lattice.Round(goal)) == mesh.None
 	if t.goalPoint = goal; !t.goal.AsGiven && !solidCenter {
 		t.goalPoint = t.goal.Ends[0].At.Vec()
 	}
@@ -114,7 +114,7 @@ func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (hitPoint, bool) {
 	if !t.spend() {
 		return hitPoint{}, false
 	}
-	end, wall := t.Cast(footing, geom.Segment{A: from, B: t.goalPoint})
+	end, wall := t.site.Cast(footing, geom.Segment{A: from, B: t.goalPoint})
 	s := hitPoint{at: end.At.Vec(), wall: wall}
 	if wall != mesh.None {
 		s.arrived = t.goal.Touches(wall, s.at)
@@ -122,9 +122,9 @@ func (t *tracer) cast(footing []mesh.Spot, from geom.Vec) (hitPoint, bool) {
 		s.arrived = s.at.Dist(t.goalPoint) <= 2*lattice.Tolerance
 	}
 	if t.insides != nil {
-		t.insides.Rays = append(t.insides.Rays, geom.Segment{A: t.Frame.Out(from), B: t.Frame.Out(s.at)})
+		t.insides.Rays = append(t.insides.Rays, geom.Segment{A: t.site.Frame.Out(from), B: t.site.Frame.Out(s.at)})
 		if wall != mesh.None {
-			t.insides.Hits = append(t.insides.Hits, t.Frame.Out(s.at))
+			t.insides.Hits = append(t.insides.Hits, t.site.Frame.Out(s.at))
 		}
 	}
 	return s, s.arrived || wall != mesh.None

@@ -86,9 +86,9 @@ func (s *querySearch) nodeFor(p geom.Vec, inSight func(*vertex) bool) NodeID {
 		return id
 	}
 	s.nearby.Clear()
-	island := s.Island(s.ends.Starts[0].Face)
+	island := s.site.Island(s.ends.Starts[0].Face)
 	for id := range s.vertices {
-		if vertex := &s.vertices[id]; vertex.inUse() && s.Island(vertex.spot.Face) == island {
+		if vertex := &s.vertices[id]; vertex.inUse() && s.site.Island(vertex.spot.Face) == island {
 			s.nearby.Push(vertex.at.Dist(p), int32(id))
 		}
 	}

@@ -28,7 +28,7 @@ func (c *corner) isTangent(direction lattice.Point) bool {
 // cornerNetwork joins the corners that see each other along a line tangent to both.
 // It takes over what still holds of an older network, which may be nil.
 func cornerNetwork(space *collider.Space, old *network) *network {
-	n := &network{space: space, Site: site.Of(space), leastPrice: 1}
+	n := &network{space: space, site: site.Of(space), leastPrice: 1}
 	n.findCorners()
 	kept := n.inherit(old)
 	var tangents tangentFinder
@@ -52,21 +52,21 @@ func cornerNetwork(space *collider.Space, old *network) *network {
 // findCorners numbers the corners by place, so that those of two versions match in one pass.
 func (n *network) findCorners() {
 	var walls []int32
-	for face := range n.Faces() {
-		for i, edge := range n.Sides(face) {
+	for face := range n.site.Faces() {
+		for i, edge := range n.site.Sides(face) {
 			if edge.Twin == mesh.None && edge.Flags&mesh.Reflex != 0 {
 				walls = append(walls, face+int32(i))
 			}
 		}
 	}
-	slices.SortStableFunc(walls, func(a, b int32) int { return n.Edge(a).From.Compare(n.Edge(b).From) })
+	slices.SortStableFunc(walls, func(a, b int32) int { return n.site.Edge(a).From.Compare(n.site.Edge(b).From) })
 	n.vertices, n.corners = make([]vertex, len(walls)), make([]corner, len(walls))
-	n.vertexOf = slices.Repeat([]int32{int32(none)}, n.Size())
+	n.vertexOf = slices.Repeat([]int32{int32(none)}, n.site.Size())
 	for i, wall := range walls {
-		at, next := n.Ends(wall)
+		at, next := n.site.Ends(wall)
 		n.vertexOf[wall] = int32(i)
-		n.vertices[i] = vertex{at: n.Frame.Out(at.Vec()), spot: mesh.Spot{Face: n.FaceOf(wall), At: at}}
-		n.corners[i] = corner{before: n.Edge(n.WallBefore(wall)).From.Sub(at), after: next.Sub(at)}
+		n.vertices[i] = vertex{at: n.site.Frame.Out(at.Vec()), spot: mesh.Spot{Face: n.site.FaceOf(wall), At: at}}
+		n.corners[i] = corner{before: n.site.Edge(n.site.WallBefore(wall)).From.Sub(at), after: next.Sub(at)}
 	}
 }
 
@@ -83,7 +83,7 @@ func (n *network) inherit(old *network) []bool {
 	matches := n.matchCorners(old)
 	for i, match := range matches {
 		seen := old.corners[i].seen
-		area := n.Frame.RectOut(seen.Grow(lattice.Tolerance).Rect())
+		area := n.site.Frame.RectOut(seen.Grow(lattice.Tolerance).Rect())
 		if match == none || slices.ContainsFunc(changes, func(r geom.Rect) bool { return r.Intersects(area) }) {
 			continue
 		}

@@ -12,8 +12,8 @@ import (
 
 // A network is the planner's view of one snapshot. It never changes.
 type network struct {
-	space *collider.Space
-	*site.Site
+	space    *collider.Space
+	site     *site.Site
 	vertices []vertex
 	// leastPrice is what a unit of length costs at least.
 	leastPrice float64
@@ -43,13 +43,13 @@ func (p *vertex) leadsTo(other NodeID) bool {
 
 // authoredNetwork copies what the space lets an agent use of a graph.
 func authoredNetwork(space *collider.Space, g *Graph) *network {
-	n := &network{space: space, Site: site.Of(space), leastPrice: min(g.leastPrice, 1), authored: true}
+	n := &network{space: space, site: site.Of(space), leastPrice: min(g.leastPrice, 1), authored: true}
 	var footing []mesh.Spot
 	for i := range g.nodes {
 		e := &g.nodes[i]
 		p := vertex{at: e.At, spot: mesh.Spot{Face: mesh.None}}
 		// A node on a thin wall would let paths through it.
-		if footing = n.Footing(footing[:0], n.Frame.In(e.At)); len(footing) == 1 && !e.Disabled {
+		if footing = n.site.Footing(footing[:0], n.site.Frame.In(e.At)); len(footing) == 1 && !e.Disabled {
 			p.spot = footing[0]
 		}
 		n.vertices = append(n.vertices, p)

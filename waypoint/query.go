@@ -40,7 +40,7 @@ func (s *querySearch) answer(path *gridless.Path, q gridless.Query, start geom.V
 		return gridless.Failed
 	}
 	if s.start, s.goal, s.end = start, path.Goal, path.Goal; !s.ends.AsGiven {
-		s.end = s.Frame.Out(s.ends.Ends[0].At.Vec())
+		s.end = s.site.Frame.Out(s.ends.Ends[0].At.Vec())
 	}
 	s.way = s.way[:0]
 	end, status := start, gridless.Reached
@@ -99,17 +99,17 @@ func (s *querySearch) touch(footing []mesh.Spot, from geom.Vec) (geom.Vec, bool)
 	if !s.toBuilding() {
 		return geom.Vec{}, false
 	}
-	end, wall := s.Cast(footing, s.line(from, s.goal))
-	return s.Frame.Out(end.At.Vec()), s.ends.Touches(wall, end.At.Vec())
+	end, wall := s.site.Cast(footing, s.line(from, s.goal))
+	return s.site.Frame.Out(end.At.Vec()), s.ends.Touches(wall, end.At.Vec())
 }
 
 func (s *querySearch) clear(footing []mesh.Spot, from, to geom.Vec) bool {
-	s.spots = s.Walk(s.spots[:0], footing, s.line(from, to))
+	s.spots = s.site.Walk(s.spots[:0], footing, s.line(from, to))
 	return len(s.spots) > 0
 }
 
 func (s *querySearch) line(a, b geom.Vec) geom.Segment {
-	return geom.Segment{A: s.Frame.In(a), B: s.Frame.In(b)}
+	return geom.Segment{A: s.site.Frame.In(a), B: s.site.Frame.In(b)}
 }
 
 // search fills in the way, and returns where the walk ends.

@@ -22,7 +22,7 @@ type tangentFinder struct {
 // nearer one may be left out.
 func (f *tangentFinder) find(n *network, from mesh.Spot) []NodeID {
 	f.network, f.from, f.found, f.seen = n, from.At, f.found[:0], lattice.BoxOf(from.At, from.At)
-	f.sweep.Around(n.Mesh, from, f)
+	f.sweep.Around(n.site.Mesh, from, f)
 	f.network = nil
 	slices.Sort(f.found)
 	return slices.Compact(f.found)
@@ -30,14 +30,14 @@ func (f *tangentFinder) find(n *network, from mesh.Spot) []NodeID {
 
 func (f *tangentFinder) Corner(edge int32) {
 	n := f.network
-	if id := n.vertexOf[n.Corner(edge)]; n.corners[id].isTangent(n.Edge(edge).From.Sub(f.from)) {
+	if id := n.vertexOf[n.site.Corner(edge)]; n.corners[id].isTangent(n.site.Edge(edge).From.Sub(f.from)) {
 		f.found = append(f.found, NodeID(id))
 	}
 }
 
 func (f *tangentFinder) Window(w visibility.Window) bool {
-	if f.network.Edge(w.Edge).Twin == mesh.None {
-		f.seen = f.seen.Union(lattice.BoxOf(f.network.Ends(w.Edge)))
+	if f.network.site.Edge(w.Edge).Twin == mesh.None {
+		f.seen = f.seen.Union(lattice.BoxOf(f.network.site.Ends(w.Edge)))
 	}
 	return true
 }
