@@ -19,7 +19,8 @@ type packer struct {
 
 // bytesWithoutLabels returns the most that an index takes beside what its trees add.
 func (g *graph) bytesWithoutLabels() int {
-	total := sizeOf[bucket](g.sides/3) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
+	// Gaps in the faces' numbers take buckets too. They depend on history, so they get a fixed allowance of a half.
+	total := sizeOf[bucket](g.sides/2+1) + sizeOf[Corner](len(g.corners)) + sizeOf[lattice.Point](len(g.corners)) +
 		sizeOf[labelStart](len(g.fans)+1) + sizeOf[[]edge](len(g.fans))
 	for w := range g.fans {
 		total += sizeOf[cone](len(g.swept[w])) + sizeOf[labelRef](len(g.firstEdges[w])) + sizeOf[edge](len(g.core[w]))
