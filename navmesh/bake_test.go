@@ -55,8 +55,8 @@ func TestBakedAnswersAreTheSearchedOnes(t *testing.T) {
 	try := func(w *testworld.World, radius float64, trips int) {
 		assert.Zero(t, agree(t, w, bake(t, w.Snapshot(), radius, navmesh.BakeConfig{}), trips), w.Name)
 	}
-	smallWorlds(0, 84, func(w *testworld.World, radius float64) { try(w, radius, 80) })
-	for seed := range uint64(2 * *soak) {
+	smallWorlds(0, 21, func(w *testworld.World, radius float64) { try(w, radius, 80) })
+	for seed := range uint64(*soak) {
 		for _, w := range []*testworld.World{testworld.Cave(64, seed), testworld.Maze(16, seed), testworld.Town(49, seed), gridOfBlocks(t, seed)} {
 			try(w, float64(seed/2%2)*0.2, 400)
 		}

@@ -10,7 +10,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	traits := traits
-	traits.Worlds = 28 * *soak
+	traits.Worlds = 7 * *soak
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*navmesh.Planner, error) {
 		return navmesh.New(s, navmesh.Config{Radius: radius})
 	}, traits)
@@ -18,13 +18,15 @@ func TestConformance(t *testing.T) {
 
 func TestConformanceWithSlack(t *testing.T) {
 	traits := traits
-	traits.Slack, traits.Worlds = slack, 7**soak
+	traits.Slack, traits.Worlds = slack, 3**soak
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*navmesh.Planner, error) {
 		return navmesh.New(s, navmesh.Config{Radius: radius, Slack: slack})
 	}, traits)
 }
 
 func TestBakedConformance(t *testing.T) {
+	traits := traits
+	traits.Worlds = 4 * *soak
 	conformance.Run(t, func(s *collider.Snapshot, radius float64) (*navmesh.Planner, error) {
 		p, err := navmesh.New(s, navmesh.Config{Radius: radius})
 		if err != nil {

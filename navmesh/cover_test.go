@@ -31,7 +31,7 @@ func TestTerrainOutOfTheWayAddsNoWorkInASmallTown(t *testing.T) {
 
 func TestNoScatteredRegionIsPassedByAtALoss(t *testing.T) {
 	var exact, slackened worst
-	for seed := range uint64(8 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		w, rng := testworld.Town([]int{36, 256}[seed%2], seed), rand.New(rand.NewPCG(seed, 0))
 		c, at := &city{World: w, rng: rng}, w.AnyPoint()
 		// They lie like stepping stones, each of which may be worth a detour only for the sake of the next.

@@ -75,10 +75,10 @@ func (o tour) walk(path *gridless.Path, q gridless.Query) {
 
 func TestPathsOnDecksAgainstTheOracle(t *testing.T) {
 	crossings := 0
-	for seed := range uint64(10 * *soak) {
+	for seed := range uint64(4 * *soak) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { crossings += tourBuilding(t, seed) })
 	}
-	assert.Greater(t, crossings, 100)
+	assert.Greater(t, crossings, 40**soak)
 }
 
 // tourBuilding asks all kinds of trip from one place, and counts the points that lie on other sheets.

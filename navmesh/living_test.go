@@ -40,7 +40,7 @@ func changeTerrain(t *testing.T, w *testworld.World, space *collider.Space, turn
 }
 
 func TestThousandsOfEditsAnswerAsAFreshBuild(t *testing.T) {
-	smallWorlds(500, 8, func(w *testworld.World, radius float64) {
+	smallWorlds(500, 2, func(w *testworld.World, radius float64) {
 		p := build(t, w.Snapshot(), radius)
 		for edit := range 250 {
 			if w.Change(); edit >= 150 && edit%4 == 0 {

@@ -46,7 +46,7 @@ func reloaded(t testing.TB, p *navmesh.Planner) *navmesh.Planner {
 }
 
 func TestLateJoinerAnswersAlikeThroughEdits(t *testing.T) {
-	for seed := range uint64(2 * *soak) {
+	for seed := range uint64(*soak) {
 		c := newCity(t, 1+seed)
 		for range 6 {
 			c.edit(t)

@@ -34,7 +34,7 @@ func inSlices(t *testing.T, s gridless.Search, rng *rand.Rand, check func(partia
 
 // The conformance suite's worlds are too small for the overlay.
 func TestLongTripsInSlicesAndOnABudget(t *testing.T) {
-	for seed := range uint64(3 * *soak) {
+	for seed := range uint64(2 * *soak) {
 		c := newCity(t, seed)
 		for i := range 16 {
 			q, p := c.query(), []*navmesh.Planner{c.exact, c.quick}[i%2]

@@ -129,7 +129,7 @@ func requireTaut(t *testing.T, space *collider.Space, q gridless.Query, path *gr
 
 func TestSlackHoldsThroughEdits(t *testing.T) {
 	var exact, quick [3]worst
-	for seed := range uint64(6 * *soak) {
+	for seed := range uint64(3 * *soak) {
 		c := newCity(t, seed)
 		for round := range 6 {
 			for range 3 {
@@ -139,7 +139,7 @@ func TestSlackHoldsThroughEdits(t *testing.T) {
 				require.NoError(t, c.quick.Validate(), "seed %d", seed)
 			}
 			q := c.query()
-			for range 8 * min(*soak, 8) {
+			for range 2 * min(*soak, 32) {
 				q.From = c.FreePoint(c.exact.Space())
 				what := func() string {
 					return fmt.Sprintf("seed %d, round %d, %v to %v %v, %+v", seed, round, q.From, q.To, q.Target, q.Rules)

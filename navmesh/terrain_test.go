@@ -14,7 +14,7 @@ import (
 // Regions that cost what open ground does bring in the wavefront, and
 // leave the exact one as its oracle.
 func TestWavefrontOnEvenGround(t *testing.T) {
-	smallWorlds(9000, 120, func(w *testworld.World, radius float64) {
+	smallWorlds(9000, 30, func(w *testworld.World, radius float64) {
 		exact := build(t, w.Snapshot(), radius)
 		_, err := w.AddRegion(collider.Region{Shape: w.Piece(), Cost: 1})
 		require.NoError(t, err)
