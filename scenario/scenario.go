@@ -65,6 +65,7 @@ type Scenario struct {
 	// Warnings name what was left out, or may not be what the author meant.
 	Warnings []string
 
+	//lint:ignore U1000 package design reads it through its promoted method
 	carrier
 }
 
