@@ -164,27 +164,30 @@ func (o tour) requireNearest(path *gridless.Path, q gridless.Query) {
 func (o tour) requireRanges(whole *gridless.Path, q gridless.Query) {
 	for _, q.Sight = range []*collider.Mover{nil, {}} {
 		q.Range = 3 * o.Unit()
-		sees := func(p geom.Vec, deck collider.ID, margin float64) bool {
-			end, _, clear := o.slow.Walk(o.At(p, deck), oracle.Point(q.To), margin)
-			return p.Dist(q.To) <= q.Range-margin && (q.Sight == nil || clear && end == o.At(q.To, q.ToDeck))
+		sees := func(p geom.Vec, deck collider.ID, to geom.Vec, margin float64) bool {
+			end, _, clear := o.slow.Walk(o.At(p, deck), oracle.Point(to), margin)
+			return p.Dist(q.To) <= q.Range-margin && (q.Sight == nil || clear && end == o.At(to, q.ToDeck))
 		}
 		path := o.find(q)
 		last := len(path.Points) - 1
 		require.Equal(o.t, gridless.Reached, path.Status, "%s: %+v", o.Name, q)
-		// At the edge of a shadow, or on a seam, a hair decides.
+		// At the edge of a shadow, or on a seam, a hair decides. The oracle takes a line that passes
+		// within its slack of a seam's end to miss the seam, so the line's far end is moved too.
 		seen := false
-		for turn := 0.0; turn < 360; turn += 15 {
-			for _, deck := range o.Sheets() {
-				near := path.Points[last].Add(geom.V(0.02*o.Unit(), 0).Turn(turn))
-				joined := deck == path.Decks[last] || o.nav.Space().On(path.Decks[last]).Clear(path.Points[last], near) && !o.nav.Space().On(path.Decks[last]).Walkable(near)
-				seen = seen || joined && sees(near, deck, 0)
+		for turn := 0.0; turn < 360 && !seen; turn += 15 {
+			for _, step := range []float64{0.02 * o.Unit(), 3 * o.slow.Slack} {
+				near, aim := path.Points[last].Add(geom.V(step, 0).Turn(turn)), q.To.Add(geom.V(3*o.slow.Slack, 0).Turn(turn))
+				for _, deck := range o.Sheets() {
+					joined := deck == path.Decks[last] || o.nav.Space().On(path.Decks[last]).Clear(path.Points[last], near) && !o.nav.Space().On(path.Decks[last]).Walkable(near)
+					seen = seen || joined && (sees(near, deck, q.To, 0) || sees(near, deck, aim, 0))
+				}
 			}
 		}
 		require.True(o.t, seen, "%s: %+v: %+v", o.Name, q, path)
 		cost := 0.0
 		for i := 1; i < len(whole.Points); i++ {
 			a, b, on := whole.Points[i-1], whole.Points[i], o.nav.Space().On(whole.Decks[i-1])
-			if middle := a.Lerp(b, 0.5); sees(middle, whole.Decks[i-1], 0.02*o.Unit()) {
+			if middle := a.Lerp(b, 0.5); sees(middle, whole.Decks[i-1], q.To, 0.02*o.Unit()) {
 				require.LessOrEqual(o.t, path.Cost, (cost+on.Cost(a, middle, nil))*(1+o.slack)+0.05*o.Unit(), "%s: %+v", o.Name, q)
 			}
 			cost += on.Cost(a, b, nil)
@@ -200,10 +203,21 @@ func (o tour) requireLimits(whole *gridless.Path, q gridless.Query) {
 	var dry gridless.Path
 	require.NoError(o.t, o.nav.FindPath(&dry, q))
 	require.NoError(o.t, dry.Check(o.nav.Space(), q.Rules), "%s: %+v: %+v", o.Name, q, dry)
-	if whole.Check(o.nav.Space(), q.Rules) == nil {
+	if whole.Check(o.nav.Space(), q.Rules) == nil && !o.squeezes(whole) {
 		require.Equal(o.t, gridless.Reached, dry.Status, "%s: %+v", o.Name, q)
 		require.LessOrEqual(o.t, dry.Cost, whole.Length*(1+o.slack)+8*o.slow.Slack, "%s: %+v", o.Name, q)
 	}
+}
+
+// squeezes reports whether a path turns where a region touches a wall. Forbidding the region shuts that way, though Check lets a path touch both.
+func (o tour) squeezes(path *gridless.Path) bool {
+	for i, p := range path.Points {
+		wall, found := o.nav.Space().On(path.Decks[i]).NearestWall(p)
+		if found && wall.Dist < o.slow.Slack && o.slow.IsOnABorder(oracle.Point(p)) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestAFollowerCrossesABridgeAndTakesALift(t *testing.T) {

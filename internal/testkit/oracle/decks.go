@@ -16,6 +16,8 @@ type Building struct {
 	// probes has a point just within each corner of anything solid, and just beside where its edge meets a seam.
 	probes []Point
 	edges  [][]edge
+	// borders are the outlines of the regions of all sheets.
+	borders []edge
 }
 
 // A Sheet has simple polygons only. The ground's floor is the bounds.
@@ -39,8 +41,11 @@ type Place struct {
 
 // Prepare must be called once the building is complete.
 func (b *Building) Prepare() {
-	b.edges, b.probes = make([][]edge, len(b.Sheets)), nil
+	b.edges, b.probes, b.borders = make([][]edge, len(b.Sheets)), nil, nil
 	for i, sheet := range b.Sheets {
+		for _, region := range sheet.Regions {
+			b.borders = append(b.borders, region.Polygon.edges()...)
+		}
 		b.edges[i] = ringEdges(append([][]Point{sheet.Floor}, sheet.Solids...)...)
 		for _, ring := range append([][]Point{sheet.Floor}, sheet.Solids...) {
 			for k, p := range ring {
@@ -183,11 +188,11 @@ func (b *Building) Walkable(at Place, radius float64) bool {
 // Walk goes straight from a walkable place to a point. It returns where it ends and what it
 // costs, or false if it comes within the radius of anything on the way. It does not judge the end itself.
 func (b *Building) Walk(from Place, to Point, radius float64) (end Place, cost float64, ok bool) {
-	slack := 0.0
-	if radius <= 0 {
-		slack = b.Slack
+	line, slack := leg{edge{from.Point, to}, from.Sheet}, b.Slack
+	if radius > 0 {
+		line, slack = b.offTheSeams(line), 0
 	}
-	legs, ok := b.ray(from, to, slack)
+	legs, ok := b.ray(Place{line.a, line.sheet}, line.b, slack)
 	for _, l := range legs {
 		ok = ok && (radius <= 0 || b.passes(l, radius))
 	}
@@ -200,25 +205,65 @@ func (b *Building) Walk(from Place, to Point, radius float64) (end Place, cost f
 	return Place{to, legs[len(legs)-1].sheet}, cost, true
 }
 
-// cost takes the cheaper side along a border.
-func (b *Building) cost(l leg) (total float64) {
-	regions := b.Sheets[l.sheet].Regions
-	var borders []edge
-	for _, region := range regions {
-		borders = append(borders, region.Polygon.edges()...)
+// offTheSeams moves a leg that runs along a seam to its own sheet's side, where rounding may not have left it.
+func (b *Building) offTheSeams(l leg) leg {
+	for _, seam := range b.Seams {
+		s := edge{seam.From, seam.To}
+		if seam.Deck != l.sheet && seam.Onto != l.sheet || max(s.to(l.a), s.to(l.b)) > b.hair() {
+			continue
+		}
+		side := func(p Point) Point {
+			left, right := s.beside(p, 2*b.hair())
+			if (s.side(left) > 0) == (seam.Deck == l.sheet) {
+				return left
+			}
+			return right
+		}
+		return leg{edge{side(l.a), side(l.b)}, l.sheet}
 	}
-	price := func(p Point) float64 {
-		for _, region := range slices.Backward(regions) {
+	return l
+}
+
+// sheetAt returns the sheet of a point beside a place: another one, if a seam lies between them and is not met from behind.
+func (b *Building) sheetAt(p Point, beside Place) int {
+	for _, seam := range b.Seams {
+		s, inward := edge{seam.From, seam.To}, 1.0
+		if seam.Deck != beside.Sheet && seam.Onto != beside.Sheet || s.to(p) > b.Slack {
+			continue
+		}
+		if seam.Onto == beside.Sheet {
+			inward = -1
+		}
+		isBehind := seam.Onto == beside.Sheet && s.side(beside.Point)/s.length() > b.hair()/100
+		if inward*s.side(p) < 0 && !isBehind {
+			return seam.Deck + seam.Onto - beside.Sheet
+		}
+	}
+	return beside.Sheet
+}
+
+// cost takes the cheaper side along a border or a seam.
+func (b *Building) cost(l leg) (total float64) {
+	price := func(p, middle Point) float64 {
+		for _, region := range slices.Backward(b.Sheets[b.sheetAt(p, Place{middle, l.sheet})].Regions) {
 			if region.Polygon.holds(p) {
 				return region.Cost
 			}
 		}
 		return 1
 	}
+	// The price also changes where a border ends beside the leg.
+	borders := slices.Clone(b.borders)
+	for _, border := range b.borders {
+		if l.length() > 0 && l.to(border.a) < b.Slack {
+			left, right := l.beside(border.a, 2*b.Slack)
+			borders = append(borders, edge{left, right})
+		}
+	}
 	pieces(l, borders, func(middle Point, length float64) bool {
 		if length > 0 {
 			left, right := l.beside(middle, b.Slack/10)
-			total += length * min(price(left), price(right))
+			total += length * min(price(left, middle), price(right, middle))
 		}
 		return true
 	})
@@ -294,6 +339,9 @@ func (b *Building) turns(radius float64) (nodes []Place) {
 func (b *Building) isOnASeam(p Point) bool {
 	return slices.ContainsFunc(b.Seams, func(s Seam) bool { return edge{s.From, s.To}.foot(p).to(p) < b.Slack })
 }
+
+// IsOnABorder reports whether p is within a slack of the outline of a region, on whatever sheet.
+func (b *Building) IsOnABorder(p Point) bool { return touches(b.borders, p, b.Slack) }
 
 func pointEdges(points []Point) (edges []edge) {
 	for _, p := range points {
