@@ -13,9 +13,8 @@ import (
 // falls into rooms. A growing body loses its way between two points only at a
 // neck, so the widest way through the graph of rooms is that of the largest body.
 type Clearance struct {
-	// Necks are all those narrower than Limit, the narrowest first.
+	// Necks are all those narrower than the limit that was asked for, the narrowest first.
 	Necks []Neck
-	Limit float64
 
 	// hairline is the width under which a neck is no door.
 	hairline float64
@@ -52,7 +51,7 @@ func (s *Survey) Clearance(bare *collider.Space) *Clearance {
 	}
 	// Within this limit of a corner lie some 100 others, if they are spread evenly.
 	limit := max(4*s.Scenario.Bounds.Diagonal()/math.Sqrt(float64(corners)), 4*widest)
-	s.clearances[bare] = &Clearance{Necks: necksOf(bare, outlines, limit), Limit: limit, hairline: s.hairline(), space: bare}
+	s.clearances[bare] = &Clearance{Necks: necksOf(bare, outlines, limit), hairline: s.hairline(), space: bare}
 	return s.clearances[bare]
 }
 

@@ -89,13 +89,18 @@ func splineRoads(seed uint64, size int) *collider.World {
 		}
 		must(w.AddRegion(collider.Region{Shape: collider.Wall(line, 3), Cost: 0.5, Kind: "road"}))
 	}
-	for range size * size / 400 {
+	settle(w, rng, size, size*size/400)
+	return w
+}
+
+// settle tries so many sites for a house, and builds on those that are open ground.
+func settle(w *collider.World, rng *rand.Rand, size, sites int) {
+	for range sites {
 		at := anywhere(rng, size)
-		if _, onRoad := w.Snapshot().RegionAt(at); !onRoad {
+		if _, taken := w.Snapshot().RegionAt(at); !taken {
 			must(w.Add(house(rng, at)))
 		}
 	}
-	return w
 }
 
 // forest has a round tree for each 10 square units: 50,000 at a size of 707.
@@ -235,12 +240,7 @@ func rivers(seed uint64, size int) *collider.World {
 			must(w.AddRegion(collider.Region{Shape: collider.Wall([]geom.Vec{turn(geom.V(t, offset-15)), turn(geom.V(t, offset+15))}, 3), Cost: 1, Kind: "bridge"}))
 		}
 	}
-	for range size * size / 200 {
-		at := anywhere(rng, size)
-		if _, wet := w.Snapshot().RegionAt(at); !wet {
-			must(w.Add(house(rng, at)))
-		}
-	}
+	settle(w, rng, size, size*size/200)
 	return w
 }
 
