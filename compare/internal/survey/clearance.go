@@ -13,7 +13,7 @@ import (
 // falls into rooms. A growing body loses its way between two points only at a
 // neck, so the widest way through the graph of rooms is that of the largest body.
 type Clearance struct {
-	// Necks are all those narrower than the limit that was asked for, the narrowest first.
+	// Necks are all those up to a width that suits the level, the narrowest first.
 	Necks []Neck
 
 	// hairline is the width under which a neck is no door.
