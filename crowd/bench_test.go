@@ -20,7 +20,7 @@ import (
 
 // melee is a square of agents half a radius apart, each bound for a far point
 // beyond its middle. So all press inward, and none ever arrives.
-func melee(b *testing.B, count, workers int) *crowd.Crowd {
+func melee(b testing.TB, count, workers int) *crowd.Crowd {
 	const radius, far = 0.5, 5000
 	world := collider.NewWorld(geom.R(-far, -far, far, far).Grow(10))
 	c, err := crowd.New(world.Snapshot(), crowd.Config{Workers: workers, WorkPerStep: 1000 * count})

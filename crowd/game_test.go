@@ -3,6 +3,7 @@ package crowd_test
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -30,24 +31,33 @@ type game struct {
 	marsh        geom.Rect
 	things       []collider.ID
 	ids          []crowd.ID
-	was          map[crowd.ID]crowd.Body
-	riding       map[crowd.ID]bool
-	// calmFrom is when those under the last new wall have stepped out, and moved holds those whom the game has just moved.
+	players      map[crowd.ID]*player
+	// solids lists the walls, and then the gates, as of the last sync.
+	solids []geom.Rect
+	// calmFrom is when those under the last new wall have stepped out.
 	calmFrom float64
-	moved    map[crowd.ID]bool
 	// standing is an order that is given again in every frame.
 	standing func()
 	// doors holds the collider in each doorway that is shut.
 	doorways []geom.Rect
 	doors    []collider.ID
-	// squads holds those with whom an agent got its order, and reasons why it last gave up.
-	squads  map[crowd.ID][]crowd.ID
-	reasons map[crowd.ID]crowd.Reason
-	// marched holds those who have been in a formation. over is set when all are at rest at the end.
-	marched map[crowd.ID]bool
-	over    bool
-	// pushedUntil is when an agent's last push ends.
-	pushedUntil map[crowd.ID]float64
+	// Some games have a span, over which a bridge is built and pulled down. Its seams are its left and right sides.
+	span   geom.Rect
+	bridge collider.ID
+	// over is set when all are at rest at the end.
+	over bool
+}
+
+// A player is what the referee knows of an agent.
+type player struct {
+	crowd.Agent
+	id  crowd.ID
+	was crowd.Body
+	// moved is set if the game has just moved it, and marched if its order is a formation's.
+	riding, moved, marched bool
+	squad                  []crowd.ID // those with whom it got its order
+	reason                 crowd.Reason
+	pushedUntil            float64
 }
 
 var fieldOfPlay = geom.R(0, 0, 40, 30)
@@ -55,9 +65,7 @@ var fieldOfPlay = geom.R(0, 0, 40, 30)
 func newGame(t testing.TB, seed uint64) *game {
 	g := &game{
 		Rand: rand.New(rand.NewPCG(seed, 1)), t: t, world: collider.NewWorld(fieldOfPlay),
-		walls: map[collider.ID]geom.Rect{}, gates: map[collider.ID]geom.Rect{},
-		was: map[crowd.ID]crowd.Body{}, riding: map[crowd.ID]bool{}, moved: map[crowd.ID]bool{},
-		squads: map[crowd.ID][]crowd.ID{}, reasons: map[crowd.ID]crowd.Reason{}, marched: map[crowd.ID]bool{}, pushedUntil: map[crowd.ID]float64{},
+		walls: map[collider.ID]geom.Rect{}, gates: map[collider.ID]geom.Rect{}, players: map[crowd.ID]*player{},
 	}
 	g.dt = pick(g, tick, tick, 1.0/60, 0.1)
 	g.config = crowd.Config{Workers: 1, WorkPerStep: pick(g, 0, 0, 300), Slack: pick(g, 0.0, 0, 0, crowd.NoSlack)}
@@ -75,9 +83,15 @@ func newGame(t testing.TB, seed uint64) *game {
 			require.NoError(t, err)
 		}
 	}
+	if seed%4 == 3 {
+		corner := geom.V(6+10*g.Float64(), 2+20*g.Float64())
+		g.span = geom.Rect{Min: corner, Max: corner.Add(geom.V(6+12*g.Float64(), pick(g, 1.2, 2.5, 5)))}
+		g.toggleBridge()
+	}
 	c, err := crowd.New(g.world.Snapshot(), g.config)
 	require.NoError(t, err)
 	g.crowds = append(g.crowds, c)
+	g.listSolids()
 	for range 4 {
 		g.spawn()
 	}
@@ -87,6 +101,35 @@ func newGame(t testing.TB, seed uint64) *game {
 func pick[T any](g *game, from ...T) T { return from[g.IntN(len(from))] }
 
 func (g *game) point() geom.Vec { return geom.V(40*g.Float64(), 30*g.Float64()) }
+
+// place returns a point of the ground or, one time in three, of the bridge.
+func (g *game) place() (geom.Vec, collider.ID) {
+	p := g.point()
+	if g.bridge == (collider.ID{}) || g.IntN(3) > 0 {
+		return p, collider.ID{}
+	}
+	return g.span.Min.Add(geom.V(p.X/40*g.span.Size().X, p.Y/30*g.span.Size().Y)), g.bridge
+}
+
+func (g *game) seams() [2]geom.Segment {
+	low, high := g.span.Min, g.span.Max
+	return [2]geom.Segment{{A: low, B: geom.V(low.X, high.Y)}, {A: geom.V(high.X, low.Y), B: high}}
+}
+
+func (g *game) toggleBridge() {
+	if g.bridge != (collider.ID{}) {
+		require.NoError(g.t, g.world.Remove(g.bridge))
+		g.bridge = collider.ID{}
+		return
+	}
+	deck := collider.Deck{Floor: collider.Box(g.span), Height: collider.Flat(3)}
+	for _, s := range g.seams() {
+		deck.Seams = append(deck.Seams, collider.Seam{From: s.A, To: s.B})
+	}
+	var err error
+	g.bridge, err = g.world.AddDeck(deck)
+	require.NoError(g.t, err)
+}
 
 func (g *game) box(most float64) geom.Rect {
 	corner := g.point()
@@ -143,13 +186,20 @@ func (g *game) swing(i int) {
 	g.sync()
 }
 
+func (g *game) listSolids() {
+	g.solids = slices.AppendSeq(slices.Collect(maps.Values(g.walls)), maps.Values(g.gates))
+}
+
 func (g *game) sync() {
+	g.listSolids()
 	g.calmFrom = g.now + 0.5 + 2*g.dt
 	g.do(func(c *crowd.Crowd) error { return c.Sync(g.world.Snapshot()) })
 }
 
 func (g *game) edit() {
 	switch i := g.IntN(len(g.things) + 1); {
+	case g.span != geom.Rect{} && g.IntN(5) == 0:
+		g.toggleBridge()
 	case i == len(g.things) || g.IntN(3) == 0:
 		g.build()
 	case g.IntN(3) == 0:
@@ -174,8 +224,9 @@ func (g *game) edit() {
 }
 
 func (g *game) settings() crowd.Agent {
+	at, deck := g.place()
 	a := crowd.Agent{
-		At: g.point(), Radius: pick(g, 0.25, 0.25, 0.4, 0.9), Speed: pick(g, 2.0, 3, 5), Priority: pick(g, 0, 0, 0, 1, -1),
+		At: at, Deck: deck, Radius: pick(g, 0.25, 0.25, 0.4, 0.9), Speed: pick(g, 2.0, 3, 5), Priority: pick(g, 0, 0, 0, 1, -1),
 		HoldsGround: g.IntN(8) == 0, SpeedByTerrain: g.IntN(4) == 0, Acceleration: pick(g, 0, 0, 0, 8.0), TurnRate: pick(g, 0, 0, 0, 360.0),
 	}
 	switch g.IntN(12) {
@@ -203,6 +254,14 @@ func (g *game) spawn() {
 		g.ids = append(g.ids[:before], ids...)
 		return err
 	})
+	for _, id := range g.ids[before:] {
+		g.players[id] = &player{Agent: a, id: id, moved: true}
+	}
+}
+
+func (g *game) set(id crowd.ID, settings crowd.Agent) {
+	g.do(func(c *crowd.Crowd) error { return c.Set(id, settings) })
+	g.players[id].Agent, _ = g.crowds[0].Agent(id)
 }
 
 // alive returns those of some agents that are still there.
@@ -211,7 +270,8 @@ func (g *game) alive(ids []crowd.ID) []crowd.ID {
 }
 
 func (g *game) goal(others []crowd.ID) crowd.Goal {
-	goal := crowd.Goal{To: g.point()}
+	var goal crowd.Goal
+	goal.To, goal.Deck = g.place()
 	if g.IntN(4) == 0 && len(others) > 0 {
 		goal.Chase = pick(g, others...)
 	} else if len(g.things) > 0 && g.IntN(3) == 0 {
@@ -240,11 +300,12 @@ func (g *game) act() {
 	first := g.IntN(len(g.ids))
 	squad := slices.Clone(g.ids[first:min(len(g.ids), first+1+g.IntN(24))])
 	// A chase leads only to those before the squad, so that nobody runs in a circle for ever.
-	one, goal, point := squad[0], g.goal(g.ids[:first]), g.point()
+	one, goal := squad[0], g.goal(g.ids[:first])
+	point, deck := g.place()
 	formation := crowd.Formation{Shape: pick(g, crowd.Box, crowd.Line, crowd.Column), Facing: pick(g, geom.Vec{}, geom.V(0, 1))}
 	order := func(marches bool, give func(c *crowd.Crowd) error) {
 		for _, id := range squad {
-			g.squads[id], g.marched[id] = squad, marches
+			g.players[id].squad, g.players[id].marched = squad, marches
 		}
 		g.do(give)
 	}
@@ -258,11 +319,11 @@ func (g *game) act() {
 	case 4:
 		settings := g.settings()
 		settings.Speed *= pick(g, 0.0, 1, 1)
-		g.do(func(c *crowd.Crowd) error { return c.Set(one, settings) })
-		g.moved[one] = true
+		g.set(one, settings)
+		g.players[one].moved = true
 	case 5:
-		g.do(func(c *crowd.Crowd) error { return c.Teleport(one, point) })
-		g.moved[one] = true
+		g.do(func(c *crowd.Crowd) error { return c.TeleportOnto(one, point, deck) })
+		g.players[one].moved = true
 	case 6:
 		g.do(func(c *crowd.Crowd) error { return c.Steer(one, point.Sub(fieldOfPlay.Center())) })
 	case 7:
@@ -288,12 +349,12 @@ func (g *game) act() {
 	case 12, 13:
 		g.do(func(c *crowd.Crowd) error { return c.Queue(goal, squad...) })
 	case 14:
-		round := []crowd.Goal{goal, {To: point}, {To: g.point()}}
+		round := []crowd.Goal{goal, {To: point, Deck: deck}, {To: g.point()}}
 		g.do(func(c *crowd.Crowd) error { return c.Patrol(round, squad...) })
 	case 15:
 		by, seconds := geom.V(4*g.Float64(), 0).Turn(360*g.Float64()), pick(g, 0, 0.2, 1)
 		for _, id := range squad {
-			g.pushedUntil[id] = g.now + 1 + 2*g.dt
+			g.players[id].pushedUntil = g.now + 1 + 2*g.dt
 		}
 		g.do(func(c *crowd.Crowd) error { return c.Push(by, seconds, squad...) })
 	case 16:
@@ -303,7 +364,7 @@ func (g *game) act() {
 				_, refusal := c.TakeLink(one, id)
 				return cmp.Or(refusal, err)
 			})
-			g.moved[one] = true
+			g.players[one].moved = true
 			break
 		}
 	case 17:

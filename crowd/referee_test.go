@@ -36,21 +36,18 @@ func (g *game) step() (stirring int, err error) {
 		}
 	}
 	for _, e := range c.Events() {
+		p := g.players[e.Agent]
 		if e.Kind == crowd.GaveUp {
-			g.reasons[e.Agent] = e.Reason
+			p.reason = e.Reason
 		}
 		if e.Kind == crowd.TookLink || e.Kind == crowd.LeftLink {
-			if g.riding[e.Agent] == (e.Kind == crowd.TookLink) {
+			if p.riding == (e.Kind == crowd.TookLink) {
 				return 0, fmt.Errorf("%v: %v twice", e.Agent, e.Kind)
 			}
-			g.riding[e.Agent], g.moved[e.Agent] = e.Kind == crowd.TookLink, true
+			p.riding, p.moved = e.Kind == crowd.TookLink, true
 		}
 	}
-	type solid struct {
-		crowd.Agent
-		id crowd.ID
-	}
-	var onFoot []solid
+	onFoot := make([]*player, 0, 256)
 	for id, body := range c.Bodies() {
 		for _, twin := range g.crowds[1:] {
 			if other, _ := twin.Body(id); other != body {
@@ -60,59 +57,110 @@ func (g *game) step() (stirring int, err error) {
 		if body.Velocity != (geom.Vec{}) || body.State == crowd.Moving || body.State == crowd.Waiting {
 			stirring++
 		}
-		if g.riding[id] != (body.Link != collider.ID{}) {
+		p := g.players[id]
+		if p.riding != (body.Link != collider.ID{}) {
 			return 0, fmt.Errorf("%v: its events and its link disagree", id)
 		}
-		was, known := g.was[id]
-		if g.was[id] = body; g.now < g.calmFrom || g.riding[id] || body.State == crowd.Crammed {
+		was, walked := p.was, !p.moved && g.now > p.pushedUntil && p.was.State != crowd.Crammed
+		p.was, p.At, p.Deck, p.moved = body, body.At, body.Deck, false
+		if g.now < g.calmFrom || p.riding || body.State == crowd.Crammed {
 			continue
 		}
-		a, _ := c.Agent(id)
-		if err := g.judge(id, a, body, was, known && !g.moved[id] && g.now > g.pushedUntil[id] && was.State != crowd.Crammed); err != nil {
+		if err := g.judge(p, body, was, walked); err != nil {
 			return 0, fmt.Errorf("%v at %v %w", id, body.At, err)
 		}
-		for i := range onFoot {
-			other := &onFoot[i]
-			if math.Abs(other.At.X-a.At.X) < 2 && other.At.Dist(a.At) < 0.999*(other.Radius+a.Radius) && a.Ignores>>other.Layer&1 == 0 && other.Ignores>>a.Layer&1 == 0 {
+		for _, other := range onFoot {
+			if off, least := other.At.Sub(p.At), 0.999*(other.Radius+p.Radius); off.Dot(off) < least*least && g.collide(p, other) {
 				return 0, fmt.Errorf("%v at %v overlaps %v at %v", id, body.At, other.id, other.At)
 			}
 		}
-		onFoot = append(onFoot, solid{a, id})
+		onFoot = append(onFoot, p)
 	}
-	clear(g.moved)
 	return stirring, nil
 }
 
-func (g *game) judge(id crowd.ID, a crowd.Agent, body, was crowd.Body, walked bool) error {
-	room := min(body.At.X, 40-body.At.X, body.At.Y, 30-body.At.Y)
-	for _, box := range g.walls {
-		room = min(room, distanceToBox(box, body.At))
+// isUnderBridge is false on a seam.
+func (g *game) isUnderBridge(p *player) bool {
+	return g.bridge != collider.ID{} && p.Deck != g.bridge && g.span.Grow(-1e-3).Contains(p.At)
+}
+
+func (g *game) collide(a, b *player) bool {
+	if a.Ignores>>b.Layer&1 != 0 || b.Ignores>>a.Layer&1 != 0 {
+		return false
 	}
-	for _, box := range g.gates {
-		if a.Mover == nil {
-			room = min(room, distanceToBox(box, body.At))
+	for _, seam := range g.seams() {
+		share := (seam.A.X - a.At.X) / (b.At.X - a.At.X)
+		y := a.At.Y + share*(b.At.Y-a.At.Y)
+		if g.bridge != (collider.ID{}) && share >= -1e-3 && share <= 1.001 && y >= seam.A.Y && y <= seam.B.Y {
+			isBehind := func(p *player) bool {
+				return p.Deck != g.bridge && (p.At.X-seam.A.X)*math.Copysign(1, g.span.Center().X-seam.A.X) > 1e-3
+			}
+			return !isBehind(a) && !isBehind(b)
 		}
 	}
+	return a.Deck == b.Deck
+}
+
+// room returns how far an agent's centre is from all that is solid to it.
+func (g *game) room(p *player) float64 {
+	room, solids := min(p.At.X, 40-p.At.X, p.At.Y, 30-p.At.Y), g.solids
+	if p.Mover != nil {
+		solids = solids[:len(g.walls)]
+	}
+	isInLine := g.bridge != collider.ID{} && p.At.Y > g.span.Min.Y && p.At.Y < g.span.Max.Y
+	isOnBridge, isAtSeam := p.Deck != collider.ID{}, isInLine && !g.isUnderBridge(p)
+	if isOnBridge {
+		if p.Deck != g.bridge || !g.span.Grow(1e-3).Contains(p.At) {
+			return 0
+		}
+		room = min(p.At.Y-g.span.Min.Y, g.span.Max.Y-p.At.Y)
+	}
+	for _, seam := range g.seams() {
+		if g.isUnderBridge(p) {
+			room = min(room, seam.Dist(p.At))
+		} else if g.bridge != (collider.ID{}) {
+			room = min(room, seam.A.Dist(p.At), seam.B.Dist(p.At))
+		}
+	}
+	for _, box := range solids {
+		if !box.Grow(p.Radius).Contains(p.At) {
+			continue
+		}
+		// What is under the bridge is nothing to those on it, or before it.
+		if isAtSeam && p.At.X < g.span.Center().X {
+			box.Max.X = min(box.Max.X, g.span.Min.X)
+		} else if isAtSeam {
+			box.Min.X = max(box.Min.X, g.span.Max.X)
+		}
+		if box.Min.X < box.Max.X {
+			room = min(room, distanceToBox(box, p.At))
+		}
+	}
+	return room
+}
+
+func (g *game) judge(a *player, body, was crowd.Body, walked bool) error {
+	room, speed := g.room(a), a.Speed
 	if a.SpeedByTerrain {
-		a.Speed *= 2 // on the road
+		speed *= 2 // on the road
 	}
 	switch {
 	case !(room >= 0.999*body.Radius):
 		return fmt.Errorf("is in a wall, by %g", body.Radius-room)
-	case a.Rules != nil && g.marsh.Size().X > 0 && g.marsh.Grow(-1e-4).Contains(body.At):
+	case a.Rules != nil && a.Deck == collider.ID{} && g.marsh.Size().X > 0 && g.marsh.Grow(-1e-4).Contains(body.At):
 		return fmt.Errorf("is on forbidden ground, %v", g.marsh)
-	case walked && body.At.Dist(was.At) > 1.0001*max(a.Speed, was.Velocity.Len())*g.dt:
-		return fmt.Errorf("outruns its speed of %g from %v", a.Speed, was.At)
+	case walked && body.At.Dist(was.At) > 1.0001*max(speed, was.Velocity.Len())*g.dt:
+		return fmt.Errorf("outruns its speed of %g from %v", speed, was.At)
 	case body.State == crowd.Arrived && (body != was || g.over):
-		return g.isThere(id, a)
+		return g.isThere(a)
 	}
 	return nil
 }
 
 // isThere holds an agent that says it has arrived against its goal. It allows twice the usual spread, as walls squeeze a group.
-func (g *game) isThere(id crowd.ID, a crowd.Agent) error {
+func (g *game) isThere(a *player) error {
 	c := g.crowds[0]
-	goal, sent := c.Goal(id)
+	goal, sent := c.Goal(a.id)
 	// A quarry may have jumped away within this very step.
 	if !sent || goal.Chase != (crowd.ID{}) && !g.over {
 		return nil
@@ -122,16 +170,21 @@ func (g *game) isThere(id crowd.ID, a crowd.Agent) error {
 		off = a.At.Dist(quarry.At) - quarry.Radius
 	} else if goal.Target != (collider.ID{}) {
 		off = distanceToBox(cmp.Or(g.walls[goal.Target], g.gates[goal.Target]), a.At)
+	} else if seams := g.seams(); a.Deck != goal.Deck && goal.Range == 0 {
+		off = min(seams[0].Dist(a.At)+seams[0].Dist(goal.To), seams[1].Dist(a.At)+seams[1].Dist(goal.To))
+	}
+	if off <= goal.Within+goal.Range+4*a.Radius {
+		return nil
 	}
 	bulk, largest, count := 0.0, a.Radius, 0
 	for other, body := range c.Bodies() {
-		if theirs, _ := c.Goal(other); slices.Contains(g.squads[id], other) || theirs.To == goal.To && theirs.Target == goal.Target && theirs.Chase == goal.Chase {
+		if theirs, _ := c.Goal(other); slices.Contains(a.squad, other) || theirs.To == goal.To && theirs.Target == goal.Target && theirs.Chase == goal.Chase {
 			bulk, largest, count = bulk+body.Radius*body.Radius, max(largest, body.Radius), count+1
 		}
 	}
 	leeway := goal.Within + goal.Range + 4*(largest+math.Sqrt(bulk))
-	if g.marched[id] {
-		leeway += 1.5 * float64(max(count, len(g.squads[id]))) * max(largest, 1)
+	if a.marched {
+		leeway += 1.5 * float64(max(count, len(a.squad))) * max(largest, 1)
 	}
 	if off > leeway {
 		return fmt.Errorf("says that it has arrived, %.3g from its goal %+v", off, goal)
@@ -142,22 +195,24 @@ func (g *game) isThere(id crowd.ID, a crowd.Agent) error {
 // hasExcuse reports whether an agent that has given up, with all at rest, was right to.
 func (g *game) hasExcuse(id crowd.ID) error {
 	c := g.crowds[0]
-	a, _ := c.Agent(id)
+	a := g.players[id]
 	goal, _ := c.Goal(id)
-	q := gridless.Query{From: a.At, To: goal.To, Target: goal.Target, Range: goal.Range, Sight: goal.Sight, Rules: a.Rules}
+	q := gridless.Query{From: a.At, FromDeck: a.Deck, To: goal.To, ToDeck: goal.Deck, Target: goal.Target, Range: goal.Range, Sight: goal.Sight, Rules: a.Rules}
 	quarry, lives := c.Body(goal.Chase)
 	if _, stands := g.world.Snapshot().Collider(goal.Target); goal.Target != (collider.ID{}) && !stands || goal.Chase != (crowd.ID{}) && !lives {
 		return nil
 	} else if lives {
-		q.To = quarry.At
+		q.To, q.ToDeck = quarry.At, quarry.Deck
+	} else if goal.Deck != (collider.ID{}) && goal.Deck != g.bridge {
+		return nil
 	}
 	nav, err := navmesh.New(g.world.Snapshot(), navmesh.Config{Radius: a.Radius, Mover: a.Mover})
 	require.NoError(g.t, err)
 	var path gridless.Path
 	require.NoError(g.t, nav.FindPath(&path, q))
-	reason := g.reasons[id]
+	reason := a.reason
 	// Those who have come before it may have taken all the room.
-	isCrowdedOut := (reason == crowd.NoRoom || reason == crowd.Blocked) && g.isThere(id, a) == nil
+	isCrowdedOut := (reason == crowd.NoRoom || reason == crowd.Blocked) && g.isThere(a) == nil
 	if path.Status == gridless.Reached && !isCrowdedOut {
 		return fmt.Errorf("%v at %v has given up (%v), though a way of %.3g leads to %+v", id, a.At, reason, path.Length, goal)
 	}
@@ -211,7 +266,7 @@ func (g *game) end(deadline float64) error {
 	for _, id := range g.alive(g.ids) {
 		a, _ := c.Agent(id)
 		a.HoldsGround, a.Speed = false, cmp.Or(a.Speed, 2)
-		require.NoError(g.t, c.Set(id, a))
+		g.set(id, a)
 		goal, sent := c.Goal(id)
 		if !sent || slices.ContainsFunc(c.AppendGoals(nil, id), func(next crowd.Goal) bool { return next.To == goal.To }) {
 			require.NoError(g.t, c.Stop(id))

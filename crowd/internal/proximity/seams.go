@@ -60,13 +60,20 @@ func (x *Index) Meets(a, b Presence) bool {
 	return shareGround(x.seams.appendNear(room[:0], a.At, a.Sheet, a.At.Dist(b.At)+a.Radius+b.Radius), &a, &b)
 }
 
+// onSeam is how near to a seam, in radii, a body may be on either of its sheets.
+const onSeam = 1.0 / 64
+
 // shareGround is Meets for sheets alone, given the seams that are near.
 func shareGround(near []*site.Joint, a, b *Presence) bool {
 	for _, j := range near {
 		along, length := j.B.Sub(j.A).Unit(), j.Len()
 		depthA, depthB := along.Cross(a.At.Sub(j.A)), along.Cross(b.At.Sub(j.A))
-		isUnderA, isOnA := sideOf(j, a, depthA)
-		isUnderB, isOnB := sideOf(j, b, depthB)
+		blur := onSeam * min(a.Radius, b.Radius)
+		if min(depthA, depthB) > blur || max(depthA, depthB) < -blur {
+			continue
+		}
+		isUnderA, isOnA := sideOf(j, a.Sheet, depthA, blur)
+		isUnderB, isOnB := sideOf(j, b.Sheet, depthB, blur)
 		if isUnderA == isUnderB && isOnA == isOnB || a.Sheet != j.Onto && !isOnA || b.Sheet != j.Onto && !isOnB {
 			continue
 		}
@@ -83,8 +90,8 @@ func shareGround(near []*site.Joint, a, b *Presence) bool {
 }
 
 // sideOf reports whether a disc so deep behind a seam is under its deck, or on it.
-func sideOf(j *site.Joint, p *Presence, depth float64) (isUnder, isOn bool) {
-	return p.Sheet == j.Onto && depth > p.Radius/2, p.Sheet == j.Deck && depth > -p.Radius/2
+func sideOf(j *site.Joint, sheet int32, depth, blur float64) (isUnder, isOn bool) {
+	return sheet == j.Onto && depth > blur, sheet == j.Deck && depth > -blur
 }
 
 // ToSeam returns how far a body is from the nearest seam of its sheet, or a limit if that is less.
