@@ -128,7 +128,7 @@ func TestStudy4(t *testing.T) {
 			assert.Len(t, run.Trials, 10)
 			assert.Equal(t, 10, run.Arrived, "%s, %s", s.Name, run.Planner)
 			assert.Less(t, run.Mean, 1.02*s.Runs[0].Mean, "%s: the field leads %s by over 2%%", s.Name, run.Planner)
-			assert.Greater(t, run.Mean, 0.975*s.Runs[0].Mean, "%s: %s leads the field by over 2.5%%", s.Name, run.Planner)
+			assert.Greater(t, run.Mean, 0.98*s.Runs[0].Mean, "%s: %s leads the field by over 2%%", s.Name, run.Planner)
 			assert.Equal(t, i == 2, run.Replans >= 10, "%s, %s", s.Name, run.Planner)
 		}
 		assert.InEpsilon(t, s.Runs[0].Mean, s.Runs[1].Mean, 0.02, "%s: A* against the field", s.Name)

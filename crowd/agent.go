@@ -100,17 +100,17 @@ type gait struct {
 	neighbourRange float64 // the widest gap at which it next looks for neighbours
 	thoughtAt      int64   // the last tick in which it did not coast
 	shortBy        float64 // how far short of its route's end it may be done with that
-	skipsReview    bool    // until it is due to think, as nothing was amiss at the last
 	grazing        bool    // a wall was in the way of its last step
 	isNewcomer     bool    // it has appeared where it is, and those who coast have yet to hear
 }
 
 // notes pass from one part of a tick to the next, or spare work. No save holds them.
 type notes struct {
-	task       task
-	partner    int32 // the slot of the agent that it would trade with
-	hasCruised bool  // and so has changed only its velocity since it was published
-	hint       ground.Hint
+	task    task
+	partner int32 // the slot of the agent that it would trade with
+	hint    ground.Hint
+	// isQuarry is set once another has chased it.
+	isQuarry bool
 	// wish is the velocity with which it presses, and behind its turn in closeUp.
 	wish   geom.Vec
 	behind float64
@@ -277,6 +277,9 @@ func (c *Crowd) Remove(id ID) error {
 
 func (c *Crowd) vacate(a *agent) {
 	slot := a.id.slot
+	if a.isQuarry {
+		c.wakeChasersOf(a)
+	}
 	c.leaveGroup(a)
 	c.noteMoved(a)
 	c.paths.Ask(slot, pathqueue.Request{})

@@ -75,7 +75,8 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	if a.acceleration > 0 && a.Velocity.Len() > a.acceleration*w.dt {
 		return true
 	}
-	if reason == 0 || a.group.isIdle() {
+	// One who had given up may have been pushed into range.
+	if reason == 0 || a.group.isIdle() || (reason == Blocked || reason == NoRoom) && a.hasGoalInRange() {
 		reason = a.verdict(toGo)
 	}
 	if a.reason != reason {
@@ -91,6 +92,10 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	a.rest()
 	a.task = toAnnounce
 	return true
+}
+
+func (a *agent) hasGoalInRange() bool {
+	return a.group.goal.Range > 0 && !a.group.marches() && a.isInRange(a.spot())
 }
 
 // verdict returns why an agent that comes to rest, for whatever cause, is not at its goal; or 0 if it is.

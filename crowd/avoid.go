@@ -61,11 +61,11 @@ func (w *worker) avoid(a *agent) geom.Vec {
 			continue
 		}
 		radii, share, beats := a.Radius+n.Radius, 0.5, closeHorizonBeats
-		if n.resting || n.fixed {
+		if n.stands || n.fixed {
 			share = 1
 		}
 		// Those who go about the same way, within 45°, mean to come close.
-		if !n.resting && n.Velocity.Dot(a.Velocity) < 0.7*a.speed*n.speed*a.pace*n.pace {
+		if !n.stands && n.Velocity.Dot(a.Velocity) < 0.7*a.speed*n.speed*a.pace*n.pace {
 			pace := a.pace
 			if n.pace < pace {
 				pace = n.pace
@@ -81,8 +81,13 @@ func (w *worker) avoid(a *agent) geom.Vec {
 		if a.Velocity.Dot(n.toward)-theirs < safe && a.intent.Dot(n.toward)-theirs < safe {
 			continue
 		}
-		normal, change := orca.Escape(n.toward, n.dist, radii, a.Velocity.Sub(n.Velocity), urgency)
-		if least := a.Velocity.Dot(normal) + float64(share*change); least > -a.speed {
+		// Head on, the side is that of its intent, which keeps right.
+		own := a.Velocity
+		if n.Velocity.Dot(n.toward) < -0.99*n.speed && own.Dot(n.toward) > 0.99*a.speed {
+			own = a.intent
+		}
+		normal, change := orca.Escape(n.toward, n.dist, radii, own.Sub(n.Velocity), urgency)
+		if least := own.Dot(normal) + float64(share*change); least > -a.speed {
 			w.planes = append(w.planes, orca.HalfPlane{Normal: normal, Least: least})
 		}
 	}

@@ -42,14 +42,15 @@ func (c *Crowd) derive() {
 	c.resetIndexes()
 	c.byGoal = make(map[Goal]*group, len(c.groups))
 	for _, g := range c.groups[1:] {
-		if g.members > 0 && !g.marches() {
+		if g.marches() {
+			c.formations = append(c.formations, g)
+		} else if g.members > 0 {
 			c.byGoal[g.goal] = g
 		}
 	}
 	c.figures = make([]figure, len(c.agents))
 	for a := range c.present {
-		c.ask(a)
-		c.figures[a.id.slot].copy(a)
+		c.show(a)
 		if a.push.isActive() {
 			c.untimed = append(c.untimed, a.id)
 		}

@@ -7,13 +7,13 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// Most agents, most of the time, walk a straight leg or stand with nobody near. Such a one
-// works out for how long nothing can need its attention, and coasts: a tick then only adds its
-// velocity. So whatever changes an agent from outside, or puts a body beside it, must wake it.
+// Most agents, most of the time, walk a straight leg or stand. Such a one works out for how long
+// nothing needs its attention, and coasts: a tick then only adds its velocity. Among others it
+// coasts for a reaction time, and is wary: each step is checked against the rule of half the gap.
+// Whatever changes an agent from outside, or puts a body beside it, must wake it.
 
 // wake has an agent think from now on.
 func (c *Crowd) wake(a *agent) {
-	a.skipsReview = false
 	if c.alarms[a.id.slot] != 0 {
 		c.alarms[a.id.slot] = 0
 		c.awake = append(c.awake, a.id.slot)
@@ -34,9 +34,11 @@ func (c *Crowd) ringAlarms() {
 	}
 	c.awake = c.awake[:0]
 	for slot, alarm := range c.alarms {
-		if alarm < c.now || outrun && c.bodies[slot].Solid && !c.bodies[slot].IsGhost() {
+		if alarm < c.now {
 			c.alarms[slot] = 0
 			c.awake = append(c.awake, int32(slot))
+		} else if b := &c.bodies[slot]; outrun {
+			b.Wary = !b.IsGhost() && b.Velocity != geom.Vec{}
 		}
 	}
 	for _, slot := range c.awake {
@@ -59,30 +61,112 @@ func (c *Crowd) wakeAbout(d proximity.Disc) {
 	})
 }
 
+func (c *Crowd) wakeChasersOf(quarry *agent) {
+	for a := range c.present {
+		if a.group.goal.Chase == quarry.id {
+			c.wake(a)
+		}
+	}
+}
+
+// coastAll moves those who coast with nobody near, and lists the wary.
 func (c *Crowd) coastAll(dt float64) {
 	for slot, alarm := range c.alarms {
-		if b := &c.bodies[slot]; alarm != 0 {
+		switch b := &c.bodies[slot]; {
+		case alarm == 0:
+		case b.Wary:
+			c.awake = append(c.awake, int32(slot))
+		default:
 			b.At = b.At.Add(b.Velocity.Scale(dt))
 		}
 	}
 }
 
-// coast lets an agent that has just moved go on as it is, for as long as it may.
-func (w *worker) coast(a *agent) {
-	seconds := w.secondsAlone(a)
+// coast lets an agent go on as it is, for as long as it may. It has just moved from a point, and had another velocity before.
+func (w *worker) coast(a *agent, from, was geom.Vec) {
+	alone, seconds := 0.0, 0.0
+	steady, reaction := a.isSteady(), w.reactionTime(a, was)
+	// Shoulder to shoulder it heeds only those beside it. Swerving for others would slow a throng.
+	if reaction > 0 && len(w.near) > 0 && w.near[0].gap < a.Radius && (a.pace >= cruisingPace || a.isJammed()) {
+		a.neighbourRange = min(a.neighbourRange, a.Radius)
+	}
+	if steady {
+		alone = w.secondsAlone(a)
+	}
 	switch {
-	case seconds < w.dt || !a.isSteady():
-		return
-	case a.mode == resting:
-		seconds = min(seconds, a.retryAt-w.now)
-	case a.basis != noBasis:
-		seconds = w.secondsOnLeg(a, seconds)
-	case a.Velocity != geom.Vec{} || a.conduct != proceeding:
+	case a.mode == resting || a.basis == noBasis:
+		if steady && a.Velocity == (geom.Vec{}) && a.conduct == proceeding && len(w.exits) == 0 {
+			seconds = min(max(alone, w.secondsOf(a, steadyReaction)), a.retryAt-w.now)
+		}
+	case max(alone, reaction) < w.dt:
+	case a.isOnCourse() && (a.route.InSight || alone > reaction):
+		seconds = w.secondsOnLeg(a, max(alone, reaction))
+	}
+	if seconds < w.dt && reaction > w.dt && w.mayGoOn(a, from, reaction) {
+		seconds, a.route.InSight = reaction, false
+	}
+	if seconds < w.dt {
 		return
 	}
-	if seconds >= w.dt {
-		w.alarms[a.id.slot], a.skipsReview = w.now+seconds, false
+	w.alarms[a.id.slot], a.Wary = w.now+seconds, seconds > alone && !a.IsGhost() && a.Velocity != geom.Vec{}
+}
+
+// nudge lists, to be woken, those who stand so near the agent in hand that they may have to make way for it.
+func (w *worker) nudge(a *agent) {
+	if a.intent == (geom.Vec{}) && a.retreat == a.intent {
+		return
 	}
+	insists := a.shoves || a.inherited.rank != noRank
+	for i := range w.near {
+		n := &w.near[i]
+		if n.stands && n.gap < yieldingGap*n.Radius && (insists || a.Radius >= giantRatio*n.Radius) {
+			w.nudged = append(w.nudged, n.slot)
+		}
+	}
+}
+
+// secondsOf returns the time of a reaction. It varies by lot, so that those who set off together don't all think in one frame.
+func (w *worker) secondsOf(a *agent, r reaction) float64 {
+	lot := float64(uint32(w.tick*int64(a.id.slot|1)+int64(a.id.slot))*2654435769>>24) / 256
+	ticks := min(max(r.ticks, r.beats/w.beats), longestReaction/w.beats)
+	ticks = (1 + float64((ticks-1)*w.load)) * (0.6 + float64(0.8*lot))
+	return float64((math.Round(ticks) - 0.5) * w.dt)
+}
+
+// reactionTime returns for how long a walker that minds its contacts may keep its velocity, whoever is near.
+func (w *worker) reactionTime(a *agent, was geom.Vec) float64 {
+	if a.mode != walking || a.stage != underWay || a.task != noTask || a.lost || a.basis != currentBasis ||
+		a.acceleration+a.turnRate > 0 || a.push.wasActive || a.topSpeed == 0 || a.placing == inRank && a.At.Dist(a.place) > a.Radius {
+		return 0
+	}
+	r := usualReaction
+	sails := a.pace >= cruisingPace && a.conduct == proceeding && !a.grazing && !a.queue.IsWaiting() && a.Velocity != geom.Vec{}
+	switch {
+	case sails && a.goalVelocity == geom.Vec{} && a.Velocity.Dist(was) < steadyChange*a.speed && a.facing.Dot(a.Velocity) > 0.99*a.Velocity.Len():
+		r = steadyReaction
+	case sails || a.isJammed():
+		r = easyReaction
+	}
+	// It thinks again in time for a turn or a stop.
+	room := min(a.At.Dist(a.route.Aim()), a.toGo()-a.shortBy) / a.speed
+	return min(w.secondsOf(a, r), room-float64(1.5*w.dt))
+}
+
+// mayGoOn reports whether an agent that has just moved from a point can keep its velocity for
+// a time, and meet no wall and no ground that it would go over at another speed, or not at all.
+func (w *worker) mayGoOn(a *agent, from geom.Vec, seconds float64) bool {
+	by := w.wishOf(a).Scale(w.dt + seconds)
+	if w.hasSwept || by.Dot(by) <= w.here.Clearance*w.here.Clearance {
+		return !w.hasSwept
+	}
+	here := w.here.Price()
+	price, ok := w.here.PriceAfter(from.Add(by), max(here, a.ceiling()), &a.hint)
+	return ok && (price == here || !a.speedByTerrain)
+}
+
+func (a *agent) isOnCourse() bool {
+	way := a.Velocity.Scale(1 / a.speed)
+	return a.stage == underWay && !a.lost && a.conduct == proceeding && a.pace >= cruisingPace && way.Dist(a.heading) <= 1e-6 && way.Dist(a.facing) <= 1e-6
 }
 
 // isSteady reports whether an agent has nothing in hand but to stand, or to walk its route.
@@ -106,6 +190,10 @@ func (w *worker) secondsAlone(a *agent) float64 {
 	}
 	if len(w.near) >= proximity.Heeded {
 		beyond = w.near[len(w.near)-1].gap
+	}
+	if a.mode != resting && a.ground().HasDecks() {
+		// Round the end of a seam may come one who is not seen yet.
+		beyond = w.index.ToSeam(a.Body, beyond+a.Radius) - a.Radius
 	}
 	seconds := (beyond - spare) / (1.5 * (a.speed + w.speedLimit))
 	for i := 0; i < len(w.near) && seconds >= 2*w.dt; i++ {
@@ -144,18 +232,6 @@ func (w *worker) isUndisturbed(a *agent) bool {
 // secondsOnLeg returns for how long, up to a limit, an agent can keep its velocity and meet no turn, wall or other price.
 func (w *worker) secondsOnLeg(a *agent, limit float64) float64 {
 	r, g, way := &a.route, a.ground(), a.Velocity.Scale(1/a.speed)
-	if a.stage != underWay || a.lost {
-		return 0
-	}
-	if a.conduct != proceeding || a.pace < cruisingPace || way.Dist(a.heading) > 1e-6 || way.Dist(a.facing) > 1e-6 {
-		// One who is busy with others still needn't think more often than it could react.
-		limit = min(limit, float64(reactionBeats*a.Radius/a.speed))
-		if a.acceleration+a.turnRate > 0 || a.At.Dist(r.Aim()) < a.Radius || !w.here.IsPlain(a.At.Add(a.Velocity.Scale(limit))) {
-			return 0
-		}
-		r.InSight = false
-		return limit
-	}
 	room := a.toGo() - a.lastStretch()
 	if a.acceleration > 0 {
 		room -= a.speed * a.speed / a.acceleration

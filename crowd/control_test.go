@@ -193,10 +193,12 @@ func TestAgentsAreFoundInCirclesAndRectangles(t *testing.T) {
 		}
 		centre, radius, drag := g.point(), 12*g.Float64(), geom.Rect{Min: g.point(), Max: g.point()}
 		var inCircle, inRect []crowd.ID
+		onFoot := 0
 		for id, body := range c.Bodies() {
 			if body.Link != (collider.ID{}) {
 				continue
 			}
+			onFoot++
 			if body.At.Dist(centre) <= radius+body.Radius {
 				inCircle = append(inCircle, id)
 			}
@@ -206,7 +208,7 @@ func TestAgentsAreFoundInCirclesAndRectangles(t *testing.T) {
 		}
 		require.Equal(t, inCircle, c.AppendInCircle(nil, centre, radius))
 		require.Equal(t, inRect, c.AppendInRect(nil, drag))
-		require.Len(t, c.AppendInCircle(nil, centre, math.Inf(1)), c.Len())
+		require.Len(t, c.AppendInCircle(nil, centre, math.Inf(1)), onFoot)
 	}
 }
 

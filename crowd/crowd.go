@@ -38,8 +38,8 @@ type Config struct {
 	// With a flowfield.Planner, agents that share a goal share one field.
 	PlannerFor func(world *collider.Snapshot, mover collider.Mover) (gridless.Planner, error)
 	// WorkPerStep is about the most planning that a Step of 1/30 s does, in expansions of a
-	// search. Other Steps do as much for each second of the game. With 0 it is 8,000, and
-	// 2 more for each of up to 8,000 agents.
+	// search. Other Steps do as much for each second of the game. With 0 it is 12,000, and
+	// 2 more for each of up to 12,000 agents.
 	WorkPerStep int
 	// Workers is the most goroutines that a Step uses; with 0, GOMAXPROCS.
 	Workers int
@@ -52,6 +52,8 @@ const NoSlack = -1
 type Crowd struct {
 	config Config
 	waived rule
+	// extras is how many agents it acts as if it had besides its own. Tests set it.
+	extras int
 	// lent holds the planners that the game has asked for.
 	lent []*pathqueue.Planner
 	state
@@ -109,23 +111,25 @@ type scratch struct {
 	// index has those who can collide, and everyone serves the game's questions.
 	index, everyone proximity.Index
 	figures         []figure // by slot
-	awake           []int32
-	marches         []*group // those under way in this tick
-	untimed         []ID     // those who may have a push with no time
-	pressing        []*agent
-	blocked         []exit // the exits of the next tick
-	team            team
-	path            gridless.Path
-	flood           ground.Flood
-	lander          ground.Lander
-	sorter          formation.Sorter
-	taken           proximity.DiscSet
-	slots, wanting  []int32
-	points          []geom.Vec
-	segments        []geom.Segment
-	areas           []geom.Rect
-	evictees        []evictee
-	displaced       []evictee // from their slots
+	// awake lists those who think in this tick, who are so many, and then those who coast warily.
+	awake          []int32
+	thinkers       int
+	formations     []*group // by index
+	untimed        []ID     // those who may have a push with no time
+	pressing       []*agent
+	blocked        []exit // the exits of the next tick
+	team           team
+	path           gridless.Path
+	flood          ground.Flood
+	lander         ground.Lander
+	sorter         formation.Sorter
+	taken          proximity.DiscSet
+	slots, wanting []int32
+	points         []geom.Vec
+	segments       []geom.Segment
+	areas          []geom.Rect
+	evictees       []evictee
+	displaced      []evictee // from their slots
 }
 
 // New returns an empty crowd.

@@ -26,5 +26,8 @@ func (c *Crowd) Lagging() (count int) {
 	return count
 }
 
+// ActLarge has a crowd react as a large one does.
+func (c *Crowd) ActLarge() { c.extras = largeCrowd }
+
 // Thinking counts the agents that did not coast through the last tick.
-func (c *Crowd) Thinking() int { return len(c.awake) }
+func (c *Crowd) Thinking() int { return c.thinkers }

@@ -41,14 +41,18 @@ func (w *worker) keepToRoute(a *agent) {
 	if a.isJammed() {
 		seldom = 4
 	}
-	if w.isDue(a, 16*seldom) || w.isDue(a, 8*seldom) && (a.grazing || r.Astray) || r.Astray && a.At.Dist(r.Via) < step {
+	period := 32 * seldom
+	if a.grazing || r.Astray || g.Uneven && w.here.Price() > g.Least {
+		period /= 4
+	}
+	if w.isDue(a, period) || r.Astray && a.At.Dist(r.Via) < step {
 		// One who has given up has no use for a route, and would only try in vain again.
 		if !r.Find(g, a.At, w.here.Price(), a.grazing || w.isDue(a, 128)) && !a.lost && (a.stage != arrived || a.reason <= NoWay) {
 			w.lose(a, 0)
 		}
 	}
 	dist := a.At.Dist(r.Target)
-	if r.Next <= r.Last && (dist < 2*step || r.Next == 0 || w.isDue(a, 32) || w.isDue(a, 4*seldom) && dist < farthestNeighbour*a.Radius) {
+	if r.Next <= r.Last && (dist < 2*step || r.Next == 0 || w.isDue(a, 32) || w.isDue(a, 4*seldom) && r.MayCutSoon(g, a.At)) {
 		r.CutAhead(g, a.At, step, a.group.members > 1 || a.pace < 0.9)
 	}
 }

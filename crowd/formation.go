@@ -107,6 +107,8 @@ func (c *Crowd) March(goal Goal, f Formation, ids ...ID) error {
 		return nil
 	}
 	g = c.newGroup(key)
+	place, _ := slices.BinarySearchFunc(c.formations, g, func(a, b *group) int { return int(a.index - b.index) })
+	c.formations = slices.Insert(c.formations, place, g)
 	m := &g.march
 	m.Phase, m.Plan, m.Offsets = formation.Mustering, f.plan(), append(m.Offsets, f.Slots...)
 	for _, id := range ids {

@@ -47,6 +47,12 @@ func (c *Crowd) formUp(g *group) {
 	}
 }
 
+// hasPlaceInFormation is false for one who has been given a place on the way, as before a blockade.
+func (a *agent) hasPlaceInFormation() bool {
+	m := &a.group.march
+	return m.Phase == formation.Formed && (a.placing != placed || m.EndsNear(a.place, a.spread()))
+}
+
 // isBeside reports whether a slot is in sight of its formation's centre, or hidden only by something small.
 func isBeside(g *ground.Ground, centre, at geom.Vec) bool {
 	aside := at.Sub(centre).Perp().Scale(0.5)

@@ -24,8 +24,10 @@ type game struct {
 	// crowds holds the crowd, and then its twins.
 	crowds []*crowd.Crowd
 	config crowd.Config
-	dt     float64
-	now    float64
+	// isLarge is set if they react as slowly as thousands do.
+	isLarge bool
+	dt      float64
+	now     float64
 
 	walls, gates map[collider.ID]geom.Rect
 	marsh        geom.Rect
@@ -90,12 +92,20 @@ func newGame(t testing.TB, seed uint64) *game {
 	}
 	c, err := crowd.New(g.world.Snapshot(), g.config)
 	require.NoError(t, err)
-	g.crowds = append(g.crowds, c)
+	g.isLarge = seed%3 != 0
+	g.enlist(c)
 	g.listSolids()
 	for range 4 {
 		g.spawn()
 	}
 	return g
+}
+
+func (g *game) enlist(c *crowd.Crowd) {
+	if g.isLarge {
+		c.ActLarge()
+	}
+	g.crowds = append(g.crowds, c)
 }
 
 func pick[T any](g *game, from ...T) T { return from[g.IntN(len(from))] }
@@ -411,5 +421,6 @@ func (g *game) twin() {
 	restored, err := crowd.New(g.world.Snapshot(), g.config)
 	require.NoError(g.t, err)
 	require.NoError(g.t, restored.Restore(bytes.NewReader(saved(g.t, c.Clone()))))
-	g.crowds = append(g.crowds, clone, restored)
+	g.enlist(clone)
+	g.enlist(restored)
 }

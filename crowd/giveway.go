@@ -42,7 +42,7 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 			if p = &n.inherited; !higher {
 				v = n.retreat
 			}
-		} else if !higher || a.mode == resting && !n.shoves && n.Radius < giantRatio*a.Radius {
+		} else if !higher || (a.mode == resting || a.awaitsRoute()) && !n.shoves && n.Radius < giantRatio*a.Radius {
 			continue
 		}
 		if w.figures[p.owner].quarry == a.id.slot || a.holdsGround && p.rank == steeredRank {
@@ -59,7 +59,12 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 		if away := v.Dot(n.toward); away >= 0 && preferred.Dot(n.toward)-away < (n.gap-float64(queueGap*a.Radius))*urgency {
 			continue
 		}
-		normal, least := orca.Escape(n.toward, n.dist, a.Radius+n.Radius, v.Scale(-1), urgency)
+		// One who is stuck needs room to spare, or it stays wedged where it only just fits.
+		radii := a.Radius + n.Radius
+		if n.Velocity.Dot(v) < wedgedPace*v.Dot(v) {
+			radii *= passingRoom
+		}
+		normal, least := orca.Escape(n.toward, n.dist, radii, v.Scale(-1), urgency)
 		// The other can only close half a gap in a tick, so it needs that much more.
 		if closing := v.Dot(normal); closing > 0 {
 			least += float64(closing * w.dt * urgency)
@@ -177,6 +182,13 @@ func (w *worker) isCornered(a *agent, by *priority) bool {
 func (w *worker) keepRight(a *agent, v geom.Vec) geom.Vec {
 	if w.oncomer(a) == nil || !w.obeys(ruleKeepRight) {
 		return v
+	}
+	// One who is already on the grass to the right of its road goes no farther out.
+	if g := a.ground(); g.Uneven && w.here.Price() > g.Least {
+		foot := a.route.Foot(a.At)
+		if a.At.Sub(foot).Dot(v.Perp()) > 0 && g.After(a.At, foot).Price(foot) < w.here.Price() {
+			return v
+		}
 	}
 	// From 11° at full pace to 50° at a standstill.
 	return v.Add(v.Perp().Scale(1.2 - a.pace)).Unit().Scale(v.Len())

@@ -30,7 +30,6 @@ type group struct {
 	seating
 
 	areas []*area // worked out from the goal and the world
-	ledAt int64   // the last tick for which its march was listed
 }
 
 // An area is the ground in range of a group's goal, for those of one space.
@@ -133,7 +132,9 @@ func (c *Crowd) leaveGroup(a *agent) {
 	if g.members--; g.members > 0 {
 		return
 	}
-	if !g.marches() {
+	if g.marches() {
+		c.formations = slices.DeleteFunc(c.formations, func(other *group) bool { return other == g })
+	} else {
 		delete(c.byGoal, g.goal)
 	}
 	*g = group{index: g.index, seating: seating{vacant: g.vacant[:0]}, march: g.march.Emptied()}

@@ -81,3 +81,20 @@ func TestAPatrolThatIsWalledInSeldomSearches(t *testing.T) {
 	s.wait(10)
 	assert.Less(t, s.Stats().Searches, 12)
 }
+
+func TestAVehicleRoundsTheCornersOfItsPatrol(t *testing.T) {
+	for _, acceleration := range []float64{0, 4} {
+		s, tank := newStage(t, crowd.Config{}), walker(8, 6)
+		tank.Acceleration, tank.TurnRate = acceleration, 120
+		a := s.add(1, tank)[0]
+		require.NoError(t, s.Patrol([]crowd.Goal{stayAt(18, 6), stayAt(18, 14), stayAt(8, 6)}, a.id))
+		s.wait(1)
+		slowest := tank.Speed
+		for s.now < 36 {
+			s.wait(tick)
+			slowest = min(slowest, a.Velocity.Len())
+		}
+		assert.Greater(t, slowest, 0.7*tank.Speed, "with an acceleration of %g", acceleration)
+		assert.GreaterOrEqual(t, len(s.passedAt(a)), 6)
+	}
+}

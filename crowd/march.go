@@ -136,6 +136,7 @@ func (c *Crowd) lead(g *group, dt float64) {
 	case !m.IsUnderWay() || g.gone:
 		return
 	case m.Phase == formation.Mustering:
+		defer c.publishAll(m)
 		if !c.setOff(g) {
 			return
 		}
@@ -168,15 +169,23 @@ func (c *Crowd) lead(g *group, dt float64) {
 	case m.Final && goesOn && (isThere || !next.hasTarget() && next.Chase == ID{} && m.MayWheelTo(next.To)) && !m.IsWheeling() && c.now >= guide.givenAt+guide.beat(dt):
 		c.pass(guide)
 		m.PassOn()
+		c.publishAll(m)
 	case isThere && !goesOn && !trails && !(m.CutOff && m.Rerouted):
 		c.formUp(g)
+		c.publishAll(m)
 	default:
-		c.dress(g, roll)
+		c.dress(g, roll, dt)
+	}
+}
+
+func (c *Crowd) publishAll(m *formation.March) {
+	for _, slot := range m.Members {
+		c.publish(&c.agents[slot])
 	}
 }
 
 // dress tells each member where its slot is, and whether to make for that.
-func (c *Crowd) dress(g *group, roll roll) {
+func (c *Crowd) dress(g *group, roll roll, dt float64) {
 	m := &g.march
 	m.Survey(c.agents[m.Guide].ground())
 	if roll.strayed && (c.tick+int64(g.index))%16 == 0 {
@@ -185,6 +194,10 @@ func (c *Crowd) dress(g *group, roll roll) {
 	for i, slot := range m.Members {
 		a := &c.agents[slot]
 		if a.placing < inFile {
+			continue
+		}
+		if c.alarms[slot] != 0 {
+			a.place = a.place.Add(a.command.Scale(dt))
 			continue
 		}
 		place, way, open := m.Station(i)

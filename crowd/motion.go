@@ -3,6 +3,7 @@ package crowd
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 )
@@ -31,7 +32,7 @@ func (a *agent) noteFastest() {
 
 // obeyCommand moves an agent that is steered.
 func (w *worker) obeyCommand(a *agent) {
-	w.look(a, 0)
+	w.look(a, yieldingGap*a.Radius)
 	a.intent = a.command
 	if length := a.command.Len(); length > a.speed {
 		a.intent = a.command.Scale(a.speed / length)
@@ -87,7 +88,8 @@ func (w *worker) limit(a *agent, v geom.Vec) geom.Vec {
 			a.turnTo(way, w.dt)
 		}
 		if way != a.facing && !sidesteps {
-			v = a.facing.Scale(length * max(0, float64(2*a.facing.Dot(way))-1))
+			speed := float64(length * max(0, float64(2*a.facing.Dot(way))-1))
+			v = a.facing.Scale(max(speed, w.corneringSpeed(a, way, speed, length)))
 		}
 	}
 	change, most := v.Sub(a.Velocity), a.acceleration*w.dt
@@ -95,6 +97,29 @@ func (w *worker) limit(a *agent, v geom.Vec) geom.Vec {
 		return a.Velocity.Add(change.Scale(most / length))
 	}
 	return v
+}
+
+// corneringSpeed returns the speed, between two, that a vehicle on an itinerary can keep as it turns
+// toward a unit vector. It is 0 unless the arc is clear, and small enough not to go round its target.
+func (w *worker) corneringSpeed(a *agent, way geom.Vec, least, most float64) float64 {
+	if a.itinerary.goals == nil || a.placing == inRank || a.grazing {
+		return 0
+	}
+	rate := float64(a.turnRate * (math.Pi / 180))
+	speed := min(most, a.Velocity.Len(), rate*a.At.Dist(a.route.Aim())/4)
+	if a.acceleration > 0 {
+		speed = min(speed, a.acceleration/rate)
+	}
+	radius := speed / rate
+	isInArc := func(n neighbour) bool { return n.gap < radius && n.toward.Dot(a.facing) > 0.5 }
+	if speed <= least || slices.ContainsFunc(w.near, isInArc) {
+		return 0
+	}
+	inward := a.facing.Perp().Scale(math.Copysign(1, a.facing.Cross(way)))
+	if !a.ground().MayWalk(a.At, a.At.Add(a.facing.Add(inward.Scale(0.5)).Scale(radius)), a.route.Ceiling) {
+		return 0
+	}
+	return speed
 }
 
 // turnTo turns the agent toward a unit vector, as far as it may in a tick. For zero it does nothing.

@@ -13,37 +13,40 @@ type figure struct {
 	Radius, speed, topSpeed float64
 	slot, group             int32
 	quarry                  int32 // the slot of the one whom it chases, or -1
-	// resting is set if it stands, fixed if it makes way for nobody, and blocked if it has given up for such a one.
+	// resting is set if it means to stay, fixed if it makes way for nobody, and blocked if it has given up for such a one.
 	resting, fixed, blocked bool
-	placed, steered         bool
+	// stands is set if it is resting or waits for a route, and so is to be walked round.
+	stands, placed, steered bool
 }
 
 // publish shows an agent as it is now to the planners and to its neighbours.
 func (c *Crowd) publish(a *agent) {
-	c.ask(a)
-	c.figures[a.id.slot].copy(a)
+	c.show(a)
 	if a.group.goal.Range > 0 {
 		a.area()
 	}
 }
 
+func (c *Crowd) show(a *agent) {
+	c.ask(a)
+	f := &c.figures[a.id.slot]
+	f.copy(a)
+	if f.quarry >= 0 {
+		c.agents[f.quarry].isQuarry = true
+	}
+}
+
 func (f *figure) copy(a *agent) {
 	goal := &a.group.goal
-	a.hasCruised = false
-	f.copyMotion(a)
+	f.Velocity, f.speed, f.stance, f.pushed, f.placed = a.Velocity, a.speed, a.stance, a.push.velocity(), a.placing == placed
 	f.Radius, f.topSpeed = a.Radius, a.topSpeed
 	f.slot, f.group, f.quarry = a.id.slot, a.group.index, -1
 	f.resting = a.mode == resting || a.topSpeed == 0 || a.mode == steered && a.Velocity == geom.Vec{} && a.command == geom.Vec{}
+	f.stands = f.resting || a.awaitsRoute()
 	f.fixed = a.mode > walking || a.topSpeed == 0 || a.mode == resting && a.holdsGround
 	f.steered, f.blocked = a.mode == steered, a.reason == Blocked && a.barred
 	if goal.Chase != (ID{}) && !a.group.gone {
 		f.quarry = goal.Chase.slot
-	}
-}
-
-func (f *figure) copyMotion(a *agent) {
-	if f.Velocity, f.speed = a.Velocity, a.speed; !a.hasCruised {
-		f.stance, f.pushed, f.placed = a.stance, a.push.velocity(), a.placing == placed
 	}
 }
 

@@ -3,7 +3,6 @@ package crowd
 import (
 	"math"
 
-	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -168,7 +167,7 @@ func (c *Crowd) resume(a *agent) {
 		}
 		a.mode = walking
 	}
-	if a.placing <= placed && a.group.march.Phase != formation.Formed {
+	if a.placing <= placed && !a.hasPlaceInFormation() {
 		a.placing = unplaced
 	}
 	if a.reason > TargetGone {

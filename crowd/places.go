@@ -95,6 +95,10 @@ func (c *Crowd) tradePlaces(a, b *agent) {
 	if a.breed() != b.breed() || a.mode > walking || b.mode > walking || b.placing != placed || a.need() != pathqueue.Nothing || b.need() != pathqueue.Nothing {
 		return
 	}
+	// One who is blocked may have a place that is only out of the way, and far from the goal.
+	if (a.reason == Blocked) != (b.reason == Blocked) {
+		return
+	}
 	before := geom.V(a.toGo(), b.toGo())
 	after := geom.V(a.At.Dist(b.route.Target)+b.route.Beyond, b.At.Dist(a.route.Target)+a.route.Beyond)
 	if after.Dot(after) >= before.Dot(before) || !b.route.Sees(a.ground(), a.At) || !a.route.Sees(b.ground(), b.At) && b.mode != resting {

@@ -3,7 +3,6 @@ package crowd
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/gridless/gridless"
@@ -11,6 +10,7 @@ import (
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
 	"github.com/gridless/gridless/geom"
+	"github.com/gridless/gridless/navmesh"
 )
 
 // basis is the goal that an agent's route was made for.
@@ -48,6 +48,8 @@ func (a *agent) need() pathqueue.Need {
 	}
 	return pathqueue.Nothing
 }
+
+func (a *agent) awaitsRoute() bool { return a.mode == walking && a.basis == noBasis }
 
 // headsForPlace reports whether the route that the agent needs is one to its place, not to its goal.
 func (a *agent) headsForPlace() bool {
@@ -216,6 +218,9 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 	g, found := a.ground(), path.Status != gridless.Failed && len(path.Points) > 0
 	var out corridor.Outcome
 	if found {
+		if _, isTaut := a.class.planner.Engine().(*navmesh.Planner); !isTaut {
+			corridor.Tighten(g, path)
+		}
 		out = corridor.Complete(g, path, e.Destination)
 		// A target may have moved since that version.
 		out.Reached = out.Reached && (version == c.version || out.Short < a.Radius)
@@ -246,7 +251,8 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 		r.Goal, r.Searched, r.Outcome = was.Goal, was.Searched, was.Outcome
 		r.Anchor, r.AnchorSheet = was.Anchor, was.AnchorSheet
 		c.countPlan(a)
-		a.route, a.basis, a.lost, a.least = r, currentBasis, false, math.Inf(1)
+		a.takeRoute(r)
+		a.basis, a.lost = currentBasis, false
 		c.heedEdits(a)
 	case forBypass:
 		r.HeadFor(1)
@@ -263,6 +269,12 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 	}
 }
 
+// takeRoute counts a new route as no headway, or one who keeps losing its way in a jam would never give up.
+func (a *agent) takeRoute(r corridor.Route) {
+	a.route = r
+	a.least = a.toGo()
+}
+
 // adopt makes a route to an agent's goal its own, unless that is a review's and no better.
 func (c *Crowd) adopt(a *agent, r corridor.Route) {
 	g, old := a.ground(), &a.route
@@ -275,14 +287,14 @@ func (c *Crowd) adopt(a *agent, r corridor.Route) {
 	a.basis, a.lost, a.doubted, a.reviewed = currentBasis, false, false, isReview
 	switch {
 	case isReview && cutOff && a.reason == NoWay && r.Anchor.Dist(old.Anchor) < a.Radius:
-		old.Goal, old.Version = a.group.point, r.Version
+		old.Goal, old.Version = r.Goal, r.Version
 	case isReview && r.Reached && old.Reached && a.reason == 0 && r.CostToGo(g, a.At) >= old.CostToGo(g, a.At):
 		old.Version = r.Version
 	default:
 		if a.reason == NoWay && (isReview || !cutOff) {
 			a.group.march.Reform()
 		}
-		a.route, a.least = r, math.Inf(1)
+		a.takeRoute(r)
 		if c.resume(a); staysPlaceless {
 			a.placing = placeless
 		}

@@ -127,8 +127,8 @@ func (w *worker) ownPriority(a *agent) priority {
 		return noPriority
 	case a.group.jostled && a.scuffled > contentBeats:
 		p.rank = homewardRank // it has shoved enough
-	case a.stage == underWay && a.reason != 0:
-		p.rank = max(oustedRank, a.seizedRank) // or one who is too wide for a door would plug it
+	case a.stage == underWay && (a.reason != 0 || a.awaitsRoute()):
+		p.rank = max(oustedRank, a.seizedRank) // or one who is too wide for a door, or waits for a route, would plug it
 	case a.stage == underWay:
 		p.rank = max(usualRank+a.priority*traffic.Ranks+a.queue.Rank(), a.seizedRank)
 	case a.isAtPlace() || a.isRestless():

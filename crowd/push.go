@@ -94,7 +94,7 @@ func (w *worker) secure(a *agent, from geom.Vec) {
 	if !slices.ContainsFunc(w.near, func(n neighbour) bool { return 2*wish.Dot(n.toward)*w.dt > max(0, n.gap) }) {
 		return
 	}
-	a.wish, a.At, w.presses = wish, from, false
+	a.wish, a.At, w.presses, w.isHeldBack = wish, from, false, true
 	// Along the nearest of eight directions, which those of one throng mostly share.
 	way := wish.Unit().Scale(1.3)
 	a.behind = -from.Dot(geom.V(math.Round(way.X), math.Round(way.Y)))
@@ -122,5 +122,8 @@ func (c *Crowd) closeUp(dt float64) {
 			return free
 		})
 		slices.Reverse(rest)
+	}
+	for _, a := range rest {
+		c.alarms[a.id.slot] = min(c.alarms[a.id.slot], c.now) // it may coast only as it wished
 	}
 }

@@ -32,15 +32,10 @@ func (c *Crowd) review(a *agent, dt float64) {
 	if a.keepsUp && !a.isNearEnough() {
 		a.keepsUp, a.announced = false, false
 	}
-	g = a.group
-	if g.march.IsUnderWay() && g.ledAt != c.tick {
-		g.ledAt, c.marches = c.tick, append(c.marches, g)
-	}
-	a.shortBy = a.within() + g.goal.Range
+	a.shortBy = a.within() + a.group.goal.Range
 	if a.itinerary.goesOn() {
 		a.shortBy += a.passingReach(dt)
 	}
-	a.skipsReview = a.stage == underWay && a.need() == pathqueue.Nothing && !g.marches() && g.goal.Chase == ID{} && !a.itinerary.goesOn()
 	c.publish(a)
 }
 
@@ -76,6 +71,8 @@ func (c *Crowd) followGoal(a *agent) bool {
 		return false
 	case a.reason != 0 && c.now < a.plannedAt+reviewSeconds:
 		return false
+	case a.reason != 0 && a.isWornOut() && drift < 4*a.Radius && !a.hasGoalInRange():
+		return false // or it would stir the scrum up again
 	case a.stage != arrived && drift <= idleDrift*a.toGo() && c.now <= a.shiftedAt+stillSeconds:
 		return false
 	}

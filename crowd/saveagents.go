@@ -60,7 +60,7 @@ func (s saver) agent(a *agent) {
 	s.Points(&a.At)
 	s.Vecs(&a.Velocity)
 	s.Directions(&a.facing)
-	s.Bools(&a.grazing, &a.isNewcomer, &a.skipsReview, &a.holdsGround, &a.speedByTerrain)
+	s.Bools(&a.grazing, &a.isNewcomer, &a.Wary, &a.holdsGround, &a.speedByTerrain)
 	s.Sizes(&a.Fastest, &a.speed, &a.topSpeed, &a.acceleration, &a.turnRate, &a.neighbourRange)
 	s.Limits(&a.shortBy)
 	s.Int32s(&a.priority, &a.Sheet)

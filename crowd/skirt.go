@@ -14,7 +14,7 @@ const mostTurns = 2
 // them one by one, and would brake in the hollow between two; this follows the
 // outline of a whole group. Where walls leave no way round, the agent shoves.
 func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
-	if v == (geom.Vec{}) || !slices.ContainsFunc(w.near, func(n neighbour) bool { return n.resting || a.overtakes(&n) }) {
+	if v == (geom.Vec{}) || !slices.ContainsFunc(w.near, func(n neighbour) bool { return n.stands || a.overtakes(&n) }) {
 		return v
 	}
 	speed := v.Len()
@@ -48,7 +48,7 @@ func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
 			return left.Scale(speed)
 		}
 	}
-	if first.resting && !first.fixed {
+	if first.stands && !first.fixed {
 		a.behave(shoving, shovingBeats)
 	}
 	return v
@@ -59,7 +59,7 @@ func (w *worker) skirt(a *agent, v geom.Vec) geom.Vec {
 func (w *worker) obstacleInWay(a *agent, along geom.Vec, reach float64) *neighbour {
 	for i := range w.near {
 		n := &w.near[i]
-		if ahead := n.toward.Dot(along) * n.dist; (n.resting || a.overtakes(n)) && ahead > 0 && ahead < reach &&
+		if ahead := n.toward.Dot(along) * n.dist; (n.stands || a.overtakes(n)) && ahead > 0 && ahead < reach &&
 			math.Abs(n.toward.Cross(along))*n.dist < a.Radius+n.Radius && !a.dwarfs(n) {
 			return n
 		}

@@ -87,7 +87,7 @@ func TestAMoverIsPreparedWithinTheBudget(t *testing.T) {
 		require.NoError(t, err)
 		work := s.Stats().Work
 		s.wait(tick)
-		require.LessOrEqual(t, s.Stats().Work-work, int64(11_000))
+		require.LessOrEqual(t, s.Stats().Work-work, int64(13_000))
 		if steps == 2 {
 			require.NoError(t, s.Restore(bytes.NewReader(saved(t, s.Crowd))))
 		}

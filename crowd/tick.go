@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gridless/gridless/crowd/internal/pathqueue"
+	"github.com/gridless/gridless/crowd/internal/traffic"
 )
 
 // A long Step is taken in ticks, in which nobody moves more than half its radius,
@@ -62,26 +62,20 @@ func (c *Crowd) advance(dt float64, first bool) error {
 	err := c.takeIn(dt)
 
 	c.ringAlarms()
-	c.marches = c.marches[:0]
 	for i := 0; i < len(c.awake); i++ {
-		switch a := &c.agents[c.awake[i]]; {
-		case a.skipsReview && a.mode == walking && a.need() == pathqueue.Nothing && !c.isDue(a, a.period(dt)):
-			c.figures[a.id.slot].copyMotion(a)
-		case first && a.hasLeft():
+		if a := &c.agents[c.awake[i]]; first && a.hasLeft() {
 			c.vacate(a)
-		default:
+		} else {
 			c.review(a, dt)
 		}
 	}
 	err = cmp.Or(err, c.plan(dt))
-	for _, g := range c.marches {
+	for _, g := range c.formations {
 		c.lead(g, dt)
-		for _, slot := range g.march.Members {
-			c.publish(&c.agents[slot])
-		}
 	}
 
 	c.index.Refresh(c.bodies)
+	c.thinkers = len(c.awake)
 	c.coastAll(dt)
 	c.team.moveAll(c, dt)
 	c.finishTick(dt)
@@ -112,18 +106,31 @@ func (c *Crowd) finishTick(dt float64) {
 		}
 	}
 	c.exits, c.blocked = c.blocked, c.exits
-	c.traffic.Direct(c.now)
-	if len(c.slots) > 0 {
-		a := &c.agents[c.slots[c.tick%int64(len(c.slots))]]
-		c.traffic.Survey(new(a.walker()), a.group.members, c.now)
+	if c.tick%traffic.CensusTicks == 0 {
+		c.directTraffic()
 	}
 	c.rehouse()
 	c.everyone.Outdate()
 }
 
+// directTraffic takes a census at the passages, and makes one of the surveys that c.slots ask for.
+func (c *Crowd) directTraffic() {
+	if c.traffic.IsInUse() {
+		for a := range c.present {
+			if a.queue.Concerns() {
+				c.traffic.Count(new(a.walker()), &a.queue, c.now)
+			}
+		}
+		c.traffic.Direct(c.now)
+	}
+	if len(c.slots) > 0 {
+		a := &c.agents[c.slots[c.tick/traffic.CensusTicks%int64(len(c.slots))]]
+		c.traffic.Survey(new(a.walker()), a.group.members, c.now)
+	}
+}
+
 func (c *Crowd) followUp(a *agent, dt float64) {
 	task := a.task
-	a.skipsReview = a.skipsReview && task == noTask
 	a.task = noTask
 	switch task {
 	case toAnnounce:
@@ -141,9 +148,6 @@ func (c *Crowd) followUp(a *agent, dt float64) {
 	}
 	if a.mode > steered {
 		c.carry(a, dt)
-	}
-	if a.queue.Concerns() {
-		c.traffic.Count(new(a.walker()), &a.queue, c.now)
 	}
 	if c.alarms[a.id.slot] != 0 {
 		c.publish(a)

@@ -11,16 +11,18 @@ const (
 	// A collision is avoided horizonBeats ahead, or closeHorizonBeats where the two mean to come close.
 	horizonBeats      = 6.0
 	closeHorizonBeats = 1.0
-	// cruisingPace is the share of its preferred velocity from which an agent thinks only in every other tick.
+	// cruisingPace is the share of its preferred velocity from which an agent is getting along well.
 	cruisingPace = 0.7
-	// shortTickBeats is the length of a tick up to which it does so at any pace.
-	shortTickBeats = 1.0 / 7
-	// So does one who is held up with all whom it heeds within packedGap radii.
+	// One who is held up with all whom it heeds within packedGap radii is in a jam.
 	packedGap = 3
-	// reactionBeats is how long one who is busy with others may keep its velocity.
-	reactionBeats = 0.3
-	// In a throng it may keep it for jammedReactionBeats, while it minds its contacts.
-	jammedReactionBeats = 0.45
+	// A thought is steady if it changes the velocity by under steadyChange of the speed.
+	steadyChange = 0.15
+	// Reactions are at their full length from so many agents. A small crowd can afford to think in every tick.
+	largeCrowd = 1500
+	// longestReaction bounds every reaction.
+	longestReaction = 2.5
+	// Ticks count as one, up to mostPulse of them, until they make up pulseBeats.
+	pulseBeats, mostPulse = 0.2, 8
 	// longestCoast is the most that one walks without thinking.
 	longestCoast = 32
 	// overtakenSpeed is the share of its own speed below which one goes round another.
@@ -31,6 +33,15 @@ const (
 	followingBeats = 2
 	// trespassBeats is how long an agent is stalled before it takes to dear ground.
 	trespassBeats = 96
+)
+
+// A reaction is how long an agent keeps its velocity among others: the longer of so many ticks and so many beats.
+type reaction struct{ ticks, beats float64 }
+
+var (
+	usualReaction  = reaction{3, 0.4}
+	easyReaction   = reaction{4, 0.6} // of one who is getting along well, or is in a jam
+	steadyReaction = reaction{5, 1.5} // after a steady thought
 )
 
 // Right of way.
@@ -123,7 +134,7 @@ const (
 // Routes. Work is in expansions of a search, or what takes about as long.
 const (
 	// These make the default of Config.WorkPerStep.
-	usualWork, workPerAgent = 8000, 2
+	usualWork, workPerAgent = 12_000, 2
 	// syncWork is what Sync does at once toward new meshes.
 	syncWork = 3000
 	// The work of a look along a line, of a try at joining a corridor, and of pricing a leg of one.

@@ -32,17 +32,21 @@ type worker struct {
 	*Crowd
 	dt        float64
 	perLength float64 // the seconds by which a unit of way lowers a priority
+	load      float64 // from 0 for an empty crowd to 1 for a large one
 	// run is made once, since starting a goroutine on a new closure allocates.
 	run      func()
 	lookout  proximity.Lookout
 	pressers []*agent
+	nudged   []int32
 
 	// The rest is of the agent in hand. beats is dt in its beats, and elapsed the beats for which its clocks move on.
 	beats, elapsed float64
+	pulse          int64 // the ticks that count as one for what is done now and then
 	here           ground.Footing
 	near           []neighbour
 	lookedAsFar    float64
-	hasSwept       bool
+	hasSwept       bool // round a corner of its route
+	isHeldBack     bool // until closeUp
 	duties         []duty
 	limits
 
@@ -60,6 +64,7 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	for i := count - 1; i >= 0; i-- {
 		w := t.workers[i]
 		w.dt, w.perLength = dt, wayWeight/c.topSpeed
+		w.load = min(float64(c.Len()+c.extras)/largeCrowd, 1)
 		if i > 0 {
 			go w.run()
 		} else {
@@ -70,27 +75,23 @@ func (t *team) moveAll(c *Crowd, dt float64) {
 	c.pressing = c.pressing[:0]
 	for _, w := range t.workers {
 		c.pressing, w.pressers = append(c.pressing, w.pressers...), w.pressers[:0]
+		for _, slot := range w.nudged {
+			c.alarms[slot] = min(c.alarms[slot], c.now)
+		}
+		w.nudged = w.nudged[:0]
 	}
 }
 
 func (t *team) hire(c *Crowd) {
 	const ample = 64
-	w := &worker{Crowd: c, near: make([]neighbour, 0, ample), duties: make([]duty, 0, ample)}
+	w := &worker{Crowd: c, nudged: make([]int32, 0, 16*ample), near: make([]neighbour, 0, ample), duties: make([]duty, 0, ample)}
 	w.planes = make([]orca.HalfPlane, maxWalls, ample)
 	w.run = func() {
 		defer t.busy.Done()
 		for count := int32(len(c.awake)); ; {
 			end := t.taken.Add(batch)
 			for i := end - batch; i < min(end, count); i++ {
-				a := &c.agents[c.awake[i]]
-				if t.unfinished[i] = false; a.mode == absent {
-					continue
-				}
-				if a.mode <= steered {
-					w.move(a)
-				}
-				a.thoughtAt = c.tick
-				t.unfinished[i] = a.task != noTask || a.mode > steered || a.queue.Concerns() || c.alarms[a.id.slot] != 0
+				t.unfinished[i] = w.move(c.awake[i], int(i) < c.thinkers)
 			}
 			if end >= count {
 				return
@@ -100,8 +101,20 @@ func (t *team) hire(c *Crowd) {
 	t.workers = append(t.workers, w)
 }
 
-// move takes an agent that is on its feet through a tick.
-func (w *worker) move(a *agent) {
+// move takes an agent through a tick, and reports whether that is to be followed up.
+func (w *worker) move(slot int32, thinks bool) bool {
+	if !thinks {
+		b := &w.bodies[slot]
+		if step := b.Velocity.Scale(w.dt); w.lookout.IsClear(&w.index, b, slot, step) {
+			b.At = b.At.Add(step)
+			return false
+		}
+	}
+	a := &w.agents[slot]
+	if a.mode == absent || a.mode > steered {
+		a.thoughtAt = w.tick
+		return a.mode != absent
+	}
 	from := a.At
 	if a.push.wasActive && a.mode != resting {
 		a.Velocity = a.push.own
@@ -109,10 +122,54 @@ func (w *worker) move(a *agent) {
 	if a.mode != resting {
 		w.feelGround(a)
 	}
+	w.hasSwept, w.isHeldBack = false, false
+	w.limits.begin(a)
+	was := a.Velocity
+	if thinks {
+		w.think(a)
+	} else {
+		w.keepGoing(a)
+	}
+	w.secure(a, from)
+	if a.class.ground.HasDecks() && !w.hasSwept && a.At != from && !w.here.IsPlain(a.At) {
+		a.Sheet = a.ground().After(from, a.At).Sheet()
+	}
+	a.noteFastest()
+	switch {
+	case thinks:
+		w.nudge(a)
+		w.coast(a, from, was)
+		a.thoughtAt = w.tick
+	case w.wishOf(a) == was:
+	case a.pace >= cruisingPace || !w.mayGoOn(a, from, w.alarms[slot]-w.now):
+		w.alarms[slot] = w.now // a contact has turned it
+	}
+	return a.task != noTask || w.alarms[slot] != 0
+}
+
+// keepGoing moves one who coasts, as far as its contacts allow.
+func (w *worker) keepGoing(a *agent) {
+	w.look(a, 0)
+	a.Velocity = w.solve(a, w.listContacts(), a.Velocity)
+	a.At, a.route.InSight = a.At.Add(a.Velocity.Scale(w.dt)), false
+}
+
+// wishOf returns the velocity that the agent in hand has after this tick, if closeUp finds room for it.
+func (w *worker) wishOf(a *agent) geom.Vec {
+	if w.isHeldBack {
+		return a.wish
+	}
+	return a.Velocity
+}
+
+// think moves an agent that is on its feet as its order and its neighbours ask.
+func (w *worker) think(a *agent) {
 	w.beats = w.dt / a.beat(w.dt)
 	w.elapsed = float64(w.beats * float64(w.tick-a.thoughtAt))
-	w.hasSwept, a.hasCruised = false, false
-	w.limits.begin(a)
+	w.pulse = 1
+	for w.pulse < mostPulse && float64(w.pulse)*w.beats < pulseBeats {
+		w.pulse *= 2
+	}
 	a.outlast(w.elapsed)
 	switch {
 	case a.topSpeed == 0:
@@ -125,13 +182,10 @@ func (w *worker) move(a *agent) {
 	default:
 		w.walk(a)
 	}
-	w.secure(a, from)
-	if a.class.ground.HasDecks() && !w.hasSwept && a.At != from && !w.here.IsPlain(a.At) {
-		a.Sheet = a.ground().After(from, a.At).Sheet()
-	}
-	a.noteFastest()
-	w.coast(a)
 }
+
+// isDue is that of the crowd, but that a period is no shorter for there being more ticks to a beat.
+func (w *worker) isDue(a *agent, period int64) bool { return w.Crowd.isDue(a, period*w.pulse) }
 
 // stand has an agent at rest make way if it must.
 func (w *worker) stand(a *agent) {
@@ -149,16 +203,6 @@ func (w *worker) stand(a *agent) {
 
 // walk goes from an agent's route to a preferred velocity, by right of way to an intent, and by avoidance to where it goes.
 func (w *worker) walk(a *agent) {
-	if !a.route.InSight && !a.IsGhost() && w.mayCruise(a) {
-		period := a.period(w.dt)
-		if !w.isDue(a, period) {
-			w.look(a, 0)
-			a.hasCruised, a.Velocity = !a.push.isActive(), w.solve(a, w.listContacts(), a.Velocity)
-			a.At = a.At.Add(a.Velocity.Scale(w.dt))
-			return
-		}
-		w.elapsed = max(w.elapsed, float64(period)*w.beats)
-	}
 	w.look(a, a.neighbourRange)
 	if w.strolls(a) {
 		return
@@ -186,10 +230,13 @@ func (w *worker) strolls(a *agent) bool {
 		return false
 	}
 	if !r.InSight {
-		r.CutAhead(a.ground(), a.At, 0, false)
-		if !r.Find(a.ground(), a.At, w.here.Price(), false) {
+		if r.MayCutSoon(a.ground(), a.At) || w.isDue(a, 32) {
+			r.CutAhead(a.ground(), a.At, 0, false)
+		}
+		if !r.Find(a.ground(), a.At, w.here.Price(), false) || r.Astray || !a.ground().Affords(a.At, r.Target, r.Ceiling) {
 			return false
 		}
+		r.InSight = true
 	}
 	if !w.sweeps(a) {
 		return false
@@ -212,26 +259,6 @@ func (w *worker) goOn(a *agent, preferred geom.Vec) {
 		w.step(a, w.avoid(a))
 		w.takeStock(a, preferred)
 	}
-}
-
-// mayCruise reports whether an agent may just keep going between thoughts, minding only walls and contacts.
-// It must be far from any turn, and be getting along well, or go but a little way in a tick.
-func (w *worker) mayCruise(a *agent) bool {
-	creeps := w.beats <= shortTickBeats || a.isJammed()
-	sails := a.pace >= cruisingPace && a.conduct == proceeding && !a.grazing && !a.queue.IsWaiting() && a.Velocity != geom.Vec{}
-	if a.stage != underWay || a.acceleration+a.turnRate > 0 || !creeps && !sails || a.lost || a.basis != currentBasis {
-		return false
-	}
-	near := float64(3 * a.speed * w.dt)
-	return a.At.Dist(a.route.Aim()) > near && a.toGo() > near+a.shortBy
-}
-
-// period returns in every how many ticks an agent that cruises thinks.
-func (a *agent) period(dt float64) int64 {
-	if 4*dt*a.speed <= jammedReactionBeats*a.Radius && a.neighbourRange < packedGap*a.Radius {
-		return 4
-	}
-	return 2
 }
 
 func (a *agent) isJammed() bool { return a.pace < heldUpPace && a.neighbourRange < packedGap*a.Radius }
@@ -273,7 +300,7 @@ func (w *worker) watchTraffic(a *agent) {
 		return
 	}
 	a.queue = w.traffic.Watch(new(a.walker()), was)
-	if was.Concerns() || a.queue.Concerns() || a.task != noTask || a.pace >= 2*heldUpPace {
+	if was.IsWaiting() || a.task != noTask || a.pace >= 2*heldUpPace {
 		return
 	}
 	if n := w.oncomer(a); n != nil && n.group != a.group.index && n.standing.rank > oustedRank && n.gap < 2*a.Radius {

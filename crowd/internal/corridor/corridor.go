@@ -127,6 +127,29 @@ func Complete(g *ground.Ground, path *gridless.Path, to Destination) Outcome {
 	return Outcome{reached, min(short, math.MaxFloat64)}
 }
 
+// Tighten draws the corners of a path on even ground in to the walls. A grid's lie on its nodes, wide of those.
+func Tighten(g *ground.Ground, path *gridless.Path) {
+	if g.Uneven || g.HasDecks() || len(path.Jumps) > 0 {
+		return
+	}
+	for i, p := 1, path.Points; i < len(p)-1; i++ {
+		p[i] = slide(g, p[i], p[i+1], p[i-1])
+		p[i] = slide(g, p[i], p[i-1], p[i+1])
+	}
+}
+
+// slide moves a corner a little along one of its legs, while the other leg's far end stays in sight.
+func slide(g *ground.Ground, corner, along, other geom.Vec) geom.Vec {
+	way, reach := along.Sub(corner).Unit(), min(corner.Dist(along)/2, g.Radius())
+	for range 4 {
+		if next := corner.Add(way.Scale(reach)); g.Clear(other, next) && g.Clear(next, along) {
+			corner = next
+		}
+		reach /= 2
+	}
+	return corner
+}
+
 // NearestLeg returns the point nearest p on a walk through stops, and the index of
 // the stop that follows it. Links are left out.
 func NearestLeg(stops []Stop, p geom.Vec) (next int32, foot geom.Vec) {

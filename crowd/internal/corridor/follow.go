@@ -11,8 +11,10 @@ const (
 	mostCuts = 8
 	// cutReach is how far beyond a stop the cost of leaving it out is judged, since legs may be long.
 	cutReach = 12
+	// besideReach is how near to a stop one may cut its corner on the inside.
+	besideReach = 3
 	// rejoinLead is how far ahead one who has left a road makes for it.
-	rejoinLead = 6
+	rejoinLead = 3
 	// lookBack is how many stops behind and ahead one who has lost its route looks for it.
 	lookBack = 64
 )
@@ -27,8 +29,21 @@ func (r *Route) MayRunPast(g *ground.Ground, at, stride geom.Vec) bool {
 	return after.Sub(r.Target).Dot(stride) > 0 && g.MayWalk(at, past, r.Ceiling) && g.After(at, past).MayLead(past, r.Spot(r.Next+1), r.CeilingTo(r.Next+1))
 }
 
+// MayCutSoon reports whether one is beside its target, or near it and wide of the corner there, so that CutAhead is worth a try.
+func (r *Route) MayCutSoon(g *ground.Ground, at geom.Vec) bool {
+	dist := at.Dist(r.Target)
+	if !r.WalksOn() {
+		return false
+	}
+	if dist < besideReach*g.Radius() || dist > cutReach*g.Radius() {
+		return dist < besideReach*g.Radius()
+	}
+	onward := r.Point(r.Next + 1).Sub(r.Target)
+	return (onward.Cross(at.Sub(r.Target)) > 0) != (onward.Cross(r.Point(r.Next-1).Sub(r.Target)) > 0) || onward.Dot(at.Sub(r.Target)) > 0
+}
+
 // CutAhead passes over stops while the straight way is clear and costs no more. In a
-// throng few can touch a stop itself, so there a little more is allowed.
+// throng few can touch a stop itself, so there a little more is allowed, but not far off a road.
 func (r *Route) CutAhead(g *ground.Ground, at geom.Vec, step float64, thronged bool) {
 	for range mostCuts {
 		if !r.WalksOn() {
@@ -55,9 +70,6 @@ func (r *Route) skipTo(g *ground.Ground, at geom.Vec, next int32) {
 
 func (r *Route) mayCut(g *ground.Ground, at, after geom.Vec, thronged bool) bool {
 	dist, slack := at.Dist(r.Target), g.Tolerance()
-	if thronged {
-		slack = float64(g.Dear * min(g.Radius(), dist/2))
-	}
 	if length, enough := r.Target.Dist(after), float64(cutReach*g.Radius())+dist; length > enough {
 		after = r.Target.Lerp(after, enough/length)
 	}
@@ -65,8 +77,11 @@ func (r *Route) mayCut(g *ground.Ground, at, after geom.Vec, thronged bool) bool
 	if direct <= g.Least*(dist+r.Target.Dist(after)) {
 		return true
 	}
-	// One who has been pushed off a road has no need to go by the grass to its target either.
 	foot := r.Foot(at)
+	if thronged && (dist < besideReach*g.Radius() || g.Price(at) <= g.After(at, foot).Price(foot)) {
+		slack = float64(g.Dear * min(g.Radius(), dist/2))
+	}
+	// One who has been pushed off a road has no need to go by the grass to its target either.
 	toTarget := min(g.Toll(at, r.Target), g.Toll(at, foot)+g.After(at, foot).Toll(foot, r.Target))
 	return direct <= toTarget+g.On(r.Spot(r.Next).Sheet).Toll(r.Target, after)+slack
 }
@@ -104,7 +119,7 @@ func (r *Route) Find(g *ground.Ground, at geom.Vec, price float64, thorough bool
 
 func (r *Route) keepToRoad(g *ground.Ground, at geom.Vec, price float64, thorough bool) {
 	foot := r.Foot(at)
-	lead := float64(rejoinLead*g.Radius()) + foot.Dist(at)
+	lead := float64(rejoinLead*g.Radius()) + float64(foot.Dist(at)/2)
 	if foot.Dist(at) < g.Tolerance() || foot.Dist(r.Target) <= lead {
 		return
 	}

@@ -110,7 +110,7 @@ func (j Journal) MayBetter(g *ground.Ground, r *Route, at geom.Vec) bool {
 	if !j.Opens() || !r.Reached {
 		return j.Opens()
 	}
-	cost := r.CostToGo(g, at)
+	cost := r.plannedCost(g, at)
 	// A way that is straight, to a thousandth, can't be bettered.
 	return cost > 1.001*g.Cheapest*at.Dist(r.End) && slices.ContainsFunc(j, func(e Entry) bool {
 		area := e.Area.Grow(Margin(g))

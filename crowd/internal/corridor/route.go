@@ -228,6 +228,15 @@ func (r *Route) CostToGo(g *ground.Ground, at geom.Vec) float64 {
 	return cost
 }
 
+// plannedCost is CostToGo as it was when the route was planned, which takes no look at the ground.
+func (r *Route) plannedCost(g *ground.Ground, at geom.Vec) float64 {
+	if r.Next == 0 || r.Next > r.Last || r.End != r.Anchor {
+		return r.CostToGo(g, at)
+	}
+	from, to := &r.Corridor.Stops[r.Next-1], &r.Corridor.Stops[r.Next]
+	return to.Cost + float64((from.Cost-to.Cost)*(at.Dist(to.At)/max(from.ToGo-to.ToGo, g.Tolerance())))
+}
+
 // Append appends the points that are yet to be passed.
 func (r *Route) Append(points []geom.Vec) []geom.Vec {
 	for i := r.Next; i <= r.Last+1; i++ {

@@ -61,6 +61,11 @@ func (s *spine) Centre() geom.Vec { return s.pointAt(s.progress) }
 // End returns where the spine ends, and the way that it leads there.
 func (m *March) End() (at, way geom.Vec) { return m.pointAt(m.length()), m.wayAt(m.length()) }
 
+// EndsNear reports whether a point is within a reach of the ground on which the formation forms up.
+func (m *March) EndsNear(p geom.Vec, reach float64) bool {
+	return len(m.line) == 0 || m.line[len(m.line)-1].at.Dist(p) <= m.Extent()+reach
+}
+
 func (s *spine) extend(to ground.Spot) {
 	if last := s.line[len(s.line)-1]; to.At.Dist(last.at) > 0 {
 		s.line = append(s.line, vertex{to.At, to.Sheet, last.arc + to.At.Dist(last.at)})

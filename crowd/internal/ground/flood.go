@@ -115,7 +115,7 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 				}
 				at, late = slid, f.pitch/2
 			}
-			if g.After(from.at, at) != g {
+			if g.HasDecks() && (g.After(from.at, at) != g || !g.space.Walkable(at)) {
 				continue
 			}
 			next := point{k, at, from.bend, from.walk}

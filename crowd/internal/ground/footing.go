@@ -18,8 +18,10 @@ type Footing struct {
 
 	ground *Ground
 	at     geom.Vec
-	spot   [1]mesh.Spot
-	inside bool // its face, and on no side of that
+	face   int32
+	// spots holds so many of the faces that it touches. On a side of one they are looked up only when asked for.
+	spots [4]mesh.Spot
+	count int
 }
 
 // margin, in lattice units, is more than any skin moves a border.
@@ -36,7 +38,10 @@ func (g *Ground) Stand(p geom.Vec, hint *Hint) Footing {
 			*hint, depth = Hint(face), g.depth(face, at)
 		}
 	}
-	f := Footing{ground: g, at: p, spot: [1]mesh.Spot{{Face: face, At: at}}, inside: depth > 0}
+	f := Footing{ground: g, at: p, face: face}
+	if depth > 0 {
+		f.spots[0], f.count = mesh.Spot{Face: face, At: at}, 1
+	}
 	if depth > margin {
 		f.Clearance = (depth - margin) * g.site.Frame.Step
 	}
@@ -61,9 +66,12 @@ func (g *Ground) depth(face int32, p lattice.Point) float64 {
 
 // Price is Ground.Price at the footing.
 func (f *Footing) Price() float64 {
-	if face := f.spot[0].Face; face != mesh.None {
+	if !f.ground.Uneven {
+		return 1
+	}
+	if f.face != mesh.None {
 		// On a border the cheaper side counts, and none is cheaper than Least.
-		if price := f.ground.priceOf(face); f.Clearance > 0 || price == f.ground.Least {
+		if price := f.ground.priceOf(f.face); f.Clearance > 0 || price == f.ground.Least {
 			return price
 		}
 	}
@@ -74,13 +82,48 @@ func (f *Footing) Price() float64 {
 func (f *Footing) IsPlain(to geom.Vec) bool {
 	g := f.ground
 	end := g.site.Frame.In(to)
-	return f.Clearance > 0 && g.site.Frame.Guard.Contains(end) && g.depth(f.spot[0].Face, lattice.Round(end)) > margin
+	return f.Clearance > 0 && g.site.Frame.Guard.Contains(end) && g.depth(f.face, lattice.Round(end)) > margin
 }
 
 // Cast is Ground.Cast from the footing.
 func (f *Footing) Cast(to geom.Vec) (end geom.Vec, wall geom.Segment, stopped bool) {
-	if f.inside {
-		return f.ground.cast(f.spot[:], f.at, to)
+	return f.ground.cast(f.touched(), f.at, to)
+}
+
+func (f *Footing) touched() []mesh.Spot {
+	if f.count > 0 {
+		return f.spots[:f.count]
 	}
-	return f.ground.Cast(f.at, to)
+	spots := f.ground.footing(&f.spots, f.at)
+	if len(spots) <= len(f.spots) {
+		f.count = len(spots)
+	}
+	return spots
+}
+
+// PriceAfter returns the price at the end of a straight walk, and moves a hint there. It is false
+// unless that walk surely meets no wall, no other sheet and no ground that is dearer than a ceiling.
+func (f *Footing) PriceAfter(to geom.Vec, ceiling float64, hint *Hint) (price float64, ok bool) {
+	g, from := f.ground, f.touched()
+	if len(from) == 0 || !g.site.Frame.Guard.Contains(g.site.Frame.In(to)) {
+		return 0, false
+	}
+	end := lattice.Round(g.site.Frame.In(to))
+	face, _ := g.site.Trace(from[0], end)
+	if face == mesh.None || g.site.Sheet(face) != g.site.On {
+		return 0, false
+	}
+	*hint = Hint(face)
+	isCheap := func(face int32) bool { return g.priceOf(face) <= min(ceiling, math.MaxFloat64) }
+	switch {
+	case !g.Uneven:
+		return 1, true
+	case face == from[0].Face:
+		ok = isCheap(face)
+	case g.HasDecks():
+		ok = g.Ceiling(f.at, to) <= ceiling && g.CanWalk(f.at, to)
+	default:
+		ok = g.site.Passes(from[0].At, end, isCheap)
+	}
+	return g.priceOf(face), ok
 }

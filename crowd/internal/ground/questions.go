@@ -47,9 +47,11 @@ func (g *Ground) AppendApproaches(lines []geom.Segment, target collider.ID) []ge
 // MayWalk reports whether a straight walk can be made over no ground that is
 // dearer than a ceiling or than that at its ends.
 func (g *Ground) MayWalk(from, to geom.Vec, ceiling float64) bool {
-	if !g.CanWalk(from, to) {
-		return false
-	}
+	return g.CanWalk(from, to) && g.Affords(from, to, ceiling)
+}
+
+// Affords is MayWalk for a walk that is known to be possible.
+func (g *Ground) Affords(from, to geom.Vec, ceiling float64) bool {
 	dearest := g.Ceiling(from, to)
 	return dearest <= max(ceiling, g.Dear) || dearest <= max(g.Price(from), g.After(from, to).Price(to))
 }

@@ -30,8 +30,10 @@ type Queue struct {
 	credit, arrears float64
 	budget          float64
 
-	requests []Request // by slot
-	waiting  int       // how many of them have a need
+	// Both are by slot. Most agents need nothing, and the short list tells that quickly.
+	requests []Request
+	needs    []Need
+	waiting  int // how many of them have a need
 	turns    []turn
 }
 
@@ -70,9 +72,12 @@ type Request struct {
 func (q *Queue) Ask(slot int32, r Request) {
 	if int(slot) >= len(q.requests) {
 		q.requests = append(q.requests, make([]Request, int(slot)+1-len(q.requests))...)
+		q.needs = append(q.needs, make([]Need, int(slot)+1-len(q.needs))...)
 	}
-	q.waiting += int(min(r.Need, 1)) - int(min(q.requests[slot].Need, 1))
-	q.requests[slot] = r
+	q.waiting += int(min(r.Need, 1)) - int(min(q.needs[slot], 1))
+	if q.needs[slot] = r.Need; r.Need != Nothing {
+		q.requests[slot] = r
+	}
 }
 
 // IsIdle reports whether there is nothing to do for a world of some version.
@@ -82,7 +87,7 @@ func (q *Queue) IsIdle(version int64) bool {
 
 const (
 	// reviewShare is the share of a tick's work that reviews may have, or a busy crowd would always spend it all.
-	reviewShare = 0.15
+	reviewShare = 0.3
 	// mostDebt is the work that may be owed, however much a search that can't be paused took.
 	mostDebt = 32_000
 )
@@ -162,9 +167,9 @@ func (q *Queue) Serve(now float64, serve func(slot int32, n Need)) {
 // pick fills q.turns with the first few that come after a turn, and notes which planners are waited for.
 func (q *Queue) pick(now float64, after turn, count int) {
 	q.turns = q.turns[:0]
-	for slot := range q.requests {
+	for slot, need := range q.needs {
 		r := &q.requests[slot]
-		if r.Need == Nothing || now < r.NotBefore {
+		if need == Nothing || now < r.NotBefore {
 			continue
 		}
 		if r.Planner.Version < r.Version {
@@ -183,7 +188,7 @@ func (q *Queue) pick(now float64, after turn, count int) {
 // Clone returns a queue that goes on just as this one would, once it has been asked the same.
 func (q *Queue) Clone() Queue {
 	twin := *q
-	twin.Planners, twin.requests, twin.waiting, twin.turns = nil, nil, 0, nil
+	twin.Planners, twin.requests, twin.needs, twin.waiting, twin.turns = nil, nil, nil, 0, nil
 	for _, p := range q.Planners {
 		twin.Planners = append(twin.Planners, p.clone())
 	}

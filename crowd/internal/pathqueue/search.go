@@ -49,7 +49,7 @@ type run struct {
 const (
 	launchWork = 50
 	// terrainWork is that of a navmesh's expansion among regions.
-	terrainWork = 2
+	terrainWork = 3
 	// fieldWork is that of spreading a flow field, and traceWork that of reading a route off it.
 	fieldWork, traceWork = 3000, 300
 )

@@ -19,6 +19,8 @@ type Body struct {
 	Sheet int32
 	// Solid is set while it takes up room.
 	Solid bool
+	// Wary is set while it coasts among others, and so must mind its contacts in each tick.
+	Wary bool
 }
 
 // Layers has a bit for the layer that a body is on, and one for each that it passes through.

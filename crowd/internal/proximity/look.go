@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/site"
 )
 
@@ -78,11 +79,35 @@ func (l *Lookout) Look(x *Index, b *Body, self int32, within, touch float64) []S
 	return l.nearest[:min(len(seen), Heeded)]
 }
 
-// keepToGround leaves, of so many who are seen, those who share a body's ground.
+// keepToGround leaves, of so many who are seen, those who share a body's ground, or may after this tick.
 func (l *Lookout) keepToGround(x *Index, b *Body, count int, reach float64) int {
 	own := b.Presence()
 	l.seams = x.seams.appendNear(l.seams[:0], b.At, b.Sheet, reach+float64(2*x.Largest()))
 	return len(slices.DeleteFunc(l.seen[:count], func(i Sighting) bool {
-		return !shareGround(l.seams, &own, &Presence{Disc: x.entries[i].Disc, Sheet: x.sheets[i]})
+		other := Presence{Disc: x.entries[i].Disc, Sheet: x.sheets[i]}
+		return !shareGround(l.seams, &own, &other) && !flankAnEnd(l.seams, &own, &other)
 	}))
+}
+
+// IsClear reports whether a step surely closes no more than half of the gap to anyone. The index must be refreshed.
+func (l *Lookout) IsClear(x *Index, b *Body, self int32, step geom.Vec) bool {
+	length := step.Len()
+	// Those whom it could come too near lie in a disc ahead of it.
+	reach, twice := b.Radius+length, step.Scale(2)
+	centre := b.At.Add(step)
+	l.spans = x.appendSpans(l.spans[:0], centre, reach)
+	for _, s := range l.spans {
+		for i := s.from; i < s.to; i++ {
+			e := &x.entries[i]
+			if off, limit := e.At.Sub(centre), reach+e.Radius; off.Dot(off) > limit*limit || e.Slot == self || !b.Meets(e.Layers) {
+				continue
+			}
+			offset := e.At.Sub(b.At)
+			dist := offset.Len()
+			if twice.Dot(offset) > dist*max(0, dist-e.Radius-b.Radius) {
+				return false
+			}
+		}
+	}
+	return true
 }

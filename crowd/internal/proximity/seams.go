@@ -89,6 +89,14 @@ func shareGround(near []*site.Joint, a, b *Presence) bool {
 	return a.Sheet == b.Sheet
 }
 
+// flankAnEnd reports whether the line between two discs passes so near the end of a seam that a step may take it past.
+func flankAnEnd(near []*site.Joint, a, b *Presence) bool {
+	line, step := geom.Segment{A: a.At, B: b.At}, 0.85*min(a.Radius, b.Radius)
+	return slices.ContainsFunc(near, func(j *site.Joint) bool {
+		return (b.Sheet == j.Deck || b.Sheet == j.Onto) && min(line.Dist(j.A), line.Dist(j.B)) < step
+	})
+}
+
 // sideOf reports whether a disc so deep behind a seam is under its deck, or on it.
 func sideOf(j *site.Joint, sheet int32, depth, blur float64) (isUnder, isOn bool) {
 	return sheet == j.Onto && depth > blur, sheet == j.Deck && depth > -blur

@@ -111,6 +111,8 @@ func (m *mouth) isBeside(p geom.Vec, radius float64) bool {
 
 func (p *passage) length() float64 { return p.mouths[0].centre().Dist(p.mouths[1].centre()) }
 
+func (p *passage) width() float64 { return 2 * p.radius * p.lanes }
+
 func (p *passage) bounds() geom.Rect {
 	a, b := p.mouths[0].across, p.mouths[1].across
 	return geom.BoundsOf(a.A, a.B, b.A, b.B)
@@ -126,7 +128,7 @@ func (p *passage) measure() {
 	p.catchment = proximity.Disc{At: p.mouths[0].centre(), Radius: max(p.mouths[0].reach, p.mouths[1].reach) + float64(2*p.length())}
 }
 
-// A census counts, in each tick, the agents of one side.
+// A census counts the agents of one side.
 type census struct {
 	coming, inside int32
 	first          Walker  // the one who is farthest on
@@ -137,7 +139,7 @@ type census struct {
 
 func (n *census) all() int32 { return n.coming + n.inside }
 
-// Count enters an agent with a ticket in this tick's census.
+// Count enters an agent with a ticket in the census.
 func (c *Control) Count(a *Walker, q *Ticket, now float64) {
 	p := &c.passages[q.passage]
 	if p.regime == abandoned {
@@ -165,7 +167,15 @@ func (c *Control) Count(a *Walker, q *Ticket, now float64) {
 	}
 }
 
-// Direct ends a tick: it decides whose turn it is at each passage.
+// CensusTicks is how often a census is to be taken.
+const CensusTicks = 4
+
+// IsInUse reports whether there are any passages.
+func (c *Control) IsInUse() bool {
+	return slices.ContainsFunc(c.passages, func(p passage) bool { return p.regime != abandoned })
+}
+
+// Direct ends a census: it decides whose turn it is at each passage.
 func (c *Control) Direct(now float64) {
 	for i := range c.passages {
 		p := &c.passages[i]
@@ -196,7 +206,7 @@ func (p *passage) layLanes() {
 		far := a.Route.Ahead(a.At, a.At.Dist(m.centre())+m.reach)
 		if way := far.Sub(m.centre()); way.Dot(m.out) > 0 && way.Len() > m.across.Len() {
 			// It turns slowly, so that one stray doesn't sweep it through those who wait.
-			m.lane = m.lane.Lerp(way.Unit(), 1.0/16).Unit()
+			m.lane = m.lane.Lerp(way.Unit(), 1.0/4).Unit()
 		}
 	}
 }

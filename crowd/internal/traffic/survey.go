@@ -64,10 +64,17 @@ func (c *Control) Survey(a *Walker, group int32, now float64) {
 		m.sheet = under.After(m.centre(), m.centre().Add(shift)).Sheet()
 		m.across, m.lane, m.reach = geom.Segment{A: m.across.A.Add(shift), B: m.across.B.Add(shift)}, m.out, surveyReach*a.Radius
 	}
-	if slices.ContainsFunc(c.passages, func(q passage) bool {
+	overlaps := func(q passage) bool {
 		return q.regime != abandoned && q.sharesSheet(&p) && q.bounds().Intersects(p.bounds().Grow(a.Radius))
-	}) {
+	}
+	if slices.ContainsFunc(c.passages, func(q passage) bool { return overlaps(q) && q.width() < 2*p.width() }) {
 		return
+	}
+	// An earlier survey may have missed the door, and taken the ground before it for a passage.
+	for i, q := range c.passages {
+		if overlaps(q) {
+			c.passages[i].regime = abandoned
+		}
 	}
 	p.measure()
 	if vacant < 0 {
