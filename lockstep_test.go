@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "a2a298aff9c3723c6a9c15667a1d7510"
+const pinnedHash = "1dfdf9ef757706e8b8910465a3efb8e8"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "9ce7d6949d0ebccbb225cca4530d2e8c"
+const pinnedSample = "3671a5e91420939e3ed105c97280a1dd"
 
 type record struct{ hash.Hash }
 

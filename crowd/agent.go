@@ -111,8 +111,9 @@ type notes struct {
 	hint    ground.Hint
 	// isQuarry is set once another has chased it.
 	isQuarry bool
-	// wish is the velocity with which it presses, and behind its turn in closeUp.
+	// wish is the velocity with which it presses, wished where that would take it, and behind its turn in closeUp.
 	wish   geom.Vec
+	wished ground.Spot
 	behind float64
 }
 

@@ -147,10 +147,14 @@ func (w *worker) retreat(a *agent, d *duty) {
 	}
 }
 
-// unplug has an agent come out against those who push it, to a new place.
+// unplug has an agent come out against those who push it, to a new place. If that is farther
+// from its goal, it is blocked until it tries again.
 func (c *Crowd) unplug(a *agent) {
 	rooms := c.roomsAbout(a.occupant(), a.At, 2, farthestNeighbour*a.Radius)
 	if a.placing <= placed && len(rooms) == 2 {
+		if g := a.group; a.reason == 0 && !g.isIdle() && rooms[1].Dist(g.point) > max(a.spread(), a.route.End.Dist(g.point)) {
+			a.setReason(Blocked)
+		}
 		a.stage, a.restless = underWay, 0
 		c.sendToPlace(a, ground.Spot{At: rooms[1], Sheet: a.Sheet})
 		a.makeHeadway()

@@ -93,6 +93,7 @@ func TestAVehicleRoundsTheCornersOfItsPatrol(t *testing.T) {
 		for s.now < 36 {
 			s.wait(tick)
 			slowest = min(slowest, a.Velocity.Len())
+			require.Equal(t, crowd.Moving, a.State, "at %.2f s", s.now)
 		}
 		assert.Greater(t, slowest, 0.7*tank.Speed, "with an acceleration of %g", acceleration)
 		assert.GreaterOrEqual(t, len(s.passedAt(a)), 6)

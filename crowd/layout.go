@@ -51,6 +51,7 @@ func (c *Crowd) layOutPlaces(first *agent, centre ground.Spot) (kept int) {
 			a.place, a.placeSheet, a.placing = a.At, a.Sheet, placed
 			a.goStraight(a.spot())
 			c.wake(a)
+		case a.breed().cutOff != first.breed().cutOff:
 		case a == first || first.ringsGoal() && a.reason == 0 || a.route.Anchor.Dist(first.route.Anchor) <= first.spread() &&
 			(a.At.Sub(g.point).Dot(centre.At.Sub(g.point)) >= 0 || a.route.Corridor == first.route.Corridor && a.route.Corridor != nil):
 			wanting = append(wanting, a.id.slot)

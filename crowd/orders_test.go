@@ -74,6 +74,16 @@ func TestAnAgentIsChasedUntilItIsGone(t *testing.T) {
 	assert.Equal(t, []string{"reached", "target gone"}, told[len(told)-2:])
 }
 
+func TestAChaserWithNoWayNoticesASmallMoveOfItsQuarry(t *testing.T) {
+	s := newStage(t, crowd.Config{}, geom.R(15, -1, 16, 21))
+	quarry, a := s.add(1, walker(16.8, 10))[0], s.add(1, walker(10, 10))[0]
+	s.order(crowd.Goal{Chase: quarry.id, Range: 2}, a)
+	s.wait(4)
+	s.order(stayAt(16.6, 10), quarry)
+	s.wait(3)
+	assert.Equal(t, []string{"no way", "reached"}, s.told(a))
+}
+
 func TestAScrumAboutIdleQuarriesComesToRest(t *testing.T) {
 	s := newStage(t, crowd.Config{})
 	chasers, quarries := s.add(30, walker(15, 10)), s.add(10, walker(20, 10))

@@ -123,10 +123,10 @@ func (w *worker) ownPriority(a *agent) priority {
 	}
 	p := priority{owner: a.id.slot, due: a.since + float64(w.perLength*a.toGo())}
 	switch {
-	case a.isWornOut():
+	case a.isWornOut() && a.seizedRank == noRank:
 		return noPriority
 	case a.group.jostled && a.scuffled > contentBeats:
-		p.rank = homewardRank // it has shoved enough
+		p.rank = max(homewardRank, a.seizedRank) // it has shoved enough
 	case a.stage == underWay && (a.reason != 0 || a.awaitsRoute()):
 		p.rank = max(oustedRank, a.seizedRank) // or one who is too wide for a door, or waits for a route, would plug it
 	case a.stage == underWay:

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -94,7 +95,8 @@ func (w *worker) secure(a *agent, from geom.Vec) {
 	if !slices.ContainsFunc(w.near, func(n neighbour) bool { return 2*wish.Dot(n.toward)*w.dt > max(0, n.gap) }) {
 		return
 	}
-	a.wish, a.At, w.presses, w.isHeldBack = wish, from, false, true
+	a.wish, a.wished = wish, ground.Spot{At: a.At, Sheet: a.ground().After(from, a.At).Sheet()}
+	a.At, w.presses, w.isHeldBack = from, false, true
 	// Along the nearest of eight directions, which those of one throng mostly share.
 	way := wish.Unit().Scale(1.3)
 	a.behind = -from.Dot(geom.V(math.Round(way.X), math.Round(way.Y)))
@@ -112,12 +114,11 @@ func (c *Crowd) closeUp(dt float64) {
 	slices.SortFunc(rest, func(a, b *agent) int { return cmp.Or(cmp.Compare(a.behind, b.behind), int(a.id.slot-b.id.slot)) })
 	for range mostPasses {
 		rest = slices.DeleteFunc(rest, func(a *agent) bool {
-			to := a.At.Add(a.wish.Sub(a.Velocity).Scale(dt))
 			room := a.Presence()
-			room.At, room.Sheet = to, a.ground().After(a.At, to).Sheet()
+			room.At, room.Sheet = a.wished.At, a.wished.Sheet
 			free := c.index.IsFree(c.bodies, room, a.id.slot, 2*c.speedLimit*dt)
 			if free {
-				a.At, a.Sheet, a.Velocity = to, room.Sheet, a.wish
+				a.At, a.Sheet, a.Velocity = room.At, room.Sheet, a.wish
 			}
 			return free
 		})

@@ -117,6 +117,8 @@ func (a *agent) state() State {
 		return Moving
 	case a.mode == resting || a.keepsUp || a.stage == arrived && a.isNearEnough():
 		return Arrived
+	case a.turnRate > 0 && a.conduct == proceeding && a.Velocity.Dot(a.facing) >= heldUpPace*a.speed:
+		return Moving // round a corner
 	case a.pace < heldUpPace || a.topSpeed == 0 || a.isGivingWay() && a.pace < cruisingPace || a.queue.IsWaiting():
 		return Waiting
 	}

@@ -62,12 +62,14 @@ func (c *Crowd) followGoal(a *agent) bool {
 	g, r := a.group, &a.route
 	drift := r.Goal.Dist(g.point)
 	switch {
-	case a.lost, a.stage == arrived && a.isContentWith(drift):
+	case a.lost:
 		return false
 	case a.reason == NoWay:
-		if drift > a.Radius {
+		if drift > a.Radius || c.now > a.shiftedAt+stillSeconds {
 			a.doubt(a.wants)
 		}
+		return false
+	case a.stage == arrived && a.isContentWith(drift):
 		return false
 	case a.reason != 0 && c.now < a.plannedAt+reviewSeconds:
 		return false

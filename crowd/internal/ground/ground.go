@@ -28,12 +28,16 @@ type Ground struct {
 	site    *site.Site
 	items   site.Items[collider.ID]
 	forbids bool
+	isCheap bool    // no ground is dear, so Ceiling need not look
 	sheets  []sheet // by number; nil if the mover has no decks
 }
 
 // dearRatio is how many times the price of open ground makes ground dear. Below
 // it, the time lost by keeping a throng off such ground outweighs what is saved.
 const dearRatio = 1.5
+
+// mostLabels is how many terrains are worth a look after each edit.
+const mostLabels = 512
 
 // New prices a space.
 func New(space *collider.Space, rules *collider.Rules) *Ground {
@@ -49,6 +53,12 @@ func New(space *collider.Space, rules *collider.Rules) *Ground {
 		for _, terrain := range g.site.RegionKinds() {
 			g.forbids = g.forbids || math.IsInf(access.Price(rules, collider.Kind(terrain.Kind), 1), 1)
 		}
+	}
+	labels := g.site.Labels.Book.Len()
+	g.isCheap = labels <= mostLabels
+	for label := 0; g.isCheap && label < labels; label++ {
+		terrain := g.site.Labels.Get(int32(label))
+		g.isCheap = access.Price(rules, collider.Kind(terrain.Kind), terrain.Cost) <= g.Dear
 	}
 	g.Cheapest = g.Least
 	for _, link := range space.Snapshot().Links() {
@@ -95,7 +105,7 @@ func (g *Ground) Allows(p geom.Vec) bool {
 // Ceiling returns a price, at least Dear, that no permitted ground on a straight walk is over.
 func (g *Ground) Ceiling(from, to geom.Vec) float64 {
 	ceiling := g.Dear
-	if !g.Uneven || from == to {
+	if !g.Uneven || g.isCheap || from == to {
 		return ceiling
 	}
 	// A walk along a border is on its cheaper side, and a graze doesn't count.
