@@ -34,8 +34,6 @@ const (
 const (
 	// A trip is short if its route crosses at most shortRoute borders of sectors, or the world has at most smallWorld of them.
 	shortRoute, smallWorld = 4, 12
-	// The overlay's error is local, and so large against a short trip. It takes a wideSlack to cover it.
-	wideSlack = 0.15
 	// unprunedWork is the most expansions that a short trip makes unpruned.
 	unprunedWork = 2500
 )
@@ -47,7 +45,8 @@ func (c *certifier) begin(u *query) stage {
 		c.credit = unprunedWork
 	}
 	u.router.Doubt(u.answer.cost, slack)
-	if slack == 0 || isShort && slack < wideSlack {
+	// The overlay's error is local, and so large against a short trip.
+	if slack == 0 || isShort && slack < sectors.WideSlack {
 		c.beginSearching(u)
 	}
 	return c

@@ -82,7 +82,7 @@ func read(r *wire.Reader, snapshot *collider.Snapshot) (*Planner, error) {
 		return nil, errors.New("the planner was saved for another world: this one has the same shapes, but another mesh")
 	}
 	if p.needsOverlay(snapshot) {
-		v.overlay = sectors.Read(r, v.site, v.links, p.slack > 0)
+		v.overlay = sectors.Read(r, v.site, v.links, p.slack)
 	}
 	if r.Bool() {
 		if snapshot.HasRegions() || snapshot.HasLinks() {

@@ -56,7 +56,7 @@ func (s settings) derive(meter *work.Meter, snapshot *collider.Snapshot, old *ve
 	switch {
 	case !s.needsOverlay(snapshot):
 	case overlay == nil:
-		v.overlay = sectors.New(meter, v.site, v.links, s.slack > 0)
+		v.overlay = sectors.New(meter, v.site, v.links, s.slack)
 	default:
 		v.overlay = overlay.Updated(meter, v.site, v.links, changes)
 	}

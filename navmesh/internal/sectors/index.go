@@ -45,8 +45,8 @@ type Index struct {
 	nodes    paged.Array[node]
 	nodePool numberPool
 
-	// isQuick is set for a planner with slack, whose trips mostly end on the overlay.
-	isQuick bool
+	// slack is the planner's. With any, trips mostly end on the overlay.
+	slack float64
 	landmarks
 	dearest func() map[string]float64
 }
@@ -97,10 +97,10 @@ func (p *numberPool) take(count int32) int32 {
 
 func (p *numberPool) give(number int32) { p.free = &freeNumber{number, p.free} }
 
-// New builds the index of a site, for a planner with slack or without.
+// New builds the index of a site, for a planner with some slack.
 // With a meter it works on one core, and with nil on all.
-func New(meter *work.Meter, site *links.Site, table *links.Table, isQuick bool) *Index {
-	u := plant(meter, site, table, isQuick)
+func New(meter *work.Meter, site *links.Site, table *links.Table, slack float64) *Index {
+	u := plant(meter, site, table, slack)
 	changed := u.reshape()
 	u.fill(changed)
 	u.mendLandmarks(changed, false)

@@ -30,7 +30,7 @@ func TestTreeGrowsAndShrinksWithItsTown(t *testing.T) {
 	town := testworld.Town(144, 1)
 	w := collider.NewWorld(town.Snapshot().Bounds())
 	space := searchtest.Space(t, w, 0.2)
-	ix := sectors.New(nil, site.Of(space), links.New(space), true)
+	ix := sectors.New(nil, site.Of(space), links.New(space), 0.2)
 	sync := func(edits int) {
 		if edits%24 == 0 {
 			next := searchtest.Space(t, w, 0.2)
@@ -59,7 +59,7 @@ func TestTreeGrowsAndShrinksWithItsTown(t *testing.T) {
 func TestWorkOwesNothingToTheNumbersOfFaces(t *testing.T) {
 	c := workload.Game{Kind: "roads", Size: 100}.New(t, 1)
 	space := searchtest.Space(t, c.World, workload.CityRadius)
-	ix := sectors.New(nil, site.Of(space), links.New(space), true)
+	ix := sectors.New(nil, site.Of(space), links.New(space), 0.2)
 	for range 6 {
 		c.Edit()
 		patched := searchtest.Space(t, c.World, workload.CityRadius)
@@ -76,7 +76,7 @@ func TestWorkOwesNothingToTheNumbersOfFaces(t *testing.T) {
 func TestRoutesAreWalksAndTheBestIsNeverRuledOut(t *testing.T) {
 	c := workload.Game{Kind: "roads", Size: 400}.New(t, 1)
 	space := searchtest.Space(t, c.World, workload.CityRadius)
-	ix := sectors.New(nil, site.Of(space), links.New(space), true)
+	ix := sectors.New(nil, site.Of(space), links.New(space), 0.2)
 	var s sectors.Search
 	for range 20 {
 		q := c.Trip(space)

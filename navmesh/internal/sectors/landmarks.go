@@ -48,7 +48,7 @@ func (ix *Index) hasLandmarks() bool {
 	switch {
 	case !ix.Usable():
 		return false
-	case !ix.isQuick:
+	case ix.slack == 0:
 		return ix.leaves >= 400
 	case ix.hasTerrain():
 		return ix.leaves >= 12

@@ -28,11 +28,19 @@ type door struct {
 
 func (d door) leeway() geom.Vec { return geom.V(float64(d.xWay), float64(d.yWay)) }
 
-// portsPerSide is how many portal points an open border has.
-const portsPerSide = 5
+// WideSlack is the least that covers the overlay's error even on a short trip.
+const WideSlack = 0.15
 
-// spacing returns the most that two portal points of one stretch of the border are apart.
-func (p plot) spacing() float64 { return p.side() / portsPerSide }
+// An open border has finePorts portal points, or coarsePorts under a wide slack.
+const finePorts, coarsePorts = 5, 3.7
+
+// spacingIn returns the most that two portal points of one stretch of a plot's border are apart.
+func (ix *Index) spacingIn(p plot) float64 {
+	if ix.slack >= WideSlack {
+		return p.side() / coarsePorts
+	}
+	return p.side() / finePorts
+}
 
 // A chord is where a face crosses a border. next is the face beyond its high end on its sheet, or none.
 type chord struct {
@@ -70,7 +78,7 @@ func (b *builder) listPorts(ix *Index, p plot, s *cut) []port {
 		}
 		for chords := b.chords; len(chords) > 0; {
 			count := gatherStretch(s, chords)
-			b.addPortalPoints(chords[:count], min(p.spacing(), c.spacing()), ix.costOf(chords[0].face)/min(least, 1), float64(line)-0.5, axis, port{sheet: ix.site.Sheet(chords[0].face), side: 1 - high, across: neighbour})
+			b.addPortalPoints(chords[:count], min(ix.spacingIn(p), ix.spacingIn(c.plot)), ix.costOf(chords[0].face)/min(least, 1), float64(line)-0.5, axis, port{sheet: ix.site.Sheet(chords[0].face), side: 1 - high, across: neighbour})
 			chords = chords[count:]
 		}
 	})

@@ -25,7 +25,7 @@ func (ix *Index) Write(w *wire.Writer) {
 
 // Read returns an index that was saved for a site, or nil after a failure of the
 // reader. Each sector's graph and table are filled when a query first needs them.
-func Read(r *wire.Reader, site *links.Site, table *links.Table, isQuick bool) *Index {
+func Read(r *wire.Reader, site *links.Site, table *links.Table, slack float64) *Index {
 	worn, oldest, potentials := r.Int32(), r.Int32(), wire.Slice[uint32](r)
 	if worn < 0 || oldest < 0 || oldest >= landmarkCount {
 		r.Fail(errors.New("the index's landmarks are out of range"))
@@ -33,7 +33,7 @@ func Read(r *wire.Reader, site *links.Site, table *links.Table, isQuick bool) *I
 	if r.Err() != nil {
 		return nil
 	}
-	u := plant(nil, site, table, isQuick)
+	u := plant(nil, site, table, slack)
 	u.reshape()
 	u.worn, u.oldest = worn, oldest
 	var nodes []int32

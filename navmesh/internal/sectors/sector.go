@@ -88,12 +88,12 @@ func (s *cut) find(face int32) int32 {
 
 func (s *cut) terrainOf(local int32) int32 { return s.patches[s.faces[local].patch].terrain }
 
-// coarseness returns what it costs to walk from one portal point to the next on the sector's dearest ground.
-func (s *sector) coarseness() float64 {
+// coarsenessOf returns what it costs to walk from one portal point to the next on a sector's dearest ground.
+func (ix *Index) coarsenessOf(s *sector) float64 {
 	if len(s.terrains) == 0 {
 		return 0
 	}
-	return float64(s.spacing() * s.terrains[len(s.terrains)-1].Cost)
+	return float64(ix.spacingIn(s.plot) * s.terrains[len(s.terrains)-1].Cost)
 }
 
 // A sortedFace has a key of its first vertex.

@@ -81,7 +81,7 @@ func (ix *Index) plainTable(s *sector, b *builder) *table {
 	}
 	t := newTable(s, ix.buildGraph(s, b), prices)
 	// Reach pays where trips are quick and graphs are dense.
-	if last := len(prices) - 1; ix.isQuick && last > 0 && prices[last] <= mostContrast*prices[0] {
+	if last := len(prices) - 1; ix.slack > 0 && last > 0 && prices[last] <= mostContrast*prices[0] {
 		t.reach, t.step = make([]uint16, len(t.ways)), float64(5*s.side()*prices[last])/noReach
 	}
 	s.plain.CompareAndSwap(nil, t)

@@ -64,7 +64,7 @@ func (t *terminals) add(ix *Index, s sample, mayThin bool) {
 		t.list[i].cell, t.list[i].samples = index, t.list[i].samples[:0]
 	}
 	// One sample stands for others that are near, in its face or the next.
-	near := ix.cells.At(index).spacing() / 4
+	near := ix.spacingIn(ix.cells.At(index).plot) / 4
 	if mayThin {
 		s.radius = near
 	}
@@ -106,7 +106,7 @@ func (t *terminals) setGoals(ix *Index, p *search.Problem) {
 			if t.add(ix, sample{place: place{at, piece.Face}, cost: goals.Remainder(at), price: p.Price(piece.Face)}, piece.IsStretch); along == length {
 				break
 			}
-			along = min(length, along+float64(ix.cells.At(ix.cellAt(at)).spacing()/4))
+			along = min(length, along+float64(ix.spacingIn(ix.cells.At(ix.cellAt(at)).plot)/4))
 		}
 	}
 }

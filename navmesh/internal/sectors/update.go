@@ -33,8 +33,8 @@ const (
 const lightTasks = 6
 
 // plant begins an index with no more than a root.
-func plant(meter *work.Meter, site *links.Site, table *links.Table, isQuick bool) *update {
-	ix := &Index{site: site, links: table, leaves: 1, isQuick: isQuick}
+func plant(meter *work.Meter, site *links.Site, table *links.Table, slack float64) *update {
+	ix := &Index{site: site, links: table, leaves: 1, slack: slack}
 	*ix.cells.Edit(ix.cellPool.take(1)) = cell{plot: rootOf(site.Frame), parent: none}
 	u := &update{Index: ix, meter: meter}
 	u.dirty.Add(0)
@@ -237,7 +237,7 @@ func (u *update) mergeIfLight(next []int32, index int32) []int32 {
 
 // sumUp renews the coarseness of a leaf and of the cells over it.
 func (u *update) sumUp(index int32) {
-	coarseness := u.sectorOf(index).coarseness()
+	coarseness := u.coarsenessOf(u.sectorOf(index))
 	for u.cells.Edit(index).coarseness = coarseness; index != 0; {
 		index = u.cells.At(index).parent
 		c := u.cells.At(index)

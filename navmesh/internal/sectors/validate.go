@@ -10,7 +10,7 @@ import (
 
 // Validate checks the index against one that is worked out afresh. It is for tests, and takes as long as a build.
 func (ix *Index) Validate() error {
-	u := plant(nil, ix.site, ix.links, ix.isQuick)
+	u := plant(nil, ix.site, ix.links, ix.slack)
 	u.reshape()
 	fresh := u.Index
 	if fresh.leaves != ix.leaves || fresh.crowded != ix.crowded {
