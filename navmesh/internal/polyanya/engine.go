@@ -39,6 +39,8 @@ type Engine struct {
 
 	rings    mesh.Rings
 	hasDecks bool
+	// looksAtAll is set if more faces matter than those with goals.
+	looksAtAll bool
 	corners  corners
 	roots    []root
 	nodes    []node
@@ -92,6 +94,7 @@ func (e *Engine) Begin(p *search.Problem) {
 
 // Run goes on until the best ending is known, or the meter stops it.
 func (e *Engine) Run() bool {
+	e.looksAtAll = e.Watch != nil || e.HasLinks || e.KeepsPartial
 	if held := e.held; held.root != none {
 		if e.held.root = none; !e.expand(held) {
 			return false

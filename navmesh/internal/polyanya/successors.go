@@ -1,6 +1,8 @@
 package polyanya
 
 import (
+	"math/bits"
+
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/geometry/mesh"
 )
@@ -31,68 +33,93 @@ func (e *Engine) expand(n node) bool {
 			e.lookAround(n.root, e.roots[n.root].link.Exit)
 			return true
 		}
-		sides, index := e.rings.Around(n.edge)
-		face := n.edge - int32(index)
-		if e.Matters(face) {
-			e.enter(face, n.root, n.Cone)
+		sides, entry := e.rings.Around(n.edge)
+		face := n.edge - int32(entry)
+		if e.looksAtAll || e.Goals.MayHold(face) {
+			e.visit(n, face)
 		}
-		if e.KeepsPartial {
-			e.keepPartial(n)
+		// The far sides run from the node's right round to its left. A ray that enters
+		// at a corner, and lights the side next to it, has nothing behind it.
+		near := after(entry, sides)
+		first, end, open, flags := n.light(sides, near)
+		if first != near && sides[near].Flags&mesh.Reflex != 0 && n.Right.Cross(sides[near].From.Sub(n.Apex)) == 0 {
+			e.turnRight(n.root, n.Apex, n.Right, face, sides, near)
 		}
-		// The far sides run from the node's right round to its left.
-		i := after(index, sides)
-		a := sides[i].From.Sub(n.Apex)
-		aOffRight := n.Right.Cross(a)
-		if aOffRight == 0 && sides[i].Flags&mesh.Reflex != 0 {
-			e.turnRight(n.root, n.Apex, n.Right, face, sides, i)
+		if end != entry && sides[entry].Flags&mesh.Reflex != 0 && n.Left.Cross(sides[entry].From.Sub(n.Apex)) == 0 {
+			e.turnLeft(n.root, n.Apex, n.Left, face, sides, entry)
 		}
-		if n.Left.Cross(sides[index].From.Sub(n.Apex)) == 0 && sides[index].Flags&mesh.Reflex != 0 {
-			e.turnLeft(n.root, n.Apex, n.Left, face, sides, index)
+		if flags&mesh.DeadEnd != 0 || e.Mixed {
+			open = e.crossable(sides, open)
 		}
-		var (
-			onward           node
-			onwardA, onwardB lattice.Point
-			count            int
-		)
-		for i != index {
-			next := after(i, sides)
-			b := sides[next].From.Sub(n.Apex)
-			bOffRight, bOffLeft := n.Right.Cross(b), n.Left.Cross(b)
-			if bOffRight > 0 && e.mayCross(&sides[i]) {
-				if count++; count > 1 {
-					e.queue(onward, onwardA, onwardB)
-				}
-				onward, onwardA, onwardB = node{n.root, sides[i].Twin, Cone{n.Apex, n.Right, n.Left}}, a, b
-				if aOffRight >= 0 {
-					onward.Right = a
-				}
-				if bOffLeft <= 0 {
-					onward.Left = b
-				}
-			}
-			if bOffLeft >= 0 {
-				break
-			}
-			i, a, aOffRight = next, b, bOffRight
-		}
-		if count != 1 {
-			if count > 1 {
-				e.queue(onward, onwardA, onwardB)
+		if open == 0 || open&(open-1) != 0 {
+			for ; open != 0; open &= open - 1 {
+				e.queueSide(n, sides, bits.TrailingZeros32(open))
 			}
 			return true
 		}
-		n = onward
+		i := bits.TrailingZeros32(open)
+		next := after(i, sides)
+		a, b := sides[i].From.Sub(n.Apex), sides[next].From.Sub(n.Apex)
+		if n.edge = sides[i].Twin; i != first {
+			n.Right = a
+		}
+		if next != end {
+			n.Left = b
+		}
 	}
 	e.held = n
 	return false
 }
 
-func after(i int, sides []mesh.Edge) int {
-	if i+1 == len(sides) {
-		return 0
+func (e *Engine) visit(n node, face int32) {
+	if e.Matters(face) {
+		e.enter(face, n.root, n.Cone)
 	}
-	return i + 1
+	if e.KeepsPartial {
+		e.keepPartial(n)
+	}
 }
+
+// light finds the sides that a cone lights, from its right, which is at or after some side: first, up to end.
+// open has a bit for each that is no wall, and flags are those of all.
+func (c Cone) light(sides []mesh.Edge, from int) (first, end int, open uint32, flags mesh.Flags) {
+	first, end = from, after(from, sides)
+	for c.Right.Cross(sides[end].From.Sub(c.Apex)) <= 0 {
+		first, end = end, after(end, sides)
+	}
+	for i := first; ; i, end = end, after(end, sides) {
+		open |= ^uint32(sides[i].Twin) >> 31 << (i & 31)
+		flags |= sides[i].Flags
+		if c.Left.Cross(sides[end].From.Sub(c.Apex)) >= 0 {
+			return first, end, open, flags
+		}
+	}
+}
+
+// crossable returns those of a set of sides that may be crossed.
+func (e *Engine) crossable(sides []mesh.Edge, set uint32) uint32 {
+	for left := set; left != 0; left &= left - 1 {
+		if !e.mayCross(&sides[bits.TrailingZeros32(left)]) {
+			set &^= left & -left
+		}
+	}
+	return set
+}
+
+// queueSide queues what a node lights of a side.
+func (e *Engine) queueSide(n node, sides []mesh.Edge, from int) {
+	a, b := sides[from].From.Sub(n.Apex), sides[after(from, sides)].From.Sub(n.Apex)
+	if n.edge = sides[from].Twin; n.Right.Cross(a) >= 0 {
+		n.Right = a
+	}
+	if n.Left.Cross(b) <= 0 {
+		n.Left = b
+	}
+	e.queue(n, a, b)
+}
+
+// after has no branch to mispredict.
+func after(i int, sides []mesh.Edge) int { return (i + 1) & ((i + 1 - len(sides)) >> 63) }
 
 func before(i int, sides []mesh.Edge) int {
 	if i == 0 {
