@@ -40,13 +40,18 @@ const (
 
 func (c *certifier) begin(u *query) stage {
 	c.wanted, c.phase, c.credit = u.wanted(), refuting, 0
+	if u.router.Floor() >= c.wanted {
+		return u.goals.next(u)
+	}
 	isShort, slack := u.router.Crossings() <= shortRoute || u.overlay.Len() <= smallWorld, u.planner.slack
 	if isShort {
 		c.credit = unprunedWork
 	}
-	u.router.Doubt(u.answer.cost, slack)
-	// The overlay's error is local, and so large against a short trip.
-	if slack == 0 || isShort && slack < sectors.WideSlack {
+	length := search.WalkedLength(u.answer.route)
+	u.router.Doubt(u.answer.cost, length, slack)
+	// The overlay's error is local, and so large against a short trip. A crossing can be off by a portal
+	// point's spacing, which on a trip under a sector's side is more than even a wide slack covers.
+	if slack == 0 || isShort && (slack < sectors.WideSlack || length < u.router.Side()) {
 		c.beginSearching(u)
 	}
 	return c

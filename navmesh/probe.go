@@ -23,9 +23,11 @@ const (
 	// A trip of so many sectors is short. It is probed for so many expansions, which take as long as the router would.
 	shortTrip, shortProbe = 3.0, 300
 	// sectorProbe is how many more a probe may spend for each sector that it gets ahead: twice what a town takes.
-	sectorProbe = 90.0
+	sectorProbe = 50.0
 	// greatestWeight is the most, as a share, that a probe adds to its heuristic. More saves little, and makes paths dearer.
-	greatestWeight = 0.05
+	greatestWeight = 0.09
+	// A long trip is probed only if the landmarks know of less than this share of detour.
+	openDetour = 0.04
 )
 
 // begin starts a probe, or is false if the trip is one for the router.
@@ -49,7 +51,7 @@ func (p *probe) begin(u *query) bool {
 	start, weight := u.Starts[0].At.Vec(), min(slack, greatestWeight)
 	side := u.overlay.SideAt(start)
 	short := slices.ContainsFunc(u.Goals.Anchors, func(c search.Circle) bool { return c.At.Dist(start)-c.Radius < shortTrip*side })
-	if !short && (len(u.Goals.Anchors) > 1 || u.overlay.Detour(start, u.Goals.Anchors[0].At) >= 1+weight) {
+	if !short && (len(u.Goals.Anchors) > 1 || u.overlay.Detour(start, u.Goals.Anchors[0].At) >= 1+min(weight, openDetour)) {
 		return false
 	}
 	u.Heuristic.Aim(&u.Ground, &u.Goals, price)

@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"math"
+
 	"github.com/gridless/gridless/internal/geometry/lattice"
 	"github.com/gridless/gridless/internal/paged"
 	"github.com/gridless/gridless/internal/work"
@@ -77,6 +79,9 @@ func (m *Mesh) install(d *draft) []int32 {
 func (m *Mesh) claim(label, sheet int32) (flags Flags) {
 	if label != 0 {
 		flags |= inRegion
+	}
+	if label <= math.MaxUint8 {
+		flags |= Flags(label) << labelShift
 	}
 	if sheet != 0 {
 		flags |= onDeck

@@ -52,6 +52,9 @@ const (
 	onDeck
 )
 
+// The bits of Flags from labelShift on have the face's region, if that fits, and else 0.
+const labelShift = 8
+
 // An Edge is what a search reads of a half-edge: four fit a cache line.
 type Edge struct {
 	From lattice.Point
@@ -167,8 +170,8 @@ func (m *Mesh) WallBefore(wall int32) int32 {
 
 // Region returns the label of a face.
 func (m *Mesh) Region(face int32) int32 {
-	if m.edges.At(face).Flags&inRegion == 0 {
-		return 0
+	if flags := m.edges.At(face).Flags; flags&inRegion == 0 || flags>>labelShift != 0 {
+		return int32(flags >> labelShift)
 	}
 	return m.details.At(face + 1).ofFace
 }

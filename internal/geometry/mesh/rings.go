@@ -17,3 +17,9 @@ func (r Rings) Around(e int32) (sides []Edge, index int) {
 
 // Around takes a page's size for granted.
 const _ = uint8(paged.PageSize-1) + uint8(256-paged.PageSize)
+
+// After returns the place that follows one among a face's sides. It has no branch to mispredict.
+func After(i int, sides []Edge) int { return (i + 1) & ((i + 1 - len(sides)) >> 63) }
+
+// Before returns the place that comes before one.
+func Before(i int, sides []Edge) int { return i - 1 + len(sides)&((i-1)>>63) }

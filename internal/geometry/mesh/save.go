@@ -65,7 +65,7 @@ func (m *Mesh) Fingerprint() (sum uint64) {
 	for face := range m.stored {
 		h := wire.Hash(m.Sheet(face))
 		for _, edge := range m.Sides(face) {
-			h = (h + wire.Hash(edge.Flags)).Word(edge.From.Key())
+			h = (h + wire.Hash(edge.Flags%(1<<labelShift))).Word(edge.From.Key())
 		}
 		sum += uint64(h)
 	}

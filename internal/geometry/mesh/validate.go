@@ -156,7 +156,7 @@ func (m *Mesh) validateCorners() error {
 			} else {
 				wall = None
 			}
-			if m.Corner(e) != wall || reflex != (edge.Flags&Reflex != 0) || (edge.Flags&inRegion != 0) != (m.details.At(face+1).ofFace != 0) {
+			if m.Corner(e) != wall || reflex != (edge.Flags&Reflex != 0) || m.Region(face) != m.details.At(face+1).ofFace {
 				return fmt.Errorf("half-edge %d has the wrong corner or flags", e)
 			}
 		}

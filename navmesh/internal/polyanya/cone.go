@@ -10,7 +10,7 @@ import (
 // A Cone is what lies between two rays from a point. With no rays it is everything.
 type Cone struct{ Apex, Right, Left lattice.Point }
 
-func (c *Cone) holds(p lattice.Point) bool {
+func (c Cone) holds(p lattice.Point) bool {
 	p = p.Sub(c.Apex)
 	return c.Right.Cross(p) >= 0 && c.Left.Cross(p) <= 0
 }

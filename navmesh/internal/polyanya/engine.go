@@ -39,11 +39,12 @@ type Engine struct {
 
 	rings    mesh.Rings
 	hasDecks bool
+	toward   lattice.Point
 	// looksAtAll is set if more faces matter than those with goals.
 	looksAtAll bool
-	corners  corners
-	roots    []root
-	nodes    []node
+	corners    corners
+	roots      []root
+	nodes      []node
 	// spare lists the places in nodes that may be used again.
 	spare []int32
 	open  queue.Queue
@@ -83,7 +84,7 @@ const sameCost = 1e-6
 func (e *Engine) Begin(p *search.Problem) {
 	p.Prepare()
 	e.Problem, e.roots, e.nodes, e.spare, e.held.root = p, e.roots[:0], e.nodes[:0], e.spare[:0], none
-	e.Nearest = math.Inf(1)
+	e.Nearest, e.toward = math.Inf(1), lattice.Round(p.Heuristic.Toward)
 	e.rings, e.hasDecks, e.next = p.Rings(), p.HasDecks(), none
 	e.corners.clear()
 	e.open.Clear()
@@ -112,7 +113,7 @@ func (e *Engine) Run() bool {
 		}
 		n := e.nodes[index]
 		e.spare = append(e.spare, index)
-		if e.roots[n.root].isBeaten || n.edge != none && e.isOutrun(&n) {
+		if e.roots[n.root].isBeaten || n.edge != none && e.Slack == 0 && e.isOutrun(&n) {
 			continue
 		}
 		if !e.expand(n) {
@@ -152,7 +153,7 @@ func (e *Engine) addRoot(r root) int32 {
 // of an end of its edge, so that no best path uses it (Xin and Wang's filter).
 func (e *Engine) isOutrun(n *node) bool {
 	sides, index := e.rings.Around(n.edge)
-	next := after(index, sides)
+	next := mesh.After(index, sides)
 	a, b := sides[next].From.Sub(n.Apex), sides[index].From.Sub(n.Apex)
 	return sides[next].Flags&mesh.Reflex != 0 && e.outruns(e.keyOf(n.edge+int32(next-index), sides[next].From), a, n.Left, a, b, n.root) ||
 		sides[index].Flags&mesh.Reflex != 0 && e.outruns(e.keyOf(n.edge, sides[index].From), b, n.Right, a, b, n.root)

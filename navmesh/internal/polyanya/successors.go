@@ -40,7 +40,7 @@ func (e *Engine) expand(n node) bool {
 		}
 		// The far sides run from the node's right round to its left. A ray that enters
 		// at a corner, and lights the side next to it, has nothing behind it.
-		near := after(entry, sides)
+		near := mesh.After(entry, sides)
 		first, end, open, flags := n.light(sides, near)
 		if first != near && sides[near].Flags&mesh.Reflex != 0 && n.Right.Cross(sides[near].From.Sub(n.Apex)) == 0 {
 			e.turnRight(n.root, n.Apex, n.Right, face, sides, near)
@@ -58,13 +58,18 @@ func (e *Engine) expand(n node) bool {
 			return true
 		}
 		i := bits.TrailingZeros32(open)
-		next := after(i, sides)
+		next := mesh.After(i, sides)
 		a, b := sides[i].From.Sub(n.Apex), sides[next].From.Sub(n.Apex)
 		if n.edge = sides[i].Twin; i != first {
 			n.Right = a
 		}
 		if next != end {
 			n.Left = b
+		}
+		// A weighted search seldom comes back to a node that looks past the goal.
+		if e.Slack > 0 && !n.holds(e.toward) {
+			e.queue(n, a, b)
+			return true
 		}
 	}
 	e.held = n
@@ -83,11 +88,11 @@ func (e *Engine) visit(n node, face int32) {
 // light finds the sides that a cone lights, from its right, which is at or after some side: first, up to end.
 // open has a bit for each that is no wall, and flags are those of all.
 func (c Cone) light(sides []mesh.Edge, from int) (first, end int, open uint32, flags mesh.Flags) {
-	first, end = from, after(from, sides)
+	first, end = from, mesh.After(from, sides)
 	for c.Right.Cross(sides[end].From.Sub(c.Apex)) <= 0 {
-		first, end = end, after(end, sides)
+		first, end = end, mesh.After(end, sides)
 	}
-	for i := first; ; i, end = end, after(end, sides) {
+	for i := first; ; i, end = end, mesh.After(end, sides) {
 		open |= ^uint32(sides[i].Twin) >> 31 << (i & 31)
 		flags |= sides[i].Flags
 		if c.Left.Cross(sides[end].From.Sub(c.Apex)) >= 0 {
@@ -108,7 +113,7 @@ func (e *Engine) crossable(sides []mesh.Edge, set uint32) uint32 {
 
 // queueSide queues what a node lights of a side.
 func (e *Engine) queueSide(n node, sides []mesh.Edge, from int) {
-	a, b := sides[from].From.Sub(n.Apex), sides[after(from, sides)].From.Sub(n.Apex)
+	a, b := sides[from].From.Sub(n.Apex), sides[mesh.After(from, sides)].From.Sub(n.Apex)
 	if n.edge = sides[from].Twin; n.Right.Cross(a) >= 0 {
 		n.Right = a
 	}
@@ -118,21 +123,11 @@ func (e *Engine) queueSide(n node, sides []mesh.Edge, from int) {
 	e.queue(n, a, b)
 }
 
-// after has no branch to mispredict.
-func after(i int, sides []mesh.Edge) int { return (i + 1) & ((i + 1 - len(sides)) >> 63) }
-
-func before(i int, sides []mesh.Edge) int {
-	if i == 0 {
-		return len(sides) - 1
-	}
-	return i - 1
-}
-
 // turnRight looks round the corner at which a node's right ray enters a face,
 // through all the faces that fan out from it behind the ray.
 func (e *Engine) turnRight(from int32, apex, ray lattice.Point, face int32, sides []mesh.Edge, i int) {
 	at := sides[i].From
-	if behind := ray.Cross(sides[after(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
+	if behind := ray.Cross(sides[mesh.After(i, sides)].From.Sub(at)); behind > 0 || behind == 0 && sides[i].Twin == none {
 		return
 	}
 	root := e.turnAt(face+int32(i), at, from, apex)
@@ -145,9 +140,9 @@ func (e *Engine) turnRight(from int32, apex, ray lattice.Point, face int32, side
 			}
 			e.enter(face, root, cone)
 		}
-		k := after(i, sides)
-		for a, last := sides[k].From.Sub(at), before(i, sides); k != last && (!first || ray.Cross(a) < 0); {
-			next := after(k, sides)
+		k := mesh.After(i, sides)
+		for a, last := sides[k].From.Sub(at), mesh.Before(i, sides); k != last && (!first || ray.Cross(a) < 0); {
+			next := mesh.After(k, sides)
 			b := sides[next].From.Sub(at)
 			if e.mayCross(&sides[k]) {
 				left := b
@@ -163,13 +158,13 @@ func (e *Engine) turnRight(from int32, apex, ray lattice.Point, face int32, side
 		}
 		twin := sides[i].Twin
 		sides, i = e.rings.Around(twin)
-		face, i = twin-int32(i), after(i, sides)
+		face, i = twin-int32(i), mesh.After(i, sides)
 	}
 }
 
 // turnLeft is turnRight's mirror image.
 func (e *Engine) turnLeft(from int32, apex, ray lattice.Point, face int32, sides []mesh.Edge, i int) {
-	at, last := sides[i].From, before(i, sides)
+	at, last := sides[i].From, mesh.Before(i, sides)
 	if behind := ray.Cross(sides[last].From.Sub(at)); behind < 0 || behind == 0 && sides[last].Twin == none {
 		return
 	}
@@ -182,7 +177,7 @@ func (e *Engine) turnLeft(from int32, apex, ray lattice.Point, face int32, sides
 			}
 			e.enter(face, root, cone)
 		}
-		for k, b := before(last, sides), sides[last].From.Sub(at); k != i && (!first || ray.Cross(b) > 0); k = before(k, sides) {
+		for k, b := mesh.Before(last, sides), sides[last].From.Sub(at); k != i && (!first || ray.Cross(b) > 0); k = mesh.Before(k, sides) {
 			a := sides[k].From.Sub(at)
 			if e.mayCross(&sides[k]) {
 				right := a
@@ -198,7 +193,7 @@ func (e *Engine) turnLeft(from int32, apex, ray lattice.Point, face int32, sides
 		}
 		twin := sides[last].Twin
 		sides, i = e.rings.Around(twin)
-		face, last = twin-int32(i), before(i, sides)
+		face, last = twin-int32(i), mesh.Before(i, sides)
 	}
 }
 

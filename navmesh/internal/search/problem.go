@@ -90,6 +90,16 @@ func ChangesPrice(route []Step) bool {
 	return false
 }
 
+// WalkedLength returns that of a route, less its links.
+func WalkedLength(route []Step) (length float64) {
+	for i := 1; i < len(route); i++ {
+		if route[i].Link == nil {
+			length += route[i].At.Dist(route[i-1].At)
+		}
+	}
+	return length
+}
+
 // RouteCost returns what a route costs.
 func (g *Ground) RouteCost(route []Step) (cost float64) {
 	for i := 1; i < len(route); i++ {

@@ -74,7 +74,7 @@ func (s *Search) lookFrom(t *terminal, index int32, seeksTargets bool) {
 		}
 	}
 	for _, point := range w.seen {
-		t.seeds = append(t.seeds, seed{point, index, from.cost + float64(price*from.at.Dist(points[point]))})
+		t.seeds = append(t.seeds, seed{point: point, sample: index, cost: from.cost + float64(price*from.at.Dist(points[point]))})
 	}
 	// Straightening will find the way by a foot, so only its cost is noted.
 	for _, f := range w.feet {
@@ -82,7 +82,7 @@ func (s *Search) lookFrom(t *terminal, index int32, seeksTargets bool) {
 		for _, flank := range f.flanks {
 			if beyond < price && slices.Contains(w.seen, flank) {
 				cost := from.cost + float64(price*from.at.Dist(f.at)) + float64(beyond*f.at.Dist(points[flank]))
-				t.seeds = append(t.seeds, seed{flank, index, cost})
+				t.seeds = append(t.seeds, seed{point: flank, sample: index, cost: cost})
 			}
 		}
 	}
@@ -114,6 +114,9 @@ func (t *terminal) lookUp(b *builder) {
 	nodes, reach, least := len(t.table.filled), t.table.reach, infinity
 	for i := range t.seeds {
 		least = min(least, t.seeds[i].cost)
+		if first := int(t.seeds[i].point) * nodes; nodes > 0 {
+			b.prefetched += reach[first] + reach[first+nodes-1]
+		}
 	}
 	b.bests = resized(b.bests, nodes)
 	bests := b.bests
@@ -148,9 +151,10 @@ func (s *Search) price(t *terminal) {
 	if t.isSpread {
 		s.builder.doubts.begin(t.table, t.ways, t)
 	}
+	scale := scaleAt(s.scale, t.samples[0].price/s.meanPrice)
 	for port, cost := range t.plain {
 		if cost < infinity {
-			t.ports[port] = newEntry(cost, s.doubtOf(t, int32(port)), port < t.table.ends).at(s.scale)
+			t.ports[port] = newEntry(cost, s.doubtOf(t, int32(port)), port < t.table.ends).at(scale)
 		}
 	}
 }
@@ -161,8 +165,12 @@ func (s *Search) doubtOf(t *terminal, port int32) float64 {
 		return s.builder.doubts.of(port)
 	}
 	seed := &t.seeds[t.origins[port]]
-	seen, root := t.table.graph.endAt(seed.point), float64(t.table.reach[int(seed.point)*len(t.plain)+int(port)]&mostDoubt)/mostDoubt
-	return t.samples[seed.sample].doubtTo(&seen) + float64(root*root*(t.plain[port]-seed.cost))
+	if seed.doubt == 0 {
+		seen := t.table.graph.endAt(seed.point)
+		seed.doubt = t.samples[seed.sample].doubtTo(&seen)
+	}
+	root := float64(t.table.reach[int(seed.point)*len(t.plain)+int(port)]&mostDoubt) / mostDoubt
+	return seed.doubt + float64(root*root*(t.plain[port]-seed.cost))
 }
 
 // sampleAt returns the sample that leads to a seeded point of a spread terminal, or to a node of another.
@@ -201,13 +209,14 @@ func (s *Search) meet(source *terminal, target int32) {
 // appendWay appends the steps from a node to a terminal's end of the trip; or from any point, if it is spread.
 // The last step so far must be at that point.
 func (s *Search) appendWay(dst []search.Step, t *terminal, point int32) []search.Step {
+	c := s.namingCut(t.cell)
 	if t.isSpread {
-		dst, point = t.table.appendWay(dst, t.ways, point)
+		dst, point = t.table.appendWay(dst, t.ways, point, c)
 	} else {
 		first, seen := len(dst)-1, t.seeds[t.origins[point]].point
 		kept := dst[first]
-		dst[first] = search.Step{At: t.table.graph.points[seen], Corner: none, Face: none}
-		dst, _ = t.table.appendWay(dst, t.table.waysFrom(point), seen)
+		dst[first] = search.Step{At: t.table.graph.points[seen], Corner: t.table.graph.cornerAt(seen, c), Face: none}
+		dst, _ = t.table.appendWay(dst, t.table.waysFrom(point), seen, c)
 		search.Reverse(dst[first:])
 		dst[first] = kept
 	}

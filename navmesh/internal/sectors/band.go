@@ -119,7 +119,7 @@ func (b *Band) chart(c *bandCell) {
 	}
 	for port, id := range sector.nodes {
 		if s.settled(id) != none {
-			t.seeds = append(t.seeds, seed{int32(port), none, s.costs[id]})
+			t.seeds = append(t.seeds, seed{point: int32(port), sample: none, cost: s.costs[id]})
 		}
 	}
 	slices.SortStableFunc(t.seeds, func(a, b seed) int { return cmp.Compare(a.cost, b.cost) })

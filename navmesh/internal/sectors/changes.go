@@ -38,7 +38,8 @@ type differing struct {
 const manyFaces = 512
 
 // assess returns the damage that each cell has taken. That of one with children is their least.
-func assess(meter *work.Meter, ix *Index, site *links.Site, changes []links.Change) []damage {
+// It also returns the new numbers of the faces that were only renumbered.
+func assess(meter *work.Meter, ix *Index, site *links.Site, changes []links.Change) ([]damage, map[int32]int32) {
 	a := assessor{ix, make([]damage, ix.cellPool.end)}
 	// How many faces were only renumbered differs between peers. This takes a third of the mesh's work, which doesn't.
 	allowance := meter.Allow(int(meter.Spent() / 3))
@@ -54,16 +55,21 @@ func assess(meter *work.Meter, ix *Index, site *links.Site, changes []links.Chan
 		allowance.Spend(3)
 		list = append(list, d)
 	}
-	recutFaces := 0
-	for i := range list {
-		if faces[list[i].hash] != 0 {
+	recutFaces, later, numbers := 0, map[wire.Hash]int32{}, map[int32]int32{}
+	for _, d := range list {
+		if faces[d.hash] != 0 {
 			recutFaces++
+		} else if d.site == site {
+			later[d.hash] = d.face
 		}
 	}
 	for _, d := range list {
 		allowance.Spend(3)
 		if faces[d.hash] == 0 {
-			a.markFace(d.site.Mesh, d.face, renumbered, len(list) > manyFaces)
+			if d.site != site {
+				numbers[d.face] = later[d.hash]
+				a.markFace(d.site.Mesh, d.face, renumbered, len(list) > manyFaces)
+			}
 			continue
 		}
 		a.markFace(d.site.Mesh, d.face, recut, recutFaces > manyFaces)
@@ -88,7 +94,7 @@ func assess(meter *work.Meter, ix *Index, site *links.Site, changes []links.Chan
 		a.mark(0, lattice.BoxOf(c.At, c.At), d, nil)
 	}
 	allowance.Close()
-	return a.damages
+	return a.damages, numbers
 }
 
 // digest returns a hash of a face's shape and terrain, and visits those of its sides that are walls or borders.

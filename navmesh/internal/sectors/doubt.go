@@ -44,7 +44,18 @@ func scaleFor(cost, slack float64, crossings int, isUneven bool) float64 {
 	if isUneven {
 		share = float64(max(0.04, min(2.5, 25*slack)*slack) * math.Sqrt(max(1, float64(crossings)/6)))
 	}
-	return max(float64(cost*share), 1e-300)
+	return max(float64(cost*share), leastScale)
+}
+
+// A scale of 0 would stand for no doubt at all.
+const leastScale = 1e-300
+
+// scaleAt returns the scale for an end of the trip, whose ground costs so many times the trip's mean. A way can
+// keep off dear ground everywhere else. So there the end's doubt is not one of many alike, and comes true.
+func scaleAt(scale, dearness float64) float64 {
+	const alike = 3
+	over := max(1, dearness/alike)
+	return max(scale/over/over, leastScale)
 }
 
 // An end is one of a leg. The true one may be off by up to a vector either way, and by a radius.

@@ -23,6 +23,8 @@ type graph struct {
 	radii []float32
 	// walls has, for each reflex vertex, the directions of the wall that leaves it and of the one that leads to it.
 	walls [][2]lattice.Point
+	// corners names the first of those by its place in a cut.
+	corners []localEdge
 	// The arcs of point i run from starts[i] up to starts[i+1].
 	starts []int32
 	arcs   []arc
@@ -46,6 +48,8 @@ func (g *graph) radiusAt(point int32) float64 {
 	}
 	return 0
 }
+
+type localEdge struct{ local, side uint16 }
 
 type graphFace struct{ slots, nodes int32 }
 
@@ -102,14 +106,17 @@ type builder struct {
 	points  []geom.Vec
 	radii   []float32
 	turns   [][2]lattice.Point
+	corners []localEdge
 	pairs   []pair
 	degrees []int32
 
-	costs  []float64
-	bests  []uint64
-	doubts doubts
-	open   deque
-	flood  flood
+	costs []float64
+	bests []uint64
+	// prefetched sums what is read only to bring it into the cache.
+	prefetched uint16
+	doubts     doubts
+	open       deque
+	flood      flood
 }
 
 type seat struct{ point, local int32 }
@@ -121,7 +128,7 @@ type pair struct {
 
 func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	c := ix.cutOf(s)
-	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.turns[:0], doors: c.doors, chain: make([]int32, len(c.doors)), faces: make([]graphFace, len(c.faces))}
+	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.turns[:0], corners: b.corners[:0], doors: c.doors, chain: make([]int32, len(c.doors)), faces: make([]graphFace, len(c.faces))}
 	b.sweep.set(ix, s, g)
 	b.seats, b.pairs = b.seats[:0], b.pairs[:0]
 	b.listSlots()
@@ -150,6 +157,7 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	b.points, g.points = g.points, slices.Clone(g.points)
 	b.radii, g.radii = g.radii, slices.Clone(g.radii)
 	b.turns, g.walls = g.walls, slices.Clone(g.walls)
+	b.corners, g.corners = g.corners, slices.Clone(g.corners)
 	b.sweep.forget()
 	return g
 }
@@ -220,6 +228,8 @@ func (b *builder) addVertices(onBorders bool) {
 				g.radii = append(g.radii, float32(min(longest, b.steinerSpacing())/2))
 			} else {
 				g.walls = append(g.walls, [2]lattice.Point{m.Edge(m.Next(first)).From.Sub(side.From), side.From.Sub(m.Edge(last).From)})
+				_, local := b.slotOf(first)
+				g.corners = append(g.corners, localEdge{uint16(local), uint16(m.Edge(first).Index)})
 			}
 			g.points = append(g.points, side.From.Vec())
 		}
@@ -352,5 +362,13 @@ func (b *builder) pack() {
 }
 
 func (g *graph) bytes() int {
-	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
+	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)+len(g.corners)) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
+}
+
+// cornerAt returns the mesh's name for a reflex point, by a cut. It is none for other points, and with no cut.
+func (g *graph) cornerAt(point int32, c *cut) int32 {
+	if i := uint32(point - g.reflex); c != nil && int(i) < len(g.corners) {
+		return c.faces[g.corners[i].local].face + int32(g.corners[i].side)
+	}
+	return none
 }

@@ -27,8 +27,9 @@ type activeLandmark struct {
 	number        uint8
 }
 
-// mostActive landmarks guide a short trip about as well as all, in a third of the time.
-const mostActive = 5
+// So many landmarks guide a short trip about as well as all. A longer one gets another for each few sectors.
+const leastActive = 4
+const sectorsPerActive = 3
 
 // weakRate is the share of the landmarks' estimate under which that by distance isn't worth reading a node for.
 const weakRate = 0.9
@@ -129,22 +130,13 @@ func (s *Search) aimLandmarks() {
 			a.middle, a.reach = 0, infinity
 		}
 	}
-	if source := &s.sources.list[0]; b.count > mostActive && len(source.ports) > 0 && s.isShort() {
-		b.keepBest(s.ix.potentials.At(s.ix.sectorOf(source.cell).nodes[slices.Index(source.ports, slices.Min(source.ports))]))
-	}
 	b.rate = 0
 	for i, id := range s.ix.sectorOf(s.sources.list[0].cell).nodes {
-		if i%4 == 0 && b.byDistance(s.ix.nodes.At(id), b.leastRate) >= weakRate*s.estimate(id) {
+		if i%4 == 0 && b.byDistance(s.ix.nodes.At(id).at, b.leastRate) >= weakRate*s.estimate(id) {
 			b.rate = b.leastRate
 			return
 		}
 	}
-}
-
-// isShort reports whether the trip's ends are only a few sectors apart.
-func (s *Search) isShort() bool {
-	source := &s.sources.list[0]
-	return source.samples[0].at.Dist(s.bounds.circle.At) < 8*s.ix.cells.At(source.cell).side()
 }
 
 // by returns what a landmark says of a node. It is NaN if the node's potential and the targets' are both unknown.
@@ -152,24 +144,41 @@ func (b *bounds) by(a *activeLandmark, p *potential) float64 {
 	return math.Abs(float64(p[a.number%landmarkCount].cost()*b.scale)-a.middle) - a.reach
 }
 
-func (b *bounds) keepBest(p *potential) {
-	var says [landmarkCount]float64
-	for i := range says {
-		says[i] = b.by(&b.active[i], p)
+// choose makes those landmarks active that set a trip's ends furthest apart.
+func (s *Search) choose() {
+	b, source := &s.bounds, &s.sources.list[0]
+	sectors := source.samples[0].at.Dist(b.circle.At) / s.Side()
+	from, to := s.potentialBy(source), s.potentialBy(&s.targets.list[0])
+	if from == nil || to == nil {
+		return
 	}
-	for b.count = 0; b.count < mostActive; b.count++ {
-		best := b.count
-		for i := best + 1; i < landmarkCount; i++ {
-			if says[i] > says[best] {
-				best = i
-			}
-		}
-		says[best], b.active[b.count], b.active[best] = says[b.count], b.active[best], b.active[b.count]
+	var apart [landmarkCount]uint64
+	for i := range apart {
+		apart[i] = math.Float64bits(math.Abs(from[i].cost()-to[i].cost()))&^(landmarkCount-1) | uint64(i)
+	}
+	slices.Sort(apart[:])
+	b.count = int(min(leastActive+sectors/sectorsPerActive, landmarkCount))
+	for i := range b.count {
+		b.active[i].number = uint8(apart[landmarkCount-1-i] % landmarkCount)
 	}
 }
 
-func (b *bounds) byDistance(n *node, rate float64) float64 {
-	return float64(rate * (n.at.Dist(b.circle.At) - b.circle.Radius))
+// potentialBy returns that of the node nearest to a terminal's end of the trip, or nil.
+func (s *Search) potentialBy(t *terminal) *potential {
+	nearest, least := none, infinity
+	for port, cost := range t.ports {
+		if cost < least {
+			nearest, least = port, cost
+		}
+	}
+	if nearest == none {
+		return nil
+	}
+	return s.ix.potentials.At(s.ix.sectorOf(t.cell).nodes[nearest])
+}
+
+func (b *bounds) byDistance(from geom.Vec, rate float64) float64 {
+	return float64(rate * (from.Dist(b.circle.At) - b.circle.Radius))
 }
 
 // estimate returns what the rest of a trip from a node costs at least.
@@ -183,7 +192,7 @@ func (s *Search) estimate(id int32) float64 {
 	}
 	most := 0.0
 	if b.rate > 0 {
-		most = b.byDistance(s.ix.nodes.At(id), b.rate)
+		most = b.byDistance(s.ix.nodes.At(id).at, b.rate)
 	}
 	if b.scale > 0 {
 		p := s.ix.potentials.At(id)

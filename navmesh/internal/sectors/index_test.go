@@ -86,10 +86,10 @@ func TestRoutesAreWalksAndTheBestIsNeverRuledOut(t *testing.T) {
 		require.True(t, s.Run() && s.Found())
 		cost := p.RouteCost(s.AppendRoute(nil))
 		assert.Greater(t, cost, best*(1-wavefront.Tolerance))
-		s.Doubt(cost, 0.03)
+		s.Doubt(cost, cost, 0.03)
 		isRuledOut, _ := s.Refute(1.03 * best)
 		assert.False(t, isRuledOut, "%+v", q)
-		s.Doubt(cost, 0.2)
+		s.Doubt(cost, cost, 0.2)
 		isRuledOut, _ = s.Refute(best / 2)
 		assert.True(t, isRuledOut, "%+v", q)
 	}

@@ -28,7 +28,7 @@ type door struct {
 
 func (d door) leeway() geom.Vec { return geom.V(float64(d.xWay), float64(d.yWay)) }
 
-// WideSlack is the least that covers the overlay's error even on a short trip.
+// WideSlack is the least that covers the overlay's error on a trip of a sector or two.
 const WideSlack = 0.15
 
 // An open border has finePorts portal points, or coarsePorts under a wide slack.

@@ -41,7 +41,7 @@ func (s *Search) AppendRoute(dst []search.Step) []search.Step {
 			continue
 		}
 		t, port := s.tableOf(l.through, s.ix.sectorOf(l.through)), parent.portIn(l.through)
-		dst, _ = t.appendWay(dst, t.waysFrom(port), s.ix.nodes.At(l.node).portIn(l.through))
+		dst, _ = t.appendWay(dst, t.waysFrom(port), s.ix.nodes.At(l.node).portIn(l.through), s.namingCut(l.through))
 	}
 	l := &s.labels[i]
 	dst = s.appendWay(dst, &s.sources.list[s.sources.byCell.Get(l.through)], s.ix.nodes.At(l.node).portIn(l.through))
@@ -70,4 +70,12 @@ func (s *Search) linkBetween(from *node, to int32) (best *links.Link) {
 		}
 	}
 	return best
+}
+
+// namingCut returns a cell's cut if the route's corners are to be named. Only on even ground does that save straightening.
+func (s *Search) namingCut(index int32) *cut {
+	if s.ground.Uneven {
+		return nil
+	}
+	return s.ix.cutOf(s.ix.sectorOf(index))
 }

@@ -21,8 +21,10 @@ type Search struct {
 	forward          *Search
 	// scale is that of doubt, or 0 while routes are priced in full. hidden is the most by which the heuristic may be too high for it.
 	scale, hidden float64
-	pricing       *pricing
-	weight        float64
+	// meanPrice is what the trip that is doubted costs for a unit of its length.
+	meanPrice float64
+	pricing   *pricing
+	weight    float64
 
 	// For each node, costs has that of its label, or +Inf, and labelOf its number.
 	costs   []float64
@@ -73,13 +75,25 @@ func (s *Search) Begin(ix *Index, p *search.Problem, slack float64) {
 	s.targets.setGoals(ix, p)
 	s.bounds.setGoals(p)
 	s.attachAll()
+	if ix.hasLandmarks() {
+		s.choose()
+	}
 	s.aim()
 	s.seed()
 }
 
+// Side returns that of the start's sector.
+func (s *Search) Side() float64 { return s.ix.cells.At(s.sources.list[0].cell).side() }
+
+// Floor returns what the trip costs at least, by its distance alone.
+func (s *Search) Floor() float64 {
+	return s.bounds.byDistance(s.sources.list[0].samples[0].at, s.bounds.leastRate)
+}
+
 // Doubt starts the search over, and prices each route less what it is granted for its own doubt.
-// The trip costs so much, and may be dear by some slack.
-func (s *Search) Doubt(cost, slack float64) {
+// The trip has a cost and a length, and may be dear by some slack.
+func (s *Search) Doubt(cost, length, slack float64) {
+	s.meanPrice = max(cost/max(length, 1), s.ground.Least)
 	s.scale, s.pricing, s.weight = scaleFor(cost, slack, s.Crossings(), s.ground.Uneven), &atLeast, 1
 	s.best = arrival{cost: s.straight, label: none}
 	for _, ends := range [2][]terminal{s.sources.list, s.targets.list} {

@@ -53,6 +53,19 @@ func (ix *Index) cutOf(s *sector) *cut {
 	return c
 }
 
+// renumbered returns a cut without links, for a mesh in which some faces have new numbers.
+func (c *cut) renumbered(numbers map[int32]int32) *cut {
+	next := &cut{faces: slices.Clone(c.faces), patches: slices.Clone(c.patches), joins: c.joins, doors: c.doors}
+	for i, f := range c.faces {
+		if number, ok := numbers[f.face]; ok {
+			if next.faces[i].face = number; c.patches[f.patch].face == f.face {
+				next.patches[f.patch].face = number
+			}
+		}
+	}
+	return next
+}
+
 type sectorFace struct{ face, patch int32 }
 
 // A patch is known by one of its faces.

@@ -85,17 +85,22 @@ func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 		}
 	}
 	sides := w.ix.site.Sides(face)
-	slots, last := g.slots[g.faces[local].slots:][:len(sides)], len(sides)-1
+	slots, last, count := g.slots[g.faces[local].slots:][:len(sides)], len(sides)-1, len(sides)
+	if entry != none {
+		last, count = mesh.After(int(entry-face), sides), count-1
+	}
 	a := sides[last].From.Vec().Sub(w.eye)
 	aRight, aLeft := right.Cross(a), left.Cross(a)
-	for i := range sides {
+	// The far sides run from the cone's right round to its left.
+	for ; count > 0; count-- {
+		i := mesh.After(last, sides)
 		b := sides[i].From.Vec().Sub(w.eye)
 		bRight, bLeft := right.Cross(b), left.Cross(b)
 		// The ends of the edge that the cone came in by were seen from the face before.
-		if v := int32(slots[i].vertex); v < w.below && bRight >= 0 && bLeft <= 0 && face+int32(i) != entry && face+int32(last) != entry {
+		if v := int32(slots[i].vertex); bRight >= 0 && bLeft <= 0 && v < w.below && face+int32(i) != entry {
 			w.seeVertex(v, b)
 		}
-		if beyond := int32(slots[last].beyond); beyond != closed && face+int32(last) != entry && (aRight >= 0 || bRight >= 0) && (aLeft <= 0 || bLeft <= 0) {
+		if beyond := int32(slots[last].beyond); (aRight >= 0 || bRight >= 0) && (aLeft <= 0 || bLeft <= 0) && beyond != closed {
 			edge := b.Sub(a)
 			facing, near := a.Cross(edge), float64(search.OnLine*(math.Abs(edge.X)+math.Abs(edge.Y)))
 			onRight, onLeft := right, left
@@ -117,6 +122,9 @@ func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 			default:
 				w.look(beyond, sides[last].Twin, onRight, onLeft)
 			}
+		}
+		if entry != none && bLeft > 0 {
+			return
 		}
 		last, a, aRight, aLeft = i, b, bRight, bLeft
 	}

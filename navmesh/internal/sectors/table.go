@@ -80,8 +80,8 @@ func (ix *Index) plainTable(s *sector, b *builder) *table {
 		prices[i] = terrain.Cost
 	}
 	t := newTable(s, ix.buildGraph(s, b), prices)
-	// Reach pays where trips are quick and graphs are dense.
-	if last := len(prices) - 1; ix.slack > 0 && last > 0 && prices[last] <= mostContrast*prices[0] {
+	// Reach pays where trips are quick.
+	if last := len(prices) - 1; ix.slack > 0 && last >= 0 && prices[last] <= mostContrast*prices[0] {
 		t.reach, t.step = make([]uint16, len(t.ways)), float64(5*s.side()*prices[last])/noReach
 	}
 	s.plain.CompareAndSwap(nil, t)
@@ -232,10 +232,12 @@ func (t *table) spread(d *deque, costs []float64, ways []way) {
 }
 
 // appendWay appends the steps from a point back to where a search began, and returns that point.
-func (t *table) appendWay(dst []search.Step, ways []way, from int32) ([]search.Step, int32) {
+// With a cut, it names their corners.
+func (t *table) appendWay(dst []search.Step, ways []way, from int32, c *cut) ([]search.Step, int32) {
 	for w := ways[from]; w != seeded; w = ways[from] {
-		from = w.point()
-		dst = append(dst, search.Step{At: t.graph.points[from], Price: t.prices[w.terrain()], Corner: none, Face: none})
+		from, dst = w.point(), append(dst, search.Step{})
+		step := &dst[len(dst)-1]
+		step.At, step.Price, step.Corner, step.Face = t.graph.points[from], t.prices[w.terrain()], t.graph.cornerAt(from, c), none
 	}
 	return dst, from
 }

@@ -33,6 +33,8 @@ type terminal struct {
 type seed struct {
 	point, sample int32
 	cost          float64
+	// doubt is that of its leg, once it has been asked for.
+	doubt float64
 }
 
 // A sample is a point at which a walk may start or end, for a cost of its own.

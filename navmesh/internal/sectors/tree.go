@@ -103,15 +103,12 @@ func (ix *Index) SideAt(p geom.Vec) float64 { return ix.cells.At(ix.cellAt(p)).s
 
 // cellAt returns the leaf that holds a point, or is nearest to it.
 func (ix *Index) cellAt(p geom.Vec) (index int32) {
+	at := lattice.Round(p)
 	for c := ix.cells.At(0); c.children != 0; c = ix.cells.At(index) {
-		index = c.children
-		along, middle := p.Y, c.corner.Y+c.size.Y/2
-		if c.size.X >= c.size.Y {
-			along, middle = p.X, c.corner.X+c.size.X/2
-		}
-		if along+0.5 >= float64(middle) {
-			index++
-		}
+		// Signs pick the axis and the child, as a branch would be mispredicted at every other level.
+		x, y := at.X-c.corner.X-c.size.X/2, at.Y-c.corner.Y-c.size.Y/2
+		isTall := (c.size.X - c.size.Y) >> 31
+		index = c.children + 1 + (x&^isTall|y&isTall)>>31
 	}
 	return index
 }

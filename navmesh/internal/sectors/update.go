@@ -56,7 +56,8 @@ func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table
 	var unfilled []int32
 	// On even ground most trips do without the index.
 	isLikely := ix.hasTerrain()
-	for index, d := range assess(meter, ix, site, changes) {
+	damages, numbers := assess(meter, ix, site, changes)
+	for index, d := range damages {
 		if d == 0 || ix.cells.At(int32(index)).children != 0 {
 			continue
 		}
@@ -70,6 +71,8 @@ func (ix *Index) Updated(meter *work.Meter, site *links.Site, table *links.Table
 		kept := &sector{nodes: s.nodes, tables: s.tables, across: s.across, ground: s.ground}
 		if u.cells.Edit(index).sector = kept; d == recut {
 			kept.tables, unfilled = new(tables), append(unfilled, index)
+		} else if c := s.cut.Load(); c != nil && len(c.ends) == 0 {
+			kept.cut.Store(c.renumbered(numbers))
 		}
 	}
 	changed := u.reshape()

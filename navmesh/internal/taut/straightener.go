@@ -22,11 +22,12 @@ type Straightener struct {
 	ground         *search.Ground
 	portals, other []portal
 	// points is the walk through the portals, and best the cheapest so far.
-	points []point
-	best   []bend
-	walk   []search.Step
-	// chains are the right and the left side of the funnel.
-	chains [2][]funnelPoint
+	points        []point
+	best          []bend
+	walk, stretch []search.Step
+	// posts and deque are the funnel's.
+	posts []post
+	deque []int32
 
 	// lastFace is where the walk that was last followed ends, or got stuck.
 	lastFace int32
@@ -40,11 +41,6 @@ type Straightener struct {
 type bend struct {
 	search.Step
 	isFree bool
-}
-
-type funnelPoint struct {
-	at     geom.Vec
-	portal int32
 }
 
 // A point is where a walk bends: at an end of a portal, or on one that is a border.
@@ -73,7 +69,11 @@ func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []searc
 		for end < len(route) && route[end].Link == nil {
 			end++
 		}
-		dst = s.appendWalk(dst, face, route[:end])
+		if g.Uneven {
+			dst = s.appendWalk(dst, face, route[:end])
+		} else {
+			dst = s.appendByStretches(dst, face, route[:end])
+		}
 		if end == len(route) {
 			s.ground = nil
 			return dst
@@ -140,19 +140,17 @@ func (s *Straightener) appendTaut(dst []search.Step, face int32, walk []search.S
 		return dst
 	}
 	start.Face = face
-	for cuts, isCut := 0, true; isCut; cuts++ {
-		s.straighten(ends, s.ground.Price(face))
+	for cuts := 0; ; cuts++ {
+		cost := s.straighten(ends, s.ground.Price(face))
 		s.best[len(s.best)-1].Face = last
-		if isCut = cuts < maxCuts; isCut {
-			s.walk, isCut = s.cutCorners(s.walk[:0], start)
-			isCut = isCut && s.followAll(face, s.walk) == len(s.walk)
+		var isCut bool
+		s.walk, isCut = s.cutCorners(s.walk[:0], start)
+		isCut = isCut && s.ground.RouteCost(s.walk) < cost*(1-s.Slack/400)
+		if !isCut || cuts == maxCuts || s.followAll(face, s.walk) < len(s.walk) {
+			s.lastFace = last
+			return append(dst, s.walk[1:]...)
 		}
 	}
-	for i := range s.best {
-		dst = append(dst, s.best[i].Step)
-	}
-	s.lastFace = last
-	return dst
 }
 
 // followAll finds the portals of a walk, and returns how many of its steps it could follow.
@@ -176,7 +174,7 @@ func (s *Straightener) followAll(face int32, walk []search.Step) int {
 }
 
 // straighten puts in best the cheapest walk that it finds between two ends through the portals. It sets out at a price.
-func (s *Straightener) straighten(ends geom.Segment, price float64) {
+func (s *Straightener) straighten(ends geom.Segment, price float64) (least float64) {
 	least, enough := math.Inf(1), max(worthwhile, s.Slack/400)
 	for round, idle := 0, 0; round < maxRounds; round++ {
 		cost := s.pull(ends, price)
@@ -198,6 +196,7 @@ func (s *Straightener) straighten(ends geom.Segment, price float64) {
 			break
 		}
 	}
+	return least
 }
 
 func (s *Straightener) hasBorders() bool {
@@ -237,62 +236,4 @@ func (s *Straightener) cornerOf(p *portal, right bool) int32 {
 		return s.ground.Corner(p.edge)
 	}
 	return s.ground.Corner(s.ground.Edge(p.edge).Twin)
-}
-
-// funnel appends the bends of the shortest walk from the last point, through some portals, to another.
-func (s *Straightener) funnel(first, end int32, to geom.Vec, price float64) {
-	apex := s.points[len(s.points)-1].At
-	chains, heads := &s.chains, [2]int{}
-	chains[0], chains[1] = chains[0][:0], chains[1][:0]
-	// add takes a point into the right chain, 0, or the left. That may close the funnel over the other.
-	add := func(side int, at geom.Vec, portal int32) {
-		own, sign := chains[side], float64(1-2*side)
-		for last := len(own) - 1; last >= heads[side]; last-- {
-			before := apex
-			if last > heads[side] {
-				before = own[last-1].at
-			}
-			if sign*own[last].at.Sub(before).Cross(at.Sub(before)) < 0 {
-				break
-			}
-			own = own[:last]
-		}
-		for other := chains[1-side]; len(own) == heads[side] && heads[1-side] < len(other); heads[1-side]++ {
-			next := other[heads[1-side]]
-			a, b := next.at.Sub(apex), at.Sub(apex)
-			if side == 0 && !isPast(a, b) || side == 1 && !isPast(b, a) {
-				break
-			}
-			apex = next.at
-			s.addBend(next, price, side == 1)
-		}
-		chains[side] = append(own, funnelPoint{at, portal})
-	}
-	for i := first; i < end; i++ {
-		// Two portals in a row mostly share an end.
-		for side, at := range [2]*geom.Vec{&s.portals[i].A, &s.portals[i].B} {
-			if last := len(chains[side]) - 1; last >= heads[side] && chains[side][last].at == *at {
-				chains[side][last].portal = i
-			} else {
-				add(side, *at, i)
-			}
-		}
-	}
-	add(0, to, end)
-	for _, p := range chains[0][heads[0] : len(chains[0])-1] {
-		s.addBend(p, price, true)
-	}
-}
-
-func (s *Straightener) addBend(p funnelPoint, price float64, onRight bool) {
-	s.points = append(s.points, point{portal: p.portal})
-	step := &s.points[len(s.points)-1].Step
-	step.At, step.Price, step.Corner, step.Face = p.at, price, s.cornerOf(&s.portals[p.portal], onRight), none
-}
-
-// isPast reports whether b points to the left of a. A funnel whose apex is on a
-// portal is half a turn wide, and rounding must not make that look like none.
-func isPast(a, b geom.Vec) bool {
-	cross := a.Cross(b)
-	return cross > 0 && cross > -1e-9*a.Dot(b)
 }

@@ -12,46 +12,58 @@ import (
 // arrived and blocked stand in place of a side.
 const arrived, blocked = -1, -2
 
+// A course is a leg, with its direction of length 1.
+type course struct {
+	geom.Segment
+	ahead geom.Vec
+}
+
+// offset returns how far a vertex is to the left.
+func (c *course) offset(vertex *mesh.Edge) float64 { return c.ahead.Cross(vertex.From.Vec().Sub(c.A)) }
+
 // exit returns the side by which a leg leaves a face: one that it touches, and that its end lies beyond.
 // It is blocked where the leg meets a wall, or only grazes the face.
-func (s *Straightener) exit(face int32, sides []mesh.Edge, entry int, leg *geom.Segment, ahead geom.Vec) int {
-	last, exit := len(sides)-1, arrived
-	a := sides[last].From.Vec()
-	aOff := ahead.Cross(a.Sub(leg.A))
-	for k := range sides {
-		b := sides[k].From.Vec()
-		if b == leg.B && !s.ground.Uneven {
-			return arrived
-		}
-		bOff := ahead.Cross(b.Sub(leg.A))
-		if aOff <= stray && bOff >= -stray && last != entry {
-			// Along a border the cheaper side counts.
-			if s.ground.Uneven && aOff >= -stray && bOff <= stray && s.isCheaperAlong(face+int32(last), geom.Segment{A: a, B: b}, leg, ahead) {
-				return last
-			}
-			// At a vertex there may be two such sides. That which is met squarely leads on.
-			switch way := b.Sub(a); {
-			case way.Cross(leg.B.Sub(a)) >= -stray*(math.Abs(way.X)+math.Abs(way.Y)):
-			case sides[last].Twin != none && bOff > stray && aOff < -stray:
-				return last
-			case sides[last].Twin != none && exit < 0:
-				exit = last
-			case exit < 0:
-				exit = blocked
-			}
-		}
-		last, a, aOff = k, b, bOff
+func (s *Straightener) exit(face int32, sides []mesh.Edge, entry int, leg *course) int {
+	exit, holdsEnd := arrived, false
+	next, last := mesh.After(entry, sides), entry
+	if entry == none {
+		last = len(sides) - 1
 	}
-	if exit == arrived && !s.holds(face, leg.B) {
+	for i, bOff := none, leg.offset(&sides[next]); i != last; {
+		aOff := bOff
+		i, next = next, mesh.After(next, sides)
+		if bOff = leg.offset(&sides[next]); bOff < -stray || aOff > stray || i == entry {
+			continue
+		}
+		a, b := sides[i].From.Vec(), sides[next].From.Vec()
+		way, isSquare := b.Sub(a), aOff < -stray && bOff > stray
+		isBeyond := way.Cross(leg.B.Sub(a)) < -stray*(math.Abs(way.X)+math.Abs(way.Y))
+		holdsEnd = holdsEnd || a == leg.B || b == leg.B
+		// At a vertex there may be two such sides. That which is met squarely leads on.
+		switch {
+		case isSquare && isBeyond && sides[i].Twin != none:
+			return i
+		case isSquare && !isBeyond && exit == arrived, holdsEnd && !s.ground.Uneven:
+			return arrived
+		case s.ground.Uneven && aOff >= -stray && bOff <= stray && s.isCheaperAlong(face+int32(i), geom.Segment{A: a, B: b}, leg):
+			// Along a border the cheaper side counts.
+			return i
+		case isBeyond && exit < 0 && sides[i].Twin != none:
+			exit = i
+		case isBeyond && exit < 0:
+			exit = blocked
+		}
+	}
+	if exit == arrived && !holdsEnd && !s.holds(face, leg.B) {
 		return blocked
 	}
 	return exit
 }
 
 // isCheaperAlong reports whether a leg runs along a side that is in line with it, and the ground beyond is the cheaper.
-func (s *Straightener) isCheaperAlong(edge int32, side geom.Segment, leg *geom.Segment, ahead geom.Vec) bool {
+func (s *Straightener) isCheaperAlong(edge int32, side geom.Segment, leg *course) bool {
 	g, twin := s.ground, s.ground.Edge(edge).Twin
-	a, b := ahead.Dot(side.A.Sub(leg.A)), ahead.Dot(side.B.Sub(leg.A))
+	a, b := leg.ahead.Dot(side.A.Sub(leg.A)), leg.ahead.Dot(side.B.Sub(leg.A))
 	return twin != none && max(a, b) > stray && min(a, b) < leg.Len()-stray && g.Price(g.FaceOf(twin)) < g.Price(g.FaceOf(edge))
 }
 
@@ -79,30 +91,26 @@ const mostFaces = 1 << 12
 // the face that holds its end, or none if it is blocked or may cost more than a limit. It never turns back, so it also fails on a few legs that
 // pass a vertex.
 func (s *Straightener) trace(face int32, leg geom.Segment, limit float64) int32 {
-	g, ahead, price := s.ground, leg.B.Sub(leg.A).Scale(1/leg.Len()), s.ground.Price(face)
-	from, entry := leg.A, none
+	g, price := s.ground, s.ground.Price(face)
+	c, rings := course{leg, leg.B.Sub(leg.A).Scale(1 / leg.Len())}, g.Rings()
+	from, sides, entry := leg.A, g.Sides(face), none
 	// Rounding could lead it round a vertex for ever.
 	for range mostFaces {
-		sides := g.Sides(face)
-		side := s.exit(face, sides, entry, &leg, ahead)
+		side := s.exit(face, sides, entry, &c)
 		if side == arrived && (limit == math.MaxFloat64 || float64(price*from.Dist(leg.B)) <= limit) {
 			return face
 		}
 		if side < 0 {
 			return none
 		}
-		next := side + 1
-		if next == len(sides) {
-			next = 0
-		}
 		s.portals = append(s.portals, portal{})
 		p, twin := &s.portals[len(s.portals)-1], sides[side].Twin
-		p.A, p.B, p.edge = sides[side].From.Vec(), sides[next].From.Vec(), face+int32(side)
-		entry = int(g.Edge(twin).Index)
+		p.A, p.B, p.edge = sides[side].From.Vec(), sides[mesh.After(side, sides)].From.Vec(), face+int32(side)
+		sides, entry = rings.Around(twin)
 		face = twin - int32(entry)
 		p.before, p.price = price, g.Price(face)
 		if p.isBorder() {
-			if p.at = p.Nearest(from); math.Abs(ahead.Cross(p.B.Sub(p.A))) > 2*stray {
+			if p.at = p.Nearest(from); math.Abs(c.ahead.Cross(p.B.Sub(p.A))) > 2*stray {
 				p.at = search.Via(p.Segment, leg.A, leg.B)
 			}
 			limit -= float64(price * from.Dist(p.at))
