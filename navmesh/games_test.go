@@ -41,6 +41,9 @@ func TestSlackHoldsInEveryKindOfWorld(t *testing.T) {
 		for _, slack := range slacks {
 			planners = append(planners, withSlack(t, c.Snapshot(), slack))
 		}
+		if *soak > 1 {
+			require.NoError(t, planners[1].Validate(), game)
+		}
 		for trip := range trips {
 			q := c.TripOf(planners[0].Space(), float64(trip%2*(2+trip%13)))
 			if trip%4 >= 2 {
@@ -60,6 +63,38 @@ func TestSlackHoldsInEveryKindOfWorld(t *testing.T) {
 	}
 	for k := range worsts {
 		t.Logf("slack %g: %v", slacks[k], &worsts[k])
+	}
+}
+
+// These start on very dear ground, beside a sector's border.
+func TestWideSlackHoldsWherePortalPointsAreFarOff(t *testing.T) {
+	for seed, q := range map[uint64]gridless.Query{
+		36: {From: geom.V(15.1467, 18.2219), To: geom.V(24.251, 21.4025)},
+		39: {From: geom.V(32.3217, 35.8559), To: geom.V(1.7544, 20.1103)},
+	} {
+		p := withSlack(t, workload.Game{Kind: "steep", Size: 40}.New(t, seed).Snapshot(), 0.2)
+		assert.LessOrEqual(t, find(t, p, q).Cost, 1.2*unpruned(t, p, q).Cost, "%+v", q)
+	}
+}
+
+// Rooms are joined only by links, many of which have both ends in one sector.
+func TestLandmarksHoldAcrossLinksWithinASector(t *testing.T) {
+	c := workload.Game{Kind: "dungeon", Size: 160}.New(t, 3)
+	p := withSlack(t, c.Snapshot(), 0.03)
+	require.NoError(t, p.Validate())
+	for range 40 {
+		q := c.Trip(p.Space())
+		assert.LessOrEqual(t, find(t, p, q).Cost, 1.03*unpruned(t, p, q).Cost, "%+v", q)
+	}
+}
+
+// A maze has one way between two points, so a path that is taut is the shortest.
+func TestPathsInAMazeAreTautWithSlack(t *testing.T) {
+	c := workload.Game{Kind: "maze", Size: 48}.New(t, 1)
+	exact, quick := withSlack(t, c.Snapshot(), 0), withSlack(t, c.Snapshot(), 0.2)
+	for range 60 {
+		q := c.Trip(exact.Space())
+		assert.InEpsilon(t, find(t, exact, q).Length, find(t, quick, q).Length, 1e-7, "%+v", q)
 	}
 }
 

@@ -190,15 +190,18 @@ func (f *flood) relax(v visit) {
 	// A table's costs are least ones, so a second arc of the same sector gains nothing.
 	for port, id := range s.nodes {
 		height := min(f.next[port], f.heights[id])
-		if height >= f.relaxed[v.first+port] {
+		if f.next[port] = infinity; height >= f.relaxed[v.first+port] {
 			continue
 		}
-		lowered := height < f.heights[id]
-		f.heights[id], f.relaxed[v.first+port], f.highest = height, height, max(f.highest, height)
-		if port < s.load.linkEnds {
-			f.eachLink(&f.ix.cutOf(s).ends[port], func(far int32, cost float64) { f.lower(far, height+cost) })
-		} else if lowered {
+		if height < f.heights[id] && port >= s.load.linkEnds {
 			f.queue(f.enter(s.across[port]), height)
+		}
+		f.next[port], f.heights[id], f.relaxed[v.first+port], f.highest = height, height, height, max(f.highest, height)
+	}
+	// Links come last: one may lower a node of this sector, whose arcs then have yet to hold.
+	for port, height := range f.next[:s.load.linkEnds] {
+		if height < infinity {
+			f.eachLink(&f.ix.cutOf(s).ends[port], func(far int32, cost float64) { f.lower(far, height+cost) })
 		}
 	}
 }
