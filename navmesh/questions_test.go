@@ -2,6 +2,7 @@ package navmesh_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/paulmach/orb"
@@ -15,6 +16,7 @@ import (
 	"github.com/gridless/gridless/internal/testkit/conformance"
 	"github.com/gridless/gridless/internal/testkit/oracle"
 	"github.com/gridless/gridless/internal/testkit/testworld"
+	"github.com/gridless/gridless/internal/testkit/workload"
 	"github.com/gridless/gridless/navmesh"
 )
 
@@ -164,6 +166,30 @@ func TestWithinAgainstTheOracle(t *testing.T) {
 			to := w.FreePoint(p.Space())
 			if length, ok := slow.Shortest(oracle.Point(from), oracle.Point(to)); !ok || length > limit || length < 0.99*limit {
 				assert.Equal(t, ok && length < limit, countCovering(polygons, to) == 1, "%s: from %v to %v is %g", w.Name, from, to, length)
+			}
+		}
+	}
+}
+
+// Tiles make many pieces coincide, and many meet at one point.
+func TestWithinOnTiles(t *testing.T) {
+	for seed := range uint64(2 * *soak) {
+		c := workload.Game{Kind: [2]string{"board", "steep"}[seed%2], Size: 16}.New(t, seed)
+		p, rng := withSlack(t, c.Snapshot(), 0), rand.New(rand.NewPCG(seed, 1))
+		from, limit := geom.V(8, 8+float64(seed%3)/2), float64(5+seed%7)
+		polygons, err := p.Within(from, limit, nil)
+		require.NoError(t, err)
+		for range 150 {
+			to := geom.V(rng.Float64(), rng.Float64()).Scale(16)
+			if len(p.Space().AppendWalls(nil, geom.BoundsOf(to).Grow(slackOf(c.Snapshot())))) > 0 {
+				continue // On the outline, rounding decides.
+			}
+			cost, status, err := p.Distance(gridless.Query{From: from, To: to})
+			require.NoError(t, err)
+			if status != gridless.Reached || cost > 1.01*limit {
+				require.Zero(t, countCovering(polygons, to), "seed %d: %v costs %g", seed, to, cost)
+			} else if cost < 0.99*limit {
+				require.Equal(t, 1, countCovering(polygons, to), "seed %d: %v costs %g", seed, to, cost)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/gridless/gridless/collider"
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/internal/geometry/contour"
-	"github.com/gridless/gridless/internal/geometry/mesh"
+	"github.com/gridless/gridless/navmesh/internal/extent"
 )
 
 // Within returns all the ground that an agent can get to from a point for no
@@ -38,46 +38,12 @@ func (p *Planner) WithinOn(deck collider.ID, from geom.Vec, limit float64, rules
 	limit, u.Meter.Limit = min(limit/u.Frame.Step, math.MaxFloat64), math.MaxInt
 	u.beginSweep(limit)
 	u.wavefront.Run()
-	all := map[collider.ID]orb.MultiPolygon{}
-	for sheet, union := range u.uniteBeams(limit) {
-		polygons, err := union.Polygons(u.Frame)
-		if err != nil {
-			return nil, fmt.Errorf("navmesh: %w", err)
-		}
-		if len(polygons) > 0 {
+	reached, all := extent.New(u.Mesh), map[collider.ID]orb.MultiPolygon{}
+	u.wavefront.Reached(limit, reached.AddWhole, reached.AddPart)
+	for sheet, outline := range reached.Outlines() {
+		if polygons := contour.Polygons(outline, u.Frame); len(polygons) > 0 {
 			all[u.items.DeckOf(sheet)] = polygons
 		}
 	}
 	return all, nil
-}
-
-// uniteBeams returns, by sheet, what the sweep has lit for no more than a cost.
-func (u *query) uniteBeams(limit float64) map[int32]*contour.ConvexUnion {
-	var (
-		whole mesh.Set
-		ring  []geom.Vec
-	)
-	unions := map[int32]*contour.ConvexUnion{}
-	unionOf := func(face int32) *contour.ConvexUnion {
-		if unions[u.Sheet(face)] == nil {
-			unions[u.Sheet(face)] = new(contour.ConvexUnion)
-		}
-		return unions[u.Sheet(face)]
-	}
-	u.wavefront.Reached(limit, func(face int32) { whole.Add(face) }, func(face int32, piece []geom.Vec) {
-		ring = ring[:0]
-		for _, side := range u.Sides(face) {
-			ring = append(ring, side.From.Vec())
-		}
-		unionOf(face).AddShared(piece, ring)
-	})
-	// The loops round whole faces have far fewer edges than those.
-	u.TraceRims(nil, &whole, func(edges []int32) {
-		ring = ring[:0]
-		for _, edge := range edges {
-			ring = append(ring, u.Edge(edge).From.Vec())
-		}
-		unionOf(u.FaceOf(edges[0])).Add(ring)
-	})
-	return unions
 }

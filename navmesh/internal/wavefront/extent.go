@@ -21,7 +21,7 @@ func (e *Engine) appendExtent(ring []geom.Vec, b *Beam, limit float64) []geom.Ve
 	if radius <= 0 {
 		return ring
 	}
-	a := newArc(s.at, radius, min(radius, limit/s.price))
+	a := newArc(s.at, radius, limit/s.price)
 	right, left := b.Right.Direction, b.Left.Direction
 	if right == (geom.Vec{}) {
 		return a.appendCircle(ring)
@@ -34,6 +34,28 @@ func (e *Engine) appendExtent(ring []geom.Vec, b *Beam, limit float64) []geom.Ve
 	ring = append(ring, inner(b.Right).Add(outRight), a.point(right).Add(outRight))
 	ring = a.appendTo(ring, right, left)
 	return append(ring[:len(ring)-1], a.point(left).Add(outLeft), inner(b.Left).Add(outLeft))
+}
+
+// appendReach is appendExtent with the ways that bend at the beam's sides. It runs a skin behind the edge that the beam came in by.
+func (e *Engine) appendReach(ring []geom.Vec, b *Beam, limit float64) []geom.Vec {
+	s, radius := &e.sources[b.source], e.radius(b, limit)
+	about := func(p geom.Vec) arc { return newArc(p, radius-s.at.Dist(p), limit/s.price) }
+	right, left, edge := about(b.Right.From), about(b.Left.From), b.Left.From.Sub(b.Right.From)
+	if edge.Len() < 1 {
+		radius = max(right.radius, 0)
+		return newArc(right.centre, radius, min(radius, limit/s.price)).appendCircle(ring)
+	}
+	leftward, rightward := edge.Unit(), edge.Unit().Scale(-1)
+	back, front := leftward.Perp().Scale(lattice.Skin), newArc(s.at, radius, min(radius, limit/s.price))
+	if right.radius > 0 {
+		ring = right.appendTo(append(ring, right.point(rightward).Add(back), right.point(rightward)), rightward, b.Right.Direction)
+	} else {
+		ring = append(ring, front.point(b.Right.Direction))
+	}
+	if ring = front.appendTo(ring, b.Right.Direction, b.Left.Direction); left.radius > 0 {
+		ring = append(left.appendTo(ring, b.Left.Direction, leftward), left.point(leftward).Add(back))
+	}
+	return ring
 }
 
 type arc struct {

@@ -14,37 +14,31 @@ const spare = 0.0015
 
 // Reached tells what a search that kept its beams has lit for no more than a limit. It calls whole for each
 // face that is all within that, and part with a few convex rings for each of the others, which may jut out of it by a skin.
-func (e *Engine) Reached(limit float64, whole func(face int32), part func(face int32, ring []geom.Vec)) {
-	order, entries := make([]int32, len(e.beams)), make([]float64, len(e.beams))
-	// Faces come in the order in which they were lit, which owes nothing to their numbers.
-	firsts := make([]int32, len(e.beams))
+func (e *Engine) Reached(limit float64, whole func(face int32), part func(face int32, rings [][]geom.Vec)) {
+	// Each face's beams are chained from its last, and faces come in that order, which owes nothing to their numbers.
+	before := make([]int32, len(e.beams))
 	e.marks.Clear(e.Size())
 	for i := range int32(len(e.beams)) {
-		b := &e.beams[i]
-		if e.marks.Get(b.Face) == none {
-			e.marks.Set(b.Face, i)
-		}
-		s := &e.sources[b.source]
-		order[i], firsts[i], entries[i] = i, e.marks.Get(b.Face), min(s.costAt(b.Right.From), s.costAt(b.Left.From))
+		before[i] = e.marks.Get(e.beams[i].Face)
+		e.marks.Set(e.beams[i].Face, i)
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		if firsts[a] != firsts[b] {
-			return cmp.Compare(firsts[a], firsts[b])
-		}
-		return cmp.Or(cmp.Compare(entries[a], entries[b]), cmp.Compare(a, b))
-	})
 	r := reacher{Engine: e, limit: limit}
-	for len(order) > 0 {
-		count := 1
-		for count < len(order) && firsts[order[count]] == firsts[order[0]] {
-			count++
+	var beams []int32
+	for last := range int32(len(e.beams)) {
+		face := e.beams[last].Face
+		if e.marks.Get(face) != last {
+			continue
 		}
-		if face := e.beams[order[0]].Face; slices.ContainsFunc(order[:count], r.covers) {
+		beams = beams[:0]
+		for i := last; i != none; i = before[i] {
+			beams = append(beams, i)
+		}
+		slices.Reverse(beams)
+		if slices.ContainsFunc(beams, r.covers) {
 			whole(face)
 		} else {
-			r.cover(order[:count], func(ring []geom.Vec) { part(face, ring) })
+			part(face, r.cover(face, beams))
 		}
-		order = order[count:]
 	}
 }
 
@@ -52,14 +46,22 @@ func (e *Engine) Reached(limit float64, whole func(face int32), part func(face i
 // may bend at the beam's sides. So what it reaches is convex too, and is known from a few points.
 type reacher struct {
 	*Engine
-	limit              float64
-	chosen             []int32
-	ring, points, left []geom.Vec
+	limit      float64
+	chosen     []int32
+	rings      [][]geom.Vec
+	ring, left []geom.Vec
+	// sides are the face's, as rays.
+	sides []Ray
 }
 
 func (r *reacher) reaches(beam int32, p geom.Vec, limit float64) bool {
 	b := &r.beams[beam]
 	return r.costTo(b, p)+r.sources[b.source].mismatch <= limit
+}
+
+func (r *reacher) entryCost(beam int32) float64 {
+	b := &r.beams[beam]
+	return r.sources[b.source].costAt(b.Right.From.Lerp(b.Left.From, 0.5))
 }
 
 func (r *reacher) covers(beam int32) bool {
@@ -71,46 +73,39 @@ func (r *reacher) covers(beam int32) bool {
 	return true
 }
 
-// cover visits all that each beam reaches, but for those that add next to nothing to one before them.
-func (r *reacher) cover(beams []int32, visit func(ring []geom.Vec)) {
-	r.chosen = r.chosen[:0]
+// cover returns all that each beam reaches, but for those that add next to nothing to one before them.
+func (r *reacher) cover(face int32, beams []int32) [][]geom.Vec {
+	r.chosen, r.rings, r.sides = r.chosen[:0], r.rings[:0], r.sides[:0]
+	for i := range r.Sides(face) {
+		side := r.Segment(face + int32(i))
+		r.sides = append(r.sides, Ray{side.A, side.B.Sub(side.A).Unit()})
+	}
+	standsIn := func(other int32) bool {
+		return !slices.ContainsFunc(r.ring, func(p geom.Vec) bool { return !r.reaches(other, p, r.limit*(1+spare)) })
+	}
+	slices.SortStableFunc(beams, func(a, b int32) int { return cmp.Compare(r.entryCost(a), r.entryCost(b)) })
 	for _, beam := range beams {
-		b := &r.beams[beam]
-		r.ring = r.appendExtent(r.ring[:0], b, r.limit)
-		r.clipTo(b.Face)
-		standsIn := func(other int32) bool {
-			return !slices.ContainsFunc(r.ring, func(p geom.Vec) bool { return !r.reaches(other, p, r.limit*(1+spare)) })
-		}
-		if len(r.ring) == 0 || slices.ContainsFunc(r.chosen, standsIn) {
+		r.ring = r.appendExtent(r.ring[:0], &r.beams[beam], r.limit)
+		if r.clip(); len(r.ring) == 0 || slices.ContainsFunc(r.chosen, standsIn) {
 			continue
 		}
-		r.chosen, r.points = append(r.chosen, beam), append(r.points[:0], r.ring...)
-		s := &r.sources[b.source]
-		for _, bend := range [2]geom.Vec{b.Right.From, b.Left.From} {
-			radius := min((r.limit-s.costAt(bend)-s.mismatch)/s.price, 4*lattice.Limit)
-			if radius > 0 && b.Right.Direction != (geom.Vec{}) {
-				r.ring = newArc(bend, radius, r.limit/s.price).appendCircle(r.ring[:0])
-				r.clipTo(b.Face)
-				r.points = append(r.points, r.ring...)
-			}
-		}
-		if r.ring = appendHull(r.ring[:0], r.points); len(r.ring) > 2 {
-			visit(r.ring)
-		}
+		last := len(r.rings)
+		r.chosen, r.rings = append(r.chosen, beam), slices.Grow(r.rings, 1)[:last+1]
+		r.ring = r.appendReach(r.ring[:0], &r.beams[beam], r.limit)
+		r.clip()
+		r.rings[last] = append(r.rings[last][:0], r.ring...)
 	}
+	return r.rings
 }
 
-// clipTo cuts the ring down to a face, with a skin to spare.
-func (r *reacher) clipTo(face int32) {
-	sides := r.Sides(face)
-	from := sides[len(sides)-1].From.Vec()
-	for i := 0; i < len(sides) && len(r.ring) > 0; i++ {
-		to := sides[i].From.Vec()
-		way, last := to.Sub(from).Unit(), r.ring[len(r.ring)-1]
-		lastDepth := way.Cross(last.Sub(from)) + lattice.Skin
+// clip cuts the ring down to the face, with a skin to spare.
+func (r *reacher) clip() {
+	for i := 0; i < len(r.sides) && len(r.ring) > 0; i++ {
+		side, last := &r.sides[i], r.ring[len(r.ring)-1]
+		lastDepth := side.Offset(last) + lattice.Skin
 		r.left = r.left[:0]
 		for _, p := range r.ring {
-			depth := way.Cross(p.Sub(from)) + lattice.Skin
+			depth := side.Offset(p) + lattice.Skin
 			if (depth < 0) != (lastDepth < 0) {
 				r.left = append(r.left, last.Lerp(p, lastDepth/(lastDepth-depth)))
 			}
@@ -119,23 +114,6 @@ func (r *reacher) clipTo(face int32) {
 			}
 			last, lastDepth = p, depth
 		}
-		r.ring, r.left, from = r.left, r.ring, to
+		r.ring, r.left = r.left, r.ring
 	}
-}
-
-// appendHull appends the convex hull of some points, which it sorts: Andrew's monotone chain.
-func appendHull(hull, points []geom.Vec) []geom.Vec {
-	slices.SortFunc(points, func(a, b geom.Vec) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
-	for range 2 {
-		first := len(hull)
-		for _, p := range points {
-			for n := len(hull); n >= first+2 && hull[n-1].Sub(hull[n-2]).Cross(p.Sub(hull[n-2])) <= 0; n-- {
-				hull = hull[:n-1]
-			}
-			hull = append(hull, p)
-		}
-		hull = hull[:len(hull)-1]
-		slices.Reverse(points)
-	}
-	return hull
 }
