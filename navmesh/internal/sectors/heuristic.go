@@ -227,12 +227,12 @@ func (ix *Index) Detour(from, to geom.Vec) (times float64) {
 	return times
 }
 
-// nodeNear returns the nearest node of a point's sector, or none.
+// nodeNear returns the nearest node of a point's sector that is on the ground, or none. One upstairs may be a long way round.
 func (ix *Index) nodeNear(p geom.Vec) int32 {
 	nearest, least := int32(none), infinity
 	for _, id := range ix.sectorOf(ix.cellAt(p)).nodes {
-		if distance := ix.nodes.At(id).at.Dist(p); distance < least {
-			nearest, least = id, distance
+		if n := ix.nodes.At(id); n.sheet == 0 && n.at.Dist(p) < least {
+			nearest, least = id, n.at.Dist(p)
 		}
 	}
 	return nearest
