@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "0cfab00ab99d26397ca0265d6a9982c5"
+const pinnedHash = "59025c04bdca50d013599e7b6f18bf00"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "1d1eab46c138f1813b7a2302a696b644"
+const pinnedSample = "8159ad0c9c08db29f33dd0cc2f58bc93"
 
 type record struct{ hash.Hash }
 

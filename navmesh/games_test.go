@@ -16,6 +16,8 @@ import (
 
 var slacks = []float64{0, 0.03, 0.1, 0.2}
 
+var tileRules = &collider.Rules{Forbid: []collider.Kind{"sand"}, Costs: map[collider.Kind]float64{"scrub": 6, "lane": 1}}
+
 func withSlack(t testing.TB, s *collider.Snapshot, slack float64) *navmesh.Planner {
 	p, err := navmesh.New(s, navmesh.Config{Radius: workload.CityRadius, Slack: slack})
 	require.NoError(t, err)
@@ -24,7 +26,6 @@ func withSlack(t testing.TB, s *collider.Snapshot, slack float64) *navmesh.Plann
 
 // Half the trips are short, and half have rules. With -soak the worlds are larger, and there are more of them.
 func TestSlackHoldsInEveryKindOfWorld(t *testing.T) {
-	rules := &collider.Rules{Forbid: []collider.Kind{"sand"}, Costs: map[collider.Kind]float64{"scrub": 6, "lane": 1}}
 	sizes := []workload.Game{
 		{Kind: "board", Size: 20}, {Kind: "steep", Size: 20}, {Kind: "speckle", Size: 20}, {Kind: "tiles", Size: 48}, {Kind: "slopes", Size: 16},
 		{Kind: "bogs", Size: 64}, {Kind: "islands", Size: 64}, {Kind: "splines", Size: 48}, {Kind: "rivers", Size: 80}, {Kind: "fields", Size: 64},
@@ -47,7 +48,7 @@ func TestSlackHoldsInEveryKindOfWorld(t *testing.T) {
 		for trip := range trips {
 			q := c.TripOf(planners[0].Space(), float64(trip%2*(2+trip%13)))
 			if trip%4 >= 2 {
-				q.Rules = rules
+				q.Rules = tileRules
 			}
 			best := unpruned(t, planners[0], q)
 			for k, p := range planners {
@@ -75,6 +76,13 @@ func TestWideSlackHoldsWherePortalPointsAreFarOff(t *testing.T) {
 		p := withSlack(t, workload.Game{Kind: "steep", Size: 40}.New(t, seed).Snapshot(), 0.2)
 		assert.LessOrEqual(t, find(t, p, q).Cost, 1.2*unpruned(t, p, q).Cost, "%+v", q)
 	}
+}
+
+// The best way leaves cheap ground a hair short of a sector's border, by the foot of a portal point.
+func TestBandHasAnExitAtAFoot(t *testing.T) {
+	p := withSlack(t, workload.Game{Kind: "steep", Size: 40}.New(t, 62).Snapshot(), 0)
+	q := gridless.Query{From: geom.V(30.7076, 33.0338), To: geom.V(6.0923, 17.0851), Rules: tileRules}
+	assert.LessOrEqual(t, find(t, p, q).Cost, 1.01*unpruned(t, p, q).Cost)
 }
 
 // Rooms are joined only by links, many of which have both ends in one sector.

@@ -149,13 +149,19 @@ func (b *Band) addGround(sector *sector, price float64) {
 			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(price*door.leeway().Len())})
 		}
 	}
-	for point := int32(len(sector.nodes)); point < g.reflex; point++ {
+	for point := int32(len(sector.nodes)); int(point) < len(g.points); point++ {
+		w, radius := t.ways[point], g.radiusAt(point)
+		if int(point-g.reflex) >= len(g.walls) {
+			// A foot moves with the point that it is the foot of.
+			radius = float64(s.ix.spacingIn(sector.plot) / 2)
+		} else if point >= g.reflex {
+			continue
+		}
 		// If its way goes on over this ground, the exit that it leads to stands for it.
-		w := t.ways[point]
 		if t.costs[point] == infinity || w != seeded && t.table.prices[w.terrain()] == price || !t.table.touches(point, price) {
 			continue
 		}
-		doubt := d.of(point) + float64(price*g.radiusAt(point))
+		doubt := d.of(point) + float64(price*radius)
 		b.exits = append(b.exits, exit{g.points[point], t.costs[point] - reserved - doubt})
 	}
 	slices.SortStableFunc(b.exits[first:], func(a, b exit) int { return cmp.Compare(a.rest, b.rest) })
