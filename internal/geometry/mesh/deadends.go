@@ -49,20 +49,7 @@ func (m *Mesh) markDeadEnds(meter *work.Meter, faces []int32) {
 // reroot takes an island that is one tree, and turns its ways out toward its least face,
 // so that they don't depend on the order of the peeling.
 func (m *Mesh) reroot(root int32) {
-	least := root
-	for stack := append(make([]int32, 0, 32), root); len(stack) > 0; {
-		face := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if m.Compare(face, least) < 0 {
-			least = face
-		}
-		for _, edge := range m.Sides(face) {
-			if edge.Flags&DeadEnd != 0 {
-				stack = append(stack, m.FaceOf(edge.Twin))
-			}
-		}
-	}
-	for way := m.WayOutOf(least); way != None; {
+	for way := m.WayOutOf(m.leastOfIsland(root)); way != None; {
 		twin := m.Edge(way).Twin
 		next := m.WayOutOf(m.FaceOf(twin))
 		m.edges.Edit(way).Flags ^= WayOut | DeadEnd

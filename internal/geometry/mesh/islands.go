@@ -20,7 +20,9 @@ type district struct {
 	// island links the free districts, too.
 	island int32
 	// size counts the faces. It is 0 in a district that is free or being dealt out.
-	size       int32
+	size int32
+	// least is the first of them, by [Mesh.Compare].
+	least      int32
 	neighbours []int32
 }
 
@@ -30,6 +32,22 @@ func (m *Mesh) Island(face int32) int32 { return m.islandOf(m.districtOf(face)) 
 func (m *Mesh) districtOf(face int32) int32 { return m.details.At(face).ofFace }
 
 func (m *Mesh) islandOf(number int32) int32 { return m.districts.At(number).island }
+
+// leastOfIsland returns the first face, by [Mesh.Compare], of the island that another is in.
+func (m *Mesh) leastOfIsland(face int32) int32 {
+	var seen Set
+	seen.Add(m.districtOf(face))
+	for i := 0; i < len(seen.List); i++ {
+		d := m.districts.At(seen.List[i])
+		if m.Compare(d.least, face) < 0 {
+			face = d.least
+		}
+		for _, n := range d.neighbours {
+			seen.Add(n)
+		}
+	}
+	return face
+}
 
 // dissolve frees the faces of some districts, to be dealt out again.
 func (m *Mesh) dissolve(numbers *Set) {
@@ -123,6 +141,9 @@ func (m *Mesh) found(number int32, members, neighbours []int32) (stands bool) {
 		}
 	}
 	d := m.districts.Edit(home)
+	if least := slices.MinFunc(members, m.Compare); d.size == 0 || m.Compare(least, d.least) < 0 {
+		d.least = least
+	}
 	d.size += int32(len(members))
 	for _, n := range neighbours {
 		if n != home && !slices.Contains(d.neighbours, n) {

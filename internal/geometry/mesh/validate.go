@@ -183,6 +183,9 @@ func (m *Mesh) validateIslands() error {
 			}
 			own := m.districtOf(face)
 			sizes[own]++
+			if least := m.districts.At(own).least; m.districtOf(least) != own || m.Compare(face, least) < 0 {
+				return fmt.Errorf("district %d takes face %d for its least", own, least)
+			}
 			for _, edge := range m.Sides(face) {
 				if edge.Twin != None {
 					borders[[2]int32{own, m.districtOf(m.FaceOf(edge.Twin))}] = true
