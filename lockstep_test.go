@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "59025c04bdca50d013599e7b6f18bf00"
+const pinnedHash = "e1bff3669b0180efe138e0e5ea18a9fc"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "8159ad0c9c08db29f33dd0cc2f58bc93"
+const pinnedSample = "dc8c8e9a7dbb84ff49920b44743a5608"
 
 type record struct{ hash.Hash }
 

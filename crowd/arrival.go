@@ -8,6 +8,12 @@ import (
 
 func (a *agent) isNearEnough() bool { return a.wouldBeNearEnough(a.toGo()) }
 
+// isAbreast is isNearEnough for a goal that may have moved on from the end of the route.
+func (a *agent) isAbreast() bool { return a.wouldBeNearEnough(a.toGo() + a.drift()) }
+
+// drift returns how far the goal is from the point that the agent's route was made for.
+func (a *agent) drift() float64 { return a.route.Goal.Dist(a.group.point) }
+
 // wouldBeNearEnough reports whether the agent would count as arrived with so much still to go.
 func (a *agent) wouldBeNearEnough(toGo float64) bool {
 	g := a.group
@@ -61,8 +67,11 @@ func (w *worker) isThere(a *agent, toGo float64) bool {
 // it come, or for good. It comes to rest as soon as it has braked.
 func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	// One who is pushed against a blockade, or whose slot is beyond it, must still come to give up.
-	if a.lost || a.basis != currentBasis || a.follows() || a.push.isActive() || (a.placing >= inFile || a.isGivingWay() && !a.group.goal.Leave) && a.stalled <= blockedBeats {
+	if a.lost || a.basis != currentBasis || a.follows() || a.push.isActive() || (a.placing >= inFile || a.isGivingWay() && (!a.group.goal.Leave || a.reason != 0)) && a.stalled <= blockedBeats {
 		return false
+	}
+	if a.stage == underWay && a.reason == 0 && !a.group.isIdle() && a.drift() > a.spread() {
+		return false // its route came late, and has yet to be led on
 	}
 	toGo := a.toGo()
 	stops, reason := w.isThere(a, toGo), a.reason
@@ -75,9 +84,13 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	if a.acceleration > 0 && a.Velocity.Len() > a.acceleration*w.dt {
 		return true
 	}
-	// One who had given up may have been pushed into range.
-	if reason == 0 || a.group.isIdle() || (reason == Blocked || reason == NoRoom) && a.hasGoalInRange() {
+	// One who had given up may have been pushed to its goal, or far from it.
+	switch r := &a.route; {
+	case reason == 0, a.group.isIdle(), reason == Blocked && r.Reached && r.End == r.Anchor && toGo <= a.within()-r.Short && a.drift() == 0,
+		(reason == Blocked || reason == NoRoom) && a.hasGoalInRange():
 		reason = a.verdict(toGo)
+	case reason == NoRoom && a.At.Dist(r.Anchor) > a.spread()+a.group.goal.Range:
+		reason = Blocked
 	}
 	if a.reason != reason {
 		a.plannedAt = w.now
@@ -114,16 +127,19 @@ func (a *agent) verdict(toGo float64) Reason {
 
 // settle follows up an agent's coming to rest, or catching up.
 func (c *Crowd) settle(a *agent) {
+	if a.reason == Blocked && !a.barred {
+		c.planRetry(a)
+	}
 	if a.mode == resting {
 		switch isIdle := a.group.isIdle(); {
 		case isIdle && a.retries >= mostReturns:
 			c.halt(a)
-		case isIdle && (a.At.Dist(a.place) > 2*touchingGap*a.Radius || !a.ground().EndsOn(a.At, a.placeSpot())), a.reason == Blocked && !a.barred:
+		case isIdle && (a.At.Dist(a.place) > 2*touchingGap*a.Radius || !a.ground().EndsOn(a.At, a.placeSpot())):
 			c.planRetry(a)
 		case a.placing == placed && a.place == a.At:
 			a.goStraight(a.placeSpot())
 		case isIdle:
-			a.retries, a.retryAt = 0, never
+			a.retryAt = never
 		}
 		c.aim(a)
 	}
@@ -172,10 +188,9 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 	}
 	for i := range w.near {
 		n := &w.near[i]
-		if n.gap > a.Radius/2 {
-			break
-		}
-		if !n.resting && !n.blocked || n.toward.Dot(preferred) <= 0 {
+		// It need not find out for itself what one of its own has.
+		isTold := n.blocked && n.group == g.index && a.stalled > patientBeats
+		if !isTold && (n.gap > a.Radius/2 || !n.resting && !n.blocked || n.toward.Dot(preferred) <= 0) {
 			continue
 		}
 		shares := a.sharesGoal(n) && (!g.goal.Leave || a.reason != 0)
@@ -197,10 +212,10 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 // noteUnrest counts the time for which an agent that is as good as there is kept from its very place.
 // In a packed yard, those who go back to their places would otherwise oust each other for ever.
 func (w *worker) noteUnrest(a *agent) {
-	if a.placing == placed && (a.stage == arrived || a.toGo() <= a.spread()) && (a.pace < 2*heldUpPace || a.stalled > skirtingBeats || a.isGivingWay()) {
+	if (a.stage == arrived || a.placing == placed && a.toGo() <= a.spread()) && (a.pace < 2*heldUpPace || a.stalled > skirtingBeats || a.isGivingWay()) {
 		a.restless += w.elapsed
 	}
-	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) && a.toGo() <= a.spread()+a.group.goal.Range {
+	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) && min(a.toGo(), a.At.Dist(a.group.point)) <= a.spread()+a.group.goal.Range {
 		a.scuffled += w.elapsed
 	}
 }

@@ -27,7 +27,10 @@ func (c *Crowd) formUp(g *group) {
 		if a.placing < inFile {
 			continue
 		}
-		a.route.Goal, a.placing = m.Goal, placeless
+		// A verdict of no way holds only for the point that was searched for.
+		if a.placing = placeless; a.reason != NoWay {
+			a.route.Goal = m.Goal
+		}
 		at := centre.Add(m.Front.Scale(m.Offsets[i].X)).Add(m.Front.Perp().Scale(m.Offsets[i].Y))
 		under := a.ground().On(sheet)
 		switch {
@@ -103,6 +106,10 @@ func (c *Crowd) placeCluster(displaced []evictee, centre geom.Vec, sheet int32, 
 	for pitch := range ground.Pitches(roomySpacing*a.Radius, len(cluster)) {
 		fill(pitch, extent+reach, true)
 	}
-	fill(roomySpacing*a.Radius, math.Inf(1), false)
+	// Where strangers have all the ground near by, they must move up.
+	if fill(roomySpacing*a.Radius, extent+max(reach, a.spread()), false); len(cluster) > 0 {
+		c.markTaken(a, ground.Spot{At: centre, Sheet: sheet}, false)
+		fill(roomySpacing*a.Radius, math.Inf(1), false)
+	}
 	return rest
 }

@@ -45,10 +45,11 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 		} else if !higher || (a.mode == resting || a.awaitsRoute()) && !n.shoves && n.Radius < giantRatio*a.Radius {
 			continue
 		}
-		if w.figures[p.owner].quarry == a.id.slot || a.holdsGround && p.rank == steeredRank {
+		if owner := &w.figures[p.owner]; owner.quarry == a.id.slot && !owner.breaksOut || a.holdsGround && p.rank == steeredRank {
 			continue // or its chasers, or a hero, would drive it before them for ever
 		}
-		if (a.placing == inRank && n.group == a.group.index || n.slot == w.figures[a.id.slot].quarry) && n.heading.Dot(a.heading) > 0.9 {
+		if (a.placing == inRank && n.group == a.group.index || n.slot == w.figures[a.id.slot].quarry) && n.heading.Dot(a.heading) > 0.9 &&
+			n.retreat.Dot(a.heading) >= 0 {
 			continue // its slot, or its goal, says how near it comes
 		}
 		urgency := n.speed * perGap
@@ -134,8 +135,11 @@ func (w *worker) retreat(a *agent, d *duty) {
 		a.mode, a.since = walking, w.now
 	}
 	a.behave(yielding, yieldingBeats)
-	if d.priority.rank > oustedRank && (a.group.isIdle() || w.figures[d.priority.owner].group != a.group.index) {
-		a.restless = 0
+	// Strangers who pass by are no part of a struggle for places.
+	if rank := d.priority.rank; rank > oustedRank && (rank >= steeredRank && a.group.isIdle() || w.figures[d.priority.owner].group != a.group.index) {
+		if a.restless = 0; a.group.isIdle() {
+			a.retries = 0
+		}
 	}
 	// At a bend, two who both back out may lean on each other, whichever way they head.
 	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed

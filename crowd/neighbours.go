@@ -17,6 +17,8 @@ type figure struct {
 	resting, fixed, blocked bool
 	// stands is set if it is resting or waits for a route, and so is to be walked round.
 	stands, placed, steered bool
+	// breaksOut is set while it is in the corner in which it has taken the right of way. Even its quarry must then make way.
+	breaksOut bool
 }
 
 // publish shows an agent as it is now to the planners and to its neighbours.
@@ -48,6 +50,7 @@ func (f *figure) copy(a *agent) {
 	if goal.Chase != (ID{}) && !a.group.gone {
 		f.quarry = goal.Chase.slot
 	}
+	f.breaksOut = a.revolts > 0 && a.At.Dist(a.corner) < 2*a.Radius
 }
 
 type neighbour struct {

@@ -201,5 +201,5 @@ func (a *agent) setReason(reason Reason) {
 }
 
 func (a *agent) hasLeft() bool {
-	return a.mode == resting && a.group.goal.Leave && a.reason == 0 && a.announced
+	return a.stage == arrived && a.mode <= walking && a.group.goal.Leave && a.reason == 0 && a.announced
 }

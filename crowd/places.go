@@ -58,7 +58,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 		return
 	}
 	isStill := w.now >= a.shiftedAt+stillSeconds || a.group.goal.Surround && a.goalVelocity == geom.Vec{}
-	if a.lacksPlace() && isStill && (a.route.Goal.Dist(a.group.point) < a.Radius || a.reason != 0) {
+	if a.lacksPlace() && isStill && (a.drift() < a.Radius || a.reason != 0) {
 		// A route that was repaired or is straight runs on to the goal itself.
 		lead := a.spread() + float64(4*a.Radius)
 		if a.route.Anchor == a.group.point {

@@ -142,8 +142,8 @@ func (w *worker) ownPriority(a *agent) priority {
 		p.rank = oustedRank
 	}
 	// A chaser goes after its quarry in this sense too, or an escort would hem its leader in.
-	if slot := w.figures[a.id.slot].quarry; slot >= 0 {
-		if q := &w.figures[slot].standing; q.rank > oustedRank && !q.beats(&p) {
+	if f := &w.figures[a.id.slot]; f.quarry >= 0 && !f.breaksOut {
+		if q := &w.figures[f.quarry].standing; q.rank > oustedRank && !q.beats(&p) {
 			p.rank, p.due = q.rank, q.due+float64(w.perLength*a.toGo())
 		}
 	}

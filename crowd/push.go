@@ -95,7 +95,7 @@ func (w *worker) secure(a *agent, from geom.Vec) {
 	if !slices.ContainsFunc(w.near, func(n neighbour) bool { return 2*wish.Dot(n.toward)*w.dt > max(0, n.gap) }) {
 		return
 	}
-	a.wish, a.wished = wish, ground.Spot{At: a.At, Sheet: a.ground().After(from, a.At).Sheet()}
+	a.wish, a.wished = wish, ground.Spot{At: a.At, Sheet: a.ground().SheetAfter(from, a.At)}
 	a.At, w.presses, w.isHeldBack = from, false, true
 	// Along the nearest of eight directions, which those of one throng mostly share.
 	way := wish.Unit().Scale(1.3)

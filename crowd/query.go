@@ -115,7 +115,7 @@ func (a *agent) state() State {
 		return Waiting
 	case a.itinerary.goesOn() && a.mode == resting:
 		return Moving
-	case a.mode == resting || a.keepsUp || a.stage == arrived && a.isNearEnough():
+	case a.mode == resting || a.keepsUp && a.isAbreast() || a.stage == arrived && a.isNearEnough():
 		return Arrived
 	case a.turnRate > 0 && a.conduct == proceeding && a.Velocity.Dot(a.facing) >= heldUpPace*a.speed:
 		return Moving // round a corner

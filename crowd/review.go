@@ -26,10 +26,10 @@ func (c *Crowd) review(a *agent, dt float64) {
 			c.giveUp(a, TargetGone)
 		}
 	case !g.isIdle() && a.route.Goal != g.point && a.basis == currentBasis && c.followGoal(a):
-	case a.mode == resting:
+	case a.mode == resting, a.mode == walking && a.reason == Blocked && c.now >= a.retryAt:
 		c.reconsider(a)
 	}
-	if a.keepsUp && !a.isNearEnough() {
+	if a.keepsUp && !a.isAbreast() {
 		a.keepsUp, a.announced = false, false
 	}
 	a.shortBy = a.within() + a.group.goal.Range
@@ -60,7 +60,7 @@ func (a *agent) track(now float64) {
 // followGoal leads an agent on to where its goal has moved. It is false if that doesn't matter yet.
 func (c *Crowd) followGoal(a *agent) bool {
 	g, r := a.group, &a.route
-	drift := r.Goal.Dist(g.point)
+	drift := a.drift()
 	switch {
 	case a.lost:
 		return false

@@ -132,7 +132,7 @@ func (w *worker) move(slot int32, thinks bool) bool {
 	}
 	w.secure(a, from)
 	if a.class.ground.HasDecks() && !w.hasSwept && a.At != from && !w.here.IsPlain(a.At) {
-		a.Sheet = a.ground().After(from, a.At).Sheet()
+		a.Sheet = a.ground().SheetAfter(from, a.At)
 	}
 	a.noteFastest()
 	switch {

@@ -115,6 +115,15 @@ func (g *Ground) After(from, to geom.Vec) *Ground {
 	return g.On(g.site.Sheet(end.Face))
 }
 
+// SheetAfter returns the sheet that a step leaves a body on. On a seam it keeps its own, as the other may be forbidden.
+func (g *Ground) SheetAfter(from, to geom.Vec) int32 {
+	after := g.After(from, to)
+	if after != g && g.Forbids() && g.EndsOn(from, Spot{to, g.Sheet()}) {
+		after = g
+	}
+	return after.Sheet()
+}
+
 // EndsOn reports whether a straight walk that meets no wall ends on a spot. One on a seam is on both its sheets.
 func (g *Ground) EndsOn(from geom.Vec, to Spot) bool {
 	if !g.HasDecks() {

@@ -90,6 +90,9 @@ const (
 	reviewShare = 0.3
 	// mostDebt is the work that may be owed, however much a search that can't be paused took.
 	mostDebt = 32_000
+	// In one span of fairSeconds in every fairPeriod, routes are mended by age alone.
+	// Else a few of high priority who ask in every tick would keep the rest waiting for ever.
+	fairSeconds, fairPeriod = 0.25, 4
 )
 
 // Grant begins a tick, with so much work to do. What the last one left is lost, and its debts are kept.
@@ -148,9 +151,9 @@ func (t turn) compare(u turn) int {
 // Serve calls serve for each request that can be served now, in turn, while there is work left for it.
 func (q *Queue) Serve(now float64, serve func(slot int32, n Need)) {
 	// Thousands may wait, of whom a tick serves a few. So they are picked in batches, and not all sorted.
-	after := turn{need: Order + 1}
+	after, isFair := turn{need: Order + 1}, int64(now/fairSeconds)%fairPeriod == fairPeriod-1
 	for batch := 32; q.waiting > 0 && q.Left(Order) > 0; batch *= 2 {
-		q.pick(now, after, batch)
+		q.pick(now, after, batch, isFair)
 		for _, t := range q.turns {
 			if q.Left(t.need) <= 0 {
 				return
@@ -165,7 +168,7 @@ func (q *Queue) Serve(now float64, serve func(slot int32, n Need)) {
 }
 
 // pick fills q.turns with the first few that come after a turn, and notes which planners are waited for.
-func (q *Queue) pick(now float64, after turn, count int) {
+func (q *Queue) pick(now float64, after turn, count int, isFair bool) {
 	q.turns = q.turns[:0]
 	for slot, need := range q.needs {
 		r := &q.requests[slot]
@@ -177,6 +180,9 @@ func (q *Queue) pick(now float64, after turn, count int) {
 			continue
 		}
 		t := turn{r.Need, r.Priority, int32(slot), r.Age}
+		if need != Order && isFair {
+			t.priority = 0
+		}
 		if len(q.turns) == count && t.compare(q.turns[count-1]) > 0 || t.compare(after) <= 0 {
 			continue
 		}
