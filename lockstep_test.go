@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "e1bff3669b0180efe138e0e5ea18a9fc"
+const pinnedHash = "d974b94dd05f33ce790f2dcbe537d01e"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "dc8c8e9a7dbb84ff49920b44743a5608"
+const pinnedSample = "fa9ea605a9e2ddb2f0f5dfd91677b029"
 
 type record struct{ hash.Hash }
 

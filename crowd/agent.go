@@ -107,7 +107,7 @@ type gait struct {
 // notes pass from one part of a tick to the next, or spare work. No save holds them.
 type notes struct {
 	task    task
-	partner int32 // the slot of the agent that it would trade with
+	partner int32 // the slot of the agent that its task concerns
 	hint    ground.Hint
 	// isQuarry is set once another has chased it.
 	isQuarry bool

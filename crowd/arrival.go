@@ -114,6 +114,9 @@ func (a *agent) hasGoalInRange() bool {
 // verdict returns why an agent that comes to rest, for whatever cause, is not at its goal; or 0 if it is.
 func (a *agent) verdict(toGo float64) Reason {
 	g := a.group
+	if a.placing == placed {
+		toGo += a.within() // its place has taken that up already
+	}
 	switch {
 	case g.isIdle():
 		return 0

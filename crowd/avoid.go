@@ -148,7 +148,7 @@ func (w *worker) wallInWay(a *agent, v geom.Vec) (orca.HalfPlane, bool) {
 		ceiling = max(ceiling, min(w.here.Price(), math.MaxFloat64))
 	}
 	if price <= ceiling {
-		if ceiling = math.MaxFloat64; !g.Forbids() || !math.IsInf(g.Toll(a.At, to), 1) {
+		if ceiling = math.MaxFloat64; !g.Forbids() || !math.IsInf(g.Toll(a.At, to), 1) && !g.LeavesForForbidden(a.At, to) {
 			return orca.HalfPlane{}, false
 		}
 	}

@@ -22,11 +22,15 @@ type bypass struct {
 
 func (w *worker) noteHoldUp(a *agent) {
 	b := &a.bypass
+	// A bypass leads to the goal, so one who is stuck far from its place gives that up.
+	if a.stalled > blockedBeats && a.placing == placed && a.stage == underWay && a.reason == 0 && !a.group.isIdle() && a.toGo() > a.spread()+a.group.march.Extent() {
+		w.losePlace(a)
+	}
 	if a.placing == placed || a.pace > 2*heldUpPace && a.stalled < skirtingBeats {
 		b.wanted = false // it has got going before its turn came
 	}
 	if a.stalled < contentBeats && a.pace >= heldUpPace || a.stage != underWay || a.placing == placed || a.placing == inRank ||
-		b.wanted || a.reason != 0 || b.taken >= mostBypasses || !w.obeys(ruleBypass) {
+		b.wanted || a.reason != 0 || b.taken >= 2*mostBypasses || !w.obeys(ruleBypass) {
 		return
 	}
 	// On a last leg there is no corner to miss, and others are walked round, unless they bar the way.
@@ -65,6 +69,13 @@ func (c *Crowd) tryBypass(s *pathqueue.Search, a *agent) {
 	var corner, start geom.Vec
 	walker, found := a.walker(), false
 	c.paths.Spend(joinWork)
+	if a.stalled > patientBeats && a.bypass.tries%blockadeTries == 0 && c.goesRoundBlockade(a) {
+		return
+	}
+	if a.bypass.taken >= mostBypasses {
+		a.bypass.wanted, a.plannedAt = false, c.now
+		return
+	}
 	if c.obeys(ruleDetour) && !a.bypass.barred {
 		corner, start, found = walker.DogLeg(func(p geom.Vec) bool { return c.isThronged(a, p) }, c.routeOf(a))
 	}
@@ -81,9 +92,9 @@ func (c *Crowd) tryBypass(s *pathqueue.Search, a *agent) {
 	c.launch(s, a, pathqueue.Errand{Purpose: forBypass, Corner: corner, Destination: a.destination()}, start, under)
 }
 
-// takesBypass leads a path from the agent by a corner, and reports whether it beats the agent's route. Each
+// favoursBypass leads a path from the agent by a corner, and reports whether it beats the agent's route. Each
 // is charged for the throngs that it meets; for the jam, half of what that has cost so far; and for a blockade, all.
-func (c *Crowd) takesBypass(a *agent, corner geom.Vec, path *gridless.Path, reached bool) bool {
+func (c *Crowd) favoursBypass(a *agent, corner geom.Vec, path *gridless.Path, reached bool) bool {
 	g, b, walker := a.ground(), &a.bypass, a.walker()
 	b.wanted, a.plannedAt, c.bypassedAt = false, c.now, c.tick
 	if !reached || c.meetsBlockade(a, path) {
@@ -105,12 +116,15 @@ func (c *Crowd) takesBypass(a *agent, corner geom.Vec, path *gridless.Path, reac
 	default:
 		staying += float64(float64(b.tries) * bypassBeats / 4 * a.Radius)
 	}
-	if path.Cost+walker.Delay(thronged, path.Points...) >= staying {
-		return false
-	}
-	b.barred = false
-	b.taken++
-	return true
+	return path.Cost+walker.Delay(thronged, path.Points...) < staying
+}
+
+func (c *Crowd) takeBypass(a *agent, r corridor.Route) {
+	r.HeadFor(1)
+	a.doubted, a.bypass.wanted, a.bypass.barred = false, false, false
+	a.bypass.taken++
+	c.adopt(a, r)
+	a.makeHeadway()
 }
 
 func (c *Crowd) meetsBlockade(a *agent, path *gridless.Path) bool {

@@ -183,3 +183,21 @@ func TestWithAnotherPlannerACrowdKeepsToTheGround(t *testing.T) {
 	assert.Equal(t, down, f.AppendInCircle(nil, geom.V(50, 60), 2))
 	assert.Contains(t, f.events, crowd.Event{Kind: crowd.GaveUp, Agent: up, Reason: crowd.NoWay})
 }
+
+func TestThoseWhomASeamPartedStepApartWhenItGoes(t *testing.T) {
+	f := newFlyover(t, crowd.Config{}, 6)
+	before, err := f.Add(crowd.Agent{At: geom.V(41.9, 50), Radius: 0.9, Speed: 2})
+	require.NoError(t, err)
+	under, err := f.Add(crowd.Agent{At: geom.V(42.5, 50), Radius: 0.3, Speed: 2})
+	require.NoError(t, err)
+	apart := func() float64 {
+		a, _ := f.Body(before)
+		b, _ := f.Body(under)
+		return a.At.Dist(b.At)
+	}
+	require.InDelta(t, 0.6, apart(), 1e-3)
+	require.NoError(t, f.world.Remove(f.bridge))
+	require.NoError(t, f.Sync(f.world.Snapshot()))
+	require.NoError(t, f.Step(0.6))
+	assert.GreaterOrEqual(t, apart(), 1.199)
+}

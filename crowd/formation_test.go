@@ -124,3 +124,13 @@ func TestASquadGivesUpAtABlockade(t *testing.T) {
 		assert.Equal(t, 9, s.count(crowd.Unreachable), "%v", shape)
 	}
 }
+
+func TestAFormationHaltsSquareToItsRoad(t *testing.T) {
+	s := newStage(t, crowd.Config{})
+	s.zone(geom.R(8, 0, 11.5, 15), 0.5, "road")
+	s.zone(geom.R(8, 11.5, 30, 15), 0.5, "road")
+	squad := s.add(16, walker(9.75, 3))
+	require.NoError(t, s.March(stayAt(24, 13.25), crowd.Formation{}, idsOf(squad)...))
+	require.NoError(t, s.rest(30))
+	assert.InDelta(t, 0, s.Facing(squad[0].id).Y, 0.02)
+}

@@ -13,7 +13,8 @@ import (
 // formUp hands the members their last places: their slots, or the nearest room where a slot is taken or out of sight.
 func (c *Crowd) formUp(g *group) {
 	m := &g.march
-	centre, way := m.End()
+	centre, _ := m.End()
+	way := m.LastWay(c.agents[m.Guide].ground())
 	m.Phase, m.Speed, m.Front = formation.Formed, 0, cmp.Or(direction(m.Facing), direction(g.goal.Facing), way)
 	c.sorter.Assign(m, func(slot int32) geom.Vec {
 		off := c.agents[slot].At.Sub(centre)

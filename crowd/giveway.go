@@ -3,7 +3,6 @@ package crowd
 import (
 	"math"
 
-	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/orca"
 	"github.com/gridless/gridless/geom"
 )
@@ -135,8 +134,9 @@ func (w *worker) retreat(a *agent, d *duty) {
 		a.mode, a.since = walking, w.now
 	}
 	a.behave(yielding, yieldingBeats)
-	// Strangers who pass by are no part of a struggle for places.
-	if rank := d.priority.rank; rank > oustedRank && (rank >= steeredRank && a.group.isIdle() || w.figures[d.priority.owner].group != a.group.index) {
+	// Strangers who pass by are no part of a struggle for places, but those who have come back to try again are.
+	rank, owner := d.priority.rank, &w.figures[d.priority.owner]
+	if rank > oustedRank && !owner.hasRetried && (rank >= steeredRank && a.group.isIdle() || owner.group != a.group.index) {
 		if a.restless = 0; a.group.isIdle() {
 			a.retries = 0
 		}
@@ -144,24 +144,9 @@ func (w *worker) retreat(a *agent, d *duty) {
 	// At a bend, two who both back out may lean on each other, whichever way they head.
 	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed
 	opposes := (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay
-	// One with nowhere to go may be pushed into a door that it can't pass.
-	plugs := (a.stage == arrived || a.reason != 0) && d.priority.rank > oustedRank
+	plugs := a.hasNowhereToGo() && d.priority.rank > oustedRank
 	if (opposes || plugs) && d.priority.rank < steeredRank && !a.queue.IsWaiting() && w.isCornered(a, d.priority) && plugs {
-		a.task = toUnplug
-	}
-}
-
-// unplug has an agent come out against those who push it, to a new place. If that is farther
-// from its goal, it is blocked until it tries again.
-func (c *Crowd) unplug(a *agent) {
-	rooms := c.roomsAbout(a.occupant(), a.At, 2, farthestNeighbour*a.Radius)
-	if a.placing <= placed && len(rooms) == 2 {
-		if g := a.group; a.reason == 0 && !g.isIdle() && rooms[1].Dist(g.point) > max(a.spread(), a.route.End.Dist(g.point)) {
-			a.setReason(Blocked)
-		}
-		a.stage, a.restless = underWay, 0
-		c.sendToPlace(a, ground.Spot{At: rooms[1], Sheet: a.Sheet})
-		a.makeHeadway()
+		a.task, a.partner = toUnplug, d.priority.owner
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/gridless/gridless/crowd"
 	"github.com/gridless/gridless/geom"
@@ -155,4 +156,23 @@ func TestJamsClear(t *testing.T) {
 			t.Logf("they took %.1f s on average, and at most %.0f s", total/float64(4**soak), longest)
 		})
 	}
+}
+
+func TestAWalkerFindsAFarDoorWhenTheNearOneIsHeld(t *testing.T) {
+	// A baffle hides the north door from all the ground about the south one.
+	s := newStage(t, crowd.Config{}, geom.R(20, -1, 21, 2), geom.R(20, 3, 21, 15.5), geom.R(20, 16.5, 21, 21), geom.R(3, 12, 20, 12.3))
+	s.add(1, crowd.Agent{At: geom.V(20.5, 16), Radius: 0.45, Speed: 1, HoldsGround: true})
+	a := s.send(1, walker(17, 16), stayAt(25, 16))[0]
+	require.NoError(t, s.rest(60))
+	assert.InDelta(t, 0, a.At.Dist(geom.V(25, 16)), 0.1)
+}
+
+func TestGuardsComeOutOfADeadEndForOneWhoMustGoIn(t *testing.T) {
+	s := newStage(t, crowd.Config{}, append(passage(8, 0.8), geom.R(19, 0, 20, 20))...)
+	for x := range 3 {
+		s.add(1, walker(15+float64(x), 10))
+	}
+	a := s.send(1, walker(8, 10), stayAt(18.5, 10))[0]
+	require.NoError(t, s.rest(45))
+	assert.InDelta(t, 0, a.At.Dist(geom.V(18.5, 10)), 0.1)
 }

@@ -19,6 +19,8 @@ type figure struct {
 	stands, placed, steered bool
 	// breaksOut is set while it is in the corner in which it has taken the right of way. Even its quarry must then make way.
 	breaksOut bool
+	// hasRetried is set once others have made it give up its present order, or its post.
+	hasRetried bool
 }
 
 // publish shows an agent as it is now to the planners and to its neighbours.
@@ -50,7 +52,7 @@ func (f *figure) copy(a *agent) {
 	if goal.Chase != (ID{}) && !a.group.gone {
 		f.quarry = goal.Chase.slot
 	}
-	f.breaksOut = a.revolts > 0 && a.At.Dist(a.corner) < 2*a.Radius
+	f.breaksOut, f.hasRetried = a.revolts > 0 && a.At.Dist(a.corner) < 2*a.Radius, a.retries > 0
 }
 
 type neighbour struct {
@@ -76,6 +78,13 @@ func (w *worker) look(a *agent, within float64) {
 		a.neighbourRange = w.near[proximity.Heeded-1].gap + float64(a.Radius/4)
 	}
 	a.neighbourRange = min(a.neighbourRange, max(farthestNeighbour*a.Radius, 4*touch))
+}
+
+// overlapsAny is true only after an edit, for one who was parted from another by a seam that has gone.
+func (c *Crowd) overlapsAny(a *agent) bool {
+	room := a.Presence()
+	room.Radius *= 0.9999 // those who touch may overlap by a rounding
+	return !c.index.IsFree(c.bodies, room, a.id.slot, 0)
 }
 
 // isFree reports whether an occupant would collide with nobody at a point.

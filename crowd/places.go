@@ -168,7 +168,7 @@ func (c *Crowd) sendToPlace(a *agent, at ground.Spot) {
 	}
 }
 
-// losePlace sends an agent on to the goal itself, or has an idle one stay where it is.
+// losePlace sends an agent on to the goal itself, or has an idle one stay where it is. Only the latter touches others.
 func (c *Crowd) losePlace(a *agent) {
 	if a.group.isIdle() {
 		c.halt(a)

@@ -229,7 +229,7 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 	fails := !found || e.Purpose == forPlace && out.Short > a.Radius
 	switch {
 	case e.Purpose == forBypass:
-		if !c.takesBypass(a, e.Corner, path, out.Reached) {
+		if !c.favoursBypass(a, e.Corner, path, out.Reached) {
 			return
 		}
 	case fails && version < a.askedIn:
@@ -255,10 +255,7 @@ func (c *Crowd) deliver(a *agent, e pathqueue.Errand, version int64, path *gridl
 		a.basis, a.lost = currentBasis, false
 		c.heedEdits(a)
 	case forBypass:
-		r.HeadFor(1)
-		a.doubted = false
-		c.adopt(a, r)
-		a.makeHeadway()
+		c.takeBypass(a, r)
 	default:
 		c.shared.Use(k)
 		c.adopt(a, r)

@@ -121,6 +121,9 @@ func (c *Crowd) reconsider(a *agent) {
 		a.scuffled = 0
 		c.resume(a)
 		c.dropRoute(a)
+		if isDue && a.retries > 1 && a.placing == unplaced {
+			a.placing = placeless // it would be handed the place that it has failed to keep
+		}
 	}
 }
 

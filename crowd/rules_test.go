@@ -38,7 +38,7 @@ var reasons = map[string]func(build builder) error{
 			s.add(1, walker(14+0.6*float64(x), 10))
 		}
 		s.send(1, walker(9, 10), leaveAt(23, 10))
-		return s.finish(20)
+		return s.finish(12)
 	},
 	"keep right": func(build builder) error {
 		// Each is a little to the left of the other's way.

@@ -229,7 +229,7 @@ func (c *Crowd) adapt(changes []edits.Edit, before []*ground.Ground) {
 		a := &c.agents[slot]
 		was := before[slices.Index(c.classes, a.class)].On(a.Sheet)
 		c.wake(a)
-		if hasFallen := a.deck() != was.DeckOf(a.Sheet); a.mode == crammed || hasFallen || a.Solid && !a.ground().Allows(a.At) {
+		if hasFallen := a.deck() != was.DeckOf(a.Sheet); a.mode == crammed || hasFallen || a.Solid && (!a.ground().Allows(a.At) || was.HasDecks() && c.overlapsAny(a)) {
 			c.evict(a, was)
 		}
 		return true

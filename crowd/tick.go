@@ -91,7 +91,7 @@ const (
 	toBoard         // it is at a link
 	toBePlaced      // it is due for a place
 	toTrade         // it would trade places with its partner
-	toUnplug        // it is pushed into a gap that is too narrow for it
+	toUnplug        // its partner drives it into a gap that is too narrow for it
 	toSurvey        // it has met a stream head on, perhaps in a passage
 )
 
@@ -142,7 +142,7 @@ func (c *Crowd) followUp(a *agent, dt float64) {
 	case toTrade:
 		c.tradePlaces(a, &c.agents[a.partner])
 	case toUnplug:
-		c.unplug(a)
+		c.unplug(a, &c.agents[a.partner])
 	case toSurvey:
 		c.slots = append(c.slots, a.id.slot)
 	}

@@ -71,8 +71,10 @@ const (
 	giantRatio = 2
 	// bypassBeats is the time between tries at another lane.
 	bypassBeats = 24
-	// mostBypasses is how many one takes for one order. More would be going round in circles.
+	// mostBypasses is how many one takes for one order, and as many again round blockades. More would be going round in circles.
 	mostBypasses = 6
+	// One try in blockadeTries may be a search for a way round a blockade.
+	blockadeTries = 4
 	// throngCount is how many who are held up make a throng.
 	throngCount = 3
 	// blockadeReach is how far off those who bar the way are minded.

@@ -100,6 +100,23 @@ func (m *March) roadAt(g *ground.Ground, at, way geom.Vec) (r room, fits bool) {
 	return room{r.low + margin, r.high - margin}, spare >= verge*m.Radius
 }
 
+// LastWay returns the way in which the spine ends or, on a road, the road's own: a route crosses that aslant from its last corner.
+func (m *March) LastWay(g *ground.Ground) geom.Vec {
+	end, way := m.End()
+	back := m.length() - m.Size.X - m.Radius
+	before := m.pointAt(back)
+	near, fitsNear := m.roadAt(m.EndGround(g), end, way)
+	far, fitsFar := m.roadAt(m.groundAt(g, back), before, way)
+	if !fitsNear || !fitsFar || math.Abs(near.high-near.low-far.high+far.low) > m.Radius/2 {
+		return way
+	}
+	aside := way.Perp().Scale((near.low + near.high - far.low - far.high) / 2)
+	if along := end.Sub(before).Add(aside).Unit(); along.Dot(way) >= gentleTurn {
+		return along
+	}
+	return way
+}
+
 // ease makes the newest section's rooms and those before it agree with the most that a formation may crab.
 func (m *March) ease() {
 	step, last := float64(crabbing*m.pitch), len(m.sections)-1

@@ -25,6 +25,8 @@ type Flood struct {
 	ground       *Ground
 	pitch, limit float64
 	metWall      bool
+	bars         func(geom.Segment) bool // if set, the steps that it may not take
+	latest       int32                   // the point that was last yielded
 	points       []point
 	front        queue.Queue
 	// seen has a bit for each knot, in tiles of 8 × 8.
@@ -39,7 +41,8 @@ type knot struct{ u, v int32 }
 
 type point struct {
 	knot
-	at geom.Vec
+	at     geom.Vec
+	parent int32
 	// The walk to it is reckoned as straight from bend, which is so far a walk from the start.
 	bend geom.Vec
 	walk float64
@@ -52,7 +55,7 @@ func (f *Flood) Begin(g *Ground, start geom.Vec, pitch, limit float64) {
 	}
 	clear(f.seen)
 	f.front.Clear()
-	f.metWall = false
+	f.metWall, f.bars = false, nil
 	f.ground, f.pitch, f.limit, f.Around, f.Ceiling = g, pitch, limit, nil, math.MaxFloat64
 	f.Bounds = g.space.Snapshot().Bounds().Grow(pitch)
 	f.points, f.tiles, f.lastIndex = append(f.points[:0], point{at: start, bend: start}), f.tiles[:0], -1
@@ -96,7 +99,7 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 	for f.front.Len() > 0 {
 		_, i := f.front.Pop()
 		from := f.points[i]
-		if !yield(from.at) {
+		if f.latest = i; !yield(from.at) {
 			return
 		}
 		for _, step := range [...]knot{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {0, -1}, {1, -1}} {
@@ -115,10 +118,10 @@ func (f *Flood) Points(yield func(geom.Vec) bool) {
 				}
 				at, late = slid, f.pitch/2
 			}
-			if g.HasDecks() && (g.After(from.at, at) != g || !g.space.Walkable(at)) {
+			if g.HasDecks() && (g.After(from.at, at) != g || !g.space.Walkable(at)) || f.bars != nil && f.bars(geom.Segment{A: from.at, B: at}) {
 				continue
 			}
-			next := point{k, at, from.bend, from.walk}
+			next := point{k, at, i, from.bend, from.walk}
 			dist := f.distance(&next, from.at)
 			if dist > f.limit || !f.Bounds.Contains(at) || g.Forbids() && math.IsInf(g.Toll(from.at, at), 1) || g.Uneven && f.Ceiling < math.MaxFloat64 && g.Price(at) > f.Ceiling {
 				continue

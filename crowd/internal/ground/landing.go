@@ -1,7 +1,6 @@
 package ground
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -120,20 +119,22 @@ func (l *Lander) gather(g *Ground, p geom.Vec, from, to float64) {
 			}
 		}
 	}
-	slices.SortFunc(l.feet, func(a, b foot) int {
-		return cmp.Or(cmp.Compare(a.dist, b.dist), cmp.Compare(a.at.X, b.at.X), cmp.Compare(a.at.Y, b.at.Y), cmp.Compare(a.face, b.face))
-	})
+	slices.SortFunc(l.feet, compareFeet)
 }
 
 // inward moves a foot a hair into its face, so that it knows its side of the border.
 func (g *Ground) inward(f foot) geom.Vec {
+	way := g.middleOf(f.face).Sub(f.at)
+	return f.at.Add(way.Unit().Scale(min(way.Len(), 4*lattice.Tolerance*g.site.Frame.Step)))
+}
+
+func (g *Ground) middleOf(face int32) geom.Vec {
 	var sum geom.Vec
-	sides := g.site.Sides(f.face)
+	sides := g.site.Sides(face)
 	for _, edge := range sides {
 		sum = sum.Add(edge.From.Vec())
 	}
-	way := g.site.Frame.Out(sum.Scale(1 / float64(len(sides)))).Sub(f.at)
-	return f.at.Add(way.Unit().Scale(min(way.Len(), 4*lattice.Tolerance*g.site.Frame.Step)))
+	return g.site.Frame.Out(sum.Scale(1 / float64(len(sides))))
 }
 
 // areaAbout returns the area of the permitted ground that is joined to a face, or

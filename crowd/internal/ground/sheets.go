@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -122,6 +123,17 @@ func (g *Ground) SheetAfter(from, to geom.Vec) int32 {
 		after = g
 	}
 	return after.Sheet()
+}
+
+// LeavesForForbidden reports whether a step takes a body off its sheet, onto forbidden ground.
+// A price can't tell: just beyond a seam it is still that of the cheaper side.
+func (g *Ground) LeavesForForbidden(from, to geom.Vec) bool {
+	if !g.HasDecks() || !g.Forbids() || g.SheetAfter(from, to) == g.Sheet() {
+		return false
+	}
+	var room [4]mesh.Spot
+	end, _ := g.site.Cast(g.footing(&room, from), g.line(from, to))
+	return math.IsInf(g.priceOf(end.Face), 1)
 }
 
 // EndsOn reports whether a straight walk that meets no wall ends on a spot. One on a seam is on both its sheets.

@@ -1,0 +1,56 @@
+package crowd
+
+import (
+	"github.com/gridless/gridless/crowd/internal/corridor"
+	"github.com/gridless/gridless/crowd/internal/ground"
+	"github.com/gridless/gridless/crowd/internal/proximity"
+)
+
+// One with nowhere to go may be driven into a dead end, or a door that it can't pass, and plug it. It then
+// comes out against its driver, as far as a lay-by: from any nearer place it would only be driven back.
+
+// unplug sends a cornered agent to a lay-by, and with it the file that is driven along behind it.
+func (c *Crowd) unplug(a, driver *agent) {
+	c.taken.Reset(a.Radius)
+	since, rank := a.since+float64(wayWeight/c.topSpeed*a.toGo()), a.seizedRank
+	for b := range c.present {
+		isInFile := b.inherited.owner == driver.id.slot && b.conduct == backingOut && b.mode == walking && b.hasNowhereToGo()
+		if b != a && !isInFile || b == driver || b.placing > placed || driver.mode == absent {
+			continue
+		}
+		at, walk, ok := c.findLayBy(b, driver)
+		if !ok {
+			continue
+		}
+		// If that is farther from its goal, it is blocked until it tries again.
+		if g := b.group; b.reason == 0 && !g.isIdle() && at.At.Dist(g.point) > max(b.spread(), b.route.End.Dist(g.point)) {
+			b.setReason(Blocked)
+		}
+		b.stage, b.restless = underWay, 0
+		b.since, b.seizedRank = since-float64(wayWeight/c.topSpeed*walk), rank
+		c.taken.Add(proximity.Disc{At: at.At, Radius: b.Radius})
+		c.sendToPlace(b, at)
+		b.makeHeadway()
+		c.wake(b)
+	}
+}
+
+func (a *agent) hasNowhereToGo() bool { return a.stage == arrived || a.reason != 0 }
+
+// findLayBy returns free room that is off a driver's way and wide enough for the two to pass, and about how long a walk that is.
+func (c *Crowd) findLayBy(a, driver *agent) (at ground.Spot, walk float64, ok bool) {
+	start, walk, ok := c.lander.Opening(a.ground(), a.At, driver.Radius)
+	if !ok {
+		return at, 0, false
+	}
+	var room [2]corridor.Stop
+	way, under, radii := driver.route.Trail(&room), a.ground().On(start.Sheet), a.Radius+driver.Radius
+	c.flood.Begin(under, start.At, tightSpacing*a.Radius, farthestNeighbour*radii)
+	for p := range c.flood.Points {
+		if _, foot := corridor.NearestLeg(way, p); foot.Dist(p) > passingRoom*radii && !c.taken.Overlaps(proximity.Disc{At: p, Radius: a.Radius}) &&
+			under.IsOpen(p, driver.Radius) && c.isFree(occupant{under, a.Layers, a.id.slot}, p) {
+			return ground.Spot{At: p, Sheet: start.Sheet}, walk + p.Dist(start.At), true
+		}
+	}
+	return start, walk, true
+}
