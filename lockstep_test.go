@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "d974b94dd05f33ce790f2dcbe537d01e"
+const pinnedHash = "3c8934a66241de96a343575caa48bcd8"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "fa9ea605a9e2ddb2f0f5dfd91677b029"
+const pinnedSample = "39f1ed42cabd4ae272de39370e1b8af7"
 
 type record struct{ hash.Hash }
 

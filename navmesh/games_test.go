@@ -85,6 +85,13 @@ func TestBandHasAnExitAtAFoot(t *testing.T) {
 	assert.LessOrEqual(t, find(t, p, q).Cost, 1.01*unpruned(t, p, q).Cost)
 }
 
+// A house stands on the better road. The way dips round its corner, and there crosses a sector's border far from a portal point.
+func TestWayRoundAHouseOnARoadIsFound(t *testing.T) {
+	p := withSlack(t, workload.Game{Kind: "splines", Size: 128}.New(t, 105).Snapshot(), 0)
+	q := gridless.Query{From: geom.V(13.7656, 58.9373), To: geom.V(89.3153, 120.9053)}
+	assert.LessOrEqual(t, find(t, p, q).Cost, 1.01*unpruned(t, p, q).Cost)
+}
+
 // Rooms are joined only by links, many of which have both ends in one sector.
 func TestLandmarksHoldAcrossLinksWithinASector(t *testing.T) {
 	c := workload.Game{Kind: "dungeon", Size: 160}.New(t, 3)

@@ -87,6 +87,18 @@ func legDoubt(a, b *end) float64 {
 	return unseen + float64(length*(1-ahead/math.Sqrt(float64(ahead*ahead)+float64(aside*aside))))
 }
 
+// junctionLeg returns the length that the overlay gives a leg from where a border of terrain meets a wall to a portal point.
+// A way that the wall pushes off its terrain hugs the wall until it is back. If it crosses a sector's border in between,
+// the route goes out to the portal point and returns. That error is sure, so a leg that runs along the border is spared it outright.
+func junctionLeg(junction geom.Vec, portal end) float64 {
+	piece := geom.Segment{A: portal.at.Sub(portal.leeway), B: portal.at.Add(portal.leeway)}
+	length, least := junction.Dist(portal.at), junction.Dist(piece.Nearest(junction))
+	if 3*least < length {
+		return least
+	}
+	return length
+}
+
 // doubts works out those of the ways that a search of a graph has found, each part of them once.
 type doubts struct {
 	*table

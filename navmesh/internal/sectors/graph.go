@@ -102,13 +102,15 @@ type builder struct {
 
 	sweep
 	// seats has, for each point that sweeps, the faces that it does so from.
-	seats   []seat
-	points  []geom.Vec
-	radii   []float32
-	turns   [][2]lattice.Point
-	corners []localEdge
-	pairs   []pair
-	degrees []int32
+	seats []seat
+	// junctions are the points at which a border of terrain meets a wall.
+	junctions []int32
+	points    []geom.Vec
+	radii     []float32
+	turns     [][2]lattice.Point
+	corners   []localEdge
+	pairs     []pair
+	degrees   []int32
 
 	costs []float64
 	bests []uint64
@@ -130,7 +132,7 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 	c := ix.cutOf(s)
 	g := &graph{points: b.points[:0], radii: b.radii[:0], walls: b.turns[:0], corners: b.corners[:0], doors: c.doors, chain: make([]int32, len(c.doors)), faces: make([]graphFace, len(c.faces))}
 	b.sweep.set(ix, s, g)
-	b.seats, b.pairs = b.seats[:0], b.pairs[:0]
+	b.seats, b.pairs, b.junctions = b.seats[:0], b.pairs[:0], b.junctions[:0]
 	b.listSlots()
 	for i, id := range s.nodes {
 		local := c.doors[i].local
@@ -211,7 +213,9 @@ func (b *builder) addVertices(onBorders bool) {
 			}
 			first, number, last := edge, int32(len(g.points)), edge
 			if corner := m.Corner(edge); corner != none {
-				first = corner
+				if first = corner; onBorders {
+					b.junctions = append(b.junctions, number)
+				}
 			}
 			longest := 0.0
 			for around := first; around != none; {
@@ -316,9 +320,13 @@ func (b *builder) connect(from seat, below int32) {
 		b.look(from.local, none, out, in)
 		b.look(from.local, none, out.Scale(-1), in.Scale(-1))
 	}
+	isJunction := slices.Contains(b.junctions, from.point)
 	for _, to := range b.seen {
-		if to != from.point {
-			b.join(from.point, to, terrain)
+		if to == from.point {
+			continue
+		}
+		if b.join(from.point, to, terrain); isJunction && int(to) < len(g.doors) {
+			b.pairs[len(b.pairs)-1].length = junctionLeg(g.points[from.point], g.endAt(to))
 		}
 	}
 	for _, f := range b.feet {
