@@ -20,7 +20,7 @@ func (c *Crowd) goesRoundBlockade(a *agent) bool {
 		return false
 	}
 	bars := func(s geom.Segment) bool {
-		for left := s.Len(); left > 0; left -= a.Radius / 2 {
+		for left := s.Len(); left > 0; left -= float64(a.Radius / 2) {
 			if c.taken.Overlaps(proximity.Disc{At: s.A.Lerp(s.B, left/s.Len()), Radius: a.Radius}) {
 				return true
 			}

@@ -29,6 +29,7 @@ func (c *Crowd) unplug(a, driver *agent) {
 		b.stage, b.restless = underWay, 0
 		b.since, b.seizedRank = since-float64(wayWeight/c.topSpeed*walk), rank
 		c.taken.Add(proximity.Disc{At: at.At, Radius: b.Radius})
+		b.goStraight(b.spot()) // or its route would be led on from its old end, deep in the narrows
 		c.sendToPlace(b, at)
 		b.makeHeadway()
 		c.wake(b)

@@ -48,7 +48,8 @@ func (w *worker) backOut(a *agent, d *duty) {
 	if w.widthAcross(a, along, width+margin) < width+margin {
 		a.behave(backingOut, backingOutBeats)
 	}
-	if a.conduct != backingOut {
+	// If that way has got it nowhere, a step straight back may yet let the other by.
+	if a.conduct != backingOut || a.revolts > 0 && a.cornered > corneredBeats/2 {
 		return
 	}
 	if d.priority.rank < steeredRank {

@@ -200,6 +200,6 @@ func (a *agent) setReason(reason Reason) {
 	}
 }
 
-func (a *agent) hasLeft() bool {
-	return a.stage == arrived && a.mode <= walking && a.group.goal.Leave && a.reason == 0 && a.announced
-}
+func (a *agent) isLeaving() bool { return a.stage == arrived && a.group.goal.Leave && a.reason == 0 }
+
+func (a *agent) hasLeft() bool { return a.isLeaving() && a.mode <= walking && a.announced }

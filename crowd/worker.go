@@ -255,6 +255,9 @@ func (a *agent) lastStretch() float64 {
 
 func (w *worker) goOn(a *agent, preferred geom.Vec) {
 	a.grazing = false
+	if a.mode == resting && a.isLeaving() {
+		return // or it would last be seen short of its goal
+	}
 	if w.giveWay(a, preferred); a.mode != resting {
 		w.step(a, w.avoid(a))
 		w.takeStock(a, preferred)

@@ -111,7 +111,7 @@ func (m *mouth) isBeside(p geom.Vec, radius float64) bool {
 
 func (p *passage) length() float64 { return p.mouths[0].centre().Dist(p.mouths[1].centre()) }
 
-func (p *passage) width() float64 { return 2 * p.radius * p.lanes }
+func (p *passage) width() float64 { return float64(2 * p.radius * p.lanes) }
 
 func (p *passage) bounds() geom.Rect {
 	a, b := p.mouths[0].across, p.mouths[1].across
