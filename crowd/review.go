@@ -121,8 +121,8 @@ func (c *Crowd) reconsider(a *agent) {
 		a.scuffled = 0
 		c.resume(a)
 		c.dropRoute(a)
-		if isDue && a.retries > 1 && a.placing == unplaced {
-			a.placing = placeless // it would be handed the place that it has failed to keep
+		if isDue && a.retries > 1 && a.placing <= placed {
+			a.placing = placeless // or it would strive again for the place that it has failed to keep
 		}
 	}
 }
