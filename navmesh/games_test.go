@@ -85,6 +85,13 @@ func TestBandHasAnExitAtAFoot(t *testing.T) {
 	assert.LessOrEqual(t, find(t, p, q).Cost, 1.01*unpruned(t, p, q).Cost)
 }
 
+// The best way hugs a corner on dear ground, where a sector's border cuts it.
+func TestBandAdmitsACrossingBesideAPortalPoint(t *testing.T) {
+	p := withSlack(t, workload.Game{Kind: "board", Size: 40}.New(t, 202).Snapshot(), 0)
+	q := gridless.Query{From: geom.V(33.2882, 25.6833), To: geom.V(31.6996, 0.8068)}
+	assert.LessOrEqual(t, find(t, p, q).Cost, 1.01*unpruned(t, p, q).Cost)
+}
+
 // A house stands on the better road. The way dips round its corner, and there crosses a sector's border far from a portal point.
 func TestWayRoundAHouseOnARoadIsFound(t *testing.T) {
 	p := withSlack(t, workload.Game{Kind: "splines", Size: 128}.New(t, 105).Snapshot(), 0)
