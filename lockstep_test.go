@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "3c8934a66241de96a343575caa48bcd8"
+const pinnedHash = "69f675c08570e03aaf93a40b51e17460"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "39f1ed42cabd4ae272de39370e1b8af7"
+const pinnedSample = "ff7ef981a5ad91acd54a7728dbafed22"
 
 type record struct{ hash.Hash }
 

@@ -38,7 +38,7 @@ func (s *Search) bound(t *terminal) {
 // attach finds a terminal's true costs. The others are those at the trip's other end.
 func (s *Search) attach(t *terminal, others *terminals) {
 	sector, isLocal := s.ix.sectorOf(t.cell), others.byCell.Get(t.cell) != none
-	t.table, t.seeds = s.tableOf(t.cell, sector), t.seeds[:0]
+	t.table, t.seeds, t.feet = s.tableOf(t.cell, sector), t.seeds[:0], t.feet[:0]
 	s.builder.sweep.set(s.ix, sector, t.table.graph)
 	for i := range t.samples {
 		s.lookFrom(t, int32(i), isLocal && others == &s.targets)
@@ -76,13 +76,13 @@ func (s *Search) lookFrom(t *terminal, index int32, seeksTargets bool) {
 	for _, point := range w.seen {
 		t.seeds = append(t.seeds, seed{point: point, sample: index, cost: from.cost + float64(price*from.at.Dist(points[point]))})
 	}
-	// Straightening will find the way by a foot, so only its cost is noted.
 	for _, f := range w.feet {
 		beyond := s.ground.Price(s.ground.FaceOf(s.ground.Edge(f.edge).Twin))
 		for _, flank := range f.flanks {
 			if beyond < price && slices.Contains(w.seen, flank) {
 				cost := from.cost + float64(price*from.at.Dist(f.at)) + float64(beyond*f.at.Dist(points[flank]))
-				t.seeds = append(t.seeds, seed{point: flank, sample: index, cost: cost})
+				t.feet = append(t.feet, search.Step{At: f.at, Price: beyond, Corner: none, Face: none})
+				t.seeds = append(t.seeds, seed{point: flank, sample: index, foot: int32(len(t.feet)), cost: cost})
 			}
 		}
 	}
@@ -219,6 +219,9 @@ func (s *Search) appendWay(dst []search.Step, t *terminal, point int32) []search
 		dst, _ = t.table.appendWay(dst, t.table.waysFrom(point), seen, c)
 		search.Reverse(dst[first:])
 		dst[first] = kept
+	}
+	if foot := t.seeds[t.origins[point]].foot; foot > 0 {
+		dst = append(dst, t.feet[foot-1])
 	}
 	return append(dst, s.stepTo(t.sampleAt(point)))
 }

@@ -27,12 +27,15 @@ type terminal struct {
 	costs    []float64
 	ways     []way
 	origins  []int32
+	feet     []search.Step
 }
 
 // A seed with no sample is a node at which ways begin.
 type seed struct {
 	point, sample int32
-	cost          float64
+	// foot, unless it is 0, is one more than the place in feet of the step between the two.
+	foot int32
+	cost float64
 	// doubt is that of its leg, once it has been asked for.
 	doubt float64
 }
