@@ -134,3 +134,22 @@ func TestAFormationHaltsSquareToItsRoad(t *testing.T) {
 	require.NoError(t, s.rest(30))
 	assert.InDelta(t, 0, s.Facing(squad[0].id).Y, 0.02)
 }
+
+func TestAFormationPassesSlowWalkersOnItsRoad(t *testing.T) {
+	took := func(walkers int) float64 {
+		s := newStageOf(t, geom.V(60, 20), crowd.Config{})
+		s.zone(geom.R(0, 9.2, 60, 10.8), 0.5, "road")
+		for i := range walkers {
+			s.send(1, crowd.Agent{At: geom.V(9+2*float64(i), 9.8+0.2*float64(i)), Radius: 0.17, Speed: 0.6}, stayAt(59, 10))
+		}
+		squad := s.add(9, crowd.Agent{At: geom.V(4, 10), Radius: 0.24, Speed: 3, Priority: 1})
+		require.NoError(t, s.March(stayAt(40, 10), crowd.Formation{Spacing: 0.8}, idsOf(squad)...))
+		for extent(squad).Min.X < 35 && s.now < 60 {
+			s.wait(0.1)
+		}
+		return s.now
+	}
+	alone, among := took(0), took(3)
+	t.Logf("alone %.1f s, among walkers %.1f s", alone, among)
+	assert.Less(t, among, 1.15*alone)
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless/gridless/crowd/internal/formation"
 	"github.com/gridless/gridless/crowd/internal/pathqueue"
+	"github.com/gridless/gridless/crowd/internal/proximity"
 	"github.com/gridless/gridless/geom"
 )
 
@@ -103,7 +104,7 @@ type roll struct {
 
 func (c *Crowd) callRoll(m *formation.March) roll {
 	r := roll{pace: math.Inf(1), topSpeed: math.Inf(1), acceleration: math.Inf(1)}
-	gain := 0.0
+	gain, laggard := 0.0, (*agent)(nil)
 	for _, slot := range m.Members {
 		a := &c.agents[slot]
 		if a.placing < inFile || a.topSpeed == 0 {
@@ -116,17 +117,31 @@ func (c *Crowd) callRoll(m *formation.March) roll {
 		r.topSpeed, r.acceleration = min(r.topSpeed, a.topSpeed), min(r.acceleration, cmp.Or(a.acceleration, math.Inf(1)))
 		off := a.place.Sub(a.At)
 		// One who is ahead of its slot has only to wait.
-		if a.placing != inFile && off.Dot(a.command) > -a.Radius*a.speed {
-			r.lag = max(r.lag, off.Len()/a.Radius)
+		if a.placing != inFile && off.Dot(a.command) > -a.Radius*a.speed && off.Len()/a.Radius > r.lag {
+			r.lag, laggard = off.Len()/a.Radius, a
 		}
 		r.strayed = r.strayed || a.placing != inRank || off.Len() > formation.UsualSpacing*m.Radius
 		r.ahead = r.ahead || a.placing != inRank && a.basis == currentBasis && a.toGo() < float64(4*a.Radius)+a.within()
+	}
+	// If the other files waited, they would pen those in, and all go at their pace.
+	if r.lag > easyLag && c.isAmongStragglers(laggard) {
+		r.lag = 0
 	}
 	if gain == 0 {
 		r.topSpeed, gain = c.agents[m.Guide].speed, 1
 	}
 	r.pace = min(r.pace, r.topSpeed*gain)
 	return r
+}
+
+// isAmongStragglers reports whether a member is near a stranger who is to make way for it: one of a lower Priority, or a slow one who already does.
+func (c *Crowd) isAmongStragglers(a *agent) bool {
+	near := proximity.Disc{At: a.At, Radius: stragglerReach * a.Radius}
+	return !c.index.Each(c.bodies, near, 0, func(slot int32) bool {
+		b := &c.agents[slot]
+		yields := b.priority < a.priority || b.isGivingWay() && b.speed < overtakenSpeed*a.speed
+		return !yields || b.group == a.group || !b.Solid || b.barsTheWay() || !near.Overlaps(b.Disc()) || !c.index.Meets(a.Presence(), b.Presence())
+	})
 }
 
 // lead moves a formation's slots on.

@@ -127,6 +127,8 @@ const (
 	easyLag    = 0.5
 	worstLag   = 2.5
 	leastMarch = 0.25
+	// It does not slow for a member that has, within stragglerReach radii, strangers who are to make way.
+	stragglerReach = 6
 	// trailingSeconds is how far a formation stays behind a goal that moves.
 	trailingSeconds = 0.6
 	// stationBeats is the time in which a member means to make up for being off its slot.
