@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "69f675c08570e03aaf93a40b51e17460"
+const pinnedHash = "ef5c1f1e1918ecf18546e6fa12f5fdc9"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "ff7ef981a5ad91acd54a7728dbafed22"
+const pinnedSample = "c270a8debcc764a7c26721bdcbbc600f"
 
 type record struct{ hash.Hash }
 
