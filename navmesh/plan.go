@@ -8,7 +8,7 @@ import (
 )
 
 // terrainSlack is the least slack of a route through terrain: a little under the 1% that is promised.
-const terrainSlack = 0.009
+const terrainSlack = 0.008
 
 // search returns the first stage of the search for a batch of goals.
 func (u *query) search() stage {

@@ -143,13 +143,11 @@ func (b *Band) addGround(sector *sector, price float64) {
 			b.exits = append(b.exits, exit{goal.at, goal.cost - float64(price*goal.radius)})
 		}
 	}
-	// To cross beside a portal point can shorten the legs on both sides of it. The doubt of the far one
-	// is in the rest as one of many alike, which it is only as far as this ground costs the trip's mean.
-	saving := price + max(0, price-s.forward.meanPrice)
 	c := s.ix.cutOf(sector)
 	for port, id := range sector.nodes {
 		if door := c.doors[port]; s.settled(id) != none && t.table.prices[c.terrainOf(door.local)] == price {
-			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(saving*door.leeway().Len())})
+			// To cross beside a portal point can shorten the legs on both sides of it.
+			b.exits = append(b.exits, exit{g.points[port], s.costs[id] - reserved - float64(2*price*door.leeway().Len())})
 		}
 	}
 	for point := int32(len(sector.nodes)); int(point) < len(g.points); point++ {

@@ -93,7 +93,7 @@ func legDoubt(a, b *end) float64 {
 func junctionLeg(junction geom.Vec, portal end) float64 {
 	piece := geom.Segment{A: portal.at.Sub(portal.leeway), B: portal.at.Add(portal.leeway)}
 	length, least := junction.Dist(portal.at), junction.Dist(piece.Nearest(junction))
-	if 3*least < length {
+	if 2*least < length {
 		return least
 	}
 	return length
