@@ -31,6 +31,8 @@ type graph struct {
 	// slots has one for each half-edge of the sector's faces, and faces where each face's begin.
 	slots []slot
 	faces []graphFace
+	// steiners has one for each slot, in a sector with several terrains.
+	steiners []run
 	// reflex is the first point that is a reflex vertex.
 	reflex int32
 }
@@ -56,9 +58,12 @@ type graphFace struct{ slots, nodes int32 }
 type slot struct {
 	// beyond is the place of the next face, or closed, or border.
 	beyond int16
-	// vertex is the point at the half-edge's start, and steiner the first of so many along it.
-	vertex, steiner, steiners uint16
+	// vertex is the point at the half-edge's start.
+	vertex uint16
 }
+
+// A run is the Steiner points along a half-edge.
+type run struct{ first, end uint16 }
 
 const (
 	// closed is a wall or an edge outside the sector; border lies between two terrains.
@@ -192,10 +197,10 @@ func (b *builder) listSlots() {
 }
 
 // slotOf returns the slot of a half-edge, and its face's place.
-func (b *builder) slotOf(edge int32) (*slot, int32) {
+func (b *builder) slotOf(edge int32) (slot, local int32) {
 	face := b.ix.site.FaceOf(edge)
-	local := b.numbers.Get(face)
-	return &b.graph.slots[b.graph.faces[local].slots+edge-face], local
+	local = b.numbers.Get(face)
+	return b.graph.faces[local].slots + edge - face, local
 }
 
 // addVertices adds those on a border of terrain, or else the reflex ones that are left.
@@ -219,7 +224,8 @@ func (b *builder) addVertices(onBorders bool) {
 			}
 			longest := 0.0
 			for around := first; around != none; {
-				slot, local := b.slotOf(around)
+				k, local := b.slotOf(around)
+				slot := &g.slots[k]
 				if slot.beyond == border {
 					longest = max(longest, m.Segment(around).Len())
 				}
@@ -245,17 +251,19 @@ func (b *builder) addVertices(onBorders bool) {
 // those on the two sides of a strip face each other.
 func (b *builder) addSteinerPoints() {
 	m, s, g, spacing := b.ix.site, b.sector, b.graph, b.steinerSpacing()
+	g.steiners = make([]run, len(g.slots))
 	for local, f := range b.cut.faces {
 		for i, side := range m.Sides(f.face) {
-			edge, own := f.face+int32(i), &g.slots[g.faces[local].slots+int32(i)]
+			edge, k := f.face+int32(i), g.faces[local].slots+int32(i)
+			own := g.slots[k]
 			if own.beyond != border {
 				continue
 			}
-			twin, beyond := b.slotOf(side.Twin)
+			kTwin, beyond := b.slotOf(side.Twin)
 			if int(beyond) < local {
 				continue
 			}
-			line := m.Segment(edge)
+			line, twin := m.Segment(edge), g.slots[kTwin]
 			way, length := line.B.Sub(line.A).Unit(), line.Len()
 			low, high := clip(line.A, way, length, s.rect())
 			first, offset := int32(len(g.points)), line.A.Dot(way)
@@ -275,8 +283,8 @@ func (b *builder) addSteinerPoints() {
 			if int(first) == len(g.points) && own.vertex == noPoint && twin.vertex == noPoint && low < high {
 				add((low + high) / 2)
 			}
-			own.steiner, own.steiners = uint16(first), uint16(len(g.points)-int(first))
-			twin.steiner, twin.steiners = own.steiner, own.steiners
+			g.steiners[k] = run{uint16(first), uint16(len(g.points))}
+			g.steiners[kTwin] = g.steiners[k]
 			for before, next := int32(own.vertex), first; int(next) <= len(g.points); before, next = next, next+1 {
 				after := next
 				if int(next) == len(g.points) {
@@ -370,7 +378,7 @@ func (b *builder) pack() {
 }
 
 func (g *graph) bytes() int {
-	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)+len(g.corners)) + 8*(len(g.arcs)+len(g.slots)+len(g.faces))
+	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)+len(g.corners)+len(g.slots)+len(g.steiners)) + 8*(len(g.arcs)+len(g.faces))
 }
 
 // cornerAt returns the mesh's name for a reflex point, by a cut. It is none for other points, and with no cut.

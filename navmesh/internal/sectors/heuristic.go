@@ -59,10 +59,11 @@ func (b *bounds) setGoals(p *search.Problem) {
 
 // hiddenOn returns the most by which the landmarks may overrate what is left of a route of some cost.
 // They have only the typical share of doubt taken off, and an arc that lies ahead may be granted more.
+// After edits they are also too far apart by up to their slackness.
 func (s *Search) hiddenOn(cost float64) float64 {
 	ends := geom.Segment{A: s.sources.list[0].samples[0].at, B: s.bounds.circle.At}
 	coarseness := s.ix.coarsest(0, ends, cost/s.ground.Least+s.bounds.circle.Radius, 0)
-	return granted(float64((1-typicalShare)*coarseness*s.ix.markupFor(s.ground)), s.scale)
+	return granted(float64((1-typicalShare)*coarseness*s.ix.markupFor(s.ground)), s.scale) + float64(slackness*cost)
 }
 
 // coarsest returns the greatest coarseness under a cell that a walk of some length between two points can come to, if that is over known.

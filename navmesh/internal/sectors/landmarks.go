@@ -12,7 +12,7 @@ import (
 
 // landmarks give each node a few potentials. Across any arc, taken either way and
 // under no rules, a potential differs by no more than the arc's cost and its
-// slackness; so a difference of potentials bounds the cost of any way. Each starts
+// slackness; so, to within that, a difference of potentials bounds the cost of any way. Each starts
 // as the cost from a node at the world's rim. An edit lowers it only as far as keeps
 // that true, and it is measured anew once enough has changed.
 type landmarks struct {
@@ -41,7 +41,7 @@ var unknownPotential = potential(slices.Repeat([]height{heightOf(infinity)}, lan
 const slackness = 0.005
 
 // wornShare is the share of the sectors that edits rebuild before a landmark is measured anew.
-const wornShare = 1.0 / 8
+const wornShare = 1.0 / 4
 
 // hasLandmarks is true from the number of sectors at which they save trips more than they cost edits.
 func (ix *Index) hasLandmarks() bool {

@@ -75,8 +75,8 @@ type patch struct{ face, terrain int32 }
 // outline has each wall that meets the plot, and each side of a border of terrain; own has those that start in it.
 type load struct{ outline, own, linkEnds, terrains int }
 
-// mostOutline is that of some ten houses. Larger sectors make edits dearer, and smaller ones routes worse.
-const mostOutline = 280
+// mostOutline is that of some eight houses. Larger sectors make edits dearer, and smaller ones routes worse.
+const mostOutline = 240
 
 // A vertex on a border sees all round, and one on a wall only along its tangents.
 const wallLoad, borderLoad = 2, 3

@@ -118,7 +118,7 @@ func (w *sweep) look(local, entry int32, right, left geom.Vec) {
 				}
 			case a.Cross(onLeft) <= 0 || onRight.Cross(b) <= 0 || onRight.Cross(onLeft) <= 0:
 			case beyond == border:
-				w.seeBorder(face+int32(last), slots[last], int32(slots[i].vertex), onRight, onLeft)
+				w.seeBorder(face+int32(last), g.faces[local].slots+int32(last), int32(slots[i].vertex), onRight, onLeft)
 			default:
 				w.look(beyond, sides[last].Twin, onRight, onLeft)
 			}
@@ -141,7 +141,7 @@ func (w *sweep) seeVertex(v int32, way geom.Vec) {
 
 // seeBorder finds the Steiner points in a cone. If the border is near, and none of
 // them straight across, it notes the foot of the perpendicular: on dear ground the way there is the one to take.
-func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec) {
+func (w *sweep) seeBorder(edge, slot, end int32, right, left geom.Vec) {
 	g, line := w.graph, w.ix.site.Segment(edge)
 	f := foot{line.Nearest(w.eye), edge, [2]int32{none, none}}
 	gaps := [2]float64{infinity, infinity}
@@ -154,7 +154,7 @@ func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec)
 			gaps[side], f.flanks[side] = math.Abs(along), i
 		}
 	}
-	for i := int32(own.steiner); i < int32(own.steiner)+int32(own.steiners); i++ {
+	for i := int32(g.steiners[slot].first); i < int32(g.steiners[slot].end); i++ {
 		if way := g.points[i].Sub(w.eye); i < w.below && right.Cross(way) >= 0 && left.Cross(way) <= 0 {
 			w.seen = append(w.seen, i)
 		}
@@ -164,7 +164,7 @@ func (w *sweep) seeBorder(edge int32, own slot, end int32, right, left geom.Vec)
 	if right.Cross(way) < 0 || left.Cross(way) > 0 || !w.sector.rect().Contains(f.at) {
 		return
 	}
-	for _, vertex := range [2]int32{int32(own.vertex), end} {
+	for _, vertex := range [2]int32{int32(g.slots[slot].vertex), end} {
 		if vertex != noPoint {
 			flank(vertex)
 		}
