@@ -39,7 +39,7 @@ func (s *Straightener) slideChain(chain []point) (gain float64) {
 	cost := costOf(chain)
 	for step := 0; step < 8 && len(inner) > 1; step++ {
 		last := cost
-		if cost = s.newtonStep(chain, cost); cost >= last*(1-worthwhile) {
+		if cost = s.newtonStep(chain, cost); cost >= last*(1-s.enough()) {
 			break
 		}
 	}

@@ -16,7 +16,7 @@ const none = search.None
 
 // A Straightener keeps its memory from one route to the next.
 type Straightener struct {
-	// Slack is what a path may be dear by. A round that gains a mere 400th of that is the last.
+	// Slack is what a path may be dear by. A round that gains a mere 50th of that is the last.
 	Slack float64
 
 	ground         *search.Ground
@@ -60,6 +60,8 @@ const (
 	// worthwhile is the least share of the cost that a round must gain for there to be another.
 	worthwhile = 2e-5
 )
+
+func (s *Straightener) enough() float64 { return max(worthwhile, s.Slack/50) }
 
 // Append appends a route that is straightened, and costs no more.
 func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []search.Step) []search.Step {
@@ -145,7 +147,7 @@ func (s *Straightener) appendTaut(dst []search.Step, face int32, walk []search.S
 		s.best[len(s.best)-1].Face = last
 		var isCut bool
 		s.walk, isCut = s.cutCorners(s.walk[:0], start)
-		isCut = isCut && s.ground.RouteCost(s.walk) < cost*(1-s.Slack/400)
+		isCut = isCut && s.ground.RouteCost(s.walk) < cost*(1-s.Slack/50)
 		if !isCut || cuts == maxCuts || s.followAll(face, s.walk) < len(s.walk) {
 			s.lastFace = last
 			return append(dst, s.walk[1:]...)
@@ -175,7 +177,7 @@ func (s *Straightener) followAll(face int32, walk []search.Step) int {
 
 // straighten puts in best the cheapest walk that it finds between two ends through the portals. It sets out at a price.
 func (s *Straightener) straighten(ends geom.Segment, price float64) (least float64) {
-	least, enough := math.Inf(1), max(worthwhile, s.Slack/400)
+	least, enough := math.Inf(1), s.enough()
 	for round, idle := 0, 0; round < maxRounds; round++ {
 		cost := s.pull(ends, price)
 		// A slide may run into a corner that it didn't know of, and lose; the next knows.
