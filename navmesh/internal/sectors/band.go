@@ -172,7 +172,7 @@ func (b *Band) addGround(sector *sector, price float64) {
 // touches reports whether ground of some price has a point.
 func (t *table) touches(point int32, price float64) bool {
 	g := t.graph
-	return slices.ContainsFunc(g.arcs[g.starts[point]:g.starts[point+1]], func(a arc) bool { return t.prices[a.terrain] == price })
+	return slices.ContainsFunc(g.arcs[g.starts[point]:g.starts[point+1]], func(a arc) bool { return t.prices[a.to.terrain()] == price })
 }
 
 // Admits is false if no way in the band goes on from a wave for under a cost in all.

@@ -213,18 +213,18 @@ func (t *table) spread(d *deque, costs []float64, ways []way) {
 		head, waiting[from] = head+1, false
 		reached := costs[from]
 		for _, a := range arcs[starts[from]:starts[from+1]] {
-			cost := reached + float64(float64(a.length)*prices[a.terrain])
-			if !(cost < costs[a.to]) {
+			to, cost := uint16(a.to.point()), reached+float64(a.length()*prices[a.to.terrain()])
+			if !(cost < costs[to]) {
 				continue
 			}
-			if costs[a.to], ways[a.to] = cost, way(a.terrain<<pointBits)|way(from); a.to < nodes || waiting[a.to] {
+			if costs[to], ways[to] = cost, a.to&^mostPoints|way(from); to < nodes || waiting[to] {
 				continue
 			}
-			if waiting[a.to] = true; head != tail && cost < costs[ring[head&mask]] {
+			if waiting[to] = true; head != tail && cost < costs[ring[head&mask]] {
 				head--
-				ring[head&mask] = a.to
+				ring[head&mask] = to
 			} else {
-				ring[tail&mask] = a.to
+				ring[tail&mask] = to
 				tail++
 			}
 		}
