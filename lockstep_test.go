@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "ef5c1f1e1918ecf18546e6fa12f5fdc9"
+const pinnedHash = "611deab69f38da27e2ea3e09eeb75e75"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "c270a8debcc764a7c26721bdcbbc600f"
+const pinnedSample = "727a1b93e8fb8b84623cbe3b02dc1cd8"
 
 type record struct{ hash.Hash }
 

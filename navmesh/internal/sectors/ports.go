@@ -32,7 +32,7 @@ func (d door) leeway() geom.Vec { return geom.V(float64(d.xWay), float64(d.yWay)
 const WideSlack = 0.15
 
 // An open border has finePorts portal points, or coarsePorts under a wide slack.
-const finePorts, coarsePorts = 5, 3.7
+const finePorts, coarsePorts = 5.2, 3.7
 
 // spacingIn returns the most that two portal points of one stretch of a plot's border are apart.
 func (ix *Index) spacingIn(p plot) float64 {

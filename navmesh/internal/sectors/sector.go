@@ -75,19 +75,29 @@ type patch struct{ face, terrain int32 }
 // outline has each wall that meets the plot, and each side of a border of terrain; own has those that start in it.
 type load struct{ outline, own, linkEnds, terrains int }
 
-// mostOutline is that of some eight houses. Larger sectors make edits dearer, and smaller ones routes worse.
-const mostOutline = 240
+// A sector has the outline of some eight houses, or of ten under a wide slack, which gives it fewer portal points.
+// Larger sectors make edits dearer, and smaller ones routes worse.
+const fineOutline, coarseOutline = 230, 280
+
+func (ix *Index) mostOutline() int {
+	if ix.slack >= WideSlack {
+		return coarseOutline
+	}
+	return fineOutline
+}
 
 // A vertex on a border sees all round, and one on a wall only along its tangents.
 const wallLoad, borderLoad = 2, 3
 
 // over reports whether a load is more than so many times what a sector should have.
-func (l load) over(times int) bool {
-	return l.outline > times*mostOutline || l.linkEnds > times*32 || l.terrains > times*31
+func (l load) over(outline, times int) bool {
+	return l.outline > times*outline || l.linkEnds > times*32 || l.terrains > times*31
 }
 
 // isCrowded keeps a graph's points and terrains within what a way can name.
-func (s *sector) isCrowded() bool { return s.load.over(2) || s.load.terrains > 1<<(16-pointBits) }
+func (s *sector) isCrowded() bool {
+	return s.load.over(coarseOutline, 2) || s.load.terrains > 1<<(16-pointBits)
+}
 
 // find returns a face's place in the list, or none.
 func (s *cut) find(face int32) int32 {
@@ -136,7 +146,7 @@ func (b *builder) survey(ix *Index, p plot) (*ground, *cut) {
 			lastRegion = region
 		}
 		s.load.linkEnds, s.load.terrains = len(b.spots), len(s.terrains)
-		if s.load.over(1) && p.canSplit() {
+		if s.load.over(ix.mostOutline(), 1) && p.canSplit() {
 			return nil, nil
 		}
 	}

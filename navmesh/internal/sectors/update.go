@@ -175,7 +175,7 @@ func (u *update) surveyAll() (lighter []int32) {
 func (u *update) survey(b *builder, p plot) *sector {
 	g, c := b.survey(u.Index, p)
 	if g == nil {
-		u.meter.Spend(surveyWork + surveyedFaceWork*mostOutline/4)
+		u.meter.Spend(surveyWork + surveyedFaceWork*u.mostOutline()/4)
 		return nil
 	}
 	u.meter.Spend(surveyWork + surveyedFaceWork*len(c.faces))
@@ -217,7 +217,7 @@ func (u *update) mergeIfLight(next []int32, index int32) []int32 {
 	}
 	p, first := u.cells.At(index).plot, u.cells.At(index).children
 	low, high := u.sectorOf(first), u.sectorOf(first+1)
-	if low == nil || high == nil || low.load.own+high.load.own > mostOutline || !u.mayBeLeaf(p) {
+	if low == nil || high == nil || low.load.own+high.load.own > u.mostOutline() || !u.mayBeLeaf(p) {
 		return next
 	}
 	b := builders.Get()
