@@ -24,7 +24,7 @@ func TestBrowserASquadArrivesSoonerByARoad(t *testing.T) {
 	// The time is the game's own, in ticks, so that a slow machine makes no difference.
 	walk := func(paved bool) float64 {
 		p := play(t, false)
-		if paved {
+		if p.rewind(); paved {
 			p.choose("road")
 			p.Drag(p.on(37.6, 37), p.on(37.6, 22))
 			p.choose("command")

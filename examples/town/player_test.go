@@ -117,6 +117,17 @@ func (p player) saved() *game.Game {
 	return g
 }
 
+// rewind loads a game at its first tick. How far one has run before it is paused depends on the machine.
+func (p player) rewind() {
+	g, err := game.New()
+	require.NoError(p.t, err)
+	save, err := g.Save()
+	require.NoError(p.t, err)
+	browser.Eval[struct{}](p.Tab, fmt.Sprintf("localStorage.setItem('gridless town', %q)", save))
+	p.press("#load")
+	require.Zero(p.t, p.saved().Ticks)
+}
+
 // runUntil lets the game go on until something holds of it, and pauses it again.
 func (p player) runUntil(what string, holds func(*game.Game) bool) {
 	p.press("#pause")
