@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "611deab69f38da27e2ea3e09eeb75e75"
+const pinnedHash = "c70f236a3b592d9ca0c6a9e660eaf77e"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "727a1b93e8fb8b84623cbe3b02dc1cd8"
+const pinnedSample = "939e5001b7b48a22885d062b03a3d3a0"
 
 type record struct{ hash.Hash }
 

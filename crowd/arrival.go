@@ -89,7 +89,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	case reason == 0, a.group.isIdle(), reason == Blocked && r.Reached && r.End == r.Anchor && toGo <= a.within()-r.Short && a.drift() == 0,
 		(reason == Blocked || reason == NoRoom) && a.hasGoalInRange():
 		reason = a.verdict(toGo)
-	case reason == NoRoom && a.At.Dist(r.Anchor) > a.spread()+a.group.goal.Range:
+	case reason == NoRoom && a.At.Dist(r.Anchor) > a.spread()+min(a.group.goal.Range, a.spread()/2+a.rangeOnRoute()):
 		reason = Blocked
 	}
 	if a.reason != reason {
@@ -98,13 +98,19 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	switch {
 	case a.placing >= inFile:
 		a.placing = placeless // its formation goes on without it
-	case a.placing == placed && !a.group.isIdle() && a.isRestless() && a.isNearEnough():
+	case a.placing == placed && !a.group.isIdle() && a.isRestless() && a.isNearEnough() && !a.wouldCreep():
 		a.setPlace(a.spot())
 	}
 	a.setReason(reason)
 	a.rest()
 	a.task = toAnnounce
 	return true
+}
+
+// wouldCreep reports whether making its spot its place would take an agent yet farther beyond its spread.
+func (a *agent) wouldCreep() bool {
+	g := a.group
+	return !g.goal.hasTarget() && a.At.Dist(g.point) > max(a.spread()+g.goal.Range, a.place.Dist(g.point))
 }
 
 func (a *agent) hasGoalInRange() bool {
@@ -122,8 +128,19 @@ func (a *agent) verdict(toGo float64) Reason {
 		return 0
 	case toGo > a.spread()+g.goal.Range+g.march.Extent():
 		return Blocked
-	case g.goal.Range > 0 && !g.marches() && a.At.Dist(a.route.Anchor) > rangeSlack*a.Radius && !a.isInRange(a.spot()):
-		return NoRoom
+	case g.goal.Range == 0 || g.marches() || a.At.Dist(a.route.Anchor) <= rangeSlack*a.Radius || a.isInRange(a.spot()):
+		return 0
+	case toGo > a.spread()+a.rangeOnRoute():
+		return Blocked
+	}
+	return NoRoom
+}
+
+// rangeOnRoute returns how much of the agent's route may be in range of its goal. One that was
+// repaired or is straight runs on to the goal itself; any other ends where it comes into range.
+func (a *agent) rangeOnRoute() float64 {
+	if a.route.Anchor == a.route.Goal {
+		return a.group.goal.Range
 	}
 	return 0
 }
@@ -137,6 +154,7 @@ func (c *Crowd) settle(a *agent) {
 		switch isIdle := a.group.isIdle(); {
 		case isIdle && a.retries >= mostReturns:
 			c.halt(a)
+			a.retries = mostReturns // or those about it would oust each other from their new posts in turn
 		case isIdle && (a.At.Dist(a.place) > 2*touchingGap*a.Radius || !a.ground().EndsOn(a.At, a.placeSpot())):
 			c.planRetry(a)
 		case a.placing == placed && a.place == a.At:
@@ -198,7 +216,8 @@ func (w *worker) makesDo(a *agent, toGo float64, preferred geom.Vec) (bool, Reas
 		}
 		shares := a.sharesGoal(n) && (!g.goal.Leave || a.reason != 0)
 		switch {
-		case near && (a.stalled > 2*contentBeats || a.settlesBy(n) && a.pace < heldUpPace),
+		case g.isIdle() && w.sharesPost(a, n),
+			near && (a.stalled > 2*contentBeats || a.settlesBy(n) && a.pace < heldUpPace),
 			shares && !n.blocked && a.stalled > crowdedBeats:
 			return true, a.reason
 		case n.fixed && a.stalled > blockedBeats && !n.steered || n.blocked && a.stalled > shoveBeats:
@@ -218,7 +237,8 @@ func (w *worker) noteUnrest(a *agent) {
 	if (a.stage == arrived || a.placing == placed && a.toGo() <= a.spread()) && (a.pace < 2*heldUpPace || a.stalled > skirtingBeats || a.isGivingWay()) {
 		a.restless += w.elapsed
 	}
-	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) && min(a.toGo(), a.At.Dist(a.group.point)) <= a.spread()+a.group.goal.Range {
+	if a.group.jostled && (a.pace < 2*heldUpPace || a.isGivingWay()) &&
+		min(a.toGo()-a.rangeOnRoute(), a.At.Dist(a.group.point)-a.group.goal.Range) <= a.spread() {
 		a.scuffled += w.elapsed
 	}
 }
@@ -252,4 +272,9 @@ func (a *agent) settlesBy(n *neighbour) bool { return a.placing != placed && a.s
 // sharesGoal reports whether the two can't both have the spot that they want.
 func (a *agent) sharesGoal(n *neighbour) bool {
 	return n.group == a.group.index && !a.group.isIdle() || a.At.Add(n.toward.Scale(n.dist)).Dist(a.route.End) < latticeSlack*(a.Radius+n.Radius)
+}
+
+// sharesPost reports whether a guard's post overlaps that of a neighbour. Whoever is there first stays, or they would oust each other by turns.
+func (w *worker) sharesPost(a *agent, n *neighbour) bool {
+	return n.group == a.group.index && w.agents[n.slot].route.End.Dist(a.place) < (1-touchingGap)*(a.Radius+n.Radius)
 }

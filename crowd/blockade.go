@@ -49,7 +49,7 @@ func (c *Crowd) markBlockade(a *agent) (isAhead bool) {
 		}
 		off := b.At.Sub(a.At)
 		isClose := off.Len() < b.Radius+float64(5*a.Radius) && off.Dot(way) > 0
-		if b.barsTheWay() || isClose && a.stalled > blockedBeats && b.hasNowhereToGo() {
+		if b.barsTheWay() || isClose && a.stalled > blockedBeats && (b.hasNowhereToGo() || b.keepsUp) {
 			c.taken.Add(b.Disc())
 			isAhead = isAhead || isClose
 		}

@@ -38,10 +38,14 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 		}
 		p, v, higher := &n.standing, n.intent, n.standing.beats(&a.standing)
 		if n.inherited.owner != a.id.slot && n.inherited.rank != noRank && n.inherited.beats(&a.standing) {
-			if p = &n.inherited; !higher {
+			// The intent of one who is wedged may lead into a third, and so ask nothing of those behind.
+			if p = &n.inherited; !higher || n.isWedged {
 				v = n.retreat
 			}
 		} else if !higher || (a.mode == resting || a.awaitsRoute()) && !n.shoves && n.Radius < giantRatio*a.Radius {
+			continue
+		}
+		if p == &n.standing && n.placed && a.stage == arrived && w.stopsShortOf(n, a) {
 			continue
 		}
 		if owner := &w.figures[p.owner]; owner.quarry == a.id.slot && !owner.breaksOut || a.holdsGround && p.rank == steeredRank {
@@ -80,6 +84,13 @@ func (w *worker) listDuties(a *agent, preferred geom.Vec) {
 	}
 }
 
+// stopsShortOf reports whether a neighbour is on the last step to its place, and can take that without touching an agent.
+func (w *worker) stopsShortOf(n *neighbour, a *agent) bool {
+	// Routes change their ends only between ticks, so another agent's can be read.
+	step := geom.Segment{A: a.At.Add(n.toward.Scale(n.dist)), B: w.agents[n.slot].route.End}
+	return step.Len() < 2*n.Radius && step.Dist(a.At) >= a.Radius+n.Radius
+}
+
 func (w *worker) addDuty(d duty) {
 	place := len(w.duties)
 	w.duties = append(w.duties, d)
@@ -101,7 +112,7 @@ func (w *worker) giveWay(a *agent, preferred geom.Vec) {
 			w.backOut(a, d)
 		}
 		// Less than this is rounding, or not worth waking for.
-		if d.Least > a.speed/100 {
+		if d.Least > a.speed/100 || d.to != nil && d.Least > d.to.speed/100 {
 			w.retreat(a, d)
 			break
 		}
@@ -123,7 +134,8 @@ func (w *worker) retreat(a *agent, d *duty) {
 		w.planes = w.planes[:maxWalls]
 		v = w.solve(a, maxWalls, v.Scale(100)) // so far off that the nearest allowed is the farthest that way
 	}
-	if most := v.Dot(d.Normal); most > 0 {
+	most := v.Dot(d.Normal)
+	if most > 0 {
 		d.Least = min(d.Least, 0.99*most) // short of the very limit, which rounding may put out of reach
 		a.retreat = v.Scale(d.Least / most)
 	}
@@ -141,9 +153,11 @@ func (w *worker) retreat(a *agent, d *duty) {
 			a.retries = 0
 		}
 	}
-	// At a bend, two who both back out may lean on each other, whichever way they head.
-	arched := a.conduct == backingOut && a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed
+	// At a bend or at a goal in a corner, two may lean on each other whichever way they head.
+	arched := a.stalled > patientBeats && a.Velocity.Len() < wedgedPace*a.speed && (a.conduct == backingOut || a.toGo() < 2*a.Radius)
 	opposes := (asked > a.speed/4 && a.heading.Dot(d.push) < 0 || arched) && a.stage == underWay
+	// Only a wall at its back is cause to turn on its quarry. In a throng of chasers that would pen their leader in.
+	opposes = opposes && (d.priority.owner != w.figures[a.id.slot].quarry || most < a.speed/2)
 	plugs := a.hasNowhereToGo() && d.priority.rank > oustedRank
 	if (opposes || plugs) && d.priority.rank < steeredRank && !a.queue.IsWaiting() && w.isCornered(a, d.priority) && plugs {
 		a.task, a.partner = toUnplug, d.priority.owner
@@ -163,7 +177,7 @@ func (w *worker) isCornered(a *agent, by *priority) bool {
 	if a.cornered += w.elapsed; a.cornered > patience && w.obeys(ruleCornered) {
 		// It outbids the other by a few strides.
 		a.since = by.due - float64(w.perLength*(a.toGo()+float64(8*a.Radius)))
-		a.seizedRank, a.cornered = by.rank, 0
+		a.seizedRank, a.cornered, a.outbreak = by.rank, 0, outbreakBeats
 		a.revolts++
 		return true
 	}
@@ -192,9 +206,14 @@ func (w *worker) oncomer(a *agent) *neighbour {
 	for i := range w.near {
 		n := &w.near[i]
 		if n.heading.Dot(a.heading) < -0.5 && n.toward.Dot(a.heading) > 0 && math.Abs(n.toward.Cross(a.heading))*n.dist < a.Radius+n.Radius &&
-			!a.dwarfs(n) {
+			!a.dwarfs(n) && !a.stopsBefore(n) {
 			return n
 		}
 	}
 	return nil
+}
+
+// stopsBefore reports whether an agent's walk ends short of a neighbour. Two who keep right of each other about one end would circle it.
+func (a *agent) stopsBefore(n *neighbour) bool {
+	return !a.route.WalksOn() && a.placing < inFile && a.At.Dist(a.route.Target) < n.dist
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/gridless/gridless/crowd/internal/corridor"
 	"github.com/gridless/gridless/crowd/internal/ground"
 	"github.com/gridless/gridless/crowd/internal/proximity"
+	"github.com/gridless/gridless/geom"
 )
 
 // One with nowhere to go may be driven into a dead end, or a door that it can't pass, and plug it. It then
@@ -11,6 +12,11 @@ import (
 
 // unplug sends a cornered agent to a lay-by, and with it the file that is driven along behind it.
 func (c *Crowd) unplug(a, driver *agent) {
+	if driver.mayMakeDoBefore(a) {
+		driver.restless = 2 * restlessBeats
+		c.wake(driver)
+		return
+	}
 	c.taken.Reset(a.Radius)
 	since, rank := a.since+float64(wayWeight/c.topSpeed*a.toGo()), a.seizedRank
 	for b := range c.present {
@@ -36,19 +42,38 @@ func (c *Crowd) unplug(a, driver *agent) {
 	}
 }
 
+// mayMakeDoBefore reports whether an agent has only come to settle where another has, so that sending
+// that one out would gain nothing: it would count as arrived where it is, or the two are of one group.
+func (a *agent) mayMakeDoBefore(b *agent) bool {
+	g := a.group
+	if a.mode > walking || a.reason != 0 || a.basis != currentBasis || a.placing > placed || g.isIdle() || b.group.isIdle() || g.goal.Leave || a.itinerary.goesOn() {
+		return false
+	}
+	return g == b.group && a.placing == placed || a.verdict(a.toGo()) == 0
+}
+
 func (a *agent) hasNowhereToGo() bool { return a.stage == arrived || a.reason != 0 }
 
 // findLayBy returns free room that is off a driver's way and wide enough for the two to pass, and about how long a walk that is.
 func (c *Crowd) findLayBy(a, driver *agent) (at ground.Spot, walk float64, ok bool) {
+	var room [2]corridor.Stop
+	way, radii := driver.route.Trail(&room), a.Radius+driver.Radius
+	isOffWay := func(p geom.Vec) bool {
+		_, foot := corridor.NearestLeg(way, p)
+		return foot.Dist(p) > passingRoom*radii
+	}
+	// Its own place will do, if that lies on its side of the driver.
+	if a.placing == placed && a.revolts <= 1 && a.toGo() > a.Radius && a.toGo() < driver.At.Dist(a.place) && isOffWay(a.place) {
+		return a.placeSpot(), a.toGo(), true
+	}
 	start, walk, ok := c.lander.Opening(a.ground(), a.At, driver.Radius)
 	if !ok {
 		return at, 0, false
 	}
-	var room [2]corridor.Stop
-	way, under, radii := driver.route.Trail(&room), a.ground().On(start.Sheet), a.Radius+driver.Radius
+	under := a.ground().On(start.Sheet)
 	c.flood.Begin(under, start.At, tightSpacing*a.Radius, farthestNeighbour*radii)
 	for p := range c.flood.Points {
-		if _, foot := corridor.NearestLeg(way, p); foot.Dist(p) > passingRoom*radii && !c.taken.Overlaps(proximity.Disc{At: p, Radius: a.Radius}) &&
+		if isOffWay(p) && !c.taken.Overlaps(proximity.Disc{At: p, Radius: a.Radius}) &&
 			under.IsOpen(p, driver.Radius) && c.isFree(occupant{under, a.Layers, a.id.slot}, p) {
 			return ground.Spot{At: p, Sheet: start.Sheet}, walk + p.Dist(start.At), true
 		}

@@ -25,6 +25,7 @@ func (a *agent) placeCentre() ground.Spot {
 	}
 	switch g, toGo := a.group, a.toGo(); {
 	case a.reason != 0 || a.ringsGoal():
+	case a.ground().HasDecks() && !a.route.Sees(a.ground(), a.At): // its line may now miss a seam
 	case g.goal.Range == 0:
 		return ahead(toGo + a.route.Short - a.within())
 	default:
@@ -166,13 +167,18 @@ func (c *Crowd) pack(a, first *agent, centre ground.Spot, count int, spacing flo
 		count -= c.ring(a, under, first.At, count)
 		c.segments = c.segments[:0]
 	}
+	// Places keep to one sheet. At the end of a deck, those whom they would string out along it gather beyond the seam.
+	limit := math.Inf(1)
+	if under.Sheet() != 0 && len(c.segments) == 0 && g.goal.Range == 0 && under.HasSeamNear(start, a.spread()/2) {
+		limit = a.spread()
+	}
 	// fill floods for as many as are left. For those in range it stays near enough to the goal to be so.
 	fill := func(inRange bool, keepOff float64) {
 		for pitch := range ground.Pitches(spacing*a.Radius, count) {
 			if count == 0 {
 				return
 			}
-			c.flood.Begin(under, start, pitch, math.Inf(1))
+			c.flood.Begin(under, start, pitch, limit)
 			if c.flood.Ceiling = max(under.Dear, under.Price(start)); first.ringsGoal() {
 				c.flood.Around = c.segments
 			}
@@ -182,6 +188,9 @@ func (c *Crowd) pack(a, first *agent, centre ground.Spot, count int, spacing flo
 			for at := range c.flood.Points {
 				if keepOff > 0 && distanceTo(c.segments, g.point, at) < keepOff || c.isTaken(a, at, spacing) || inRange && !a.isInRange(ground.Spot{At: at, Sheet: under.Sheet()}) {
 					continue
+				}
+				if under.After(start, at) != under {
+					continue // it is behind a seam, and only seems near
 				}
 				c.offer(a, under, at)
 				fit = fit && (inRange || first.reason != 0 || g.goal.Range == 0 && distanceTo(c.segments, g.point, at) <= a.spread())

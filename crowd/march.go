@@ -50,10 +50,11 @@ func (c *Crowd) setOff(g *group) bool {
 		if a.placing >= inFile || a.reason > NoWay {
 			continue
 		}
-		c.resume(a)
-		if a.route.End != a.route.Anchor && a.basis == currentBasis {
+		// One who was content with where the goal had been must not lead them back there.
+		if a.basis == currentBasis && (a.route.End != a.route.Anchor || a.stage == arrived && a.drift() > 0) {
 			c.lose(a, 0)
 		}
+		c.resume(a)
 		a.placing, a.marchSpeed = inFile, a.speed
 	}
 	leader := c.leaderOf(m, c.middleOf(m), true)
@@ -84,10 +85,7 @@ func (c *Crowd) assignSlots(m *formation.March) {
 func (c *Crowd) laySpine(m *formation.March, leader *agent) {
 	r, short := &leader.route, 0.0
 	if leader.reason == 0 {
-		short = leader.within() - r.Short
-		if r.Anchor == r.Goal {
-			short += leader.group.goal.Range
-		}
+		short = leader.within() - r.Short + leader.rangeOnRoute()
 	}
 	m.Guide, m.CutOff = leader.id.slot, leader.reason != 0
 	m.Lay(formation.Leader{At: leader.At, Route: r, Ground: leader.ground(), StopsShort: short}, c.middleOf(m), c.now)
@@ -110,15 +108,15 @@ func (c *Crowd) callRoll(m *formation.March) roll {
 		if a.placing < inFile || a.topSpeed == 0 {
 			continue
 		}
-		if a.placing != inFile {
-			r.pace = min(r.pace, a.speed)
-		}
 		gain = max(gain, a.speed/a.topSpeed)
 		r.topSpeed, r.acceleration = min(r.topSpeed, a.topSpeed), min(r.acceleration, cmp.Or(a.acceleration, math.Inf(1)))
 		off := a.place.Sub(a.At)
-		// One who is ahead of its slot has only to wait.
-		if a.placing != inFile && off.Dot(a.command) > -a.Radius*a.speed && off.Len()/a.Radius > r.lag {
-			r.lag, laggard = off.Len()/a.Radius, a
+		// One who is ahead of its slot has only to wait, and holds nobody back.
+		if a.placing != inFile && off.Dot(a.command.Unit()) > -a.Radius {
+			r.pace = min(r.pace, a.speed)
+			if lag := off.Len() / a.Radius; lag > r.lag {
+				r.lag, laggard = lag, a
+			}
 		}
 		r.strayed = r.strayed || a.placing != inRank || off.Len() > formation.UsualSpacing*m.Radius
 		r.ahead = r.ahead || a.placing != inRank && a.basis == currentBasis && a.toGo() < float64(4*a.Radius)+a.within()
@@ -159,7 +157,7 @@ func (c *Crowd) lead(g *group, dt float64) {
 		c.layOutSlots(m)
 		c.assignSlots(m)
 	case (m.Rerouted || !m.Final) && !m.IsWheeling() && c.now > m.LaidAt+trailingSeconds/2:
-		if leader := c.leaderOf(m, m.Centre(), true); leader != nil {
+		if leader := c.leaderOf(m, m.Centre(), true); leader != nil && (m.Rerouted || !m.Carries(leader.At, leader.route.Point(leader.route.LastOnFoot()))) {
 			c.laySpine(m, leader)
 		}
 	}

@@ -49,7 +49,7 @@ func (w *worker) backOut(a *agent, d *duty) {
 		a.behave(backingOut, backingOutBeats)
 	}
 	// If that way has got it nowhere, a step straight back may yet let the other by.
-	if a.conduct != backingOut || a.revolts > 0 && a.cornered > corneredBeats/2 {
+	if a.conduct != backingOut || a.revolts > 0 && a.cornered > corneredBeats/2*float64(a.revolts) {
 		return
 	}
 	if d.priority.rank < steeredRank {
@@ -69,7 +69,12 @@ func (w *worker) backOut(a *agent, d *duty) {
 		}
 	}
 	haste := min(1, 2-2*n.gap/(yieldingGap*a.Radius))
-	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * min(a.speed, n.speed)}
+	speed := min(a.speed, n.speed)
+	// One who eases into its place needs no more room than that. At full speed the file would be thrown off its own places.
+	if f := &w.figures[d.priority.owner]; f.placed {
+		speed = min(speed, f.intent.Len())
+	}
+	d.HalfPlane = orca.HalfPlane{Normal: along, Least: haste * speed}
 }
 
 // wayOutOfWedge returns the way back for an agent that is stuck abreast of one who goes the other

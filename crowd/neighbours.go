@@ -19,6 +19,8 @@ type figure struct {
 	stands, placed, steered bool
 	// breaksOut is set while it is in the corner in which it has taken the right of way. Even its quarry must then make way.
 	breaksOut bool
+	// isWedged is set if it has long tried in vain to back out.
+	isWedged bool
 	// hasRetried is set once others have made it give up its present order, or its post.
 	hasRetried bool
 }
@@ -52,7 +54,8 @@ func (f *figure) copy(a *agent) {
 	if goal.Chase != (ID{}) && !a.group.gone {
 		f.quarry = goal.Chase.slot
 	}
-	f.breaksOut, f.hasRetried = a.revolts > 0 && a.At.Dist(a.corner) < 2*a.Radius, a.retries > 0
+	f.isWedged = a.conduct == backingOut && a.cornered > corneredBeats/2
+	f.breaksOut, f.hasRetried = a.outbreak > 0 && a.At.Dist(a.corner) < 2*a.Radius, a.retries > 0
 }
 
 type neighbour struct {

@@ -59,11 +59,7 @@ func (w *worker) seekPlace(a *agent, preferred geom.Vec) {
 	}
 	isStill := w.now >= a.shiftedAt+stillSeconds || a.group.goal.Surround && a.goalVelocity == geom.Vec{}
 	if a.lacksPlace() && isStill && (a.drift() < a.Radius || a.reason != 0) {
-		// A route that was repaired or is straight runs on to the goal itself.
-		lead := a.spread() + float64(4*a.Radius)
-		if a.route.Anchor == a.group.point {
-			lead += a.group.goal.Range
-		}
+		lead := a.spread() + float64(4*a.Radius) + a.rangeOnRoute()
 		isSettled := func(n neighbour) bool { return n.resting && n.group == a.group.index && n.gap < a.Radius && !n.blocked }
 		if (a.toGo() < lead || slices.ContainsFunc(w.near, isSettled)) && !a.route.RidesLater() {
 			a.task = toBePlaced

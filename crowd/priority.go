@@ -90,6 +90,7 @@ type rightOfWay struct {
 	corner     geom.Vec // where that time began
 	revolts    int32    // how often it has taken the right of way for that reason
 	seizedRank int32    // the rank that it has taken so
+	outbreak   float64  // the time that is left of the last revolt, in which even its quarry must make way
 	bypass     bypass
 }
 
@@ -105,6 +106,9 @@ func (r *rightOfWay) behave(c conduct, beats float64) {
 }
 
 func (r *rightOfWay) outlast(beats float64) {
+	if r.outbreak > 0 {
+		r.outbreak = max(0, r.outbreak-beats)
+	}
 	if r.conduct == proceeding {
 		return
 	}

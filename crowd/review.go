@@ -22,7 +22,7 @@ func (c *Crowd) review(a *agent, dt float64) {
 	case a.itinerary.goesOn() && c.isPassing(a, dt):
 		c.pass(a)
 	case g.gone:
-		if a.reason != TargetGone || a.need() != pathqueue.Nothing {
+		if a.reason != TargetGone || a.need() != pathqueue.Nothing && !a.headsForPlace() {
 			c.giveUp(a, TargetGone)
 		}
 	case !g.isIdle() && a.route.Goal != g.point && a.basis == currentBasis && c.followGoal(a):

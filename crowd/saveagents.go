@@ -123,6 +123,6 @@ func (s saver) rightOfWay(r *rightOfWay) {
 	s.Bools(&r.shoves, &r.bypass.wanted, &r.bypass.barred)
 	codec.Enum(s.Codec, &r.conduct, backingOut)
 	s.Int32s(&r.side, &r.turns, &r.revolts, &r.seizedRank, &r.bypass.tries, &r.bypass.taken)
-	s.Sizes(&r.pace, &r.stalled, &r.cornered, &r.bypass.delayed)
+	s.Sizes(&r.pace, &r.stalled, &r.cornered, &r.outbreak, &r.bypass.delayed)
 	s.Limits(&r.lapse, &r.since, &r.least)
 }

@@ -65,6 +65,8 @@ const (
 	skirtingBeats   = 8
 	// corneredBeats is how long one tries in vain to give way before it takes the right of way.
 	corneredBeats = 12
+	// outbreakBeats is how long it may then take to get out of its corner.
+	outbreakBeats = 48
 	// shoveBeats is how long one seeks a way round those who stand before it shoves through.
 	shoveBeats = 48
 	// giantRatio is how many times their radius lets one shove others at once.

@@ -61,6 +61,11 @@ func (s *spine) Centre() geom.Vec { return s.pointAt(s.progress) }
 // End returns where the spine ends, and the way that it leads there.
 func (m *March) End() (at, way geom.Vec) { return m.pointAt(m.length()), m.wayAt(m.length()) }
 
+// Carries reports whether the formation has a leader with it, and is already on its way to where that one's walk ends.
+func (m *March) Carries(leader, end geom.Vec) bool {
+	return m.line[len(m.line)-1].at == end && m.Left() > m.Extent() && m.Centre().Dist(leader) < m.Extent()+float64(strayReach*m.Radius)
+}
+
 // EndsNear reports whether a point is within a reach of the ground on which the formation forms up.
 func (m *March) EndsNear(p geom.Vec, reach float64) bool {
 	return len(m.line) == 0 || m.line[len(m.line)-1].at.Dist(p) <= m.Extent()+reach

@@ -94,6 +94,13 @@ func (g *Ground) Joints() []site.Joint {
 	return g.site.AppendJoints(nil)
 }
 
+// HasSeamNear reports whether a seam of the sheet is within a reach of a point.
+func (g *Ground) HasSeamNear(p geom.Vec, reach float64) bool {
+	return slices.ContainsFunc(g.Joints(), func(j site.Joint) bool {
+		return (j.Deck == g.Sheet() || j.Onto == g.Sheet()) && j.Dist(p) <= reach
+	})
+}
+
 func (g *Ground) footing(room *[4]mesh.Spot, p geom.Vec) []mesh.Spot {
 	return g.site.FootingOn(room[:0], g.site.On, g.site.Frame.In(p))
 }
