@@ -24,7 +24,7 @@ import (
 
 // pinnedHash covers every bit of the answers below. A change to an algorithm may
 // change it; a change of platform never may. .ci/run tries four.
-const pinnedHash = "c70f236a3b592d9ca0c6a9e660eaf77e"
+const pinnedHash = "53f33b18766033978a5d865bb9cb7629"
 
 func TestSameBitsOnEveryPlatform(t *testing.T) {
 	r := record{sha256.New()}
@@ -45,7 +45,7 @@ func TestSameBitsOnEveryPlatform(t *testing.T) {
 }
 
 // pinnedSample is the hash with fewer worlds. It stands in for pinnedHash unless -soak is given.
-const pinnedSample = "939e5001b7b48a22885d062b03a3d3a0"
+const pinnedSample = "882b4fa3d8b9b562e0ee3358d1f6dc70"
 
 type record struct{ hash.Hash }
 

@@ -202,3 +202,19 @@ func TestSlackHoldsToTheNearestOfSomeCorners(t *testing.T) {
 		}
 	}
 }
+
+// The best way follows a road that houses keep breaking, so that the index overprices arc after arc of it.
+func TestARoadThroughHousesIsNotPruned(t *testing.T) {
+	c := newCity(t, 4)
+	for range 2 {
+		for range 3 {
+			c.edit(t)
+		}
+		c.query()
+		for range 64 {
+			c.FreePoint(c.exact.Space())
+		}
+	}
+	q := gridless.Query{From: geom.V(9.962088493009995, 79.74100331903438), To: geom.V(48.24372414319587, 52.681212414745495)}
+	assert.InEpsilon(t, unpruned(t, c.exact, q).Cost, find(t, c.exact, q).Cost, 0.01)
+}

@@ -69,7 +69,9 @@ func (ix *Index) buildGraph(s *sector, b *builder) *graph {
 		b.addVertices(true)
 		b.addSteinerPoints()
 	}
-	g.reflex = int32(len(g.points))
+	if g.reflex = int32(len(g.points)); ix.slack == 0 {
+		g.junctions = append([]int32(nil), b.junctions...)
+	}
 	b.addVertices(false)
 	for _, seat := range b.seats {
 		b.connect(seat, seat.point)

@@ -2,6 +2,7 @@ package sectors
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless/gridless/geom"
 	"github.com/gridless/gridless/navmesh/internal/search"
@@ -97,6 +98,23 @@ func junctionLeg(junction geom.Vec, portal end) float64 {
 		return least
 	}
 	return length
+}
+
+// hugsWall reports whether the way from a point leaves its terrain just to get round a wall. A road
+// through houses is a chain of such arcs, whose errors all have one cause, and so don't average out.
+func (g *graph) hugsWall(ways []way, point int32) bool {
+	const offAndOn = 2
+	changes, meetsWall, turnsCorner := 0, false, false
+	for w := ways[point]; w != seeded && len(g.junctions) > 0 && changes <= offAndOn; {
+		at := w.point()
+		meetsWall = meetsWall || slices.Contains(g.junctions, at)
+		turnsCorner = turnsCorner || uint32(at-g.reflex) < uint32(len(g.walls))
+		if next := ways[at]; next != seeded && next.terrain() != w.terrain() {
+			changes++
+		}
+		w = ways[at]
+	}
+	return meetsWall && turnsCorner && changes <= offAndOn
 }
 
 // doubts works out those of the ways that a search of a graph has found, each part of them once.

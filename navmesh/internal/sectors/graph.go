@@ -31,6 +31,8 @@ type graph struct {
 	steiners []run
 	// reflex is the first point that is a reflex vertex.
 	reflex int32
+	// junctions are the points at which a border of terrain meets a wall. Only an index with no slack keeps them.
+	junctions []int32
 }
 
 func (g *graph) endAt(point int32) end {
@@ -98,7 +100,7 @@ func (w way) point() int32   { return int32(w & mostPoints) }
 func (w way) terrain() int32 { return int32(w >> pointBits) }
 
 func (g *graph) bytes() int {
-	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)+len(g.corners)+len(g.slots)+len(g.steiners)+len(g.arcs)) + 8*len(g.faces)
+	return 16*(len(g.points)+len(g.walls)) + 4*(len(g.starts)+len(g.radii)+len(g.chain)+len(g.corners)+len(g.slots)+len(g.steiners)+len(g.arcs)+len(g.junctions)) + 8*len(g.faces)
 }
 
 // cornerAt returns the mesh's name for a reflex point, by a cut. It is none for other points, and with no cut.

@@ -152,7 +152,7 @@ func (t *table) fill(port int32, b *builder) {
 		if cost < infinity {
 			doubt = b.doubts.of(int32(k))
 		}
-		t.costs[int(port)*len(t.filled)+k] = newEntry(cost, doubt, min(k, int(port)) < t.ends)
+		t.costs[int(port)*len(t.filled)+k] = newEntry(cost, doubt, min(k, int(port)) < t.ends || doubt > 0 && t.graph.hugsWall(ways, int32(k)))
 	}
 	for point := 0; t.reach != nil && point < len(b.costs); point++ {
 		steps, share := b.costs[point]/t.step, 0.0

@@ -16,7 +16,7 @@ const none = search.None
 
 // A Straightener keeps its memory from one route to the next.
 type Straightener struct {
-	// Slack is what a path may be dear by. A round that gains a mere 50th of that is the last.
+	// Slack is what a path may be dear by. The more that is, the sooner straightening stops.
 	Slack float64
 
 	ground         *search.Ground
@@ -61,7 +61,11 @@ const (
 	worthwhile = 2e-5
 )
 
-func (s *Straightener) enough() float64 { return max(worthwhile, s.Slack/50) }
+// negligible is the share of the cost that the slack lets go: 0.4% at a slack of 0.2, and next to nothing at a small one.
+func (s *Straightener) negligible() float64 { return float64(s.Slack*s.Slack) / 10 }
+
+// enough is the gain under which a round is the last.
+func (s *Straightener) enough() float64 { return max(worthwhile, s.negligible()) }
 
 // Append appends a route that is straightened, and costs no more.
 func (s *Straightener) Append(dst []search.Step, g *search.Ground, route []search.Step) []search.Step {
@@ -147,7 +151,7 @@ func (s *Straightener) appendTaut(dst []search.Step, face int32, walk []search.S
 		s.best[len(s.best)-1].Face = last
 		var isCut bool
 		s.walk, isCut = s.cutCorners(s.walk[:0], start)
-		isCut = isCut && s.ground.RouteCost(s.walk) < cost*(1-s.Slack/50)
+		isCut = isCut && s.ground.RouteCost(s.walk) < cost*(1-s.negligible())
 		if !isCut || cuts == maxCuts || s.followAll(face, s.walk) < len(s.walk) {
 			s.lastFace = last
 			return append(dst, s.walk[1:]...)
