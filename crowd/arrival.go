@@ -89,7 +89,7 @@ func (w *worker) settles(a *agent, preferred geom.Vec) bool {
 	case reason == 0, a.group.isIdle(), reason == Blocked && r.Reached && r.End == r.Anchor && toGo <= a.within()-r.Short && a.drift() == 0,
 		(reason == Blocked || reason == NoRoom) && a.hasGoalInRange():
 		reason = a.verdict(toGo)
-	case reason == NoRoom && a.At.Dist(r.Anchor) > a.spread()+min(a.group.goal.Range, a.spread()/2+a.rangeOnRoute()):
+	case reason == NoRoom && a.At.Dist(r.Anchor) > a.spread()+min(a.group.goal.Range, float64(a.spread()/2)+a.rangeOnRoute()):
 		reason = Blocked
 	}
 	if a.reason != reason {
