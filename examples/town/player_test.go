@@ -117,10 +117,12 @@ func (p player) saved() *game.Game {
 	return g
 }
 
-// rewind loads a game at its first tick. How far one has run before it is paused depends on the machine.
+// rewind loads the town at its first tick: how far it has run before a pause depends on the machine.
+// It leaves out the villagers, who would cross a squad's way by chance.
 func (p player) rewind() {
 	g, err := game.New()
 	require.NoError(p.t, err)
+	require.NoError(p.t, g.Populate(0))
 	save, err := g.Save()
 	require.NoError(p.t, err)
 	browser.Eval[struct{}](p.Tab, fmt.Sprintf("localStorage.setItem('gridless town', %q)", save))
