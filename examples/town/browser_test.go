@@ -58,11 +58,18 @@ func TestBrowserASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 		return !slices.ContainsFunc(bodiesOf(g, game.Blue), func(b crowd.Body) bool { return !yard.Contains(b.At) || b.State != crowd.Arrived })
 	})
 
+	// A click on a guard who passes by would select it.
+	spot := geom.V(39, 8.8)
+	p.Await("the spot to be clear", func() bool {
+		p.runUntil("a moment to pass", func(*game.Game) bool { return true })
+		g := p.saved()
+		return !slices.ContainsFunc(g.Crowd.AppendInCircle(nil, spot, 1.5), func(id crowd.ID) bool { return g.Units[id].Side != game.Blue })
+	})
 	box = p.boxRound(game.Red)
 	p.Drag(box.A, box.B)
-	require.Equal(t, "9", p.text("#selected"))
 	p.choose("column")
-	p.Click(p.on(39, 8.8))
+	p.Click(p.on(spot.X, spot.Y))
+	require.Equal(t, "9", p.text("#selected"))
 	p.press("#pause")
 	p.Await("red to be turned away", func() bool {
 		return p.text("#message") == "The gate opens only to blue, so they go as near as they can."
