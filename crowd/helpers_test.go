@@ -190,6 +190,9 @@ func passage(length, width float64) []geom.Rect {
 	return []geom.Rect{geom.R(15-length/2, -1, 15+length/2, 10-width/2), geom.R(15-length/2, 10+width/2, 15+length/2, 21)}
 }
 
+// deadEnd is a passage that is shut at x = 19.
+func deadEnd(width float64) []geom.Rect { return append(passage(8, width), geom.R(19, 0, 20, 20)) }
+
 func idsOf(group []*actor) (ids []crowd.ID) {
 	for _, a := range group {
 		ids = append(ids, a.id)

@@ -168,7 +168,7 @@ func TestAWalkerFindsAFarDoorWhenTheNearOneIsHeld(t *testing.T) {
 }
 
 func TestGuardsComeOutOfADeadEndForOneWhoMustGoIn(t *testing.T) {
-	s := newStage(t, crowd.Config{}, append(passage(8, 0.8), geom.R(19, 0, 20, 20))...)
+	s := newStage(t, crowd.Config{}, deadEnd(0.8)...)
 	for x := range 3 {
 		s.add(1, walker(15+float64(x), 10))
 	}

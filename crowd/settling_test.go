@@ -11,9 +11,6 @@ import (
 	"github.com/gridless/gridless/geom"
 )
 
-// deadEnd is a passage that is shut at x = 19.
-func deadEnd(width float64) []geom.Rect { return append(passage(8, width), geom.R(19, 0, 20, 20)) }
-
 func TestAFileOfGuardsComesToRestAfterAPush(t *testing.T) {
 	s := newStage(t, crowd.Config{}, passage(24, 1.2)...)
 	var guards []*actor
@@ -96,9 +93,7 @@ func TestASquadSentToTheEndOfANarrowDeckGathersThere(t *testing.T) {
 		f := newFlyover(t, crowd.Config{}, 1.2)
 		goal := crowd.Goal{To: geom.V(57.7, 50), Deck: f.bridge}
 		f.send(16, crowd.Agent{At: geom.V(from, 50), Radius: 0.4, Speed: 3}, goal)
-		for f.step() > 0 {
-			require.Less(t, f.now, 40.0, "from %g", from)
-		}
+		f.finish(40)
 		for _, body := range f.Bodies() {
 			assert.Less(t, body.At.Dist(goal.To), 5.0, "from %g", from)
 			assert.False(t, body.Deck == collider.ID{} && f.span.Grow(-0.1).Contains(body.At), "%v is under the bridge", body.At)

@@ -67,6 +67,7 @@ func TestBrowserASquadMarchesThroughItsGateAndIsSaved(t *testing.T) {
 	})
 	box = p.boxRound(game.Red)
 	p.Drag(box.A, box.B)
+	require.Equal(t, "9", p.text("#selected"))
 	p.choose("column")
 	p.Click(p.on(spot.X, spot.Y))
 	require.Equal(t, "9", p.text("#selected"))
